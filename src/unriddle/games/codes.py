@@ -1,0 +1,59 @@
+"""What all games share whose secrets and guesses are rows of symbols, scored by one of the reply rules."""
+
+from abc import abstractmethod
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from unriddle import limits
+from unriddle.games.game import Array, Game
+from unriddle.games.rules import RULES, Code
+
+if TYPE_CHECKING:
+    from unriddle.games.scoring import Scorer
+
+
+class CodeGame(Game):
+    def __init__(self, spec: str, rule: str, length: int, symbols: Code) -> None:
+        self.spec, self.goal = spec, "reveal"
+        self.rule, self.length, self.symbols = rule, length, symbols
+        self._score = RULES[rule].score
+        self.winning_reply = self._score("x" * length, "x" * length)
+
+    @property
+    def _label_count(self) -> int:
+        # Past 16 bits the scorer renumbers each guess's replies.
+        count = RULES[self.rule].reply_count(self.length)
+        return count if count <= limits.MAX_SEARCHED else max(self.secret_count + 1, 257)
+
+    @abstractmethod
+    def _split(self, code: str) -> Code:
+        """The symbols of a secret or a guess."""
+
+    @property
+    @abstractmethod
+    def _secret_codes(self) -> Array:
+        """[secret, peg]: an index into `symbols`."""
+
+    @property
+    @abstractmethod
+    def _guess_codes(self) -> Array:
+        """[guess, peg]: an index into `symbols`."""
+
+    def reply(self, guess: str, secret: str) -> str:
+        return self._score(self._split(guess), self._split(secret))
+
+    def parse_reply(self, text: str) -> str:
+        return RULES[self.rule].parse(text.strip(), self.length)
+
+    def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        scorer = self._full_scorer if guesses is None else self._scorer(self._guess_codes[guesses])
+        scorer.fill(out, self._secret_codes[secrets])
+
+    @cached_property
+    def _full_scorer(self) -> "Scorer":
+        return self._scorer(self._guess_codes)
+
+    def _scorer(self, guesses: Array) -> "Scorer":
+        from unriddle.games.scoring import Scorer
+
+        return Scorer(self.rule, guesses, len(self.symbols))

@@ -1,0 +1,161 @@
+"""The `Game` type: all that solvers, the verifier and front ends may know about a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unriddle.errors import InputError
+
+Array: TypeAlias = NDArray[Any]
+Goal: TypeAlias = Literal["reveal", "determine"]
+History: TypeAlias = Sequence[tuple[str, str]]
+"""The guesses so far, each with its reply."""
+
+WIN = 0
+"""The label of the winning reply. A game without one leaves the label unused."""
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """Secrets and guesses as rows of colours, and the permutations that the rules cannot see.
+
+    Permuting pegs of one kind and colours of one kind maps the guesses onto themselves and changes no reply.
+    It need not map the secrets onto themselves: solvers test that on the candidates, weights included.
+    """
+
+    secrets: Array
+    """[secret, peg]: a colour."""
+    guesses: Array
+    """[guess, peg]: a colour. The rows are in lexicographic order."""
+    peg_kinds: tuple[int, ...]
+    colour_kinds: tuple[int, ...]
+
+
+class Game(ABC):
+    """A deductive game, seen in two ways.
+
+    *By name*: secrets, guesses and replies are strings, scored one pair at a time in plain Python. Strategies and the
+    verifier use only this view, so it needs neither a list of guesses nor a table.
+
+    *By number*: secrets and guesses are indices into `secrets` and `guesses`, and `_labels` scores them in bulk, on
+    demand, so that no table need be stored. Searches use this view, which is private to the package.
+    The two views share no scoring code.
+    """
+
+    spec: str
+    """The string that names this game, as `load_game` takes it."""
+    goal: Goal
+    """The goal where the user names none."""
+    winning_reply: str | None
+    """The reply to guessing the secret itself. None where secrets cannot be guessed."""
+
+    def __repr__(self) -> str:
+        return f"load_game({self.spec!r})"
+
+    # By name
+
+    @property
+    @abstractmethod
+    def secrets(self) -> Sequence[str]:
+        """Every secret, in the game's order. Raises `TooLargeError` where they are too many to list."""
+
+    @property
+    @abstractmethod
+    def guesses(self) -> Sequence[str]:
+        """Every guess, in the game's order. Raises `TooLargeError` where they are too many to list."""
+
+    @property
+    def secret_count(self) -> int:
+        return len(self.secrets)
+
+    @property
+    def guess_count(self) -> int:
+        return len(self.guesses)
+
+    @abstractmethod
+    def reply(self, guess: str, secret: str) -> str:
+        """The reply to `guess` when the codemaker holds `secret`. Both are spelled as the game spells them."""
+
+    @abstractmethod
+    def parse_guess(self, text: str) -> str:
+        """The game's spelling of a guess as a person typed it. Raises `InputError` if it is none."""
+
+    @abstractmethod
+    def parse_reply(self, text: str) -> str:
+        """The game's spelling of a reply as a person typed it. Raises `InputError` if it is none."""
+
+    def parse_secret(self, text: str) -> str:
+        """The game's spelling of a secret as a person typed it. Raises `InputError` if it is none."""
+        secret = self.parse_guess(text)
+        if secret not in self._secret_numbers:
+            raise InputError(f"{secret} is not a secret of {self.spec}.")
+        return secret
+
+    def objection(self, guess: str, history: History) -> str | None:
+        """Why the rules forbid `guess` after `history`, or None if they allow it."""
+        return None
+
+    def guesses_after(self, history: History) -> Sequence[str]:
+        """The legal guesses. A game with too many to list generates one of each class of equivalent guesses here."""
+        return [guess for guess in self.guesses if self.objection(guess, history) is None]
+
+    def answer(self, secret: str) -> str:
+        """What is asked about `secret`. Under `determine` the game ends once all candidates give the same answer."""
+        return secret
+
+    @property
+    def weights(self) -> Sequence[int] | None:
+        """The game's own weight for each secret, or None where all are equally likely."""
+        return None
+
+    # By number
+
+    @property
+    @abstractmethod
+    def _label_count(self) -> int:
+        """Every label is below this."""
+
+    @abstractmethod
+    def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        """Write the labels of `secrets[i]` to the start of `out[i]`. None stands for every guess."""
+
+    def _labels(self, secrets: Array, guesses: Array | None = None) -> Array:
+        """[secret, guess]: the reply as a small number. Two secrets share a guess's label iff they share its reply."""
+        out = np.empty((len(secrets), self.guess_count if guesses is None else len(guesses)), self._label_type)
+        self._fill_labels(out, secrets, guesses)
+        return out
+
+    @property
+    def _label_type(self) -> np.dtype[Any]:
+        return np.min_scalar_type(self._label_count - 1)
+
+    @cached_property
+    def _secret_numbers(self) -> dict[str, int]:
+        return {secret: number for number, secret in enumerate(self.secrets)}
+
+    @cached_property
+    def _guess_numbers(self) -> dict[str, int]:
+        return {guess: number for number, guess in enumerate(self.guesses)}
+
+    @cached_property
+    def _own_guess(self) -> Array:
+        """[secret]: the guess that wins on it, or -1."""
+        numbers = self._guess_numbers if self.winning_reply is not None else {}
+        return np.array([numbers.get(secret, -1) for secret in self.secrets], np.int32)
+
+    @property
+    def _symmetry(self) -> Symmetry | None:
+        return None
+
+    @property
+    def _features(self) -> Array | None:
+        """[guess, word]: bit sets that say by number what `objection` says by name; None where all is always legal.
+
+        Playing a guess reveals the features that it shares with the secret, and later guesses must have them all.
+        """
+        return None

@@ -1,0 +1,195 @@
+"""Mastermind, and Bulls and Cows (the AB game), at any size."""
+
+import math
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+from unriddle.games.codes import CodeGame
+from unriddle.games.game import Array, Symmetry
+from unriddle.games.rules import Code
+from unriddle.games.spec import Spec
+
+_OPTIONS = ("symbols", "reply", "guess-repeats", "leading-zero", "guess-leading-zero", "spare")
+
+
+@dataclass(frozen=True)
+class _Codes:
+    """The codes that one side may use."""
+
+    pegs: int
+    colours: int
+    repeats: bool
+    barred: int | None
+    """A colour that may not stand first."""
+
+    @property
+    def count(self) -> int:
+        rest = self.colours ** (self.pegs - 1) if self.repeats else math.perm(self.colours - 1, self.pegs - 1)
+        return int(rest) * (self.colours - (self.barred is not None and self.barred < self.colours))
+
+    def rows(self, kind: np.dtype[np.generic]) -> Array:
+        """In lexicographic order."""
+        colours = np.arange(self.colours).astype(kind)
+        rows = colours[colours != self.barred][:, None]
+        for _ in range(1, self.pegs):
+            rows = np.column_stack([np.repeat(rows, self.colours, axis=0), np.tile(colours, len(rows))])
+            if not self.repeats:
+                rows = rows[(rows[:, :-1] != rows[:, -1:]).all(axis=1)]
+        return np.ascontiguousarray(rows)
+
+
+class PegGame(CodeGame):
+    def __init__(self, spec: str, rule: str, symbols: Code, secrets: _Codes, guesses: _Codes) -> None:
+        super().__init__(spec, rule, secrets.pegs, symbols)
+        self._secret_side, self._guess_side = secrets, guesses
+        self._joint = "." if len(symbols[-1]) > 1 else ""
+        self._colour_of = {symbol.casefold(): colour for colour, symbol in enumerate(symbols)}
+
+    @property
+    def secret_count(self) -> int:
+        return self._secret_side.count
+
+    @property
+    def guess_count(self) -> int:
+        return self._guess_side.count
+
+    @cached_property
+    def secrets(self) -> Sequence[str]:
+        return self._names(self._secret_codes)
+
+    @cached_property
+    def guesses(self) -> Sequence[str]:
+        return self.secrets if self._guess_side == self._secret_side else self._names(self._guess_codes)
+
+    def parse_guess(self, text: str) -> str:
+        return self._parse(text, self._guess_side, "guess")
+
+    def parse_secret(self, text: str) -> str:
+        return self._parse(text, self._secret_side, "secret")
+
+    def _parse(self, text: str, side: _Codes, role: str) -> str:
+        typed = re.split(r"[.,\s]+", text.strip())
+        if len(typed) == 1 and not self._joint:
+            typed = list(typed[0])
+        colours = [self._colour_of.get(symbol.casefold(), side.colours) for symbol in typed]
+        if len(colours) != side.pegs:
+            fault = f"it needs {side.pegs} pegs" + (", with dots between them" if self._joint else "")
+        elif max(colours) >= side.colours:
+            known = self.symbols[: side.colours]
+            listing = f"{known[0]} to {known[-1]}" if self._joint else "".join(known)
+            fault = f"{typed[colours.index(max(colours))][:10]!r} is not among {listing}"
+        elif not side.repeats and len(set(colours)) < side.pegs:
+            fault = "no symbol may stand twice"
+        elif colours[0] == side.barred:
+            fault = "it may not start with 0"
+        else:
+            return self._joint.join(self.symbols[colour] for colour in colours)
+        raise InputError(f"{text[:80]!r} is not a {role} of {self.spec}: {fault}.")
+
+    def _split(self, code: str) -> Code:
+        return code.split(".") if self._joint else code
+
+    def _names(self, codes: Array) -> tuple[str, ...]:
+        return tuple(map(self._joint.join, np.array(self.symbols, object)[codes].tolist()))
+
+    @cached_property
+    def _secret_codes(self) -> Array:
+        return self._list(self._secret_side, "secrets")
+
+    @cached_property
+    def _guess_codes(self) -> Array:
+        return self._secret_codes if self._guess_side == self._secret_side else self._list(self._guess_side, "guesses")
+
+    def _list(self, side: _Codes, role: str) -> Array:
+        if side.count > limits.MAX_LISTED:
+            raise TooLargeError(
+                f"{self.spec} has {side.count:.3g} {role}, and at most {limits.MAX_LISTED} can be listed. "
+                "Use fewer pegs or colours; `info` still gives the counts and a lower bound."
+            )
+        return side.rows(np.min_scalar_type(len(self.symbols) - 1))
+
+    @cached_property
+    def _symmetry(self) -> Symmetry:
+        # A rule for guesses singles out the first peg and the zero. A rule for secrets shows in the candidates.
+        barred = self._guess_side.barred
+        peg_kinds = tuple(int(barred is not None and peg == 0) for peg in range(self.length))
+        colour_kinds = tuple(int(colour == barred) for colour in range(len(self.symbols)))
+        return Symmetry(self._secret_codes, self._guess_codes, peg_kinds, colour_kinds)
+
+
+def load(spec: Spec) -> PegGame:
+    spec.allow(_OPTIONS)
+    repeats = spec.family == "mastermind"
+    family = "mastermind" if repeats else "ab"
+    spare = spec.number("spare", 0)
+    pegs, colours = _size(spec, spare, 6 if repeats else 10)
+    symbols = _symbols(spec, colours + spare, first=int(repeats))
+    rule = spec.choice("reply", ("pegs", "black", "slots", "tiles"))
+    if rule in ("slots", "tiles") and pegs > limits.MAX_TILES:
+        raise TooLargeError(f"reply={rule} works with at most {limits.MAX_TILES} pegs.")
+    secrets = _Codes(pegs, colours, repeats, _barred(spec, "leading-zero", symbols))
+    guesses = _Codes(
+        pegs, colours + spare, spec.switch("guess-repeats", repeats), _barred(spec, "guess-leading-zero", symbols)
+    )
+    for side, role in (secrets, "secret"), (guesses, "guess"):
+        if not side.repeats and side.colours < pegs:
+            raise InputError(
+                f"{family}:{pegs}x{colours} has no {role}: {pegs} pegs without repeats need at least {pegs} colours. "
+                f"The size is pegs x colours, so try {family}:{colours}x{pegs} or {family}:{pegs}x{pegs}."
+            )
+        if not side.count:
+            raise InputError(f"{family}:{pegs}x{colours} has no {role} without a leading zero. Add a colour.")
+    unusual = {
+        "symbols": "symbols" in spec.options and "".join(symbols),
+        "reply": rule != "pegs" and rule,
+        "guess-repeats": guesses.repeats != repeats and ("no" if repeats else "yes"),
+        "leading-zero": secrets.barred is not None and "no",
+        "guess-leading-zero": guesses.barred is not None and "no",
+        "spare": spare,
+    }
+    name = f"{family}:{pegs}x{colours}" + "".join(f",{key}={value}" for key, value in unusual.items() if value)
+    return PegGame(name, rule, symbols, secrets, guesses)
+
+
+def _size(spec: Spec, spare: int, usual_colours: int) -> tuple[int, int]:
+    if spec.argument is None:
+        pegs, colours = 4, len(spec.options["symbols"]) - spare if "symbols" in spec.options else usual_colours
+    elif size := re.fullmatch(r"(\d{1,18})\s*[xX\u00d7*]\s*(\d{1,18})", spec.argument):
+        pegs, colours = int(size[1]), int(size[2])
+    else:
+        raise InputError(f"{spec.argument[:40]!r} is not a size. Write pegs x colours, as in {spec.family}:4x6.")
+    if pegs < 1 or colours < 1:
+        raise InputError(f"A game needs at least one peg and one colour, as in {spec.family}:4x6.")
+    if pegs > limits.MAX_PEGS or colours + spare > limits.MAX_COLOURS:
+        raise TooLargeError(f"A game can have at most {limits.MAX_PEGS} pegs and {limits.MAX_COLOURS} colours.")
+    return pegs, colours
+
+
+def _symbols(spec: Spec, count: int, first: int) -> tuple[str, ...]:
+    if "symbols" not in spec.options:
+        alphabet = (string.digits + string.ascii_uppercase)[first:]
+        return tuple(alphabet[:count] if count <= len(alphabet) else map(str, range(first, first + count)))
+    symbols = spec.options["symbols"]
+    if len(symbols) != count:
+        raise InputError(f"symbols={symbols[:80]} has {len(symbols)} symbols, but the game has {count} colours.")
+    if len({symbol.casefold() for symbol in symbols}) < count:
+        raise InputError(f"symbols={symbols[:80]} has a symbol twice. Upper and lower case count as the same.")
+    for symbol in symbols:
+        if symbol.isspace() or not symbol.isprintable() or symbol in string.punctuation:
+            raise InputError(f"symbols={symbols[:80]} holds {symbol!r}. Use letters, digits or emoji.")
+    return tuple(symbols)
+
+
+def _barred(spec: Spec, key: str, symbols: Code) -> int | None:
+    if spec.switch(key, True):
+        return None
+    if "0" not in symbols:
+        raise InputError(f"{key}=no needs the symbol 0, which this game lacks. Add symbols= with a 0 among them.")
+    return symbols.index("0")

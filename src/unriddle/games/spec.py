@@ -1,0 +1,52 @@
+"""The grammar of a spec: `family[:argument,key=value,...]`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from unriddle.errors import InputError, unknown
+
+
+@dataclass(frozen=True)
+class Spec:
+    family: str
+    argument: str | None
+    options: dict[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> "Spec":
+        head, *items = (item.strip() for item in text.split(","))
+        family, _, first = head.partition(":")
+        argument, options = None, {}
+        for item in filter(None, [first.strip(), *items]):
+            key, is_option, value = item.partition("=")
+            key = key.strip().lower().replace("_", "-")
+            if not is_option and argument is None and not options:
+                argument = item
+            elif not is_option:
+                raise InputError(f"In the game {text[:80]!r}, {item[:40]!r} should have the form key=value.")
+            elif key in options:
+                raise InputError(f"In the game {text[:80]!r}, the option {key!r} is given twice.")
+            else:
+                options[key] = value.strip()
+        return cls(family.strip().lower(), argument, options)
+
+    def allow(self, keys: Collection[str]) -> None:
+        for key in self.options:
+            if key not in keys:
+                raise unknown(f"option of {self.family}:", key, keys)
+
+    def choice(self, key: str, choices: Sequence[str]) -> str:
+        """The first choice is the default."""
+        value = self.options.get(key, choices[0]).lower()
+        if value not in choices:
+            raise unknown(f"value of {key}:", value, choices)
+        return value
+
+    def switch(self, key: str, default: bool) -> bool:
+        return self.choice(key, ("yes", "no") if default else ("no", "yes")) == "yes"
+
+    def number(self, key: str, default: int) -> int:
+        value = self.options.get(key, str(default))
+        if not value.isdecimal() or len(value) > 18:
+            raise InputError(f"The option {key} takes a whole number, not {value[:40]!r}.")
+        return int(value)

@@ -1,0 +1,77 @@
+"""Numba decorators, with a disk cache that cannot serve stale code.
+
+Numba's own cache misses an edit to a callee in another file, so the folder is named after every kernel source.
+"""
+
+import functools
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without Numba's runtime nothing is reference counted, and nothing can allocate: buffers come from the caller.
+_BARE = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def entry(function: F) -> F:
+    """A kernel that Python calls. It releases the GIL and is kept on disk with all its callees."""
+    dispatcher = numba.njit(**_BARE)(function)
+    folder = _cache_folder()
+    if folder is not None:
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = theirs
+    return cast(F, dispatcher)
+
+
+def kernel(function: F) -> F:
+    """A kernel that only other kernels call."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_BARE)(function))
+
+
+def inline(function: F) -> F:
+    """A kernel so small that a call would cost more than its body."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_BARE)(function))
+
+
+@functools.cache
+def _cache_folder() -> Path | None:
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source = path.read_bytes()
+        if path.name in ("context.py", "limits.py") or b"unriddle.jit" in source or b"numba" in source:
+            digest.update(source)
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("unriddle")
+    folder = Path(root, "kernels", digest.hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return folder if os.access(folder, os.W_OK) else None
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says once that compilation has begun. Loading from the cache raises no such event."""
+
+    said = False
+
+    def on_start(self, happening: Any) -> None:
+        if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("unriddle."):
+            self.said = True
+            logging.getLogger("unriddle").info("Compiling for this machine. That happens once and takes up to a minute.")
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

@@ -1,0 +1,16 @@
+"""The stated limits of size, in one place. docs/limits.md explains them."""
+
+MAX_PEGS = 64
+MAX_TILES = 40
+"""Positions of a reply in tiles: its pattern is a ternary number in 64 bits."""
+MAX_COLOURS = 10_000
+MAX_LISTED = 1 << 22
+"""Secrets or guesses that a game will list."""
+MAX_SEARCHED = 65_535
+"""Candidates in an exact search: cell sizes are counted in 16 bits."""
+MAX_DEPTH = 2_000
+"""Guesses along one line of play."""
+MAX_TOTAL_WEIGHT = 10**12
+"""Keeps every weighted total far inside 64 bits."""
+MAX_THREADS = 1_024
+MAX_FILE_BYTES = 256 << 20

@@ -1,0 +1,68 @@
+"""What a search reports while it runs and when it ends."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from unriddle.games.game import Game
+from unriddle.strategy.tree import Node, Strategy
+from unriddle.strategy.verifier import Score
+
+Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The bounds so far on `measure`. `upper` is None until some strategy is known."""
+
+    measure: Literal["total", "worst"]
+    lower: int
+    upper: int | None
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A strategy, its score as the verifier found it, and a bound that no strategy beats."""
+
+    strategy: Strategy
+    score: Score
+    objective: Objective
+    lower_bound: int
+    """On the total, or under the objective `worst` on the number of guesses."""
+    optimal: bool
+    """True only when the lower bound meets this strategy's value."""
+    seconds: float = field(compare=False)
+    """Wall time of the search, without compilation, table building or verification."""
+    nodes: int = field(compare=False)
+
+    @property
+    def game(self) -> Game:
+        return self.strategy.game
+
+    @property
+    def first(self) -> str | None:
+        """The opening guess. None where the answer is known without one."""
+        return self.strategy.tree.guess if isinstance(self.strategy.tree, Node) else None
+
+    @property
+    def secrets(self) -> int:
+        return self.score.secrets
+
+    @property
+    def total(self) -> int:
+        return self.score.total
+
+    @property
+    def average(self) -> Fraction:
+        return self.score.average
+
+    @property
+    def worst(self) -> int:
+        return self.score.worst
+
+    @property
+    def distribution(self) -> Mapping[int, int]:
+        return self.score.distribution

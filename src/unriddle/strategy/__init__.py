@@ -1,0 +1,1 @@
+"""The strategy tree, its verifier and its notations."""
