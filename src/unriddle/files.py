@@ -1,0 +1,178 @@
+"""The one place that reads users' text files, as editors and spreadsheets save them, and writes results."""
+
+import codecs
+import csv
+import errno
+import io
+import itertools
+import os
+import re
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+# The mark of UTF-32 begins like that of UTF-16, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_DELIMITERS = "\t;|,"
+"""Ties go to the earliest: a comma beside another delimiter is a decimal comma."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    """Where the row starts, from 1."""
+    cells: tuple[str, ...]
+    """Without surrounding blanks. The last is not empty."""
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a file, with `\\n` for every kind of line end."""
+    with _explained("read", path), _expand(path).open("rb") as file:
+        data = file.read(limits.MAX_FILE_BYTES + 1)
+    if len(data) > limits.MAX_FILE_BYTES:
+        raise TooLargeError(f"{path} is larger than {limits.MAX_FILE_BYTES >> 20} MiB, the most that can be read.")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError(f"{path} is a workbook or an archive, not text. Save it as CSV or plain text.")
+    for encoding in _encodings(data):
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+            if "\0" not in text:
+                return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+
+
+def _encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return (encoding,)
+    if data[:2].count(0) == 1:
+        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
+    return "utf-8", "cp1252"
+
+
+def read_csv(path: FilePath, is_data: Callable[[str], bool] = lambda cell: False) -> list[Row]:
+    """The rows of a table, without blank rows, blank columns on the left and titles.
+
+    A title is a row of one cell above all wider rows, unless `is_data` says that it is a row with cells missing.
+    """
+    text = read_text(path)
+    if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda delimiter: _even_rows(text, delimiter))
+    rows = list(_rows(text, delimiter, path))
+
+    def is_title(row: Row) -> bool:
+        return not any(row.cells[:-1]) and not is_data(row.cells[-1])
+
+    rows = list(itertools.dropwhile(is_title, rows)) or rows
+    margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [Row(row.line, row.cells[margin:]) for row in rows] if margin else rows
+
+
+def _even_rows(text: str, delimiter: str) -> int:
+    """How many of the first rows `delimiter` splits into the same number of cells."""
+    widths: Counter[int] = Counter()
+    with suppress(InputError):
+        widths.update(len(row.cells) for row in itertools.islice(_rows(text[: 1 << 20], delimiter, ""), 200))
+    return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _rows(text: str, delimiter: str, path: FilePath) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for raw in reader:
+            cells = [_plain(cell) for cell in raw]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(line, tuple(cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {line}: {error}. Is a closing quote missing?") from None
+
+
+def _plain(cell: str) -> str:
+    """Spreadsheets write ="0123" to keep a leading zero."""
+    cell = cell.strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
+
+
+def check_writable(path: FilePath) -> None:
+    """Raise now what `write_text` would raise after a long job. Leaves nothing behind."""
+    with _explained("write", path):
+        if target := _replaceable(path):
+            with _draft(target) as draft:
+                draft.touch()
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write UTF-8 so that the file holds either its old content or all of the new."""
+    with _explained("write", path):
+        target = _replaceable(path)
+        if target is None:
+            _expand(path).write_bytes(text.encode())
+            return
+        with _draft(target) as draft:
+            with draft.open("xb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def _replaceable(path: FilePath) -> Path | None:
+    """The file behind any links. None for a device or a pipe, which must be written in place."""
+    target = _expand(path)
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "It is a folder")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "It is read-only")
+    if target.exists() and not target.is_file():
+        return None
+    target = Path(os.path.realpath(target))
+    if not target.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, f"There is no folder {target.parent}")
+    return target
+
+
+@contextmanager
+def _draft(target: Path) -> Iterator[Path]:
+    draft = target.with_name(f".unriddle-{os.urandom(6).hex()}.tmp")
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _expand(path: FilePath) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111  (Path.expanduser raises on a name such as ~draft.csv)
+
+
+@contextmanager
+def _explained(action: str, path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot {action} {path}. {error.strerror or error}.") from None

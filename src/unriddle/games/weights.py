@@ -1,0 +1,111 @@
+"""How likely each secret is, from a CSV file or a mapping."""
+
+import logging
+import operator
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+from unriddle.files import FilePath, Row, read_csv
+from unriddle.games.game import Game
+
+Weights: TypeAlias = FilePath | Mapping[str, int]
+"""A CSV file of secrets and whole-number weights, or the same as a mapping."""
+
+_Entry: TypeAlias = tuple[str, str, Any]
+"""A place for messages, a secret as typed, and its weight as given."""
+
+# One comma or point before three digits may be a decimal mark, so it takes two of them to group thousands.
+_WHOLE = re.compile(r"\+?(\d+|\d{1,3}(?:[\s'\u2019_]\d{3})+|\d{1,3}(?:,\d{3}){2,}|\d{1,3}(?:\.\d{3}){2,})(?:[.,]00?)?")
+_NUMERIC = re.compile(r"[-+]?[\d.,\s]+(?:[eE][-+]?\d+)?%?")
+
+
+def load_weights(game: Game, weights: Weights | None) -> tuple[int, ...] | None:
+    """One weight for each of `game.secrets`, or None where there are none. A secret that is not listed weighs 1."""
+    if weights is None:
+        return None if game.weights is None else tuple(game.weights)
+    secrets = game.secrets
+    if isinstance(weights, Mapping):
+        source, entries = "weights", [(f"weights[{key!r}]", str(key), value) for key, value in weights.items()]
+    elif isinstance(weights, str | os.PathLike):
+        source, entries = os.fspath(weights), list(_read(game, weights))
+    else:
+        raise InputError(f"Weights are a path or a mapping from secret to weight, not {type(weights).__name__}.")
+    if not entries:
+        raise InputError(f"{source} lists no secret. Give each with its weight, as in {secrets[0]},3.")
+
+    listed: dict[str, int] = {}
+    places: dict[str, str] = {}
+    for place, typed, weight in entries:
+        try:
+            secret = _parse_secret(game, typed)
+            if secret in listed:
+                raise InputError(f"{secret} is listed twice, first at {places[secret]}.")
+            listed[secret], places[secret] = _parse_weight(weight), place
+        except InputError as error:
+            raise type(error)(f"{place}: {error}") from None
+
+    result = tuple(listed.get(secret, 1) for secret in secrets)
+    if not any(result):
+        raise InputError(f"{source}: every weight is 0. At least one secret needs more.")
+    if sum(result) > limits.MAX_TOTAL_WEIGHT:
+        raise TooLargeError(f"{source}: the weights sum to more than {limits.MAX_TOTAL_WEIGHT:,}. Scale them down.")
+    if missing := len(secrets) - len(listed):
+        logging.getLogger("unriddle").warning(
+            "%s does not list %d of the %d secrets. Each of those weighs 1.", source, missing, len(secrets)
+        )
+    return result
+
+
+def _read(game: Game, path: FilePath) -> Iterator[_Entry]:
+    def is_secret(cell: str) -> bool:
+        with suppress(InputError):
+            return bool(_parse_secret(game, cell))
+        return False
+
+    def is_data(row: Row) -> bool:
+        # Either half will do, so that a slip in the first row is reported and not skipped as a header.
+        return any(is_secret(cell) or _NUMERIC.fullmatch(cell) for cell in row.cells)
+
+    rows = read_csv(path, is_secret)
+    start = next((i for i, row in enumerate(rows) if is_data(row)), len(rows))
+    header = [cell.casefold() for cell in rows[start - 1].cells] if start else []
+    width = max(2, len(header))
+    secret_at = header.index("secret") if "secret" in header else int(header[:1] == ["weight"])
+    weight_at = header.index("weight") if "weight" in header else int(secret_at == 0)
+    if start == len(rows) and rows and len(header) == 1:
+        start = 0
+    for row in rows[start:]:
+        place = f"{path}, line {row.line}"
+        if not max(secret_at, weight_at) < len(row.cells) <= width:
+            found = ",".join(row.cells)[:60]
+            raise InputError(f"{place}: expected a secret and a weight, as in {game.secrets[0]},3, not {found!r}.")
+        yield place, row.cells[secret_at], row.cells[weight_at]
+
+
+def _parse_secret(game: Game, text: str) -> str:
+    try:
+        return game.parse_secret(text)
+    except InputError:
+        if text.isdecimal():  # a spreadsheet drops leading zeros
+            with suppress(InputError):
+                return game.parse_secret(text.zfill(len(game.secrets[0])))
+        raise
+
+
+def _parse_weight(weight: Any) -> int:
+    if not isinstance(weight, str):
+        with suppress(TypeError):
+            if not isinstance(weight, bool) and operator.index(weight) >= 0:
+                return operator.index(weight)
+    elif whole := _WHOLE.fullmatch(weight):
+        if len(weight) > 40:
+            raise TooLargeError(f"a weight can be at most {limits.MAX_TOTAL_WEIGHT:,}.")
+        return int(re.sub(r"\D", "", whole[1]))
+    elif re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", weight):
+        raise InputError(f"the weight {weight} may have thousands or decimals. Write a whole number in digits only.")
+    raise InputError(f"the weight {str(weight)[:40]!r} is not a whole number of 0 or more.")

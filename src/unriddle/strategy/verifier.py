@@ -1,0 +1,107 @@
+"""Replays a strategy against every secret, in plain Python. It shares no code with the search."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from unriddle import limits
+from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
+from unriddle.games.game import Game, History
+from unriddle.strategy.tree import Leaf, Node, Strategy
+
+_SHOWN_MOVES = 8
+
+
+@dataclass(frozen=True)
+class Score:
+    secrets: int
+    total: int
+    """Guesses summed over the secrets, each times its weight."""
+    average: Fraction
+    """The total over the sum of the weights."""
+    worst: int
+    """The most guesses that any secret needs, even one of weight 0."""
+    distribution: Mapping[int, int]
+    """From a number of guesses to the number of secrets that need it, in ascending order."""
+
+
+def replay(
+    strategy: Strategy,
+    weights: Sequence[int] | None = None,
+    candidates: Sequence[str] | None = None,
+    history: History = (),
+) -> Score:
+    """The score of `strategy` on `candidates`, by default every secret. `weights` has one entry for each.
+
+    `history` precedes the tree: it decides which guesses are legal, and its guesses are not counted.
+    Raises `InvalidStrategyError` for the first candidate on which the strategy fails.
+    """
+    secrets = strategy.game.secrets if candidates is None else candidates
+    needed, faults = _play(strategy, secrets, tuple(history))
+    if faults:
+        number, fault, moves = min(faults)
+        where = f"after {_spell(moves)}" if moves else "at the start"
+        raise InvalidStrategyError(
+            f"The strategy fails on the secret {secrets[number]}: {where}, {fault}", secrets[number]
+        )
+    if weights is None:
+        weights = [1] * len(secrets)
+    total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
+    distribution = dict(sorted(Counter(needed).items()))
+    return Score(len(secrets), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
+
+
+def _play(
+    strategy: Strategy, secrets: Sequence[str], history: History
+) -> tuple[list[int], list[tuple[int, str, History]]]:
+    """The guesses that each secret needs, and for each fault its first secret, its cause and the moves before it."""
+    game = strategy.game
+    needed = [0] * len(secrets)
+    faults = []
+    pending: list[tuple[Node | Leaf | None, Sequence[int], History]] = []
+    if secrets:
+        pending.append((strategy.tree, range(len(secrets)), history))
+    while pending:
+        node, cell, moves = pending.pop()
+        depth = len(moves) - len(history)
+        if node is None:
+            faults.append((cell[0], "it has no entry for that reply.", moves))
+        elif isinstance(node, Leaf) and strategy.goal == "reveal":
+            faults.append((cell[0], "it stops, but under the goal reveal the secret must be guessed.", moves))
+        elif isinstance(node, Leaf):
+            for number in cell:
+                needed[number] = depth
+                if game.answer(secrets[number]) != node.answer:
+                    faults.append((number, f"it concludes {node.answer[:80]!r}.", moves))
+                    break
+        elif depth >= limits.MAX_DEPTH:
+            raise TooLargeError(f"The strategy plays more than {limits.MAX_DEPTH} guesses on {secrets[cell[0]]}.")
+        else:
+            try:
+                guess = _legal_guess(game, node.guess, moves)
+            except InputError as error:
+                faults.append((cell[0], f"its guess is illegal. {error}", moves))
+                continue
+            partition = defaultdict(list)
+            for number in cell:
+                partition[game.reply(guess, secrets[number])].append(number)
+            for reply, numbers in partition.items():
+                if reply == game.winning_reply:
+                    for number in numbers:
+                        needed[number] = depth + 1
+                else:
+                    pending.append((node.next.get(reply), numbers, (*moves, (guess, reply))))
+    return needed, faults
+
+
+def _legal_guess(game: Game, text: str, history: History) -> str:
+    guess = game.parse_guess(text)
+    if objection := game.objection(guess, history):
+        raise InputError(f"{guess}: {objection.rstrip('.')}.")
+    return guess
+
+
+def _spell(moves: History) -> str:
+    shown = " ".join(f"{guess}={reply}" for guess, reply in moves[-_SHOWN_MOVES:])
+    return shown if len(moves) <= _SHOWN_MOVES else f"{len(moves)} guesses that end {shown}"
