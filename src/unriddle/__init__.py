@@ -1,0 +1,59 @@
+"""Find and prove the best strategy for deductive games.
+
+The names here are the public interface. Each is imported on first use, so `import unriddle` costs almost nothing.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from unriddle.analysis.info import Info as Info
+    from unriddle.analysis.info import info as info
+    from unriddle.errors import InputError as InputError
+    from unriddle.errors import InvalidStrategyError as InvalidStrategyError
+    from unriddle.errors import NoStrategyError as NoStrategyError
+    from unriddle.errors import TooLargeError as TooLargeError
+    from unriddle.errors import UnriddleError as UnriddleError
+    from unriddle.games.game import Game as Game
+    from unriddle.games.game import Goal as Goal
+    from unriddle.games.load import load_game as load_game
+    from unriddle.games.weights import Weights as Weights
+    from unriddle.search.solution import Objective as Objective
+    from unriddle.search.solution import Progress as Progress
+    from unriddle.search.solution import Solution as Solution
+    from unriddle.search.solve import solve as solve
+    from unriddle.strategy.storage import load_strategy as load_strategy
+    from unriddle.strategy.storage import save_strategy as save_strategy
+    from unriddle.strategy.tree import Leaf as Leaf
+    from unriddle.strategy.tree import Node as Node
+    from unriddle.strategy.tree import Strategy as Strategy
+    from unriddle.strategy.verifier import Score as Score
+    from unriddle.strategy.verify import verify as verify
+
+_MODULES = {
+    "analysis.info": ("Info", "info"),
+    "errors": ("InputError", "InvalidStrategyError", "NoStrategyError", "TooLargeError", "UnriddleError"),
+    "games.game": ("Game", "Goal"),
+    "games.load": ("load_game",),
+    "games.weights": ("Weights",),
+    "search.solution": ("Objective", "Progress", "Solution"),
+    "search.solve": ("solve",),
+    "strategy.storage": ("load_strategy", "save_strategy"),
+    "strategy.tree": ("Leaf", "Node", "Strategy"),
+    "strategy.verifier": ("Score",),
+    "strategy.verify": ("verify",),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'unriddle' has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module(f"unriddle.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""Questions about a game or a strategy, other than finding the best one."""
