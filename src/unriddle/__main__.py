@@ -1,0 +1,5 @@
+import sys
+
+from unriddle.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Benchmarks, as named sections. Each is a module with a function `run`, listed in `sections`."""

@@ -1,0 +1,36 @@
+"""The list of sections, and the checks made before any of them runs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from unriddle.bench import exact, signature, startup, threads
+from unriddle.bench.measure import Row, Settings
+from unriddle.errors import InputError, unknown
+from unriddle.files import FilePath
+from unriddle.games.load import load_game
+
+SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
+    "signature": signature.run,
+    "exact": exact.run,
+    "threads": threads.run,
+    "startup": startup.run,
+}
+
+
+def run_sections(
+    names: Sequence[str] = (), games: Sequence[str] = (), baseline: FilePath | None = None
+) -> Iterator[tuple[str, list[Row]]]:
+    """Each section's name and rows as it ends. With no names, every section runs."""
+    for name in names:
+        if name not in SECTIONS:
+            raise unknown("section", name, SECTIONS)
+    settings = Settings(tuple(load_game(game).spec for game in games), None if baseline is None else _script(baseline))
+    for name in dict.fromkeys(names or SECTIONS):
+        yield name, SECTIONS[name](settings)
+
+
+def _script(baseline: FilePath) -> Path:
+    script = Path(baseline, "baseline.py") if Path(baseline).is_dir() else Path(baseline)
+    if not script.is_file():
+        raise InputError(f"There is no baseline at {script}. Give baseline.py or the folder that holds it.")
+    return script.resolve()

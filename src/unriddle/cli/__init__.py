@@ -1,0 +1,13 @@
+"""The command: parse, call the library, show. Commands import the library when they run, so `--help` stays quick."""
+
+from collections.abc import Sequence
+
+from unriddle.cli.interrupt import prompt_interrupt
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code. Ctrl-C ends the process."""
+    with prompt_interrupt():
+        from unriddle.cli.dispatch import dispatch
+
+        return dispatch(arguments)

@@ -1,0 +1,36 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from unriddle.cli import bench, info, solve, verify
+
+# Help is plain text: the rich renderer takes longer to import than all the rest.
+app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+
+for command in solve.solve, verify.verify, info.info, bench.bench:
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("unriddle", version("unriddle"))
+        raise typer.Exit
+
+
+@app.callback()
+def unriddle(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Find and prove the best strategy for Mastermind, Bulls and Cows and other deductive games.
+
+    \b
+    Example:
+      unriddle solve mastermind -o best.json
+      unriddle verify best.json
+
+    Exit codes: 0 done, 1 the answer is no, 2 bad usage or input, 130 interrupted.
+    """

@@ -1,0 +1,59 @@
+"""The command `bench`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+import typer
+
+from unriddle.cli import options
+from unriddle.cli.output import print_json
+
+
+def bench(
+    sections: Annotated[
+        list[str] | None, typer.Argument(metavar="[SECTION]...", help="signature, exact, threads or startup.")
+    ] = None,
+    games: Annotated[
+        list[str] | None,
+        typer.Option("--games", metavar="GAMES", help="Games for exact and threads, with commas or spaces between."),
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option("--baseline", metavar="PATH", help="A baseline.py, or its folder, to compare with.")
+    ] = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Measure the search on this machine.
+
+    With no section named, run them all, which takes minutes.
+
+    \b
+    Example:
+      unriddle bench signature
+      unriddle bench exact --games mastermind:4x7,ab:4x9
+    """
+    from unriddle.bench.sections import run_sections
+
+    # A comma also stands between a game and its options, but those have an equals sign.
+    specs = [spec for text in games or () for spec in re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text) if spec]
+    report = {}
+    for name, rows in run_sections(sections or (), specs, baseline):
+        report[name] = rows
+        if not as_json:
+            _print_table(name, rows)
+    if as_json:
+        print_json(report)
+
+
+def _print_table(title: str, rows: Sequence[Mapping[str, object]]) -> None:
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    lines = [keys, *([_cell(row.get(key)) for key in keys] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print(title)
+    for first, *rest in lines:
+        print(f"  {first:<{widths[0]}}", *map(str.rjust, rest, widths[1:]), sep="  ")
+    print(flush=True)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)

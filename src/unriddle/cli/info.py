@@ -1,0 +1,29 @@
+"""The command `info`."""
+
+import unriddle
+from unriddle.cli import options
+from unriddle.cli.output import print_facts, print_json
+
+
+def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: options.JsonOption = False) -> None:
+    """Count secrets and guesses, and give simple lower bounds.
+
+    \b
+    Example:
+      unriddle info mastermind:5x8
+    """
+    result = unriddle.info(game, goal)
+    if as_json:
+        print_json(vars(result) | {"game": result.game.spec})
+        return
+    print_facts(
+        {
+            "Game": f"{result.game.spec}, goal {result.goal}",
+            "Secrets": result.secrets,
+            "Guesses": result.guesses,
+            "Total": f"at least {result.lower_bound}",
+            "Average": f"at least {result.lower_bound * 10_000 // result.secrets / 10_000:.4f}",
+            "Worst case": f"at least {result.worst_lower_bound}",
+            "Well formed": "yes" if result.well_formed else "no",
+        }
+    )

@@ -1,0 +1,43 @@
+"""Arguments and options that commands share. The library checks their values."""
+
+import re
+from fractions import Fraction
+from typing import Annotated, Literal
+
+import typer
+
+
+def parse_size(text: str) -> int:
+    """Bytes from 512M, 2GiB or 1.5 gb. Every unit is a power of 1024."""
+    found = re.fullmatch(r"(\d{1,18}(?:\.\d{1,18})?)\s*(?:([KMGT])I?)?B?", text.strip().upper())
+    if not found:
+        raise typer.BadParameter(f"{text[:40]!r} is not a size such as 512M or 2GiB.")
+    return int(Fraction(found[1]) * 1024 ** " KMGT".index(found[2] or " "))
+
+
+GameArgument = Annotated[
+    str, typer.Argument(metavar="GAME", help="Such as mastermind, mastermind:5x8, ab or ab:3x12,leading-zero=no.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+ObjectiveOption = Annotated[
+    Literal["average", "worst", "worst-then-average"], typer.Option("--objective", help="What to minimise.")
+]
+GoalOption = Annotated[
+    Literal["reveal", "determine"] | None,
+    typer.Option("--goal", help="Must the secret be guessed, or is knowing it enough? Peg games default to reveal."),
+]
+MaxGuessesOption = Annotated[
+    int | None, typer.Option("--max-guesses", metavar="N", help="No secret may need more guesses than this.")
+]
+ConsistentOption = Annotated[bool, typer.Option("--consistent", help="Guess only what could still be the secret.")]
+FirstOption = Annotated[str | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")]
+WeightsOption = Annotated[
+    str | None,
+    typer.Option("--weights", metavar="FILE", help="CSV of secret and whole-number weight. Unlisted secrets weigh 1."),
+]
+ThreadsOption = Annotated[int | None, typer.Option("--threads", metavar="N", help="Default: one for each core.")]
+MemoryOption = Annotated[
+    int | None,
+    typer.Option("--memory", metavar="SIZE", parser=parse_size, help="Memory for the search, such as 512M or 2GiB."),
+]
+OutputOption = Annotated[str | None, typer.Option("-o", "--output", metavar="FILE", help="Write the strategy here.")]

@@ -1,0 +1,59 @@
+"""Results on stdout, for a person or as JSON."""
+
+import json
+import sys
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from unriddle.strategy.verifier import Score
+
+_BAR_WIDTH = 40
+_MAX_BARS = 20
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    print(json.dumps(fields))
+
+
+def print_facts(facts: Mapping[str, object]) -> None:
+    """One to a line, leaving out those that are None."""
+    width = max(map(len, facts))
+    for name, value in facts.items():
+        if value is not None:
+            print(f"{name:<{width}}  {value}")
+
+
+def score_fields(score: "Score") -> dict[str, object]:
+    return {
+        "secrets": score.secrets,
+        "total": score.total,
+        "average": float(score.average),
+        "average_exact": str(score.average),
+        "worst": score.worst,
+        "distribution": {str(guesses): count for guesses, count in score.distribution.items()},
+    }
+
+
+def score_facts(score: "Score") -> dict[str, object]:
+    weighted = score.total != sum(guesses * count for guesses, count in score.distribution.items())
+    note = " (weighted)" if weighted else ""
+    return {
+        "Secrets": score.secrets,
+        "Total": f"{score.total}{note}",
+        "Average": f"{float(score.average):.4f}{note}",
+        "Worst case": score.worst,
+    }
+
+
+def print_histogram(distribution: Mapping[int, int]) -> None:
+    least, most = min(distribution), max(distribution)
+    step = (most - least) // _MAX_BARS + 1
+    bars = {}
+    for low in range(least, most + 1, step):
+        high = min(low + step - 1, most)
+        bars[f"{low}-{high}" if high > low else str(low)] = sum(distribution.get(k, 0) for k in range(low, high + 1))
+    block = "\u2588" if (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf") else "#"
+    print("\n  Guesses  Secrets")
+    for label, count in bars.items():
+        print(f"{label:>9}  {count:>7}  {block * -(-count * _BAR_WIDTH // max(bars.values()))}".rstrip())
