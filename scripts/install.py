@@ -1,0 +1,63 @@
+"""Builds .venv with uv, fetching uv if need be. Standard input is the recipe, stored once all has gone well."""
+
+import fcntl
+import importlib.util
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+UV = "uv==0.13.15"
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, cwd=ROOT, stdin=subprocess.DEVNULL)
+
+
+def find_uv() -> str | Path:
+    if found := shutil.which("uv"):
+        return found
+    own = VENV / "uv" / "bin" / "uv"
+    if not own.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            python = sys.executable
+            if not importlib.util.find_spec("pip"):
+                if not importlib.util.find_spec("ensurepip"):
+                    raise OSError("this Python has no pip. Install pip or uv (on Debian: apt install python3-pip)")
+                venv.create(scratch, with_pip=True, symlinks=True)
+                python = f"{scratch}/bin/python"
+            quietly = "--quiet", "--disable-pip-version-check", "--no-warn-script-location"
+            run(python, "-m", "pip", "install", *quietly, "--upgrade", "--target", VENV / "uv", UV)
+    return own
+
+
+def install(recipe: bytes) -> None:
+    stamp = VENV / "recipe"
+    with (ROOT / "requirements.txt").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs at once take turns
+        if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == recipe:
+            return
+        print(f"Setting up {VENV}. That happens once, and again when the dependencies change.", flush=True)
+        stamp.unlink(missing_ok=True)
+        if not PYTHON.exists():
+            venv.create(VENV, clear=True, symlinks=True)
+        packages = "--all-extras", "-r", "pyproject.toml", "-c", "requirements.txt", "-e", "."
+        options = "--quiet", "--compile-bytecode", "--reinstall-package", "unriddle"
+        run(find_uv(), "pip", "install", "--python", PYTHON, *options, *packages)
+        stamp.write_bytes(recipe)
+
+
+if __name__ == "__main__":
+    try:
+        install(sys.stdin.buffer.read())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (OSError, subprocess.CalledProcessError) as error:
+        cause = error if isinstance(error, OSError) else "the installer failed, as shown above"
+        print(f"Error: cannot set up {VENV}: {cause}.")
+        sys.exit(2)
