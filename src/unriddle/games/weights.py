@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from unriddle import limits
@@ -21,6 +22,7 @@ _Entry: TypeAlias = tuple[str, str, Any]
 
 # One comma or point before three digits may be a decimal mark, so it takes two of them to group thousands.
 _WHOLE = re.compile(r"\+?(\d+|\d{1,3}(?:[\s'\u2019_]\d{3})+|\d{1,3}(?:,\d{3}){2,}|\d{1,3}(?:\.\d{3}){2,})(?:[.,]00?)?")
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,20})?[eE]\+?\d{1,2}")
 _NUMERIC = re.compile(r"[-+]?[\d.,\s]+(?:[eE][-+]?\d+)?%?")
 
 
@@ -106,6 +108,8 @@ def _parse_weight(weight: Any) -> int:
         if len(weight) > 40:
             raise TooLargeError(f"a weight can be at most {limits.MAX_TOTAL_WEIGHT:,}.")
         return int(re.sub(r"\D", "", whole[1]))
+    elif _SCIENTIFIC.fullmatch(weight) and (value := Fraction(weight.replace(",", "."))).denominator == 1:
+        return value.numerator
     elif re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", weight):
         raise InputError(f"the weight {weight} may have thousands or decimals. Write a whole number in digits only.")
     raise InputError(f"the weight {str(weight)[:40]!r} is not a whole number of 0 or more.")
