@@ -2,6 +2,7 @@
 
 import fcntl
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,7 @@ def find_uv() -> str | Path:
                     raise OSError("this Python has no pip. Install pip or uv (on Debian: apt install python3-pip)")
                 venv.create(scratch, with_pip=True, symlinks=True)
                 python = f"{scratch}/bin/python"
+            os.environ["PIP_ROOT_USER_ACTION"] = "ignore"  # its warning does not apply to --target
             quietly = "--quiet", "--disable-pip-version-check", "--no-warn-script-location"
             run(python, "-m", "pip", "install", *quietly, "--upgrade", "--target", VENV / "uv", UV)
     return own
