@@ -1,0 +1,19 @@
+import pytest
+
+from unriddle import Node, Strategy, load_game
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    """Keeps every test, and every process that it starts, out of the user's data folder."""
+    folder = tmp_path / "data"
+    monkeypatch.setenv("XDG_DATA_HOME", str(folder))
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name: folder / name)
+    return folder
+
+
+@pytest.fixture
+def small_strategy():
+    """Needs 2, 1, 2 and 3 guesses for 11, 12, 21 and 22."""
+    tree = Node("12", {"0A2B": Node("21"), "1A0B": Node("11", {"0A0B": Node("22")})})
+    return Strategy(load_game("mastermind:2x2"), "reveal", tree)

@@ -1,0 +1,24 @@
+import json
+
+import pytest
+
+from unriddle.cli import main
+
+
+@pytest.fixture
+def baseline(tmp_path):
+    (tmp_path / "baseline.py").write_text("import sys; print(sys.argv[1], 73, 0.5)")
+    return str(tmp_path)
+
+
+def test_sections_report_values_nodes_and_memory(baseline, capsys):
+    assert main(["bench", "exact", "threads", "--games", "mastermind:3x3", "--baseline", baseline, "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert [row["run"] for row in report["exact"]] == ["1 thread", "2 threads", "baseline"]
+    assert all(row["value"] == 73 and row["peak_mib"] > 0 for rows in report.values() for row in rows)
+    assert "efficiency" in report["threads"][-1]
+
+
+def test_values_must_agree(baseline, capsys):
+    assert main(["bench", "exact", "--games", "ab:3x4", "--baseline", baseline]) == 1
+    assert "72, 72, 73" in capsys.readouterr().err

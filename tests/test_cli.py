@@ -1,0 +1,184 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+import unriddle
+from unriddle.cli import main
+from unriddle.cli.options import parse_size
+
+COMMANDS = "solve", "verify", "info", "bench"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        return main(line.split()), *capsys.readouterr()
+
+    return run
+
+
+@contextmanager
+def started(*arguments, **options):
+    with subprocess.Popen(
+        [sys.executable, *arguments],
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_solve_then_verify(run, data_folder):
+    code, out, _ = run("solve mastermind:3x3 --json --memory 512M -o best.json")
+    solved = json.loads(out)
+    assert (code, solved["game"], solved["total"], solved["lower_bound"]) == (0, "mastermind:3x3", 73, 73)
+    assert (solved["optimal"], solved["average"], sum(solved["distribution"].values())) == (True, 73 / 27, 27)
+    assert {"first", "seconds", "secrets", "worst"} <= solved.keys()
+    assert json.loads(run("verify best.json --json")[1]).items() <= solved.items()
+    assert not data_folder.exists()
+
+
+def test_solve_passes_its_options_on(run, tmp_path):
+    (tmp_path / "w.csv").write_text("333,50\n")
+    options = "--objective worst-then-average --goal determine --max-guesses 4 --consistent --first 111 --threads 1"
+    _, out, err = run(f"solve mastermind:3x3 {options} --weights w.csv --json")
+    expected = unriddle.solve(
+        "mastermind:3x3",
+        objective="worst-then-average",
+        goal="determine",
+        consistent=True,
+        first="111",
+        weights={"333": 50},
+    )
+    assert unriddle.load_strategy(json.loads(out)["file"]).tree == expected.strategy.tree
+    assert "26 of the 27" in err
+
+
+def test_solve_keeps_the_strategy_in_the_data_folder(run, data_folder, tmp_path):
+    code, out, _ = run("solve mastermind:3x3")
+    [saved] = data_folder.rglob("*.json")
+    assert code == 0
+    assert all(part in out for part in ("73", "2.7037", "proved optimal", "Opening guess", "Guesses", str(saved)))
+    assert list(tmp_path.iterdir()) == [data_folder]
+
+
+def test_an_unusable_data_folder_is_only_a_warning(run, data_folder):
+    data_folder.touch()
+    code, out, err = run("solve mastermind:2x2 --json")
+    assert (code, json.loads(out)["file"]) == (0, None)
+    assert "Warning: The strategy was not saved" in err
+
+
+def test_an_unwritable_output_is_refused_before_the_search(run, monkeypatch):
+    monkeypatch.setitem(vars(unriddle), "solve", lambda *arguments, **options: pytest.fail("the search began"))
+    assert run("solve ab -o absent/best.json")[0] == 2
+
+
+def test_no_strategy(run):
+    code, out, err = run("solve mastermind:3x3 --max-guesses 2 --json")
+    assert code == 1
+    assert json.loads(out)["error"] in err
+
+
+def test_verify(run, small_strategy):
+    unriddle.save_strategy(small_strategy, "small.json")
+    assert "2.0000" in run("verify small.json")[1]
+    code, out, err = run("verify small.json --game mastermind:2x3 --json")
+    assert (code, json.loads(out)["secret"]) == (1, "13")
+    assert "secret 13" in err
+
+
+def test_info(run):
+    assert "22622" in run("info ab")[1]
+    expected = {"secrets": 5040, "guesses": 5040, "lower_bound": 22622, "well_formed": True}
+    assert json.loads(run("info ab --json")[1]).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("slove ab", "solve"),
+        ("solve", "GAME"),
+        ("solve ab --fast", "--fast"),
+        ("solve mastremind", "'mastermind'"),
+        ("solve ab:5x3 --json", "ab:3x5"),
+        ("solve mastermind:12x12", "mastermind:12x12"),
+        ("solve ab --objective best", "worst-then-average"),
+        ("solve ab --first 0012", "twice"),
+        ("solve ab --threads 0", "thread"),
+        ("solve ab --max-guesses -1", "guesses"),
+        ("solve ab --memory lots", "512M"),
+        ("solve ab --memory 1K", "memory"),
+        ("solve ab --weights absent.csv", "absent.csv"),
+        ("verify absent.json", "absent.json"),
+        ("bench signatur", "'signature'"),
+        ("bench exact --baseline absent", "absent"),
+    ],
+)
+def test_refusals(run, line, message):
+    code, out, err = run(line)
+    assert (code, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+@pytest.mark.parametrize(("text", "size"), [("512M", 512 << 20), ("2GiB", 2 << 30), ("1.5 gb", 3 << 29), ("99", 99)])
+def test_sizes(text, size):
+    assert parse_size(text) == size
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_has_an_example(run, command):
+    code, out, _ = run(f"{command} --help")
+    assert code == 0
+    assert f"Example:\n    unriddle {command}" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "absent"),
+    [(["--help"], {"numpy", "numba", "rich"}), (["solve", "--help"], {"numpy", "numba"}), (["info", "ab"], {"numba"})],
+)
+def test_heavy_libraries_stay_out(arguments, absent):
+    with started("-c", f"import sys, unriddle.cli; unriddle.cli.main({arguments}); print(*sys.modules)") as process:
+        modules = set(process.communicate()[0].split())
+    assert "typer" in modules
+    assert not absent & modules
+
+
+def test_the_verifier_imports_no_search():
+    with started("-c", "import sys; from unriddle import verify; print(*sys.modules)") as process:
+        modules = set(process.communicate()[0].split())
+    assert "unriddle.strategy.verifier" in modules
+    assert not {"numba", "unriddle.search"} & modules
+
+
+def test_every_public_name_exists():
+    assert all(getattr(unriddle, name) for name in unriddle.__all__)
+
+
+def test_a_closed_pipe_is_silent():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with started("-m", "unriddle", "info", "ab", stdout=writer) as process:
+        os.close(writer)
+        assert (process.communicate()[1], process.returncode) == ("", 141)
+
+
+@pytest.mark.parametrize("cue", ["Compiling", "at least"])
+def test_ctrl_c(cue, tmp_path):
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cold")} if cue == "Compiling" else {}
+    output = tmp_path / "best.json"
+    with started("-m", "unriddle", "solve", "ab:4x12", "-o", output, env=os.environ | cache) as process:
+        assert any(cue in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    assert (process.returncode, out, output.exists()) == (130, "", False)
+    assert "Traceback" not in err

@@ -1,0 +1,92 @@
+import os
+
+import pytest
+
+from unriddle import InputError, TooLargeError, limits
+from unriddle.files import Row, check_writable, read_csv, read_text, write_text
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "file.csv"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(path, encoding, end):
+    path.write_bytes(f"café{end}€{end}".encode(encoding))
+    assert read_text(path) == "café\n€\n"
+
+
+@pytest.mark.parametrize(("data", "message"), [(b"PK\x03\x04..", "workbook"), (b"\x7fELF\0\0", "not a text file")])
+def test_binary_files(path, data, message):
+    path.write_bytes(data)
+    with pytest.raises(InputError, match=message):
+        read_text(path)
+
+
+def test_unreadable_files(path, monkeypatch):
+    for unreadable in path, path.parent:
+        with pytest.raises(InputError, match="Cannot read"):
+            read_text(unreadable)
+    path.write_text("12345")
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 4)
+    with pytest.raises(TooLargeError):
+        read_text(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("a,1\nb,2", (1, 2)),
+        ("a;1;;\n;;\n\nb;2;;\n", (1, 4)),
+        ("a\t1\nb\t2\n", (1, 2)),
+        ("sep=:\na:1\nb:2\n", (2, 3)),
+        ('Odds, in short\n\n;"a"; 1\n;="b";2\n', (3, 4)),
+        ('"Two\nlines",\na,1\nb,2\n', (3, 4)),
+    ],
+)
+def test_tables(path, text, lines):
+    path.write_text(text)
+    assert read_csv(path) == [Row(lines[0], ("a", "1")), Row(lines[1], ("b", "2"))]
+
+
+def test_a_decimal_comma_is_no_delimiter(path):
+    path.write_text("a;1,5\nb;2,5\n")
+    assert read_csv(path)[0].cells == ("a", "1,5")
+
+
+def test_writing_keeps_links_and_modes(path):
+    path.write_text("old")
+    path.chmod(0o640)
+    link = path.with_name("link")
+    link.symlink_to(path)
+    check_writable(link)
+    write_text(link, "new")
+    assert (path.read_text(), path.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o640, True)
+    assert set(path.parent.iterdir()) == {path, link}
+
+
+def test_a_failed_write_keeps_the_old_file(path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(InputError, match="No space"):
+        write_text(path, "new")
+    assert (path.read_text(), list(path.parent.iterdir())) == ("old", [path])
+
+
+def test_a_pipe_is_written_in_place(path):
+    os.mkfifo(path)
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        write_text(path, "text")
+        assert reader.read() == "text"
+    assert path.is_fifo()
+
+
+def test_unwritable_places(tmp_path):
+    for place, message in (tmp_path, "is a folder"), (tmp_path / "absent" / "file", "no folder"):
+        with pytest.raises(InputError, match=message):
+            check_writable(place)

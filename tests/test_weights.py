@@ -1,0 +1,67 @@
+import pytest
+
+from unriddle import InputError, load_game
+from unriddle.games.weights import load_weights
+
+GAME = load_game("ab:2x3")  # 01 02 10 12 20 21
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text):
+        path = tmp_path / "weights.csv"
+        path.write_text(text)
+        return load_weights(GAME, path)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "01,5000\n21,0\n",
+        "secret,weight\n01,5.0E+03\n21,0\n",
+        "Our club\nExported,today\n\nCode;Times\n1;5 000\n21;0,00\n",
+        "Weight,Note,Secret\n5000.0,popular,01\n0,,21\n",
+    ],
+)
+def test_files(load, text, caplog):
+    assert load(text) == (5000, 1, 1, 1, 1, 0)
+    assert "4 of the 6 secrets" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "lists no secret"),
+        ("secret,weight\n", "lists no secret"),
+        ("09,5\n21,1\n", "line 1: '09' is not a secret"),
+        ("01,five\n21,1\n", "line 1: the weight 'five'"),
+        ("01\n21,1\n", "line 1: expected a secret and a weight"),
+        ("21,1\n01,1,000\n", "line 2: expected a secret and a weight"),
+        ("01,1\n\n1,2\n", "line 3: 01 is listed twice"),
+        ("01,-1\n", "not a whole number"),
+        ("01,0.5\n", "not a whole number"),
+        ("01;1.000\n", "thousands or decimals"),
+        ("01,1000000000000\n", "Scale them down"),
+        ("01," + "9" * 5000, "at most"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_files(load, text, message):
+    with pytest.raises(InputError, match=message):
+        load(text)
+
+
+def test_mappings(caplog):
+    assert load_weights(GAME, None) is None
+    assert load_weights(GAME, dict(zip(GAME.secrets, range(6), strict=True))) == (0, 1, 2, 3, 4, 5)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    "weights", [{"01": -1}, {"01": 1.5}, {"01": True}, {"11": 1}, dict.fromkeys(GAME.secrets, 0), [1] * 6]
+)
+def test_bad_mappings(weights):
+    with pytest.raises(InputError):
+        load_weights(GAME, weights)
