@@ -36,12 +36,25 @@ def entry(function: F) -> F:
 
 def kernel(function: F) -> F:
     """A kernel that only other kernels call."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_BARE)(function))
+    return _internal(function, forceinline=False)
 
 
 def inline(function: F) -> F:
     """A kernel so small that a call would cost more than its body."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_BARE)(function))
+    return _internal(function, forceinline=True)
+
+
+def view(function: F) -> F:
+    """A kernel that returns a slice. Without the runtime only a body that is pasted into its caller can."""
+    return cast(F, numba.njit(inline="always", **_BARE)(function))
+
+
+def _internal(function: F, forceinline: bool) -> F:
+    dispatcher = numba.njit(no_cpython_wrapper=True, forceinline=forceinline, **_BARE)(function)
+    # Left alone, Numba compiles another copy for each constant that a caller passes.
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, keywords: resolve(tuple(map(numba.types.unliteral, args)), keywords)
+    return cast(F, dispatcher)
 
 
 @functools.cache
@@ -68,7 +81,9 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, happening: Any) -> None:
         if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("unriddle."):
             self.said = True
-            logging.getLogger("unriddle").info("Compiling for this machine. That happens once and takes up to a minute.")
+            logging.getLogger("unriddle").info(
+                "Compiling for this machine. That happens once and takes up to a minute."
+            )
 
     def on_end(self, happening: Any) -> None:
         pass

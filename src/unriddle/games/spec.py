@@ -16,7 +16,8 @@ class Spec:
     def parse(cls, text: str) -> "Spec":
         head, *items = (item.strip() for item in text.split(","))
         family, _, first = head.partition(":")
-        argument, options = None, {}
+        argument = None
+        options: dict[str, str] = {}
         for item in filter(None, [first.strip(), *items]):
             key, is_option, value = item.partition("=")
             key = key.strip().lower().replace("_", "-")

@@ -1,0 +1,120 @@
+"""Lower bounds by counting.
+
+`reach[d]` is at least the number of a node's candidates that any strategy can finish with `left = d`. So reach[1] = 1,
+and since a guess hands each cell to a strategy with one guess fewer,
+
+    reach[d] = max over guesses of the sum over cells of min(size of the cell, reach[d - 1]).
+
+This holds for every subset as well, because its cells are no larger and its legal guesses no more. Huang's bound has
+the volume of each reply in place of the cell's size. A volume is the largest size over all guesses, so each of his sums
+is at least ours, and our bound at least his. Where cell sizes are not at hand, reach[d] <= 1 + cells * reach[d - 1].
+
+Of k candidates at least k - reach[d] need more than d guesses. Summed over d, that is `floors[k]`, a bound on their
+total. Under weights, the j heaviest candidates total at least floors[j] for each j, and the weights are a sum of such
+prefixes, so the j-th heaviest may be charged its weight times floors[j] - floors[j - 1].
+"""
+
+from unriddle.games.game import Array
+from unriddle.jit import inline, kernel
+from unriddle.search.context import EVEN, FREE, INF, WEIGHTED, Context
+from unriddle.search.scan import most_within
+
+
+@inline
+def weight_of(c: Context, costing: int, members: Array) -> int:
+    if costing != WEIGHTED:
+        return len(members) * (costing == EVEN)
+    total = 0
+    for member in members:
+        total += c.weights[member]
+    return total
+
+
+@inline
+def is_settled(c: Context, members: Array) -> bool:
+    """Whether the members agree on the answer."""
+    if not c.rules.partial:
+        return len(members) == 1
+    for member in members:  # noqa: SIM110
+        if c.answers[member] != c.answers[members[0]]:
+            return False
+    return True
+
+
+@inline
+def obvious_cost(c: Context, costing: int, members: Array) -> int:
+    """The cost if the heaviest member is guessed and that tells all others apart. No unsettled set costs less."""
+    weight = weight_of(c, costing, members)
+    return 2 * weight - weight_of(c, costing, members[:1]) if c.rules.reveal else weight
+
+
+@inline
+def split_bound(c: Context, costing: int, members: Array, left: int, split: int) -> int:
+    """A bound for every guess whose split is at most `split`.
+
+    Under `reveal` a cell finishes at most one member with the next guess. Under `determine` only a cell of one is done,
+    and unless all are such, some cell is not.
+    """
+    n, cells = len(members), split >> 1
+    if cells < 2:
+        return INF
+    if c.rules.partial:
+        return weight_of(c, costing, members)
+    if left <= 2 and cells < n:
+        return INF
+    weight = weight_of(c, costing, members)
+    if not c.rules.reveal:
+        return 2 * weight - weight_of(c, costing, members[: cells - (cells < n)])
+    return 3 * weight - weight_of(c, costing, members[:1]) - weight_of(c, costing, members[: cells + (split & 1) - 1])
+
+
+@kernel
+def set_floors(c: Context, level: int, n: int, left: int, cells: int, tallied_width: int) -> None:
+    """Derive the node's reach, floors and room from its most cells, and from `c.tallies` if a width is given."""
+    given, reach, floors = c.reach[level], c.reach[level + 1], c.floors[level]
+    reach[0], reach[1], depth = 0, n if c.rules.partial else 1, 1
+    inherited = given[1]
+    while reach[depth] < n:
+        inherited = given[depth + 1] if inherited < n else n  # the parent's list ends once it covers its candidates
+        most = min(inherited, cells * reach[depth], n)
+        if tallied_width and depth > 1:
+            most = min(most, most_within(c.tallies, tallied_width, c.rules.labels, reach[depth]))
+        depth += 1
+        reach[depth] = max(most, reach[depth - 1] + 1)  # a larger reach is always sound, and this one ends the loop
+    reach[depth + 1] = n
+    c.frames[level].room = reach[min(left - 1, depth)]
+
+    floors[0], depth = 0, 0
+    for size in range(1, n + 1):
+        depth += size > reach[depth]
+        floors[size] = floors[size - 1] + depth - (not c.rules.reveal)
+    if not c.rules.reveal and not c.rules.partial:
+        _raise_to_full_trees(floors, n, cells)
+
+
+@inline
+def _raise_to_full_trees(floors: Array, n: int, cells: int) -> None:
+    """Under `determine` candidates are leaves, and no tree with `cells` branches has them higher than an even one."""
+    total, depth, leaves = 0, 0, 1
+    for size in range(2, n + 1):
+        if size > leaves * cells:
+            depth, leaves = depth + 1, leaves * cells
+        # The new leaf sits one level down, and pushes another there whenever it has to open a new fork.
+        total += depth + 1 + ((size - leaves - 1) % (cells - 1) == 0)
+        floors[size] = max(floors[size], total)
+
+
+@inline
+def floor_of(c: Context, level: int, members: Array) -> int:
+    """A bound for an unsettled cell of the node at `level`."""
+    frame, floors = c.frames[level], c.floors[level]
+    if len(members) > frame.room:
+        return INF
+    if frame.costing == FREE:
+        return 0
+    total = floors[len(members)]
+    if frame.costing == WEIGHTED:
+        total = 0
+        for rank, member in enumerate(members):
+            total += c.weights[member] * (floors[rank + 1] - floors[rank])
+    return int(max(total, obvious_cost(c, frame.costing, members)))

@@ -1,0 +1,137 @@
+"""The data that the kernels work on.
+
+Inside the engine, secrets are numbered from 0 by falling weight. `members` is a set of them, in rising order.
+`left` is the number of guesses still allowed, counting one for naming the secret. Under `determine` that last one is
+free, so the caller allows one more, and the same arithmetic serves both goals.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle.games.game import Array
+
+INF = 1 << 56
+"""The cost of a position with no strategy."""
+
+# Costings
+EVEN, WEIGHTED, FREE = 0, 1, 2
+"""Each secret weighs 1; or its weight; or 0, which asks only whether some strategy fits into `left` guesses."""
+
+# Tasks
+VALUE, CHOOSE = 0, 1
+"""Find the value; or, given the value, find the first guess in the fixed order that attains it."""
+
+# Signals
+RUNNING, STOPPED, TOO_DEEP = 0, 1, 2
+
+COLUMN_BITS = 23
+COLUMN_MASK = (1 << COLUMN_BITS) - 1
+
+
+def _record(**fields: Any) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+RULES = _record(
+    reveal=np.bool_,
+    consistent=np.bool_,
+    hard=np.bool_,  # legal guesses depend on the features revealed
+    restricted=np.bool_,  # consistent or hard
+    dead_ends=np.bool_,  # some sets may have no legal guess
+    partial=np.bool_,  # several secrets share an answer, so counting them proves nothing
+    symmetric=np.bool_,
+    shared=np.bool_,  # other threads search too
+    labels=np.int64,
+    arena_end=np.int64,  # where this thread's share of `table` ends
+)
+
+FRAME = _record(
+    # Set by the caller
+    task=np.int64,
+    first=np.int64,  # the only guess allowed here, or -1
+    costing=np.int64,
+    sheet=np.int64,
+    # Set by the node
+    live=np.int64,  # guesses in `order`
+    dropped=np.int64,  # the least bound among the guesses that are not
+    room=np.int64,  # the largest cell that could be finished in time
+    open=np.int64,  # cells in `open`
+    lower=np.int64,
+    best=np.int64,
+    guess=np.int64,  # the guess that attains `best`
+    nodes=np.int64,
+    scans=np.int64,
+    key=(np.uint64, 2),
+)
+
+SHEET = _record(width=np.int64, end=np.int64)
+
+CELL = _record(
+    start=np.int32,
+    size=np.int32,
+    label=np.int32,
+    exact=np.bool_,
+    lower=np.int64,
+    key=(np.uint64, 2),
+)
+
+PENDING = _record(start=np.int64, size=np.int64, depth=np.int64, value=np.int64)
+
+
+class Shapes(NamedTuple):
+    """What `symmetry.py` needs: the game's `Symmetry`, then scratch."""
+
+    secrets: Array  # uint16[secret, peg]
+    guesses: Array  # uint16[guess, peg]
+    tags: Array  # uint64[secret]: equal for secrets of equal weight and answer
+    peg_kinds: Array  # uint64[peg]
+    colour_kinds: Array  # uint64[colour]
+    orders: Array  # uint16[order, peg]: permutations of pegs to try, the identity first
+    places: Array  # uint64[peg]: powers of the number of colours, which make a code a number
+    counts: Array  # uint16[colour, peg]
+    pegs: Array  # uint64[2, peg]: signature, place value
+    colours: Array  # uint64[2, colour]: signature, new name
+    classes: Array  # int32[3, colour]
+    maps: Array  # uint16[order, 1 + colour]: the symmetries found
+
+
+class Context(NamedTuple):
+    """One thread's view of a search. A *sheet* is a table of labels with a row per candidate and a column per guess.
+
+    Sheet 0 is the whole table. The node at a level may build sheet `level + 1` for its descendants.
+    """
+
+    # The same for all threads
+    table: Array  # uint8 or uint16[]: sheet 0, then each thread's arena for further sheets
+    weights: Array  # int64[secret]
+    answers: Array  # int32[secret]
+    marks: Array  # uint64[secret, 2]: random
+    features: Array  # uint64[guess, word]
+    spread: Array  # int64[size]: size * log(size), scaled
+    cache: Array  # uint64[8 * buckets]
+    claims: Array  # uint64[a power of two]
+    signal: Array  # int64[1]
+    # This thread's own
+    rules: Any  # RULES
+    shapes: Shapes
+    frames: Array  # FRAME[level]
+    sheets: Array  # SHEET[sheet]
+    rows: Array  # int64[sheet, secret]: where its row starts in `table`
+    guess_of: Array  # int32[sheet, column]
+    column_of: Array  # int32[sheet, secret]: the column of the guess that wins on it, or -1
+    revealed: Array  # uint64[level, word]: the features that a legal guess must have
+    reach: Array  # int64[level, guesses]: see bounds.py; handed to the node at this level
+    floors: Array  # int64[level, size]: see bounds.py
+    order: Array  # int64[level, rank]: score << COLUMN_BITS | column
+    bounds: Array  # int64[level, column]: no strategy that starts with this guess costs less
+    parts: Array  # uint16[level, position]: the members, sorted into cells
+    cells: Array  # CELL[level, cell]
+    open: Array  # int32[level, rank]: the cells that are not yet exact, smallest first
+    # Scratch that no recursive call may rely on
+    starts: Array  # int64[position]: the rows of the members being scanned
+    splits: Array  # uint16[column]: see scan.py
+    tallies: Array  # uint16[label, column]
+    by_label: Array  # int32[label]: zero between uses
+    hashes: Array  # uint32[column]
+    slots: Array  # int32[a power of two]

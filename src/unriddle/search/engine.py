@@ -1,0 +1,157 @@
+"""Depth-first branch and bound over positions, and the reading out of a best strategy."""
+
+import numpy as np
+
+from unriddle.games.game import WIN, Array
+from unriddle.jit import entry, inline, kernel
+from unriddle.search.bounds import is_settled
+from unriddle.search.cache import claim, mix, recall, release, remember
+from unriddle.search.cells import bound_guess, enter, members_of, next_cell, partition, set_key
+from unriddle.search.context import CHOOSE, COLUMN_MASK, INF, TOO_DEEP, VALUE, WEIGHTED, Context
+from unriddle.search.lanes import read_shared, write_shared
+from unriddle.search.ranking import rank_guesses, take_next
+from unriddle.search.scan import obvious_member
+
+_SHARE_FROM = 40  # members: smaller nodes end before a second thread could help
+
+
+@kernel
+def _search(c: Context, level: int, members: Array, left: int, budget: int) -> int:
+    """The position's least cost if that is below `budget`; otherwise a lower bound of at least `budget`.
+
+    The members are unsettled. Once a signal is up the result means nothing, and nothing more is stored.
+    """
+    frame, n, order, bounds = c.frames[level], len(members), c.order[level], c.bounds[level]
+    if level + 2 >= len(c.frames):
+        write_shared(c.signal, 0, TOO_DEEP)
+        return 0
+
+    # 1. What is known already. With a forced guess this is not the position that the key stands for.
+    set_key(c, level, members, left, frame.key)
+    lower, exact = recall(c.cache, frame.key)
+    if frame.task == CHOOSE:
+        lower = budget - 1
+    elif lower >= budget or (exact and frame.first < 0):
+        return lower
+
+    # 2. The guesses worth trying.
+    frame.nodes += 1
+    c.frames[level + 1].costing = frame.costing
+    rank_guesses(c, level, members, left, budget)
+    lower = max(lower, _least_bound(c, level))
+
+    # 3. Each in turn. One that another thread has taken waits for a second round, by when the cache mostly has it.
+    best, live = budget, frame.live
+    polite = c.rules.shared and frame.task == VALUE and n >= _SHARE_FROM
+    for turn in range(live * (1 + polite)):
+        if best <= lower or read_shared(c.signal, 0):
+            break
+        if turn < live:
+            take_next(order, live - turn)
+        column = order[live - 1 - turn % live] & COLUMN_MASK
+        if bounds[column] >= best:
+            continue
+        guess = c.guess_of[frame.sheet, column]
+        token = mix(frame.key[0] + np.uint64(guess))
+        if polite and not claim(c.claims, token) and 0 < turn < live:
+            continue
+
+        # 4. Raise the bounds of its cells until they rule the guess out or are all exact.
+        total, rank = bound_guess(c, level, members, left, column, best), -1
+        while total < best:
+            rank, allowed = next_cell(c, level, total, best, rank)
+            if rank < 0:
+                frame.best = best = total
+                frame.guess = guess
+                break
+            cell = c.cells[level, c.open[level, rank]]
+            inside = members_of(c, level, cell)
+            enter(c, level, guess, inside[0])
+            sheet = c.frames[level + 1].sheet
+            value = _search(c, level + 1, inside, left - 1, allowed)
+            c.frames[level + 1].sheet = sheet
+            if read_shared(c.signal, 0):
+                return 0
+            total = min(total + value - cell.lower, INF) if value < INF else INF
+            cell.lower, cell.exact = value, value < allowed
+            if level == 0:
+                bounds[column] = max(bounds[column], total)
+                frame.lower = max(lower, _least_bound(c, level))
+        bounds[column] = max(bounds[column], total)
+        if polite:
+            release(c.claims, token)
+
+    # 5. Keep the result.
+    if read_shared(c.signal, 0):
+        return 0
+    value = best if best < budget else max(lower, _least_bound(c, level))
+    if frame.first < 0:
+        remember(c.cache, frame.key, n, value, best < budget)
+    return value
+
+
+@inline
+def _least_bound(c: Context, level: int) -> int:
+    least = c.frames[level].dropped
+    for item in c.order[level, : c.frames[level].live]:
+        least = min(least, c.bounds[level, item & COLUMN_MASK])
+    return int(least)
+
+
+@entry
+def run(c: Context, members: Array, left: int, budget: int, pending: Array, paths: Array, revealed: Array) -> int:
+    """Search the position in frame 0. If its cost is below `budget` and `paths` has rows, read out a strategy.
+
+    `paths[secret, depth]` gets the guess played, `members` is reordered, and the other two arrays are scratch.
+    The strategy depends only on the position, not on the cache or on what other threads did.
+    """
+    root, spare = c.frames[0], c.frames[len(c.frames) - 1]
+    root.task, root.sheet = VALUE, 0
+    value = _search(c, 0, members, left, budget)
+    if value >= budget or not len(paths) or read_shared(c.signal, 0):
+        return value
+    spare.lower = spare.best = value
+    spare.task = root.task = CHOOSE
+
+    pending[0].start, pending[0].size, pending[0].depth, pending[0].value = 0, len(members), 0, value
+    _copy(revealed[0], c.revealed[0])
+    waiting = 1
+    while waiting:
+        waiting -= 1
+        node = pending[waiting]
+        start, depth, inside = node.start, node.depth, members[node.start : node.start + node.size]
+        _copy(c.revealed[0], revealed[waiting])
+        if depth + 2 > paths.shape[1]:
+            write_shared(c.signal, 0, TOO_DEEP)
+            break
+        obvious = obvious_member(c, 0, inside, root.costing == WEIGHTED and c.rules.reveal)
+        if obvious >= 0 and root.first < 0:
+            guess = c.column_of[0, obvious]
+        else:
+            root.sheet = 0
+            _search(c, 0, inside, left - depth, node.value + 1)
+            guess = root.guess
+        if read_shared(c.signal, 0):
+            break
+        root.first = -1
+        # The search left the value of each cell in place, and the same cells come out in the same order.
+        for cell in c.cells[0, : partition(c, 0, 0, inside, guess)]:
+            part = members_of(c, 0, cell)
+            _copy(inside[cell.start :], part)
+            for member in part:
+                paths[member, depth] = guess
+            if not is_settled(c, part):
+                child = pending[waiting]
+                child.start, child.size, child.depth, child.value = start + cell.start, cell.size, depth + 1, cell.lower
+                enter(c, 0, guess, part[0])
+                _copy(revealed[waiting], c.revealed[1])
+                waiting += 1
+            elif c.rules.reveal and cell.label != WIN:
+                paths[part[0], depth + 1] = c.column_of[0, part[0]]
+    return value
+
+
+@inline
+def _copy(target: Array, source: Array) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]

@@ -1,0 +1,190 @@
+"""Explicit vectors for kernels: `LANES` unsigned integers handled as one value.
+
+The scans keep their running results in registers across all candidates, which no auto-vectoriser does for them.
+LLVM splits a vector to fit the processor, so the same code serves AVX-512, AVX2 and NEON.
+"""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+LANES = 64
+_I32 = ir.IntType(32)
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Vector({dtype})")
+
+
+@register_model(_Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: _Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(ir.IntType(vector.dtype.bitwidth), LANES))
+
+
+def _operation(typer: Callable[..., Any]) -> Callable[..., Any]:
+    return cast(Callable[..., Any], intrinsic(typer))
+
+
+def _constant(kind: Any, value: int) -> Any:
+    return ir.Constant(kind, [value] * kind.count)
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+
+
+def _generic(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    return _call(builder, f"llvm.{name}.v{LANES}i{args[0].type.element.width}", result, *args)
+
+
+def _pick(builder: Any, a: Any, b: Any, lanes: Any) -> Any:
+    return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(_I32, len(lanes)), list(lanes)))
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    at = context.cast(builder, args[1], signature.args[1], types.intp)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, builder.add(at, at.type(LANES - 1)), array.nitems)
+    kind = context.get_value_type(_Vector(signature.args[0].dtype))
+    return builder.bitcast(builder.gep(array.data, [at]), kind.as_pointer())
+
+
+@_operation
+def load(_: Any, array: Any, at: Any) -> Any:
+    """`array[at : at + LANES]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=1)
+
+    return _Vector(array.dtype)(array, at), emit
+
+
+@_operation
+def store(_: Any, array: Any, at: Any, vector: Any) -> Any:
+    """Write to `array[at : at + LANES]`, which must be at least as wide."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _address(context, builder, signature, args)
+        builder.store(builder.zext(args[2], address.type.pointee), address, align=1)
+
+    return types.void(array, at, vector), emit
+
+
+@_operation
+def splat(_: Any, like: Any, value: Any) -> Any:
+    """`value` in every lane, with the element type of the array or vector `like`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = context.get_value_type(signature.return_type)
+        element = context.cast(builder, args[1], signature.args[1], like.dtype)
+        first = builder.insert_element(ir.Constant(kind, None), element, _I32(0))
+        return _pick(builder, first, first, [0] * LANES)
+
+    return _Vector(like.dtype)(like, value), emit
+
+
+def _lanewise(build: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
+    """An operation on two vectors. The second is widened to the type of the first."""
+
+    def typer(_: Any, a: Any, b: Any) -> Any:
+        return a(a, b), lambda context, builder, signature, args: build(
+            builder, args[0], builder.zext(args[1], args[0].type)
+        )
+
+    return _operation(typer)
+
+
+add = _lanewise(lambda builder, a, b: builder.add(a, b))
+union = _lanewise(lambda builder, a, b: builder.or_(a, b))
+common = _lanewise(lambda builder, a, b: builder.and_(a, b))
+differ = _lanewise(lambda builder, a, b: builder.xor(a, b))
+smaller = _lanewise(lambda builder, a, b: _generic(builder, "umin", a.type, a, b))
+larger = _lanewise(lambda builder, a, b: _generic(builder, "umax", a.type, a, b))
+equal = _lanewise(lambda builder, a, b: builder.zext(builder.icmp_unsigned("==", a, b), a.type))
+
+
+@_operation
+def popcount(_: Any, a: Any) -> Any:
+    return a(a), lambda context, builder, signature, args: _generic(builder, "ctpop", args[0].type, args[0])
+
+
+@_operation
+def largest(_: Any, a: Any) -> Any:
+    """The greatest lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(_generic(builder, "vector.reduce.umax", args[0].type.element, args[0]), ir.IntType(64))
+
+    return types.int64(a), emit
+
+
+@_operation
+def reaches(_: Any, a: Any, b: Any) -> Any:
+    """Whether some lane of `a` is at least that of `b`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.icmp_unsigned(">=", *args), ir.IntType(LANES))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(a, b), emit
+
+
+@_operation
+def bit(_: Any, labels: Any, plane: Any, planes: Any) -> Any:
+    """Byte number `plane` of `1 << label`, for labels below `8 * planes`. Both are literals, and `planes` is 2 or 4."""
+    if not isinstance(plane, types.IntegerLiteral) or not isinstance(planes, types.IntegerLiteral):
+        return None
+    base = 8 * plane.literal_value
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        index, kind = args[0], args[0].type
+        features = context.codegen().magic_tuple()[2].split(",")
+        if kind.element.width != 8 or "+avx2" not in features:
+            shift = builder.sub(index, _constant(kind, base))
+            inside = builder.icmp_unsigned("<", shift, _constant(kind, 8))
+            return builder.select(inside, builder.shl(_constant(kind, 1), shift), _constant(kind, 0))
+        # x86 cannot shift bytes, but it looks them up in a table of 16, and gives 0 where an index has its top bit set.
+        if planes.literal_value == 4:
+            index = builder.add(index, _constant(kind, 0x70 if base < 16 else -16))
+        table = [1 << (i % 8) if i % 16 // 8 == base % 16 // 8 else 0 for i in range(LANES)]
+        if "+avx512bw" in features:
+            return _call(builder, "llvm.x86.avx512.pshuf.b.512", kind, ir.Constant(kind, table), index)
+        half = ir.Constant(ir.VectorType(kind.element, 32), table[:32])
+        low, high = (
+            _call(builder, "llvm.x86.avx2.pshuf.b", half.type, half, _pick(builder, index, index, range(at, at + 32)))
+            for at in (0, 32)
+        )
+        return _pick(builder, low, high, range(LANES))
+
+    return labels(labels, plane, planes), emit
+
+
+@_operation
+def read_shared(_: Any, array: Any, at: Any) -> Any:
+    """One word that other threads write, read whole and afresh."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load_atomic(_word(context, builder, signature, args), "monotonic", 8)
+
+    return array.dtype(array, at), emit
+
+
+@_operation
+def write_shared(_: Any, array: Any, at: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store_atomic(args[2], _word(context, builder, signature, args), "monotonic", 8)
+
+    return types.void(array, at, array.dtype), emit
+
+
+def _word(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])

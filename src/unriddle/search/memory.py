@@ -1,0 +1,67 @@
+"""How an exact search shares out memory. This needs no kernel and no list, so a refusal comes at once."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from unriddle import limits
+from unriddle.errors import TooLargeError
+from unriddle.games.game import Game
+
+_LEAST_CACHE = 1 << 12
+_MOST_ARENA = 64 << 20
+_RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
+
+
+@dataclass(frozen=True)
+class Plan:
+    threads: int
+    arena_bytes: int
+    """For each thread's sheets."""
+    cache_bytes: int
+    """A power of two. The cache grows to this only if the search fills it."""
+
+
+def plan(game: Game, candidates: int, threads: int, memory: int | None) -> Plan:
+    """Keep the whole process within `memory` where the tables allow it, and the search's own arrays always."""
+    if candidates > limits.MAX_SEARCHED or game.guess_count > limits.MAX_LISTED:
+        raise TooLargeError(
+            f"{game.spec} has {_count(candidates)} secrets and {_count(game.guess_count)} guesses; the exact search "
+            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. Choose a smaller game."
+        )
+    available = _available()
+    allowed = available if memory is None else min(memory, available)
+    table = candidates * (game.guess_count + 128) * game._label_type.itemsize
+    scratch = 16 * (64 * candidates + 32 * game.guess_count)  # for each thread, at the usual depth
+    if table + scratch + _LEAST_CACHE > allowed:
+        needed = math.ceil((table + scratch + _LEAST_CACHE) / 2**20)
+        remedy = f"Allow --memory {needed}M or more" if needed << 20 <= available else "Use a larger machine"
+        raise TooLargeError(
+            f"The exact search of {game.spec} needs {needed} MiB for its table of replies, and may use "
+            f"{allowed >> 20} MiB. {remedy}, or choose a game with under {math.isqrt(allowed // 2)} secrets."
+        )
+    threads = min(threads, (allowed - table - _LEAST_CACHE) // scratch)
+    spare = allowed - table - threads * scratch
+    # Left to itself the search takes no more than half of what is free.
+    spare = spare // 2 if memory is None else max(spare - _RUNTIME, min(spare, 16 << 20))
+    arena = min(2 * table + (1 << 16), _MOST_ARENA, spare // (2 * threads))
+    cache = max(min(spare - threads * arena, table << 12), _LEAST_CACHE)
+    return Plan(threads, arena, 1 << (cache.bit_length() - 1))
+
+
+def _count(number: int) -> str:
+    return str(number) if number < 10**9 else f"{number:.3g}"
+
+
+def _available() -> int:
+    """Free memory, within the limits of a container and of `ulimit -v`."""
+    free = [psutil.virtual_memory().available]
+    process = psutil.Process()
+    with suppress(OSError, ValueError):
+        free.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - process.memory_info().rss)
+    if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free.append(cap - process.memory_info().vms - 4 * _RUNTIME)
+    return max(min(free), 0)

@@ -1,0 +1,74 @@
+"""A position to solve, and the checks that every search makes before it starts."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from unriddle.errors import NoStrategyError
+from unriddle.games.game import Array, Game, Goal
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    game: Game
+    goal: Goal
+    consistent: bool
+    candidates: Array
+    """Indices into the game's secrets, rising."""
+    weights: Sequence[int] | None
+    """One for each candidate."""
+
+    @cached_property
+    def names(self) -> list[str]:
+        secrets = self.game.secrets
+        return [secrets[secret] for secret in self.candidates.tolist()]
+
+    @cached_property
+    def answers(self) -> Array:
+        """[candidate]: a number for what has to be found out about it."""
+        asked = map(self.game.answer, self.names) if self.goal == "determine" else self.names
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(answer, len(numbers)) for answer in asked], np.int32)
+
+    @property
+    def is_settled(self) -> bool:
+        return not self.answers.any()
+
+    @cached_property
+    def has_dead_ends(self) -> bool:
+        """Whether play could leave candidates of which none may be guessed, and no other legal guess."""
+        return self.consistent and bool((self.game._own_guess[self.candidates] < 0).any())
+
+    def check(self) -> None:
+        """Refuse unless, dead ends apart, every subset of the candidates can be finished. Searches rely on that."""
+        game = self.game
+        unguessable = np.flatnonzero(game._own_guess[self.candidates] < 0)
+        if not len(unguessable):
+            return
+        example = self.names[unguessable[0]]
+        if self.goal == "reveal":
+            raise NoStrategyError(
+                f"The secret {example} is not a legal guess, so it cannot be revealed. Use the goal `determine`."
+            )
+        if groups := self.confused():
+            listing = "; ".join(", ".join(group[:8]) for group in groups[:5])
+            raise NoStrategyError(f"No guess tells these secrets apart, so there is no strategy: {listing}.")
+
+    def confused(self) -> list[list[str]]:
+        """The groups of candidates that differ in their answers but in no reply."""
+        groups, step = [np.arange(len(self.candidates))], 256
+        for start in range(0, self.game.guess_count, step):
+            guesses = np.arange(start, min(start + step, self.game.guess_count))
+            members = np.concatenate(groups)
+            owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+            labels = self.game._labels(self.candidates[members], guesses)
+            refined = defaultdict(list)
+            for member, owner, row in zip(members.tolist(), owners.tolist(), labels, strict=True):
+                refined[owner, row.tobytes()].append(member)
+            groups = [np.array(group) for group in refined.values() if len(set(self.answers[group])) > 1]
+            if not groups:
+                break
+        return [[self.names[member] for member in group] for group in groups]

@@ -1,0 +1,161 @@
+"""Which guesses a node has to try, and in what order.
+
+A guess is dropped only for a bound that reaches the budget, or for an equivalent guess that comes before it. The order
+depends on nothing but the position: by score, then by guess. So "the first best guess" is the same in every run.
+"""
+
+import numpy as np
+
+from unriddle.games.game import WIN, Array
+from unriddle.jit import inline, kernel
+from unriddle.search.bounds import set_floors, split_bound, weight_of
+from unriddle.search.context import COLUMN_BITS, COLUMN_MASK, FREE, INF, WEIGHTED, Context
+from unriddle.search.lanes import read_shared
+from unriddle.search.scan import TALLY_LABELS, best_split, locate, tally
+from unriddle.search.sheets import is_legal, keep_distinct, keep_legal
+from unriddle.search.symmetry import find_symmetries, is_least
+
+SCORE_UNIT = 256
+"""One bit of information about one candidate."""
+_CELL_SCORE = 2 * SCORE_UNIT  # what a further cell, or the chance to win, is worth
+_COMPACT_FROM = 64  # live guesses
+
+
+@kernel
+def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int) -> None:
+    """Leave the guesses that might beat `budget` in `c.order` as a heap, with `c.bounds`; prepare the next level."""
+    frame, n = c.frames[level], len(members)
+    if c.rules.restricted and frame.first < 0:
+        frame.sheet = keep_legal(c, level, frame.sheet, members)
+    sheet = c.frames[level + 1].sheet = frame.sheet
+    width = c.sheets[sheet].width
+
+    # 1. The number of cells of every guess.
+    best = best_split(c, sheet, members, INF, True)
+    if frame.first >= 0:
+        frame.live, frame.dropped = 1, INF
+        c.order[level, 0], c.bounds[level, frame.first] = frame.first, 0
+        set_floors(c, level, n, left, max(best >> 1, 2), 0)
+        return
+    _keep_wide(c, level, members, left, budget, best)
+    if not frame.live:
+        return
+
+    # 2. One guess of each symmetric class.
+    if c.rules.symmetric and frame.live > 8:
+        _keep_least(c, level, members)
+
+    # 3. The sizes of their cells. Tallying all guesses at once pays if many are left, and tightens the floors.
+    labels = c.rules.labels
+    tallied = labels <= TALLY_LABELS and (n > 3 * (best >> 1) or 100 * frame.live > labels * width)
+    if tallied:
+        tally(c.table, locate(c, sheet, members), width, labels, c.tallies)
+    set_floors(c, level, n, left, best >> 1, width * tallied)
+    _keep_promising(c, level, members, budget, tallied and frame.costing != WEIGHTED)
+
+    # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
+    if frame.live > _COMPACT_FROM and not c.rules.restricted:
+        c.frames[level + 1].sheet = keep_distinct(c, level, sheet, members)
+        order, kept = c.order[level], 0
+        for entry in order[: frame.live]:
+            order[kept] = entry
+            kept += c.splits[entry & COLUMN_MASK] > 0
+        frame.live = kept
+    for at in range(frame.live // 2 - 1, -1, -1):
+        _sift(c.order[level], at, frame.live)
+
+
+@inline
+def _keep_wide(c: Context, level: int, members: Array, left: int, budget: int, best: int) -> None:
+    frame, order, splits = c.frames[level], c.order[level], c.splits
+    sheet, width = frame.sheet, c.sheets[frame.sheet].width
+    needed = best + 1
+    while needed > 4 and split_bound(c, frame.costing, members, left, needed - 1) < budget:
+        needed -= 1
+    frame.dropped = split_bound(c, frame.costing, members, left, needed - 1)
+    live = 0
+    if needed <= best:
+        needed = min(needed, 0xFFFE)
+        for column in range(width):
+            order[live] = column
+            live += splits[column] >= needed and (not c.rules.restricted or is_legal(c, level, sheet, column))
+    frame.live = live
+
+
+@kernel
+def _keep_least(c: Context, level: int, members: Array) -> None:
+    frame, order, kept = c.frames[level], c.order[level], 0
+    maps = find_symmetries(c.shapes, members)
+    if maps:
+        for column in order[: frame.live]:
+            order[kept] = column
+            kept += is_least(c.shapes, maps, c.guess_of[frame.sheet, column])
+        frame.live = kept
+
+
+@kernel
+def _keep_promising(c: Context, level: int, members: Array, budget: int, tallied: bool) -> None:
+    """Bound and score each live guess by its cells."""
+    frame, order, floors, sizes = c.frames[level], c.order[level], c.floors[level], c.by_label
+    starts, weight, kept = locate(c, frame.sheet, members), weight_of(c, frame.costing, members), 0
+    for column in order[: frame.live]:
+        below = score = widest = 0
+        if tallied:
+            for label in range(WIN + 1, c.rules.labels):
+                size = c.tallies[label, column]
+                below, score, widest = below + floors[size], score + c.spread[size], max(widest, size)
+        elif read_shared(c.signal, 0):
+            break
+        else:
+            for i in range(len(starts)):
+                label = c.table[np.uint64(starts[i] + column)]
+                size = sizes[label] = sizes[label] + 1
+                step = (floors[size] - floors[size - 1]) * (label != WIN)
+                below += step * c.weights[members[i]] if frame.costing == WEIGHTED else step
+                score, widest = score + c.spread[size] - c.spread[size - 1], max(widest, size)
+            for start in starts:
+                sizes[c.table[np.uint64(start + column)]] = 0
+        bound = INF if widest > frame.room else weight + below * (frame.costing != FREE)
+        if bound >= budget:
+            frame.dropped = min(frame.dropped, bound)
+            continue
+        split = c.splits[column]
+        score += _CELL_SCORE * (len(members) + 1 - (split >> 1) - (split & 1))
+        if frame.costing == WEIGHTED:
+            score = _weighted_score(c, members, starts, column, weight) + score // 16
+        order[kept], c.bounds[level, column] = score << COLUMN_BITS | column, bound
+        kept += 1
+    frame.live = kept
+
+
+@kernel
+def _weighted_score(c: Context, members: Array, starts: Array, column: int, weight: int) -> int:
+    """The entropy of the reply, negated, with a win counted as three bits. Whole numbers keep equal guesses equal."""
+    shares, scale, score = c.by_label, (1 << 20) / max(weight, 1), 0
+    for i in range(len(starts)):
+        shares[c.table[starts[i] + column]] += int(c.weights[members[i]] * scale)
+    score += 3 * ((1 << 20) - shares[WIN]) * c.rules.reveal
+    for start in starts:
+        share = shares[c.table[start + column]]
+        shares[c.table[start + column]] = 0
+        score += int(share * np.log2(share)) if share else 0
+    return int(score * len(members) * SCORE_UNIT >> 20)
+
+
+@inline
+def take_next(heap: Array, size: int) -> None:
+    """Move the least of the heap's `size` entries to position `size - 1`."""
+    heap[0], heap[size - 1] = heap[size - 1], heap[0]
+    _sift(heap, 0, size - 1)
+
+
+@inline
+def _sift(heap: Array, at: int, size: int) -> None:
+    entry = heap[at]
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        child += heap[min(child + 1, size - 1)] < heap[child]
+        if entry <= heap[child]:
+            break
+        heap[at], at = heap[child], child
+    heap[at] = entry

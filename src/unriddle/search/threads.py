@@ -1,0 +1,39 @@
+"""Running kernels in threads."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+_POLL_SECONDS = 0.05
+
+
+def run_all(
+    jobs: Sequence[Callable[[], None]], poll: Callable[[], None], stop: Callable[[], None] | None = None
+) -> None:
+    """Run the jobs while this thread stays awake to Ctrl-C. Jobs that `stop` can end are waited for."""
+    errors: list[BaseException] = []
+
+    def guarded(job: Callable[[], None]) -> None:
+        try:
+            job()
+        except BaseException as error:
+            errors.append(error)
+            if stop:
+                stop()
+
+    threads = [threading.Thread(target=guarded, args=(job,), daemon=True) for job in jobs]
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join(_POLL_SECONDS)
+            while thread.is_alive():
+                poll()
+                thread.join(_POLL_SECONDS)
+    except BaseException:
+        if stop:
+            stop()
+            for thread in filter(threading.Thread.is_alive, threads):
+                thread.join()
+        raise
+    if errors:
+        raise errors[0]

@@ -1,0 +1,124 @@
+"""The arrays of a search, laid out as a `Plan` allows."""
+
+from typing import Any
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.games.game import Array
+from unriddle.search import context as ctx
+from unriddle.search.cache import IN_USE
+from unriddle.search.lanes import LANES
+from unriddle.search.memory import Plan
+from unriddle.search.problem import Problem
+from unriddle.search.ranking import SCORE_UNIT
+from unriddle.search.scan import TALLY_LABELS
+from unriddle.search.shapes import shapes_for
+from unriddle.search.sheets import stride_for
+
+
+class Workspace:
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        game, count = problem.game, len(problem.candidates)
+        threads = plan.threads
+        self._problem, self._threads = problem, threads
+        self._stride = stride_for.py_func(game.guess_count)  # type: ignore[attr-defined]
+        self.levels = min(count + 4, 16)
+        self._arena = plan.arena_bytes // game._label_type.itemsize // LANES * LANES
+        self.cache = _aligned(plan.cache_bytes // 8, np.dtype(np.uint64))
+        self.cache[IN_USE] = min(len(self.cache), 1 << 19)
+
+        weights = np.array(problem.weights or [1] * count, np.int64)
+        self.by_weight = np.argsort(-weights, kind="stable")
+        self._secrets = problem.candidates[self.by_weight]
+        self._weights = weights[self.by_weight]
+
+        table = _aligned(count * self._stride + threads * self._arena, game._label_type)
+        whole = table[: count * self._stride].reshape(count, self._stride)
+        game._fill_labels(whole, self._secrets, None)
+        whole[:, game.guess_count :] = whole[:, game.guess_count - 1, None]
+
+        sizes = np.arange(count + 1)
+        self.signal = np.zeros(1, np.int64)
+        self._shared: dict[str, Array] = {
+            "table": table,
+            "weights": self._weights,
+            "answers": problem.answers[self.by_weight],
+            "marks": np.random.default_rng(0).integers(0, 2**64, (count, 2), np.uint64),
+            "features": np.zeros((0, 0), np.uint64) if game._features is None else game._features,
+            "spread": np.rint(sizes * np.log2(np.maximum(sizes, 1)) * SCORE_UNIT).astype(np.int64),
+            "cache": self.cache,
+            "claims": np.zeros(1 << 12, np.uint64),
+            "signal": self.signal,
+        }
+        self.contexts = [self._context(thread) for thread in range(threads)]
+
+    def deepen(self) -> None:
+        self.levels = min(4 * self.levels, limits.MAX_DEPTH + 4)
+        self.contexts = [self._context(thread) for thread in range(self._threads)]
+
+    def reset(self, costing: int, first: int) -> None:
+        """Ready every thread for a new search from the root."""
+        self.signal[0] = ctx.RUNNING
+        self._shared["claims"][:] = 0
+        for c in self.contexts:
+            c.frames[:] = 0
+            c.frames["first"], c.frames["best"], c.frames["costing"] = -1, ctx.INF, costing
+            c.frames["first"][0] = first
+            c.revealed[0] = 0
+
+    def _context(self, thread: int) -> ctx.Context:
+        problem, game, levels, stride = self._problem, self._problem.game, self.levels, self._stride
+        count, labels, answers = len(self._secrets), game._label_count, self._shared["answers"]
+        partial = answers.max() + 1 < count
+        shapes = shapes_for(game, self._secrets, self._weights, answers if partial else None)
+        arena = count * stride + thread * self._arena
+
+        rules = np.zeros(1, ctx.RULES)[0]
+        rules["reveal"], rules["partial"] = problem.goal == "reveal", partial
+        rules["consistent"], rules["hard"] = problem.consistent, game._features is not None and not problem.consistent
+        rules["restricted"] = rules["consistent"] or rules["hard"]
+        rules["symmetric"], rules["shared"] = len(shapes.secrets) > 0, self._threads > 1
+        rules["labels"], rules["arena_end"] = labels, arena + self._arena
+        rules["dead_ends"] = problem.has_dead_ends
+
+        def grid(width: int, kind: Any) -> Array:
+            return np.zeros((levels, width), kind)
+
+        c = ctx.Context(
+            **self._shared,
+            rules=rules,
+            shapes=shapes,
+            frames=np.zeros(levels, ctx.FRAME),
+            sheets=np.zeros(levels, ctx.SHEET),
+            rows=grid(count, np.int64),
+            guess_of=grid(stride, np.int32),
+            column_of=grid(count, np.int32),
+            revealed=grid(self._shared["features"].shape[1], np.uint64),
+            reach=grid(count + 3, np.int64),
+            floors=grid(count + 1, np.int64),
+            order=grid(stride + 1, np.int64),
+            bounds=grid(stride, np.int64),
+            parts=grid(count, np.uint16),
+            cells=grid(min(labels, count) + 1, ctx.CELL),
+            open=grid(min(labels, count), np.int32),
+            starts=np.zeros(count, np.int64),
+            splits=np.zeros(stride, np.uint16),
+            tallies=np.zeros((labels + 3 if labels <= TALLY_LABELS else 0, stride), np.uint16),
+            by_label=np.zeros(labels, np.int32),
+            hashes=np.zeros(stride, np.uint32),
+            slots=np.zeros(4 * stride + 2, np.int32),
+        )
+        c.sheets[0] = game.guess_count, arena
+        c.rows[0] = np.arange(count) * stride
+        c.guess_of[0] = np.arange(stride)
+        c.column_of[0] = game._own_guess[self._secrets]
+        c.reach[0] = count
+        return c
+
+
+def _aligned(size: int, kind: np.dtype[Any]) -> Array:
+    """Zeros that start on a line of the processor's cache. The system supplies each page when it is first touched."""
+    raw = np.zeros(size * kind.itemsize + LANES, np.uint8)
+    start = -raw.ctypes.data % LANES
+    return raw[start : start + size * kind.itemsize].view(kind)

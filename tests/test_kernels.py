@@ -1,0 +1,78 @@
+"""The engine's parts that small games do not reach."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import unriddle
+from unriddle.search import cache
+from unriddle.search.context import EVEN
+from unriddle.search.memory import Plan, plan
+from unriddle.search.problem import Problem
+from unriddle.search.solver import Solver
+
+
+def solver_for(spec, layout):
+    game = unriddle.load_game(spec)
+    return Solver(Problem(game, "reveal", False, np.arange(game.secret_count), None), layout)
+
+
+@pytest.mark.parametrize("spec", ["mastermind", "ab:4x7", "mastermind:5x3"])
+def test_a_tiny_cache_and_no_room_for_sheets_change_nothing(spec):
+    roomy = solver_for(spec, Plan(1, 1 << 22, 1 << 24)).search(EVEN, None, None, paths=True)
+    cramped = solver_for(spec, Plan(2, 0, 1 << 12)).search(EVEN, None, None, paths=True)
+    assert cramped.value == roomy.value
+    assert (cramped.paths == roomy.paths).all()
+
+
+def test_the_cache_keeps_its_entries_when_it_grows():
+    solver = solver_for("mastermind", Plan(1, 0, 1 << 20))
+    words = solver._space.cache
+    words[cache.IN_USE] = 1 << 9
+    solver.search(EVEN, None, None)
+
+    def entries():
+        buckets = words[: words[cache.IN_USE]].reshape(-1, cache.BUCKET_WORDS)
+        found = [(at, *row[slot : slot + 3]) for at, row in enumerate(buckets.tolist()) for slot in (0, 3)]
+        assert all((low ^ data) // cache.BUCKET_WORDS % len(buckets) == at for at, low, _, data in found if data)
+        return {entry[1:] for entry in found if entry[3]}
+
+    before = entries()
+    cache.double(words, int(words[cache.IN_USE]))
+    assert entries() == before != set()
+
+
+def test_a_deep_strategy_gets_more_levels():
+    solution = unriddle.solve("mastermind:1x90")
+    assert (solution.total, solution.worst) == (90 * 91 // 2, 90)
+
+
+@pytest.mark.parametrize("megabytes", [30, 100, 300, 1000])
+def test_the_plan_keeps_within_the_limit(megabytes):
+    game = unriddle.load_game("ab")
+    layout = plan(game, game.secret_count, 2, megabytes << 20)
+    assert 5040**2 + layout.threads * layout.arena_bytes + layout.cache_bytes <= megabytes << 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"NUMBA_CPU_NAME": "generic"},
+        {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2"},
+        {"NUMBA_BOUNDSCHECK": "1"},
+    ],
+)
+def test_other_processors_and_checked_indices(setting):
+    if "NUMBA_CPU_FEATURES" in setting and "X86" not in str(np.show_config("dicts")["Machine Information"]).upper():
+        pytest.skip("needs x86")
+    program = """if True:
+        import unriddle
+        for spec, options in [("mastermind", {}), ("mastermind:5x3", {}), ("mastermind", {"consistent": True})]:
+            print(unriddle.solve(spec, **options).total)
+    """
+    done = subprocess.run([sys.executable, "-c", program], env=os.environ | setting, capture_output=True, text=True)
+    assert done.stdout.split() == ["5625", "816", "5660"], done.stderr
