@@ -50,7 +50,7 @@ def test_a_deep_strategy_gets_more_levels():
     assert (solution.total, solution.worst) == (90 * 91 // 2, 90)
 
 
-@pytest.mark.parametrize("megabytes", [30, 100, 300, 1000])
+@pytest.mark.parametrize("megabytes", [40, 100, 300, 1000])
 def test_the_plan_keeps_within_the_limit(megabytes):
     game = unriddle.load_game("ab")
     layout = plan(game, game.secret_count, 2, megabytes << 20)

@@ -1,5 +1,6 @@
 """Reply rules for codes and words, one pair at a time, and the spellings of their replies."""
 
+import operator
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ Code = Sequence[str]
 
 
 def _in_place(guess: Code, secret: Code) -> int:
-    return sum(map(str.__eq__, guess, secret))
+    return sum(map(operator.eq, guess, secret))
 
 
 def _in_common(guess: Code, secret: Code) -> int:

@@ -38,7 +38,7 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
     frame.nodes += 1
     c.frames[level + 1].costing = frame.costing
     rank_guesses(c, level, members, left, budget)
-    lower = max(lower, _least_bound(c, level))
+    frame.lower = lower = max(lower, _least_bound(c, level))
 
     # 3. Each in turn. One that another thread has taken waits for a second round, by when the cache mostly has it.
     best, live = budget, frame.live
