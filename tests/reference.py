@@ -128,3 +128,49 @@ def play(rules, tree, secret, goal, consistent=False):
     assert goal == "determine"
     assert tree.answer == secret
     return [guess for guess, _ in history]
+
+
+def _partition(rules, guess, candidates):
+    cells = {}
+    for secret in candidates:
+        cells.setdefault(rules.reply(guess, secret), []).append(secret)
+    return cells
+
+
+MEASURES = {
+    "first": lambda sizes: 0,
+    "minimax": max,
+    "expected": lambda sizes: sum(size * size for size in sizes),
+    "entropy": lambda sizes: math.prod(size**size for size in sizes),
+    "parts": lambda sizes: -len(sizes),
+}
+
+
+def two_phase(rules, heuristic, goal, branching=1, depth=0, consistent=False, first=None, combine=sum):
+    """The total of TPOA+, or with `combine=max` its worst case. At branching 1 that is the plain heuristic."""
+
+    def cost(candidates, history):
+        if goal == "determine" and len(candidates) == 1:
+            return 0
+        ranked = []
+        for number, guess in enumerate(rules.guesses):
+            sizes = sorted(map(len, _partition(rules, guess, candidates).values()))
+            allowed = (guess in candidates or not consistent) and (not rules.legal or rules.legal(guess, history))
+            if allowed and (len(sizes) > 1 or guess in candidates):
+                ranked.append((MEASURES[heuristic](sizes), guess not in candidates, number, sizes))
+        groups = {}
+        for _, loses, number, sizes in sorted(ranked):
+            groups.setdefault((loses, *sizes), rules.guesses[number])
+        tried = list(groups.values())[: branching if len(history) < depth else 1]
+        return (
+            min((after(guess, candidates, history) for guess in tried), default=math.inf)
+            if history or not first
+            else after(first, candidates, history)
+        )
+
+    def after(guess, candidates, history):
+        cells = _partition(rules, guess, [secret for secret in candidates if secret != guess])
+        below = [cost(cell, (*history, (guess, reply))) for reply, cell in cells.items()]
+        return len(candidates) + sum(below) if combine is sum else 1 + max(below, default=0)
+
+    return cost(rules.secrets, ())

@@ -12,13 +12,17 @@ if TYPE_CHECKING:
     from unriddle.errors import InputError as InputError
     from unriddle.errors import InvalidStrategyError as InvalidStrategyError
     from unriddle.errors import NoStrategyError as NoStrategyError
+    from unriddle.errors import NotFoundError as NotFoundError
     from unriddle.errors import TooLargeError as TooLargeError
     from unriddle.errors import UnriddleError as UnriddleError
     from unriddle.games.game import Game as Game
     from unriddle.games.game import Goal as Goal
     from unriddle.games.load import load_game as load_game
     from unriddle.games.weights import Weights as Weights
-    from unriddle.search.solution import Objective as Objective
+    from unriddle.search.options import Heuristic as Heuristic
+    from unriddle.search.options import Method as Method
+    from unriddle.search.options import Objective as Objective
+    from unriddle.search.options import Scoring as Scoring
     from unriddle.search.solution import Progress as Progress
     from unriddle.search.solution import Solution as Solution
     from unriddle.search.solve import solve as solve
@@ -32,11 +36,19 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "analysis.info": ("Info", "info"),
-    "errors": ("InputError", "InvalidStrategyError", "NoStrategyError", "TooLargeError", "UnriddleError"),
+    "errors": (
+        "InputError",
+        "InvalidStrategyError",
+        "NoStrategyError",
+        "NotFoundError",
+        "TooLargeError",
+        "UnriddleError",
+    ),
     "games.game": ("Game", "Goal"),
     "games.load": ("load_game",),
     "games.weights": ("Weights",),
-    "search.solution": ("Objective", "Progress", "Solution"),
+    "search.options": ("Heuristic", "Method", "Objective", "Scoring"),
+    "search.solution": ("Progress", "Solution"),
     "search.solve": ("solve",),
     "strategy.storage": ("load_strategy", "save_strategy"),
     "strategy.tree": ("Leaf", "Node", "Strategy"),

@@ -24,6 +24,12 @@ class NoStrategyError(UnriddleError):
     exit_code = 1
 
 
+class NotFoundError(UnriddleError):
+    """A search that proves nothing found no strategy that meets the conditions. One may still exist."""
+
+    exit_code = 1
+
+
 class InvalidStrategyError(UnriddleError):
     """A strategy fails; `secret` is the first secret on which it does, where there is one."""
 

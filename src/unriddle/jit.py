@@ -62,7 +62,7 @@ def _cache_folder() -> Path | None:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         source = path.read_bytes()
-        if path.name in ("context.py", "limits.py") or b"unriddle.jit" in source or b"numba" in source:
+        if path.name == "context.py" or b"unriddle.jit" in source or b"numba" in source:
             digest.update(source)
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("unriddle")
     folder = Path(root, "kernels", digest.hexdigest()[:16])

@@ -49,11 +49,12 @@ class Measurement:
         return {"game": game, "run": run, **vars(self)}
 
 
-def measure(game: str, threads: int, copies: int = 1) -> list[Measurement]:
-    """Solve `game` in `copies` processes at once."""
+def measure(game: str, threads: int, copies: int = 1, **options: object) -> list[Measurement]:
+    """Solve `game`, with further options of `solve`, in `copies` processes at once."""
     _compile()
-    _log.info("Measuring %s, threads: %d%s", game, threads, f", in {copies} processes at once" if copies > 1 else "")
-    results = run_python(["-m", "unriddle.bench.worker", game, str(threads)], copies=copies)
+    request = json.dumps({"threads": threads, **options})
+    _log.info("Measuring %s %s%s", game, request, f", in {copies} processes at once" if copies > 1 else "")
+    results = run_python(["-m", "unriddle.bench.worker", game, request], copies=copies)
     return [Measurement(**json.loads(output), peak_mib=peak) for output, peak in results]
 
 
@@ -121,4 +122,5 @@ def _child(
 def _compile() -> None:
     """In a process of its own, or the compiler's memory would count as the search's."""
     _log.info("Warming up. The first time on a machine, that includes compiling.")
-    run_python(["-m", "unriddle.bench.worker", WARM_UP, "2"])
+    for method in "exact", "entropy":
+        run_python(["-m", "unriddle.bench.worker", WARM_UP, json.dumps({"method": method})])

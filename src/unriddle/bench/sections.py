@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import exact, signature, startup, threads
+from unriddle.bench import exact, inexact, signature, startup, threads
 from unriddle.bench.measure import Row, Settings
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
@@ -13,6 +13,8 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "signature": signature.run,
     "exact": exact.run,
     "threads": threads.run,
+    "heuristics": inexact.heuristics,
+    "two-phase": inexact.two_phase,
     "startup": startup.run,
 }
 

@@ -1,4 +1,4 @@
-"""One measurement: `python -m unriddle.bench.worker GAME THREADS` prints the value, nodes and seconds as JSON."""
+"""One measurement: `python -m unriddle.bench.worker GAME OPTIONS` prints value, nodes and seconds. Both are JSON."""
 
 import json
 import sys
@@ -8,10 +8,11 @@ import unriddle
 WARM_UP = "mastermind:3x4"
 
 if __name__ == "__main__":
-    game, threads = sys.argv[1], int(sys.argv[2])
+    game, options = sys.argv[1], json.loads(sys.argv[2])
     try:
-        unriddle.solve(WARM_UP, threads=threads)
-        solution = unriddle.solve(game, threads=threads)
+        unriddle.solve(WARM_UP, method=options.get("method", "exact"))
+        solution = unriddle.solve(game, **options)
     except unriddle.UnriddleError as error:
         sys.exit(str(error))
-    print(json.dumps({"value": solution.total, "nodes": solution.nodes, "seconds": solution.seconds}))
+    value = solution.worst if solution.objective == "worst" else solution.total
+    print(json.dumps({"value": value, "nodes": solution.nodes, "seconds": solution.seconds}))

@@ -12,11 +12,14 @@ from unriddle.cli.output import print_json
 
 def bench(
     sections: Annotated[
-        list[str] | None, typer.Argument(metavar="[SECTION]...", help="signature, exact, threads or startup.")
+        list[str] | None,
+        typer.Argument(metavar="[SECTION]...", help="Which measurements to make. An unknown name lists them."),
     ] = None,
     games: Annotated[
         list[str] | None,
-        typer.Option("--games", metavar="GAMES", help="Games for exact and threads, with commas or spaces between."),
+        typer.Option(
+            "--games", metavar="GAMES", help="Games in place of a section's own, with commas or spaces between."
+        ),
     ] = None,
     baseline: Annotated[
         str | None, typer.Option("--baseline", metavar="PATH", help="A baseline.py, or its folder, to compare with.")

@@ -26,6 +26,10 @@ GoalOption = Annotated[
     Literal["reveal", "determine"] | None,
     typer.Option("--goal", help="Must the secret be guessed, or is knowing it enough? Peg games default to reveal."),
 ]
+MethodOption = Annotated[
+    Literal["exact", "first", "minimax", "expected", "entropy", "parts", "two-phase"],
+    typer.Option("--method", help="Only exact proves its result; the others are quicker."),
+]
 MaxGuessesOption = Annotated[
     int | None, typer.Option("--max-guesses", metavar="N", help="No secret may need more guesses than this.")
 ]

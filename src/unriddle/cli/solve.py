@@ -2,7 +2,9 @@
 
 import logging
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
 
 import unriddle
 from unriddle.cli import options
@@ -21,18 +23,30 @@ def solve(
     consistent: options.ConsistentOption = False,
     first: options.FirstOption = None,
     weights: options.WeightsOption = None,
+    method: options.MethodOption = "exact",
+    heuristic: Annotated[
+        Literal["first", "minimax", "expected", "entropy", "parts"] | None,
+        typer.Option("--heuristic", help="For two-phase: what ranks the guesses. Default: entropy."),
+    ] = None,
+    branching: Annotated[
+        int | None, typer.Option("-k", "--branching", metavar="K", help="For two-phase: guesses tried. Default: 32.")
+    ] = None,
+    depth: Annotated[
+        int | None, typer.Option("-d", "--depth", metavar="D", help="For two-phase: levels that branch. Default: all.")
+    ] = None,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
     output: options.OutputOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Find the best strategy and prove that none is better.
+    """Find the best strategy and prove that none is better, or find a good one quickly.
 
     Without -o the strategy is saved in your data folder, and its path is shown.
 
     \b
     Example:
       unriddle solve mastermind --max-guesses 5 -o best.json
+      unriddle solve mastermind:5x8 --method entropy
     """
     from unriddle.files import check_writable
 
@@ -48,6 +62,10 @@ def solve(
             consistent=consistent,
             first=first,
             weights=weights,
+            method=method,
+            heuristic=heuristic,
+            branching=branching,
+            depth=depth,
             threads=threads,
             memory=memory,
             progress=progress,

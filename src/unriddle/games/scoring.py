@@ -16,8 +16,7 @@ class Scorer:
         self._columns = np.ascontiguousarray(guesses.T)
         self._counts = np.zeros((colours if rule == "pegs" else 0, len(guesses)), np.uint8)
         if len(self._counts):
-            for column in self._columns:
-                self._counts[column, np.arange(len(guesses))] += 1
+            _count_colours(self._counts, self._columns)
 
     def fill(self, out: Array, secrets: Array) -> None:
         scratch = np.empty((2, _STRETCH), np.uint8)
@@ -36,6 +35,13 @@ class Scorer:
             _colour_tiles(patterns, secrets, columns, self._rule == "slots", scratch)
             for j in range(columns.shape[1]):
                 out[: len(secrets), start + j] = np.unique(patterns[:, j], return_inverse=True)[1][:-1]
+
+
+@entry
+def _count_colours(counts: Array, columns: Array) -> None:
+    for peg in range(len(columns)):
+        for guess, colour in enumerate(columns[peg]):
+            counts[colour, guess] += 1
 
 
 @entry

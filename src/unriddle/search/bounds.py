@@ -68,6 +68,19 @@ def split_bound(c: Context, costing: int, members: Array, left: int, split: int)
     return 3 * weight - weight_of(c, costing, members[:1]) - weight_of(c, costing, members[: cells + (split & 1) - 1])
 
 
+@inline
+def is_attained(c: Context, costing: int, n: int, left: int, split: int) -> bool:
+    """Whether a guess with this split attains `split_bound`: it leaves cells of one, and at most one pair."""
+    cells, wins = split >> 1, split & 1
+    if c.rules.restricted and not (wins and cells == n and not c.rules.consistent):
+        return False  # the sheet is the parent's, so the guess may be illegal here; a candidate is legal in hard mode
+    if costing == FREE:
+        return n - cells + 2 <= left  # no cell is larger than n - cells + 1
+    if costing == WEIGHTED or c.rules.partial:
+        return cells == n and not c.rules.reveal
+    return cells == n or (cells == n - 1 and left > 2)
+
+
 @kernel
 def set_floors(c: Context, level: int, n: int, left: int, cells: int, tallied_width: int) -> None:
     """Derive the node's reach, floors and room from its most cells, and from `c.tallies` if a width is given."""

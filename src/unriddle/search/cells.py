@@ -6,7 +6,7 @@ import numpy as np
 
 from unriddle.games.game import WIN, Array
 from unriddle.jit import inline, kernel, view
-from unriddle.search.bounds import floor_of, is_settled, obvious_cost, split_bound, weight_of
+from unriddle.search.bounds import floor_of, is_attained, is_settled, obvious_cost, split_bound, weight_of
 from unriddle.search.cache import mix, mix_again, recall, remember
 from unriddle.search.context import FREE, INF, WEIGHTED, Context
 from unriddle.search.scan import best_split, obvious_member
@@ -25,7 +25,8 @@ def members_of(c: Context, level: int, cell: Any) -> Array:
 @inline
 def set_key(c: Context, level: int, members: Array, left: int, key: Array) -> None:
     """A position is its candidates, costing, guesses left and revealed features. n candidates never need over n."""
-    if c.rules.symmetric and len(members) >= _SHAPE_FROM:
+    # The two-phase search breaks ties by the guesses' numbers, so its values differ between isomorphic sets.
+    if c.rules.symmetric and len(members) >= _SHAPE_FROM and not c.rules.branching:
         low, high = shape_key(c.shapes, members)
     else:
         low = high = np.uint64(0)
@@ -33,6 +34,9 @@ def set_key(c: Context, level: int, members: Array, left: int, key: Array) -> No
             low += c.marks[member, 0]
             high += c.marks[member, 1]
     rest = np.uint64(4 * left * (left < len(members)) + c.frames[level].costing + 1)
+    if c.rules.branching:
+        explore = min(c.frames[level].explore, len(members))
+        rest += np.uint64((c.rules.branching << 48) + (c.rules.heuristic << 40) + (explore << 20))
     low, high = mix(low ^ rest), mix_again(high ^ rest)
     if c.rules.hard:
         for word in c.revealed[level]:
@@ -135,22 +139,9 @@ def _look_ahead(c: Context, level: int, members: Array, left: int, cell: Any) ->
         frame.scans += n
         split = best_split(c, frame.sheet, members, enough, False)
         lower = split_bound(c, frame.costing, members, left, split)
-        exact = _is_attained(c, frame.costing, n, left, split)
+        exact = is_attained(c, frame.costing, n, left, split)
         remember(c.cache, cell.key, n, lower, exact)
     cell.lower, cell.exact = max(cell.lower, lower), exact
-
-
-@inline
-def _is_attained(c: Context, costing: int, n: int, left: int, split: int) -> bool:
-    """Whether a guess with this split attains `split_bound`: it leaves cells of one, and at most one pair."""
-    cells, wins = split >> 1, split & 1
-    if c.rules.restricted and not (wins and cells == n and not c.rules.consistent):
-        return False  # the sheet is the parent's, so the guess may be illegal here; a candidate is legal in hard mode
-    if costing == FREE:
-        return n - cells + 2 <= left  # no cell is larger than n - cells + 1
-    if costing == WEIGHTED or c.rules.partial:
-        return cells == n and not c.rules.reveal
-    return cells == n or (cells == n - 1 and left > 2)
 
 
 @inline

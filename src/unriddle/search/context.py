@@ -19,8 +19,8 @@ EVEN, WEIGHTED, FREE = 0, 1, 2
 """Each secret weighs 1; or its weight; or 0, which asks only whether some strategy fits into `left` guesses."""
 
 # Tasks
-VALUE, CHOOSE = 0, 1
-"""Find the value; or, given the value, find the first guess in the fixed order that attains it."""
+VALUE, CHOOSE, GLANCE = 0, 1, 2
+"""Find the value; given the value, find the first guess in the fixed order that attains it; bound it by sizes alone."""
 
 # Signals
 RUNNING, STOPPED, TOO_DEEP = 0, 1, 2
@@ -42,6 +42,10 @@ RULES = _record(
     partial=np.bool_,  # several secrets share an answer, so counting them proves nothing
     symmetric=np.bool_,
     shared=np.bool_,  # other threads search too
+    weighted=np.bool_,
+    least_first=np.bool_,  # see `Options`
+    branching=np.int64,  # of the two-phase search; 0 in an exact one
+    heuristic=np.int64,
     labels=np.int64,
     arena_end=np.int64,  # where this thread's share of `table` ends
 )
@@ -52,6 +56,7 @@ FRAME = _record(
     first=np.int64,  # the only guess allowed here, or -1
     costing=np.int64,
     sheet=np.int64,
+    explore=np.int64,  # levels, from this one, at which the two-phase search still branches
     # Set by the node
     live=np.int64,  # guesses in `order`
     dropped=np.int64,  # the least bound among the guesses that are not
@@ -109,6 +114,7 @@ class Context(NamedTuple):
     marks: Array  # uint64[secret, 2]: random
     features: Array  # uint64[guess, word]
     spread: Array  # int64[size]: size * log(size), scaled
+    terms: Array  # int64[2, size]: the same in finer steps for `scores.py`, and with noise to tell sizes apart
     cache: Array  # uint64[8 * buckets]
     claims: Array  # uint64[a power of two]
     signal: Array  # int64[1]
@@ -133,5 +139,7 @@ class Context(NamedTuple):
     splits: Array  # uint16[column]: see scan.py
     tallies: Array  # uint16[label, column]
     by_label: Array  # int32[label]: zero between uses
+    shares: Array  # int64[label]: zero between uses
+    shortlist: Array  # int64[rank, 3]: see beam.py
     hashes: Array  # uint32[column]
     slots: Array  # int32[a power of two]

@@ -7,7 +7,7 @@ from unriddle.jit import entry, inline, kernel
 from unriddle.search.bounds import is_settled
 from unriddle.search.cache import claim, mix, recall, release, remember
 from unriddle.search.cells import bound_guess, enter, members_of, next_cell, partition, set_key
-from unriddle.search.context import CHOOSE, COLUMN_MASK, INF, TOO_DEEP, VALUE, WEIGHTED, Context
+from unriddle.search.context import CHOOSE, COLUMN_MASK, GLANCE, INF, TOO_DEEP, VALUE, WEIGHTED, Context
 from unriddle.search.lanes import read_shared, write_shared
 from unriddle.search.ranking import rank_guesses, take_next
 from unriddle.search.scan import obvious_member
@@ -36,9 +36,11 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
 
     # 2. The guesses worth trying.
     frame.nodes += 1
-    c.frames[level + 1].costing = frame.costing
+    c.frames[level + 1].costing, c.frames[level + 1].explore = frame.costing, max(frame.explore - 1, 0)
     rank_guesses(c, level, members, left, budget)
     frame.lower = lower = max(lower, _least_bound(c, level))
+    if frame.task == GLANCE:
+        return lower
 
     # 3. Each in turn. One that another thread has taken waits for a second round, by when the cache mostly has it.
     best, live = budget, frame.live
@@ -106,7 +108,7 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
     The strategy depends only on the position, not on the cache or on what other threads did.
     """
     root, spare = c.frames[0], c.frames[len(c.frames) - 1]
-    root.task, root.sheet = VALUE, 0
+    explore = root.explore
     value = _search(c, 0, members, left, budget)
     if value >= budget or not len(paths) or read_shared(c.signal, 0):
         return value
@@ -128,7 +130,7 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
         if obvious >= 0 and root.first < 0:
             guess = c.column_of[0, obvious]
         else:
-            root.sheet = 0
+            root.sheet, root.explore = 0, max(explore - depth, 0)
             _search(c, 0, inside, left - depth, node.value + 1)
             guess = root.guess
         if read_shared(c.signal, 0):

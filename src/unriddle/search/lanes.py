@@ -10,10 +10,16 @@ from typing import Any, cast
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, models, register_jitable, register_model
 
 LANES = 64
 _I32 = ir.IntType(32)
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def stride_for(width: int) -> int:
+    """A row's length: an odd number of vectors, or the rows of a scan would all fight for the same cache lines."""
+    return (((width + LANES - 1) // LANES) | 1) * LANES
 
 
 class _Vector(types.Type):  # type: ignore[misc]

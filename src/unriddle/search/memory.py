@@ -11,6 +11,7 @@ from unriddle import limits
 from unriddle.errors import TooLargeError
 from unriddle.games.game import Game
 
+_OTHERWISE = "Heuristics such as --method entropy need no table, and fewer pegs or colours need a smaller one."
 _LEAST_CACHE = 1 << 12
 _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
@@ -30,7 +31,7 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None) -> Plan:
     if candidates > limits.MAX_SEARCHED or game.guess_count > limits.MAX_LISTED:
         raise TooLargeError(
             f"{game.spec} has {_count(candidates)} secrets and {_count(game.guess_count)} guesses; the exact search "
-            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. Choose a smaller game."
+            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. {_OTHERWISE}"
         )
     available = _available()
     allowed = available if memory is None else min(memory, available)
@@ -41,7 +42,7 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None) -> Plan:
         remedy = f"Allow --memory {needed}M or more" if needed << 20 <= available else "Use a larger machine"
         raise TooLargeError(
             f"The exact search of {game.spec} needs {needed} MiB for its table of replies, and may use "
-            f"{allowed >> 20} MiB. {remedy}, or choose a game with under {math.isqrt(allowed // 2)} secrets."
+            f"{allowed >> 20} MiB. {remedy}. {_OTHERWISE}"
         )
     threads = min(threads, (allowed - table - _LEAST_CACHE) // scratch)
     spare = allowed - table - threads * scratch

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from unriddle.errors import NoStrategyError
-from unriddle.games.game import Array, Game, Goal
+from unriddle.games.game import Array, Game, Goal, History
+from unriddle.search.counting import counting_bounds, weighted_bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Problem:
     """Indices into the game's secrets, rising."""
     weights: Sequence[int] | None
     """One for each candidate."""
+    history: History = ()
+    """What led here. It matters only where it decides which guesses are legal."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -36,6 +39,32 @@ class Problem:
     @property
     def is_settled(self) -> bool:
         return not self.answers.any()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether some candidates share an answer."""
+        return bool(self.answers.max() + 1 < len(self.candidates))
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return self.weights is not None and len(set(self.weights)) > 1
+
+    @cached_property
+    def revealed(self) -> Array | None:
+        """The features that a legal guess must have. None where that rule does not apply or candidates alone play."""
+        features = self.game._features
+        if features is None or self.consistent:
+            return None
+        played = features[[self.game._guess_numbers[guess] for guess, _ in self.history]]
+        shared: Array = np.bitwise_or.reduce(played) & features[self.game._own_guess[self.candidates[0]]]
+        return shared
+
+    def counting_bounds(self) -> tuple[int, int]:
+        """Lower bounds on the total and the worst case."""
+        total, worst = counting_bounds(self.game, self.goal, int(self.answers.max()) + 1)
+        if self.weights is not None:
+            total = total * min(self.weights) if self.is_partial else weighted_bound(self.game, self.goal, self.weights)
+        return total, worst
 
     @cached_property
     def has_dead_ends(self) -> bool:

@@ -8,8 +8,9 @@ import numpy as np
 
 from unriddle.games.game import WIN, Array
 from unriddle.jit import inline, kernel
+from unriddle.search.beam import keep_best_groups
 from unriddle.search.bounds import set_floors, split_bound, weight_of
-from unriddle.search.context import COLUMN_BITS, COLUMN_MASK, FREE, INF, WEIGHTED, Context
+from unriddle.search.context import CHOOSE, COLUMN_BITS, COLUMN_MASK, FREE, INF, WEIGHTED, Context
 from unriddle.search.lanes import read_shared
 from unriddle.search.scan import TALLY_LABELS, best_split, locate, tally
 from unriddle.search.sheets import is_legal, keep_distinct, keep_legal
@@ -33,11 +34,11 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
     # 1. The number of cells of every guess.
     best = best_split(c, sheet, members, INF, True)
     if frame.first >= 0:
-        frame.live, frame.dropped = 1, INF
-        c.order[level, 0], c.bounds[level, frame.first] = frame.first, 0
-        set_floors(c, level, n, left, max(best >> 1, 2), 0)
-        return
-    _keep_wide(c, level, members, left, budget, best)
+        frame.live, frame.dropped, c.order[level, 0] = 1, INF, frame.first
+    else:
+        _keep_wide(c, level, members, left, budget, best)
+        if frame.live and c.rules.branching:  # the beam must not depend on the budget
+            _keep_wide(c, level, members, left, INF, best)
     if not frame.live:
         return
 
@@ -51,10 +52,12 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
     if tallied:
         tally(c.table, locate(c, sheet, members), width, labels, c.tallies)
     set_floors(c, level, n, left, best >> 1, width * tallied)
+    if c.rules.branching:
+        keep_best_groups(c, level, members, left, tallied)
     _keep_promising(c, level, members, budget, tallied and frame.costing != WEIGHTED)
 
     # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
-    if frame.live > _COMPACT_FROM and not c.rules.restricted:
+    if frame.live > _COMPACT_FROM and not c.rules.restricted and not c.rules.branching:
         c.frames[level + 1].sheet = keep_distinct(c, level, sheet, members)
         order, kept = c.order[level], 0
         for entry in order[: frame.live]:
@@ -123,6 +126,8 @@ def _keep_promising(c: Context, level: int, members: Array, budget: int, tallied
         score += _CELL_SCORE * (len(members) + 1 - (split >> 1) - (split & 1))
         if frame.costing == WEIGHTED:
             score = _weighted_score(c, members, starts, column, weight) + score // 16
+        if frame.task == CHOOSE and c.rules.least_first:
+            score = 1 - (split & 1)
         order[kept], c.bounds[level, column] = score << COLUMN_BITS | column, bound
         kept += 1
     frame.live = kept

@@ -11,14 +11,8 @@ import numpy as np
 from unriddle.games.game import WIN, Array
 from unriddle.jit import inline, kernel
 from unriddle.search.context import Context
-from unriddle.search.lanes import LANES
+from unriddle.search.lanes import stride_for
 from unriddle.search.scan import locate
-
-
-@inline
-def stride_for(width: int) -> int:
-    """An odd number of blocks, or the rows of a scan would all fight for the same lines of the processor's cache."""
-    return (((width + LANES - 1) // LANES) | 1) * LANES
 
 
 @inline

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from unriddle.games.game import Game
+from unriddle.search.options import Objective
 from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier import Score
-
-Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
 
 
 @dataclass(frozen=True)

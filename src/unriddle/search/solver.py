@@ -15,12 +15,23 @@ from unriddle.games.game import Array
 from unriddle.search import cache, engine
 from unriddle.search import context as ctx
 from unriddle.search.memory import Plan
+from unriddle.search.options import Heuristic
 from unriddle.search.problem import Problem
+from unriddle.search.scores import KINDS
 from unriddle.search.threads import run_all
 from unriddle.search.workspace import Workspace
 
 Watcher = Callable[[int, int | None], None]
 """Called a few times a second with the root's lower bound and the best cost found so far."""
+
+
+@dataclass(frozen=True)
+class Beam:
+    """The guesses that a two-phase search tries."""
+
+    heuristic: Heuristic
+    branching: int
+    depth: int | None
 
 
 @dataclass(frozen=True)
@@ -34,8 +45,8 @@ class Outcome:
 class Solver:
     """Searches one problem. Its table and cache serve all calls."""
 
-    def __init__(self, problem: Problem, plan: Plan) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, plan: Plan, least_first: bool = False) -> None:
+        self.problem, self._least_first = problem, least_first
         self._space = Workspace(problem, plan)
         self.nodes = 0
         self.seconds = 0.0
@@ -51,22 +62,37 @@ class Solver:
         max_guesses: int | None,
         first: int | None,
         *,
+        beam: Beam | None = None,
+        glance: bool = False,
         budget: int = ctx.INF,
         paths: bool = False,
         watch: Watcher | None = None,
     ) -> Outcome:
-        """The least cost of the problem within `max_guesses`, if it is below `budget`."""
+        """The least cost of the problem within `max_guesses`, if it is below `budget`. A glance only bounds it."""
         count = len(self.problem.candidates)
         left = count + 1 if max_guesses is None else min(max_guesses + (self.problem.goal == "determine"), count + 1)
         if left < 1:
             return Outcome(ctx.INF, None)
-        while (outcome := self._attempt(costing, left, first, budget, paths, watch)) is None:
+        root = {
+            "task": ctx.GLANCE if glance else ctx.VALUE,
+            "costing": costing,
+            "first": -1 if first is None else first,
+            "explore": 0 if not beam else 2 * count if beam.depth is None else min(beam.depth, 2 * count),
+        }
+        rules = {
+            "least_first": self._least_first,
+            "branching": beam.branching if beam else 0,
+            "heuristic": KINDS[beam.heuristic] if beam else 0,
+        }
+        while True:
+            self._space.reset(root, rules)
+            if outcome := self._attempt(left, budget, paths, watch):
+                return outcome
             if self._space.levels > limits.MAX_DEPTH:
                 raise TooLargeError(
                     f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one."
                 )
             self._space.deepen()
-        return outcome
 
     def _arguments(self, thread: int, left: int, budget: int, paths: bool) -> tuple[Any, ...]:
         count, context = len(self.problem.candidates), self._space.contexts[thread]
@@ -80,12 +106,9 @@ class Solver:
             np.empty((count, context.revealed.shape[1]), np.uint64),
         )
 
-    def _attempt(
-        self, costing: int, left: int, first: int | None, budget: int, paths: bool, watch: Watcher | None
-    ) -> Outcome | None:
+    def _attempt(self, left: int, budget: int, paths: bool, watch: Watcher | None) -> Outcome | None:
         """Every thread runs the whole search, sharing it through the cache. The first to finish has the result."""
         contexts, signal = self._space.contexts, self._space.signal
-        self._space.reset(costing, -1 if first is None else first)
         outcomes: list[Outcome] = []
         began, nodes_before = time.perf_counter(), self.nodes
 

@@ -2,7 +2,9 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
+T = TypeVar("T")
 _POLL_SECONDS = 0.05
 
 
@@ -37,3 +39,34 @@ def run_all(
         raise
     if errors:
         raise errors[0]
+
+
+def drain(
+    expand: Callable[[T], list[T]], tasks: list[T], threads: int, poll: Callable[[], None], stop: Callable[[], None]
+) -> None:
+    """Expand the tasks, and those that they give rise to, until none is left."""
+    changed, busy, stopped = threading.Condition(), 0, False
+
+    def work() -> None:
+        nonlocal busy
+        while True:
+            with changed:
+                while busy and not tasks and not stopped:
+                    changed.wait()
+                if stopped or not tasks:
+                    return
+                task, busy = tasks.pop(), busy + 1
+            more = expand(task)
+            with changed:
+                tasks.extend(more)
+                busy -= 1
+                changed.notify_all()
+
+    def stop_all() -> None:
+        nonlocal stopped
+        stop()
+        with changed:
+            stopped = True
+            changed.notify_all()
+
+    run_all([work] * threads, poll, stop_all)

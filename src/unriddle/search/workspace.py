@@ -1,5 +1,6 @@
 """The arrays of a search, laid out as a `Plan` allows."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,14 @@ from unriddle import limits
 from unriddle.games.game import Array
 from unriddle.search import context as ctx
 from unriddle.search.cache import IN_USE
-from unriddle.search.lanes import LANES
+from unriddle.search.lanes import LANES, stride_for
 from unriddle.search.memory import Plan
+from unriddle.search.options import MAX_BRANCHING
 from unriddle.search.problem import Problem
 from unriddle.search.ranking import SCORE_UNIT
 from unriddle.search.scan import TALLY_LABELS
+from unriddle.search.scores import entropy_terms
 from unriddle.search.shapes import shapes_for
-from unriddle.search.sheets import stride_for
 
 
 class Workspace:
@@ -22,7 +24,7 @@ class Workspace:
         game, count = problem.game, len(problem.candidates)
         threads = plan.threads
         self._problem, self._threads = problem, threads
-        self._stride = stride_for.py_func(game.guess_count)  # type: ignore[attr-defined]
+        self._stride = stride_for(game.guess_count)
         self.levels = min(count + 4, 16)
         self._arena = plan.arena_bytes // game._label_type.itemsize // LANES * LANES
         self.cache = _aligned(plan.cache_bytes // 8, np.dtype(np.uint64))
@@ -38,15 +40,17 @@ class Workspace:
         game._fill_labels(whole, self._secrets, None)
         whole[:, game.guess_count :] = whole[:, game.guess_count - 1, None]
 
-        sizes = np.arange(count + 1)
+        sizes, terms = np.arange(count + 1), entropy_terms(count)
+        random = np.random.default_rng(0)
         self.signal = np.zeros(1, np.int64)
         self._shared: dict[str, Array] = {
             "table": table,
             "weights": self._weights,
             "answers": problem.answers[self.by_weight],
-            "marks": np.random.default_rng(0).integers(0, 2**64, (count, 2), np.uint64),
+            "marks": random.integers(0, 2**64, (count, 2), np.uint64),
             "features": np.zeros((0, 0), np.uint64) if game._features is None else game._features,
             "spread": np.rint(sizes * np.log2(np.maximum(sizes, 1)) * SCORE_UNIT).astype(np.int64),
+            "terms": np.array([terms, terms + random.integers(0, 1 << 24, count + 1) * (sizes > 0)]),
             "cache": self.cache,
             "claims": np.zeros(1 << 12, np.uint64),
             "signal": self.signal,
@@ -57,30 +61,32 @@ class Workspace:
         self.levels = min(4 * self.levels, limits.MAX_DEPTH + 4)
         self.contexts = [self._context(thread) for thread in range(self._threads)]
 
-    def reset(self, costing: int, first: int) -> None:
-        """Ready every thread for a new search from the root."""
+    def reset(self, root: Mapping[str, int], rules: Mapping[str, int]) -> None:
+        """Ready every thread for a new search, with these fields of the root's frame and of the rules."""
         self.signal[0] = ctx.RUNNING
         self._shared["claims"][:] = 0
         for c in self.contexts:
             c.frames[:] = 0
-            c.frames["first"], c.frames["best"], c.frames["costing"] = -1, ctx.INF, costing
-            c.frames["first"][0] = first
-            c.revealed[0] = 0
+            c.frames["first"], c.frames["best"] = -1, ctx.INF
+            c.revealed[0] = 0 if self._problem.revealed is None else self._problem.revealed
+            for record, fields in (c.frames[0], root), (c.rules, rules):
+                for name, value in fields.items():
+                    record[name] = value
 
     def _context(self, thread: int) -> ctx.Context:
         problem, game, levels, stride = self._problem, self._problem.game, self.levels, self._stride
         count, labels, answers = len(self._secrets), game._label_count, self._shared["answers"]
-        partial = answers.max() + 1 < count
+        partial = problem.is_partial
         shapes = shapes_for(game, self._secrets, self._weights, answers if partial else None)
         arena = count * stride + thread * self._arena
 
         rules = np.zeros(1, ctx.RULES)[0]
         rules["reveal"], rules["partial"] = problem.goal == "reveal", partial
-        rules["consistent"], rules["hard"] = problem.consistent, game._features is not None and not problem.consistent
+        rules["consistent"], rules["hard"] = problem.consistent, problem.revealed is not None
         rules["restricted"] = rules["consistent"] or rules["hard"]
         rules["symmetric"], rules["shared"] = len(shapes.secrets) > 0, self._threads > 1
         rules["labels"], rules["arena_end"] = labels, arena + self._arena
-        rules["dead_ends"] = problem.has_dead_ends
+        rules["dead_ends"], rules["weighted"] = problem.has_dead_ends, problem.is_weighted
 
         def grid(width: int, kind: Any) -> Array:
             return np.zeros((levels, width), kind)
@@ -106,6 +112,8 @@ class Workspace:
             splits=np.zeros(stride, np.uint16),
             tallies=np.zeros((labels + 3 if labels <= TALLY_LABELS else 0, stride), np.uint16),
             by_label=np.zeros(labels, np.int32),
+            shares=np.zeros(labels, np.int64),
+            shortlist=np.zeros((MAX_BRANCHING, 3), np.int64),
             hashes=np.zeros(stride, np.uint32),
             slots=np.zeros(4 * stride + 2, np.int32),
         )

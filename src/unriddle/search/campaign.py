@@ -1,0 +1,103 @@
+"""The three objectives, each as one or more runs of the engine."""
+
+from dataclasses import dataclass
+
+from unriddle.errors import NoStrategyError, NotFoundError
+from unriddle.games.game import Array
+from unriddle.search.context import EVEN, FREE, INF, WEIGHTED
+from unriddle.search.options import USUAL_BRANCHING, Options
+from unriddle.search.reporter import Reporter
+from unriddle.search.solver import Beam, Outcome, Solver
+
+_HEAD_START = Beam("entropy", 4, None)
+_HEAD_START_FROM = 10**8  # entries in the table: below that the proof is over before a first tree would help
+
+
+@dataclass(frozen=True)
+class Found:
+    paths: Array
+    lower: int
+    """No strategy has a better value of the objective: a total, or under `worst` a number of guesses."""
+    max_guesses: int | None
+    proved: bool
+    """Whether `lower` is the value of `paths`, and the limit of `worst-then-average` the least."""
+
+
+class Campaign:
+    """The runs for one request."""
+
+    def __init__(self, solver: Solver, options: Options, first: int | None, reporter: Reporter) -> None:
+        self._solver, self._options, self._first, self._reporter = solver, options, first, reporter
+        weights = solver.problem.weights
+        # Equal weights only scale the total, and the bounds for them are sharper and cheaper.
+        self._costing = WEIGHTED if solver.problem.is_weighted else EVEN
+        self._scale = weights[0] if weights and self._costing == EVEN else 1
+
+    def exact(self) -> Found:
+        limit = self._options.max_guesses
+        if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, None).value >= INF:
+            opening = "" if self._first is None else f" that opens with {self._options.first}"
+            raise NoStrategyError(f"No strategy{opening} always finishes{_within(limit)}.")
+        if self._options.objective != "average":
+            limit, paths = self._least_limit(None)
+            if paths is not None:
+                return Found(paths, limit, limit, True)
+        budget, problem = INF, self._solver.problem
+        if len(problem.candidates) * problem.game.guess_count >= _HEAD_START_FROM:
+            budget = min(self._least_total(limit, _HEAD_START, INF, paths=False).value + 1, INF)
+        outcome = self._least_total(limit, None, budget)
+        assert outcome.paths is not None
+        return Found(outcome.paths, self._scale * outcome.value, limit, True)
+
+    def two_phase(self) -> Found:
+        options, limit = self._options, self._options.max_guesses
+        beam = Beam(options.heuristic or "entropy", options.branching or USUAL_BRANCHING, options.depth)
+        if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, beam).value >= INF:
+            raise NotFoundError(
+                f"The two-phase search found no strategy that always finishes{_within(limit)}. "
+                "There may still be one: raise the branching, or use the exact method."
+            )
+        shallowest = True
+        if options.objective != "average":
+            limit, paths = self._least_limit(beam)
+            needed = next(n for n in range(1, limit + 1) if self._glance(FREE, n) < INF)
+            if paths is not None:
+                return Found(paths, needed, limit, needed == limit)
+            shallowest = needed == limit
+        outcome = self._least_total(limit, beam, INF)
+        assert outcome.paths is not None
+        lower = self._glance(self._costing, limit)
+        return Found(outcome.paths, self._scale * lower, limit, shallowest and lower == outcome.value)
+
+    def _glance(self, costing: int, limit: int | None) -> int:
+        """The bound that the root proves without recursion."""
+        return self._solver.search(costing, limit, self._first, glance=True).value
+
+    def _fit(self, limit: int | None, beam: Beam | None, paths: bool = False) -> Outcome:
+        return self._solver.search(FREE, limit, self._first, beam=beam, paths=paths, watch=self._reporter.tick)
+
+    def _least_limit(self, beam: Beam | None) -> tuple[int, Array | None]:
+        """The least number of guesses that will do, and a strategy if that is all the objective asks."""
+        limit, final = 1, self._options.objective == "worst"
+        while True:
+            self._reporter.narrow("worst", lower=1 if beam else limit)
+            outcome = self._fit(limit, beam, paths=final)
+            if outcome.value < INF:
+                return limit, outcome.paths
+            limit += 1
+
+    def _least_total(self, limit: int | None, beam: Beam | None, budget: int, paths: bool = True) -> Outcome:
+        def watch(lower: int, upper: int | None) -> None:
+            self._reporter.narrow("total", 0 if beam else self._scale * lower, upper and self._scale * upper)
+            self._reporter.tick()
+
+        outcome = self._solver.search(
+            self._costing, limit, self._first, beam=beam, budget=budget, paths=paths, watch=watch
+        )
+        if outcome.value < INF:
+            watch(outcome.value, outcome.value)
+        return outcome
+
+
+def _within(limit: int | None) -> str:
+    return "" if limit is None else f" within {limit} guesses"

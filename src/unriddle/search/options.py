@@ -1,0 +1,64 @@
+"""How to search. The conditions that define the position itself are in `Problem`."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.errors import InputError, unknown
+
+Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
+Heuristic: TypeAlias = Literal["first", "minimax", "expected", "entropy", "parts"]
+Method: TypeAlias = Literal["exact", "first", "minimax", "expected", "entropy", "parts", "two-phase"]
+Scoring: TypeAlias = Callable[[tuple[int, ...]], float]
+"""A heuristic of the user's own. It gets the sizes of a guess's cells, largest first; the least score is played."""
+
+USUAL_BRANCHING = 32
+MAX_BRANCHING = 1024
+
+
+@dataclass(frozen=True)
+class Options:
+    objective: Objective = "average"
+    method: Method | Scoring = "exact"
+    max_guesses: int | None = None
+    first: str | None = None
+    heuristic: Heuristic | None = None
+    branching: int | None = None
+    depth: int | None = None
+    threads: int | None = None
+    memory: int | None = None
+    least_first: bool = False
+    """Among optimal guesses take a candidate, then the least. Otherwise the one that tells most, which is quicker."""
+
+    def __post_init__(self) -> None:
+        check_choice("objective", self.objective, Objective)
+        if not callable(self.method):
+            check_choice("method", self.method, Method)
+        check_choice("heuristic", self.heuristic or "entropy", Heuristic)
+        check_number("The limit on guesses", self.max_guesses, 0)
+        check_number("The branching", self.branching, 1, MAX_BRANCHING)
+        check_number("The depth", self.depth, 0)
+        check_number("The number of threads", self.threads, 1, limits.MAX_THREADS)
+        check_number("The memory limit", self.memory, 1)
+        if self.method != "two-phase" and (self.heuristic, self.branching, self.depth) != (None, None, None):
+            raise InputError("Heuristic, branching and depth belong to the method two-phase. Add --method two-phase.")
+
+    @property
+    def thread_count(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.threads or cores or 1
+
+
+def check_choice(what: str, given: object, literal: object) -> None:
+    if given not in get_args(literal):
+        raise unknown(what, str(given), get_args(literal))
+
+
+def check_number(what: str, value: int | None, least: int, most: int | None = None) -> None:
+    if value is not None and (not isinstance(value, int | np.integer) or not least <= value <= (most or value)):
+        span = f"from {least} to {most}" if most else f"of at least {least}"
+        raise InputError(f"{what} must be a whole number {span}, not {value!r}.")
