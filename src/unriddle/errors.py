@@ -30,6 +30,12 @@ class NotFoundError(UnriddleError):
     exit_code = 1
 
 
+class ContradictionError(UnriddleError):
+    """No secret fits every reply of a history."""
+
+    exit_code = 1
+
+
 class InvalidStrategyError(UnriddleError):
     """A strategy fails; `secret` is the first secret on which it does, where there is one."""
 

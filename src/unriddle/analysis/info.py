@@ -1,8 +1,10 @@
 """A game's size and its simple bounds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import get_args
 
+from unriddle.analysis.volumes import reply_volumes
 from unriddle.errors import unknown
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
@@ -21,17 +23,21 @@ class Info:
     """No strategy has a smaller worst case."""
     well_formed: bool
     """Every guess gets exactly one reply from every secret. That does not promise that a strategy exists."""
+    volumes: Mapping[str, int] | None
+    """For each reply, the most secrets that give it to any one guess. None where the game is too large."""
 
 
 def info(game: str | Game, goal: Goal | None = None) -> Info:
-    """Counts and simple lower bounds. A peg game is never listed, so any size is answered at once."""
+    """Counts, lower bounds and reply volumes. A large peg game is not listed, so any size is answered at once."""
     game = load_game(game)
     goal = game.goal if goal is None else goal
     if goal not in get_args(Goal):
         raise unknown("goal", str(goal), get_args(Goal))
     total, worst = counting_bounds(game, goal, game.secret_count if goal == "reveal" else _answer_count(game))
     # A reply computed by a function is unique. Only games that list their replies as conditions can be ill formed.
-    return Info(game, goal, game.secret_count, game.guess_count, total, worst, well_formed=True)
+    return Info(
+        game, goal, game.secret_count, game.guess_count, total, worst, well_formed=True, volumes=reply_volumes(game)
+    )
 
 
 def _answer_count(game: Game) -> int:

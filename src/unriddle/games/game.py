@@ -24,7 +24,7 @@ WIN = 0
 class Symmetry:
     """Secrets and guesses as rows of colours, and the permutations that the rules cannot see.
 
-    Permuting pegs of one kind and colours of one kind maps the guesses onto themselves and changes no reply.
+    Permuting pegs of one kind and colours of one kind maps the guesses onto themselves and cells onto cells.
     It need not map the secrets onto themselves: solvers test that on the candidates, weights included.
     """
 
@@ -34,6 +34,10 @@ class Symmetry:
     """[guess, peg]: a colour. The rows are in lexicographic order."""
     peg_kinds: tuple[int, ...]
     colour_kinds: tuple[int, ...]
+    symbols: Sequence[str] = ()
+    """[colour]: how it is written."""
+    replies_by_peg: bool = False
+    """A reply speaks of each peg, so permuting pegs renames the replies. Otherwise no reply changes."""
 
 
 class Game(ABC):

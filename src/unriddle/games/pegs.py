@@ -121,7 +121,8 @@ class PegGame(CodeGame):
         barred = self._guess_side.barred
         peg_kinds = tuple(int(barred is not None and peg == 0) for peg in range(self.length))
         colour_kinds = tuple(int(colour == barred) for colour in range(len(self.symbols)))
-        return Symmetry(self._secret_codes, self._guess_codes, peg_kinds, colour_kinds)
+        by_peg = self.rule in ("slots", "tiles")
+        return Symmetry(self._secret_codes, self._guess_codes, peg_kinds, colour_kinds, self.symbols, by_peg)
 
 
 def load(spec: Spec) -> PegGame:

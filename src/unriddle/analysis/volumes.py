@@ -1,0 +1,33 @@
+"""Huang's reply volumes: the largest cell that each reply has under any guess."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from unriddle.analysis.classes import classes
+from unriddle.games.game import Game
+
+# Replies are scored by name, so that `info` never waits for a kernel to load or compile.
+_MAX_CODES = 100_000
+_MAX_PAIRS = 400_000
+
+
+def reply_volumes(game: Game) -> Mapping[str, int] | None:
+    """From the smallest volume up. None where the game is too large for a prompt answer."""
+    if max(game.secret_count, game.guess_count) > _MAX_CODES:
+        return None
+    guesses = _openings(game)
+    if len(guesses) * game.secret_count > _MAX_PAIRS:
+        return None
+    volumes: Counter[str] = Counter()
+    for guess in guesses:
+        volumes |= Counter(game.reply(guess, secret) for secret in game.secrets)
+    return MappingProxyType(dict(sorted(volumes.items(), key=lambda item: (item[1], item[0]))))
+
+
+def _openings(game: Game) -> Sequence[str]:
+    """Every guess gives each reply as many secrets as one of these does."""
+    if game._symmetry is None:
+        return game.guesses
+    found = classes(game, by="colour" if game._symmetry.replies_by_peg else "constraint")
+    return [each.guess for each in found.classes]
