@@ -7,8 +7,17 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from unriddle.analysis.classes import Classes as Classes
+    from unriddle.analysis.classes import Equivalence as Equivalence
+    from unriddle.analysis.classes import GuessClass as GuessClass
+    from unriddle.analysis.classes import Permutation as Permutation
+    from unriddle.analysis.classes import classes as classes
+    from unriddle.analysis.complete import Completion as Completion
+    from unriddle.analysis.complete import Gap as Gap
+    from unriddle.analysis.complete import complete as complete
     from unriddle.analysis.info import Info as Info
     from unriddle.analysis.info import info as info
+    from unriddle.errors import ContradictionError as ContradictionError
     from unriddle.errors import InputError as InputError
     from unriddle.errors import InvalidStrategyError as InvalidStrategyError
     from unriddle.errors import NoStrategyError as NoStrategyError
@@ -26,6 +35,7 @@ if TYPE_CHECKING:
     from unriddle.search.solution import Progress as Progress
     from unriddle.search.solution import Solution as Solution
     from unriddle.search.solve import solve as solve
+    from unriddle.strategy.convert import convert as convert
     from unriddle.strategy.storage import load_strategy as load_strategy
     from unriddle.strategy.storage import save_strategy as save_strategy
     from unriddle.strategy.tree import Leaf as Leaf
@@ -35,8 +45,11 @@ if TYPE_CHECKING:
     from unriddle.strategy.verify import verify as verify
 
 _MODULES = {
+    "analysis.classes": ("Classes", "Equivalence", "GuessClass", "Permutation", "classes"),
+    "analysis.complete": ("Completion", "Gap", "complete"),
     "analysis.info": ("Info", "info"),
     "errors": (
+        "ContradictionError",
         "InputError",
         "InvalidStrategyError",
         "NoStrategyError",
@@ -50,6 +63,7 @@ _MODULES = {
     "search.options": ("Heuristic", "Method", "Objective", "Scoring"),
     "search.solution": ("Progress", "Solution"),
     "search.solve": ("solve",),
+    "strategy.convert": ("convert",),
     "strategy.storage": ("load_strategy", "save_strategy"),
     "strategy.tree": ("Leaf", "Node", "Strategy"),
     "strategy.verifier": ("Score",),

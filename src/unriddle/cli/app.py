@@ -4,12 +4,12 @@ from typing import Annotated
 
 import typer
 
-from unriddle.cli import bench, info, solve, verify
+from unriddle.cli import bench, classes, complete, convert, info, solve, verify
 
 # Help is plain text: the rich renderer takes longer to import than all the rest.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
-for command in solve.solve, verify.verify, info.info, bench.bench:
+for command in solve.solve, verify.verify, convert.convert, complete.complete, info.info, classes.classes, bench.bench:
     app.command()(command)
 
 

@@ -45,3 +45,15 @@ MemoryOption = Annotated[
     typer.Option("--memory", metavar="SIZE", parser=parse_size, help="Memory for the search, such as 512M or 2GiB."),
 ]
 OutputOption = Annotated[str | None, typer.Option("-o", "--output", metavar="FILE", help="Write the strategy here.")]
+StrategyArgument = Annotated[str, typer.Argument(metavar="FILE", help="A strategy file. Its notation is detected.")]
+GameOption = Annotated[
+    str | None, typer.Option("--game", metavar="GAME", help="The game, where the file names none or another.")
+]
+ToOption = Annotated[
+    str | None,
+    typer.Option(
+        "--to",
+        metavar="NOTATION",
+        help="json, irving, huang, arai, paths or dot. Default: the output's extension if it is one, else json.",
+    ),
+]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from unriddle.strategy.tree import Strategy
     from unriddle.strategy.verifier import Score
 
 _BAR_WIDTH = 40
@@ -44,6 +45,19 @@ def score_facts(score: "Score") -> dict[str, object]:
         "Average": f"{float(score.average):.4f}{note}",
         "Worst case": score.worst,
     }
+
+
+def print_verified(
+    strategy: "Strategy", score: "Score", as_json: bool, file: str | None = None, **more: object
+) -> None:
+    """`file` is where the strategy was written. `more` goes to JSON only."""
+    if as_json:
+        written = {} if file is None else {"file": file}
+        print_json({"game": strategy.game.spec, "goal": strategy.goal, **score_fields(score), **written, **more})
+    else:
+        heading = {"Game": f"{strategy.game.spec}, goal {strategy.goal}", "Strategy": "valid on every secret"}
+        print_facts({**heading, **score_facts(score), "Written to": file})
+        print_histogram(score.distribution)
 
 
 def print_histogram(distribution: Mapping[int, int]) -> None:

@@ -1,19 +1,14 @@
 """The command `verify`."""
 
-from typing import Annotated
-
-import typer
-
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import print_facts, print_histogram, print_json, score_facts, score_fields
+from unriddle.cli.output import print_verified
 
 
 def verify(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A strategy file.")],
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="Play this game, not the one that the file names.")
-    ] = None,
+    file: options.StrategyArgument,
+    game: options.GameOption = None,
+    goal: options.GoalOption = None,
     weights: options.WeightsOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
@@ -24,12 +19,7 @@ def verify(
     \b
     Example:
       unriddle verify best.json
+      unriddle verify knuth.txt --game mastermind
     """
-    strategy = unriddle.load_strategy(file, game)
-    score = unriddle.verify(strategy, weights=weights)
-    if as_json:
-        print_json({"game": strategy.game.spec, "goal": strategy.goal, **score_fields(score)})
-    else:
-        heading = {"Game": f"{strategy.game.spec}, goal {strategy.goal}", "Strategy": "valid on every secret"}
-        print_facts({**heading, **score_facts(score)})
-        print_histogram(score.distribution)
+    strategy = unriddle.load_strategy(file, game, goal)
+    print_verified(strategy, unriddle.verify(strategy, weights=weights), as_json)

@@ -10,12 +10,14 @@ from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
 from unriddle.strategy import json_text
 from unriddle.strategy.json_text import Object
+from unriddle.strategy.nesting import TOO_DEEP
+from unriddle.strategy.source import Draft, Source
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 FORMAT = "unriddle-strategy"
 VERSION = 1
+OPENING = r'\{|\[\s*[\]\[{"]'
 _MAX_INDENT = 24
-_TOO_DEEP = f"The strategy is more than {limits.MAX_DEPTH} guesses deep."
 _SHAPES = 'A node is {"guess": "..."} with an optional "next", {"secret": "..."} or {"answer": "..."}.'
 
 _quote = json.JSONEncoder(ensure_ascii=False).encode
@@ -38,7 +40,7 @@ def dumps(strategy: Strategy) -> str:
         if isinstance(node, Leaf):
             parts.append(f'{{"{"answer" if asks_part else "secret"}": {_quote(node.answer)}}}')
         elif depth >= limits.MAX_DEPTH:
-            raise TooLargeError(_TOO_DEEP)
+            raise TooLargeError(TOO_DEEP)
         elif not node.next:
             parts.append(f'{{"guess": {_quote(node.guess)}}}')
         else:
@@ -49,23 +51,20 @@ def dumps(strategy: Strategy) -> str:
     return "".join(parts)
 
 
-def loads(text: str, source: str, game: Game | None = None) -> Strategy:
-    """`source` names the text in messages. `game` replaces the one that the text names.
-
-    Only the form is checked. A wrong move or a gap is kept, for the verifier to find.
-    """
-    reader = _Reader(text)
+def read(source: Source, game: Game | None) -> Draft:
+    """Only the form is checked. A wrong move or a gap is kept, for the verifier to find."""
+    reader = _Reader(source.text, source.at)
     try:
-        return reader.strategy(game)
+        strategy = reader.strategy(game)
     except InputError as error:
-        line, column = text.count("\n", 0, reader.position) + 1, reader.position - text.rfind("\n", 0, reader.position)
-        raise type(error)(f"{source}, line {line}, column {column}: {error}") from None
+        raise type(error)(source.blame(reader.position, str(error))) from None
+    return Draft(lambda game, goal: strategy.tree, game=strategy.game, goal=strategy.goal)
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, start: int) -> None:
         self.text = text
-        self.position = 0
+        self.position = start
         """The place to blame for an error."""
 
     def strategy(self, game: Game | None) -> Strategy:
@@ -83,11 +82,11 @@ class _Reader:
 
     def _document(self) -> Object:
         try:
-            document = json_text.parse(self.text, max_nesting=2 * limits.MAX_DEPTH + 2)
+            document = json_text.parse(self.text, max_nesting=2 * limits.MAX_DEPTH + 2, start=self.position)
         except json.JSONDecodeError as error:
             self.position = error.pos
             if isinstance(error, json_text.TooDeepError):
-                raise TooLargeError(_TOO_DEEP) from None
+                raise TooLargeError(TOO_DEEP) from None
             raise InputError(f"Not valid JSON. {error.msg.removesuffix(' at').removesuffix(' starting')}.") from None
         if not isinstance(document, Object) or document.get("format") != FORMAT:
             raise InputError(f'This is not a strategy file: it lacks "format": "{FORMAT}". `solve -o FILE` writes one.')
@@ -109,7 +108,7 @@ class _Reader:
                 siblings[reply] = Leaf(answer if kind == "secret" else raw[kind])
                 continue
             if depth >= limits.MAX_DEPTH:
-                raise TooLargeError(_TOO_DEEP)
+                raise TooLargeError(TOO_DEEP)
             children: dict[str, Node | Leaf] = {}
             siblings[reply] = Node(_spelling(game.parse_guess, raw["guess"]), children)
             branches = self._branches(raw, game)

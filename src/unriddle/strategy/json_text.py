@@ -18,11 +18,11 @@ class Object(dict[str, Any]):
     """The index of its opening brace."""
 
 
-def parse(text: str, max_nesting: int) -> Any:
+def parse(text: str, max_nesting: int, start: int = 0) -> Any:
     """Like `json.loads`, but objects are `Object`s and a repeated key is a `JSONDecodeError` too."""
     document: list[Any] = []
     unclosed: list[Any] = [document]
-    at = _skip(text, 0)
+    at = _skip(text, start)
     while True:
         parent = unclosed[-1]
         if isinstance(parent, Object):

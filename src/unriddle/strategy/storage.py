@@ -1,21 +1,109 @@
 """Strategies to and from files, whatever the notation."""
 
-from unriddle.errors import InputError
-from unriddle.files import FilePath, read_text, write_text
-from unriddle.games.game import Game
+import logging
+import re
+from typing import cast, get_args
+
+from unriddle.errors import InputError, unknown
+from unriddle.files import FilePath, check_writable, read_text, write_text
+from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
-from unriddle.strategy import json_format
+from unriddle.strategy.evident import evident_game
+from unriddle.strategy.notations import Notation, choose_notation, detect
+from unriddle.strategy.source import Source
 from unriddle.strategy.tree import Strategy
 
+# In Arai's notation # is also an entry, which a line break may put first.
+_COMMENT = re.compile(r"\A(?:\s*#.*)+|^[ \t]*(?://|#(?![ \t]*(?:\)|$))).*", re.MULTILINE)
+_SETTING = re.compile(r"^[ \t]*#[ \t]*(game|goal)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
+_SHOWN_NOTES = 10
+_log = logging.getLogger("unriddle")
 
-def load_strategy(path: FilePath, game: str | Game | None = None) -> Strategy:
-    """Read a strategy file, without verifying it. `game` replaces the one that the file names."""
+
+def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | None = None) -> Strategy:
+    """Read a file in any notation, without verifying it. `game` and `goal` replace those that the file names.
+
+    Counts that disagree with the game are logged as warnings.
+    """
     text = read_text(path)
-    if not text.strip():
+    source = Source(str(path), _COMMENT.sub(lambda comment: re.sub(".", " ", comment[0]), text))
+    if source.ended:
         raise InputError(f"{path} is empty.")
-    return json_format.loads(text, str(path), None if game is None else load_game(game))
+    game, goal = None if game is None else load_game(game), None if goal is None else _goal(goal)
+    for setting in _SETTING.finditer(text, 0, source.at):
+        try:
+            if setting[1].lower() == "game":
+                game = game or load_game(setting[2])
+            else:
+                goal = goal or _goal(setting[2].lower())
+        except InputError as error:
+            raise type(error)(source.blame(setting.start(2), str(error))) from None
+    strategy = _read(source, game, goal)
+    for position, note in sorted(source.notes)[:_SHOWN_NOTES]:
+        _log.warning("%s", source.blame(position, note))
+    if len(source.notes) > _SHOWN_NOTES:
+        _log.warning("%s: and %d more such places.", path, len(source.notes) - _SHOWN_NOTES)
+    return strategy
 
 
-def save_strategy(strategy: Strategy, path: FilePath) -> None:
-    """Write a strategy file. An older file is replaced only once the new one is complete."""
-    write_text(path, json_format.dumps(strategy))
+def _read(source: Source, game: Game | None, goal: Goal | None) -> Strategy:
+    notation = detect(source)
+    if notation.read is None:
+        raise InputError(f"{source.name} is a drawing in {notation.name}, which is written but not read.")
+    if game:
+        notation.check(game, goal or game.goal)
+    draft = notation.read(source, game)
+    game = game or draft.game
+    if game is None:
+        spec = evident_game(draft)
+        if spec is None:
+            raise InputError(
+                f"{source.name}, read in the notation {notation.name}, names no game, and none is evident from its "
+                "guesses. Give one with --game, such as --game mastermind:4x6."
+            )
+        _log.info("%s names no game; its guesses point to %s. For another, give --game.", source.name, spec)
+        game = load_game(spec)
+    goal = goal or draft.goal or game.goal
+    notation.check(game, goal)
+    return Strategy(game, goal, draft.tree(game, goal))
+
+
+def _goal(name: str) -> Goal:
+    if name not in get_args(Goal):
+        raise unknown("goal", name, get_args(Goal))
+    return cast(Goal, name)
+
+
+def as_strategy(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:
+    """A strategy or the one in a file, with `game` and `goal` in place of its own."""
+    if not isinstance(strategy, Strategy):
+        return load_strategy(strategy, game, goal)
+    return Strategy(strategy.game if game is None else load_game(game), _goal(goal or strategy.goal), strategy.tree)
+
+
+def check_output(path: FilePath | None, to: str | None, game: Game, goal: Goal) -> None:
+    """Raise now what `save_strategy` would raise after a long search."""
+    if path is not None:
+        choose_notation(path, to, game, goal)
+        check_writable(path)
+    elif to is not None:
+        raise InputError("--to chooses the notation of the output file. Add -o FILE.")
+
+
+def save_strategy(strategy: Strategy, path: FilePath, to: str | None = None) -> None:
+    """Write in the notation `to`, else the one that the extension names, else JSON.
+
+    An older file is replaced only once the new one is complete.
+    """
+    notation = choose_notation(path, to, strategy.game, strategy.goal)
+    text = notation.write(strategy)
+    write_text(path, _heading(strategy, notation, text) + text)
+
+
+def _heading(strategy: Strategy, notation: Notation, text: str) -> str:
+    """Only what a reader could not tell, since other programs expect the notation bare."""
+    if notation.names_game or notation.read is None:
+        return ""
+    game = strategy.game
+    is_evident = evident_game(notation.read(Source("", text), game)) == game.spec
+    return f"# game: {game.spec}\n" * (not is_evident) + f"# goal: {strategy.goal}\n" * (strategy.goal != game.goal)

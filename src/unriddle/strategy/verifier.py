@@ -41,9 +41,8 @@ def replay(
     needed, faults = _play(strategy, secrets, tuple(history))
     if faults:
         number, fault, moves = min(faults)
-        where = f"after {_spell(moves)}" if moves else "at the start"
         raise InvalidStrategyError(
-            f"The strategy fails on the secret {secrets[number]}: {where}, {fault}", secrets[number]
+            f"The strategy fails on the secret {secrets[number]}: {spell_place(moves)}, {fault}", secrets[number]
         )
     if weights is None:
         weights = [1] * len(secrets)
@@ -79,7 +78,7 @@ def _play(
             raise TooLargeError(f"The strategy plays more than {limits.MAX_DEPTH} guesses on {secrets[cell[0]]}.")
         else:
             try:
-                guess = _legal_guess(game, node.guess, moves)
+                guess = legal_guess(game, node.guess, moves)
             except InputError as error:
                 faults.append((cell[0], f"its guess is illegal. {error}", moves))
                 continue
@@ -95,13 +94,15 @@ def _play(
     return needed, faults
 
 
-def _legal_guess(game: Game, text: str, history: History) -> str:
+def legal_guess(game: Game, text: str, history: History) -> str:
     guess = game.parse_guess(text)
     if objection := game.objection(guess, history):
         raise InputError(f"{guess}: {objection.rstrip('.')}.")
     return guess
 
 
-def _spell(moves: History) -> str:
+def spell_place(moves: History) -> str:
+    if not moves:
+        return "at the start"
     shown = " ".join(f"{guess}={reply}" for guess, reply in moves[-_SHOWN_MOVES:])
-    return shown if len(moves) <= _SHOWN_MOVES else f"{len(moves)} guesses that end {shown}"
+    return f"after {shown}" if len(moves) <= _SHOWN_MOVES else f"after {len(moves)} guesses that end {shown}"

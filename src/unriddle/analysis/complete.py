@@ -1,0 +1,127 @@
+"""Fills the gaps of a partial strategy. The guesses that it already has stay."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from unriddle.errors import InputError, NoStrategyError, NotFoundError
+from unriddle.files import FilePath
+from unriddle.games.game import Game, Goal, History
+from unriddle.games.weights import Weights, load_weights
+from unriddle.search.options import Method, Objective, Options, Scoring
+from unriddle.search.problem import Problem
+from unriddle.search.solution import Progress
+from unriddle.search.solve import solve_problem
+from unriddle.strategy.cells import Cell, obvious_ending, unfold
+from unriddle.strategy.storage import as_strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.verifier import Score, replay, spell_place
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A place that the strategy left open, and how it was filled."""
+
+    history: History
+    candidates: tuple[str, ...]
+    guess: str | None
+    """None where the answer was already known."""
+    score: Score
+    """Of the candidates, counting guesses from here."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    strategy: Strategy
+    score: Score
+    gaps: tuple[Gap, ...]
+
+
+def complete(
+    strategy: Strategy | FilePath,
+    *,
+    game: str | Game | None = None,
+    goal: Goal | None = None,
+    method: Method | Scoring = "exact",
+    objective: Objective = "average",
+    max_guesses: int | None = None,
+    consistent: bool = False,
+    weights: Weights | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Completion:
+    """Fill each gap of a strategy, or of the one in a file. The options are those of `solve`.
+
+    The method `exact` gives the best completion; ties go to a candidate, then to the least guess. `max_guesses` counts
+    from the opening. Raises `InvalidStrategyError` if what the strategy already has is wrong.
+    """
+    options = Options(objective, method, max_guesses, threads=threads, memory=memory, least_first=True)
+    strategy = as_strategy(strategy, game, goal)
+    game, goal = strategy.game, strategy.goal
+    all_weights = load_weights(game, weights)
+    cells = list(unfold(strategy).walk())
+    problems = {}
+    for cell in cells:
+        if cell.guess is None and cell.answer is None:
+            numbers = [game._secret_numbers[candidate] for candidate in cell.candidates]
+            own_weights = None if all_weights is None else [all_weights[number] for number in numbers]
+            problems[cell] = Problem(game, goal, consistent, np.array(numbers), own_weights, cell.history)
+    fixed_worst = max(len(cell.history) + (cell.guess is not None) for cell in cells)
+    if max_guesses is not None and fixed_worst > max_guesses:
+        raise NoStrategyError(f"The strategy already plays {fixed_worst} guesses, which is more than {max_guesses}.")
+
+    def fill_all(options: Options) -> tuple[dict[Cell, Strategy], Strategy]:
+        fillings = {cell: _fill(problem, options, progress) for cell, problem in problems.items()}
+        return fillings, Strategy(game, goal, _graft(cells, fillings))
+
+    if objective == "worst-then-average" and method == "exact":
+        # A gap may use all the guesses that the worst line needs, wherever that line is.
+        worst = replay(fill_all(dataclasses.replace(options, objective="worst"))[1]).worst
+        options = dataclasses.replace(options, objective="average", max_guesses=worst)
+    fillings, whole = fill_all(options)
+    return Completion(
+        whole, replay(whole, all_weights), tuple(_gap(problems[cell], fillings[cell]) for cell in problems)
+    )
+
+
+def _fill(problem: Problem, options: Options, progress: Callable[[Progress], None] | None) -> Strategy:
+    game, limit = problem.game, options.max_guesses
+    left = None if limit is None else limit - len(problem.history)
+    if _is_plain_pair(problem) and (left is None or left >= 2):  # the usual gap, and not worth starting the engine
+        return Strategy(game, problem.goal, obvious_ending(game, problem.goal, problem.names))
+    if not problem.is_weighted:
+        problem = dataclasses.replace(problem, weights=None)  # they may all be 0
+    try:
+        return solve_problem(problem, dataclasses.replace(options, max_guesses=left), progress).strategy
+    except (InputError, NoStrategyError, NotFoundError) as error:
+        raise type(error)(f"The gap {spell_place(problem.history)} cannot be filled. {error}") from None
+
+
+def _is_plain_pair(problem: Problem) -> bool:
+    game = problem.game
+    return (
+        len(problem.candidates) == 2
+        and not (problem.is_weighted or problem.is_settled)
+        and bool((game._own_guess[problem.candidates] >= 0).all())
+    )
+
+
+def _graft(cells: list[Cell], fillings: Mapping[Cell, Strategy]) -> Node | Leaf:
+    """`cells` has parents before their children."""
+    trees = {cell: filling.tree for cell, filling in fillings.items()}
+    for cell in reversed(cells):
+        if cell.answer is not None:
+            trees[cell] = Leaf(cell.answer)
+        elif cell.guess is not None:
+            trees[cell] = Node(cell.guess, {reply: trees.pop(child) for reply, child in cell.next.items()})
+    return trees[cells[0]]
+
+
+def _gap(problem: Problem, filling: Strategy) -> Gap:
+    guess = filling.tree.guess if isinstance(filling.tree, Node) else None
+    return Gap(
+        problem.history, tuple(problem.names), guess, replay(filling, problem.weights, problem.names, problem.history)
+    )

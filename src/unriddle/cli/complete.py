@@ -1,0 +1,76 @@
+"""The command `complete`."""
+
+from typing import TYPE_CHECKING
+
+import unriddle
+from unriddle.cli import options
+from unriddle.cli.output import print_verified
+from unriddle.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from unriddle import Gap
+
+_SHOWN_CANDIDATES = 12
+
+
+def complete(
+    file: options.StrategyArgument,
+    output: options.OutputOption = None,
+    to: options.ToOption = None,
+    game: options.GameOption = None,
+    goal: options.GoalOption = None,
+    method: options.MethodOption = "exact",
+    objective: options.ObjectiveOption = "average",
+    max_guesses: options.MaxGuessesOption = None,
+    consistent: options.ConsistentOption = False,
+    weights: options.WeightsOption = None,
+    threads: options.ThreadsOption = None,
+    memory: options.MemoryOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """List the gaps of a partial strategy and fill them in.
+
+    The guesses that it has are kept. Without -o nothing is saved.
+
+    \b
+    Example:
+      unriddle complete partial.txt -o whole.json
+      unriddle complete partial.txt --method entropy --to irving -o whole.txt
+    """
+    from unriddle.strategy.storage import check_output
+
+    partial = unriddle.load_strategy(file, game, goal)
+    check_output(output, to, partial.game, partial.goal)
+    with show_progress() as progress:
+        completion = unriddle.complete(
+            partial,
+            method=method,
+            objective=objective,
+            max_guesses=max_guesses,
+            consistent=consistent,
+            weights=weights,
+            threads=threads,
+            memory=memory,
+            progress=progress,
+        )
+    if output is not None:
+        unriddle.save_strategy(completion.strategy, output, to)
+    gaps = completion.gaps
+    if not as_json:
+        print(f"{len(gaps) or 'No'} gap{'s' * (len(gaps) != 1)}", *map(_describe, gaps), "", sep="\n")
+    print_verified(completion.strategy, completion.score, as_json, output, gaps=[*map(_fields, gaps)])
+
+
+def _moves(gap: "Gap") -> list[str]:
+    return [f"{guess}={reply}" for guess, reply in gap.history]
+
+
+def _fields(gap: "Gap") -> dict[str, object]:
+    score = {"total": gap.score.total, "worst": gap.score.worst}
+    return {"history": _moves(gap), "candidates": gap.candidates, "guess": gap.guess, **score}
+
+
+def _describe(gap: "Gap") -> str:
+    shown, hidden = " ".join(gap.candidates[:_SHOWN_CANDIDATES]), len(gap.candidates) - _SHOWN_CANDIDATES
+    filling = f"guess {gap.guess}, total {gap.score.total}, worst {gap.score.worst}" if gap.guess else "known"
+    return f"  {' '.join(_moves(gap)) or 'At the start'}: {filling}\n    {shown}{f' and {hidden} more' * (hidden > 0)}"

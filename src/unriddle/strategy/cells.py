@@ -1,0 +1,75 @@
+"""A strategy unfolded against its game: each node with the candidates that reach it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from unriddle import limits
+from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
+from unriddle.games.game import Game, Goal, History
+from unriddle.strategy.nesting import TOO_DEEP
+from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.verifier import legal_guess, spell_place
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    """With neither a guess nor an answer it is a gap."""
+
+    candidates: Sequence[str]
+    history: History
+    guess: str | None = None
+    answer: str | None = None
+    wins: bool = False
+    """Whether the guess is one of the candidates."""
+    next: dict[str, "Cell"] = field(default_factory=dict)
+    """Every reply that can occur, but for the winning one."""
+
+    def walk(self) -> Iterator["Cell"]:
+        """This cell and those below it, parents first and replies in sorted order."""
+        pending = [self]
+        while pending:
+            cell = pending.pop()
+            yield cell
+            pending += reversed(cell.next.values())
+
+
+def unfold(strategy: Strategy) -> Cell:
+    """Branches that no secret reaches are left out. Raises `InvalidStrategyError` for an illegal guess."""
+    game = strategy.game
+    root = Cell(game.secrets, ())
+    pending: list[tuple[Cell, Node | Leaf | None]] = [(root, strategy.tree)]
+    while pending:
+        cell, node = pending.pop()
+        if isinstance(node, Leaf) and strategy.goal == "determine":
+            cell.answer = node.answer
+        if not isinstance(node, Node):
+            continue
+        if len(cell.history) >= limits.MAX_DEPTH:
+            raise TooLargeError(TOO_DEEP)
+        try:
+            cell.guess = legal_guess(game, node.guess, cell.history)
+        except InputError as error:
+            fault = f"The strategy's guess {spell_place(cell.history)} is illegal. {error}"
+            raise InvalidStrategyError(fault, cell.candidates[0]) from None
+        for reply, candidates in sorted(partition(game, cell.guess, cell.candidates).items()):
+            if reply == game.winning_reply:
+                cell.wins = True
+            else:
+                cell.next[reply] = Cell(candidates, (*cell.history, (cell.guess, reply)))
+                pending.append((cell.next[reply], node.next.get(reply)))
+    return root
+
+
+def partition(game: Game, guess: str, candidates: Sequence[str]) -> dict[str, list[str]]:
+    cells = defaultdict(list)
+    for candidate in candidates:
+        cells[game.reply(guess, candidate)].append(candidate)
+    return cells
+
+
+def obvious_ending(game: Game, goal: Goal, candidates: Sequence[str]) -> Node | Leaf:
+    """For one candidate or two: try the least, and failing that it is the other."""
+    least, last = candidates[0], candidates[-1]
+    ending = Node(last) if goal == "reveal" else Leaf(game.answer(last))
+    return ending if least == last else Node(least, {game.reply(least, last): ending})

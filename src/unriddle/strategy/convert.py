@@ -1,0 +1,25 @@
+"""From one notation to another, by way of the verifier."""
+
+from unriddle.files import FilePath
+from unriddle.games.game import Game, Goal
+from unriddle.games.weights import Weights
+from unriddle.strategy.storage import as_strategy, save_strategy
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier import Score
+from unriddle.strategy.verify import verify
+
+
+def convert(
+    strategy: Strategy | FilePath,
+    output: FilePath,
+    *,
+    to: str | None = None,
+    game: str | Game | None = None,
+    goal: Goal | None = None,
+    weights: Weights | None = None,
+) -> Score:
+    """Verify a strategy, or the one in a file, and write it as `save_strategy` does. An invalid one is not written."""
+    strategy = as_strategy(strategy, game, goal)
+    score = verify(strategy, weights=weights)
+    save_strategy(strategy, output, to)
+    return score

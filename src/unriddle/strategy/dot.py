@@ -1,0 +1,28 @@
+"""A drawing of the tree for Graphviz. It is written and never read."""
+
+from unriddle.strategy.cells import Cell, unfold
+from unriddle.strategy.tree import Strategy
+
+# Within quotes Graphviz still expands backslashes and HTML entities.
+_ESCAPES = dict.fromkeys(range(32), " ") | str.maketrans({"\\": r"\\", '"': r"\"", "&": "&amp;", "\n": r"\n"})
+
+
+def write(strategy: Strategy) -> str:
+    numbers = {cell: number for number, cell in enumerate(unfold(strategy).walk())}
+    title = _quote(f"{strategy.game.spec}, goal {strategy.goal}")
+    lines = ["digraph strategy {", f"  graph [label={title}, labelloc=t, rankdir=LR];", "  node [shape=box];"]
+    for cell, number in numbers.items():
+        lines.append(f"  n{number} [{_attributes(cell)}];")
+        lines += [f"  n{number} -> n{numbers[child]} [label={_quote(reply)}];" for reply, child in cell.next.items()]
+    return "\n".join([*lines, "}\n"])
+
+
+def _attributes(cell: Cell) -> str:
+    if cell.answer is not None:
+        return f"label={_quote(cell.answer)}, shape=ellipse"
+    count = f"\n{len(cell.candidates)} candidates" if len(cell.candidates) > 1 else ""
+    return f"label={_quote((cell.guess or '?') + count)}" + ("" if cell.wins else ", style=dashed")
+
+
+def _quote(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
