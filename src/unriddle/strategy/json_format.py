@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import cache
 from typing import Any, get_args
 
 from unriddle import limits
@@ -55,9 +56,13 @@ def read(source: Source, game: Game | None) -> Draft:
     """Only the form is checked. A wrong move or a gap is kept, for the verifier to find."""
     reader = _Reader(source.text, source.at)
     try:
-        strategy = reader.strategy(game)
-    except InputError as error:
-        raise type(error)(source.blame(reader.position, str(error))) from None
+        strategy = reader.strategy(json_text.parse_quickly(source.text[source.at :]), game)
+    except (ValueError, RecursionError):
+        reader.position = source.at
+        try:
+            strategy = reader.strategy(reader.parse(), game)  # again, at any depth and knowing the place
+        except InputError as error:
+            raise type(error)(source.blame(reader.position, str(error))) from None
     return Draft(lambda game, goal: strategy.tree, game=strategy.game, goal=strategy.goal)
 
 
@@ -67,8 +72,8 @@ class _Reader:
         self.position = start
         """The place to blame for an error."""
 
-    def strategy(self, game: Game | None) -> Strategy:
-        document = self._document()
+    def strategy(self, document: Any, game: Game | None) -> Strategy:
+        _check_format(document)
         if game is None:
             if not isinstance(document.get("game"), str):
                 raise InputError('The file names no game. Add "game": "mastermind:4x6" or the like, or give --game.')
@@ -80,24 +85,18 @@ class _Reader:
             raise InputError(f'"tree" is missing or is not a node. {_SHAPES}')
         return Strategy(game, goal, self._tree(document["tree"], game))
 
-    def _document(self) -> Object:
+    def parse(self) -> Any:
         try:
-            document = json_text.parse(self.text, max_nesting=2 * limits.MAX_DEPTH + 2, start=self.position)
+            return json_text.parse(self.text, max_nesting=2 * limits.MAX_DEPTH + 2, start=self.position)
         except json.JSONDecodeError as error:
             self.position = error.pos
             if isinstance(error, json_text.TooDeepError):
                 raise TooLargeError(TOO_DEEP) from None
             raise InputError(f"Not valid JSON. {error.msg.removesuffix(' at').removesuffix(' starting')}.") from None
-        if not isinstance(document, Object) or document.get("format") != FORMAT:
-            raise InputError(f'This is not a strategy file: it lacks "format": "{FORMAT}". `solve -o FILE` writes one.')
-        version = document.get("version")
-        if type(version) is not int or version != VERSION:
-            found = _quote(version)[:20] if isinstance(version, str | float | int) else "missing"
-            raise InputError(f"The version is {found}, and this unriddle reads version {VERSION}.")
-        return document
 
     def _tree(self, root: Object, game: Game) -> Node | Leaf:
         top: dict[str, Node | Leaf] = {}
+        parse_reply = cache(game.parse_reply)
         pending = [(top, "", root, 0)]
         while pending:
             siblings, reply, raw, depth = pending.pop()
@@ -111,11 +110,11 @@ class _Reader:
                 raise TooLargeError(TOO_DEEP)
             children: dict[str, Node | Leaf] = {}
             siblings[reply] = Node(_spelling(game.parse_guess, raw["guess"]), children)
-            branches = self._branches(raw, game)
+            branches = self._branches(raw, parse_reply)
             pending += [(children, key, branches[key], depth + 1) for key in reversed(branches)]
         return top[""]
 
-    def _branches(self, raw: Object, game: Game) -> dict[str, Object]:
+    def _branches(self, raw: Object, parse_reply: Callable[[str], str]) -> dict[str, Object]:
         typed_branches = raw.get("next", {})
         if not isinstance(typed_branches, dict):
             raise InputError('"next" should be an object from replies to nodes.')
@@ -125,11 +124,20 @@ class _Reader:
                 self.position = raw.position
                 raise InputError(f"The entry for {typed[:40]!r} is not a node. {_SHAPES}")
             self.position = child.position
-            reply = game.parse_reply(typed)
+            reply = parse_reply(typed)
             if reply in branches:
                 raise InputError(f"The reply {reply} stands twice.")
             branches[reply] = child
         return branches
+
+
+def _check_format(document: Any) -> None:
+    if not isinstance(document, Object) or document.get("format") != FORMAT:
+        raise InputError(f'This is not a strategy file: it lacks "format": "{FORMAT}". `solve -o FILE` writes one.')
+    version = document.get("version")
+    if type(version) is not int or version != VERSION:
+        found = _quote(version)[:20] if isinstance(version, str | float | int) else "missing"
+        raise InputError(f"The version is {found}, and this unriddle reads version {VERSION}.")
 
 
 def _kind(raw: dict[str, Any]) -> str:

@@ -18,6 +18,19 @@ class Object(dict[str, Any]):
     """The index of its opening brace."""
 
 
+def parse_quickly(text: str) -> Any:
+    """Several times faster than `parse`, but without positions. Raises `ValueError` or `RecursionError` at a fault."""
+    return json.loads(text, object_pairs_hook=_unplaced)
+
+
+def _unplaced(pairs: list[tuple[str, Any]]) -> Object:
+    value = Object(pairs)
+    if len(value) < len(pairs):
+        raise ValueError("A key stands twice")
+    value.position = 0
+    return value
+
+
 def parse(text: str, max_nesting: int, start: int = 0) -> Any:
     """Like `json.loads`, but objects are `Object`s and a repeated key is a `JSONDecodeError` too."""
     document: list[Any] = []
