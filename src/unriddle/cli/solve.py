@@ -37,6 +37,7 @@ def solve(
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
     output: options.OutputOption = None,
+    to: options.ToOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Find the best strategy and prove that none is better, or find a good one quickly.
@@ -48,11 +49,10 @@ def solve(
       unriddle solve mastermind --max-guesses 5 -o best.json
       unriddle solve mastermind:5x8 --method entropy
     """
-    from unriddle.files import check_writable
+    from unriddle.strategy.storage import check_output
 
     loaded = unriddle.load_game(game)
-    if output is not None:
-        check_writable(output)
+    check_output(output, to, loaded, goal or loaded.goal)
     with show_progress() as progress:
         solution = unriddle.solve(
             loaded,
@@ -70,7 +70,7 @@ def solve(
             memory=memory,
             progress=progress,
         )
-    path = _save(solution.strategy, output)
+    path = _save(solution.strategy, output, to)
     if as_json:
         print_json(_fields(solution) | {"file": path})
     else:
@@ -78,11 +78,11 @@ def solve(
         print_histogram(solution.distribution)
 
 
-def _save(strategy: "Strategy", output: str | None) -> str | None:
+def _save(strategy: "Strategy", output: str | None, to: str | None) -> str | None:
     if output is None:
         return _keep(strategy)
     try:
-        unriddle.save_strategy(strategy, output)
+        unriddle.save_strategy(strategy, output, to)
     except unriddle.InputError as error:
         # The folder may have gone during a long search, whose result should not go with it.
         if kept := _keep(strategy):

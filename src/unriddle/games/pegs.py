@@ -75,7 +75,7 @@ class PegGame(CodeGame):
         return self._parse(text, self._secret_side, "secret")
 
     def _parse(self, text: str, side: _Codes, role: str) -> str:
-        typed = re.split(r"[.,\s]+", text.strip())
+        typed = [text] if text.isalnum() else re.split(r"[.,\s]+", text.strip())
         if len(typed) == 1 and not self._joint:
             typed = list(typed[0])
         colours = [self._colour_of.get(symbol.casefold(), side.colours) for symbol in typed]
