@@ -1,7 +1,7 @@
 """The `Game` type: all that solvers, the verifier and front ends may know about a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -117,6 +117,11 @@ class Game(ABC):
         """The game's own weight for each secret, or None where all are equally likely."""
         return None
 
+    @property
+    def _contents(self) -> Mapping[str, Any] | None:
+        """What the game read from files, as JSON values, so that a strategy can carry it. See `restore_game`."""
+        return None
+
     # By number
 
     @property
@@ -154,6 +159,14 @@ class Game(ABC):
 
     @property
     def _symmetry(self) -> Symmetry | None:
+        return None
+
+    @property
+    def _families(self) -> Array | None:
+        """[secret, way]: a number that it shares with the secrets that differ from it in only that way, as _IGHT do.
+
+        Only a hint at where a limit on guesses will be hard to meet.
+        """
         return None
 
     @property

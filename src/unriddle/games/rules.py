@@ -53,6 +53,19 @@ def _tiles(guess: Code, secret: Code) -> str:
     return reply
 
 
+def _jotto(guess: Code, secret: Code) -> str:
+    """Letters in common, each matched once: SPEED against ERASE is 3. An anagram is no win."""
+    return "win" if guess == secret else str(_in_common(guess, secret))
+
+
+def _parse_jotto(text: str, length: int) -> str:
+    if text.lower() == "win":
+        return "win"
+    if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > length:
+        raise InputError(f"{text[:40]!r} is not a reply. Give the number of letters in common, 0 to {length}, or win.")
+    return str(int(text))
+
+
 def _parse_pegs(text: str, length: int) -> str:
     found = re.fullmatch(r"(\d{1,3})\s*A\s*(\d{1,3})\s*B", text.upper())
     if not found:
@@ -89,6 +102,7 @@ class Rule:
 RULES = {
     "pegs": Rule(_pegs, _parse_pegs, lambda length: length * (length + 3) // 2),
     "black": Rule(_black, _parse_black, lambda length: length + 1),
+    "jotto": Rule(_jotto, _parse_jotto, lambda length: length + 2),
     "slots": Rule(_slots, _parse_tiles, lambda length: 3**length),
     "tiles": Rule(_tiles, _parse_tiles, lambda length: 3**length),
 }

@@ -14,14 +14,14 @@ class Scorer:
     def __init__(self, rule: str, guesses: Array, colours: int) -> None:
         self._rule = rule
         self._columns = np.ascontiguousarray(guesses.T)
-        self._counts = np.zeros((colours if rule == "pegs" else 0, len(guesses)), np.uint8)
+        self._counts = np.zeros((colours if rule in ("pegs", "jotto") else 0, len(guesses)), np.uint8)
         if len(self._counts):
             _count_colours(self._counts, self._columns)
 
     def fill(self, out: Array, secrets: Array) -> None:
         scratch = np.empty((2, _STRETCH), np.uint8)
-        if self._rule in ("pegs", "black"):
-            _count_misses(out, secrets, self._columns, self._counts, scratch)
+        if self._rule in ("pegs", "black", "jotto"):
+            _count_misses(out, secrets, self._columns, self._counts, self._rule == "jotto", scratch)
         elif 3 ** secrets.shape[1] - 1 <= np.iinfo(out.dtype).max:
             _colour_tiles(out, secrets, self._columns, self._rule == "slots", scratch)
         else:
@@ -45,8 +45,8 @@ def _count_colours(counts: Array, columns: Array) -> None:
 
 
 @entry
-def _count_misses(out: Array, secrets: Array, columns: Array, counts: Array, scratch: Array) -> None:
-    """With m pegs out of place and x unmatched anywhere, the label is m, or given `counts` the rank of (m, x)."""
+def _count_misses(out: Array, secrets: Array, columns: Array, counts: Array, jotto: bool, scratch: Array) -> None:
+    """With m pegs out of place and x unmatched anywhere, the label is m; given `counts`, the rank of (m, x) or of x."""
     pegs, width = columns.shape
     for start in range(0, width, _STRETCH):
         end = min(start + _STRETCH, width)
@@ -65,7 +65,10 @@ def _count_misses(out: Array, secrets: Array, columns: Array, counts: Array, scr
                         earlier += secret[other] == colour
                     for j in range(len(row)):
                         unmatched[j] += count[j] <= np.uint8(earlier)
-            if len(counts):
+            if jotto:
+                for j in range(len(row)):
+                    row[j] = unmatched[j] + (missed[j] > 0)
+            elif len(counts):
                 for j in range(len(row)):
                     m = missed[j]
                     # (1, 0) cannot occur, so it gets no label.

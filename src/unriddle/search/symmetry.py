@@ -1,6 +1,6 @@
 """Symmetries of the candidate set itself.
 
-A permutation of pegs and colours that respects their kinds maps the guesses onto themselves and keeps every reply. So
+A permutation of pegs and colours that respects their kinds maps the guesses onto themselves and cells onto cells. So
 it maps a strategy for a set to one of equal cost for the set's image. That gives two rules:
 
 - A set may be cached under the key of any image. `shape_key` picks an image that isomorphic sets mostly share.

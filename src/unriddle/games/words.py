@@ -1,0 +1,82 @@
+"""Wordle, Jotto and Fallout's terminals: games whose secrets and guesses are words from lists."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from unriddle.errors import InputError
+from unriddle.games.codes import CodeGame
+from unriddle.games.game import Array, History
+from unriddle.games.rules import Code
+
+
+class WordGame(CodeGame):
+    def __init__(self, spec: str, rule: str, answers: Iterable[str], guesses: Iterable[str], hard: bool) -> None:
+        """The words are in lower case and of one length. Answers are always allowed as guesses."""
+        self._answers = tuple(sorted(set(answers)))
+        self._allowed = tuple(sorted({*self._answers, *guesses}))
+        self.hard = hard
+        letters = sorted({letter for word in self._allowed for letter in self._split(word)})
+        super().__init__(spec, rule, len(self._split(self._answers[0])), letters)
+
+    @property
+    def secrets(self) -> Sequence[str]:
+        return self._answers
+
+    @property
+    def guesses(self) -> Sequence[str]:
+        return self._allowed
+
+    def parse_guess(self, text: str) -> str:
+        word = text.strip().lower()
+        if word not in self._guess_numbers:
+            raise InputError(f"{text[:80]!r} is not in the list of allowed words.")
+        return word
+
+    def objection(self, guess: str, history: History) -> str | None:
+        """Hard mode. After ALLEY = BYYBB a guess needs two Ls, anywhere: FALLS is legal, SLOWS is not."""
+        letters = self._split(guess)
+        for earlier, reply in history if self.hard else ():
+            shown = [(letter, tile) for letter, tile in zip(self._split(earlier), reply, strict=True)]
+            for place, (letter, tile) in enumerate(shown):
+                if tile == "G" and letters[place] != letter:
+                    return f"in hard mode letter {place + 1} must be {letter}, as {earlier} showed"
+            for letter, count in Counter(letter for letter, tile in shown if tile != "B").items():
+                if letters.count(letter) < count:
+                    return f"in hard mode it must hold {letter}{f' {count} times' * (count > 1)}, as {earlier} showed"
+        return None
+
+    def _split(self, code: str) -> Code:
+        return code
+
+    @cached_property
+    def _guess_codes(self) -> Array:
+        numbers = {letter: number for number, letter in enumerate(self.symbols)}
+        flat = [numbers[letter] for word in self._allowed for letter in self._split(word)]
+        return np.array(flat, np.min_scalar_type(len(numbers) - 1)).reshape(-1, self.length)
+
+    @cached_property
+    def _secret_codes(self) -> Array:
+        codes: Array = self._guess_codes[self._own_guess]
+        return codes
+
+    @cached_property
+    def _features(self) -> Array | None:
+        """A word has "this letter here" for each place, and "this letter at least k times" for each k that holds."""
+        if not self.hard:
+            return None
+        codes = self._guess_codes.astype(np.int64)
+        earlier = np.stack([(codes[:, :place] == codes[:, [place]]).sum(axis=1) for place in range(self.length)], 1)
+        kinds = np.hstack([np.broadcast_to(np.arange(self.length), codes.shape), self.length + earlier])
+        bits = np.unique(kinds * len(self.symbols) + np.hstack([codes, codes]), return_inverse=True)[1]
+        features = np.zeros((len(codes), bits.max() // 64 + 1), np.uint64)
+        for column in bits.reshape(len(codes), -1).T:
+            features[np.arange(len(codes)), column // 64] |= np.uint64(1) << (column % 64).astype(np.uint64)
+        return features
+
+    @cached_property
+    def _families(self) -> Array:
+        blanked = [np.delete(self._secret_codes, place, axis=1) for place in range(self.length)]
+        return np.stack([np.unique(rest, axis=0, return_inverse=True)[1].ravel() for rest in blanked], 1)
