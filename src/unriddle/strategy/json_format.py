@@ -8,7 +8,7 @@ from typing import Any, get_args
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError, unknown
 from unriddle.games.game import Game, Goal
-from unriddle.games.load import load_game
+from unriddle.games.load import load_game, restore_game
 from unriddle.strategy import json_text
 from unriddle.strategy.json_text import Object
 from unriddle.strategy.nesting import TOO_DEEP
@@ -30,7 +30,8 @@ def dumps(strategy: Strategy) -> str:
     asks_part = strategy.goal == "determine" and any(game.answer(secret) != secret for secret in game.secrets)
     head = {"format": FORMAT, "version": VERSION, "game": game.spec, "goal": strategy.goal}
     parts = [_quote(head)[:-1]]
-    pending: list[str | tuple[str, str, Node | Leaf, int]] = ["}\n", (",", "tree", strategy.tree, 0)]
+    tail = "" if game._contents is None else f',\n "contents": {_quote(game._contents)}'
+    pending: list[str | tuple[str, str, Node | Leaf, int]] = [tail + "}\n", (",", "tree", strategy.tree, 0)]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
@@ -77,7 +78,8 @@ class _Reader:
         if game is None:
             if not isinstance(document.get("game"), str):
                 raise InputError('The file names no game. Add "game": "mastermind:4x6" or the like, or give --game.')
-            game = load_game(document["game"])
+            spec = document["game"]
+            game = restore_game(spec, document["contents"]) if "contents" in document else load_game(spec)
         goal = document.get("goal", game.goal)
         if goal not in get_args(Goal):
             raise unknown("goal", str(goal), get_args(Goal))

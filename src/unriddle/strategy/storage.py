@@ -1,5 +1,7 @@
 """Strategies to and from files, whatever the notation."""
 
+import hashlib
+import json
 import logging
 import re
 from typing import cast, get_args
@@ -15,7 +17,7 @@ from unriddle.strategy.tree import Strategy
 
 # In Arai's notation # is also an entry, which a line break may put first.
 _COMMENT = re.compile(r"\A(?:\s*#.*)+|^[ \t]*(?://|#(?![ \t]*(?:\)|$))).*", re.MULTILINE)
-_SETTING = re.compile(r"^[ \t]*#[ \t]*(game|goal)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
+_SETTING = re.compile(r"^[ \t]*#[ \t]*(game|digest|goal)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
 _SHOWN_NOTES = 10
 _log = logging.getLogger("unriddle")
 
@@ -30,12 +32,18 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
     if source.ended:
         raise InputError(f"{path} is empty.")
     game, goal = None if game is None else load_game(game), None if goal is None else _goal(goal)
-    for setting in _SETTING.finditer(text, 0, source.at):
+    is_given = game is not None
+    for setting in sorted(_SETTING.finditer(text, 0, source.at), key=lambda setting: setting[1].lower() != "game"):
         try:
             if setting[1].lower() == "game":
                 game = game or load_game(setting[2])
-            else:
+            elif setting[1].lower() == "goal":
                 goal = goal or _goal(setting[2].lower())
+            elif game and _digest(game) != setting[2].lower():
+                change = f"The files of {game.spec} differ from those that the strategy was made for."
+                if not is_given:
+                    raise InputError(f"{change} To use them as they are now, name the game with --game.")
+                source.notes.append((setting.start(2), change))
         except InputError as error:
             raise type(error)(source.blame(setting.start(2), str(error))) from None
     strategy = _read(source, game, goal)
@@ -106,4 +114,16 @@ def _heading(strategy: Strategy, notation: Notation, text: str) -> str:
         return ""
     game = strategy.game
     is_evident = evident_game(notation.read(Source("", text), game)) == game.spec
-    return f"# game: {game.spec}\n" * (not is_evident) + f"# goal: {strategy.goal}\n" * (strategy.goal != game.goal)
+    settings = {
+        "game": not is_evident and game.spec,
+        "digest": _digest(game),
+        "goal": strategy.goal != game.goal and strategy.goal,
+    }
+    return "".join(f"# {key}: {value}\n" for key, value in settings.items() if value)
+
+
+def _digest(game: Game) -> str | None:
+    """Of what the game read from files, so that saving them in another encoding changes nothing."""
+    if game._contents is None:
+        return None
+    return hashlib.sha256(json.dumps(game._contents, sort_keys=True).encode()).hexdigest()[:16]
