@@ -76,9 +76,11 @@ def read_csv(path: FilePath, is_data: Callable[[str], bool] = lambda cell: False
     else:
         delimiter = max(_DELIMITERS, key=lambda delimiter: _even_rows(text, delimiter))
     rows = list(_rows(text, delimiter, path))
+    width = max((len(row.cells) for row in rows), default=0)
 
     def is_title(row: Row) -> bool:
-        return not any(row.cells[:-1]) and not is_data(row.cells[-1])
+        is_header = len(row.cells) == width == 2  # of two columns, the first unnamed
+        return not any(row.cells[:-1]) and not is_header and not is_data(row.cells[-1])
 
     rows = list(itertools.dropwhile(is_title, rows)) or rows
     margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)

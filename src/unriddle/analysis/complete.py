@@ -61,6 +61,7 @@ def complete(
     options = Options(objective, method, max_guesses, threads=threads, memory=memory, least_first=True)
     strategy = as_strategy(strategy, game, goal)
     game, goal = strategy.game, strategy.goal
+    game._check_rules(goal, consistent)
     all_weights = load_weights(game, weights)
     cells = list(unfold(strategy).walk())
     problems = {}

@@ -7,7 +7,7 @@ import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import print_facts, print_json
+from unriddle.cli.output import guess_words, join_names, print_facts, print_json
 
 if TYPE_CHECKING:
     from unriddle import Classes, Permutation
@@ -64,10 +64,11 @@ def _print_classes(result: "Classes") -> None:
     print_facts(
         {"Game": result.game.spec, "Candidates": result.candidates, "Classes": f"{result.count}, by {result.by}"}
     )
-    width = max([len("Guess"), *(len(each.guess) for each in result.classes)])
-    print(f"\n  {'Guess':<{width}}  {'Size':>7}  Other members")
+    heading = guess_words(result.game)[0].title()
+    width = max([len(heading), *(len(each.guess) for each in result.classes)])
+    print(f"\n  {heading:<{width}}  {'Size':>7}  Other members")
     for each in result.classes:
-        others = " ".join(each.members[1:_MEMBERS_SHOWN]) + " ..." * (each.size > _MEMBERS_SHOWN)
+        others = join_names(each.members[1:_MEMBERS_SHOWN]) + " ..." * (each.size > _MEMBERS_SHOWN)
         print(f"  {each.guess:<{width}}  {each.size:>7}  {others}".rstrip())
 
 

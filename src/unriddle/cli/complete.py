@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import print_verified
+from unriddle.cli.output import guess_words, join_names, print_verified
 from unriddle.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -57,7 +57,8 @@ def complete(
         unriddle.save_strategy(completion.strategy, output, to)
     gaps = completion.gaps
     if not as_json:
-        print(f"{len(gaps) or 'No'} gap{'s' * (len(gaps) != 1)}", *map(_describe, gaps), "", sep="\n")
+        lines = [_describe(gap, guess_words(partial.game)[0]) for gap in gaps]
+        print(f"{len(gaps) or 'No'} gap{'s' * (len(gaps) != 1)}", *lines, "", sep="\n")
     print_verified(completion.strategy, completion.score, as_json, output, gaps=[*map(_fields, gaps)])
 
 
@@ -70,7 +71,9 @@ def _fields(gap: "Gap") -> dict[str, object]:
     return {"history": _moves(gap), "candidates": gap.candidates, "guess": gap.guess, **score}
 
 
-def _describe(gap: "Gap") -> str:
-    shown, hidden = " ".join(gap.candidates[:_SHOWN_CANDIDATES]), len(gap.candidates) - _SHOWN_CANDIDATES
-    filling = f"guess {gap.guess}, total {gap.score.total}, worst {gap.score.worst}" if gap.guess else "known"
-    return f"  {' '.join(_moves(gap)) or 'At the start'}: {filling}\n    {shown}{f' and {hidden} more' * (hidden > 0)}"
+def _describe(gap: "Gap", word: str) -> str:
+    shown, hidden = join_names(gap.candidates[:_SHOWN_CANDIDATES]), len(gap.candidates) - _SHOWN_CANDIDATES
+    filling = f"{word} {gap.guess}, total {gap.score.total}, worst {gap.score.worst}" if gap.guess else "known"
+    return (
+        f"  {join_names(_moves(gap)) or 'At the start'}: {filling}\n    {shown}{f' and {hidden} more' * (hidden > 0)}"
+    )

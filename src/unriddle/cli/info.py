@@ -2,7 +2,7 @@
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import print_facts, print_json
+from unriddle.cli.output import guess_words, print_facts, print_json
 
 
 def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: options.JsonOption = False) -> None:
@@ -22,7 +22,7 @@ def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: o
         {
             "Game": f"{result.game.spec}, goal {result.goal}",
             "Secrets": result.secrets,
-            "Guesses": result.guesses,
+            guess_words(result.game)[1].title(): result.guesses,
             "Total": f"at least {result.lower_bound}",
             "Average": f"at least {result.lower_bound * 10_000 // result.secrets / 10_000:.4f}",
             "Worst case": f"at least {result.worst_lower_bound}",
@@ -30,6 +30,10 @@ def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: o
             "Volumes": None if result.volumes else "omitted: the game is too large to score its guesses at once",
         }
     )
+    if result.confused:
+        print("\nThere is no strategy, since no question tells these secrets apart:")
+        for group in result.confused:
+            print(" ", ", ".join(group))
     if result.volumes:
         width = max(map(len, ["Reply", *result.volumes]))
         print(f"\n  {'Reply':<{width}}  Volume")

@@ -16,7 +16,7 @@ def parse_size(text: str) -> int:
 
 
 GameArgument = Annotated[
-    str, typer.Argument(metavar="GAME", help="Such as mastermind, mastermind:5x8, ab or ab:3x12,leading-zero=no.")
+    str, typer.Argument(metavar="GAME", help="Such as mastermind:5x8, ab, words:5, number:100 or a table.csv.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ObjectiveOption = Annotated[
@@ -54,6 +54,6 @@ ToOption = Annotated[
     typer.Option(
         "--to",
         metavar="NOTATION",
-        help="json, irving, huang, arai, paths or dot. Default: the output's extension if it is one, else json.",
+        help="json, irving, huang, arai, selby, paths or dot. Default: the output's extension if it is one, else json.",
     ),
 ]

@@ -2,10 +2,11 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from unriddle.games.game import Game
     from unriddle.strategy.tree import Strategy
     from unriddle.strategy.verifier import Score
 
@@ -23,6 +24,16 @@ def print_facts(facts: Mapping[str, object]) -> None:
     for name, value in facts.items():
         if value is not None:
             print(f"{name:<{width}}  {value}")
+
+
+def guess_words(game: "Game") -> tuple[str, str]:
+    """What a person calls a guess of this game, and several."""
+    return ("question", "questions") if game.winning_reply is None else ("guess", "guesses")
+
+
+def join_names(names: Sequence[str]) -> str:
+    """With commas where blanks alone would not show where a name ends."""
+    return (", " if any(" " in name for name in names) else " ").join(names)
 
 
 def score_fields(score: "Score") -> dict[str, object]:
@@ -57,10 +68,10 @@ def print_verified(
     else:
         heading = {"Game": f"{strategy.game.spec}, goal {strategy.goal}", "Strategy": "valid on every secret"}
         print_facts({**heading, **score_facts(score), "Written to": file})
-        print_histogram(score.distribution)
+        print_histogram(strategy.game, score.distribution)
 
 
-def print_histogram(distribution: Mapping[int, int]) -> None:
+def print_histogram(game: "Game", distribution: Mapping[int, int]) -> None:
     least, most = min(distribution), max(distribution)
     step = (most - least) // _MAX_BARS + 1
     bars = {}
@@ -68,6 +79,6 @@ def print_histogram(distribution: Mapping[int, int]) -> None:
         high = min(low + step - 1, most)
         bars[f"{low}-{high}" if high > low else str(low)] = sum(distribution.get(k, 0) for k in range(low, high + 1))
     block = "\u2588" if (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf") else "#"
-    print("\n  Guesses  Secrets")
+    print(f"\n{guess_words(game)[1].title():>9}  Secrets")
     for label, count in bars.items():
         print(f"{label:>9}  {count:>7}  {block * -(-count * _BAR_WIDTH // max(bars.values()))}".rstrip())

@@ -8,7 +8,7 @@ import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import print_facts, print_histogram, print_json, score_facts, score_fields
+from unriddle.cli.output import guess_words, print_facts, print_histogram, print_json, score_facts, score_fields
 from unriddle.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def solve(
         print_json(_fields(solution) | {"file": path})
     else:
         print_facts(_facts(solution) | {"Strategy": path})
-        print_histogram(solution.distribution)
+        print_histogram(solution.game, solution.distribution)
 
 
 def _save(strategy: "Strategy", output: str | None, to: str | None) -> str | None:
@@ -133,6 +133,6 @@ def _facts(solution: "Solution") -> dict[str, object]:
         "Game": f"{solution.game.spec}, goal {solution.strategy.goal}",
         "Objective": f"{solution.objective}, {verdict}",
         **score_facts(solution.score),
-        "Opening guess": solution.first or "none needed",
+        f"Opening {guess_words(solution.game)[0]}": solution.first or "none needed",
         "Search": f"{solution.seconds:.2f} s, {solution.nodes:,} nodes",
     }

@@ -100,6 +100,16 @@ class Game(ABC):
             raise InputError(f"{secret} is not a secret of {self.spec}.")
         return secret
 
+    def _parse_reply_to(self, guess: str, text: str) -> str:
+        """As `parse_reply`, where the guess is known."""
+        return self.parse_reply(text)
+
+    def _check_rules(self, goal: Goal, consistent: bool = False) -> None:
+        """Refuse the ways of playing that need a guess to be a secret, where none is."""
+        if self.winning_reply is None and (goal == "reveal" or consistent):
+            rule = "the goal reveal" if goal == "reveal" else "--consistent"
+            raise InputError(f"In {self.spec} one asks questions and never guesses a secret, so {rule} does not apply.")
+
     def objection(self, guess: str, history: History) -> str | None:
         """Why the rules forbid `guess` after `history`, or None if they allow it."""
         return None

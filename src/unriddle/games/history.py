@@ -1,6 +1,7 @@
 """A history as a person typed it, and the candidates that it leaves."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 import numpy as np
@@ -50,10 +51,21 @@ def find_candidates(game: Game, rows: Sequence[Row]) -> Array:
 def _parse_row(game: Game, typed: object) -> Row:
     match typed:
         case str():
-            guess, sign, reply = typed.partition("=")
-            return game.parse_guess(guess), game.parse_reply(reply) if sign else None
+            return _parse_row(game, _split(game, typed))
         case (str(guess), str(reply)):
-            return game.parse_guess(guess), game.parse_reply(reply)
+            guess = game.parse_guess(guess)
+            return guess, game._parse_reply_to(guess, reply)
         case (str(guess), None):
             return game.parse_guess(guess), None
     raise InputError(f"expected GUESS=REPLY or a pair of strings, not {typed!r:.60}.")
+
+
+def _split(game: Game, text: str) -> tuple[str, str | None]:
+    """A guess and a reply may each hold an equals sign, so the guess is the longest start that is one."""
+    first, *later = [*(at for at, character in enumerate(text) if character == "="), len(text)]
+    end = first
+    for at in later:
+        with suppress(InputError):
+            game.parse_guess(text[:at])
+            end = at
+    return text[:end], text[end + 1 :] if end < len(text) else None

@@ -1,22 +1,36 @@
 """From a spec to its game."""
 
+import os
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from unriddle.errors import InputError, unknown
-from unriddle.games import pegs
+from unriddle.files import FilePath
+from unriddle.games import numbers, pegs, table_reader, word_spec
 from unriddle.games.game import Game
 from unriddle.games.spec import Spec
 
-_FAMILIES: dict[str, Callable[[Spec], Game]] = {"mastermind": pegs.load, "ab": pegs.load, "bulls": pegs.load}
-_RESTORERS: dict[str, Callable[[str, Mapping[str, Any]], Game]] = {}
+_FAMILIES: dict[str, Callable[[Spec], Game]] = {
+    "mastermind": pegs.load,
+    "ab": pegs.load,
+    "bulls": pegs.load,
+    "number": numbers.load,
+    "words": word_spec.load,
+}
+_RESTORERS: dict[str, Callable[[str, Mapping[str, Any]], Game]] = {"words": word_spec.restore}
 """For the families that read files. Each takes the spec and contents of any shape, and checks both."""
 
 
-def load_game(spec: str | Game) -> Game:
-    """The game that `spec` names, such as `"mastermind:5x8"` or `"ab,leading-zero=no"`. A game is returned as it is."""
+def load_game(spec: FilePath | Game) -> Game:
+    """The game that `spec` names, such as `"mastermind:5x8"` or `"people.csv"`. A game is returned as it is."""
     if isinstance(spec, Game):
         return spec
+    spec = os.fspath(spec)
+    if _is_table(spec):
+        return table_reader.load(spec)
+    if re.fullmatch(r"[^:,]*\.[a-z]{3,7}", spec, re.IGNORECASE):
+        raise InputError(f"{spec} is not a game. Save a table as .csv or .tsv, and name a list as words:answers=FILE.")
     parsed = Spec.parse(spec)
     if parsed.family not in _FAMILIES:
         raise unknown("game", parsed.family, _FAMILIES)
@@ -25,9 +39,15 @@ def load_game(spec: str | Game) -> Game:
 
 def restore_game(spec: str, contents: object) -> Game:
     """The game whose `_contents` these are. The files that `spec` names are not read."""
-    family = Spec.parse(spec).family
-    if family not in _RESTORERS:
+    restore = table_reader.load if _is_table(spec) else _RESTORERS.get(Spec.parse(spec).family)
+    if restore is None:
         raise InputError(f'The game {spec[:80]!r} is not read from files, so it takes no "contents".')
     if not isinstance(contents, Mapping):
         raise InputError('"contents" should be an object.')
-    return _RESTORERS[family](spec, contents)
+    return restore(spec, contents)
+
+
+def _is_table(spec: str) -> bool:
+    """The options of a family may end in the name of a table too."""
+    family = re.split("[:,]", spec)[0].strip().lower()
+    return family not in _FAMILIES and table_reader.TABLE_SPEC.fullmatch(spec) is not None

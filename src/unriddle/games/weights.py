@@ -4,7 +4,7 @@ import logging
 import operator
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -47,20 +47,24 @@ def load_weights(game: Game, weights: Weights | None) -> tuple[int, ...] | None:
             secret = _parse_secret(game, typed)
             if secret in listed:
                 raise InputError(f"{secret} is listed twice, first at {places[secret]}.")
-            listed[secret], places[secret] = _parse_weight(weight), place
+            listed[secret], places[secret] = parse_weight(weight), place
         except InputError as error:
             raise type(error)(f"{place}: {error}") from None
 
     result = tuple(listed.get(secret, 1) for secret in secrets)
-    if not any(result):
-        raise InputError(f"{source}: every weight is 0. At least one secret needs more.")
-    if sum(result) > limits.MAX_TOTAL_WEIGHT:
-        raise TooLargeError(f"{source}: the weights sum to more than {limits.MAX_TOTAL_WEIGHT:,}. Scale them down.")
+    check_total(source, result)
     if missing := len(secrets) - len(listed):
         logging.getLogger("unriddle").warning(
             "%s does not list %d of the %d secrets. Each of those weighs 1.", source, missing, len(secrets)
         )
     return result
+
+
+def check_total(source: str, weights: Sequence[int]) -> None:
+    if not any(weights):
+        raise InputError(f"{source}: every weight is 0. At least one secret needs more.")
+    if sum(weights) > limits.MAX_TOTAL_WEIGHT:
+        raise TooLargeError(f"{source}: the weights sum to more than {limits.MAX_TOTAL_WEIGHT:,}. Scale them down.")
 
 
 def _read(game: Game, path: FilePath) -> Iterator[_Entry]:
@@ -99,7 +103,7 @@ def _parse_secret(game: Game, text: str) -> str:
         raise
 
 
-def _parse_weight(weight: Any) -> int:
+def parse_weight(weight: Any) -> int:
     if not isinstance(weight, str):
         with suppress(TypeError):
             if not isinstance(weight, bool) and operator.index(weight) >= 0:

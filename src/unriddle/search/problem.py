@@ -83,8 +83,9 @@ class Problem:
                 f"The secret {example} is not a legal guess, so it cannot be revealed. Use the goal `determine`."
             )
         if groups := self.confused():
-            listing = "; ".join(", ".join(group[:8]) for group in groups[:5])
-            raise NoStrategyError(f"No guess tells these secrets apart, so there is no strategy: {listing}.")
+            listing = _abridged([_abridged(group, ", ") for group in groups], "; ")
+            guess = "question" if game.winning_reply is None else "guess"
+            raise NoStrategyError(f"No {guess} tells these secrets apart, so there is no strategy: {listing}.")
 
     def confused(self) -> list[list[str]]:
         """The groups of candidates that differ in their answers but in no reply."""
@@ -101,3 +102,7 @@ class Problem:
             if not groups:
                 break
         return [[self.names[member] for member in group] for group in groups]
+
+
+def _abridged(items: Sequence[str], separator: str, shown: int = 12) -> str:
+    return separator.join([*items[:shown], f"and {len(items) - shown} more"] if len(items) > shown else items)

@@ -50,6 +50,7 @@ def solve(
     game = load_game(game)
     goal = goal or game.goal
     check_choice("goal", goal, Goal)
+    game._check_rules(goal, consistent)
     options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory)
     if method in ("exact", "two-phase"):
         plan(game, game.secret_count, options.thread_count, memory)  # refuse before anything is listed

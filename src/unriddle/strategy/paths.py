@@ -61,9 +61,10 @@ def _tree(source: Source, lines: list[_Line], game: Game, goal: Goal) -> Node | 
         secret, siblings, reply = game.parse_secret(line.secret), top, ""
         listed.add(secret)
         steps: list[str | Leaf] = [*map(parse_guess, line.guesses)]
-        if secret in steps[:-1]:
+        can_win = game.winning_reply is not None  # otherwise a question may bear the name of a secret
+        if can_win and secret in steps[:-1]:
             raise InputError(f"The line goes on after its secret {secret} is guessed.")
-        if goal == "determine" and secret not in steps:
+        if goal == "determine" and not (can_win and secret in steps):
             steps.append(Leaf(game.answer(secret)))
         for step in steps:
             if reply not in siblings:

@@ -26,3 +26,6 @@ class Strategy:
     game: Game
     goal: Goal
     tree: Node | Leaf = field(repr=False)
+
+    def __post_init__(self) -> None:
+        self.game._check_rules(self.goal)

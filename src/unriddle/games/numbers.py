@@ -1,0 +1,85 @@
+"""Number guessing: the secret is one of 1..n, and the reply compares the guess with it."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+from unriddle.games.game import Array, Game
+from unriddle.games.spec import Spec
+
+_NUMBER = re.compile(r"0*(\d{1,100})")
+# Words spare the user a shell's quotes. "Higher" is not among them, since it may speak of either number.
+_REPLIES = {"<": "<", "low": "<", ">": ">", "high": ">", "=": "=", "==": "=", "equal": "=", "correct": "="}
+
+
+class NumberGame(Game):
+    def __init__(self, size: int) -> None:
+        self.spec, self.goal, self.winning_reply = f"number:{size}", "reveal", "="
+        self._size = size
+
+    @cached_property
+    def secrets(self) -> Sequence[str]:
+        if self._size > limits.MAX_LISTED:
+            raise TooLargeError(
+                f"{self.spec} has more than {limits.MAX_LISTED} secrets, the most that can be listed. "
+                "`info` takes any size."
+            )
+        return tuple(map(str, range(1, self._size + 1)))
+
+    @property
+    def guesses(self) -> Sequence[str]:
+        return self.secrets
+
+    @property
+    def secret_count(self) -> int:
+        return self._size
+
+    @property
+    def guess_count(self) -> int:
+        return self._size
+
+    def reply(self, guess: str, secret: str) -> str:
+        return "=" if guess == secret else "<" if int(guess) < int(secret) else ">"
+
+    def parse_guess(self, text: str) -> str:
+        number = _parse_number(text)
+        if not 1 <= number <= self._size:
+            raise InputError(f"{text[:40]!r} is not a whole number from 1 to {self._size}.")
+        return str(number)
+
+    def parse_secret(self, text: str) -> str:
+        return self.parse_guess(text)
+
+    def parse_reply(self, text: str) -> str:
+        if reply := _REPLIES.get(text.strip().lower().removeprefix("too").lstrip(" -")):
+            return reply
+        raise InputError(f"{text[:40]!r} is not a reply. Write < or low if the guess is too low, > or high, or =.")
+
+    @property
+    def _label_count(self) -> int:
+        return 3
+
+    def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        row = np.arange(self._size, dtype=np.int32) if guesses is None else guesses.astype(np.int32)
+        column, labels = secrets.astype(np.int32)[:, None], out[: len(secrets), : len(row)]
+        np.not_equal(row, column, out=labels)
+        labels += row > column
+
+
+def _parse_number(text: str) -> int:
+    """0 where the text is no number."""
+    found = _NUMBER.fullmatch(text.strip())
+    return int(found[1]) if found else 0
+
+
+def load(spec: Spec) -> NumberGame:
+    if spec.options:
+        raise InputError(f"The game number takes no options, so not {next(iter(spec.options))[:40]!r}.")
+    argument = spec.argument or "100"
+    if not (size := _parse_number(argument)):
+        raise InputError(f"The size {argument[:40]!r} should be a whole number of 1 to 100 digits, as in number:100.")
+    return NumberGame(size)

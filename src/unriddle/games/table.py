@@ -1,0 +1,116 @@
+"""Table games: a row for each secret, a column for each question, and the replies in the cells."""
+
+import difflib
+import itertools
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from unriddle.errors import InputError
+from unriddle.games.game import WIN, Array, Game
+
+YES_OR_NO = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
+_SHOWN_NAMES = 8
+_MAX_COMPARED = 2_000  # names searched for a near miss
+
+
+def tidy(text: str) -> str:
+    """On one line, with single blanks and composed accents."""
+    return " ".join(unicodedata.normalize("NFC", text.replace("\u200b", "")).split())
+
+
+def fold(text: str) -> str:
+    """Equal for two spellings of one name."""
+    return tidy(text).casefold()
+
+
+class TableGame(Game):
+    """Its guesses are the questions. None of them wins."""
+
+    def __init__(
+        self,
+        spec: str,
+        secrets: Sequence[str],
+        columns: Mapping[str, Sequence[str]],
+        weights: Sequence[int] | None,
+        contents: Mapping[str, Any],
+    ) -> None:
+        self.spec, self.goal, self.winning_reply = spec, "determine", None
+        self._secrets, self._questions, self._columns = tuple(secrets), tuple(columns), columns
+        self._weights, self._source = weights, contents
+        self._spellings = {
+            "secret": _by_fold(secrets),
+            "question": _by_fold(columns),
+            "reply": _by_fold(reply for column in columns.values() for reply in dict.fromkeys(column)),
+        }
+
+    @property
+    def secrets(self) -> Sequence[str]:
+        return self._secrets
+
+    @property
+    def guesses(self) -> Sequence[str]:
+        return self._questions
+
+    @property
+    def weights(self) -> Sequence[int] | None:
+        return self._weights
+
+    @property
+    def _contents(self) -> Mapping[str, Any]:
+        return self._source
+
+    def reply(self, guess: str, secret: str) -> str:
+        return self._columns[guess][self._secret_numbers[secret]]
+
+    def parse_secret(self, text: str) -> str:
+        return _find(text, self._spellings["secret"], f"a secret of {self.spec}")
+
+    def parse_guess(self, text: str) -> str:
+        questions = self._spellings["question"]
+        # A question mark is easily left out, and needs quotes in a shell.
+        unmarked = None if fold(text) in questions else questions.get(f"{fold(text)}?")
+        return unmarked or _find(text, questions, f"a question of {self.spec}")
+
+    def parse_reply(self, text: str) -> str:
+        return _find_reply(text, self._spellings["reply"], f"a reply of {self.spec}")
+
+    def _parse_reply_to(self, guess: str, text: str) -> str:
+        return _find_reply(text, _by_fold(dict.fromkeys(self._columns[guess])), f"a reply to {guess!r}")
+
+    @cached_property
+    def _label_count(self) -> int:
+        return 1 + max(len(set(column)) for column in self._columns.values())
+
+    @cached_property
+    def _table(self) -> Array:
+        table = np.empty((self.secret_count, self.guess_count), self._label_type)
+        for guess, column in enumerate(self._columns.values()):
+            labels = {reply: label for label, reply in enumerate(dict.fromkeys(column), WIN + 1)}
+            table[:, guess] = [labels[reply] for reply in column]
+        return table
+
+    def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        labels = self._table[secrets] if guesses is None else self._table[np.ix_(secrets, guesses)]
+        out[: len(secrets), : labels.shape[1]] = labels
+
+
+def _by_fold(names: Iterable[str]) -> dict[str, str]:
+    return {fold(name): name for name in names}
+
+
+def _find_reply(text: str, spellings: Mapping[str, str], what: str) -> str:
+    key = fold(text)
+    return spellings.get(key) or spellings.get(YES_OR_NO.get(key, key)) or _find(text, spellings, what)
+
+
+def _find(text: str, spellings: Mapping[str, str], what: str) -> str:
+    if name := spellings.get(fold(text)):
+        return name
+    if len(spellings) <= _MAX_COMPARED and (near := difflib.get_close_matches(fold(text)[:80], spellings, n=1)):
+        raise InputError(f"{text[:80]!r} is not {what}. Did you mean {spellings[near[0]]!r}?")
+    shown = ", ".join(map(repr, itertools.islice(spellings.values(), _SHOWN_NAMES)))
+    raise InputError(f"{text[:80]!r} is not {what}. Choose from: {shown}{', ..' * (len(spellings) > _SHOWN_NAMES)}.")
