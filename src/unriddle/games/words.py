@@ -1,25 +1,27 @@
 """Wordle, Jotto and Fallout's terminals: games whose secrets and guesses are words from lists."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from unriddle.errors import InputError
 from unriddle.games.codes import CodeGame
 from unriddle.games.game import Array, History
+from unriddle.games.letters import DOTLESS_I, fold, letters
 from unriddle.games.rules import Code
 
 
 class WordGame(CodeGame):
     def __init__(self, spec: str, rule: str, answers: Iterable[str], guesses: Iterable[str], hard: bool) -> None:
-        """The words are in lower case and of one length. Answers are always allowed as guesses."""
+        """The words are folded and of one length. Answers are always allowed as guesses."""
         self._answers = tuple(sorted(set(answers)))
         self._allowed = tuple(sorted({*self._answers, *guesses}))
         self.hard = hard
-        letters = sorted({letter for word in self._allowed for letter in self._split(word)})
-        super().__init__(spec, rule, len(self._split(self._answers[0])), letters)
+        alphabet = sorted({letter for word in self._allowed for letter in self._split(word)})
+        super().__init__(spec, rule, len(self._split(self._answers[0])), alphabet)
 
     @property
     def secrets(self) -> Sequence[str]:
@@ -30,26 +32,35 @@ class WordGame(CodeGame):
         return self._allowed
 
     def parse_guess(self, text: str) -> str:
-        word = text.strip().lower()
-        if word not in self._guess_numbers:
-            raise InputError(f"{text[:80]!r} is not in the list of allowed words.")
-        return word
+        if text in self._guess_numbers:
+            return text
+        word = fold(text, dotless=DOTLESS_I in self.symbols).strip()
+        if word in self._guess_numbers:
+            return word
+        if (count := len(letters(word))) != self.length:
+            raise InputError(f"{text[:80]!r} has {count} letter{'s' * (count != 1)}, not {self.length}.")
+        raise InputError(f"{text[:80]!r} is not in the list of allowed words.")
 
     def objection(self, guess: str, history: History) -> str | None:
         """Hard mode. After ALLEY = BYYBB a guess needs two Ls, anywhere: FALLS is legal, SLOWS is not."""
-        letters = self._split(guess)
+        played = self._split(guess)
         for earlier, reply in history if self.hard else ():
             shown = [(letter, tile) for letter, tile in zip(self._split(earlier), reply, strict=True)]
             for place, (letter, tile) in enumerate(shown):
-                if tile == "G" and letters[place] != letter:
+                if tile == "G" and played[place] != letter:
                     return f"in hard mode letter {place + 1} must be {letter}, as {earlier} showed"
             for letter, count in Counter(letter for letter, tile in shown if tile != "B").items():
-                if letters.count(letter) < count:
+                if played.count(letter) < count:
                     return f"in hard mode it must hold {letter}{f' {count} times' * (count > 1)}, as {earlier} showed"
         return None
 
     def _split(self, code: str) -> Code:
-        return code
+        return letters(code)
+
+    @property
+    def _contents(self) -> Mapping[str, Any]:
+        others = [word for word in self._allowed if word not in self._secret_numbers]
+        return {"answers": list(self._answers), "guesses": others}
 
     @cached_property
     def _guess_codes(self) -> Array:
