@@ -8,7 +8,7 @@ from pathlib import PurePath
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
-from unriddle.strategy import arai, dot, huang, irving, json_format, paths
+from unriddle.strategy import arai, dot, huang, irving, json_format, paths, selby
 from unriddle.strategy.outline import peg_objection, reveal_objection
 from unriddle.strategy.source import Draft, Source
 from unriddle.strategy.tree import Strategy
@@ -42,11 +42,12 @@ NOTATIONS = {
         Notation("arai", arai.write, arai.read, arai.OPENING, reveal_objection),
         Notation("huang", huang.write, huang.read, huang.OPENING, huang.objection),
         Notation("irving", irving.write, irving.read, irving.OPENING, peg_objection),
+        Notation("selby", selby.write, selby.read, selby.OPENING, selby.objection),
         Notation("dot", dot.write, opening=r"digraph\b", names_game=True),
         Notation("paths", paths.write, paths.read, paths.OPENING),
     )
 }
-_ALIASES = {"gv": "dot", "knuth": "irving"}
+_ALIASES = {"gv": "dot", "knuth": "irving", "tree": "selby"}
 _TITLE = re.compile(r"[^\n()\[\]{}]*\n\s*")
 _MAX_TITLES = 5
 

@@ -67,7 +67,7 @@ def _read(source: Source, game: Game | None, goal: Goal | None) -> Strategy:
         if spec is None:
             raise InputError(
                 f"{source.name}, read in the notation {notation.name}, names no game, and none is evident from its "
-                "guesses. Give one with --game, such as --game mastermind:4x6."
+                "guesses. Give one with --game, such as --game mastermind:4x6 or --game words:answers=FILE."
             )
         _log.info("%s names no game; its guesses point to %s. For another, give --game.", source.name, spec)
         game = load_game(spec)
