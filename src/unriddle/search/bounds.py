@@ -16,7 +16,7 @@ prefixes, so the j-th heaviest may be charged its weight times floors[j] - floor
 
 from unriddle.games.game import Array
 from unriddle.jit import inline, kernel
-from unriddle.search.context import EVEN, FREE, INF, WEIGHTED, Context
+from unriddle.search.context import EVEN, FREE, INF, SIZES, SPLITS, WEIGHTED, Context
 from unriddle.search.scan import most_within
 
 
@@ -58,7 +58,7 @@ def split_bound(c: Context, costing: int, members: Array, left: int, split: int)
     n, cells = len(members), split >> 1
     if cells < 2:
         return INF
-    if c.rules.partial:
+    if c.rules.partial or not c.rules.using & SPLITS:
         return weight_of(c, costing, members)
     if left <= 2 and cells < n:
         return INF
@@ -85,7 +85,8 @@ def is_attained(c: Context, costing: int, n: int, left: int, split: int) -> bool
 def set_floors(c: Context, level: int, n: int, left: int, cells: int, tallied_width: int) -> None:
     """Derive the node's reach, floors and room from its most cells, and from `c.tallies` if a width is given."""
     given, reach, floors = c.reach[level], c.reach[level + 1], c.floors[level]
-    reach[0], reach[1], depth = 0, n if c.rules.partial else 1, 1
+    counting = c.rules.using & SIZES and not c.rules.partial
+    reach[0], reach[1], depth = 0, 1 if counting else n, 1
     inherited = given[1]
     while reach[depth] < n:
         inherited = given[depth + 1] if inherited < n else n  # the parent's list ends once it covers its candidates
@@ -101,7 +102,7 @@ def set_floors(c: Context, level: int, n: int, left: int, cells: int, tallied_wi
     for size in range(1, n + 1):
         depth += size > reach[depth]
         floors[size] = floors[size - 1] + depth - (not c.rules.reveal)
-    if not c.rules.reveal and not c.rules.partial:
+    if counting and not c.rules.reveal:
         _raise_to_full_trees(floors, n, cells)
 
 

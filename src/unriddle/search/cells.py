@@ -8,8 +8,9 @@ from unriddle.games.game import WIN, Array
 from unriddle.jit import inline, kernel, view
 from unriddle.search.bounds import floor_of, is_attained, is_settled, obvious_cost, split_bound, weight_of
 from unriddle.search.cache import mix, mix_again, recall, remember
-from unriddle.search.context import FREE, INF, WEIGHTED, Context
+from unriddle.search.context import CACHE, FREE, INF, OBVIOUS, SHAPES, SHARES, SPLITS, SUBSETS, WEIGHTED, Context
 from unriddle.search.scan import best_split, obvious_member
+from unriddle.search.subsets import bound_by_lessons, note_lesson
 from unriddle.search.symmetry import shape_key
 
 _SHAPE_FROM = 7  # members: a smaller set is scanned faster than its shape is found
@@ -25,8 +26,7 @@ def members_of(c: Context, level: int, cell: Any) -> Array:
 @inline
 def set_key(c: Context, level: int, members: Array, left: int, key: Array) -> None:
     """A position is its candidates, costing, guesses left and revealed features. n candidates never need over n."""
-    # The two-phase search breaks ties by the guesses' numbers, so its values differ between isomorphic sets.
-    if c.rules.symmetric and len(members) >= _SHAPE_FROM and not c.rules.branching:
+    if c.rules.using & SHAPES and len(members) >= _SHAPE_FROM:
         low, high = shape_key(c.shapes, members)
     else:
         low = high = np.uint64(0)
@@ -116,7 +116,13 @@ def bound_guess(c: Context, level: int, members: Array, left: int, column: int, 
         inside = members_of(c, level, cell)
         enter(c, level, guess, inside[0])
         total -= cell.lower
-        _look_ahead(c, level + 1, inside, left - 1, cell)
+        if c.rules.using & SUBSETS and frame.lessons and cell.size >= _MIDDLING:
+            cell.lower = bound_by_lessons(c, level, inside, cell.lower)
+        if total + cell.lower < best:
+            before = cell.lower
+            _look_ahead(c, level + 1, inside, left - 1, cell)
+            if c.rules.using & SUBSETS and cell.lower > before and cell.size >= _MIDDLING:
+                note_lesson(c, level, column, cell, inside)
         total += cell.lower
     return min(total, INF)
 
@@ -126,7 +132,7 @@ def _look_ahead(c: Context, level: int, members: Array, left: int, cell: Any) ->
     """Raise the cell's bound by an obvious guess, the cache, or the widest split of any guess."""
     frame, n, most = c.frames[level], len(members), c.reach[level, 2]
     heaviest_only = frame.costing == WEIGHTED and c.rules.reveal
-    if n <= most:
+    if n <= most and c.rules.using & OBVIOUS:
         if obvious_member(c, frame.sheet, members, heaviest_only) >= 0:
             cell.lower, cell.exact = obvious_cost(c, frame.costing, members), True
             return
@@ -134,8 +140,8 @@ def _look_ahead(c: Context, level: int, members: Array, left: int, cell: Any) ->
     else:
         enough = 2 * min(n, most) + 1
     set_key(c, level, members, left, cell.key)
-    lower, exact = recall(c.cache, cell.key)
-    if not lower and not exact and n <= _SCAN_UP_TO * most:
+    lower, exact = recall(c.cache, cell.key) if c.rules.using & CACHE else (0, False)
+    if not lower and not exact and n <= _SCAN_UP_TO * most and c.rules.using & SPLITS:
         frame.scans += n
         split = best_split(c, frame.sheet, members, enough, False)
         lower = split_bound(c, frame.costing, members, left, split)
@@ -169,6 +175,6 @@ def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tupl
             if best >= INF:
                 return found, INF
             gap = best - total
-            share = int(gap * own / sizes) + 1
+            share = int(gap * own / sizes) + 1 if c.rules.using & SHARES else gap
             return found, cells[doubtful[found]].lower + min(gap, share)
     return -1, 0

@@ -25,6 +25,9 @@ VALUE, CHOOSE, GLANCE = 0, 1, 2
 # Signals
 RUNNING, STOPPED, TOO_DEEP = 0, 1, 2
 
+# Pruning rules, as bits of `rules.using`
+SIZES, SPLITS, OBVIOUS, CACHE, SHAPES, SYMMETRY, SHEETS, SUBSETS, FAMILIES, SHARES, ORDER = (1 << i for i in range(11))
+
 COLUMN_BITS = 23
 COLUMN_MASK = (1 << COLUMN_BITS) - 1
 
@@ -40,7 +43,7 @@ RULES = _record(
     restricted=np.bool_,  # consistent or hard
     dead_ends=np.bool_,  # some sets may have no legal guess
     partial=np.bool_,  # several secrets share an answer, so counting them proves nothing
-    symmetric=np.bool_,
+    using=np.int64,  # the pruning rules that are sound here and switched on
     shared=np.bool_,  # other threads search too
     weighted=np.bool_,
     least_first=np.bool_,  # see `Options`
@@ -62,6 +65,7 @@ FRAME = _record(
     dropped=np.int64,  # the least bound among the guesses that are not
     room=np.int64,  # the largest cell that could be finished in time
     open=np.int64,  # cells in `open`
+    lessons=np.int64,  # noted so far
     lower=np.int64,
     best=np.int64,
     guess=np.int64,  # the guess that attains `best`
@@ -80,6 +84,8 @@ CELL = _record(
     lower=np.int64,
     key=(np.uint64, 2),
 )
+
+LESSON = _record(column=np.int32, label=np.int32, size=np.int64, weight=np.int64, lower=np.int64)
 
 PENDING = _record(start=np.int64, size=np.int64, depth=np.int64, value=np.int64)
 
@@ -113,6 +119,7 @@ class Context(NamedTuple):
     answers: Array  # int32[secret]
     marks: Array  # uint64[secret, 2]: random
     features: Array  # uint64[guess, word]
+    families: Array  # int32[secret, way]: below the number of secrets
     spread: Array  # int64[size]: size * log(size), scaled
     terms: Array  # int64[2, size]: the same in finer steps for `scores.py`, and with noise to tell sizes apart
     cache: Array  # uint64[8 * buckets]
@@ -132,13 +139,16 @@ class Context(NamedTuple):
     order: Array  # int64[level, rank]: score << COLUMN_BITS | column
     bounds: Array  # int64[level, column]: no strategy that starts with this guess costs less
     parts: Array  # uint16[level, position]: the members, sorted into cells
+    family: Array  # uint16[level, position]
     cells: Array  # CELL[level, cell]
     open: Array  # int32[level, rank]: the cells that are not yet exact, smallest first
+    lessons: Array  # LESSON[level, slot]: a ring, see subsets.py
     # Scratch that no recursive call may rely on
     starts: Array  # int64[position]: the rows of the members being scanned
     splits: Array  # uint16[column]: see scan.py
     tallies: Array  # uint16[label, column]
     by_label: Array  # int32[label]: zero between uses
+    by_family: Array  # int32[family]: zero between uses
     shares: Array  # int64[label]: zero between uses
     shortlist: Array  # int64[rank, 3]: see beam.py
     hashes: Array  # uint32[column]

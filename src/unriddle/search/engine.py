@@ -7,10 +7,24 @@ from unriddle.jit import entry, inline, kernel
 from unriddle.search.bounds import is_settled
 from unriddle.search.cache import claim, mix, recall, release, remember
 from unriddle.search.cells import bound_guess, enter, members_of, next_cell, partition, set_key
-from unriddle.search.context import CHOOSE, COLUMN_MASK, GLANCE, INF, TOO_DEEP, VALUE, WEIGHTED, Context
+from unriddle.search.context import (
+    CACHE,
+    CHOOSE,
+    COLUMN_MASK,
+    FAMILIES,
+    FREE,
+    GLANCE,
+    INF,
+    SUBSETS,
+    TOO_DEEP,
+    VALUE,
+    WEIGHTED,
+    Context,
+)
 from unriddle.search.lanes import read_shared, write_shared
 from unriddle.search.ranking import rank_guesses, take_next
 from unriddle.search.scan import obvious_member
+from unriddle.search.subsets import largest_family, note_lesson
 
 _SHARE_FROM = 40  # members: smaller nodes end before a second thread could help
 
@@ -28,16 +42,17 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
 
     # 1. What is known already. With a forced guess this is not the position that the key stands for.
     set_key(c, level, members, left, frame.key)
-    lower, exact = recall(c.cache, frame.key)
+    lower, exact = recall(c.cache, frame.key) if c.rules.using & CACHE else (0, False)
     if frame.task == CHOOSE:
         lower = budget - 1
     elif lower >= budget or (exact and frame.first < 0):
         return lower
 
     # 2. The guesses worth trying.
-    frame.nodes += 1
-    c.frames[level + 1].costing, c.frames[level + 1].explore = frame.costing, max(frame.explore - 1, 0)
+    frame.nodes, frame.lessons, below = frame.nodes + 1, 0, c.frames[level + 1]
+    below.costing, below.explore = frame.costing, max(frame.explore - 1, 0)
     rank_guesses(c, level, members, left, budget)
+    sheet = below.sheet
     frame.lower = lower = max(lower, _least_bound(c, level))
     if frame.task == GLANCE:
         return lower
@@ -58,8 +73,22 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         if polite and not claim(c.claims, token) and 0 < turn < live:
             continue
 
-        # 4. Raise the bounds of its cells until they rule the guess out or are all exact.
-        total, rank = bound_guess(c, level, members, left, column, best), -1
+        # 4. Bound its cells without recursion. A family that cannot be finished in time rules out the cell around it.
+        total = bound_guess(c, level, members, left, column, best)
+        for index in c.open[level, : frame.open if total < best and c.rules.using & FAMILIES else 0]:
+            cell = c.cells[level, index]
+            if total < best and not cell.exact and cell.size >= left:
+                size = largest_family(c, level, members_of(c, level, cell))
+                if size >= left and (size < cell.size or frame.open > 1):
+                    enter(c, level, guess, c.family[level, 0])
+                    below.costing = FREE
+                    total = max(total, _search(c, level + 1, c.family[level, :size], left - 1, np.int64(1)))
+                    below.costing, below.sheet = frame.costing, sheet
+        if read_shared(c.signal, 0):
+            return 0
+
+        # 5. Raise the bounds of its cells until they rule the guess out or are all exact.
+        rank = -1
         while total < best:
             rank, allowed = next_cell(c, level, total, best, rank)
             if rank < 0:
@@ -69,13 +98,14 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
             cell = c.cells[level, c.open[level, rank]]
             inside = members_of(c, level, cell)
             enter(c, level, guess, inside[0])
-            sheet = c.frames[level + 1].sheet
             value = _search(c, level + 1, inside, left - 1, allowed)
-            c.frames[level + 1].sheet = sheet
+            below.sheet = sheet
             if read_shared(c.signal, 0):
                 return 0
             total = min(total + value - cell.lower, INF) if value < INF else INF
             cell.lower, cell.exact = value, value < allowed
+            if c.rules.using & SUBSETS:
+                note_lesson(c, level, column, cell, inside)
             if level == 0:
                 bounds[column] = max(bounds[column], total)
                 frame.lower = max(lower, _least_bound(c, level))
@@ -83,7 +113,7 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         if polite:
             release(c.claims, token)
 
-    # 5. Keep the result.
+    # 6. Keep the result.
     if read_shared(c.signal, 0):
         return 0
     value = best if best < budget else max(lower, _least_bound(c, level))

@@ -10,7 +10,19 @@ from unriddle.games.game import WIN, Array
 from unriddle.jit import inline, kernel
 from unriddle.search.beam import keep_best_groups
 from unriddle.search.bounds import set_floors, split_bound, weight_of
-from unriddle.search.context import CHOOSE, COLUMN_BITS, COLUMN_MASK, FREE, INF, WEIGHTED, Context
+from unriddle.search.context import (
+    CHOOSE,
+    COLUMN_BITS,
+    COLUMN_MASK,
+    FREE,
+    GLANCE,
+    INF,
+    ORDER,
+    SHEETS,
+    SYMMETRY,
+    WEIGHTED,
+    Context,
+)
 from unriddle.search.lanes import read_shared
 from unriddle.search.scan import TALLY_LABELS, best_split, locate, tally
 from unriddle.search.sheets import is_legal, keep_distinct, keep_legal
@@ -32,7 +44,8 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
     width = c.sheets[sheet].width
 
     # 1. The number of cells of every guess.
-    best = best_split(c, sheet, members, INF, True)
+    single = frame.first >= 0 and frame.task != GLANCE  # then the cells' own nodes will find better floors
+    best = 2 * c.rules.labels if single else best_split(c, sheet, members, INF, True)
     if frame.first >= 0:
         frame.live, frame.dropped, c.order[level, 0] = 1, INF, frame.first
     else:
@@ -43,12 +56,12 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
         return
 
     # 2. One guess of each symmetric class.
-    if c.rules.symmetric and frame.live > 8:
+    if c.rules.using & SYMMETRY and frame.live > 8:
         _keep_least(c, level, members)
 
     # 3. The sizes of their cells. Tallying all guesses at once pays if many are left, and tightens the floors.
     labels = c.rules.labels
-    tallied = labels <= TALLY_LABELS and (n > 3 * (best >> 1) or 100 * frame.live > labels * width)
+    tallied = labels <= TALLY_LABELS and not single and (n > 3 * (best >> 1) or 100 * frame.live > labels * width)
     if tallied:
         tally(c.table, locate(c, sheet, members), width, labels, c.tallies)
     set_floors(c, level, n, left, best >> 1, width * tallied)
@@ -57,7 +70,7 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
     _keep_promising(c, level, members, budget, tallied and frame.costing != WEIGHTED)
 
     # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
-    if frame.live > _COMPACT_FROM and not c.rules.restricted and not c.rules.branching:
+    if frame.live > _COMPACT_FROM and c.rules.using & SHEETS and not c.rules.branching:
         c.frames[level + 1].sheet = keep_distinct(c, level, sheet, members)
         order, kept = c.order[level], 0
         for entry in order[: frame.live]:
@@ -128,6 +141,8 @@ def _keep_promising(c: Context, level: int, members: Array, budget: int, tallied
             score = _weighted_score(c, members, starts, column, weight) + score // 16
         if frame.task == CHOOSE and c.rules.least_first:
             score = 1 - (split & 1)
+        elif frame.task != CHOOSE and not c.rules.using & ORDER:
+            score = 0
         order[kept], c.bounds[level, column] = score << COLUMN_BITS | column, bound
         kept += 1
     frame.live = kept

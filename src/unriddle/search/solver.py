@@ -80,6 +80,7 @@ class Solver:
             "explore": 0 if not beam else 2 * count if beam.depth is None else min(beam.depth, 2 * count),
         }
         rules = {
+            "using": self._sound_rules(beam),
             "least_first": self._least_first,
             "branching": beam.branching if beam else 0,
             "heuristic": KINDS[beam.heuristic] if beam else 0,
@@ -93,6 +94,21 @@ class Solver:
                     f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one."
                 )
             self._space.deepen()
+
+    def _sound_rules(self, beam: Beam | None) -> int:
+        """The pruning rules that hold for this search. Each one's file says why the others do not."""
+        problem, context, unsound = self.problem, self._space.contexts[0], 0
+        if not len(context.shapes.secrets):
+            unsound |= ctx.SHAPES | ctx.SYMMETRY
+        if context.rules["restricted"]:
+            unsound |= ctx.SHEETS
+        if problem.consistent or beam:
+            unsound |= ctx.SUBSETS | ctx.FAMILIES
+        if beam:  # it breaks ties by the guesses' numbers, so its values differ between isomorphic sets
+            unsound |= ctx.SHAPES
+        if not context.families.size or problem.is_partial:
+            unsound |= ctx.FAMILIES
+        return ~unsound
 
     def _arguments(self, thread: int, left: int, budget: int, paths: bool) -> tuple[Any, ...]:
         count, context = len(self.problem.candidates), self._space.contexts[thread]

@@ -49,6 +49,7 @@ class Workspace:
             "answers": problem.answers[self.by_weight],
             "marks": random.integers(0, 2**64, (count, 2), np.uint64),
             "features": np.zeros((0, 0), np.uint64) if game._features is None else game._features,
+            "families": _dense(game._families, self._secrets),
             "spread": np.rint(sizes * np.log2(np.maximum(sizes, 1)) * SCORE_UNIT).astype(np.int64),
             "terms": np.array([terms, terms + random.integers(0, 1 << 24, count + 1) * (sizes > 0)]),
             "cache": self.cache,
@@ -84,7 +85,7 @@ class Workspace:
         rules["reveal"], rules["partial"] = problem.goal == "reveal", partial
         rules["consistent"], rules["hard"] = problem.consistent, problem.revealed is not None
         rules["restricted"] = rules["consistent"] or rules["hard"]
-        rules["symmetric"], rules["shared"] = len(shapes.secrets) > 0, self._threads > 1
+        rules["shared"] = self._threads > 1
         rules["labels"], rules["arena_end"] = labels, arena + self._arena
         rules["dead_ends"], rules["weighted"] = problem.has_dead_ends, problem.is_weighted
 
@@ -106,8 +107,11 @@ class Workspace:
             order=grid(stride + 1, np.int64),
             bounds=grid(stride, np.int64),
             parts=grid(count, np.uint16),
+            family=grid(count if self._shared["families"].size else 0, np.uint16),
             cells=grid(min(labels, count) + 1, ctx.CELL),
             open=grid(min(labels, count), np.int32),
+            lessons=grid(32, ctx.LESSON),
+            by_family=np.zeros(count, np.int32),
             starts=np.zeros(count, np.int64),
             splits=np.zeros(stride, np.uint16),
             tallies=np.zeros((labels + 3 if labels <= TALLY_LABELS else 0, stride), np.uint16),
@@ -123,6 +127,13 @@ class Workspace:
         c.column_of[0] = game._own_guess[self._secrets]
         c.reach[0] = count
         return c
+
+
+def _dense(families: Array | None, secrets: Array) -> Array:
+    dense = np.zeros((len(secrets), 0 if families is None else families.shape[1]), np.int32)
+    for way, numbers in enumerate(() if families is None else families[secrets].T):
+        dense[:, way] = np.unique(numbers, return_inverse=True)[1]
+    return dense
 
 
 def _aligned(size: int, kind: np.dtype[Any]) -> Array:
