@@ -34,6 +34,9 @@ class Settings:
     games: tuple[str, ...]
     """Empty for each section's own."""
     baseline: Path | None
+    peers: Mapping[str, Path]
+    wordle: Path
+    """The folder of the word lists."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,15 @@ def ratio(numerator: float, denominator: float) -> float | None:
 def run_python(
     arguments: Sequence[str], environment: Mapping[str, str] | None = None, copies: int = 1
 ) -> list[tuple[str, int]]:
+    return run_program([sys.executable, "-P", *arguments], environment, copies)
+
+
+def run_program(
+    command: Sequence[str], environment: Mapping[str, str] | None = None, copies: int = 1
+) -> list[tuple[str, int]]:
     """The output and the peak MiB of each copy."""
     with ExitStack() as stack:
-        children = [stack.enter_context(_child(arguments, environment or {})) for _ in range(copies)]
+        children = [stack.enter_context(_child(command, environment or {})) for _ in range(copies)]
         results = []
         for process, output, errors in children:
             _, status, usage = os.wait4(process.pid, 0)
@@ -97,16 +106,15 @@ def run_python(
             errors.seek(0)
             if process.returncode:
                 cause = errors.read().strip().rpartition("\n")[2] or f"Its exit code was {process.returncode}."
-                raise UnriddleError(f"The measurement `{' '.join(arguments)}` failed. {cause}")
+                raise UnriddleError(f"The measurement `{' '.join(command)}` failed. {cause}")
             results.append((output.read(), usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)))
         return results
 
 
 @contextmanager
 def _child(
-    arguments: Sequence[str], environment: Mapping[str, str]
+    command: Sequence[str], environment: Mapping[str, str]
 ) -> Iterator[tuple[subprocess.Popen[bytes], IO[str], IO[str]]]:
-    command = [sys.executable, "-P", *arguments]
     with (
         tempfile.TemporaryFile("w+") as output,
         tempfile.TemporaryFile("w+") as errors,

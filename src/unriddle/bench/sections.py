@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import exact, inexact, signature, startup, threads
+from unriddle.bench import exact, inexact, signature, startup, threads, wordle
 from unriddle.bench.measure import Row, Settings
+from unriddle.bench.peers import find_peers
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
 from unriddle.games.load import load_game
@@ -15,18 +16,24 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "threads": threads.run,
     "heuristics": inexact.heuristics,
     "two-phase": inexact.two_phase,
+    "wordle": wordle.run,
     "startup": startup.run,
 }
 
 
 def run_sections(
-    names: Sequence[str] = (), games: Sequence[str] = (), baseline: FilePath | None = None
+    names: Sequence[str] = (),
+    games: Sequence[str] = (),
+    baseline: FilePath | None = None,
+    peers: Sequence[str] = (),
+    wordle_lists: FilePath = ".",
 ) -> Iterator[tuple[str, list[Row]]]:
     """Each section's name and rows as it ends. With no names, every section runs."""
     for name in names:
         if name not in SECTIONS:
             raise unknown("section", name, SECTIONS)
-    settings = Settings(tuple(load_game(game).spec for game in games), None if baseline is None else _script(baseline))
+    specs, script = tuple(load_game(game).spec for game in games), None if baseline is None else _script(baseline)
+    settings = Settings(specs, script, find_peers(peers), Path(wordle_lists))
     for name in dict.fromkeys(names or SECTIONS):
         yield name, SECTIONS[name](settings)
 

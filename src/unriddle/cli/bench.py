@@ -24,6 +24,12 @@ def bench(
     baseline: Annotated[
         str | None, typer.Option("--baseline", metavar="PATH", help="A baseline.py, or its folder, to compare with.")
     ] = None,
+    peers: Annotated[
+        list[str] | None, typer.Option("--peer", metavar="PATH", help="Another solver, built, to compare with.")
+    ] = None,
+    wordle: Annotated[
+        str, typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.")
+    ] = "../shared/data/wordle",
     as_json: options.JsonOption = False,
 ) -> None:
     """Measure the search on this machine.
@@ -40,9 +46,9 @@ def bench(
     # A comma also stands between a game and its options, but those have an equals sign.
     specs = [spec for text in games or () for spec in re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text) if spec]
     report = {}
-    for name, rows in run_sections(sections or (), specs, baseline):
+    for name, rows in run_sections(sections or (), specs, baseline, peers or (), wordle):
         report[name] = rows
-        if not as_json:
+        if rows and not as_json:
             _print_table(name, rows)
     if as_json:
         print_json(report)
