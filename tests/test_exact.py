@@ -40,7 +40,10 @@ def draw_options(random, rules, goal, names):
 
 def compare(seed, objective, goal, names, **size):
     random = Random(f"{seed} {objective} {goal} {names}")
-    spec, rules = reference.random_peg_game(random, **size)
+    check_against_brute_force(random, *reference.random_peg_game(random, **size), objective, goal, names)
+
+
+def check_against_brute_force(random, spec, rules, objective, goal, names):
     options = {"objective": objective, "goal": goal, **draw_options(random, rules, goal, names)}
     threads = random.randint(1, 2)
     print(f"solve({spec!r}, threads={threads}, **{options})")  # pytest shows it on failure

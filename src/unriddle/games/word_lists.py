@@ -1,5 +1,7 @@
 """Users' lists of words, in the layouts that they come in. docs/words.md describes them."""
 
+import csv
+import itertools
 import json
 import logging
 import re
@@ -38,11 +40,15 @@ def read_lists(paths: Sequence[str], length: int | None) -> list[set[str]]:
     for path, text in zip(paths, texts, strict=True):
         if text.lstrip().startswith("{"):
             raise InputError(f"{path} holds a JSON object. Save the words as an array, or one to a line.")
-        lines = list(_lines(fold(text, dotless)))
+        rows = fold(text, dotless).split("\n")
+        column = _word_column(path, rows)
+        lines = list(_lines(column or rows))
         if not lines:
             raise InputError(f"{path} lists no word.")
         length = length or _usual_length(lines)
-        lists.append(_words(path, _below_titles(path, lines, length), length, picks))
+        if lines[-1].words == ["total"] and (column or lines[-1].has_count):
+            _log.warning("%s, line %d: 'total' is taken as a word. If it is a sum, delete it.", path, lines[-1].number)
+        lists.append(_words(path, lines if column else _below_titles(path, lines, length), length, picks))
     return lists
 
 
@@ -54,8 +60,27 @@ def misfit(word: str, length: int) -> str | None:
     return None if count == length else f"{word[:40]!r} has {count} letter{'s' * (count != 1)}, not {length}"
 
 
-def _lines(text: str) -> Iterator[_Line]:
-    for number, line in enumerate(text.split("\n"), 1):
+def _word_column(path: str, rows: list[str]) -> list[str] | None:
+    """Of a table with a heading such as `word`, that column alone. Rows keep their places."""
+    for start, delimiter in itertools.product(range(min(_MAX_TITLES + 1, len(rows) - 1)), "\t;|,"):
+        header, first = (_cells(row, delimiter) for row in rows[start : start + 2])
+        columns = [number for number, cell in enumerate(header) if _HEADING.fullmatch(cell)]
+        # Cells of one length may be a row of words.
+        if len(columns) == 1 and len(header) == len(first) and len({len(cell) for cell in header if cell}) > 1:
+            _log.info("%s, line %d: only the column %r is read.", path, start + 1, header[columns[0]])
+            below = (_cells(_COMMENT.sub("", row), delimiter)[columns[0] :] for row in rows[start + 1 :])
+            return [""] * (start + 1) + [cells[0] if cells else "" for cells in below]
+    return None
+
+
+def _cells(row: str, delimiter: str) -> list[str]:
+    with suppress(csv.Error):
+        return [cell.strip() for cell in next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))]
+    return [row]
+
+
+def _lines(rows: list[str]) -> Iterator[_Line]:
+    for number, line in enumerate(rows, 1):
         if line.isalpha():
             yield _Line(number, [line], False)
             continue
