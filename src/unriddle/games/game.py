@@ -110,6 +110,10 @@ class Game(ABC):
             rule = "the goal reveal" if goal == "reveal" else "--consistent"
             raise InputError(f"In {self.spec} one asks questions and never guesses a secret, so {rule} does not apply.")
 
+    def _check_size(self, method: object) -> None:
+        """Refuse a method of `solve` that is known not to cope with a game of this size."""
+        return
+
     def objection(self, guess: str, history: History) -> str | None:
         """Why the rules forbid `guess` after `history`, or None if they allow it."""
         return None

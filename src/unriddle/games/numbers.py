@@ -59,6 +59,18 @@ class NumberGame(Game):
             return reply
         raise InputError(f"{text[:40]!r} is not a reply. Write < or low if the guess is too low, > or high, or =.")
 
+    def _check_size(self, method: object) -> None:
+        if self._size > limits.MAX_SEARCHED:  # every node scores every guess, so even a heuristic takes n² steps
+            raise TooLargeError(
+                f"`solve` takes at most number:{limits.MAX_SEARCHED}. For {self.spec}, `info` gives the least total "
+                "and worst case. Under the goal reveal, guessing the middle number attains both."
+            )
+        if self._size > limits.MAX_DEPTH and method in ("first", "parts"):
+            raise TooLargeError(
+                f"The method {method} counts upwards, so it takes at most number:{limits.MAX_DEPTH}. "
+                "Use entropy or exact, or `info` for the least total and worst case."
+            )
+
     @property
     def _label_count(self) -> int:
         return 3

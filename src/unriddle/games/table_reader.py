@@ -17,6 +17,7 @@ TABLE_SPEC = re.compile(r"(?P<path>.*?\.[ct]sv)\s*(?P<options>,[^,=]*=.*)?", re.
 _TICKS = {"x", "\u2713", "\u2714", "\u2611"}
 _TRUTHS = YES_OR_NO | dict.fromkeys(("1", "\u2713", "\u2714"), "yes") | dict.fromkeys(("0", "\u2717", "\u2718"), "no")
 _SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|#{3,})")
+_NOTES = re.compile(r"(?:note|remark|comment|description)s?")
 _TELLING_FROM = 8  # secrets: with fewer, a real question may well tell them all apart
 _log = logging.getLogger("unriddle")
 
@@ -69,6 +70,9 @@ class _Reader:
         if column := self._weight_column(columns):
             weights = self._weights(column)
             columns.remove(column)
+        for notes in [column for column in columns if _NOTES.fullmatch(fold(column.name))]:
+            _log.info("%s: the column %r is left out. If it is a question, end it with '?'.", self._source, notes.name)
+            columns.remove(notes)
         if not columns:
             raise self._fault(self._header, "the table has no question with replies below it.")
         contents = {"rows": [list(row.cells) for row in self._all_rows]}

@@ -52,6 +52,7 @@ def solve(
     check_choice("goal", goal, Goal)
     game._check_rules(goal, consistent)
     options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory)
+    game._check_size(method)
     if method in ("exact", "two-phase"):
         plan(game, game.secret_count, options.thread_count, memory)  # refuse before anything is listed
     candidates = np.arange(len(game.secrets))

@@ -1,0 +1,144 @@
+"""Reading tables, and what the commands do with them."""
+
+import json
+from pathlib import Path
+
+import pytest
+from random_tables import write_table
+
+import unriddle
+from unriddle import InputError, Node, Strategy, load_game
+from unriddle.cli import main
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "printer.csv"
+AWKWARD = [
+    ["", "x=1", "x", 'Say "a, b"', "Ada", "# of\nlegs"],
+    ["Ada", "a=b", "1=c", "p", "yes", "2"],
+    ["// B: (2)", "=", "1=c", "p", "no", "2"],
+    ['C\\"', "=", "d", "p", "no", "2"],
+    ["#é, è", "=", "d", "q & r", "no", "2"],
+    ["5", "=", "d", "q & r", "no", "4"],
+]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, options=""):
+        (tmp_path / "a,b.CSV").write_text(text.replace("/ ", "\n"), encoding="utf-8")
+        return load_game(f"{tmp_path}/a,b.CSV{options}")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "replies"),
+    [
+        ("Name,Q/ a,Dark  red/ b, dark RED/ c,blue", "", ["Dark red", "Dark red", "blue"]),
+        ("Name,Q/ a,Y/ b,TRUE/ c,0/ d,No", "", ["yes", "yes", "no", "no"]),
+        ("Name,Q/ a,1/ b,0", "", ["1", "0"]),
+        ("Name,Q/ a,N/ b,S", "", ["N", "S"]),
+        ("Name,Q/ a,x/ b,y", "", ["x", "y"]),
+        ("Name,Q/ a,x/ b,/ c", "", ["yes", "no", "no"]),
+        ("Name,Q/ a,red/ b,/ c,None", ",empty=none", ["red", "none", "none"]),
+        ("Name,Q,Notes/ a,p,rare/ b,q", "", ["p", "q"]),
+        (",Q/ a,p/ b,q", "", ["p", "q"]),
+        ("\ufeffTitle;;;/ / ;Name;;Q/ ;a;;1,5/ ;;;/ ;b;;2", "", ["1,5", "2"]),
+    ],
+)
+def test_replies(load, text, options, replies):
+    game = load(text, options)
+    assert game.guesses == ("Q",)
+    assert [game.reply("Q", secret) for secret in game.secrets] == replies
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "needs a header row"),
+        ("Name/ a/ b", "needs a header row"),
+        ("a,yes/ b,no", "line 1: these are replies"),
+        ("Name,Q,q/ a,1,2", "line 1: two columns"),
+        ("Name,Q/ Ada,1/ ada,2", "line 3: the secret 'ada' is already on line 2"),
+        ("Name,Q,R/ a,1,2/ ,2,3", "line 3: the first cell"),
+        ("Name,Q/ a,1/ Name,Q", "line 3: the header"),
+        ("Name,Q/ a,1/ b,2,3", "line 3: '3' stands under no question"),
+        ("Name,,Q/ a,7,1", "line 2: '7' stands under no question"),
+        ("Name,Q/ a,yes/ b,no/ c", "line 4: 'c' has no reply to 'Q'"),
+        ("Name,Q/ a,no/ b,N/ c,S", "line 3: 'Q' has the replies 'no' and 'n'"),
+        ("Name,Q/ a,1/ b,#REF!", "line 3: #REF!"),
+        ("Name,Q,Weight/ a,1,2/ b,2,0.5", "line 3: the weight '0.5'"),
+        ("Name,Q,Weight/ a,1,0", "every weight is 0"),
+        ("Name,Weight/ a,1", "no question"),
+    ],
+)
+def test_faults(load, text, message):
+    with pytest.raises(InputError, match=message):
+        load(text)
+
+
+def test_the_weight_column(load):
+    text = "Name,Cases,WEIGHT/ a,1,3/ b,2,0"
+    assert (load(text).guesses, load(text).weights) == (("Cases",), (3, 0))
+    assert load(text, ",weights=cases").weights == (1, 2)
+    assert load(text, ",weights=no").weights is None
+    assert load("Name,Weight/ a,light/ b,heavy").guesses == ("Weight",)
+    with pytest.raises(InputError, match="no column is named 'odds'"):
+        load(text, ",weights=odds")
+
+
+def test_a_column_of_identifiers_is_pointed_out(load, caplog):
+    load("Name,Id/ " + "/ ".join(f"s{number},{number}" for number in range(8)))
+    assert "'Id' tells all the secrets apart" in caplog.text
+
+
+def test_secrets_that_nothing_tells_apart(load, capsys):
+    game = load("Name,Q/ a,1/ b,2/ c,1")
+    assert unriddle.info(game).confused == [["a", "c"]]
+    assert (main(["info", game.spec]), main(["solve", game.spec])) == (0, 1)
+    assert all("a, c" in text for text in capsys.readouterr())
+
+
+@pytest.mark.parametrize("option", ["--goal=reveal", "--consistent"])
+def test_options_that_do_not_apply(option, capsys):
+    assert main(["solve", str(EXAMPLE), option]) == 2
+    assert "does not apply" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("row", "candidates"), [("x=1", 5), ("x=1==", 4), ("X=1=A=B", 1), ("x =1=c", 2), ("ada=N", 4), ("# of legs=4", 1)]
+)
+def test_histories(tmp_path, row, candidates):
+    assert unriddle.classes(write_table(tmp_path / "t.csv", AWKWARD), [row], by="partition").candidates == candidates
+
+
+def test_a_reply_to_another_question():
+    with pytest.raises(InputError, match=r"Row 1: 'amber' is not a reply to 'Does it grind\?'"):
+        unriddle.classes(load_game(EXAMPLE), ["does it grind=amber"], by="partition")
+
+
+@pytest.mark.parametrize("first", AWKWARD[0][1:])
+@pytest.mark.parametrize("notation", ["json", "paths"])
+def test_round_trip(tmp_path, notation, first):
+    weights = write_table(tmp_path / "w.csv", [[row[0], weight] for weight, row in enumerate(AWKWARD[1:])])
+    solution = unriddle.solve(write_table(tmp_path / "t.csv", AWKWARD), first=first, weights=weights)
+    unriddle.save_strategy(solution.strategy, tmp_path / "saved", notation)
+    assert unriddle.load_strategy(tmp_path / "saved").tree == solution.strategy.tree
+    assert unriddle.verify(tmp_path / "saved", weights=weights) == solution.score
+
+
+def test_a_strategy_verifies_without_its_table(tmp_path):
+    table, saved = tmp_path / "t.csv", tmp_path / "s.json"
+    table.write_text(EXAMPLE.read_text())
+    solution = unriddle.solve(load_game(table))
+    unriddle.save_strategy(solution.strategy, saved)
+    table.unlink()
+    assert unriddle.verify(saved) == solution.score
+    saved.write_text(json.dumps(json.loads(saved.read_text()) | {"contents": {"rows": [[1]]}}))
+    with pytest.raises(InputError, match="lists of strings"):
+        unriddle.verify(saved)
+
+
+def test_completion():
+    game = load_game(EXAMPLE)
+    completion = unriddle.complete(Strategy(game, "determine", Node("Test page")))
+    assert completion.score.total == unriddle.solve(game, first="test page").total
