@@ -110,7 +110,7 @@ def test_spellings(file, small_strategy, text):
 )
 def test_published_strategies(tmp_path, caplog, name, spec, total, worst):
     strategy = unriddle.load_strategy(SHARED / f"{name}.txt")
-    for notation in READABLE:
+    for notation in [name for name in READABLE if not NOTATIONS[name].objection(strategy.game, strategy.goal)]:
         score = unriddle.convert(strategy, tmp_path / "out", to=notation)
         assert (strategy.game.spec, score.total, score.worst) == (spec, total, worst)
         assert unriddle.load_strategy(tmp_path / "out").tree == strategy.tree

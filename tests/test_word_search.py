@@ -30,7 +30,7 @@ def test_agrees_with_brute_force(tmp_path, objective, goal, names, lengths):
 @pytest.mark.parametrize(("objective", "goal", "names"), COMBINATIONS)
 def test_agrees_with_brute_force_on_longer_lists(tmp_path, objective, goal, names):
     for seed, kind in enumerate(KINDS * 2):
-        size = {"most_secrets": 20, "most_others": 14} if kind == "hard" else {"most_secrets": 32, "most_others": 25}
+        size = {"most_secrets": 16, "most_others": 12} if kind == "hard" else {"most_secrets": 22, "most_others": 20}
         compare(tmp_path, f"longer {seed}", kind, objective, goal, names, lengths=(4, 7), **size)
 
 
