@@ -82,7 +82,7 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
                 if size >= left and (size < cell.size or frame.open > 1):
                     enter(c, level, guess, c.family[level, 0])
                     below.costing = FREE
-                    total = max(total, _search(c, level + 1, c.family[level, :size], left - 1, np.int64(1)))
+                    total = max(total, _search(c, level + 1, c.family[level, :size], left - 1, best))
                     below.costing, below.sheet = frame.costing, sheet
         if read_shared(c.signal, 0):
             return 0
