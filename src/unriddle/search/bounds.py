@@ -10,7 +10,10 @@ the volume of each reply in place of the cell's size. A volume is the largest si
 is at least ours, and our bound at least his. Where cell sizes are not at hand, reach[d] <= 1 + cells * reach[d - 1].
 
 Of k candidates at least k - reach[d] need more than d guesses. Summed over d, that is `floors[k]`, a bound on their
-total. Under weights, the j heaviest candidates total at least floors[j] for each j, and the weights are a sum of such
+total. Under `determine`, cut the tree at any depth: a candidate from each end fits within that reach, yet an end that is
+a guess finishes none. So each guess in the tree adds one more, and k leaves need (k - 1) / (cells - 1) guesses.
+
+Under weights, the j heaviest candidates total at least floors[j] for each j, and the weights are a sum of such
 prefixes, so the j-th heaviest may be charged its weight times floors[j] - floors[j - 1].
 """
 
@@ -103,19 +106,8 @@ def set_floors(c: Context, level: int, n: int, left: int, cells: int, tallied_wi
         depth += size > reach[depth]
         floors[size] = floors[size - 1] + depth - (not c.rules.reveal)
     if counting and not c.rules.reveal:
-        _raise_to_full_trees(floors, n, cells)
-
-
-@inline
-def _raise_to_full_trees(floors: Array, n: int, cells: int) -> None:
-    """Under `determine` candidates are leaves, and no tree with `cells` branches has them higher than an even one."""
-    total, depth, leaves = 0, 0, 1
-    for size in range(2, n + 1):
-        if size > leaves * cells:
-            depth, leaves = depth + 1, leaves * cells
-        # The new leaf sits one level down, and pushes another there whenever it has to open a new fork.
-        total += depth + 1 + ((size - leaves - 1) % (cells - 1) == 0)
-        floors[size] = max(floors[size], total)
+        for size in range(2, n + 1):
+            floors[size] += (size + cells - 3) // (cells - 1)
 
 
 @inline
@@ -131,4 +123,22 @@ def floor_of(c: Context, level: int, members: Array) -> int:
         total = 0
         for rank, member in enumerate(members):
             total += c.weights[member] * (floors[rank + 1] - floors[rank])
+        if not c.rules.reveal and not c.rules.partial:
+            total = max(total, _huffman(c.weights, members, max(c.reach[level + 1, 2], 2), c.starts))
     return int(max(total, obvious_cost(c, frame.costing, members)))
+
+
+@kernel
+def _huffman(weights: Array, members: Array, branches: int, merged: Array) -> int:
+    """The least weighted depth of the members as leaves of any tree with that many branches. `merged` is scratch."""
+    light, head, tail, total = len(members) - 1, 0, 0, 0
+    take = (len(members) - 2) % (branches - 1) + 2  # only the deepest fork may be short of branches
+    while light + 1 + tail - head > 1:
+        weight = 0
+        for _ in range(take):
+            if light >= 0 and (head == tail or weights[members[light]] <= merged[head]):
+                weight, light = weight + weights[members[light]], light - 1
+            else:
+                weight, head = weight + merged[head], head + 1
+        merged[tail], tail, total, take = weight, tail + 1, total + weight, branches
+    return total

@@ -100,4 +100,4 @@ class Campaign:
 
 
 def _within(limit: int | None) -> str:
-    return "" if limit is None else f" within {limit} guesses"
+    return "" if limit is None else f" within {limit} guess{'es' * (limit != 1)}"

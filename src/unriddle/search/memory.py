@@ -11,7 +11,7 @@ from unriddle import limits
 from unriddle.errors import TooLargeError
 from unriddle.games.game import Game
 
-_OTHERWISE = "Heuristics such as --method entropy need no table, and fewer pegs or colours need a smaller one."
+_OTHERWISE = "Heuristics such as --method entropy need no table, and a smaller game needs a smaller one."
 _LEAST_CACHE = 1 << 12
 _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
