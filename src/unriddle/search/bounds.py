@@ -10,8 +10,8 @@ the volume of each reply in place of the cell's size. A volume is the largest si
 is at least ours, and our bound at least his. Where cell sizes are not at hand, reach[d] <= 1 + cells * reach[d - 1].
 
 Of k candidates at least k - reach[d] need more than d guesses. Summed over d, that is `floors[k]`, a bound on their
-total. Under `determine`, cut the tree at any depth: a candidate from each end fits within that reach, yet an end that is
-a guess finishes none. So each guess in the tree adds one more, and k leaves need (k - 1) / (cells - 1) guesses.
+total. Under `determine`, cut the tree at any depth: a candidate from each end fits within that reach, yet an end that
+is a guess finishes none. So each guess in the tree adds one more, and k leaves need (k - 1) / (cells - 1) guesses.
 
 Under weights, the j heaviest candidates total at least floors[j] for each j, and the weights are a sum of such
 prefixes, so the j-th heaviest may be charged its weight times floors[j] - floors[j - 1].
