@@ -1,8 +1,11 @@
 """What all games share whose secrets and guesses are rows of symbols, scored by one of the reply rules."""
 
 from abc import abstractmethod
+from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from unriddle import limits
 from unriddle.games.game import Array, Game
@@ -48,6 +51,19 @@ class CodeGame(Game):
     def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         scorer = self._full_scorer if guesses is None else self._scorer(self._guess_codes[guesses])
         scorer.fill(out, self._secret_codes[secrets])
+
+    def _likeness(self, guess: str, secrets: Array) -> Array:
+        """Every rule sees only which pegs are in place, and how many of each guessed colour are matched."""
+        if self.length > 31:  # two bits for each peg
+            return secrets
+        colours = [self.symbols.index(symbol) for symbol in self._split(guess)]
+        columns = np.ascontiguousarray(self._secret_codes[secrets].T)
+        likeness = np.zeros(len(secrets), np.int64)
+        for column, colour in zip(columns, colours, strict=True):
+            likeness = 2 * likeness + (column == colour)
+        for colour, count in Counter(colours).items():
+            likeness = (count + 1) * likeness + np.minimum((columns == colour).sum(axis=0), count)
+        return likeness
 
     @cached_property
     def _full_scorer(self) -> "Scorer":

@@ -153,6 +153,19 @@ class Game(ABC):
         self._fill_labels(out, secrets, guesses)
         return out
 
+    def _cells(self, guess: str, secrets: Array) -> dict[str, Array]:
+        """The partition of `secrets` by their reply to one guess, in their order. It waits for no kernel."""
+        names, likeness = self.secrets, self._likeness(guess, secrets)
+        _, examples, kinds = np.unique(likeness, return_index=True, return_inverse=True)
+        numbers: dict[str, int] = {}
+        replies = (self.reply(guess, names[secret]) for secret in secrets[examples].tolist())
+        cells = np.array([numbers.setdefault(reply, len(numbers)) for reply in replies], np.int32)[kinds]
+        return {reply: secrets[cells == number] for reply, number in numbers.items()}
+
+    def _likeness(self, guess: str, secrets: Array) -> Array:
+        """[secret]: a number shared only by secrets with the same reply to `guess`, so that one is scored for all."""
+        return secrets
+
     @property
     def _label_type(self) -> np.dtype[Any]:
         return np.min_scalar_type(self._label_count - 1)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from unriddle.errors import ContradictionError, InputError
-from unriddle.games.game import Array, Game
+from unriddle.games.game import Array, Game, History
 
 TypedHistory: TypeAlias = Iterable[str | tuple[str, str | None]]
 """Rows such as `"1122=1A0B"` or `("1122", "1A0B")`. A guess may stand without its reply."""
@@ -31,6 +31,14 @@ def parse_history(game: Game, history: TypedHistory) -> list[Row]:
 
 def replied(rows: Sequence[Row]) -> list[tuple[str, str]]:
     return [(guess, reply) for guess, reply in rows if reply is not None]
+
+
+def narrow(game: Game, history: History, candidates: Array | None = None) -> Array:
+    """The numbers of those candidates, or secrets, that fit every row. There may be none."""
+    left = np.arange(len(game.secrets)) if candidates is None else candidates
+    for guess, reply in history:
+        left = game._cells(guess, left).get(reply, left[:0])
+    return left
 
 
 def find_candidates(game: Game, rows: Sequence[Row]) -> Array:

@@ -75,6 +75,10 @@ class NumberGame(Game):
     def _label_count(self) -> int:
         return 3
 
+    def _likeness(self, guess: str, secrets: Array) -> Array:
+        signs: Array = np.sign(secrets + 1 - int(guess))
+        return signs
+
     def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         row = np.arange(self._size, dtype=np.int32) if guesses is None else guesses.astype(np.int32)
         column, labels = secrets.astype(np.int32)[:, None], out[: len(secrets), : len(row)]
