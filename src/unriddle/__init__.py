@@ -17,13 +17,18 @@ if TYPE_CHECKING:
     from unriddle.analysis.complete import complete as complete
     from unriddle.analysis.info import Info as Info
     from unriddle.analysis.info import info as info
+    from unriddle.analysis.puzzles import Puzzle as Puzzle
+    from unriddle.analysis.puzzles import check_puzzle as check_puzzle
+    from unriddle.analysis.puzzles import make_puzzle as make_puzzle
     from unriddle.errors import ContradictionError as ContradictionError
     from unriddle.errors import InputError as InputError
     from unriddle.errors import InvalidStrategyError as InvalidStrategyError
     from unriddle.errors import NoStrategyError as NoStrategyError
     from unriddle.errors import NotFoundError as NotFoundError
+    from unriddle.errors import Suspect as Suspect
     from unriddle.errors import TooLargeError as TooLargeError
     from unriddle.errors import UnriddleError as UnriddleError
+    from unriddle.errors import Variant as Variant
     from unriddle.games.game import Game as Game
     from unriddle.games.game import Goal as Goal
     from unriddle.games.load import load_game as load_game
@@ -48,14 +53,17 @@ _MODULES = {
     "analysis.classes": ("Classes", "Equivalence", "GuessClass", "Permutation", "classes"),
     "analysis.complete": ("Completion", "Gap", "complete"),
     "analysis.info": ("Info", "info"),
+    "analysis.puzzles": ("Puzzle", "check_puzzle", "make_puzzle"),
     "errors": (
         "ContradictionError",
         "InputError",
         "InvalidStrategyError",
         "NoStrategyError",
         "NotFoundError",
+        "Suspect",
         "TooLargeError",
         "UnriddleError",
+        "Variant",
     ),
     "games.game": ("Game", "Goal"),
     "games.load": ("load_game",),

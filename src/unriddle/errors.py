@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 
 class UnriddleError(Exception):
@@ -30,10 +31,38 @@ class NotFoundError(UnriddleError):
     exit_code = 1
 
 
+@dataclass(frozen=True)
+class Suspect:
+    """A row whose reply may be the one mistake of a history."""
+
+    row: int
+    """From 1."""
+    candidates: int
+    """How many fit all the other rows."""
+    replies: tuple[str, ...]
+    """What it could have been, from the reply that leaves the most candidates down."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another rule, under which every row of a history fits."""
+
+    rule: str
+    game: str | None
+    """The spec of the game with that rule, where there is one."""
+    candidates: int
+    examples: tuple[str, ...]
+    """The first few candidates."""
+
+
 class ContradictionError(UnriddleError):
-    """No secret fits every reply of a history."""
+    """No secret fits every reply of a history. `suspects` and `variants` are what would explain it."""
 
     exit_code = 1
+
+    def __init__(self, message: str, suspects: Iterable[Suspect] = (), variants: Iterable[Variant] = ()) -> None:
+        super().__init__(message)
+        self.suspects, self.variants = tuple(suspects), tuple(variants)
 
 
 class InvalidStrategyError(UnriddleError):

@@ -8,9 +8,10 @@ from typing import Literal, TypeAlias, get_args
 
 from unriddle.analysis.orbits import Orbits
 from unriddle.analysis.partitions import least_by_partition
+from unriddle.analysis.position import find_candidates
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
-from unriddle.games.history import TypedHistory, find_candidates, parse_history, replied
+from unriddle.games.history import TypedHistory, parse_rows, replied
 from unriddle.games.load import load_game
 
 Equivalence: TypeAlias = Literal["constraint", "colour", "partition"]
@@ -84,7 +85,7 @@ def classes(game: str | Game, history: TypedHistory = (), *, by: Equivalence = "
     game = load_game(game)
     if by not in get_args(Equivalence):
         raise unknown("equivalence", str(by), get_args(Equivalence))
-    rows = parse_history(game, history)
+    rows = parse_rows(game, history)
     guesses, candidates = game.guesses, find_candidates(game, rows)
     if by == "partition":
         orbits, least = None, least_by_partition(game, candidates)

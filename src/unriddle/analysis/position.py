@@ -1,20 +1,33 @@
 """From the rows that a player typed to the position that they lead to."""
 
+from collections.abc import Sequence
+
+from unriddle.analysis.diagnosis import diagnose
 from unriddle.errors import InputError
 from unriddle.games.game import Array, Game, History
-from unriddle.games.history import TypedHistory, find_candidates, narrow, parse_history, replied
+from unriddle.games.history import Row, TypedHistory, first_objection, narrow, parse_rows, replied, require_replies
 
 
 def locate(game: Game, history: TypedHistory) -> tuple[History, Array]:
     """The rows as the game spells them, and the rising numbers of the candidates.
 
-    Raises `InputError` for a row that is malformed, forbidden or after the win, and `ContradictionError` if nothing fits.
+    Raises `InputError` for a row that is malformed, lacks its reply or follows the win, and as `find_candidates` does.
     """
-    rows = parse_history(game, history)
-    for number, (guess, reply) in enumerate(rows, 1):
-        if reply is None:
-            raise InputError(f"Row {number}: {guess} has no reply. Write GUESS=REPLY.")
-        if reply == game.winning_reply and number < len(rows):
+    rows = require_replies(parse_rows(game, history))
+    for number, (_, reply) in enumerate(rows[:-1], 1):
+        if reply == game.winning_reply:
             raise InputError(f"Row {number + 1}: the game was already won in row {number}.")
+    return rows, find_candidates(game, rows)
+
+
+def find_candidates(game: Game, rows: Sequence[Row]) -> Array:
+    """Raises `ContradictionError` if nothing fits, and otherwise `InputError` if the rules forbid a guess.
+
+    In that order, since a mistyped reply can make a later guess look forbidden, and the diagnosis finds that reply.
+    """
     candidates = narrow(game, replied(rows))
-    return tuple(replied(rows)), candidates if len(candidates) else find_candidates(game, rows)
+    if not len(candidates):
+        raise diagnose(game, rows)
+    if objection := first_objection(game, rows):
+        raise InputError(objection)
+    return candidates

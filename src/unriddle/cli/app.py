@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from unriddle.cli import bench, classes, complete, convert, info, solve, verify
+from unriddle.cli import bench, classes, complete, convert, info, puzzle, solve, verify
 
 # Help is plain text: the rich renderer takes longer to import than all the rest.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
 for command in solve.solve, verify.verify, convert.convert, complete.complete, info.info, classes.classes, bench.bench:
     app.command()(command)
+app.add_typer(puzzle.app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,8 +11,8 @@ from contextlib import contextmanager
 import typer
 
 from unriddle.cli.app import app
-from unriddle.cli.output import print_json
-from unriddle.errors import InvalidStrategyError, UnriddleError
+from unriddle.cli.output import error_fields, print_json
+from unriddle.errors import UnriddleError
 
 _BROKEN_PIPE = 141
 """What a shell reports for a program that SIGPIPE ended."""
@@ -35,7 +36,7 @@ def _run(arguments: list[str]) -> int:
     # Typer's own main() would report a broken pipe as 1, which here means "the answer is no".
     command = typer.main.get_command(app)
     try:
-        with command.make_context("unriddle", list(arguments) or ["--help"]) as context:
+        with command.make_context("unriddle", _rejoin_replies(arguments) or ["--help"]) as context:
             command.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code
@@ -48,13 +49,22 @@ def _run(arguments: list[str]) -> int:
             return _refuse(str(error))
         print(error, file=sys.stderr)
         if "--json" in arguments:
-            print_json(
-                {"error": str(error)} | ({"secret": error.secret} if isinstance(error, InvalidStrategyError) else {})
-            )
+            print_json(error_fields(error))
         return 1
     except MemoryError:
         return _refuse("Out of memory. Try a smaller game, or a smaller --memory.")
     return 0
+
+
+def _rejoin_replies(arguments: list[str]) -> list[str]:
+    """Without quotes a shell cuts 1234=+1 -2 in two, and the second half looks like an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"[+-]\d+", argument) and re.fullmatch(r"[^-].*=[+-]\d+", joined[-1]):
+            joined[-1] += argument
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _refuse(message: str) -> int:

@@ -3,7 +3,10 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
+
+from unriddle.errors import ContradictionError, InvalidStrategyError, UnriddleError
 
 if TYPE_CHECKING:
     from unriddle.games.game import Game
@@ -16,6 +19,19 @@ _MAX_BARS = 20
 
 def print_json(fields: Mapping[str, object]) -> None:
     print(json.dumps(fields))
+
+
+def error_fields(error: UnriddleError) -> dict[str, object]:
+    fields: dict[str, object] = {"error": str(error)}
+    if isinstance(error, InvalidStrategyError):
+        fields["secret"] = error.secret
+    if isinstance(error, ContradictionError):
+        fields |= {
+            "candidates": 0,
+            "suspects": [*map(asdict, error.suspects)],
+            "variants": [*map(asdict, error.variants)],
+        }
+    return fields
 
 
 def print_facts(facts: Mapping[str, object]) -> None:

@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from unriddle import limits
-from unriddle.games.game import Array, Game
-from unriddle.games.rules import RULES, Code
+from unriddle.games.game import Array, Game, Neighbour
+from unriddle.games.rules import RULES, Code, count_tiles
 
 if TYPE_CHECKING:
     from unriddle.games.scoring import Scorer
@@ -47,6 +48,22 @@ class CodeGame(Game):
 
     def parse_reply(self, text: str) -> str:
         return RULES[self.rule].parse(text.strip(), self.length)
+
+    @abstractmethod
+    def _scored_by(self, rule: str) -> tuple[Game, str | None]:
+        """This game under another reply rule, and the spec of that where there is one."""
+
+    def _scoring_neighbours(self) -> Iterator[Neighbour]:
+        if self.rule in ("pegs", "tiles") and self.length <= limits.MAX_TILES:
+            rule = "each position is judged alone, so that one symbol of the secret can be matched twice"
+            yield Neighbour(rule, *self._scored_by("slots"), count_tiles if self.rule == "pegs" else str)
+        if self.rule == "slots":
+            yield Neighbour("each symbol of the secret is matched only once", *self._scored_by("tiles"))
+        swapped = "in place and misplaced are swapped throughout"
+        if self.rule == "pegs":
+            yield Neighbour(swapped, self, typed=lambda reply: "{2}A{0}B".format(*reply[:-1].partition("A")))
+        if self.rule in ("slots", "tiles"):
+            yield Neighbour(swapped, self, typed=lambda reply: reply.translate(str.maketrans("GY", "YG")))
 
     def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         scorer = self._full_scorer if guesses is None else self._scorer(self._guess_codes[guesses])

@@ -1,7 +1,7 @@
 """The `Game` type: all that solvers, the verifier and front ends may know about a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -38,6 +38,19 @@ class Symmetry:
     """[colour]: how it is written."""
     replies_by_peg: bool = False
     """A reply speaks of each peg, so permuting pegs renames the replies. Otherwise no reply changes."""
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """A game that a player may have been playing in the belief that it was another."""
+
+    rule: str
+    """How it differs, as a clause."""
+    game: "Game"
+    spec: str | None = None
+    """What to load instead, where a spec names it."""
+    typed: Callable[[str], str] = str
+    """From its reply to the one that the player would have typed."""
 
 
 class Game(ABC):
@@ -135,6 +148,11 @@ class Game(ABC):
     def _contents(self) -> Mapping[str, Any] | None:
         """What the game read from files, as JSON values, so that a strategy can carry it. See `restore_game`."""
         return None
+
+    @property
+    def _neighbours(self) -> Sequence[Neighbour]:
+        """The games to try when no secret fits a history. Each scores every guess of this one."""
+        return ()
 
     # By number
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unriddle.errors import ContradictionError, InputError
+from unriddle.errors import InputError
 from unriddle.games.game import Array, Game, History
 
 TypedHistory: TypeAlias = Iterable[str | tuple[str, str | None]]
@@ -15,18 +15,30 @@ Row: TypeAlias = tuple[str, str | None]
 """A guess and its reply, if given, as the game spells them."""
 
 
-def parse_history(game: Game, history: TypedHistory) -> list[Row]:
-    """Raises `InputError` for the first row that is malformed or that the rules forbid."""
+def parse_rows(game: Game, history: TypedHistory) -> list[Row]:
+    """Raises `InputError` for the first row that is malformed."""
     rows: list[Row] = []
     for number, typed in enumerate([history] if isinstance(history, str) else history, 1):
         try:
-            guess, reply = _parse_row(game, typed)
-            if objection := game.objection(guess, replied(rows)):
-                raise InputError(objection)
+            rows.append(_parse_row(game, typed))
         except InputError as error:
             raise type(error)(f"Row {number}: {error}") from None
-        rows.append((guess, reply))
     return rows
+
+
+def first_objection(game: Game, rows: Sequence[Row]) -> str | None:
+    """What is wrong with the first guess that the rules forbid."""
+    for at, (guess, _) in enumerate(rows):
+        if objection := game.objection(guess, replied(rows[:at])):
+            return f"Row {at + 1}: {objection}. If {guess} was accepted, that reply is mistyped or the rules differ."
+    return None
+
+
+def require_replies(rows: Sequence[Row]) -> History:
+    for number, (guess, reply) in enumerate(rows, 1):
+        if reply is None:
+            raise InputError(f"Row {number}: {guess} has no reply. Write GUESS=REPLY.")
+    return tuple(replied(rows))
 
 
 def replied(rows: Sequence[Row]) -> list[tuple[str, str]]:
@@ -41,19 +53,14 @@ def narrow(game: Game, history: History, candidates: Array | None = None) -> Arr
     return left
 
 
-def find_candidates(game: Game, rows: Sequence[Row]) -> Array:
-    """The numbers of the secrets that fit every reply. Raises `ContradictionError` at the first row that none fits."""
-    secrets = game.secrets
-    candidates: Sequence[int] = range(len(secrets))
-    for number, (guess, reply) in enumerate(rows, 1):
-        if reply is None:
-            continue
-        candidates = [secret for secret in candidates if game.reply(guess, secrets[secret]) == reply]
-        if not candidates:
-            possible = any(game.reply(guess, secret) == reply for secret in secrets)
-            fault = "contradicts the rows before it" if possible else f"fits no secret of {game.spec}"
-            raise ContradictionError(f"Row {number}: {guess}={reply} {fault}.")
-    return np.array(candidates)
+def misfits(game: Game, rows: Sequence[Row]) -> Array:
+    """[row, secret]: the secret would have given another reply."""
+    missed = np.zeros((len(rows), len(game.secrets)), bool)
+    for row, (guess, reply) in zip(missed, rows, strict=True):
+        if reply is not None:
+            row[:] = True
+            row[narrow(game, [(guess, reply)])] = False
+    return missed
 
 
 def _parse_row(game: Game, typed: object) -> Row:

@@ -8,7 +8,7 @@ import numpy as np
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
-from unriddle.games.game import Array, Game
+from unriddle.games.game import Array, Game, Neighbour
 from unriddle.games.spec import Spec
 
 _NUMBER = re.compile(r"0*(\d{1,100})")
@@ -58,6 +58,11 @@ class NumberGame(Game):
         if reply := _REPLIES.get(text.strip().lower().removeprefix("too").lstrip(" -")):
             return reply
         raise InputError(f"{text[:40]!r} is not a reply. Write < or low if the guess is too low, > or high, or =.")
+
+    @property
+    def _neighbours(self) -> Sequence[Neighbour]:
+        mirrored = {"<": ">", ">": "<", "=": "="}
+        return [Neighbour("too low and too high are swapped throughout", self, typed=mirrored.__getitem__)]
 
     def _check_size(self, method: object) -> None:
         if self._size > limits.MAX_SEARCHED:  # every node scores every guess, so even a heuristic takes n² steps

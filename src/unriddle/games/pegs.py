@@ -3,8 +3,8 @@
 import math
 import re
 import string
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +12,13 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.codes import CodeGame
-from unriddle.games.game import Array, Symmetry
+from unriddle.games.colours import colour_name, named_colours
+from unriddle.games.game import Array, Game, Neighbour, Symmetry
 from unriddle.games.rules import Code
 from unriddle.games.spec import Spec
 
 _OPTIONS = ("symbols", "reply", "guess-repeats", "leading-zero", "guess-leading-zero", "spare")
+_MAX_NEIGHBOUR_SECRETS = 1 << 20  # an error message should not take long
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,23 @@ class PegGame(CodeGame):
     def parse_secret(self, text: str) -> str:
         return self._parse(text, self._secret_side, "secret")
 
+    def parse_reply(self, text: str) -> str:
+        reply = super().parse_reply(text)
+        if self.rule == "pegs" and not (self._secret_side.repeats or self._guess_side.repeats):
+            shared = 2 * self.length - len(self.symbols)
+            if sum(map(int, reply[:-1].split("A"))) < shared:
+                raise InputError(
+                    f"The reply {reply} cannot occur in {self.spec}: any two codes share {shared} or more."
+                )
+        return reply
+
     def _parse(self, text: str, side: _Codes, role: str) -> str:
-        typed = [text] if text.isalnum() else re.split(r"[.,\s]+", text.strip())
-        if len(typed) == 1 and not self._joint:
-            typed = list(typed[0])
+        typed = [text] if text.isalnum() else re.split(r"[.,/\s-]+", text.strip())
+        if len(typed) == 1 and not self._joint and (side.pegs > 1 or not colour_name(typed[0])):
+            typed = [symbol for symbol in typed[0] if symbol != "\ufe0f" or symbol in self._colour_of]
         colours = [self._colour_of.get(symbol.casefold(), side.colours) for symbol in typed]
+        if side.colours in colours:
+            colours = self._read_names(typed, colours)
         if len(colours) != side.pegs:
             fault = f"it needs {side.pegs} pegs" + (", with dots between them" if self._joint else "")
         elif max(colours) >= side.colours:
@@ -92,6 +106,43 @@ class PegGame(CodeGame):
         else:
             return self._joint.join(self.symbols[colour] for colour in colours)
         raise InputError(f"{text[:80]!r} is not a {role} of {self.spec}: {fault}.")
+
+    def _read_names(self, typed: Sequence[str], colours: list[int]) -> list[int]:
+        """`colours`, with those filled in that were typed by name."""
+        known = named_colours(self.symbols)
+        names = [None if symbol.casefold() in self._colour_of else colour_name(symbol) for symbol in typed]
+        if not known and (name := next(filter(None, names), None)):
+            raise InputError(f"{self.spec} has no colour {name!r}. Give it colours, as in mastermind:symbols=RGBYOP.")
+        meanings: dict[int, str] = {}
+        for name in filter(None, names):
+            if name in known and (other := meanings.setdefault(known[name], name)) != name:
+                symbol = self.symbols[known[name]]
+                raise InputError(f"Both {other} and {name} would be {symbol} in {self.spec}. Type the symbols.")
+        return [known.get(name or "", colour) for name, colour in zip(names, colours, strict=True)]
+
+    @cached_property
+    def _neighbours(self) -> Sequence[Neighbour]:
+        return [*self._wider_neighbours(), *self._scoring_neighbours()]
+
+    def _wider_neighbours(self) -> Iterator[Neighbour]:
+        side = self._secret_side
+        for rule, wider in (
+            ("the secret may repeat a symbol", replace(side, repeats=True)),
+            ("the secret may start with 0", replace(side, barred=None)),
+            ("the secret may hold a spare colour", replace(side, colours=len(self.symbols))),
+        ):
+            if side.count < wider.count <= _MAX_NEIGHBOUR_SECRETS:
+                guesses = replace(self._guess_side, repeats=self._guess_side.repeats or wider.repeats != side.repeats)
+                yield Neighbour(rule, *self._altered(self.rule, wider, guesses))
+
+    def _scored_by(self, rule: str) -> tuple[Game, str | None]:
+        return self._altered(rule, self._secret_side, self._guess_side)
+
+    def _altered(self, rule: str, secrets: _Codes, guesses: _Codes) -> tuple[Game, str | None]:
+        usual = self.symbols == _usual_symbols(len(self.symbols), int(secrets.repeats))
+        spec = _spec(rule, None if usual else self.symbols, secrets, guesses)
+        # Numbers with dots cannot be given as symbols.
+        return PegGame(spec, rule, self.symbols, secrets, guesses), spec if usual or not self._joint else None
 
     def _split(self, code: str) -> Code:
         return code.split(".") if self._joint else code
@@ -147,16 +198,21 @@ def load(spec: Spec) -> PegGame:
             )
         if not side.count:
             raise InputError(f"{family}:{pegs}x{colours} has no {role} without a leading zero. Add a colour.")
+    name = _spec(rule, symbols if "symbols" in spec.options else None, secrets, guesses)
+    return PegGame(name, rule, symbols, secrets, guesses)
+
+
+def _spec(rule: str, symbols: Code | None, secrets: _Codes, guesses: _Codes) -> str:
     unusual = {
-        "symbols": "symbols" in spec.options and "".join(symbols),
+        "symbols": symbols and "".join(symbols),
         "reply": rule != "pegs" and rule,
-        "guess-repeats": guesses.repeats != repeats and ("no" if repeats else "yes"),
+        "guess-repeats": guesses.repeats != secrets.repeats and ("yes" if guesses.repeats else "no"),
         "leading-zero": secrets.barred is not None and "no",
         "guess-leading-zero": guesses.barred is not None and "no",
-        "spare": spare,
+        "spare": guesses.colours - secrets.colours,
     }
-    name = f"{family}:{pegs}x{colours}" + "".join(f",{key}={value}" for key, value in unusual.items() if value)
-    return PegGame(name, rule, symbols, secrets, guesses)
+    options = "".join(f",{key}={value}" for key, value in unusual.items() if value)
+    return f"{'mastermind' if secrets.repeats else 'ab'}:{secrets.pegs}x{secrets.colours}{options}"
 
 
 def _size(spec: Spec, spare: int, usual_colours: int) -> tuple[int, int]:
@@ -173,10 +229,14 @@ def _size(spec: Spec, spare: int, usual_colours: int) -> tuple[int, int]:
     return pegs, colours
 
 
+def _usual_symbols(count: int, first: int) -> tuple[str, ...]:
+    alphabet = (string.digits + string.ascii_uppercase)[first:]
+    return tuple(alphabet[:count] if count <= len(alphabet) else map(str, range(first, first + count)))
+
+
 def _symbols(spec: Spec, count: int, first: int) -> tuple[str, ...]:
     if "symbols" not in spec.options:
-        alphabet = (string.digits + string.ascii_uppercase)[first:]
-        return tuple(alphabet[:count] if count <= len(alphabet) else map(str, range(first, first + count)))
+        return _usual_symbols(count, first)
     symbols = spec.options["symbols"]
     if len(symbols) != count:
         raise InputError(f"symbols={symbols[:80]} has {len(symbols)} symbols, but the game has {count} colours.")

@@ -1,11 +1,10 @@
-"""Reply rules for codes and words, one pair at a time, and the spellings of their replies."""
+"""Reply rules for codes and words, one pair at a time."""
 
 import operator
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from unriddle.errors import InputError
+from unriddle.games import spellings
 
 Code = Sequence[str]
 
@@ -58,36 +57,9 @@ def _jotto(guess: Code, secret: Code) -> str:
     return "win" if guess == secret else str(_in_common(guess, secret))
 
 
-def _parse_jotto(text: str, length: int) -> str:
-    if text.lower() == "win":
-        return "win"
-    if not re.fullmatch(r"[0-9]{1,3}", text) or int(text) > length:
-        raise InputError(f"{text[:40]!r} is not a reply. Give the number of letters in common, 0 to {length}, or win.")
-    return str(int(text))
-
-
-def _parse_pegs(text: str, length: int) -> str:
-    found = re.fullmatch(r"(\d{1,3})\s*A\s*(\d{1,3})\s*B", text.upper())
-    if not found:
-        raise InputError(f"{text[:40]!r} is not a reply. Write one in place and two misplaced as 1A2B.")
-    black, white = int(found[1]), int(found[2])
-    if black + white > length or (black, white) == (length - 1, 1):
-        raise InputError(f"The reply {black}A{white}B cannot occur with {length} pegs.")
-    return f"{black}A{white}B"
-
-
-def _parse_black(text: str, length: int) -> str:
-    found = re.fullmatch(r"(\d{1,3})\s*A?", text.upper())
-    if not found or int(found[1]) > length:
-        raise InputError(f"{text[:40]!r} is not a reply. Give the number in place, from 0A to {length}A.")
-    return f"{int(found[1])}A"
-
-
-def _parse_tiles(text: str, length: int) -> str:
-    reply = text.upper()
-    if len(reply) != length or set(reply) - set("GYB"):
-        raise InputError(f"{text[:40]!r} is not a reply. Give {length} of G (in place), Y (misplaced) and B (absent).")
-    return reply
+def count_tiles(tiles: str) -> str:
+    """GYYB is 1A2B."""
+    return f"{tiles.count('G')}A{tiles.count('Y')}B"
 
 
 @dataclass(frozen=True)
@@ -100,9 +72,9 @@ class Rule:
 
 
 RULES = {
-    "pegs": Rule(_pegs, _parse_pegs, lambda length: length * (length + 3) // 2),
-    "black": Rule(_black, _parse_black, lambda length: length + 1),
-    "jotto": Rule(_jotto, _parse_jotto, lambda length: length + 2),
-    "slots": Rule(_slots, _parse_tiles, lambda length: 3**length),
-    "tiles": Rule(_tiles, _parse_tiles, lambda length: 3**length),
+    "pegs": Rule(_pegs, spellings.parse_pegs, lambda length: length * (length + 3) // 2),
+    "black": Rule(_black, spellings.parse_black, lambda length: length + 1),
+    "jotto": Rule(_jotto, spellings.parse_jotto, lambda length: length + 2),
+    "slots": Rule(_slots, spellings.parse_slots, lambda length: 3**length),
+    "tiles": Rule(_tiles, spellings.parse_tiles, lambda length: 3**length),
 }

@@ -9,7 +9,7 @@ import numpy as np
 
 from unriddle.errors import InputError
 from unriddle.games.codes import CodeGame
-from unriddle.games.game import Array, History
+from unriddle.games.game import Array, Game, History, Neighbour
 from unriddle.games.letters import DOTLESS_I, fold, letters
 from unriddle.games.rules import Code
 
@@ -53,6 +53,17 @@ class WordGame(CodeGame):
                 if played.count(letter) < count:
                     return f"in hard mode it must hold {letter}{f' {count} times' * (count > 1)}, as {earlier} showed"
         return None
+
+    @cached_property
+    def _neighbours(self) -> Sequence[Neighbour]:
+        if self._allowed == self._answers:
+            return [*self._scoring_neighbours()]
+        wider = WordGame(self.spec, self.rule, self._allowed, (), self.hard)
+        missing = Neighbour("the secret is allowed as a guess but missing from the answers", wider)
+        return [missing, *self._scoring_neighbours()]
+
+    def _scored_by(self, rule: str) -> tuple[Game, None]:
+        return WordGame(self.spec, rule, self._answers, self._allowed, self.hard), None
 
     def _split(self, code: str) -> Code:
         return letters(code)

@@ -1,0 +1,86 @@
+"""Why no secret fits a history: the rows that may be mistyped, and the rules that would fit it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from unriddle.errors import ContradictionError, Suspect, Variant
+from unriddle.games.game import Array, Game
+from unriddle.games.history import Row, first_objection, misfits, replied
+
+_SHOWN_REPLIES = 6
+_EXAMPLES = 5
+
+
+def diagnose(game: Game, rows: Sequence[Row], ordered: bool = True) -> ContradictionError:
+    """The error for rows that no secret fits. Rows that are not `ordered` are clues, which no rule of play binds."""
+    missed = misfits(game, rows)
+    misses = missed.sum(axis=0)
+    left = (np.flatnonzero(row & (misses == 1)) for row in missed)
+    suspects = [_suspect(game, rows, at, secrets, ordered) for at, secrets in enumerate(left) if len(secrets)]
+    variants = list(_variants(game, rows))
+
+    lines = [_headline(game, rows, missed)]
+    if ordered and (objection := first_objection(game, rows)):
+        lines.append(objection)
+    if suspects:
+        lines += ["If one reply is wrong:", *(_describe_suspect(suspect, rows) for suspect in suspects)]
+    else:
+        *others, last = np.flatnonzero(missed[:, misses.argmin()]) + 1
+        lines.append(
+            f"No single reply explains it: at least {misses.min()} would be wrong, "
+            f"such as those of rows {', '.join(map(str, others))} and {last}."
+        )
+    if variants:
+        lines += ["Every row fits if:", *map(_describe_variant, variants)]
+    return ContradictionError("\n".join(lines), suspects, variants)
+
+
+def _suspect(game: Game, rows: Sequence[Row], at: int, secrets: Array, ordered: bool) -> Suspect:
+    guess = rows[at][0]
+    cells = game._cells(guess, secrets)
+    replies = sorted(cells, key=lambda reply: (-len(cells[reply]), reply))
+    if ordered:
+        # The later guesses were accepted, so the true reply allowed them.
+        allowing = [r for r in replies if not first_objection(game, [*rows[:at], (guess, r), *rows[at + 1 :]])]
+        replies = allowing or replies
+    return Suspect(at + 1, len(secrets), tuple(replies))
+
+
+def _variants(game: Game, rows: Sequence[Row]) -> Iterator[Variant]:
+    for neighbour in game._neighbours:
+        other = neighbour.game
+        left = np.arange(other.secret_count)
+        for guess, reply in replied(rows):
+            cells = other._cells(guess, left)
+            left = np.concatenate([left[:0], *(cells[given] for given in cells if neighbour.typed(given) == reply)])
+        if len(left):
+            examples = tuple(other.secrets[secret] for secret in np.sort(left)[:_EXAMPLES])
+            yield Variant(neighbour.rule, neighbour.spec, len(left), examples)
+
+
+def _headline(game: Game, rows: Sequence[Row], missed: Array) -> str:
+    at = int(missed.argmax(axis=0).max())  # the row that the last survivor fails
+    fault = f"fits no secret of {game.spec}" if missed[at].all() else "contradicts the rows before it"
+    return f"Row {at + 1}: {'='.join(map(str, rows[at]))} {fault}."
+
+
+def _describe_suspect(suspect: Suspect, rows: Sequence[Row]) -> str:
+    guess, reply = rows[suspect.row - 1]
+    *others, last = suspect.replies[:_SHOWN_REPLIES]
+    if (hidden := len(suspect.replies) - _SHOWN_REPLIES) > 0:
+        others, last = [*others, last], f"{hidden} more"
+    replies = f"{', '.join(others)} or {last}" if others else last
+    return (
+        f"  row {suspect.row}, {guess}={reply}: dropping it leaves {_count(suspect.candidates)}; "
+        f"it could have been {replies}"
+    )
+
+
+def _describe_variant(variant: Variant) -> str:
+    examples = " ".join(variant.examples) + " ..." * (variant.candidates > len(variant.examples))
+    return f"  {variant.rule}{f' ({variant.game})' * bool(variant.game)}: {_count(variant.candidates)}, {examples}"
+
+
+def _count(candidates: int) -> str:
+    return f"{candidates} candidate{'s' * (candidates != 1)}"
