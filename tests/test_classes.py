@@ -179,7 +179,8 @@ def test_command_maps(run):
 )
 def test_command_refuses(run, line, exit_code, message):
     code, out, err = run(f"classes {line}")
-    assert (code, out, err.count("\n")) == (exit_code, "", 1)
+    assert (code, out) == (exit_code, "")
+    assert exit_code == 1 or err.count("\n") == 1  # only a diagnosis takes several lines
     assert message in err
 
 

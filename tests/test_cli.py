@@ -11,7 +11,7 @@ import unriddle
 from unriddle.cli import main
 from unriddle.cli.options import parse_size
 
-COMMANDS = "solve", "verify", "convert", "complete", "info", "classes", "bench"
+COMMANDS = "solve", "verify", "convert", "complete", "info", "classes", "puzzle", "bench"
 
 
 @pytest.fixture

@@ -12,7 +12,18 @@ from unriddle.cli.output import error_fields, join_names, print_facts, print_jso
 if TYPE_CHECKING:
     from unriddle import Puzzle
 
-app = typer.Typer(name="puzzle", help="Check a puzzle of clues, or make one.", rich_markup_mode=None)
+app = typer.Typer(name="puzzle", rich_markup_mode=None)
+
+
+@app.callback()
+def puzzle() -> None:
+    """Check a puzzle of clues, or make one.
+
+    \b
+    Example:
+      unriddle puzzle make ab:3x10
+      unriddle puzzle check ab:3x10 682=1A0B 614=0A1B 206=0A2B
+    """
 
 
 @app.command()
