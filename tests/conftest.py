@@ -1,6 +1,7 @@
 import pytest
 
 from unriddle import Node, Strategy, load_game
+from unriddle.analysis import store
 
 
 @pytest.fixture(autouse=True)
@@ -10,6 +11,14 @@ def data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
     monkeypatch.setattr("platformdirs.user_data_path", lambda name: folder / name)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path, monkeypatch):
+    """Each test starts with no solved position."""
+    monkeypatch.setenv("UNRIDDLE_CACHE", str(tmp_path / "cache"))
+    store._recent.clear()
+    return tmp_path / "cache"
 
 
 @pytest.fixture

@@ -13,11 +13,13 @@ from unriddle.search.context import EVEN
 from unriddle.search.memory import Plan, plan
 from unriddle.search.problem import Problem
 from unriddle.search.solver import Solver
+from unriddle.search.workspace import Workspace
 
 
 def solver_for(spec, layout):
     game = unriddle.load_game(spec)
-    return Solver(Problem(game, "reveal", False, np.arange(game.secret_count), None), layout)
+    problem = Problem(game, "reveal", False, np.arange(game.secret_count), None)
+    return Solver(problem, Workspace(problem, layout))
 
 
 @pytest.mark.parametrize("spec", ["mastermind", "ab:4x7", "mastermind:5x3"])
@@ -30,7 +32,7 @@ def test_a_tiny_cache_and_no_room_for_sheets_change_nothing(spec):
 
 def test_the_cache_keeps_its_entries_when_it_grows():
     solver = solver_for("mastermind", Plan(1, 0, 1 << 20))
-    words = solver._space.cache
+    words = solver.space.cache
     words[cache.IN_USE] = 1 << 9
     solver.search(EVEN, None, None)
 

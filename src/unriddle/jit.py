@@ -15,6 +15,8 @@ import numba
 import platformdirs
 from numba.core import event
 
+from unriddle import clock
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without Numba's runtime nothing is reference counted, and nothing can allocate: buffers come from the caller.
@@ -79,6 +81,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     said = False
 
     def on_start(self, happening: Any) -> None:
+        clock.stop()
         if not self.said and happening.data["dispatcher"].py_func.__module__.startswith("unriddle."):
             self.said = True
             logging.getLogger("unriddle").info(
@@ -86,7 +89,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
             )
 
     def on_end(self, happening: Any) -> None:
-        pass
+        clock.resume()
 
 
 event.register("numba:compile", _Announcer())

@@ -18,6 +18,9 @@ def parse_size(text: str) -> int:
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="Such as mastermind:5x8, ab, words:5, number:100 or a table.csv.")
 ]
+HistoryArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[GUESS=REPLY]...", help="The moves so far, such as 1122=1A0B.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ObjectiveOption = Annotated[
     Literal["average", "worst", "worst-then-average"], typer.Option("--objective", help="What to minimise.")
@@ -43,6 +46,23 @@ ThreadsOption = Annotated[int | None, typer.Option("--threads", metavar="N", hel
 MemoryOption = Annotated[
     int | None,
     typer.Option("--memory", metavar="SIZE", parser=parse_size, help="Memory for the search, such as 512M or 2GiB."),
+]
+TimeLimitOption = Annotated[
+    float | None, typer.Option("--time-limit", metavar="S", help="After this many seconds, settle for the best so far.")
+]
+CacheOption = Annotated[bool, typer.Option("--cache/--no-cache", help="Keep solved positions in your cache folder.")]
+StrategyOption = Annotated[
+    str | None, typer.Option("--strategy", metavar="FILE", help="Follow this strategy for as long as the game does.")
+]
+HeuristicOption = Annotated[
+    Literal["first", "minimax", "expected", "entropy", "parts"] | None,
+    typer.Option("--heuristic", help="For two-phase: what ranks the guesses. Default: entropy."),
+]
+BranchingOption = Annotated[
+    int | None, typer.Option("-k", "--branching", metavar="K", help="For two-phase: guesses tried. Default: 32.")
+]
+DepthOption = Annotated[
+    int | None, typer.Option("-d", "--depth", metavar="D", help="For two-phase: levels that branch. Default: all.")
 ]
 OutputOption = Annotated[str | None, typer.Option("-o", "--output", metavar="FILE", help="Write the strategy here.")]
 StrategyArgument = Annotated[str, typer.Argument(metavar="FILE", help="A strategy file. Its notation is detected.")]

@@ -2,9 +2,7 @@
 
 import logging
 import re
-from typing import TYPE_CHECKING, Annotated, Literal
-
-import typer
+from typing import TYPE_CHECKING
 
 import unriddle
 from unriddle.cli import options
@@ -24,16 +22,10 @@ def solve(
     first: options.FirstOption = None,
     weights: options.WeightsOption = None,
     method: options.MethodOption = "exact",
-    heuristic: Annotated[
-        Literal["first", "minimax", "expected", "entropy", "parts"] | None,
-        typer.Option("--heuristic", help="For two-phase: what ranks the guesses. Default: entropy."),
-    ] = None,
-    branching: Annotated[
-        int | None, typer.Option("-k", "--branching", metavar="K", help="For two-phase: guesses tried. Default: 32.")
-    ] = None,
-    depth: Annotated[
-        int | None, typer.Option("-d", "--depth", metavar="D", help="For two-phase: levels that branch. Default: all.")
-    ] = None,
+    heuristic: options.HeuristicOption = None,
+    branching: options.BranchingOption = None,
+    depth: options.DepthOption = None,
+    time_limit: options.TimeLimitOption = None,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
     output: options.OutputOption = None,
@@ -66,6 +58,7 @@ def solve(
             heuristic=heuristic,
             branching=branching,
             depth=depth,
+            time_limit=time_limit,
             threads=threads,
             memory=memory,
             progress=progress,

@@ -1,10 +1,11 @@
 """The three objectives, each as one or more runs of the engine."""
 
+import itertools
 from dataclasses import dataclass
 
 from unriddle.errors import NoStrategyError, NotFoundError
 from unriddle.games.game import Array
-from unriddle.search.context import EVEN, FREE, INF, WEIGHTED
+from unriddle.search.context import EVEN, EVERY, FREE, GLANCE, INF, WEIGHTED
 from unriddle.search.options import USUAL_BRANCHING, Options
 from unriddle.search.reporter import Reporter
 from unriddle.search.solver import Beam, Outcome, Solver
@@ -26,32 +27,35 @@ class Found:
 class Campaign:
     """The runs for one request."""
 
-    def __init__(self, solver: Solver, options: Options, first: int | None, reporter: Reporter) -> None:
-        self._solver, self._options, self._first, self._reporter = solver, options, first, reporter
+    def __init__(self, solver: Solver, options: Options, openings: Array | None, reporter: Reporter) -> None:
+        self._solver, self._options, self._openings, self._reporter = solver, options, openings, reporter
         weights = solver.problem.weights
         # Equal weights only scale the total, and the bounds for them are sharper and cheaper.
         self._costing = WEIGHTED if solver.problem.is_weighted else EVEN
         self._scale = weights[0] if weights and self._costing == EVEN else 1
 
-    def exact(self) -> Found:
+    def exact(self, upper: int | None = None) -> Found:
+        """`upper` is the total of a strategy that is known already."""
         limit = self._options.max_guesses
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, None).value >= INF:
-            opening = "" if self._first is None else f" that opens with {self._options.first}"
+            opening = "" if self._options.first is None else f" that opens with {self._options.first}"
             raise NoStrategyError(f"No strategy{opening} always finishes{_within(limit)}.")
         if self._options.objective != "average":
             limit, paths = self._least_limit(None)
             if paths is not None:
                 return Found(paths, limit, limit, True)
         budget, problem = INF, self._solver.problem
-        if len(problem.candidates) * problem.game.guess_count >= _HEAD_START_FROM:
+        if upper is not None:
+            budget = self._budget(upper)
+        elif len(problem.candidates) * problem.game.guess_count >= _HEAD_START_FROM:
             budget = min(self._least_total(limit, _HEAD_START, INF, paths=False).value + 1, INF)
         outcome = self._least_total(limit, None, budget)
         assert outcome.paths is not None
         return Found(outcome.paths, self._scale * outcome.value, limit, True)
 
-    def two_phase(self) -> Found:
+    def two_phase(self, branching: int | None = None) -> Found:
         options, limit = self._options, self._options.max_guesses
-        beam = Beam(options.heuristic or "entropy", options.branching or USUAL_BRANCHING, options.depth)
+        beam = Beam(options.heuristic or "entropy", branching or options.branching or USUAL_BRANCHING, options.depth)
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, beam).value >= INF:
             raise NotFoundError(
                 f"The two-phase search found no strategy that always finishes{_within(limit)}. "
@@ -60,7 +64,7 @@ class Campaign:
         shallowest = True
         if options.objective != "average":
             limit, paths = self._least_limit(beam)
-            needed = next(n for n in range(1, limit + 1) if self._glance(FREE, n) < INF)
+            needed = self._least_conceivable_limit()
             if paths is not None:
                 return Found(paths, needed, limit, needed == limit)
             shallowest = needed == limit
@@ -69,12 +73,38 @@ class Campaign:
         lower = self._glance(self._costing, limit)
         return Found(outcome.paths, self._scale * lower, limit, shallowest and lower == outcome.value)
 
+    def glance(self) -> None:
+        """Report the bound that the root proves without recursion."""
+        if self._options.objective == "worst":
+            self._reporter.narrow("worst", self._least_conceivable_limit())
+        elif (lower := self._glance(self._costing, self._options.max_guesses)) < INF:
+            self._reporter.narrow("total", self._scale * lower)
+
+    def every(self, total: int, limit: int | None, openings: Array | None) -> Array:
+        """The openings that finish within `limit` and, unless the objective is `worst`, within `total`."""
+        costing, budget = (FREE, 1) if self._options.objective == "worst" else (self._costing, self._budget(total))
+        guesses = self._solver.search(costing, limit, openings, task=EVERY, budget=budget).guesses
+        assert guesses is not None
+        return guesses
+
+    def within(self, total: int, limit: int, openings: Array) -> Found:
+        """A strategy for what `every` found, given that `total` is the least."""
+        paths = self._solver.search(self._costing, limit, openings, budget=self._budget(total), paths=True).paths
+        assert paths is not None
+        return Found(paths, total, limit, True)
+
+    def _budget(self, total: int) -> int:
+        return total // self._scale + 1
+
+    def _least_conceivable_limit(self) -> int:
+        return next(limit for limit in itertools.count(1) if self._glance(FREE, limit) < INF)
+
     def _glance(self, costing: int, limit: int | None) -> int:
         """The bound that the root proves without recursion."""
-        return self._solver.search(costing, limit, self._first, glance=True).value
+        return self._solver.search(costing, limit, self._openings, task=GLANCE).value
 
     def _fit(self, limit: int | None, beam: Beam | None, paths: bool = False) -> Outcome:
-        return self._solver.search(FREE, limit, self._first, beam=beam, paths=paths, watch=self._reporter.tick)
+        return self._solver.search(FREE, limit, self._openings, beam=beam, paths=paths, watch=self._reporter.tick)
 
     def _least_limit(self, beam: Beam | None) -> tuple[int, Array | None]:
         """The least number of guesses that will do, and a strategy if that is all the objective asks."""
@@ -92,7 +122,7 @@ class Campaign:
             self._reporter.tick()
 
         outcome = self._solver.search(
-            self._costing, limit, self._first, beam=beam, budget=budget, paths=paths, watch=watch
+            self._costing, limit, self._openings, beam=beam, budget=budget, paths=paths, watch=watch
         )
         if outcome.value < INF:
             watch(outcome.value, outcome.value)

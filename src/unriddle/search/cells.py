@@ -36,7 +36,9 @@ def set_key(c: Context, level: int, members: Array, left: int, key: Array) -> No
     rest = np.uint64(4 * left * (left < len(members)) + c.frames[level].costing + 1)
     if c.rules.branching:
         explore = min(c.frames[level].explore, len(members))
-        rest += np.uint64((c.rules.branching << 48) + (c.rules.heuristic << 40) + (explore << 20))
+        rest += np.uint64(
+            (c.rules.branching << 48) + (c.rules.heuristic << 41) + (c.rules.weighted << 40) + (explore << 20)
+        )
     low, high = mix(low ^ rest), mix_again(high ^ rest)
     if c.rules.hard:
         for word in c.revealed[level]:

@@ -19,8 +19,10 @@ EVEN, WEIGHTED, FREE = 0, 1, 2
 """Each secret weighs 1; or its weight; or 0, which asks only whether some strategy fits into `left` guesses."""
 
 # Tasks
-VALUE, CHOOSE, GLANCE = 0, 1, 2
-"""Find the value; given the value, find the first guess in the fixed order that attains it; bound it by sizes alone."""
+VALUE = 0
+CHOOSE = 1  # given the value, find the first guess in the fixed order that attains it
+GLANCE = 2  # bound the value without recursion
+EVERY = 3  # find all the guesses that cost less than the budget
 
 # Signals
 RUNNING, STOPPED, TOO_DEEP = 0, 1, 2
@@ -56,7 +58,7 @@ RULES = _record(
 FRAME = _record(
     # Set by the caller
     task=np.int64,
-    first=np.int64,  # the only guess allowed here, or -1
+    listed=np.int64,  # if not 0, only that many guesses from `openings` are allowed here
     costing=np.int64,
     sheet=np.int64,
     explore=np.int64,  # levels, from this one, at which the two-phase search still branches
@@ -104,6 +106,7 @@ class Shapes(NamedTuple):
     pegs: Array  # uint64[2, peg]: signature, place value
     colours: Array  # uint64[2, colour]: signature, new name
     classes: Array  # int32[3, colour]
+    image: Array  # uint16[peg]
     maps: Array  # uint16[order, 1 + colour]: the symmetries found
 
 
@@ -124,6 +127,7 @@ class Context(NamedTuple):
     terms: Array  # int64[2, size]: the same in finer steps for `scores.py`, and with noise to tell sizes apart
     cache: Array  # uint64[8 * buckets]
     claims: Array  # uint64[a power of two]
+    openings: Array  # int32[rank]
     signal: Array  # int64[1]
     # This thread's own
     rules: Any  # RULES

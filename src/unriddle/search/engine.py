@@ -11,13 +11,13 @@ from unriddle.search.context import (
     CACHE,
     CHOOSE,
     COLUMN_MASK,
+    EVERY,
     FAMILIES,
     FREE,
     GLANCE,
     INF,
     SUBSETS,
     TOO_DEEP,
-    VALUE,
     WEIGHTED,
     Context,
 )
@@ -40,12 +40,12 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         write_shared(c.signal, 0, TOO_DEEP)
         return 0
 
-    # 1. What is known already. With a forced guess this is not the position that the key stands for.
+    # 1. What is known already. With listed guesses this is not the position that the key stands for.
     set_key(c, level, members, left, frame.key)
     lower, exact = recall(c.cache, frame.key) if c.rules.using & CACHE else (0, False)
     if frame.task == CHOOSE:
         lower = budget - 1
-    elif lower >= budget or (exact and frame.first < 0):
+    elif lower >= budget or (exact and not frame.listed and frame.task != EVERY):
         return lower
 
     # 2. The guesses worth trying.
@@ -53,13 +53,15 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
     below.costing, below.explore = frame.costing, max(frame.explore - 1, 0)
     rank_guesses(c, level, members, left, budget)
     sheet = below.sheet
+    if read_shared(c.signal, 0):
+        return 0
     frame.lower = lower = max(lower, _least_bound(c, level))
     if frame.task == GLANCE:
         return lower
 
     # 3. Each in turn. One that another thread has taken waits for a second round, by when the cache mostly has it.
     best, live = budget, frame.live
-    polite = c.rules.shared and frame.task == VALUE and n >= _SHARE_FROM
+    polite = c.rules.shared and frame.task != CHOOSE and n >= _SHARE_FROM
     for turn in range(live * (1 + polite)):
         if best <= lower or read_shared(c.signal, 0):
             break
@@ -92,8 +94,8 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         while total < best:
             rank, allowed = next_cell(c, level, total, best, rank)
             if rank < 0:
-                frame.best = best = total
-                frame.guess = guess
+                if frame.task != EVERY:
+                    frame.best, frame.guess, best = total, guess, total
                 break
             cell = c.cells[level, c.open[level, rank]]
             inside = members_of(c, level, cell)
@@ -117,7 +119,7 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
     if read_shared(c.signal, 0):
         return 0
     value = best if best < budget else max(lower, _least_bound(c, level))
-    if frame.first < 0:
+    if not frame.listed:
         remember(c.cache, frame.key, n, value, best < budget)
     return value
 
@@ -157,7 +159,7 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
             write_shared(c.signal, 0, TOO_DEEP)
             break
         obvious = obvious_member(c, 0, inside, root.costing == WEIGHTED and c.rules.reveal)
-        if obvious >= 0 and root.first < 0:
+        if obvious >= 0 and not root.listed:
             guess = c.column_of[0, obvious]
         else:
             root.sheet, root.explore = 0, max(explore - depth, 0)
@@ -165,7 +167,7 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
             guess = root.guess
         if read_shared(c.signal, 0):
             break
-        root.first = -1
+        root.listed = 0
         # The search left the value of each cell in place, and the same cells come out in the same order.
         for cell in c.cells[0, : partition(c, 0, 0, inside, guess)]:
             part = members_of(c, 0, cell)

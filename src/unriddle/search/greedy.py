@@ -1,7 +1,6 @@
 """Strategies that play a heuristic's choice at every node. Replies are scored as needed, so no table is stored."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -9,12 +8,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unriddle import limits
+from unriddle import clock, limits
+from unriddle.clock import Deadline
 from unriddle.errors import NotFoundError, TooLargeError
 from unriddle.games.game import WIN, Array
 from unriddle.search.lanes import LANES, stride_for
 from unriddle.search.options import Heuristic, Scoring
-from unriddle.search.picking import list_least, pick
+from unriddle.search.picking import least_equivalents, pick
 from unriddle.search.problem import Problem
 from unriddle.search.scan import TALLY_LABELS
 from unriddle.search.scores import ENTROPY, EXPECTED, FIRST, KINDS, USELESS, entropy_terms
@@ -22,6 +22,7 @@ from unriddle.search.shapes import shapes_for
 from unriddle.search.threads import drain, run_all
 
 _BLOCK = 1 << 23  # labels held at a time
+_HURRIED = 256  # guesses
 _SYMMETRY_FROM = 60  # members: below that, scoring every guess is quicker than sorting out the equivalent ones
 Score: TypeAlias = tuple[bool, float, int]
 """Whether the guess is useless; its score; whether it cannot win, where the score does not say."""
@@ -39,8 +40,9 @@ class _Position:
 
 
 class Greedy:
-    def __init__(self, problem: Problem, heuristic: Heuristic | Scoring) -> None:
-        self._problem, self._game = problem, problem.game
+    def __init__(self, problem: Problem, heuristic: Heuristic | Scoring, deadline: Deadline) -> None:
+        """Past the deadline each node but the root chooses among a few candidates only, to get the tree finished."""
+        self._problem, self._game, self._deadline = problem, problem.game, deadline
         self._scoring = cache(heuristic) if callable(heuristic) else None
         self._kind = ENTROPY if callable(heuristic) else KINDS[heuristic]
         self._own = problem.game._own_guess[problem.candidates]
@@ -55,17 +57,17 @@ class Greedy:
 
     def _compile(self) -> None:
         self._best_of(np.zeros(2, np.int64), np.zeros(1, np.int64))
-        self._least_guesses(None)
+        self._least_guesses(np.zeros(1, np.int64))
 
     def paths(self, first: int | None, threads: int, poll: Callable[[], None]) -> Array:
         """[candidate, depth]: the guesses played against it, then -1."""
-        began, count = time.perf_counter(), len(self._own)
+        began, count = clock.now(), len(self._own)
         root = _Position(np.arange(count), (), self._problem.revealed)
         drain(self._expand, [root] if first is None else self._split(root, first), threads, poll, self._stop)
         paths = np.full((count, 1 + max(len(line) for _, line in self._lines)), -1, np.int32)
         for members, line in self._lines:
             paths[members, : len(line)] = line
-        self.seconds = time.perf_counter() - began
+        self.seconds = clock.now() - began
         return paths
 
     def _stop(self) -> None:
@@ -104,7 +106,9 @@ class Greedy:
         if len(members) <= self._game._label_count and (obvious := self._obvious(members)) >= 0:
             return obvious
         guesses: Array | None
-        if self._problem.consistent:
+        if position.line and self._deadline.left <= 0 and own.min() >= 0:
+            guesses = own[:: len(own) // _HURRIED + 1]
+        elif self._problem.consistent:
             guesses = own[own >= 0]
         elif position.revealed is not None and (features := self._game._features) is not None:
             guesses = np.flatnonzero(~(position.revealed & ~features).any(axis=1))
@@ -127,16 +131,13 @@ class Greedy:
             own = own[(labels[1:] != labels[:-1]).all(axis=0)]
         return int(own[0]) if len(own) else -1
 
-    def _least_guesses(self, members: Array | None) -> Array | None:
+    def _least_guesses(self, members: Array) -> Array | None:
         """One guess of each symmetric class, or None for all guesses. Equivalent guesses tie, and ties go to these."""
         if not hasattr(self._local, "shapes"):
             answers = self._problem.answers if self._partial else None
             self._local.shapes = shapes_for(self._game, self._problem.candidates, self._weights, answers)
-        if not len(self._local.shapes.secrets):
-            return None
-        out = np.empty(0 if members is None else self._game.guess_count, np.int64)
-        count = list_least(self._local.shapes, out if members is None else members, out)
-        return out[:count] if count else None
+        least = least_equivalents(self._local.shapes, members)
+        return None if least is None else np.flatnonzero(least == np.arange(len(least)))
 
     def _blocks(self, members: Array, guesses: Array | None) -> Iterator[Array | None]:
         count, step = self._game.guess_count if guesses is None else len(guesses), max(_BLOCK // len(members), LANES)

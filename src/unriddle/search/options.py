@@ -31,6 +31,7 @@ class Options:
     depth: int | None = None
     threads: int | None = None
     memory: int | None = None
+    time_limit: float | None = None
     least_first: bool = False
     """Among optimal guesses take a candidate, then the least. Otherwise the one that tells most, which is quicker."""
 
@@ -44,6 +45,8 @@ class Options:
         check_number("The depth", self.depth, 0)
         check_number("The number of threads", self.threads, 1, limits.MAX_THREADS)
         check_number("The memory limit", self.memory, 1)
+        if self.time_limit is not None and not (isinstance(self.time_limit, int | float) and self.time_limit > 0):
+            raise InputError(f"The time limit must be a positive number of seconds, not {self.time_limit!r}.")
         if self.method != "two-phase" and (self.heuristic, self.branching, self.depth) != (None, None, None):
             raise InputError("Heuristic, branching and depth belong to the method two-phase. Add --method two-phase.")
 

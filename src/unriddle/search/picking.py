@@ -1,11 +1,13 @@
-"""The kernels of the greedy strategies."""
+"""The kernels that work on one position outside the engine: the best guess by a heuristic, and equivalent guesses."""
+
+import numpy as np
 
 from unriddle.games.game import Array
-from unriddle.jit import entry
+from unriddle.jit import entry, inline
 from unriddle.search.context import Shapes
 from unriddle.search.scan import tally
 from unriddle.search.scores import FIRST, USELESS, score_column, score_tallied, score_weighted
-from unriddle.search.symmetry import find_symmetries, is_least
+from unriddle.search.symmetry import find_symmetries, lesser_image
 
 
 @entry
@@ -34,11 +36,26 @@ def pick(
     return column
 
 
+def least_equivalents(shapes: Shapes, members: Array) -> Array | None:
+    """[guess]: the least guess that a symmetry of the members makes of it. None where there is no symmetry."""
+    least = np.empty(len(shapes.guesses), np.int64)
+    return least if len(least) and _link_down(shapes, members.astype(np.int64), least) else None
+
+
 @entry
-def list_least(shapes: Shapes, members: Array, out: Array) -> int:
-    """Write the least guess of each symmetric class to `out`. Return how many, or 0 if there is no symmetry."""
-    maps, count = find_symmetries(shapes, members), 0
-    for guess in range(len(out) if maps else 0):
-        out[count] = guess
-        count += is_least(shapes, maps, guess)
-    return count
+def _link_down(shapes: Shapes, members: Array, least: Array) -> bool:
+    maps = find_symmetries(shapes, members)
+    for guess in range(len(least) if maps else 0):
+        least[guess] = guess if lesser_image(shapes, maps, guess) < 0 else least[_find_image(shapes, guess)]
+    return maps > 0
+
+
+@inline
+def _find_image(shapes: Shapes, below: int) -> int:
+    low, high, image = 0, below - 1, shapes.image
+    while low < high:
+        middle, peg = (low + high) // 2, 0
+        while peg < len(image) - 1 and shapes.guesses[middle, peg] == image[peg]:
+            peg += 1
+        low, high = (middle + 1, high) if shapes.guesses[middle, peg] < image[peg] else (low, middle)
+    return low

@@ -24,6 +24,16 @@ class Problem:
     history: History = ()
     """What led here. It matters only where it decides which guesses are legal."""
 
+    def narrowed(self, candidates: Array, history: History) -> "Problem":
+        """A later position of a whole game. If all that is left weighs nothing, it is weighed alike."""
+        weights = self.weights and [self.weights[secret] for secret in candidates.tolist()]
+        weights = weights if weights and any(weights) else None
+        return Problem(self.game, self.goal, self.consistent, candidates, weights, history)
+
+    @property
+    def weight(self) -> int:
+        return len(self.candidates) if self.weights is None else sum(self.weights)
+
     @cached_property
     def names(self) -> list[str]:
         secrets = self.game.secrets
@@ -47,6 +57,7 @@ class Problem:
 
     @cached_property
     def is_weighted(self) -> bool:
+        """False where the weights only scale the total."""
         return self.weights is not None and len(set(self.weights)) > 1
 
     @cached_property

@@ -14,6 +14,7 @@ from unriddle.search.context import (
     CHOOSE,
     COLUMN_BITS,
     COLUMN_MASK,
+    EVERY,
     FREE,
     GLANCE,
     INF,
@@ -26,7 +27,7 @@ from unriddle.search.context import (
 from unriddle.search.lanes import read_shared
 from unriddle.search.scan import TALLY_LABELS, best_split, locate, tally
 from unriddle.search.sheets import is_legal, keep_distinct, keep_legal
-from unriddle.search.symmetry import find_symmetries, is_least
+from unriddle.search.symmetry import find_symmetries, lesser_image
 
 SCORE_UNIT = 256
 """One bit of information about one candidate."""
@@ -38,16 +39,18 @@ _COMPACT_FROM = 64  # live guesses
 def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int) -> None:
     """Leave the guesses that might beat `budget` in `c.order` as a heap, with `c.bounds`; prepare the next level."""
     frame, n = c.frames[level], len(members)
-    if c.rules.restricted and frame.first < 0:
+    if c.rules.restricted and not frame.listed:
         frame.sheet = keep_legal(c, level, frame.sheet, members)
     sheet = c.frames[level + 1].sheet = frame.sheet
     width = c.sheets[sheet].width
 
     # 1. The number of cells of every guess.
-    single = frame.first >= 0 and frame.task != GLANCE  # then the cells' own nodes will find better floors
+    single = frame.listed == 1 and frame.task != GLANCE  # then the cells' own nodes will find better floors
     best = 2 * c.rules.labels if single else best_split(c, sheet, members, INF, True)
-    if frame.first >= 0:
-        frame.live, frame.dropped, c.order[level, 0] = 1, INF, frame.first
+    if frame.listed:
+        frame.live, frame.dropped = frame.listed, INF
+        for i in range(frame.listed):
+            c.order[level, i] = c.openings[i]
     else:
         _keep_wide(c, level, members, left, budget, best)
         if frame.live and c.rules.branching:  # the beam must not depend on the budget
@@ -75,7 +78,7 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
         order, kept = c.order[level], 0
         for entry in order[: frame.live]:
             order[kept] = entry
-            kept += c.splits[entry & COLUMN_MASK] > 0
+            kept += c.splits[entry & COLUMN_MASK] > 0 or frame.task == EVERY or frame.listed > 0
         frame.live = kept
     for at in range(frame.live // 2 - 1, -1, -1):
         _sift(c.order[level], at, frame.live)
@@ -105,7 +108,7 @@ def _keep_least(c: Context, level: int, members: Array) -> None:
     if maps:
         for column in order[: frame.live]:
             order[kept] = column
-            kept += is_least(c.shapes, maps, c.guess_of[frame.sheet, column])
+            kept += lesser_image(c.shapes, maps, c.guess_of[frame.sheet, column]) < 0
         frame.live = kept
 
 

@@ -1,18 +1,18 @@
 """Keeps the best bounds of a search, and passes them to the user's callback."""
 
-import time
 from collections.abc import Callable
 from typing import Literal
 
-from unriddle.search.solution import Progress
+from unriddle import clock
+from unriddle.search.solution import Callback, Progress
 
 Measure = Literal["total", "worst"]
 
 
 class Reporter:
-    def __init__(self, callback: Callable[[Progress], None] | None, nodes: Callable[[], int]) -> None:
+    def __init__(self, callback: Callback, nodes: Callable[[], int]) -> None:
         self._callback, self._nodes = callback, nodes
-        self._began = time.perf_counter()
+        self._began = clock.now()
         self._measure: Measure = "total"
         self._bounds: dict[Measure, tuple[int, int | None]] = {"total": (0, None), "worst": (0, None)}
 
@@ -22,7 +22,10 @@ class Reporter:
         uppers = [bound for bound in (upper, known_upper) if bound is not None]
         self._measure, self._bounds[measure] = measure, (max(lower, known_lower), min(uppers, default=None))
 
+    def lower(self, measure: Measure) -> int:
+        return self._bounds[measure][0]
+
     def tick(self, *_: object) -> None:
         if self._callback:
-            elapsed = time.perf_counter() - self._began
+            elapsed = clock.now() - self._began
             self._callback(Progress(self._measure, *self._bounds[self._measure], self._nodes(), elapsed))

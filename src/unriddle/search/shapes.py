@@ -25,7 +25,7 @@ def shapes_for(game: Game, secrets: Array, *traits: Array | None) -> Shapes:
     if symmetry is None or len(symmetry.colour_kinds) ** len(symmetry.peg_kinds) * (int(tags.max()) + 2) >= 2**63:
         symmetry, secrets = _NONE, secrets[:0]
     pegs, colours = len(symmetry.peg_kinds), len(symmetry.colour_kinds)
-    orders = _peg_orders(symmetry.peg_kinds)
+    orders = peg_orders(symmetry.peg_kinds)
     return Shapes(
         secrets=symmetry.secrets[secrets].astype(np.uint16),
         guesses=symmetry.guesses.astype(np.uint16),
@@ -38,12 +38,13 @@ def shapes_for(game: Game, secrets: Array, *traits: Array | None) -> Shapes:
         pegs=np.zeros((2, pegs), np.uint64),
         colours=np.zeros((2, colours), np.uint64),
         classes=np.zeros((3, colours), np.int32),
+        image=np.zeros(pegs, np.uint16),
         maps=np.zeros((len(orders), 1 + colours), np.uint16),
     )
 
 
 @functools.cache
-def _peg_orders(kinds: tuple[int, ...]) -> Array:
+def peg_orders(kinds: tuple[int, ...]) -> Array:
     """Every order of a few pegs; of many, only the swaps of two. Leaving some out costs time only."""
     pegs = range(len(kinds))
     if len(kinds) <= _ALL_ORDERS_UP_TO:

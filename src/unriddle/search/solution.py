@@ -1,9 +1,9 @@
 """What a search reports while it runs and when it ends."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from unriddle.games.game import Game
 from unriddle.search.options import Objective
@@ -20,6 +20,9 @@ class Progress:
     upper: int | None
     nodes: int
     seconds: float
+
+
+Callback: TypeAlias = Callable[[Progress], None] | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,11 @@ class Solution:
     def first(self) -> str | None:
         """The opening guess. None where the answer is known without one."""
         return self.strategy.tree.guess if isinstance(self.strategy.tree, Node) else None
+
+    @property
+    def value(self) -> int:
+        """What `lower_bound` bounds."""
+        return self.worst if self.objective == "worst" else self.total
 
     @property
     def secrets(self) -> int:

@@ -1,20 +1,17 @@
-"""The engine from Python's side: memory, threads and signals around the kernels."""
+"""The engine from Python's side: threads and signals around the kernels."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-import numba
 import numpy as np
 
-from unriddle import limits
+from unriddle import clock, limits
+from unriddle.clock import Deadline
 from unriddle.errors import TooLargeError
 from unriddle.games.game import Array
 from unriddle.search import cache, engine
 from unriddle.search import context as ctx
-from unriddle.search.memory import Plan
 from unriddle.search.options import Heuristic
 from unriddle.search.problem import Problem
 from unriddle.search.scores import KINDS
@@ -22,7 +19,9 @@ from unriddle.search.threads import run_all
 from unriddle.search.workspace import Workspace
 
 Watcher = Callable[[int, int | None], None]
-"""Called a few times a second with the root's lower bound and the best cost found so far."""
+"""Called several times a second with the root's lower bound and the best cost found so far."""
+
+_THREADS_FROM = 40  # candidates: a smaller position is solved before a second thread is of any use
 
 
 @dataclass(frozen=True)
@@ -38,107 +37,101 @@ class Beam:
 class Outcome:
     value: int
     """Exact if it is below the budget, otherwise a lower bound."""
-    paths: Array | None
+    paths: Array | None = None
     """[candidate, depth]: the guesses played against it, then -1. Only where asked for and the value is exact."""
+    guesses: Array | None = None
+    """After the task `EVERY`: those that cost less than the budget, at least the least of each symmetric class."""
 
 
 class Solver:
-    """Searches one problem. Its table and cache serve all calls."""
+    """Searches one position, in a workspace whose candidates include its own."""
 
-    def __init__(self, problem: Problem, plan: Plan, least_first: bool = False) -> None:
-        self.problem, self._least_first = problem, least_first
-        self._space = Workspace(problem, plan)
-        self.nodes = 0
-        self.seconds = 0.0
-        run_all([self._compile], lambda: None)
-
-    def _compile(self) -> None:
-        engine.run.compile(tuple(map(numba.typeof, self._arguments(0, 1, 1, True))))  # type: ignore[attr-defined]
-        cache.double(np.zeros(cache.BUCKET_WORDS, np.uint64), 0)
+    def __init__(self, problem: Problem, space: Workspace, least_first: bool = False) -> None:
+        self.problem, self.space, self._least_first = problem, space, least_first
+        self._numbers = space.numbers_of(problem.candidates)
+        self.members = np.sort(self._numbers)
+        self.deadline = Deadline()
+        self.nodes, self.seconds = 0, 0.0
 
     def search(
         self,
         costing: int,
         max_guesses: int | None,
-        first: int | None,
+        openings: Array | None,
         *,
+        task: int = ctx.VALUE,
         beam: Beam | None = None,
-        glance: bool = False,
         budget: int = ctx.INF,
         paths: bool = False,
         watch: Watcher | None = None,
     ) -> Outcome:
-        """The least cost of the problem within `max_guesses`, if it is below `budget`. A glance only bounds it."""
-        count = len(self.problem.candidates)
+        """The least cost within `max_guesses`, if it is below `budget`. Raises `OutOfTimeError` past the deadline.
+
+        `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
+        that is present has its least.
+        """
+        count = len(self.members)
         left = count + 1 if max_guesses is None else min(max_guesses + (self.problem.goal == "determine"), count + 1)
-        if left < 1:
-            return Outcome(ctx.INF, None)
+        if left < 1 or (openings is not None and not len(openings)):
+            return Outcome(ctx.INF, guesses=np.zeros(0, np.int64))
         root = {
-            "task": ctx.GLANCE if glance else ctx.VALUE,
+            "task": task,
             "costing": costing,
-            "first": -1 if first is None else first,
             "explore": 0 if not beam else 2 * count if beam.depth is None else min(beam.depth, 2 * count),
         }
         rules = {
             "using": self._sound_rules(beam),
             "least_first": self._least_first,
+            "weighted": self.problem.is_weighted,
             "branching": beam.branching if beam else 0,
             "heuristic": KINDS[beam.heuristic] if beam else 0,
         }
         while True:
-            self._space.reset(root, rules)
-            if outcome := self._attempt(left, budget, paths, watch):
+            self.deadline.check()
+            self.space.reset(root, rules, openings, self.problem.revealed)
+            if outcome := self._attempt(task, left, budget, paths, watch):
                 return outcome
-            if self._space.levels > limits.MAX_DEPTH:
+            if self.space.levels > limits.MAX_DEPTH:
                 raise TooLargeError(
                     f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one."
                 )
-            self._space.deepen()
+            self.space.deepen()
 
     def _sound_rules(self, beam: Beam | None) -> int:
         """The pruning rules that hold for this search. Each one's file says why the others do not."""
-        problem, context, unsound = self.problem, self._space.contexts[0], 0
+        context, unsound = self.space.contexts[0], 0
         if not len(context.shapes.secrets):
             unsound |= ctx.SHAPES | ctx.SYMMETRY
         if context.rules["restricted"]:
             unsound |= ctx.SHEETS
-        if problem.consistent or beam:
+        if self.problem.consistent or beam:
             unsound |= ctx.SUBSETS | ctx.FAMILIES
         if beam:  # it breaks ties by the guesses' numbers, so its values differ between isomorphic sets
             unsound |= ctx.SHAPES
-        if not context.families.size or problem.is_partial:
+        if not context.families.size or context.rules["partial"]:
             unsound |= ctx.FAMILIES
         return ~unsound
 
-    def _arguments(self, thread: int, left: int, budget: int, paths: bool) -> tuple[Any, ...]:
-        count, context = len(self.problem.candidates), self._space.contexts[thread]
-        return (
-            context,
-            np.arange(count, dtype=np.uint16),
-            left,
-            budget,
-            np.empty(count, ctx.PENDING),
-            np.full((count * paths, self._space.levels), -1, np.int32),
-            np.empty((count, context.revealed.shape[1]), np.uint64),
-        )
-
-    def _attempt(self, left: int, budget: int, paths: bool, watch: Watcher | None) -> Outcome | None:
+    def _attempt(self, task: int, left: int, budget: int, paths: bool, watch: Watcher | None) -> Outcome | None:
         """Every thread runs the whole search, sharing it through the cache. The first to finish has the result."""
-        contexts, signal = self._space.contexts, self._space.signal
+        contexts, signal = self.space.contexts[: None if len(self.members) >= _THREADS_FROM else 1], self.space.signal
         outcomes: list[Outcome] = []
-        began, nodes_before = time.perf_counter(), self.nodes
+        began, nodes_before = clock.now(), self.nodes
 
-        def work(thread: int) -> None:
-            arguments = self._arguments(thread, left, budget, paths)
-            value = engine.run(*arguments)
+        def work(c: ctx.Context) -> None:
+            pending, played, revealed = self.space.outputs(len(self.members), paths)
+            value = engine.run(c, self.members.copy(), left, budget, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
-                signal[0] = ctx.STOPPED
-                played = arguments[5][np.argsort(self._space.by_weight)] if paths and value < budget else None
-                outcomes.append(Outcome(value, played))
+                stop()
+                found = played[self._numbers] if paths and value < budget else None
+                outcomes.append(Outcome(value, found, _guesses_below(c, budget) if task == ctx.EVERY else None))
 
-        def poll() -> None:
+        def stop() -> None:
+            signal[0] = ctx.STOPPED
+
+        def report() -> None:
             self.nodes = nodes_before + sum(int(c.frames["nodes"].sum()) for c in contexts)
-            cache.grow_if_crowded(self._space.cache)
+            cache.grow_if_crowded(self.space.cache)
             if watch:
                 # Once a thread reads out the strategy, its root frame is about other positions.
                 roots = [(c.frames[0].copy(), c.frames[-1].copy()) for c in contexts]
@@ -146,12 +139,20 @@ class Solver:
                 best = min(int(frame["best"]) for frame in frames)
                 watch(max(int(frame["lower"]) for frame in frames), best if best < ctx.INF else None)
 
+        def poll() -> None:
+            report()
+            self.deadline.check()
+
         try:
-            run_all([partial(work, thread) for thread in range(len(contexts))], poll, self._stop)
+            run_all([partial(work, c) for c in contexts], poll, stop)
         finally:
-            self.seconds += time.perf_counter() - began
-        poll()
+            self.seconds += clock.now() - began
+        report()
         return outcomes[0] if outcomes else None
 
-    def _stop(self) -> None:
-        self._space.signal[0] = ctx.STOPPED
+
+def _guesses_below(c: ctx.Context, budget: int) -> Array:
+    root = c.frames[0]
+    columns = c.order[0, : root["live"]] & ctx.COLUMN_MASK
+    guesses: Array = np.sort(c.guess_of[root["sheet"], columns[c.bounds[0, columns] < budget]])
+    return guesses

@@ -93,7 +93,7 @@ def shape_key(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
 
 @kernel
 def find_symmetries(s: Shapes, members: Array) -> int:
-    """Fill `s.classes` and `s.maps` for `is_least`. Return the number of maps, or 0 if there is no symmetry at all."""
+    """Fill `s.classes` and `s.maps` for `lesser_image`. Return the number of maps, or 0 if there is no symmetry."""
     _sign(s, members)
     names, head, after = s.colours[_NAME], s.classes[_HEAD], s.classes[_NEXT]
     for peg in range(len(s.places)):
@@ -156,23 +156,24 @@ def _match_colours(s: Shapes, order: Array) -> bool:
 
 
 @inline
-def is_least(s: Shapes, maps: int, guess: int) -> bool:
-    """False if a symmetry takes the guess to a lesser one. The least guess of each class always passes."""
-    code, after = s.guesses[guess], s.classes[_NEXT]
+def lesser_image(s: Shapes, maps: int, guess: int) -> int:
+    """The first map that takes the guess to a lesser one, which is left in `s.image`; -1 for the least of its class."""
+    code, after, image = s.guesses[guess], s.classes[_NEXT], s.image
     for m in range(maps):
-        order, image = s.orders[s.maps[m, 0]], s.maps[m, 1:]
+        order, heads, lesser = s.orders[s.maps[m, 0]], s.maps[m, 1:], False
         for peg in range(len(code)):
-            # So far the image equals the code. A colour met before keeps its name; a new one takes its class's next.
+            # A colour met before keeps its name, and a new one takes the next of its class.
             source = code[order[peg]]
-            name = np.int64(image[source])
+            name = np.int64(heads[source])
             for earlier in range(peg):
                 if code[order[earlier]] == source:
-                    name = np.int64(code[earlier])
+                    name = np.int64(image[earlier])
                     break
-                if code[earlier] == name:
+                if image[earlier] == name:
                     name = np.int64(after[name])
-            if name < code[peg]:
-                return False
-            if name > code[peg]:
+            if name > code[peg] and not lesser:
                 break
-    return True
+            image[peg], lesser = name, lesser or name < code[peg]
+        if lesser:
+            return m
+    return -1

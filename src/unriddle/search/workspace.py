@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numba
 import numpy as np
 
 from unriddle import limits
 from unriddle.games.game import Array
 from unriddle.search import context as ctx
-from unriddle.search.cache import IN_USE
+from unriddle.search import engine
+from unriddle.search.cache import BUCKET_WORDS, IN_USE, double
 from unriddle.search.lanes import LANES, stride_for
 from unriddle.search.memory import Plan
 from unriddle.search.options import MAX_BRANCHING
@@ -17,6 +19,7 @@ from unriddle.search.ranking import SCORE_UNIT
 from unriddle.search.scan import TALLY_LABELS
 from unriddle.search.scores import entropy_terms
 from unriddle.search.shapes import shapes_for
+from unriddle.search.threads import run_all
 
 
 class Workspace:
@@ -31,9 +34,10 @@ class Workspace:
         self.cache[IN_USE] = min(len(self.cache), 1 << 19)
 
         weights = np.array(problem.weights or [1] * count, np.int64)
-        self.by_weight = np.argsort(-weights, kind="stable")
-        self._secrets = problem.candidates[self.by_weight]
-        self._weights = weights[self.by_weight]
+        by_weight = np.argsort(-weights, kind="stable")
+        self._numbers = np.argsort(by_weight).astype(np.uint16)
+        self._secrets = problem.candidates[by_weight]
+        self._weights = weights[by_weight]
 
         table = _aligned(count * self._stride + threads * self._arena, game._label_type)
         whole = table[: count * self._stride].reshape(count, self._stride)
@@ -46,7 +50,7 @@ class Workspace:
         self._shared: dict[str, Array] = {
             "table": table,
             "weights": self._weights,
-            "answers": problem.answers[self.by_weight],
+            "answers": problem.answers[by_weight],
             "marks": random.integers(0, 2**64, (count, 2), np.uint64),
             "features": np.zeros((0, 0), np.uint64) if game._features is None else game._features,
             "families": _dense(game._families, self._secrets),
@@ -54,22 +58,43 @@ class Workspace:
             "terms": np.array([terms, terms + random.integers(0, 1 << 24, count + 1) * (sizes > 0)]),
             "cache": self.cache,
             "claims": np.zeros(1 << 12, np.uint64),
+            "openings": np.zeros(game.guess_count, np.int32),
             "signal": self.signal,
         }
         self.contexts = [self._context(thread) for thread in range(threads)]
+        run_all([self._compile], lambda: None)
+
+    def _compile(self) -> None:
+        arguments = self.contexts[0], self._numbers, 1, 1, *self.outputs(1, False)
+        engine.run.compile(tuple(map(numba.typeof, arguments)))  # type: ignore[attr-defined]
+        double(np.zeros(BUCKET_WORDS, np.uint64), 0)
+
+    def numbers_of(self, secrets: Array) -> Array:
+        """The engine's numbers for secrets of the game."""
+        numbers: Array = self._numbers[np.searchsorted(self._problem.candidates, secrets)]
+        return numbers
+
+    def outputs(self, members: int, paths: bool) -> tuple[Array, Array, Array]:
+        """The last three arguments of `engine.run`."""
+        played = np.full((len(self._secrets) * paths, self.levels), -1, np.int32)
+        return np.empty(members, ctx.PENDING), played, np.empty((members, self._shared["features"].shape[1]), np.uint64)
 
     def deepen(self) -> None:
         self.levels = min(4 * self.levels, limits.MAX_DEPTH + 4)
         self.contexts = [self._context(thread) for thread in range(self._threads)]
 
-    def reset(self, root: Mapping[str, int], rules: Mapping[str, int]) -> None:
+    def reset(
+        self, root: Mapping[str, int], rules: Mapping[str, int], openings: Array | None, revealed: Array | None
+    ) -> None:
         """Ready every thread for a new search, with these fields of the root's frame and of the rules."""
         self.signal[0] = ctx.RUNNING
         self._shared["claims"][:] = 0
         for c in self.contexts:
             c.frames[:] = 0
-            c.frames["first"], c.frames["best"] = -1, ctx.INF
-            c.revealed[0] = 0 if self._problem.revealed is None else self._problem.revealed
+            c.frames["best"] = ctx.INF
+            c.revealed[0] = 0 if revealed is None else revealed
+            if openings is not None:
+                c.frames["listed"][0], c.openings[: len(openings)] = len(openings), openings
             for record, fields in (c.frames[0], root), (c.rules, rules):
                 for name, value in fields.items():
                     record[name] = value
@@ -87,7 +112,7 @@ class Workspace:
         rules["restricted"] = rules["consistent"] or rules["hard"]
         rules["shared"] = self._threads > 1
         rules["labels"], rules["arena_end"] = labels, arena + self._arena
-        rules["dead_ends"], rules["weighted"] = problem.has_dead_ends, problem.is_weighted
+        rules["dead_ends"] = problem.has_dead_ends
 
         def grid(width: int, kind: Any) -> Array:
             return np.zeros((levels, width), kind)

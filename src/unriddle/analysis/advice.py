@@ -1,0 +1,196 @@
+"""The next move from any position."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+
+from unriddle.analysis.position import locate
+from unriddle.analysis.verdict import Best, Verdict, judge
+from unriddle.errors import NoStrategyError
+from unriddle.files import FilePath
+from unriddle.games.game import Game, Goal, History
+from unriddle.games.history import TypedHistory
+from unriddle.games.load import load_game
+from unriddle.games.weights import Weights, load_weights
+from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice
+from unriddle.search.problem import Problem
+from unriddle.search.solution import Callback
+from unriddle.search.solve import solve_problem
+from unriddle.strategy.storage import as_strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.verifier import replay
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A guess, with the total and the worst case from here if it is followed by the best play."""
+
+    guess: str
+    total: int
+    worst: int
+
+
+@dataclass(frozen=True)
+class Advice:
+    game: Game
+    history: History
+    candidates: tuple[str, ...]
+    guess: str | None
+    """None once the game is over: the secret was guessed or, under `determine`, the answer is known."""
+    total: int
+    """Over the candidates, counting this guess and those after it."""
+    average: Fraction
+    worst: int
+    optimal: bool
+    lower_bound: int
+    tied: tuple[str, ...] = ()
+    """Every guess that is as good by the objective, `guess` among them. Empty where that is not known."""
+    candidate: Choice | None = None
+    """The best guess that could win at once, where there is one and it is known."""
+    reason: str | None = None
+    """Why `guess` is better, where it cannot be the secret."""
+    cells: Mapping[str, int] = field(default_factory=dict)
+    """For each reply that `guess` could get, how many candidates give it."""
+    source: Literal["search", "cache", "strategy"] = field(default="search", compare=False)
+    seconds: float = field(default=0.0, compare=False)
+
+    @property
+    def ties(self) -> int | None:
+        return len(self.tied) if self.tied or self.guess is None else None
+
+
+def advise(
+    game: str | Game,
+    history: TypedHistory = (),
+    *,
+    objective: Objective = "average",
+    goal: Goal | None = None,
+    max_guesses: int | None = None,
+    consistent: bool = False,
+    first: str | None = None,
+    weights: Weights | None = None,
+    method: Method | Scoring = "exact",
+    heuristic: Heuristic | None = None,
+    branching: int | None = None,
+    depth: int | None = None,
+    strategy: Strategy | FilePath | None = None,
+    time_limit: float | None = 10.0,
+    cache: bool = True,
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: Callback = None,
+) -> Advice:
+    """The best guess after `history`, whose rows are like `"1122=1A0B"` or `("1122", "1A0B")`.
+
+    Ties go to the better worst case, then to a candidate, then to the least guess. The options are those of `solve`,
+    but `max_guesses` counts the history too, and `first` is the next guess. `strategy` is followed for as long as the
+    history has followed it. Raises `ContradictionError` if no secret fits.
+    """
+    options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
+    followed = None if strategy is None else as_strategy(strategy, load_game(game), goal)
+    whole = whole_game(game, followed.goal if followed else goal, consistent, weights)
+    rows, candidates = locate(whole.game, history)
+    problem = whole.narrowed(candidates, rows)
+    if is_over(problem):
+        return Advice(whole.game, rows, tuple(problem.names), None, 0, Fraction(0), 0, True, 0)
+    if followed and first is None and (verdict := _follow(followed, problem, options)):
+        return dataclasses.replace(_describe(problem, verdict), source="strategy")
+    return _describe(problem, best_from(whole, problem, options, cache, progress))
+
+
+def whole_game(game: str | Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Problem:
+    game = load_game(game)
+    goal = goal or game.goal
+    check_choice("goal", goal, Goal)
+    game._check_rules(goal, consistent)
+    return Problem(game, goal, consistent, np.arange(len(game.secrets)), load_weights(game, weights))
+
+
+def is_over(problem: Problem) -> bool:
+    won = any(reply == problem.game.winning_reply for _, reply in problem.history)
+    return won or (problem.goal == "determine" and problem.is_settled)
+
+
+def best_from(whole: Problem, problem: Problem, options: Options, cache: bool, progress: Callback = None) -> Verdict:
+    """As `judge`, for any position that is not over, and with `max_guesses` counting its history."""
+    limit, played = options.max_guesses, len(problem.history)
+    here = dataclasses.replace(options, max_guesses=None if limit is None else max(limit - played, 0))
+    try:
+        if not problem.is_settled:
+            return judge(whole, problem, here, cache, progress)
+        solution = solve_problem(problem, here)
+    except NoStrategyError as error:
+        if limit is None or not played:
+            raise
+        raise NoStrategyError(
+            f"After {played} of {limit} guesses, {len(problem.candidates)} candidates remain. {error} "
+            "Leave out --max-guesses for the best advice without that promise."
+        ) from None
+    best = Best((str(solution.first),), solution.total, solution.worst)
+    return Verdict(best, True, solution.value, best.guesses, best if solution.worst == 1 else None)
+
+
+def _follow(strategy: Strategy, problem: Problem, options: Options) -> Verdict | None:
+    node: Node | Leaf | None = strategy.tree
+    for guess, reply in problem.history:
+        node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
+    if not isinstance(node, Node):
+        return None
+    score = replay(dataclasses.replace(strategy, tree=node), problem.weights, problem.names, problem.history)
+    if options.max_guesses is not None and len(problem.history) + score.worst > options.max_guesses:
+        return None
+    total, worst = problem.counting_bounds()
+    lower, value = (worst, score.worst) if options.objective == "worst" else (total, score.total)
+    optimal = lower == value and (options.objective == "average" or worst == score.worst)
+    return Verdict(Best((node.guess,), score.total, score.worst), optimal, lower)
+
+
+def _describe(problem: Problem, verdict: Verdict) -> Advice:
+    best, winning, names = verdict.best, verdict.winning, problem.names
+    guess = verdict.preferred[0]
+    choice = Choice(guess, best.total, best.worst)
+    cells = _cells(problem, guess)
+    can_win = problem.game.winning_reply in cells
+    rival = Choice(winning.guesses[0], winning.total, winning.worst) if winning else None
+    candidate = choice if can_win else rival
+    is_odd = not can_win and problem.game.winning_reply is not None and problem.goal == "reveal" and len(names) > 1
+    return Advice(
+        problem.game,
+        problem.history,
+        tuple(names),
+        guess,
+        best.total,
+        Fraction(best.total, problem.weight),
+        best.worst,
+        verdict.optimal,
+        verdict.lower_bound,
+        verdict.tied or (),
+        candidate,
+        _reason(problem, choice, cells, candidate) if is_odd else None,
+        cells,
+        "cache" if verdict.cached else "search",
+        verdict.seconds,
+    )
+
+
+def _cells(problem: Problem, guess: str) -> dict[str, int]:
+    return dict(Counter(problem.game.reply(guess, secret) for secret in problem.names).most_common())
+
+
+def _reason(problem: Problem, choice: Choice, cells: Mapping[str, int], rival: Choice | None) -> str:
+    def split(cells: Mapping[str, int]) -> str:
+        largest = max(cells.values())
+        return "tells all of them apart" if largest == 1 else f"makes {len(cells)} groups of up to {largest}"
+
+    reason = f"{choice.guess} cannot be the secret, but of the {len(problem.names)} candidates it {split(cells)}."
+    if rival is None:
+        return reason
+    costs = [f"totals {rival.total} against {choice.total}"] * (rival.total != choice.total)
+    costs += [f"may need {rival.worst} guesses against {choice.worst}"] * (rival.worst != choice.worst)
+    outcome = f"and {' and '.join(costs)}" if costs else "and does as well"
+    return f"{reason} The best candidate, {rival.guess}, {split(_cells(problem, rival.guess))}, {outcome}."

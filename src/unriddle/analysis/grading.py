@@ -1,0 +1,131 @@
+"""How good each move of a game was, apart from how lucky."""
+
+import dataclasses
+import math
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from unriddle.analysis.advice import best_from, is_over, whole_game
+from unriddle.analysis.position import locate
+from unriddle.analysis.verdict import Verdict
+from unriddle.errors import InputError, NoStrategyError
+from unriddle.games.game import Game, Goal, History
+from unriddle.games.history import TypedHistory
+from unriddle.games.weights import Weights
+from unriddle.search.options import Options
+from unriddle.search.problem import Problem
+from unriddle.search.solution import Callback
+
+
+@dataclass(frozen=True)
+class Move:
+    guess: str
+    reply: str
+    candidates: int
+    """Before the move."""
+    remaining: int
+    """After it."""
+    regret: int | None
+    """The total after this guess, less the best total. None if the guess breaks the options, or any guess would."""
+    best: tuple[str, ...]
+    """The guesses that have no regret, the advised one first."""
+    information: float
+    """Bits that the reply gave."""
+    expected_information: float
+    """Bits that the guess gives on average."""
+    skill: Fraction | None
+    """Guesses that the choice saved against best play, on average: 0 or less."""
+    luck: Fraction | None
+    """Guesses that this reply saved against the average reply."""
+    proved: bool
+    """False if time ran out on a search behind these figures. They then compare the best strategies found."""
+
+
+@dataclass(frozen=True)
+class Grade:
+    game: Game
+    moves: tuple[Move, ...]
+    finished: bool
+    par: Fraction | None
+    """The average of best play from the start. A finished game's length is this, less all its skill and luck."""
+
+
+def grade(
+    game: str | Game,
+    history: TypedHistory,
+    *,
+    goal: Goal | None = None,
+    max_guesses: int | None = None,
+    consistent: bool = False,
+    weights: Weights | None = None,
+    time_limit: float | None = 10.0,
+    cache: bool = True,
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: Callback = None,
+) -> Grade:
+    """Grade each move of a finished or running game by the total. `time_limit` is for each search.
+
+    Solved positions are remembered, so many games cost little more than their distinct positions.
+    """
+    options = Options(max_guesses=max_guesses, threads=threads, memory=memory, time_limit=time_limit)
+    whole = whole_game(game, goal, consistent, weights)
+    rows, _ = locate(whole.game, history)
+    if not rows:
+        raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
+
+    def evaluate(problem: Problem, first: str | None = None) -> Verdict | None:
+        if not is_over(problem) and not (consistent and first and first not in problem.names):
+            with suppress(NoStrategyError):
+                return best_from(whole, problem, dataclasses.replace(options, first=first), cache, progress)
+        return None
+
+    problems = [_after(whole, rows[:played]) for played in range(len(rows) + 1)]
+    verdicts = [evaluate(problem) for problem in problems]
+    moves = []
+    for played, (guess, _) in enumerate(rows):
+        before, best = problems[played], verdicts[played]
+        own = best if best is None or guess in (best.tied or best.best.guesses) else evaluate(before, guess)
+        moves.append(_move(before, problems[played + 1], best, own, verdicts[played + 1]))
+    par = Fraction(verdicts[0].best.total, whole.weight) if verdicts[0] else None
+    return Grade(whole.game, tuple(moves), is_over(problems[-1]), par)
+
+
+def _after(whole: Problem, rows: History) -> Problem:
+    return whole.narrowed(locate(whole.game, rows)[1], rows)
+
+
+def _move(before: Problem, after: Problem, best: Verdict | None, own: Verdict | None, then: Verdict | None) -> Move:
+    guess, reply = after.history[-1]
+    shares: Counter[str] = Counter()
+    for secret, weight in zip(before.names, before.weights or [1] * len(before.names), strict=True):
+        shares[before.game.reply(guess, secret)] += weight
+
+    def bits(share: int) -> float:
+        return math.log2(before.weight / share) if share else 0.0
+
+    regret = skill = luck = None
+    alternatives = tuple(dict.fromkeys([*best.preferred, *(best.tied or ())])) if best else ()
+    if is_over(before):  # under `determine`, a guess after the answer was known
+        regret, skill, luck = before.weight, Fraction(-1), Fraction(0)
+    elif best and own:
+        regret = max(own.best.total - best.best.total, 0)
+        skill = Fraction(-regret, before.weight)
+        if then or is_over(after):
+            rest = Fraction(then.best.total, after.weight) if then else 0
+            luck = Fraction(own.best.total, before.weight) - 1 - rest
+    return Move(
+        guess,
+        reply,
+        len(before.candidates),
+        len(after.candidates),
+        regret,
+        alternatives,
+        bits(shares[reply]),
+        math.fsum(share * bits(share) for share in shares.values()) / before.weight,
+        skill,
+        luck,
+        all(verdict.optimal for verdict in (best, own, then) if verdict),
+    )

@@ -1,0 +1,90 @@
+"""The command `grade`."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import unriddle
+from unriddle.cli import options
+from unriddle.cli.output import listing, print_json
+from unriddle.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from unriddle import Grade, Move
+
+
+def grade(
+    game: options.GameArgument,
+    history: options.HistoryArgument = None,
+    goal: options.GoalOption = None,
+    max_guesses: options.MaxGuessesOption = None,
+    consistent: options.ConsistentOption = False,
+    weights: options.WeightsOption = None,
+    time_limit: options.TimeLimitOption = 10.0,
+    cache: options.CacheOption = True,
+    threads: options.ThreadsOption = None,
+    memory: options.MemoryOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Grade each move of a game, with luck apart from skill.
+
+    A move's regret is the total after it, less the best total. --time-limit is for each search.
+
+    \b
+    Example:
+      unriddle grade mastermind 1111=3A0B 1112=3A0B 1134=3A0B
+    """
+    with show_progress() as progress:
+        result = unriddle.grade(
+            game,
+            history or (),
+            goal=goal,
+            max_guesses=max_guesses,
+            consistent=consistent,
+            weights=weights,
+            time_limit=time_limit,
+            cache=cache,
+            threads=threads,
+            memory=memory,
+            progress=progress,
+        )
+    if as_json:
+        moves = [{key: _plain(value) for key, value in vars(move).items()} for move in result.moves]
+        print_json({"game": result.game.spec, "finished": result.finished, "par": _plain(result.par), "moves": moves})
+    else:
+        print_grade(result)
+
+
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Fraction) else value
+
+
+def print_grade(result: "Grade") -> None:
+    rows = [["Move", "Candidates", "Bits (mean)", "Regret", "Skill", "Luck", "Best"], *map(_row, result.moves)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *middle, last in rows:
+        print(first.ljust(widths[0]), *map(str.rjust, middle, widths[1:]), last, sep="  ")
+    skills, lucks = [move.skill for move in result.moves], [move.luck for move in result.moves]
+    if result.par is not None and None not in skills + lucks:
+        skill, luck = (_signed(sum(filter(None, values), Fraction())) for values in (skills, lucks))
+        length = f"This game took {len(result.moves)}" if result.finished else "So far"
+        print(f"\nBest play averages {float(result.par):.2f} guesses. {length}: skill {skill}, luck {luck}.")
+    if any(move.regret is None for move in result.moves):
+        print("- The options could not be met after this guess.")
+    if not all(move.proved for move in result.moves):
+        print("~ Time ran out, so this compares the best strategies found.")
+
+
+def _row(move: "Move") -> list[str]:
+    return [
+        f"{move.guess}={move.reply}",
+        f"{move.candidates} > {move.remaining}",
+        f"{move.information:.2f} ({move.expected_information:.2f})",
+        "-" if move.regret is None else f"{'' if move.proved else '~'}{move.regret}",
+        _signed(move.skill),
+        _signed(move.luck),
+        listing(move.best, 3),
+    ]
+
+
+def _signed(guesses: Fraction | None) -> str:
+    return "-" if guesses is None else f"{float(guesses):+.2f}" if guesses else "0"
