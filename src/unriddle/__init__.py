@@ -7,14 +7,22 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from unriddle.analysis.advice import Advice as Advice
+    from unriddle.analysis.advice import Choice as Choice
+    from unriddle.analysis.advice import advise as advise
     from unriddle.analysis.classes import Classes as Classes
     from unriddle.analysis.classes import Equivalence as Equivalence
     from unriddle.analysis.classes import GuessClass as GuessClass
     from unriddle.analysis.classes import Permutation as Permutation
     from unriddle.analysis.classes import classes as classes
+    from unriddle.analysis.codemakers import devil_reply as devil_reply
+    from unriddle.analysis.codemakers import draw_secret as draw_secret
     from unriddle.analysis.complete import Completion as Completion
     from unriddle.analysis.complete import Gap as Gap
     from unriddle.analysis.complete import complete as complete
+    from unriddle.analysis.grading import Grade as Grade
+    from unriddle.analysis.grading import Move as Move
+    from unriddle.analysis.grading import grade as grade
     from unriddle.analysis.info import Info as Info
     from unriddle.analysis.info import info as info
     from unriddle.analysis.puzzles import Puzzle as Puzzle
@@ -50,8 +58,11 @@ if TYPE_CHECKING:
     from unriddle.strategy.verify import verify as verify
 
 _MODULES = {
+    "analysis.advice": ("Advice", "Choice", "advise"),
     "analysis.classes": ("Classes", "Equivalence", "GuessClass", "Permutation", "classes"),
+    "analysis.codemakers": ("devil_reply", "draw_secret"),
     "analysis.complete": ("Completion", "Gap", "complete"),
+    "analysis.grading": ("Grade", "Move", "grade"),
     "analysis.info": ("Info", "info"),
     "analysis.puzzles": ("Puzzle", "check_puzzle", "make_puzzle"),
     "errors": (

@@ -4,12 +4,22 @@ from typing import Annotated
 
 import typer
 
-from unriddle.cli import bench, classes, complete, convert, info, puzzle, solve, verify
+from unriddle.cli import advise, bench, classes, complete, convert, grade, info, puzzle, solve, verify
 
 # Help is plain text: the rich renderer takes longer to import than all the rest.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 
-for command in solve.solve, verify.verify, convert.convert, complete.complete, info.info, classes.classes, bench.bench:
+for command in (
+    solve.solve,
+    advise.advise,
+    grade.grade,
+    verify.verify,
+    convert.convert,
+    complete.complete,
+    info.info,
+    classes.classes,
+    bench.bench,
+):
     app.command()(command)
 app.add_typer(puzzle.app)
 

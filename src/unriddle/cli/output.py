@@ -52,6 +52,10 @@ def join_names(names: Sequence[str]) -> str:
     return (", " if any(" " in name for name in names) else " ").join(names)
 
 
+def listing(names: Sequence[str], most: int) -> str:
+    return join_names(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
 def score_fields(score: "Score") -> dict[str, object]:
     return {
         "secrets": score.secrets,

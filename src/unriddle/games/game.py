@@ -1,5 +1,7 @@
 """The `Game` type: all that solvers, the verifier and front ends may know about a game."""
 
+import hashlib
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -153,6 +155,13 @@ class Game(ABC):
     def _neighbours(self) -> Sequence[Neighbour]:
         """The games to try when no secret fits a history. Each scores every guess of this one."""
         return ()
+
+    @cached_property
+    def _identity(self) -> str | None:
+        """A digest that two games share only if they are the same. None for a user's own class, which may change."""
+        if not type(self).__module__.startswith("unriddle."):
+            return None
+        return hashlib.sha256(json.dumps([self.spec, self._contents], sort_keys=True).encode()).hexdigest()
 
     # By number
 
