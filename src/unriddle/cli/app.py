@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from unriddle.cli import advise, bench, classes, complete, convert, grade, info, puzzle, solve, verify
+from unriddle.cli import advise, bench, classes, complete, convert, grade, info, play, puzzle, solve, verify
 
 # Help is plain text: the rich renderer takes longer to import than all the rest.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
@@ -21,6 +21,7 @@ for command in (
     bench.bench,
 ):
     app.command()(command)
+app.command()(play.play)
 app.add_typer(puzzle.app)
 
 

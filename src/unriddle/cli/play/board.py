@@ -1,0 +1,65 @@
+"""How a game looks. Colour only repeats what the text says."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from unriddle.cli.output import guess_words, listing
+from unriddle.games.codes import CodeGame
+from unriddle.games.colours import named_colours
+from unriddle.games.game import Game
+
+_SHOWN = 40
+_TILES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold bright_white on bright_black"}
+_COLOURS = {"red": 203, "green": 77, "blue": 75, "yellow": 227, "orange": 214, "purple": 141, "cyan": 87}
+_COLOURS |= {"white": 255, "pink": 218, "brown": 137, "black": 244, "grey": 250, "magenta": 201, "lime": 154}
+"""Terminal colours on which black can be read."""
+_BY_TILE = "a letter for each place: G in place, Y misplaced, B absent"
+_LEGENDS = {
+    "pegs": "such as 1A2B: 1 in place, 2 more misplaced",
+    "black": "such as 1A: 1 in place",
+    "jotto": "the number of letters in common, or win",
+    "slots": _BY_TILE,
+    "tiles": _BY_TILE,
+}
+
+
+def count(game: Game, guesses: int) -> str:
+    return f"{guesses} {guess_words(game)[guesses != 1]}"
+
+
+def remaining(candidates: Sequence[str]) -> str:
+    return f"{len(candidates):,} candidate{'s' * (len(candidates) != 1)}: {listing(candidates, _SHOWN)}"
+
+
+def rules(game: Game) -> list[str]:
+    """What a secret and a reply look like."""
+    secrets = game.secrets
+    if game.winning_reply is None:
+        return [remaining(secrets) + "."]
+    lines = [f"There are {len(secrets):,} secrets, from {secrets[0]} to {secrets[-1]}."]
+    if not isinstance(game, CodeGame):
+        return [*lines, "A reply is < if the guess is too low, > if it is too high, and = if it is right."]
+    if game._symmetry is not None and len(game.symbols) <= _SHOWN:
+        lines.append(f"A guess is {game.length} of the symbols {' '.join(game.symbols)}.")
+    return [*lines, f"A reply is {_LEGENDS[game.rule]}."]
+
+
+def code(game: Game, guess: str) -> Text:
+    """A guess or a secret, with each peg in its colour where there are colours enough."""
+    if not isinstance(game, CodeGame) or game._symmetry is None or len(game.symbols) > len(_COLOURS):
+        return Text(guess, "bold")
+    if named := named_colours(game.symbols):
+        colours = {game.symbols[named[name]]: _COLOURS[name] for name in reversed(_COLOURS) if name in named}
+    else:
+        colours = dict(zip(game.symbols, _COLOURS.values(), strict=False))
+    return Text.assemble(*((peg, f"black on color({colours[peg]})" if peg in colours else "bold") for peg in guess))
+
+
+def row(game: Game, number: int, guess: str, reply: str) -> Text:
+    shown = code(game, guess)
+    if isinstance(game, CodeGame) and _LEGENDS[game.rule] == _BY_TILE:
+        tiles = zip(game._split(guess), reply, strict=True)
+        shown = Text.assemble(*((f" {symbol} ", _TILES[tile]) for symbol, tile in tiles))
+    style = "bold green" if reply == game.winning_reply else "bold cyan"
+    return Text.assemble((f"{number:>3}  ", "dim"), shown, "  ", (reply, style))

@@ -1,0 +1,159 @@
+"""The program guesses, and the player holds the secret."""
+
+from functools import partial
+
+import typer
+from rich.text import Text
+
+from unriddle.cli.output import guess_words
+from unriddle.cli.play import board
+from unriddle.cli.play.setup import Setup
+from unriddle.cli.play.terminal import Entry, Terminal
+from unriddle.errors import ContradictionError, InputError
+from unriddle.games.table import YES_OR_NO
+
+_SHOWN_REPLIES = 8
+_COMMANDS = {
+    "undo": "Take back the last reply.",
+    "fix ROW REPLY": "Change the reply in an earlier row.",
+    "list": "The secrets that fit every reply so far.",
+    "board": "The rules and the moves so far.",
+    "quit": "Stop. Ctrl-D does the same.",
+}
+
+
+class Maker:
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._game = setup, setup.game
+        self._terminal = Terminal()
+        self._history: list[tuple[str, str]] = []
+        self._candidates: list[str] = []
+        self._guess: str | None = None
+        """The guess that awaits its reply."""
+
+    def run(self) -> None:
+        with self._terminal.thinking():  # before the player thinks of a secret, since the options may be refused
+            self._guess = self._setup.advise((), insist=True).guess
+        self._terminal.say(f"{self._game.spec}. Think of a secret, and I will find it.", "bold")
+        self._show_rules()
+        self._terminal.say("Type :undo to take back a reply, :quit to stop, :help for more.\n")
+        while self._turn():
+            pass
+
+    def _turn(self) -> bool:
+        """Whether the game goes on."""
+        try:
+            self._candidates = self._setup.candidates(self._history)
+        except ContradictionError as error:
+            return self._repair(error)
+        if self._history and self._history[-1][1] == self._game.winning_reply:
+            self._announce()
+            return False
+        if self._guess is None:
+            with self._terminal.thinking():
+                self._guess = self._setup.advise(self._history).guess
+        return self._confirm() if self._guess is None else self._put(self._guess)
+
+    def _put(self, guess: str) -> bool:
+        label, left = f"{guess_words(self._game)[0].title()} {len(self._history) + 1}: ", len(self._candidates)
+        note = f"  ({left:,} candidate{'s' * (left > 1)})"
+        self._terminal.say(Text.assemble(label, board.code(self._game, guess), (note, "dim")))
+        entry = self._terminal.ask(self._prompt(guess), partial(self._game._parse_reply_to, guess), _COMMANDS)
+        if entry.command is not None:
+            return self._obey(entry)
+        self._history.append((guess, entry.text))
+        self._guess = None
+        self._terminal.say(board.row(self._game, len(self._history), guess, entry.text))
+        return True
+
+    def _prompt(self, guess: str) -> str:
+        """Each question has replies of its own, which no rule tells."""
+        if self._game.winning_reply is not None:
+            return "Reply"
+        replies = sorted({self._game.reply(guess, secret) for secret in self._game.secrets})
+        return f"Reply ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
+
+    def _announce(self) -> None:
+        answer = board.code(self._game, self._game.answer(self._candidates[0]))
+        verdict = f"Found in {board.count(self._game, len(self._history))}."
+        self._terminal.say(Text.assemble("\n", (verdict, "bold green"), " Your secret is ", answer, "."))
+
+    def _confirm(self) -> bool:
+        """No reply has confirmed the answer, so it may rest on a mistyped one."""
+        self._announce()
+        entry = self._terminal.ask("Is that right? (yes, no)", _yes_or_no, _COMMANDS)
+        if entry.command is not None:
+            return entry.command != "quit" and self._obey(entry)
+        if entry.text == "yes":
+            return False
+        self._terminal.warn("Then a reply was wrong, or your secret is not one of this game.")
+        return self._obey(self._ask_for_fix())
+
+    def _repair(self, error: ContradictionError) -> bool:
+        self._candidates = []
+        self._terminal.warn(f"\n{error}")
+        if not self._obey(self._ask_for_fix()):
+            raise typer.Exit(error.exit_code)
+        return True
+
+    def _ask_for_fix(self) -> Entry:
+        def parse(text: str) -> str:
+            self._parse_fix(text)
+            return text
+
+        self._show_rows()
+        command, text = self._terminal.ask("Row and its right reply, or undo", parse, _COMMANDS)
+        return Entry(command or "fix", text)
+
+    def _obey(self, entry: Entry) -> bool:
+        match entry.command:
+            case "undo" | "fix" if not self._history:
+                self._terminal.warn(f"There is no reply to {entry.command} yet.")
+            case "undo":
+                self._guess = self._history.pop()[0]
+            case "fix":
+                try:
+                    self._fix(*self._parse_fix(entry.text))
+                except InputError as error:
+                    self._terminal.warn(error)
+            case "list":
+                self._terminal.say(board.remaining(self._candidates) if self._candidates else "No secret fits.")
+            case "board":
+                self._show_rules()
+                self._show_rows()
+            case _:
+                self._terminal.say("Stopped.")
+                return False
+        return True
+
+    def _parse_fix(self, text: str) -> tuple[int, str]:
+        """The index of a row, and its new reply."""
+        number, _, reply = text.partition(" ")
+        places = {str(place + 1): place for place in range(len(self._history))}
+        if number not in places or not reply:
+            example = "".join(f", as in: fix 1 {old}" for _, old in self._history[:1])
+            raise InputError(f"Give a row from 1 to {len(places)} and its right reply{example}")
+        return places[number], self._game._parse_reply_to(self._history[places[number]][0], reply)
+
+    def _fix(self, place: int, reply: str) -> None:
+        """Later rows still tell something, so they stay, unless they follow a win or the rules now forbid them."""
+        later = self._history[place + 1 :]
+        self._history[place:], self._guess = [(self._history[place][0], reply)], None
+        for move in later if reply != self._game.winning_reply else ():
+            if self._game.objection(move[0], self._history) is None:
+                self._history.append(move)
+        self._show_rows()
+
+    def _show_rules(self) -> None:
+        for line in board.rules(self._game):
+            self._terminal.say(line)
+
+    def _show_rows(self) -> None:
+        for number, move in enumerate(self._history, 1):
+            self._terminal.say(board.row(self._game, number, *move))
+
+
+def _yes_or_no(text: str) -> str:
+    if text.lower() not in YES_OR_NO:
+        raise InputError("Type yes or no.")
+    return YES_OR_NO[text.lower()]

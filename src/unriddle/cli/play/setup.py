@@ -1,0 +1,82 @@
+"""The rules and options of one game, checked before it starts, and the library's functions called with them."""
+
+import logging
+from typing import Any
+
+import unriddle
+from unriddle.analysis.advice import whole_game
+from unriddle.analysis.position import locate
+from unriddle.errors import NoStrategyError, NotFoundError
+from unriddle.games.game import Game, Goal, History
+from unriddle.search.options import Options, check_number
+
+_SLOW_MOVES = 4
+"""The grades share the time limit as if this many moves, at most, needed all of their share."""
+
+
+class Setup:
+    def __init__(
+        self,
+        game: Game,
+        goal: Goal | None,
+        consistent: bool,
+        weights: str | None,
+        strategy: str | None,
+        search: Options,
+        cache: bool,
+    ) -> None:
+        check_number("The limit on guesses", search.max_guesses, 1)
+        self._strategy = None if strategy is None else unriddle.load_strategy(strategy, game, goal)
+        self.game, self.consistent, self.max_guesses = game, consistent, search.max_guesses
+        whole = whole_game(game, self._strategy.goal if self._strategy else goal, consistent, weights)
+        whole.check()
+        self.goal = whole.goal
+        # Read once, so that a warning about the file does not come again at every move.
+        self.weights = None if weights is None else dict(zip(game.secrets, whole.weights or (), strict=True))
+        self._first = None if search.first is None else game.parse_guess(search.first)
+        self._search = search
+        self._shared: dict[str, Any] = {
+            "goal": self.goal,
+            "consistent": consistent,
+            "time_limit": search.time_limit,
+            "cache": cache,
+            "threads": search.threads,
+            "memory": search.memory,
+        }
+
+    def candidates(self, history: History) -> list[str]:
+        """Raises `ContradictionError` with the diagnosis where there are none."""
+        secrets = self.game.secrets
+        return [secrets[secret] for secret in locate(self.game, history)[1].tolist()]
+
+    def advise(self, history: History, *, insist: bool = False) -> "unriddle.Advice":
+        """Where the limit on guesses cannot be guaranteed, say so and advise without it, unless told to `insist`."""
+        try:
+            return self._advise_within(history, self.max_guesses)
+        except (NoStrategyError, NotFoundError):
+            if insist or self.max_guesses is None:
+                raise
+            logging.getLogger("unriddle").info("No strategy was found that keeps to the limit of %d.", self.max_guesses)
+            return self._advise_within(history, None)
+
+    def _advise_within(self, history: History, max_guesses: int | None) -> "unriddle.Advice":
+        return unriddle.advise(
+            self.game,
+            history,
+            objective=self._search.objective,
+            method=self._search.method,
+            max_guesses=max_guesses,
+            first=None if history else self._first,
+            weights=self.weights,
+            strategy=self._strategy,
+            **self._shared,
+        )
+
+    def devil_reply(self, history: History, guess: str) -> str:
+        return unriddle.devil_reply(self.game, history, guess, **self._shared)
+
+    def grade(self, history: History) -> "unriddle.Grade":
+        """Without the limit on guesses, which a player may well have been unable to guarantee."""
+        limit = self._search.time_limit
+        share = {"time_limit": limit and limit / min(len(history), _SLOW_MOVES)}
+        return unriddle.grade(self.game, history, weights=self.weights, **self._shared | share)
