@@ -17,7 +17,7 @@ def data_folder(tmp_path, monkeypatch):
 def cache_folder(tmp_path, monkeypatch):
     """Each test starts with no solved position."""
     monkeypatch.setenv("UNRIDDLE_CACHE", str(tmp_path / "cache"))
-    store._recent.clear()
+    store.forget()
     return tmp_path / "cache"
 
 

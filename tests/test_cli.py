@@ -11,7 +11,7 @@ import unriddle
 from unriddle.cli import main
 from unriddle.cli.options import parse_size
 
-COMMANDS = "solve", "verify", "convert", "complete", "info", "classes", "play", "puzzle", "bench"
+COMMANDS = "solve", "advise", "grade", "verify", "convert", "complete", "info", "classes", "play", "puzzle", "bench"
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The next move from any position."""
 
 import dataclasses
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -179,7 +178,8 @@ def _describe(problem: Problem, verdict: Verdict) -> Advice:
 
 
 def _cells(problem: Problem, guess: str) -> dict[str, int]:
-    return dict(Counter(problem.game.reply(guess, secret) for secret in problem.names).most_common())
+    sizes = {reply: len(cell) for reply, cell in problem.game._cells(guess, problem.candidates).items()}
+    return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
 
 
 def _reason(problem: Problem, choice: Choice, cells: Mapping[str, int], rival: Choice | None) -> str:

@@ -2,17 +2,18 @@
 
 import dataclasses
 import math
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+
+import numpy as np
 
 from unriddle.analysis.advice import best_from, is_over, whole_game
 from unriddle.analysis.position import locate
 from unriddle.analysis.verdict import Verdict
 from unriddle.errors import InputError, NoStrategyError
-from unriddle.games.game import Game, Goal, History
-from unriddle.games.history import TypedHistory
+from unriddle.games.game import Game, Goal
+from unriddle.games.history import TypedHistory, narrow
 from unriddle.games.weights import Weights
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
@@ -82,7 +83,9 @@ def grade(
                 return best_from(whole, problem, dataclasses.replace(options, first=first), cache, progress)
         return None
 
-    problems = [_after(whole, rows[:played]) for played in range(len(rows) + 1)]
+    problems = [whole]
+    for played, row in enumerate(rows, 1):
+        problems.append(whole.narrowed(narrow(whole.game, [row], problems[-1].candidates), rows[:played]))
     verdicts = [evaluate(problem) for problem in problems]
     moves = []
     for played, (guess, _) in enumerate(rows):
@@ -93,15 +96,11 @@ def grade(
     return Grade(whole.game, tuple(moves), is_over(problems[-1]), par)
 
 
-def _after(whole: Problem, rows: History) -> Problem:
-    return whole.narrowed(locate(whole.game, rows)[1], rows)
-
-
 def _move(before: Problem, after: Problem, best: Verdict | None, own: Verdict | None, then: Verdict | None) -> Move:
     guess, reply = after.history[-1]
-    shares: Counter[str] = Counter()
-    for secret, weight in zip(before.names, before.weights or [1] * len(before.names), strict=True):
-        shares[before.game.reply(guess, secret)] += weight
+    weights = np.array(before.weights or [1] * len(before.candidates))
+    cells = before.game._cells(guess, before.candidates)
+    shares = {label: int(weights[np.searchsorted(before.candidates, cell)].sum()) for label, cell in cells.items()}
 
     def bits(share: int) -> float:
         return math.log2(before.weight / share) if share else 0.0

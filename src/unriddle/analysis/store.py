@@ -41,6 +41,11 @@ def keep(key: str, entry: Any) -> None:
         _execute("DELETE FROM positions WHERE rowid <= (SELECT max(rowid) FROM positions) - ?", _MOST_ENTRIES)
 
 
+def forget() -> None:
+    """Drop what this process holds. The file stays."""
+    _recent.clear()
+
+
 def _remember(key: str, text: str) -> None:
     _recent[key] = text
     if len(_recent) > _REMEMBERED:

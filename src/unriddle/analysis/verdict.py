@@ -128,6 +128,11 @@ _lock = threading.Lock()
 _kept: dict[object, "Workspace"] = {}
 
 
+def forget() -> None:
+    """Drop the table and the bounds that are kept between positions."""
+    _kept.clear()
+
+
 @contextmanager
 def _shared_workspace(whole: Problem, options: Options) -> Iterator["Callable[[], Workspace] | None"]:
     """The last game's table and cache serve all its positions, one caller at a time. Other callers get their own."""
@@ -139,9 +144,9 @@ def _shared_workspace(whole: Problem, options: Options) -> Iterator["Callable[[]
     def workspace() -> "Workspace":
         from unriddle.search.workspace import Workspace
 
-        key = game._identity or game, whole.goal, whole.consistent, whole.weights, options.thread_count
+        key = game, whole.goal, whole.consistent, whole.weights, options.thread_count
         if key not in _kept:
-            _kept.clear()
+            forget()
             _kept[key] = Workspace(whole, plan(game, count, options.thread_count, _SHARED_MEMORY))
         return _kept[key]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import exact, inexact, signature, startup, threads, wordle
+from unriddle.bench import advice, exact, inexact, signature, startup, threads, wordle
 from unriddle.bench.measure import Row, Settings
 from unriddle.bench.peers import find_peers
 from unriddle.errors import InputError, unknown
@@ -17,6 +17,7 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "heuristics": inexact.heuristics,
     "two-phase": inexact.two_phase,
     "wordle": wordle.run,
+    "advice": advice.run,
     "startup": startup.run,
 }
 

@@ -76,6 +76,14 @@ class Game(ABC):
     def __repr__(self) -> str:
         return f"load_game({self.spec!r})"
 
+    def __eq__(self, other: object) -> bool:
+        if self._identity is None or not isinstance(other, Game):
+            return self is other
+        return self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self.spec)
+
     # By name
 
     @property
