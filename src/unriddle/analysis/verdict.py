@@ -79,7 +79,7 @@ def judge(whole: Problem, problem: Problem, options: Options, cache: bool, progr
 
 def _details(request: Request, deadline: Deadline, solution: Solution) -> Iterator[Verdict]:
     deadline.check()
-    from unriddle.search.ties import find_ties, solve_among
+    from unriddle.search.ties import find_ties
 
     problem = request.problem
 
@@ -101,9 +101,8 @@ def _details(request: Request, deadline: Deadline, solution: Solution) -> Iterat
     if request.first is None and own.max() >= 0:
         with suppress(NoStrategyError):
             candidates = np.sort(own[own >= 0])
-            yield dataclasses.replace(
-                verdict, winning=best_of(solve_among(request, deadline, candidates), candidates)[0]
-            )
+            solution = request.confirm(request.campaign_among(deadline, candidates).exact())
+            yield dataclasses.replace(verdict, winning=best_of(solution, candidates)[0])
 
 
 def _opening(solution: Solution) -> Best:

@@ -7,6 +7,8 @@ import dataclasses
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+import numpy as np
+
 from unriddle import clock
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import NotFoundError, TooLargeError
@@ -48,16 +50,21 @@ def _steps(request: Request, deadline: Deadline, found: list[Solution]) -> Itera
     has_table = _fits(request) and entries * _SECONDS_PER_ENTRY < max(deadline.left / 3, 0.05)
     exact, hopeful = options.method == "exact", entries < _HOPELESS_FROM
 
-    def prove(seconds: float) -> Callable[[], Solution]:
+    def prove(seconds: float) -> Iterator[Callable[[], Solution]]:
         upper = min(solution.total for solution in found) if found and options.objective == "average" else None
-        return lambda: request.confirm(request.campaign(deadline.within(seconds)).exact(upper))
+        request.solver.leader = None
+        yield lambda: request.confirm(request.campaign(deadline.within(seconds)).exact(upper))
+        # The proof was cut short, but it may have solved an opening that beats every tree so far.
+        if (leader := request.solver.leader) is not None and options.objective == "average" and request.first is None:
+            campaign = request.campaign_among(deadline, np.array([leader]))
+            yield lambda: dataclasses.replace(request.confirm(campaign.exact()), optimal=False)
 
     def widen(branching: int) -> Callable[[], Solution]:
         return lambda: request.confirm(request.campaign(deadline).two_phase(branching))
 
     if has_table and exact and hopeful:
         request.campaign(deadline)  # builds the table before the proof's share of the time is measured out
-        yield prove(deadline.left / 3)
+        yield from prove(deadline.left / 3)
     yield lambda: request.greedy(options.heuristic or "entropy", deadline.within(0.7 * deadline.left))
     if not has_table or deadline.left <= 0:
         return
@@ -68,9 +75,9 @@ def _steps(request: Request, deadline: Deadline, found: list[Solution]) -> Itera
         began = clock.now()
         yield widen(branching)
         if exact:
-            yield prove((clock.now() - began) * (2 if hopeful else 0.1))
+            yield from prove((clock.now() - began) * (2 if hopeful else 0.1))
     if exact:
-        yield prove(deadline.left)
+        yield from prove(0.9 * deadline.left)
 
 
 def _fits(request: Request) -> bool:

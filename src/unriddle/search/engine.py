@@ -144,7 +144,7 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
     value = _search(c, 0, members, left, budget)
     if value >= budget or not len(paths) or read_shared(c.signal, 0):
         return value
-    spare.lower = spare.best = value
+    spare.lower, spare.best, spare.guess = value, value, root.guess
     spare.task = root.task = CHOOSE
 
     pending[0].start, pending[0].size, pending[0].depth, pending[0].value = 0, len(members), 0, value

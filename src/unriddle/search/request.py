@@ -70,6 +70,13 @@ class Request:
 
         return Campaign(self.solver, self.options, self.openings, self.reporter)
 
+    def campaign_among(self, deadline: Deadline, openings: Array | None) -> "Campaign":
+        """With other openings than the request's. Its bounds are not the request's either, so they go unreported."""
+        from unriddle.search.campaign import Campaign
+
+        self.solver.deadline = deadline
+        return Campaign(self.solver, self.options, openings, Reporter(None, int))
+
     def confirm(self, found: "Found") -> Solution:
         """The engine's result, once the verifier agrees with it."""
         solution = self._verified(tree_from_paths(self.problem, found.paths), found.lower, found.proved)

@@ -52,6 +52,8 @@ class Solver:
         self.members = np.sort(self._numbers)
         self.deadline = Deadline()
         self.nodes, self.seconds = 0, 0.0
+        self.leader: int | None = None
+        """The best opening that the last watched search had finished, even if it was cut short."""
 
     def search(
         self,
@@ -136,7 +138,8 @@ class Solver:
                 # Once a thread reads out the strategy, its root frame is about other positions.
                 roots = [(c.frames[0].copy(), c.frames[-1].copy()) for c in contexts]
                 frames = [spare if spare["task"] == ctx.CHOOSE else root for root, spare in roots]
-                best = min(int(frame["best"]) for frame in frames)
+                best, guess = min((int(frame["best"]), int(frame["guess"])) for frame in frames)
+                self.leader = guess if best < ctx.INF else None
                 watch(max(int(frame["lower"]) for frame in frames), best if best < ctx.INF else None)
 
         def poll() -> None:

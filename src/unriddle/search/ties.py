@@ -6,9 +6,7 @@ import numpy as np
 
 from unriddle.clock import Deadline
 from unriddle.games.game import Array
-from unriddle.search.campaign import Campaign
 from unriddle.search.picking import least_equivalents
-from unriddle.search.reporter import Reporter
 from unriddle.search.request import Request
 from unriddle.search.solution import Solution
 
@@ -25,7 +23,7 @@ class Ties:
 
 def find_ties(request: Request, deadline: Deadline, solution: Solution, openings: Array | None) -> Ties:
     """Given an optimal `solution` among those that start with one of `openings`."""
-    campaign = _campaign(request, deadline, openings)
+    campaign = request.campaign_among(deadline, openings)
     limit = request.options.max_guesses if solution.objective == "average" else solution.worst
     best = tied = campaign.every(solution.total, limit, openings)
     worst = solution.worst
@@ -40,13 +38,3 @@ def find_ties(request: Request, deadline: Deadline, solution: Solution, openings
     if least is None or request.first is not None:
         return Ties(tied, best, solution)
     return Ties(np.flatnonzero(np.isin(least, tied)), np.flatnonzero(np.isin(least, best)), solution)
-
-
-def solve_among(request: Request, deadline: Deadline, openings: Array) -> Solution:
-    return request.confirm(_campaign(request, deadline, openings).exact())
-
-
-def _campaign(request: Request, deadline: Deadline, openings: Array | None) -> Campaign:
-    """Its bounds are not those of the request, so they go unreported."""
-    request.solver.deadline = deadline
-    return Campaign(request.solver, request.options, openings, Reporter(None, int))
