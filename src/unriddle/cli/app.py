@@ -13,6 +13,7 @@ for command in (
     solve.solve,
     advise.advise,
     grade.grade,
+    play.play,
     verify.verify,
     convert.convert,
     complete.complete,
@@ -21,7 +22,6 @@ for command in (
     bench.bench,
 ):
     app.command()(command)
-app.command()(play.play)
 app.add_typer(puzzle.app)
 
 

@@ -78,5 +78,5 @@ class Setup:
     def grade(self, history: History) -> "unriddle.Grade":
         """Without the limit on guesses, which a player may well have been unable to guarantee."""
         limit = self._search.time_limit
-        share = {"time_limit": limit and limit / min(len(history), _SLOW_MOVES)}
+        share: dict[str, Any] = {"time_limit": limit and limit / min(len(history), _SLOW_MOVES)}
         return unriddle.grade(self.game, history, weights=self.weights, **self._shared | share)
