@@ -140,6 +140,11 @@ def test_a_hint_goes_on_when_the_limit_is_out_of_reach(piped):
     assert err
 
 
+def test_a_game_too_large_to_search_is_played_without_hints(piped):
+    code, out, _ = piped("number:100000 --devil", 60000, "?")
+    assert (code, "60000  >" in out, "No hint." in out, "No grades." in out) == (0, True, True, True)
+
+
 def test_a_word_wins_over_a_command(piped, words):
     _, out, _ = piped(f"{words} --devil", "hint", ":hint", "help", "list", ":quit")
     assert re.search(r"1   h  i  n  t   [GYB]{4}\n", out)

@@ -61,6 +61,7 @@ def devil_reply(
             break
         start = time.monotonic()
         try:
+            game._check_size("exact")
             worst = advise(
                 game,
                 [*rows, (guess, reply)],

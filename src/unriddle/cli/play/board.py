@@ -16,8 +16,8 @@ _COLOURS |= {"white": 255, "pink": 218, "brown": 137, "black": 244, "grey": 250,
 """Terminal colours on which black can be read."""
 _BY_TILE = "a letter for each place: G in place, Y misplaced, B absent"
 _LEGENDS = {
-    "pegs": "such as 1A2B: 1 in place, 2 more misplaced",
-    "black": "such as 1A: 1 in place",
+    "pegs": "written as 1A2B for 1 in place and 2 more misplaced",
+    "black": "written as 1A for 1 in place",
     "jotto": "the number of letters in common, or win",
     "slots": _BY_TILE,
     "tiles": _BY_TILE,
@@ -36,7 +36,7 @@ def rules(game: Game) -> list[str]:
     """What a secret and a reply look like."""
     secrets = game.secrets
     if game.winning_reply is None:
-        return [remaining(secrets) + "."]
+        return [f"The secrets are {listing(secrets, _SHOWN)}."]
     lines = [f"There are {len(secrets):,} secrets, from {secrets[0]} to {secrets[-1]}."]
     if not isinstance(game, CodeGame):
         return [*lines, "A reply is < if the guess is too low, > if it is too high, and = if it is right."]

@@ -60,6 +60,7 @@ class Setup:
             return self._advise_within(history, None)
 
     def _advise_within(self, history: History, max_guesses: int | None) -> "unriddle.Advice":
+        self.game._check_size(self._search.method)
         return unriddle.advise(
             self.game,
             history,
@@ -77,6 +78,7 @@ class Setup:
 
     def grade(self, history: History) -> "unriddle.Grade":
         """Without the limit on guesses, which a player may well have been unable to guarantee."""
+        self.game._check_size("exact")
         limit = self._search.time_limit
         share: dict[str, Any] = {"time_limit": limit and limit / min(len(history), _SLOW_MOVES)}
         return unriddle.grade(self.game, history, weights=self.weights, **self._shared | share)
