@@ -124,7 +124,9 @@ def test_equal_guesses_get_equal_grades():
     assert dataclasses.replace(one, guess="6446") == other
 
 
-@pytest.mark.parametrize("spec", ["mastermind:3x5", "mastermind:3x4,reply=tiles", "ab:3x5,leading-zero=no,guess-leading-zero=no"])
+@pytest.mark.parametrize(
+    "spec", ["mastermind:3x5", "mastermind:3x4,reply=tiles", "ab:3x5,leading-zero=no,guess-leading-zero=no"]
+)
 def test_isomorphic_histories_share_an_entry_and_get_their_own_answer(spec):
     game, random, hits = unriddle.load_game(spec), Random(spec), 0
     for _ in range(60):

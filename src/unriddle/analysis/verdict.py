@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from unriddle import limits
 from unriddle.analysis import store
 from unriddle.analysis.image import Image
 from unriddle.clock import Deadline, OutOfTimeError
@@ -59,6 +60,8 @@ class Verdict:
 def judge(whole: Problem, problem: Problem, options: Options, cache: bool, progress: Callback = None) -> Verdict:
     """`problem` is an unsettled position of `whole`. Only what is proved and complete is kept."""
     deadline = Deadline.after(options.time_limit)
+    if len(problem.candidates) > limits.MAX_SEARCHED:
+        problem.game._check_size(options.method)
     with _shared_workspace(whole, options) as workspace:
         request, image = Request(problem, options, progress, workspace), None
         if cache and options.method == "exact" and problem.game._identity is not None:

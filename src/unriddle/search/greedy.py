@@ -41,7 +41,7 @@ class _Position:
 
 class Greedy:
     def __init__(self, problem: Problem, heuristic: Heuristic | Scoring, deadline: Deadline) -> None:
-        """Past the deadline each node but the root chooses among a few candidates only, to get the tree finished."""
+        """Past the deadline nodes choose among a few candidates only, to get the tree finished."""
         self._problem, self._game, self._deadline = problem, problem.game, deadline
         self._scoring = cache(heuristic) if callable(heuristic) else None
         self._kind = ENTROPY if callable(heuristic) else KINDS[heuristic]
@@ -106,15 +106,21 @@ class Greedy:
         if len(members) <= self._game._label_count and (obvious := self._obvious(members)) >= 0:
             return obvious
         guesses: Array | None
-        if position.line and self._deadline.left <= 0 and own.min() >= 0:
-            guesses = own[:: len(own) // _HURRIED + 1]
+        few = own[:: len(own) // _HURRIED + 1] if own.min() >= 0 else None
+        if position.line and few is not None and self._deadline.left <= 0:
+            guesses = few
         elif self._problem.consistent:
             guesses = own[own >= 0]
         elif position.revealed is not None and (features := self._game._features) is not None:
             guesses = np.flatnonzero(~(position.revealed & ~features).any(axis=1))
         else:
             guesses = self._least_guesses(members) if len(members) >= _SYMMETRY_FROM else None
-        picks = [self._best_of(members, block) for block in self._blocks(members, guesses)]
+        picks: list[tuple[Score, int]] = []
+        for block in self._blocks(members, guesses):
+            late = bool(picks) and few is not None and self._deadline.left <= 0
+            picks.append(self._best_of(members, few if late else block))
+            if late:
+                break
         (useless, *_), guess = min(picks, default=(_NO_SCORE, 0))
         if useless and not self._stopped:
             raise NotFoundError("This heuristic leads to candidates that no legal guess tells apart.")
