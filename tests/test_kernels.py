@@ -1,9 +1,12 @@
 """The engine's parts that small games do not reach."""
 
 import os
+import platform
+import re
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
@@ -11,7 +14,9 @@ import unriddle
 from unriddle.search import cache
 from unriddle.search.context import EVEN
 from unriddle.search.memory import Plan, plan
+from unriddle.search.options import Options
 from unriddle.search.problem import Problem
+from unriddle.search.scan import _split_blocks, tally
 from unriddle.search.solver import Solver
 from unriddle.search.workspace import Workspace
 
@@ -19,7 +24,7 @@ from unriddle.search.workspace import Workspace
 def solver_for(spec, layout):
     game = unriddle.load_game(spec)
     problem = Problem(game, "reveal", False, np.arange(game.secret_count), None)
-    return Solver(problem, Workspace(problem, layout))
+    return Solver(problem, Workspace(problem, layout), Options())
 
 
 @pytest.mark.parametrize("spec", ["mastermind", "ab:4x7", "mastermind:5x3"])
@@ -57,6 +62,19 @@ def test_the_plan_keeps_within_the_limit(megabytes):
     game = unriddle.load_game("ab")
     layout = plan(game, game.secret_count, 2, megabytes << 20)
     assert 5040**2 + layout.threads * layout.arena_bytes + layout.cache_bytes <= megabytes << 20
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "aarch64", "arm64"), reason="needs known vector registers")
+def test_the_scans_are_vectorised():
+    @numba.njit
+    def scan(table, starts, out):
+        return _split_blocks(table, starts, 64, 14, 255, out[0]), tally(table, starts, 64, 14, out)
+
+    table, out = np.arange(128, dtype=np.uint8) % 14, np.zeros((16, 64), np.uint16)
+    assert scan(table, np.array([0, 64]), out)[0] == 5
+    assert out.sum(axis=0).tolist() == [2] * 64
+    [code] = scan.inspect_asm().values()
+    assert len(re.findall(r"\bv?paddb\b|\badd\b.*\.16b", code)) >= 8
 
 
 @pytest.mark.slow

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from unriddle.search.options import Heuristic as Heuristic
     from unriddle.search.options import Method as Method
     from unriddle.search.options import Objective as Objective
+    from unriddle.search.options import Pruning as Pruning
     from unriddle.search.options import Scoring as Scoring
     from unriddle.search.solution import Progress as Progress
     from unriddle.search.solution import Solution as Solution
@@ -79,7 +80,7 @@ _MODULES = {
     "games.game": ("Game", "Goal"),
     "games.load": ("load_game",),
     "games.weights": ("Weights",),
-    "search.options": ("Heuristic", "Method", "Objective", "Scoring"),
+    "search.options": ("Heuristic", "Method", "Objective", "Pruning", "Scoring"),
     "search.solution": ("Progress", "Solution"),
     "search.solve": ("solve",),
     "strategy.convert": ("convert",),

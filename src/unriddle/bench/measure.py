@@ -35,8 +35,16 @@ class Settings:
     """Empty for each section's own."""
     baseline: Path | None
     peers: Mapping[str, Path]
+    peer_seconds: float
     wordle: Path
     """The folder of the word lists."""
+
+    def wordle_game(self) -> str | None:
+        answers, guesses = self.wordle / "answers.txt", self.wordle / "guesses.txt"
+        if answers.is_file() and guesses.is_file():
+            return f"words:answers={answers},guesses={guesses}"
+        _log.warning("Wordle is left out: give --wordle a folder with answers.txt and guesses.txt.")
+        return None
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,7 @@ class Measurement:
     nodes: int | None
     seconds: float
     """Of the search alone."""
-    peak_mib: int
+    peak_mib: int | None
     """Of the whole process."""
 
     def row(self, game: str, run: str) -> Row:

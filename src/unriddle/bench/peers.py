@@ -3,13 +3,15 @@
 import logging
 import os
 import re
+import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from unriddle.bench.measure import Measurement, run_program
 from unriddle.errors import InputError, UnriddleError
 
-_NAMES = ("wordle",)
+_NAMES = ("mmstrat", "wordle")
 
 
 def find_peers(paths: Sequence[str]) -> dict[str, Path]:
@@ -30,6 +32,23 @@ def measure_selby(program: Path, answers: Path, guesses: Path, first: str, hard:
     output, peak = _run(program, arguments)
     value, seconds = (_find(program, pattern, output) for pattern in (r"score = (\d+)", r"Time taken = ([\d.]+)"))
     return Measurement(int(value), None, float(seconds), peak)
+
+
+def measure_mmstrat(program: Path, game: str, seconds: float) -> Measurement | None:
+    """The solver of the mastermind-strategy repository, by wall time. None if it takes longer than `seconds`."""
+    family, pegs, colours = re.split("[:x]", game)
+    rules = f"p{pegs}c{colours}{'r' if family == 'mastermind' else 'n'}"
+    logging.getLogger("unriddle").info("Measuring %s with mmstrat", game)
+    began = time.perf_counter()
+    try:
+        done = subprocess.run(
+            [program, "-r", rules, "-s", "optimal", "-S"], capture_output=True, text=True, timeout=seconds
+        )
+    except subprocess.TimeoutExpired:
+        return None
+    return Measurement(
+        int(_find(program, r"optimal +(\d+)", done.stdout + done.stderr)), None, time.perf_counter() - began, None
+    )
 
 
 def _run(program: Path, arguments: list[str]) -> tuple[str, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import advice, exact, inexact, signature, startup, threads, wordle
+from unriddle.bench import advice, exact, inexact, rules, signature, startup, threads, wordle
 from unriddle.bench.measure import Row, Settings
 from unriddle.bench.peers import find_peers
 from unriddle.errors import InputError, unknown
@@ -13,6 +13,9 @@ from unriddle.games.load import load_game
 SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "signature": signature.run,
     "exact": exact.run,
+    "worst": exact.worst,
+    "growth": exact.growth,
+    "rules": rules.run,
     "threads": threads.run,
     "heuristics": inexact.heuristics,
     "two-phase": inexact.two_phase,
@@ -27,6 +30,7 @@ def run_sections(
     games: Sequence[str] = (),
     baseline: FilePath | None = None,
     peers: Sequence[str] = (),
+    peer_seconds: float = 300,
     wordle_lists: FilePath = ".",
 ) -> Iterator[tuple[str, list[Row]]]:
     """Each section's name and rows as it ends. With no names, every section runs."""
@@ -34,7 +38,7 @@ def run_sections(
         if name not in SECTIONS:
             raise unknown("section", name, SECTIONS)
     specs, script = tuple(load_game(game).spec for game in games), None if baseline is None else _script(baseline)
-    settings = Settings(specs, script, find_peers(peers), Path(wordle_lists))
+    settings = Settings(specs, script, find_peers(peers), peer_seconds, Path(wordle_lists))
     for name in dict.fromkeys(names or SECTIONS):
         yield name, SECTIONS[name](settings)
 

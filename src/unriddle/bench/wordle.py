@@ -1,17 +1,14 @@
 """The proofs for the opening SALET, beside Selby's solver, and the two-phase search with no opening given."""
 
-import logging
-
 from unriddle.bench.measure import Row, Settings, measure, ratio, require_agreement
 from unriddle.bench.peers import measure_selby
 
 
 def run(settings: Settings) -> list[Row]:
     answers, guesses = settings.wordle / "answers.txt", settings.wordle / "guesses.txt"
-    if not (answers.is_file() and guesses.is_file()):
-        logging.getLogger("unriddle").warning("No Wordle: give --wordle a folder with answers.txt and guesses.txt.")
+    if not (game := settings.wordle_game()):
         return []
-    game, rows = f"words:answers={answers},guesses={guesses}", []
+    rows = []
     for name, hard in ("salet", False), ("salet, hard", True):
         spec, options = game + ",hard=yes" * hard, {"first": "salet", "max_guesses": 6}
         runs = {"1 thread": measure(spec, 1, 1, **options)[0], "2 threads": measure(spec, 2, 1, **options)[0]}

@@ -1,5 +1,6 @@
 """The command: parse, call the library, show. Commands import the library when they run, so `--help` stays quick."""
 
+import gc
 from collections.abc import Sequence
 
 from unriddle.cli.interrupt import prompt_interrupt
@@ -7,6 +8,8 @@ from unriddle.cli.interrupt import prompt_interrupt
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code. Ctrl-C ends the process."""
+    # Importing Numba and building a tree make millions of objects and no garbage, so look for it seldom.
+    gc.set_threshold(100_000)
     with prompt_interrupt():
         from unriddle.cli.dispatch import dispatch
 

@@ -27,6 +27,9 @@ def bench(
     peers: Annotated[
         list[str] | None, typer.Option("--peer", metavar="PATH", help="Another solver, built, to compare with.")
     ] = None,
+    peer_seconds: Annotated[
+        float, typer.Option("--peer-seconds", metavar="S", min=0, help="Give up on mmstrat after this long.")
+    ] = 300,
     wordle: Annotated[
         str, typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.")
     ] = "../shared/data/wordle",
@@ -46,7 +49,7 @@ def bench(
     # A comma also stands between a game and its options, but those have an equals sign.
     specs = [spec for text in games or () for spec in re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text) if spec]
     report = {}
-    for name, rows in run_sections(sections or (), specs, baseline, peers or (), wordle):
+    for name, rows in run_sections(sections or (), specs, baseline, peers or (), peer_seconds, wordle):
         report[name] = rows
         if rows and not as_json:
             _print_table(name, rows)

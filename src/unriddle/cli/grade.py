@@ -67,9 +67,8 @@ def print_grade(result: "Grade") -> None:
     if result.par is not None and None not in skills + lucks:
         skill, luck = (_signed(sum(filter(None, values), Fraction())) for values in (skills, lucks))
         length = f"This game took {len(result.moves)}" if result.finished else "So far"
-        print(
-            f"\nBest play averages {float(result.par):.2f} {guess_words(result.game)[1].lower()}. {length}: skill {skill}, luck {luck}."
-        )
+        par = f"{float(result.par):.2f} {guess_words(result.game)[1].lower()}"
+        print(f"\nBest play averages {par}. {length}: skill {skill}, luck {luck}.")
     if any(move.regret is None for move in result.moves):
         print("- The options could not be met after this guess.")
     if not all(move.proved for move in result.moves):

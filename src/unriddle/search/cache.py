@@ -9,6 +9,7 @@ import numpy as np
 
 from unriddle.games.game import Array
 from unriddle.jit import entry, inline
+from unriddle.search.context import INF
 from unriddle.search.lanes import read_shared, write_shared
 
 BUCKET_WORDS = 8
@@ -67,6 +68,19 @@ def remember(cache: Array, key: Array, size: int, lower: int, exact: bool) -> No
     write_shared(cache, at, key[0] ^ np.uint64(data))
     write_shared(cache, at + 1, key[1] ^ np.uint64(data))
     write_shared(cache, at + 2, np.uint64(data))
+
+
+@inline
+def remember_upper(cache: Array, key: Array, scratch: Array, cost: int) -> None:
+    """Tell other threads that a strategy of this cost exists. It is kept negated, under a key of its own."""
+    scratch[0], scratch[1] = mix(key[0]), mix_again(key[1])
+    remember(cache, scratch, 0, INF - cost, False)
+
+
+@inline
+def recall_upper(cache: Array, key: Array, scratch: Array) -> int:
+    scratch[0], scratch[1] = mix(key[0]), mix_again(key[1])
+    return INF - recall(cache, scratch)[0]
 
 
 def grow_if_crowded(cache: Array) -> None:

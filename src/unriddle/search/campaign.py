@@ -47,7 +47,7 @@ class Campaign:
         budget, problem = INF, self._solver.problem
         if upper is not None:
             budget = self._budget(upper)
-        elif len(problem.candidates) * problem.game.guess_count >= _HEAD_START_FROM:
+        elif len(problem.candidates) * problem.game.guess_count >= _HEAD_START_FROM and not self._options.without:
             budget = min(self._least_total(limit, _HEAD_START, INF, paths=False).value + 1, INF)
         outcome = self._least_total(limit, None, budget)
         assert outcome.paths is not None

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from unriddle.games.game import WIN, Array
-from unriddle.jit import inline, kernel, view
+from unriddle.jit import inline, view
 from unriddle.search.bounds import floor_of, is_attained, is_settled, obvious_cost, split_bound, weight_of
 from unriddle.search.cache import mix, mix_again, recall, remember
 from unriddle.search.context import CACHE, FREE, INF, OBVIOUS, SHAPES, SHARES, SPLITS, SUBSETS, WEIGHTED, Context
@@ -15,6 +15,7 @@ from unriddle.search.symmetry import shape_key
 
 _SHAPE_FROM = 7  # members: a smaller set is scanned faster than its shape is found
 _MIDDLING = 8
+_LESSON_FROM = 20  # members: a smaller set is scanned faster than it is compared with earlier cells
 _SCAN_UP_TO = 4  # members for each cell of the widest guess: past that, the number of cells says little
 
 
@@ -79,7 +80,7 @@ def partition(c: Context, level: int, sheet: int, members: Array, column: int) -
     return count
 
 
-@kernel
+@inline
 def bound_guess(c: Context, level: int, members: Array, left: int, column: int, best: int) -> int:
     """A bound for the guess without recursion. If it is below `best`, `c.open` lists the cells still in doubt."""
     frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
@@ -118,12 +119,12 @@ def bound_guess(c: Context, level: int, members: Array, left: int, column: int, 
         inside = members_of(c, level, cell)
         enter(c, level, guess, inside[0])
         total -= cell.lower
-        if c.rules.using & SUBSETS and frame.lessons and cell.size >= _MIDDLING:
+        if c.rules.using & SUBSETS and frame.lessons and cell.size >= _LESSON_FROM:
             cell.lower = bound_by_lessons(c, level, inside, cell.lower)
         if total + cell.lower < best:
             before = cell.lower
             _look_ahead(c, level + 1, inside, left - 1, cell)
-            if c.rules.using & SUBSETS and cell.lower > before and cell.size >= _MIDDLING:
+            if c.rules.using & SUBSETS and cell.lower > before and cell.size >= _LESSON_FROM:
                 note_lesson(c, level, column, cell, inside)
         total += cell.lower
     return min(total, INF)
@@ -134,7 +135,8 @@ def _look_ahead(c: Context, level: int, members: Array, left: int, cell: Any) ->
     """Raise the cell's bound by an obvious guess, the cache, or the widest split of any guess."""
     frame, n, most = c.frames[level], len(members), c.reach[level, 2]
     heaviest_only = frame.costing == WEIGHTED and c.rules.reveal
-    if n <= most and c.rules.using & OBVIOUS:
+    # A larger set seldom has an obvious guess, and the scan finds it too unless legality or weights decide.
+    if n <= most and (n <= _MIDDLING or c.rules.restricted or heaviest_only) and c.rules.using & OBVIOUS:
         if obvious_member(c, frame.sheet, members, heaviest_only) >= 0:
             cell.lower, cell.exact = obvious_cost(c, frame.costing, members), True
             return
@@ -153,30 +155,27 @@ def _look_ahead(c: Context, level: int, members: Array, left: int, cell: Any) ->
 
 
 @inline
-def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tuple[int, int]:
-    """The rank in `c.open` of the next cell to search, or -1 if all are exact; and the budget to give it.
+def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tuple[int, int, int]:
+    """The turn that follows `after`, or -1 if all cells are exact; the cell to search then; and the budget to give it.
 
     Proving that a cell costs nearly its true value is far cheaper than finding that value. So the gap between the
     guess's bound and `best` is shared out among the open cells, and each is asked only for its share. What a cell fails
     to deliver falls to the others, in further rounds if need be.
     """
     frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
-    if frame.costing == FREE:
-        for rank in range(frame.open - 1, -1, -1):  # the largest cell is the likeliest to fail
-            if not cells[doubtful[rank]].exact:
-                return rank, 1
-        return -1, 0
+    backwards = frame.costing == FREE  # against a limit, the largest cell is the likeliest to fail
     for start in (after + 1, 0):
         found, own, sizes = -1, 0.0, 0.0
-        for rank in range(frame.open - 1, start - 1, -1):
-            cell = cells[doubtful[rank]]
+        for turn in range(frame.open - 1, start - 1, -1):
+            cell = cells[doubtful[frame.open - 1 - turn if backwards else turn]]
             if not cell.exact:
-                found, own = rank, float(cell.size)
+                found, own = turn, float(cell.size)
                 sizes += own
         if found >= 0:
-            if best >= INF:
-                return found, INF
+            index = doubtful[frame.open - 1 - found if backwards else found]
+            if best >= INF or backwards:
+                return found, index, INF
             gap = best - total
             share = int(gap * own / sizes) + 1 if c.rules.using & SHARES else gap
-            return found, cells[doubtful[found]].lower + min(gap, share)
-    return -1, 0
+            return found, index, cells[index].lower + min(gap, share)
+    return -1, 0, 0

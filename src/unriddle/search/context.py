@@ -27,7 +27,7 @@ EVERY = 3  # find all the guesses that cost less than the budget
 # Signals
 RUNNING, STOPPED, TOO_DEEP = 0, 1, 2
 
-# Pruning rules, as bits of `rules.using`
+# Pruning rules, as bits of `rules.using`, in the order of `Pruning`
 SIZES, SPLITS, OBVIOUS, CACHE, SHAPES, SYMMETRY, SHEETS, SUBSETS, FAMILIES, SHARES, ORDER = (1 << i for i in range(11))
 
 COLUMN_BITS = 23
@@ -148,8 +148,10 @@ class Context(NamedTuple):
     open: Array  # int32[level, rank]: the cells that are not yet exact, smallest first
     lessons: Array  # LESSON[level, slot]: a ring, see subsets.py
     # Scratch that no recursive call may rely on
+    spare_key: Array  # uint64[2]
     starts: Array  # int64[position]: the rows of the members being scanned
     splits: Array  # uint16[column]: see scan.py
+    beyond: Array  # uint16[column]
     tallies: Array  # uint16[label, column]
     by_label: Array  # int32[label]: zero between uses
     by_family: Array  # int32[family]: zero between uses

@@ -5,7 +5,7 @@ import numpy as np
 from unriddle.games.game import WIN, Array
 from unriddle.jit import entry, inline, kernel
 from unriddle.search.bounds import is_settled
-from unriddle.search.cache import claim, mix, recall, release, remember
+from unriddle.search.cache import claim, mix, recall, recall_upper, release, remember, remember_upper
 from unriddle.search.cells import bound_guess, enter, members_of, next_cell, partition, set_key
 from unriddle.search.context import (
     CACHE,
@@ -18,6 +18,7 @@ from unriddle.search.context import (
     INF,
     SUBSETS,
     TOO_DEEP,
+    VALUE,
     WEIGHTED,
     Context,
 )
@@ -68,6 +69,8 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         if turn < live:
             take_next(order, live - turn)
         column = order[live - 1 - turn % live] & COLUMN_MASK
+        if polite and frame.task == VALUE and not frame.listed:  # another thread may have found a better guess
+            best = min(best, recall_upper(c.cache, frame.key, c.spare_key) + 1)
         if bounds[column] >= best:
             continue
         guess = c.guess_of[frame.sheet, column]
@@ -90,18 +93,28 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
             return 0
 
         # 5. Raise the bounds of its cells until they rule the guess out or are all exact.
-        rank = -1
+        step, first_round = -1, True
         while total < best:
-            rank, allowed = next_cell(c, level, total, best, rank)
-            if rank < 0:
+            previous = step
+            step, index, allowed = next_cell(c, level, total, best, step)
+            if step < 0:
                 if frame.task != EVERY:
                     frame.best, frame.guess, best = total, guess, total
+                    if polite and not frame.listed:
+                        remember_upper(c.cache, frame.key, c.spare_key, best)
                 break
-            cell = c.cells[level, c.open[level, rank]]
+            cell, first_round = c.cells[level, index], first_round and step > previous
+            # Where every cell has to be solved in full anyway, threads that meet in one guess take different cells.
+            part = mix(token + np.uint64(cell.label + 1))
+            parting = polite and first_round and allowed >= INF
+            if parting and not claim(c.claims, part):
+                continue
             inside = members_of(c, level, cell)
             enter(c, level, guess, inside[0])
             value = _search(c, level + 1, inside, left - 1, allowed)
             below.sheet = sheet
+            if parting:
+                release(c.claims, part)
             if read_shared(c.signal, 0):
                 return 0
             total = min(total + value - cell.lower, INF) if value < INF else INF

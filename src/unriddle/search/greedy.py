@@ -165,7 +165,7 @@ class Greedy:
         if self._scoring:
             score, column = _pick_by(self._scoring, table.reshape(count, stride)[:, :width])
         else:
-            rows = labels + 3 if labels <= TALLY_LABELS and count <= limits.MAX_SEARCHED else 0
+            rows = labels + 7 if labels <= TALLY_LABELS and count <= limits.MAX_SEARCHED else 0
             tallies = self._buffer("tallies", rows * stride, np.dtype(np.uint16)).reshape(rows, stride)
             scores = self._buffer("scores", width, np.dtype(np.int64))
             weighed = self._kind in (EXPECTED, ENTROPY)

@@ -4,7 +4,7 @@ The scans keep their running results in registers across all candidates, which n
 LLVM splits a vector to fit the processor, so the same code serves AVX-512, AVX2 and NEON.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from llvmlite import ir
@@ -55,6 +55,11 @@ def _pick(builder: Any, a: Any, b: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(_I32, len(lanes)), list(lanes)))
 
 
+def _spread(builder: Any, kind: Any, element: Any) -> Any:
+    first = builder.insert_element(ir.Constant(kind, None), element, _I32(0))
+    return _pick(builder, first, first, [0] * LANES)
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, args[0])
     at = context.cast(builder, args[1], signature.args[1], types.intp)
@@ -92,8 +97,7 @@ def splat(_: Any, like: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = context.get_value_type(signature.return_type)
         element = context.cast(builder, args[1], signature.args[1], like.dtype)
-        first = builder.insert_element(ir.Constant(kind, None), element, _I32(0))
-        return _pick(builder, first, first, [0] * LANES)
+        return _spread(builder, kind, element)
 
     return _Vector(like.dtype)(like, value), emit
 
@@ -115,6 +119,7 @@ common = _lanewise(lambda builder, a, b: builder.and_(a, b))
 differ = _lanewise(lambda builder, a, b: builder.xor(a, b))
 smaller = _lanewise(lambda builder, a, b: _generic(builder, "umin", a.type, a, b))
 larger = _lanewise(lambda builder, a, b: _generic(builder, "umax", a.type, a, b))
+surplus = _lanewise(lambda builder, a, b: _generic(builder, "usub.sat", a.type, a, b))
 equal = _lanewise(lambda builder, a, b: builder.zext(builder.icmp_unsigned("==", a, b), a.type))
 
 
@@ -145,6 +150,27 @@ def reaches(_: Any, a: Any, b: Any) -> Any:
 
 
 @_operation
+def upper_half(_: Any, a: Any) -> Any:
+    return a(a), lambda context, builder, signature, args: builder.lshr(args[0], _constant(args[0].type, 4))
+
+
+def _can_look_up(context: Any, kind: Any) -> bool:
+    return bool(kind.element.width == 8 and "+avx2" in context.codegen().magic_tuple()[2].split(","))
+
+
+def _look_up(context: Any, builder: Any, table: Sequence[int], index: Any) -> Any:
+    """x86 looks bytes up in a table of 16 in one step, and gives 0 where an index has its top bit set."""
+    if "+avx512bw" in context.codegen().magic_tuple()[2].split(","):
+        return _call(builder, "llvm.x86.avx512.pshuf.b.512", index.type, ir.Constant(index.type, [*table] * 4), index)
+    half = ir.Constant(ir.VectorType(index.type.element, 32), [*table] * 2)
+    low, high = (
+        _call(builder, "llvm.x86.avx2.pshuf.b", half.type, half, _pick(builder, index, index, range(at, at + 32)))
+        for at in (0, 32)
+    )
+    return _pick(builder, low, high, range(LANES))
+
+
+@_operation
 def bit(_: Any, labels: Any, plane: Any, planes: Any) -> Any:
     """Byte number `plane` of `1 << label`, for labels below `8 * planes`. Both are literals, and `planes` is 2 or 4."""
     if not isinstance(plane, types.IntegerLiteral) or not isinstance(planes, types.IntegerLiteral):
@@ -153,25 +179,38 @@ def bit(_: Any, labels: Any, plane: Any, planes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         index, kind = args[0], args[0].type
-        features = context.codegen().magic_tuple()[2].split(",")
-        if kind.element.width != 8 or "+avx2" not in features:
+        if not _can_look_up(context, kind):
             shift = builder.sub(index, _constant(kind, base))
             inside = builder.icmp_unsigned("<", shift, _constant(kind, 8))
             return builder.select(inside, builder.shl(_constant(kind, 1), shift), _constant(kind, 0))
-        # x86 cannot shift bytes, but it looks them up in a table of 16, and gives 0 where an index has its top bit set.
-        if planes.literal_value == 4:
+        if planes.literal_value == 4:  # the sixteen labels of the other two planes get the top bit
             index = builder.add(index, _constant(kind, 0x70 if base < 16 else -16))
-        table = [1 << (i % 8) if i % 16 // 8 == base % 16 // 8 else 0 for i in range(LANES)]
-        if "+avx512bw" in features:
-            return _call(builder, "llvm.x86.avx512.pshuf.b.512", kind, ir.Constant(kind, table), index)
-        half = ir.Constant(ir.VectorType(kind.element, 32), table[:32])
-        low, high = (
-            _call(builder, "llvm.x86.avx2.pshuf.b", half.type, half, _pick(builder, index, index, range(at, at + 32)))
-            for at in (0, 32)
-        )
-        return _pick(builder, low, high, range(LANES))
+        return _look_up(context, builder, [1 << (i % 8) if i // 8 == base % 16 // 8 else 0 for i in range(16)], index)
 
     return labels(labels, plane, planes), emit
+
+
+@_operation
+def two_labels(_: Any, labels: Any, base: Any, offset: Any) -> Any:
+    """1 where the label is `base + offset`, and 16 where it is the next. `offset` is a literal below 14."""
+    if not isinstance(offset, types.IntegerLiteral):
+        return None
+    values = {offset.literal_value: 1, offset.literal_value + 1: 16}
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = args[0].type
+        index = builder.sub(args[0], _spread(builder, kind, builder.trunc(args[1], kind.element)))
+        if _can_look_up(context, kind):
+            index = _generic(builder, "umin", kind, index, _constant(kind, 15))
+            return _look_up(context, builder, [values.get(i, 0) for i in range(16)], index)
+        result = _constant(kind, 0)
+        for at, value in values.items():
+            result = builder.select(
+                builder.icmp_unsigned("==", index, _constant(kind, at)), _constant(kind, value), result
+            )
+        return result
+
+    return labels(labels, base, offset), emit
 
 
 @_operation

@@ -1,7 +1,7 @@
 """How to search. The conditions that define the position itself are in `Problem`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
@@ -13,6 +13,10 @@ from unriddle.errors import InputError, unknown
 Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
 Heuristic: TypeAlias = Literal["first", "minimax", "expected", "entropy", "parts"]
 Method: TypeAlias = Literal["exact", "first", "minimax", "expected", "entropy", "parts", "two-phase"]
+Pruning: TypeAlias = Literal[
+    "sizes", "splits", "obvious", "cache", "shapes", "symmetry", "sheets", "subsets", "families", "shares", "order"
+]
+"""The rules that make the exact search fast. docs/search.md describes them."""
 Scoring: TypeAlias = Callable[[tuple[int, ...]], float]
 """A heuristic of the user's own. It gets the sizes of a guess's cells, largest first; the least score is played."""
 
@@ -32,6 +36,7 @@ class Options:
     threads: int | None = None
     memory: int | None = None
     time_limit: float | None = None
+    without: Collection[Pruning] = ()
     least_first: bool = False
     """Among optimal guesses take a candidate, then the least. Otherwise the one that tells most, which is quicker."""
 
@@ -40,6 +45,10 @@ class Options:
         if not callable(self.method):
             check_choice("method", self.method, Method)
         check_choice("heuristic", self.heuristic or "entropy", Heuristic)
+        for rule in self.without:
+            check_choice("pruning rule", rule, Pruning)
+        if self.without and self.method != "exact":
+            raise InputError("Pruning rules can be switched off only for the method exact.")
         check_number("The limit on guesses", self.max_guesses, 0)
         check_number("The branching", self.branching, 1, MAX_BRANCHING)
         check_number("The depth", self.depth, 0)

@@ -20,12 +20,13 @@ from unriddle.search.context import (
     INF,
     ORDER,
     SHEETS,
+    SIZES,
     SYMMETRY,
     WEIGHTED,
     Context,
 )
-from unriddle.search.lanes import read_shared
-from unriddle.search.scan import TALLY_LABELS, best_split, locate, tally
+from unriddle.search.lanes import LANES, load, reaches, read_shared, splat
+from unriddle.search.scan import TALLY_LABELS, best_split, count_beyond, locate, tally
 from unriddle.search.sheets import is_legal, keep_distinct, keep_legal
 from unriddle.search.symmetry import find_symmetries, lesser_image
 
@@ -58,19 +59,23 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
     if not frame.live:
         return
 
-    # 2. One guess of each symmetric class.
-    if c.rules.using & SYMMETRY and frame.live > 8:
-        _keep_least(c, level, members)
-
-    # 3. The sizes of their cells. Tallying all guesses at once pays if many are left, and tightens the floors.
+    # 2. The sizes of their cells. Tallying all guesses at once pays if many are left, and tightens the floors.
     labels = c.rules.labels
     tallied = labels <= TALLY_LABELS and not single and (n > 3 * (best >> 1) or 100 * frame.live > labels * width)
     if tallied:
         tally(c.table, locate(c, sheet, members), width, labels, c.tallies)
     set_floors(c, level, n, left, best >> 1, width * tallied)
+
+    # 3. Those that might do, one of each symmetric class. The cheaper test goes first.
+    read_off = tallied and frame.costing != WEIGHTED
+    bounds_first = read_off and not c.rules.branching
+    if bounds_first:
+        _drop_by_tallies(c, level, members, budget)
+    if c.rules.using & SYMMETRY and frame.live > 8:
+        _keep_least(c, level, members)
     if c.rules.branching:
         keep_best_groups(c, level, members, left, tallied)
-    _keep_promising(c, level, members, budget, tallied and frame.costing != WEIGHTED)
+    _keep_promising(c, level, members, budget, read_off)
 
     # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
     if frame.live > _COMPACT_FROM and c.rules.using & SHEETS and not c.rules.branching:
@@ -95,10 +100,35 @@ def _keep_wide(c: Context, level: int, members: Array, left: int, budget: int, b
     live = 0
     if needed <= best:
         needed = min(needed, 0xFFFE)
-        for column in range(width):
+        for start in range(0, width, LANES):
+            if reaches(load(splits, start), splat(splits, needed)):
+                for column in range(start, min(start + LANES, width)):
+                    order[np.uint64(live)] = column
+                    live += splits[np.uint64(column)] >= needed
+    if c.rules.restricted:
+        wide, live = live, 0
+        for column in order[:wide]:
             order[live] = column
-            live += splits[column] >= needed and (not c.rules.restricted or is_legal(c, level, sheet, column))
+            live += is_legal(c, level, sheet, column)
     frame.live = live
+
+
+@inline
+def _drop_by_tallies(c: Context, level: int, members: Array, budget: int) -> None:
+    """The part of the floors that vectorises: members of a cell beyond reach[2] need one more guess than the rest."""
+    frame, order, beyond, n = c.frames[level], c.order[level], c.beyond, len(members)
+    free, kept, dropped = frame.costing == FREE, 0, frame.dropped
+    if not c.rules.using & SIZES or not (free or c.rules.reveal):
+        return
+    cap = frame.room if free else c.reach[level + 1, 2]
+    count_beyond(c.tallies, c.sheets[frame.sheet].width, c.rules.labels, cap, beyond)
+    for column in order[: frame.live]:
+        split, extra = c.splits[np.uint64(column)], beyond[np.uint64(column)]
+        bound = INF * (extra > 0) if free else 3 * n - (split >> 1) - (split & 1) + extra
+        order[kept] = column
+        kept += bound < budget
+        dropped = min(dropped, bound if bound >= budget else INF)
+    frame.live, frame.dropped = kept, dropped
 
 
 @kernel

@@ -57,9 +57,7 @@ class Request:
         from unriddle.search.solver import Solver
         from unriddle.search.workspace import Workspace
 
-        solver = Solver(
-            problem, self._workspace() if self._workspace else Workspace(problem, layout), options.least_first
-        )
+        solver = Solver(problem, self._workspace() if self._workspace else Workspace(problem, layout), options)
         self._workers.append(solver)
         return solver
 

@@ -4,6 +4,8 @@ A guess's *split* is twice its number of cells, plus one if it can win. The grea
 and the most cells plus win.
 """
 
+from typing import Any
+
 import numpy as np
 
 from unriddle.games.game import WIN, Array
@@ -24,7 +26,10 @@ from unriddle.search.lanes import (
     smaller,
     splat,
     store,
+    surplus,
+    two_labels,
     union,
+    upper_half,
 )
 
 TALLY_LABELS = 64
@@ -103,21 +108,39 @@ def _split_columns(table: Array, starts: Array, width: int, out: Array, seen: Ar
 
 @kernel
 def tally(table: Array, starts: Array, width: int, labels: int, out: Array) -> None:
-    """`out[label, column]` becomes the size of that cell. `out` has rows up to the next multiple of four."""
-    for begin in range(0, len(starts), 255):  # so that a byte can hold each count
-        batch = starts[begin : begin + 255]
+    """`out[label, column]` becomes the size of that cell. `out` has rows up to the next multiple of eight.
+
+    Two labels share a byte, a half each, for 15 rows. Then each has a byte of its own, for 17 such batches.
+    """
+    zero, low = splat(table, 0), splat(table, 15)
+    for begin in range(0, len(starts), 15 * 17):
+        end = min(begin + 15 * 17, len(starts))
         for at in range(0, width, LANES):
-            for label in range(0, labels, 4):
-                a = b = c = d = splat(table, 0)
-                for start in batch:
-                    row = load(table, start + at)
-                    a = add(a, equal(row, splat(row, label)))
-                    b = add(b, equal(row, splat(row, label + 1)))
-                    c = add(c, equal(row, splat(row, label + 2)))
-                    d = add(d, equal(row, splat(row, label + 3)))
-                for offset, count in enumerate((a, b, c, d)):
-                    sizes = out[label + offset]
-                    store(sizes, at, add(load(sizes, at) if begin else splat(sizes, 0), count))
+            for label in range(0, labels, 8):
+                a0 = a1 = b0 = b1 = c0 = c1 = d0 = d1 = zero
+                for batch in range(begin, end, 15):
+                    a = b = c = d = zero
+                    for i in range(batch, min(batch + 15, end)):
+                        row = load(table, starts[np.uint64(i)] + at)
+                        a, b = add(a, two_labels(row, label, 0)), add(b, two_labels(row, label, 2))
+                        c, d = add(c, two_labels(row, label, 4)), add(d, two_labels(row, label, 6))
+                    a0, a1 = add(a0, common(a, low)), add(a1, upper_half(a))
+                    b0, b1 = add(b0, common(b, low)), add(b1, upper_half(b))
+                    c0, c1 = add(c0, common(c, low)), add(c1, upper_half(c))
+                    d0, d1 = add(d0, common(d, low)), add(d1, upper_half(d))
+                _enter_count(out[label], at, a0, begin)
+                _enter_count(out[label + 1], at, a1, begin)
+                _enter_count(out[label + 2], at, b0, begin)
+                _enter_count(out[label + 3], at, b1, begin)
+                _enter_count(out[label + 4], at, c0, begin)
+                _enter_count(out[label + 5], at, c1, begin)
+                _enter_count(out[label + 6], at, d0, begin)
+                _enter_count(out[label + 7], at, d1, begin)
+
+
+@inline
+def _enter_count(sizes: Array, at: int, count: Any, earlier: int) -> None:
+    store(sizes, at, add(load(sizes, at) if earlier else splat(sizes, 0), count))
 
 
 @kernel
@@ -130,6 +153,17 @@ def most_within(tallies: Array, width: int, labels: int, cap: int) -> int:
             placed = add(placed, smaller(load(tallies[label], at), limit))
         best = larger(best, placed)
     return int(largest(best))
+
+
+@kernel
+def count_beyond(tallies: Array, width: int, labels: int, cap: int, out: Array) -> None:
+    """For each column, the members that its cells hold in excess of `cap`."""
+    limit = splat(tallies, cap)
+    for at in range(0, width, LANES):
+        excess = splat(tallies, 0)
+        for label in range(labels):
+            excess = add(excess, surplus(load(tallies[label], at), limit))
+        store(out, at, excess)
 
 
 @inline

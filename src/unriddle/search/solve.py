@@ -1,5 +1,7 @@
 """`solve`: check the request, run a search, and have the verifier replay what it found."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from unriddle.clock import Deadline
@@ -8,7 +10,7 @@ from unriddle.games.load import load_game
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.anytime import solve_in_time
 from unriddle.search.memory import plan
-from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice
+from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring, check_choice
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
@@ -30,6 +32,7 @@ def solve(
     time_limit: float | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    without: Collection[Pruning] = (),
     progress: Callback = None,
 ) -> Solution:
     """A strategy for `game`. The method `exact` finds the best of those that obey the options, and proves it best.
@@ -38,6 +41,7 @@ def solve(
     that scores a guess by the sizes of its cells. Under `two-phase`, the first `depth` guesses are each chosen among
     the `branching` best by `heuristic`. `memory` is in bytes. `progress` is called several times a second.
     The tree does not depend on `threads` or `memory`. After `time_limit` seconds the best tree so far is returned.
+    `without` names pruning rules to switch off, which changes only the time.
 
     Raises `NoStrategyError` if no strategy obeys the options, and `NotFoundError` if an inexact method found none.
     """
@@ -45,7 +49,9 @@ def solve(
     goal = goal or game.goal
     check_choice("goal", goal, Goal)
     game._check_rules(goal, consistent)
-    options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
+    options = Options(
+        objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without
+    )
     deadline = Deadline.after(time_limit)
     game._check_size(method)
     if method in ("exact", "two-phase") and time_limit is None:

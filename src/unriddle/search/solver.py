@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import get_args
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from unriddle.errors import TooLargeError
 from unriddle.games.game import Array
 from unriddle.search import cache, engine
 from unriddle.search import context as ctx
-from unriddle.search.options import Heuristic
+from unriddle.search.options import Heuristic, Options, Pruning
 from unriddle.search.problem import Problem
 from unriddle.search.scores import KINDS
 from unriddle.search.threads import run_all
@@ -46,8 +47,9 @@ class Outcome:
 class Solver:
     """Searches one position, in a workspace whose candidates include its own."""
 
-    def __init__(self, problem: Problem, space: Workspace, least_first: bool = False) -> None:
-        self.problem, self.space, self._least_first = problem, space, least_first
+    def __init__(self, problem: Problem, space: Workspace, options: Options) -> None:
+        self.problem, self.space, self._least_first = problem, space, options.least_first
+        self._without = sum({1 << get_args(Pruning).index(rule) for rule in options.without})
         self._numbers = space.numbers_of(problem.candidates)
         self.members = np.sort(self._numbers)
         self.deadline = Deadline()
@@ -82,7 +84,7 @@ class Solver:
             "explore": 0 if not beam else 2 * count if beam.depth is None else min(beam.depth, 2 * count),
         }
         rules = {
-            "using": self._sound_rules(beam),
+            "using": self._sound_rules(beam) & ~self._without,
             "least_first": self._least_first,
             "weighted": self.problem.is_weighted,
             "branching": beam.branching if beam else 0,

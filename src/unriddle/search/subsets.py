@@ -28,7 +28,7 @@ def note_lesson(c: Context, level: int, column: int, cell: Any, members: Array) 
         frame.lessons += 1
 
 
-@kernel
+@inline
 def bound_by_lessons(c: Context, level: int, members: Array, known: int) -> int:
     """The best of `known` and the bounds of noted cells that lie within `members`, a cell of the node at `level`."""
     frame, n = c.frames[level], len(members)

@@ -1,0 +1,67 @@
+"""No pruning rule changes a value or a tree, on games too large for brute force."""
+
+from random import Random
+from typing import get_args
+
+import pytest
+import reference
+import word_reference
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import unriddle
+
+RULES = get_args(unriddle.Pruning)
+
+
+def outcome(spec, **options):
+    try:
+        solution = unriddle.solve(spec, **options)
+    except unriddle.NoStrategyError:
+        return None
+    return solution.value, solution.worst, solution.strategy.tree
+
+
+def dense_words(random, folder):
+    """Few letters, so that families, nested cells and hard mode all matter."""
+    words = random.sample(reference.codes("abcdef"[: random.randint(5, 6)], 3, True, True), random.randint(50, 110))
+    options = random.choice(["", ",hard=yes", ",hard=yes", ",reply=jotto"])
+    return word_reference.word_spec(folder, words[: random.randint(30, 50)], words, options)
+
+
+@settings(max_examples=200, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(seed=st.integers(0, 10**6), without=st.sets(st.sampled_from(RULES), min_size=1, max_size=3))
+def test_rules_change_nothing(tmp_path_factory, seed, without):
+    random = Random(seed)
+    if seed % 2:
+        spec = dense_words(random, tmp_path_factory.mktemp("words"))
+    else:
+        spec = f"{random.choice(['mastermind:3x4', 'mastermind:4x3', 'ab:3x5', 'ab:4x4', 'mastermind:2x7'])},"
+        spec += random.choice(["", "", "reply=slots", "reply=tiles", "spare=1", "guess-repeats=yes"])
+    game = unriddle.load_game(spec)
+    options = {
+        "objective": random.choice(["average", "average", "worst", "worst-then-average"]),
+        "goal": random.choice(["reveal", "reveal", "determine"]),
+        "consistent": random.random() < 0.2,
+        "max_guesses": random.choice([None, None, 3, 4, 5]),
+        "first": random.choice([None, random.choice(game.secrets)]),
+        "weights": random.choice([None, None, {secret: random.randint(1, 3) for secret in game.secrets}]),
+    }
+    assert outcome(game, without=without, threads=random.randint(1, 2), **options) == outcome(game, **options)
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(("spec", "total"), [("mastermind:4x5", 2463), ("ab:4x7", 3639), ("ab:3x8", 1449)])
+def test_known_totals_without_each_rule(spec, total, rule):
+    assert unriddle.solve(spec, without=[rule]).total == total
+
+
+@pytest.mark.parametrize("rule", ["sizes", "splits", "cache", "shapes", "symmetry", "order"])
+def test_a_switch_takes_effect(rule):
+    usual, without = (unriddle.solve("mastermind", without=rules, threads=1) for rules in ([], [rule]))
+    assert without.nodes > usual.nodes
+
+
+def test_an_unknown_rule():
+    with pytest.raises(unriddle.InputError, match="symmetry"):
+        unriddle.solve("mastermind", without=["symetry"])
