@@ -3,7 +3,7 @@
 from unriddle.bench.measure import Row, Settings, measure, ratio, require_agreement
 
 GAMES = ("mastermind:4x8", "ab:4x10")
-_ROUNDS = 3
+_ROUNDS = 5
 
 
 def run(settings: Settings) -> list[Row]:

@@ -127,11 +127,11 @@ class Context(NamedTuple):
     terms: Array  # int64[2, size]: the same in finer steps for `scores.py`, and with noise to tell sizes apart
     cache: Array  # uint64[8 * buckets]
     claims: Array  # uint64[a power of two]
-    openings: Array  # int32[rank]
     signal: Array  # int64[1]
     # This thread's own
     rules: Any  # RULES
     shapes: Shapes
+    openings: Array  # int32[rank]
     frames: Array  # FRAME[level]
     sheets: Array  # SHEET[sheet]
     rows: Array  # int64[sheet, secret]: where its row starts in `table`

@@ -5,7 +5,7 @@ import numpy as np
 from unriddle.games.game import WIN, Array
 from unriddle.jit import entry, inline, kernel
 from unriddle.search.bounds import is_settled
-from unriddle.search.cache import claim, mix, recall, recall_upper, release, remember, remember_upper
+from unriddle.search.cache import claim, mix, mix_again, recall, recall_upper, release, remember, remember_upper
 from unriddle.search.cells import bound_guess, enter, members_of, next_cell, partition, set_key
 from unriddle.search.context import (
     CACHE,
@@ -150,7 +150,8 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
     """Search the position in frame 0. If its cost is below `budget` and `paths` has rows, read out a strategy.
 
     `paths[secret, depth]` gets the guess played, `members` is reordered, and the other two arrays are scratch.
-    The strategy depends only on the position, not on the cache or on what other threads did.
+    The strategy depends only on the position, not on the cache or on what other threads did. So threads can share
+    `paths`, and each read out some cells of the opening.
     """
     root, spare = c.frames[0], c.frames[len(c.frames) - 1]
     explore = root.explore
@@ -167,6 +168,8 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
         waiting -= 1
         node = pending[waiting]
         start, depth, inside = node.start, node.depth, members[node.start : node.start + node.size]
+        if depth == 1 and not claim(c.claims, mix_again(np.uint64(start))):
+            continue
         _copy(c.revealed[0], revealed[waiting])
         if depth + 2 > paths.shape[1]:
             write_shared(c.signal, 0, TOO_DEEP)
@@ -175,6 +178,8 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
         if obvious >= 0 and not root.listed:
             guess = c.column_of[0, obvious]
         else:
+            if depth == 0 and root.live == 1:  # no other opening was in question, so there is nothing to scan for
+                root.listed, c.openings[0] = 1, root.guess
             root.sheet, root.explore = 0, max(explore - depth, 0)
             _search(c, 0, inside, left - depth, node.value + 1)
             guess = root.guess

@@ -117,18 +117,20 @@ class Solver:
         return ~unsound
 
     def _attempt(self, task: int, left: int, budget: int, paths: bool, watch: Watcher | None) -> Outcome | None:
-        """Every thread runs the whole search, sharing it through the cache. The first to finish has the result."""
+        """Every thread runs the whole search, sharing it through the cache. The first to finish has the result,
+        unless a strategy is read out, of which each does a part."""
         contexts, signal = self.space.contexts[: None if len(self.members) >= _THREADS_FROM else 1], self.space.signal
         outcomes: list[Outcome] = []
         began, nodes_before = clock.now(), self.nodes
+        played = self.space.outputs(0, paths)[1]
 
         def work(c: ctx.Context) -> None:
-            pending, played, revealed = self.space.outputs(len(self.members), paths)
+            pending, _, revealed = self.space.outputs(len(self.members), False)
             value = engine.run(c, self.members.copy(), left, budget, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
-                stop()
-                found = played[self._numbers] if paths and value < budget else None
-                outcomes.append(Outcome(value, found, _guesses_below(c, budget) if task == ctx.EVERY else None))
+                outcomes.append(Outcome(value, None, _guesses_below(c, budget) if task == ctx.EVERY else None))
+                if not paths or value >= budget:
+                    stop()
 
         def stop() -> None:
             signal[0] = ctx.STOPPED
@@ -153,6 +155,8 @@ class Solver:
         finally:
             self.seconds += clock.now() - began
         report()
+        if outcomes and paths and outcomes[0].value < budget:
+            return Outcome(outcomes[0].value, played[self._numbers]) if len(outcomes) == len(contexts) else None
         return outcomes[0] if outcomes else None
 
 

@@ -58,7 +58,6 @@ class Workspace:
             "terms": np.array([terms, terms + random.integers(0, 1 << 24, count + 1) * (sizes > 0)]),
             "cache": self.cache,
             "claims": np.zeros(1 << 12, np.uint64),
-            "openings": np.zeros(game.guess_count, np.int32),
             "signal": self.signal,
         }
         self.contexts = [self._context(thread) for thread in range(threads)]
@@ -138,6 +137,7 @@ class Workspace:
             lessons=grid(32, ctx.LESSON),
             by_family=np.zeros(count, np.int32),
             spare_key=np.zeros(2, np.uint64),
+            openings=np.zeros(game.guess_count, np.int32),
             starts=np.zeros(count, np.int64),
             splits=np.zeros(stride, np.uint16),
             beyond=np.zeros(stride, np.uint16),
