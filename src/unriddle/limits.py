@@ -14,3 +14,9 @@ MAX_TOTAL_WEIGHT = 10**12
 """Keeps every weighted total far inside 64 bits."""
 MAX_THREADS = 1_024
 MAX_FILE_BYTES = 256 << 20
+MAX_GAME_CHARACTERS = 4 << 20
+"""Of a game in the language. The next four are for those games too."""
+MAX_VARIABLES = 2_000
+MAX_PARAMETERS = 256
+MAX_OUTCOMES = 4_096
+MAX_NESTING = 200

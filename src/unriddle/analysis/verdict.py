@@ -64,14 +64,15 @@ def judge(whole: Problem, problem: Problem, options: Options, cache: bool, progr
         problem.game._check_size(options.method)
     with _shared_workspace(whole, options) as workspace:
         request, image = Request(problem, options, progress, workspace), None
-        if cache and options.method == "exact" and problem.game._identity is not None:
+        lists_ties = options.method == "exact" and not problem.game._generates
+        if cache and lists_ties and problem.game._identity is not None:
             limit = None if options.max_guesses is None else min(int(options.max_guesses), len(problem.candidates) + 1)
             image = Image(problem, request.first, [options.objective, limit])
             if entry := store.fetch(image.key):
                 return _unpack(image, entry)
         solution = fulfil(request, deadline)
         verdict = Verdict(_opening(solution), solution.optimal, solution.lower_bound)
-        if solution.optimal and options.method == "exact":
+        if solution.optimal and lists_ties:
             with suppress(OutOfTimeError):
                 for verdict in _details(request, deadline, solution):  # noqa: B007  (the last one in time stays)
                     pass

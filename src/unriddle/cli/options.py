@@ -30,7 +30,7 @@ GoalOption = Annotated[
     typer.Option("--goal", help="Must the secret be guessed, or is knowing it enough? Peg games default to reveal."),
 ]
 MethodOption = Annotated[
-    Literal["exact", "first", "minimax", "expected", "entropy", "parts", "two-phase"],
+    Literal["exact", "first", "minimax", "expected", "entropy", "parts", "min-fixed", "expected-fixed", "two-phase"],
     typer.Option("--method", help="Only exact proves its result; the others are quicker."),
 ]
 MaxGuessesOption = Annotated[

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -53,6 +53,18 @@ class Neighbour:
     """What to load instead, where a spec names it."""
     typed: Callable[[str], str] = str
     """From its reply to the one that the player would have typed."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Guesses that were generated for a position."""
+
+    cells: Array
+    """int16[guess, candidate]: a number for the reply."""
+    charged: Array
+    """[reply]: whether it has a surcharge."""
+    name: Callable[[int], str]
+    """A legal guess with a row's cells."""
 
 
 class Game(ABC):
@@ -149,6 +161,10 @@ class Game(ABC):
         """What is asked about `secret`. Under `determine` the game ends once all candidates give the same answer."""
         return secret
 
+    def surcharge(self, guess: str, reply: str) -> int:
+        """Further moves that are counted if the answer becomes known on this reply."""
+        return 0
+
     @property
     def weights(self) -> Sequence[int] | None:
         """The game's own weight for each secret, or None where all are equally likely."""
@@ -238,3 +254,30 @@ class Game(ABC):
         Playing a guess reveals the features that it shares with the secret, and later guesses must have them all.
         """
         return None
+
+    @property
+    def _ends_by_guessing(self) -> bool:
+        """Whether the surcharges amount to the goal `reveal`, with `_own_guess` and the label `WIN` to match."""
+        return False
+
+    @property
+    def _variables(self) -> Array | None:
+        """[secret, variable]: its truth, where a secret is made of such."""
+        return None
+
+    # Generated
+
+    @property
+    def _generates(self) -> bool:
+        """Whether searches must use `_generate`: the guesses are too many to list, or a table cannot hold the costs."""
+        return False
+
+    def _generate(self, candidates: Array, weights: Array) -> Iterator[Batch]:
+        """At least one guess of each class that the symmetries of the weighted candidates leave."""
+        raise TypeError(f"{self.spec} lists its guesses.")
+
+    def _form(
+        self, candidates: Array, weights: Array, cells: Array | None = None, charged: Array | None = None
+    ) -> bytes:
+        """Equal only for positions, or positions with a guess's cells, that a symmetry maps onto each other."""
+        return repr([part.tolist() for part in (candidates, cells, charged) if part is not None]).encode()

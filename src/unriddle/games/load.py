@@ -7,8 +7,9 @@ from typing import Any
 
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
-from unriddle.games import numbers, pegs, table_reader, word_spec
+from unriddle.games import catalogue, numbers, pegs, table_reader, word_spec
 from unriddle.games.game import Game
+from unriddle.games.logic import files as logic_files
 from unriddle.games.spec import Spec
 
 _FAMILIES: dict[str, Callable[[Spec], Game]] = {
@@ -17,6 +18,7 @@ _FAMILIES: dict[str, Callable[[Spec], Game]] = {
     "bulls": pegs.load,
     "number": numbers.load,
     "words": word_spec.load,
+    **dict.fromkeys(catalogue.BUILDERS, catalogue.load),
 }
 _RESTORERS: dict[str, Callable[[str, Mapping[str, Any]], Game]] = {"words": word_spec.restore}
 """For the families that read files. Each takes the spec and contents of any shape, and checks both."""
@@ -27,10 +29,10 @@ def load_game(spec: FilePath | Game) -> Game:
     if isinstance(spec, Game):
         return spec
     spec = os.fspath(spec)
-    if _is_table(spec):
-        return table_reader.load(spec)
+    if reader := _file_reader(spec):
+        return reader(spec, None)
     if re.fullmatch(r"[^:,]*\.[a-z]{3,7}", spec, re.IGNORECASE):
-        raise InputError(f"{spec} is not a game. Save a table as .csv or .tsv, and name a list as words:answers=FILE.")
+        raise InputError(f"{spec} is not a game. Use a .game, .csv or .tsv file, or words:answers=FILE.")
     parsed = Spec.parse(spec)
     if parsed.family not in _FAMILIES:
         raise unknown("game", parsed.family, _FAMILIES)
@@ -39,7 +41,7 @@ def load_game(spec: FilePath | Game) -> Game:
 
 def restore_game(spec: str, contents: object) -> Game:
     """The game whose `_contents` these are. The files that `spec` names are not read."""
-    restore = table_reader.load if _is_table(spec) else _RESTORERS.get(Spec.parse(spec).family)
+    restore = _file_reader(spec) or _RESTORERS.get(Spec.parse(spec).family)
     if restore is None:
         raise InputError(f'The game {spec[:80]!r} is not read from files, so it takes no "contents".')
     if not isinstance(contents, Mapping):
@@ -47,7 +49,9 @@ def restore_game(spec: str, contents: object) -> Game:
     return restore(spec, contents)
 
 
-def _is_table(spec: str) -> bool:
-    """The options of a family may end in the name of a table too."""
-    family = re.split("[:,]", spec)[0].strip().lower()
-    return family not in _FAMILIES and table_reader.TABLE_SPEC.fullmatch(spec) is not None
+def _file_reader(spec: str) -> Callable[[str, Mapping[str, Any] | None], Game] | None:
+    if re.split("[:,]", spec)[0].strip().lower() in _FAMILIES:  # its options may end in the name of a file too
+        return None
+    if table_reader.TABLE_SPEC.fullmatch(spec):
+        return table_reader.load
+    return logic_files.load if logic_files.GAME_SPEC.fullmatch(spec) else None

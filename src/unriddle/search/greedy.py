@@ -82,7 +82,7 @@ class Greedy:
 
     def _split(self, position: _Position, guess: int) -> list[_Position]:
         """Note the lines that end with `guess`, and return the cells that are still open."""
-        members, line, reveal = position.members, (*position.line, guess), self._problem.goal == "reveal"
+        members, line, reveal = position.members, (*position.line, guess), self._problem.reveals
         labels = self._game._labels(self._problem.candidates[members], np.array([guess]))[:, 0]
         cells: dict[int, list[int]] = {}
         for member, label in zip(members.tolist(), labels.tolist(), strict=True):
@@ -129,7 +129,7 @@ class Greedy:
     def _obvious(self, members: Array) -> int:
         """The guess of the first, and where it matters heaviest, candidate that tells all the others apart; or -1."""
         own = self._own[members]
-        if self._weights is not None and self._problem.goal == "reveal":
+        if self._weights is not None and self._problem.reveals:
             own = own[self._weights[members] == self._weights[members].max()]
         own = own[own >= 0]
         if len(own) and len(members) > 2:

@@ -12,7 +12,9 @@ from unriddle.errors import InputError, unknown
 
 Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
 Heuristic: TypeAlias = Literal["first", "minimax", "expected", "entropy", "parts"]
-Method: TypeAlias = Literal["exact", "first", "minimax", "expected", "entropy", "parts", "two-phase"]
+Method: TypeAlias = Literal[
+    "exact", "first", "minimax", "expected", "entropy", "parts", "min-fixed", "expected-fixed", "two-phase"
+]
 Pruning: TypeAlias = Literal[
     "sizes", "splits", "obvious", "cache", "shapes", "symmetry", "sheets", "subsets", "families", "shares", "order"
 ]

@@ -15,7 +15,7 @@ def tree_from_paths(problem: Problem, paths: Array) -> Node | Leaf:
     while pending:
         parent, reply, members, depth = pending.pop()
         played = paths.item(members[0], depth)
-        if played < 0:
+        if played < 0 or (len(members) == 1 and problem.goal == "determine"):
             parent[reply] = Leaf(game.answer(names[members[0]]))
             continue
         guess, cells = guesses[played], defaultdict(list)

@@ -47,6 +47,11 @@ class Problem:
         return np.array([numbers.setdefault(answer, len(numbers)) for answer in asked], np.int32)
 
     @property
+    def reveals(self) -> bool:
+        """Whether the kernels play until the secret is guessed."""
+        return self.goal == "reveal" or self.game._ends_by_guessing
+
+    @property
     def is_settled(self) -> bool:
         return not self.answers.any()
 
@@ -85,6 +90,8 @@ class Problem:
     def check(self) -> None:
         """Refuse unless, dead ends apart, every subset of the candidates can be finished. Searches rely on that."""
         game = self.game
+        if game._generates:  # its search finds out as it goes
+            return
         unguessable = np.flatnonzero(game._own_guess[self.candidates] < 0)
         if not len(unguessable):
             return

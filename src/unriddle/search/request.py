@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -21,9 +21,13 @@ from unriddle.strategy.verifier import replay
 
 if TYPE_CHECKING:
     from unriddle.search.campaign import Campaign, Found
-    from unriddle.search.greedy import Greedy
     from unriddle.search.solver import Solver
     from unriddle.search.workspace import Workspace
+
+
+class Worker(Protocol):
+    nodes: int
+    seconds: float
 
 
 class Request:
@@ -38,12 +42,16 @@ class Request:
         self.problem, self.options, self._workspace = problem, options, workspace
         self.first = None if options.first is None else _legal_opening(problem, options.first)
         problem.check()
-        self._workers: list[Solver | Greedy] = []
+        self._workers: list[Worker] = []
         self.reporter = Reporter(progress, lambda: sum(worker.nodes for worker in self._workers))
         total, worst = problem.counting_bounds()
         self.reporter.narrow("total", total)
         if options.objective == "worst":
             self.reporter.narrow("worst", worst)
+
+    def enlist(self, worker: Worker) -> None:
+        """Count its nodes and time as this request's."""
+        self._workers.append(worker)
 
     @property
     def openings(self) -> Array | None:
@@ -58,7 +66,7 @@ class Request:
         from unriddle.search.workspace import Workspace
 
         solver = Solver(problem, self._workspace() if self._workspace else Workspace(problem, layout), options)
-        self._workers.append(solver)
+        self.enlist(solver)
         return solver
 
     def campaign(self, deadline: Deadline) -> "Campaign":
@@ -77,7 +85,7 @@ class Request:
 
     def confirm(self, found: "Found") -> Solution:
         """The engine's result, once the verifier agrees with it."""
-        solution = self._verified(tree_from_paths(self.problem, found.paths), found.lower, found.proved)
+        solution = self.verified(tree_from_paths(self.problem, found.paths), found.lower, found.proved)
         wrong = solution.value < found.lower or (found.proved and solution.value > found.lower)
         if wrong or solution.worst > (found.max_guesses or solution.worst):
             raise RuntimeError(
@@ -88,11 +96,15 @@ class Request:
     def greedy(self, heuristic: Heuristic | Scoring, deadline: Deadline) -> Solution:
         from unriddle.search.greedy import Greedy
 
-        greedy, limit = Greedy(self.problem, heuristic, deadline), self.options.max_guesses
-        self._workers.append(greedy)
+        greedy = Greedy(self.problem, heuristic, deadline)
+        self.enlist(greedy)
         first = None if self.openings is None else int(self.openings[0])
         paths = greedy.paths(first, self.options.thread_count, self.reporter.tick)
-        solution = self._verified(tree_from_paths(self.problem, paths), self.lower_bound, False)
+        return self.within_limit(self.verified(tree_from_paths(self.problem, paths), self.lower_bound, False))
+
+    def within_limit(self, solution: Solution) -> Solution:
+        """For a heuristic's solution."""
+        limit = self.options.max_guesses
         if limit is not None and solution.worst > limit:
             raise NotFoundError(
                 f"This heuristic needs up to {solution.worst} guesses, not {limit}. "
@@ -108,7 +120,7 @@ class Request:
             tree = Leaf(game.answer(secret))
         elif self.first is not None and self.first != secret:
             tree = Node(self.first, {game.reply(self.first, secret): tree})
-        solution = self._verified(tree, 0, True)
+        solution = self.verified(tree, 0, True)
         if limit is not None and solution.worst > limit:
             raise NoStrategyError(f"No strategy always finishes within {limit} guess{'es' * (limit != 1)}.")
         return dataclasses.replace(solution, lower_bound=solution.value)
@@ -123,7 +135,7 @@ class Request:
         seconds, nodes = sum(w.seconds for w in self._workers), sum(w.nodes for w in self._workers)
         return dataclasses.replace(solution, seconds=float(seconds), nodes=nodes)
 
-    def _verified(self, tree: Node | Leaf, lower: int, optimal: bool) -> Solution:
+    def verified(self, tree: Node | Leaf, lower: int, optimal: bool) -> Solution:
         problem = self.problem
         strategy = Strategy(problem.game, problem.goal, tree)
         score = replay(strategy, problem.weights, problem.names, problem.history)

@@ -14,6 +14,7 @@ from unriddle.search.options import Heuristic, Method, Objective, Options, Pruni
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
+from unriddle.search.unlisted import solve_unlisted
 
 
 def solve(
@@ -54,7 +55,7 @@ def solve(
     )
     deadline = Deadline.after(time_limit)
     game._check_size(method)
-    if method in ("exact", "two-phase") and time_limit is None:
+    if method in ("exact", "two-phase") and time_limit is None and not game._generates:
         plan(game, game.secret_count, options.thread_count, memory)  # refuse before anything is listed
     candidates = np.arange(len(game.secrets))
     problem = Problem(game, goal, consistent, candidates, load_weights(game, weights))
@@ -70,6 +71,10 @@ def fulfil(request: Request, deadline: Deadline) -> Solution:
     method = request.options.method
     if request.problem.is_settled:
         return request.settled()
+    if method == "min-fixed" or method == "expected-fixed" or request.problem.game._generates:
+        if request.problem.game._variables is None:
+            raise InputError(f"The method {method} counts variables, so it needs a game in the language.")
+        return solve_unlisted(request, deadline)
     if method != "exact" and method != "two-phase":
         return request.greedy(method, deadline)
     if request.options.time_limit is not None:

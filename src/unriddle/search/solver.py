@@ -75,7 +75,7 @@ class Solver:
         that is present has its least.
         """
         count = len(self.members)
-        left = count + 1 if max_guesses is None else min(max_guesses + (self.problem.goal == "determine"), count + 1)
+        left = count + 1 if max_guesses is None else min(max_guesses + (not self.problem.reveals), count + 1)
         if left < 1 or (openings is not None and not len(openings)):
             return Outcome(ctx.INF, guesses=np.zeros(0, np.int64))
         root = {

@@ -106,7 +106,7 @@ class Workspace:
         arena = count * stride + thread * self._arena
 
         rules = np.zeros(1, ctx.RULES)[0]
-        rules["reveal"], rules["partial"] = problem.goal == "reveal", partial
+        rules["reveal"], rules["partial"] = problem.reveals, partial
         rules["consistent"], rules["hard"] = problem.consistent, problem.revealed is not None
         rules["restricted"] = rules["consistent"] or rules["hard"]
         rules["shared"] = self._threads > 1

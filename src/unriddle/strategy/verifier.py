@@ -69,8 +69,9 @@ def _play(
         elif isinstance(node, Leaf) and strategy.goal == "reveal":
             faults.append((cell[0], "it stops, but under the goal reveal the secret must be guessed.", moves))
         elif isinstance(node, Leaf):
+            length = depth and depth + game.surcharge(*moves[-1])
             for number in cell:
-                needed[number] = depth
+                needed[number] = length
                 if game.answer(secrets[number]) != node.answer:
                     faults.append((number, f"it concludes {node.answer[:80]!r}.", moves))
                     break

@@ -1,0 +1,1 @@
+"""Games described in propositional logic, after Klimos's COBRA: the language, its builder and its analyses."""

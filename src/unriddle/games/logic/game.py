@@ -1,0 +1,280 @@
+"""The `Game` of a description. A guess is an experiment with its symbols; a secret is its true variables."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError, unknown
+from unriddle.games.game import WIN, Array, Batch, Game, History
+from unriddle.games.logic.checks import words
+from unriddle.games.logic.cnf import list_models
+from unriddle.games.logic.description import Description, Experiment
+from unriddle.games.logic.evaluation import outcomes_of
+from unriddle.games.logic.formula import holds
+from unriddle.games.logic.parameters import Parameters
+from unriddle.games.logic.symmetry import Renamings
+
+NOTHING = "-"
+"""The secret in which no variable is true."""
+_LISTED_UP_TO = 20_000  # experiments: past that, generating them up to symmetry is quicker than the table
+_KEPT_UP_TO = 1 << 27  # labels
+_MOST_LISTED = 1 << 19
+
+
+class LogicGame(Game):
+    def __init__(self, spec: str, description: Description, text: str | None = None, symmetric: bool = True) -> None:
+        """`text` is the game's file, unless the spec alone names it."""
+        self.spec, self.goal, self.winning_reply = spec, "determine", None
+        self.description, self._text, self._wants_symmetry = description, text, symmetric
+        self._experiments = {experiment.name: experiment for experiment in description.experiments}
+        self._parameters = {e.name: Parameters(e, len(description.alphabet)) for e in description.experiments}
+        self._read: dict[str, tuple[Experiment, tuple[int, ...]]] = {}
+
+    @cached_property
+    def secrets(self) -> Sequence[str]:
+        names = np.array(self.description.variables, object)
+        return tuple(" ".join(names[row]) or NOTHING for row in self._values)
+
+    @cached_property
+    def guesses(self) -> Sequence[str]:
+        return tuple(self._name(experiment, row) for experiment, rows in self._listing for row in rows.tolist())
+
+    @property
+    def guess_count(self) -> int:
+        return sum(parameters.count for parameters in self._parameters.values())
+
+    def reply(self, guess: str, secret: str) -> str:
+        (experiment, symbols), true = self._split(guess), set(secret.split())
+        found = [o.name for o in experiment.outcomes if holds(o.formula, true, self.description.mappings, symbols)]
+        if len(found) != 1:
+            which = f"the outcomes {found[0]!r} and {found[1]!r} both hold" if found else "no outcome holds"
+            raise InputError(f"{self.spec} is not well formed: for the secret {secret} and the guess {guess}, {which}.")
+        return found[0]
+
+    def parse_guess(self, text: str) -> str:
+        return self._name(*self._split(text))
+
+    def parse_reply(self, text: str) -> str:
+        return _match("outcome", text, [o.name for e in self.description.experiments for o in e.outcomes])
+
+    def _parse_reply_to(self, guess: str, text: str) -> str:
+        return _match("outcome", text, [outcome.name for outcome in self._split(guess)[0].outcomes])
+
+    def parse_secret(self, text: str) -> str:
+        variables = self.description.variables
+        true = {_match("variable", word, variables) for word in re.findall(r"[^\s,]+", text) if word != NOTHING}
+        secret = " ".join(name for name in variables if name in true) or NOTHING
+        if not all(holds(constraint, true, {}, ()) for constraint in self.description.constraints):
+            raise InputError(
+                f"{secret} is not a secret of {self.spec}: it breaks a constraint. Name the true variables."
+            )
+        return secret
+
+    def answer(self, secret: str) -> str:
+        return " ".join(name for name in secret.split() if name in self._target) or NOTHING
+
+    def surcharge(self, guess: str, reply: str) -> int:
+        return any(outcome.charged for outcome in self._split(guess)[0].outcomes if outcome.name == reply)
+
+    def guesses_after(self, history: History) -> Sequence[str]:
+        if not self._generates:
+            return self.guesses
+        left = np.array([n for n, s in enumerate(self.secrets) if all(self.reply(g, s) == r for g, r in history)])
+        batches = self._generate(left, np.ones(len(left), np.int64))
+        return sorted({batch.name(row) for batch in batches for row in range(len(batch.cells))})
+
+    @property
+    def _contents(self) -> Mapping[str, Any] | None:
+        return None if self._text is None else {"text": self._text}
+
+    @cached_property
+    def _target(self) -> frozenset[str]:
+        return frozenset(self.description.target)
+
+    def _name(self, experiment: Experiment, symbols: Sequence[int]) -> str:
+        return " ".join([experiment.name, *(self.description.alphabet[symbol] for symbol in symbols)])
+
+    def _split(self, text: str) -> tuple[Experiment, tuple[int, ...]]:
+        if text not in self._read:
+            if len(self._read) > _MOST_LISTED:
+                self._read.clear()
+            self._read[text] = self._parse(text)
+        return self._read[text]
+
+    def _parse(self, text: str) -> tuple[Experiment, tuple[int, ...]]:
+        """An experiment's name, then its symbols. The name may be left out where the number of symbols settles it."""
+        typed, experiments = words(text), self.description.experiments
+        folded = [word.casefold() for word in typed]
+        readings = [(e, typed[len(name) :]) for e in experiments if (name := words(e.name)) == typed[: len(name)]]
+        readings += [(e, typed[len(n) :]) for e in experiments if (n := words(e.name.casefold())) == folded[: len(n)]]
+        is_named = bool(readings)
+        readings = sorted(readings, key=lambda reading: len(reading[1])) or [(e, typed) for e in experiments if e.arity]
+        fitting = [(e, found) for e, rest in readings if (found := self._symbols(rest, e.arity)) is not None]
+        if is_named and not fitting:
+            experiment, known = readings[0][0], ", ".join(self.description.alphabet[:12])
+            known += ", ..." * (len(self.description.alphabet) > 12)
+            needs = f"{experiment.arity} of the symbols {known}" if experiment.arity else "no symbol"
+            raise InputError(f"{text[:80]!r} is not a guess: the experiment {experiment.name!r} takes {needs}.")
+        if not fitting or (len(fitting) > 1 and not is_named):
+            raise unknown("experiment", text, self._experiments)
+        experiment, symbols = fitting[0]
+        parameters = self._parameters[experiment.name]
+        symbols = parameters.tidied(symbols)
+        if objection := parameters.objection(symbols):
+            ordered = parameters.put_in_order(symbols)
+            mirror = (
+                "" if parameters.objection(ordered) else f" Its mirror image is: {self._name(experiment, ordered)}."
+            )
+            raise InputError(f"{text[:80]!r} is not a guess: {objection}.{mirror}")
+        return experiment, symbols
+
+    def _symbols(self, typed: Sequence[str], arity: int) -> tuple[int, ...] | None:
+        if len(typed) == 1 and arity > 1 and all(len(symbol) == 1 for symbol in self.description.alphabet):
+            typed = typed[0]
+        numbers = self._symbol_numbers
+        found = tuple(numbers.get(word, numbers.get(word.casefold(), -1)) for word in typed)
+        return found if len(found) == arity and -1 not in found else None
+
+    @cached_property
+    def _symbol_numbers(self) -> dict[str, int]:
+        exact = {symbol: number for number, symbol in enumerate(self.description.alphabet)}
+        return {symbol.casefold(): number for symbol, number in exact.items()} | exact
+
+    # By number
+
+    @cached_property
+    def _models(self) -> Array | None:
+        """[secret, variable], or None where the secrets are too many to list."""
+        return list_models(self.description, limits.MAX_SEARCHED)
+
+    @property
+    def _values(self) -> Array:
+        if self._models is None:
+            raise TooLargeError(
+                f"{self.spec} has over {limits.MAX_SEARCHED} secrets, too many to list. `info` and `advise` work."
+            )
+        if not len(self._models):
+            raise InputError(f"{self.spec} has no secret: its constraints contradict each other.")
+        return self._models
+
+    @cached_property
+    def _listing(self) -> list[tuple[Experiment, Array]]:
+        if self.guess_count > _MOST_LISTED:
+            raise TooLargeError(
+                f"{self.spec} has {self.guess_count} experiments, and at most {_MOST_LISTED} can be listed."
+            )
+        lists = {name: list(parameters.every()) for name, parameters in self._parameters.items()}
+        return [
+            (e, np.array(lists[e.name], np.int32).reshape(len(lists[e.name]), e.arity))
+            for e in self.description.experiments
+        ]
+
+    @property
+    def _label_count(self) -> int:
+        return 1 + max(len(experiment.outcomes) for experiment in self.description.experiments)
+
+    def _outcomes(self, experiment: Experiment, rows: Array, secrets: Array) -> Array:
+        found = outcomes_of(self.description, experiment, rows, self._values[secrets])
+        for row, secret in np.argwhere(found < 0)[:1]:
+            symbols = self._parameters[experiment.name].put_in_order(rows[row].tolist())
+            self.reply(self._name(experiment, symbols), self.secrets[secrets[secret]])  # raises, with the outcomes
+        return found
+
+    def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        if self.secret_count * self.guess_count > _KEPT_UP_TO:
+            self._evaluate(out, secrets, guesses)
+        else:
+            labels = self._table[secrets] if guesses is None else self._table[np.ix_(secrets, guesses)]
+            out[: len(secrets), : labels.shape[1]] = labels
+
+    @cached_property
+    def _table(self) -> Array:
+        """Kept, since walking the formulas costs much the same for a few secrets as for all."""
+        table = np.empty((self.secret_count, self.guess_count), self._label_type)
+        self._evaluate(table, np.arange(len(table)), None)
+        return table
+
+    def _evaluate(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        guesses, start = np.arange(self.guess_count) if guesses is None else guesses, 0
+        for experiment, rows in self._listing:
+            columns = np.flatnonzero((guesses >= start) & (guesses < start + len(rows)))
+            if len(columns):
+                wins = [self._ends_by_guessing and not outcome.charged for outcome in experiment.outcomes]
+                labels = np.where(wins, WIN, np.arange(1, len(wins) + 1)).astype(out.dtype)
+                out[: len(secrets), columns] = labels[
+                    self._outcomes(experiment, rows[guesses[columns] - start], secrets)
+                ].T
+            start += len(rows)
+
+    @cached_property
+    def _own_guess(self) -> Array:
+        """Where the charges amount to the goal `reveal`: each secret has one experiment with an uncharged outcome, and
+        that outcome is its alone."""
+        count, start, owners = len(self.secrets), 0, []
+        none = np.full(count, -1, np.int32)
+        if not self._is_charged or self.guess_count > _LISTED_UP_TO or len(set(map(self.answer, self.secrets))) < count:
+            return none
+        for experiment, rows in self._listing:
+            free = np.array([not outcome.charged for outcome in experiment.outcomes])
+            wins = free[self._outcomes(experiment, rows, np.arange(count))]
+            if wins.sum(axis=1).max(initial=0) > 1:
+                return none
+            owners += [(secret, start + row) for row, secret in np.argwhere(wins).tolist()]
+            start += len(rows)
+        owners.sort()
+        return (
+            np.array([guess for _, guess in owners], np.int32) if [s for s, _ in owners] == list(range(count)) else none
+        )
+
+    @property
+    def _is_charged(self) -> bool:
+        return any(outcome.charged for experiment in self.description.experiments for outcome in experiment.outcomes)
+
+    @cached_property
+    def _ends_by_guessing(self) -> bool:
+        return bool(self._own_guess.min() >= 0)
+
+    @cached_property
+    def _generates(self) -> bool:
+        many = self.guess_count > (_LISTED_UP_TO if self._renamings else _MOST_LISTED)
+        return many or (self._is_charged and not self._ends_by_guessing)
+
+    @cached_property
+    def _renamings(self) -> Renamings | None:
+        usable = self._wants_symmetry and all(parameters.is_harmless for parameters in self._parameters.values())
+        return Renamings(self.description) if usable and self.description.alphabet else None
+
+    def _generate(self, candidates: Array, weights: Array) -> Iterator[Batch]:
+        classes = self._renamings.classes(self._values[candidates], weights) if self._renamings else None
+        for experiment in self.description.experiments:
+            charged = np.array([outcome.charged for outcome in experiment.outcomes])
+            for rows in self._parameters[experiment.name].up_to(classes):
+                yield Batch(
+                    self._outcomes(experiment, rows, candidates), charged, partial(self._name_row, experiment, rows)
+                )
+
+    def _name_row(self, experiment: Experiment, rows: Array, row: int) -> str:
+        return self._name(experiment, self._parameters[experiment.name].put_in_order(rows[row].tolist()))
+
+    def _form(
+        self, candidates: Array, weights: Array, cells: Array | None = None, charged: Array | None = None
+    ) -> bytes:
+        if self._renamings is None:
+            return super()._form(candidates, weights, cells, charged)
+        return self._renamings.form(self._values[candidates], weights, cells, charged)
+
+    @property
+    def _variables(self) -> Array:
+        return self._values
+
+
+def _match(what: str, text: str, names: Sequence[str]) -> str:
+    typed = " ".join(text.split())
+    found = {name for name in names if name == text.strip()} or {n for n in names if n.casefold() == typed.casefold()}
+    if len(found) != 1:
+        raise unknown(what, typed, dict.fromkeys(names))
+    return found.pop()

@@ -1,0 +1,205 @@
+"""Reads a `.game` file, in the spelling of Klimos's draft or of the released COBRA. Nothing in it is ever executed."""
+
+import dataclasses
+import difflib
+import re
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any
+
+import lark
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+from unriddle.games.logic import formula as f
+from unriddle.games.logic.checks import IDENTIFIER, check
+from unriddle.games.logic.description import Description, Experiment, Outcome
+
+_STRING = r"""'[^'\n]*'|"[^"\n]*"|[\u2018\u201c][^\u2019\u201d\n]*[\u2019\u201d]"""
+_GRAMMAR = rf"""
+start: statement*
+statement: (VARIABLES | TARGET) names | CONSTRAINT formula | ALPHABET strings | MAPPING (NAME | STRING) names
+    | EXPERIMENT STRING INTEGER? | (DISTINCT | SORTED) integers | OUTCOME STRING formula
+names: NAME ("," NAME)*
+strings: STRING ("," STRING)*
+integers: INTEGER ("," INTEGER)*
+?formula: implication | implication (_IFF implication)+ -> equivalence
+?implication: converse | converse (_IMPLIES converse)+ -> implies
+?converse: disjunction | disjunction (_IF disjunction)+ -> follows
+?disjunction: conjunction | conjunction ((_OR | _OR_SIGN) conjunction)+ -> any_of
+?conjunction: atom | atom ((_AND | _AND_SIGN) atom)+ -> all_of
+?atom: NAME -> variable | NAME "$" INTEGER -> mapped | NAME "(" "$" INTEGER ")" -> mapped
+    | _NOT atom -> negation | "(" formula ")"
+    | _AND "(" _formulas? ")" -> all_of | _OR "(" _formulas? ")" -> any_of | COUNT "(" _formulas? ")" -> count
+_formulas: formula ("," formula)*
+VARIABLES: /variables?\b/i
+TARGET: /target\b/i
+CONSTRAINT: /(constraint|restriction)\b/i
+ALPHABET: /alphabet\b/i
+MAPPING: /mapping\b/i
+EXPERIMENT: /experiment\b/i
+DISTINCT: /params[-_]distinct\b/i
+SORTED: /params[-_]sorted\b/i
+OUTCOME: /outcomex?\b/i
+COUNT.2: /(atleast|atmost|exactly)- *[0-9]{{1,6}}\b/i
+_AND.2: /and\b/i
+_OR.2: /or\b/i
+_AND_SIGN: /&&?|\u2227/
+_OR_SIGN: /\|\|?|\u2228/
+_NOT: /[!\u00ac]/
+_IFF.2: /<->|[\u2194\u21d4]/
+_IMPLIES: /->|[\u2192\u21d2]/
+_IF: /<-|[\u2190\u21d0]/
+NAME: /{IDENTIFIER}/
+INTEGER: /[0-9]{{1,9}}\b/
+STRING: /{_STRING}/
+%ignore /\s+|#[^\n]*/
+"""
+_KEYWORDS = "VARIABLES CONSTRAINT ALPHABET MAPPING EXPERIMENT PARAMS_DISTINCT PARAMS_SORTED OUTCOME OUTCOMEX TARGET"
+_EXPECTED = {
+    "_NOT": "a formula",
+    "NAME": "a name",
+    "STRING": "a name in quotes",
+    "INTEGER": "a number",
+    "_AND_SIGN": "an operator such as &",
+    "COMMA": "a comma",
+    "RPAR": "a closing bracket",
+    "OUTCOME": "a keyword such as OUTCOME",
+    "DOLLAR": "$ and a parameter",
+    "LPAR": "an opening bracket",
+}
+
+
+class _Text(str):
+    place = ""
+
+
+class _Number(int):
+    place = ""
+
+
+def _placed(token: lark.Token) -> Any:
+    value = _Number(token) if token.type == "INTEGER" else _Text(token[1:-1] if token.type == "STRING" else token)
+    value.place = f", line {token.line}, column {token.column}"
+    return value
+
+
+@lark.v_args(inline=True)
+class _Builder(lark.Transformer[Any, Any]):
+    NAME = STRING = INTEGER = staticmethod(_placed)
+
+    def _listed(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    start = statement = names = strings = integers = _listed
+
+    def variable(self, name: str) -> f.Formula:
+        return f.Variable(name)
+
+    def mapped(self, name: str, parameter: int) -> f.Formula:
+        return f.Mapped(name, parameter)
+
+    def negation(self, operand: f.Formula) -> f.Formula:
+        return ~operand
+
+    def all_of(self, *operands: f.Formula) -> f.Formula:
+        return f.all_of(*operands)
+
+    def any_of(self, *operands: f.Formula) -> f.Formula:
+        return f.any_of(*operands)
+
+    def implies(self, *operands: f.Formula) -> f.Formula:
+        """From the right: a -> b -> c holds unless a and b do and c does not."""
+        return f.any_of(*(~operand for operand in operands[:-1]), operands[-1])
+
+    def follows(self, *operands: f.Formula) -> f.Formula:
+        return self.implies(*reversed(operands))
+
+    def equivalence(self, *operands: f.Formula) -> f.Formula:
+        return reduce(f.Formula.iff, operands)
+
+    def count(self, token: str, *operands: f.Formula) -> f.Formula:
+        kind, _, number = token.lower().partition("-")
+        return {"atleast": f.at_least, "atmost": f.at_most, "exactly": f.exactly}[kind](int(number), *operands)
+
+
+@cache
+def _parser() -> lark.Lark:
+    return lark.Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+
+
+def parse(text: str, source: str) -> Description:
+    """`source` names the text in messages."""
+    _check_size(text, source)
+    try:
+        statements: Any = _parser().parse(text)
+    except lark.UnexpectedInput as error:
+        raise _explained(error, text, source) from None
+    description = _assemble(statements, source)
+    check(description, source)
+    return description
+
+
+def _check_size(text: str, source: str) -> None:
+    if len(text) > limits.MAX_GAME_CHARACTERS:
+        raise TooLargeError(
+            f"{source} is longer than {limits.MAX_GAME_CHARACTERS} characters. Use parameters to shorten it."
+        )
+    depth = 0
+    for found in re.finditer(rf"{_STRING}|#.*|[()]", text):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if depth > limits.MAX_NESTING:
+            raise TooLargeError(
+                f"{source}{_place(text, found.start())}: Brackets may nest only {limits.MAX_NESTING} deep."
+            )
+
+
+def _place(text: str, position: int) -> str:
+    line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+    return f", line {line}, column {column}"
+
+
+def _explained(error: Any, text: str, source: str) -> InputError:
+    ended = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+    position = len(text.rstrip()) if ended else error.pos_in_stream
+    word = re.match(r"[\w-]+|\S?", text[position : position + 40])
+    found = word[0] if word else ""
+    allowed = error.accepts if isinstance(error, lark.UnexpectedToken) else error.allowed
+    expected = [phrase for terminal, phrase in _EXPECTED.items() if terminal in (allowed or ())]
+    if "a formula" in expected:
+        expected = ["a formula"]
+    advice = f"Expected {' or '.join(expected[:4]) or 'a keyword such as OUTCOME'}."
+    if found in ("'", '"'):
+        advice += " Is a closing quote missing?"
+    elif near := difflib.get_close_matches(found.upper(), _KEYWORDS.split(), n=1, cutoff=0.7):
+        advice += " Is the line before it unfinished?" if near[0] == found.upper() else f" Did you mean {near[0]}?"
+    return InputError(f"{source}{_place(text, position)}: Unexpected {repr(found) if found else 'end'}. {advice}")
+
+
+def _assemble(statements: tuple[tuple[Any, ...], ...], source: str) -> Description:
+    lists: dict[str, list[Any]] = {kind: [] for kind in ("VARIABLES", "CONSTRAINT", "ALPHABET", "TARGET")}
+    mappings: dict[str, tuple[str, ...]] = {}
+    experiments: list[Experiment] = []
+    additions: dict[str, Callable[..., dict[str, Any]]] = {
+        "DISTINCT": lambda e, _, group: {"distinct": (*e.distinct, group)},
+        "SORTED": lambda e, _, chain: {"sorted": (*e.sorted, chain)},
+        "OUTCOME": lambda e, word, *parts: {"outcomes": (*e.outcomes, Outcome(parts[0], parts[1], word[-1] in "xX"))},
+    }
+    for keyword, *parts in statements:
+        place = f"{source}{_placed(keyword).place}"
+        if keyword.type in lists:
+            lists[keyword.type] += parts if keyword.type == "CONSTRAINT" else parts[0]
+        elif keyword.type == "MAPPING":
+            if parts[0] in mappings:
+                raise InputError(f"{place}: The mapping {parts[0]} stands twice. Remove or rename one.")
+            mappings[parts[0]] = parts[1]
+        elif keyword.type == "EXPERIMENT":
+            experiments.append(Experiment(parts[0], parts[1] if len(parts) > 1 else 0, ()))
+        elif not experiments:
+            raise InputError(f"{place}: {keyword} belongs to an experiment. Put an EXPERIMENT line above it.")
+        else:
+            experiments[-1] = dataclasses.replace(
+                experiments[-1], **additions[keyword.type](experiments[-1], keyword, *parts)
+            )
+    variables, constraints, alphabet, target = map(tuple, lists.values())
+    return Description(variables, constraints, alphabet, mappings, tuple(experiments), target or variables)

@@ -1,0 +1,61 @@
+"""A description as a `.game` file, in the released COBRA's spelling."""
+
+from collections.abc import Iterable
+
+from unriddle import limits
+from unriddle.errors import TooLargeError
+from unriddle.games.logic.description import Description
+from unriddle.games.logic.formula import Count, Formula, Mapped, Variable, walk
+
+
+def write(description: Description) -> str:
+    lines = [f"VARIABLES {', '.join(description.variables)}"]
+    lines += [f"CONSTRAINT {_spell(constraint)}" for constraint in description.constraints]
+    if description.target != description.variables:
+        lines.append(f"TARGET {', '.join(description.target)}")
+    if description.alphabet:
+        lines.append(f"ALPHABET {', '.join(map(_quoted, description.alphabet))}")
+    lines += [f"MAPPING '{name}' {', '.join(variables)}" for name, variables in description.mappings.items()]
+    for experiment in description.experiments:
+        lines += ["", f"EXPERIMENT {_quoted(experiment.name)} {experiment.arity}"]
+        lines += [f"  PARAMS_DISTINCT {_numbers(group)}" for group in experiment.distinct if len(group) > 1]
+        lines += [f"  PARAMS_SORTED {_numbers(chain)}" for chain in experiment.sorted if len(chain) > 1]
+        lines += [f"  OUTCOME{'X' * o.charged} {_quoted(o.name)} {_spell(o.formula)}" for o in experiment.outcomes]
+    return "\n".join(lines) + "\n"
+
+
+def _numbers(parameters: Iterable[int]) -> str:
+    return ", ".join(map(str, parameters))
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"' if "'" in name else f"'{name}'"
+
+
+def _spell(formula: Formula) -> str:
+    known: dict[Formula, str] = {}
+    for part in walk([formula]):
+        if isinstance(part, Variable):
+            known[part] = part.name
+        elif isinstance(part, Mapped):
+            known[part] = f"{part.mapping}${part.parameter}"
+        elif isinstance(part, Count):
+            known[part] = _spell_count(part, ", ".join(known[operand] for operand in part.operands))
+        if len(known[part]) > limits.MAX_GAME_CHARACTERS:
+            raise TooLargeError(
+                f"Written out, a formula of this game is longer than {limits.MAX_GAME_CHARACTERS} characters."
+            )
+    return known[formula]
+
+
+def _spell_count(count: Count, operands: str) -> str:
+    low, high, size = max(count.low, 0), count.high, len(count.operands)
+    if high < 0:
+        return "Or()"
+    if (low, high, size) == (0, 0, 1):
+        return f"!{operands}"
+    if high >= size:
+        return f"{'And' if low == size else 'Or' if low == 1 else f'AtLeast-{low}'}({operands})"
+    if low in (0, high):
+        return f"{'Exactly' if low == high else 'AtMost'}-{high}({operands})"
+    return f"And(AtLeast-{low}({operands}), AtMost-{high}({operands}))"
