@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from unriddle.analysis.classes import GuessClass as GuessClass
     from unriddle.analysis.classes import Permutation as Permutation
     from unriddle.analysis.classes import classes as classes
+    from unriddle.analysis.codebreakers import random_guess as random_guess
     from unriddle.analysis.codemakers import devil_reply as devil_reply
     from unriddle.analysis.codemakers import draw_secret as draw_secret
     from unriddle.analysis.complete import Completion as Completion
@@ -37,6 +38,9 @@ if TYPE_CHECKING:
     from unriddle.errors import TooLargeError as TooLargeError
     from unriddle.errors import UnriddleError as UnriddleError
     from unriddle.errors import Variant as Variant
+    from unriddle.games.families import Family as Family
+    from unriddle.games.families import Setting as Setting
+    from unriddle.games.families import games as games
     from unriddle.games.game import Game as Game
     from unriddle.games.game import Goal as Goal
     from unriddle.games.load import load_game as load_game
@@ -61,6 +65,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "analysis.advice": ("Advice", "Choice", "advise"),
     "analysis.classes": ("Classes", "Equivalence", "GuessClass", "Permutation", "classes"),
+    "analysis.codebreakers": ("random_guess",),
     "analysis.codemakers": ("devil_reply", "draw_secret"),
     "analysis.complete": ("Completion", "Gap", "complete"),
     "analysis.grading": ("Grade", "Move", "grade"),
@@ -77,6 +82,7 @@ _MODULES = {
         "UnriddleError",
         "Variant",
     ),
+    "games.families": ("Family", "Setting", "games"),
     "games.game": ("Game", "Goal"),
     "games.load": ("load_game",),
     "games.weights": ("Weights",),
@@ -98,6 +104,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'unriddle' has no attribute {name!r}")
+        if name == "games":  # also a package, which can be called
+            return importlib.import_module("unriddle.games")
         value = globals()[name] = getattr(importlib.import_module(f"unriddle.{_HOMES[name]}"), name)
         return value
 

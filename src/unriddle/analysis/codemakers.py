@@ -57,7 +57,9 @@ def devil_reply(
     chosen, longest, spent = replies[0], -1, 0.0
     for place, reply in enumerate(replies):
         # Each guess rules out a candidate, so a cell this small cannot last longer.
-        if sizes[reply] - (goal == "determine") <= longest or (time_limit is not None and spent >= time_limit):
+        if sizes[reply] - (goal == "determine") + game._is_charged <= longest:
+            break
+        if time_limit is not None and spent >= time_limit:
             break
         start = time.monotonic()
         try:
@@ -78,6 +80,7 @@ def devil_reply(
         except TooLargeError:
             break
         spent += time.monotonic() - start
+        worst = worst or game.surcharge(guess, reply)  # due only if this reply settles the answer
         if worst > longest:
             chosen, longest = reply, worst
     return chosen

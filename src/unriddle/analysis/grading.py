@@ -51,6 +51,8 @@ class Grade:
     finished: bool
     par: Fraction | None
     """The average of best play from the start. A finished game's length is this, less all its skill and luck."""
+    length: int
+    """The moves made, and the surcharge of the one that settled the answer."""
 
 
 def grade(
@@ -93,7 +95,12 @@ def grade(
         own = best if best is None or guess in (best.tied or best.best.guesses) else evaluate(before, guess)
         moves.append(_move(before, problems[played + 1], best, own, verdicts[played + 1]))
     par = Fraction(verdicts[0].best.total, whole.weight) if verdicts[0] else None
-    return Grade(whole.game, tuple(moves), is_over(problems[-1]), par)
+    length = len(rows) + sum(map(_surcharge, problems, problems[1:]))
+    return Grade(whole.game, tuple(moves), is_over(problems[-1]), par, length)
+
+
+def _surcharge(before: Problem, after: Problem) -> int:
+    return int(after.game.surcharge(*after.history[-1])) if is_over(after) and not is_over(before) else 0
 
 
 def _move(before: Problem, after: Problem, best: Verdict | None, own: Verdict | None, then: Verdict | None) -> Move:
@@ -113,7 +120,7 @@ def _move(before: Problem, after: Problem, best: Verdict | None, own: Verdict | 
         regret = max(own.best.total - best.best.total, 0)
         skill = Fraction(-regret, before.weight)
         if then or is_over(after):
-            rest = Fraction(then.best.total, after.weight) if then else 0
+            rest = Fraction(then.best.total, after.weight) if then else _surcharge(before, after)
             luck = Fraction(own.best.total, before.weight) - 1 - rest
     return Move(
         guess,

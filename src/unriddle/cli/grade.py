@@ -49,7 +49,8 @@ def grade(
         )
     if as_json:
         moves = [{key: _plain(value) for key, value in vars(move).items()} for move in result.moves]
-        print_json({"game": result.game.spec, "finished": result.finished, "par": _plain(result.par), "moves": moves})
+        summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
+        print_json({"game": result.game.spec, **summary, "moves": moves})
     else:
         print_grade(result)
 
@@ -66,9 +67,11 @@ def print_grade(result: "Grade") -> None:
     skills, lucks = [move.skill for move in result.moves], [move.luck for move in result.moves]
     if result.par is not None and None not in skills + lucks:
         skill, luck = (_signed(sum(filter(None, values), Fraction())) for values in (skills, lucks))
-        length = f"This game took {len(result.moves)}" if result.finished else "So far"
+        length = f"This game took {result.length}" if result.finished else "So far"
         par = f"{float(result.par):.2f} {guess_words(result.game)[1].lower()}"
         print(f"\nBest play averages {par}. {length}: skill {skill}, luck {luck}.")
+    if result.length > len(result.moves):
+        print("The outcome that settled the answer is charged one more move.")
     if any(move.regret is None for move in result.moves):
         print("- The options could not be met after this guess.")
     if not all(move.proved for move in result.moves):

@@ -256,6 +256,11 @@ class Game(ABC):
         return None
 
     @property
+    def _is_charged(self) -> bool:
+        """Whether any reply has a surcharge."""
+        return False
+
+    @property
     def _ends_by_guessing(self) -> bool:
         """Whether the surcharges amount to the goal `reveal`, with `_own_guess` and the label `WIN` to match."""
         return False

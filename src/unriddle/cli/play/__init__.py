@@ -12,12 +12,18 @@ from unriddle.errors import InputError
 def play(
     game: options.GameArgument,
     role: Annotated[
-        Literal["breaker", "maker"], typer.Option("--as", help="The breaker guesses; the maker holds the secret.")
+        Literal["breaker", "maker", "spectator"],
+        typer.Option("--as", help="The breaker guesses; the maker holds the secret; a spectator watches the program."),
     ] = "breaker",
+    at_random: Annotated[
+        bool, typer.Option("--random", help="The program makes random useful moves, not the best ones.")
+    ] = False,
     devil: Annotated[
         bool, typer.Option("--devil", help="The secret keeps changing, to make the game as long as it can be.")
     ] = False,
-    seed: Annotated[int | None, typer.Option("--seed", metavar="N", help="The same seed, the same secret.")] = None,
+    seed: Annotated[
+        int | None, typer.Option("--seed", metavar="N", help="Repeats the secret and random moves.")
+    ] = None,
     max_guesses: Annotated[
         int | None, typer.Option("--max-guesses", metavar="N", help="The breaker has this many guesses.")
     ] = None,
@@ -33,7 +39,7 @@ def play(
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
 ) -> None:
-    """Play in the terminal: break the program's secret, or have it break yours.
+    """Play in the terminal: break the program's secret, have it break yours, or watch it play itself.
 
     While you play, `help` lists what you can type. --strategy, --objective, --method and --first steer the program's
     guesses and its hints.
@@ -43,21 +49,35 @@ def play(
       unriddle play mastermind --max-guesses 10
       unriddle play words:5 --devil
       unriddle play ab --as maker
+      unriddle play coins:12 --as spectator --random
     """
-    if role == "maker" and (devil or seed is not None):
+    if role == "maker" and (devil or (seed is not None and not at_random)):
         raise InputError(f"As maker you hold the secret, so {'--devil' if devil else '--seed'} does not apply.")
-    if devil and seed is not None:
+    if at_random and role == "breaker":
+        raise InputError(
+            "--random is for the program's moves: add --as maker or --as spectator, or type random in play."
+        )
+    if at_random and (strategy is not None or method != "exact"):
+        raise InputError(
+            f"With --random the program follows no plan, so {'--strategy' if strategy else '--method'} does not apply."
+        )
+    if devil and seed is not None and not at_random:
         raise InputError("The devil draws no secret, so --seed does not apply.")
 
     from unriddle.cli.play.breaker import Breaker
     from unriddle.cli.play.maker import Maker
     from unriddle.cli.play.setup import Setup
+    from unriddle.cli.play.spectator import watch
     from unriddle.search.options import Options
 
     loaded = unriddle.load_game(game)
     search = Options(objective, method, max_guesses, first, threads=threads, memory=memory, time_limit=time_limit)
-    setup = Setup(loaded, goal, consistent, weights, strategy, search, cache)
+    setup = Setup(loaded, goal, consistent, weights, strategy, search, cache, at_random, seed)
     if role == "maker":
         Maker(setup).run()
+        return
+    secret = None if devil else unriddle.draw_secret(loaded, weights=setup.weights, seed=seed)
+    if role == "spectator":
+        watch(setup, secret)
     else:
-        Breaker(setup, None if devil else unriddle.draw_secret(loaded, weights=setup.weights, seed=seed)).run()
+        Breaker(setup, secret).run()

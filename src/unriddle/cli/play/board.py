@@ -1,15 +1,18 @@
 """How a game looks. Colour only repeats what the text says."""
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
 from rich.text import Text
 
 from unriddle.cli.output import guess_words, listing
 from unriddle.games.codes import CodeGame
 from unriddle.games.colours import named_colours
-from unriddle.games.game import Game
+from unriddle.games.game import Game, History
+from unriddle.games.logic.game import LogicGame
 
 _SHOWN = 40
+_SHOWN_KINDS = 8
 _TILES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold bright_white on bright_black"}
 _COLOURS = {"red": 203, "green": 77, "blue": 75, "yellow": 227, "orange": 214, "purple": 141, "cyan": 87}
 _COLOURS |= {"white": 255, "pink": 218, "brown": 137, "black": 244, "grey": 250, "magenta": 201, "lime": 154}
@@ -28,6 +31,22 @@ def count(game: Game, guesses: int) -> str:
     return f"{guesses} {guess_words(game)[guesses != 1]}"
 
 
+def length(game: Game, history: History) -> str:
+    """Of a finished game."""
+    extra = game.surcharge(*history[-1]) if history else 0
+    return count(game, len(history) + extra) + f", counting {extra:d} charged for the last outcome" * bool(extra)
+
+
+def has_experiments(game: Game) -> TypeGuard[LogicGame]:
+    """Whether moves are typed as a name and symbols, and so need no numbered list."""
+    return isinstance(game, LogicGame)
+
+
+def secret(game: Game, name: str) -> Text:
+    """Variables outside the target are no part of what was asked."""
+    return code(game, game.answer(name) if has_experiments(game) else name)
+
+
 def remaining(candidates: Sequence[str]) -> str:
     return f"{len(candidates):,} candidate{'s' * (len(candidates) != 1)}: {listing(candidates, _SHOWN)}"
 
@@ -35,6 +54,8 @@ def remaining(candidates: Sequence[str]) -> str:
 def rules(game: Game) -> list[str]:
     """What a secret and a reply look like."""
     secrets = game.secrets
+    if has_experiments(game):
+        return _experiment_rules(game)
     if game.winning_reply is None:
         return [f"The secrets are {listing(secrets, _SHOWN)}."]
     lines = [f"There are {len(secrets):,} secrets, from {secrets[0]} to {secrets[-1]}."]
@@ -43,6 +64,25 @@ def rules(game: Game) -> list[str]:
     if game._symmetry is not None and len(game.symbols) <= _SHOWN:
         lines.append(f"A guess is {game.length} of the symbols {' '.join(game.symbols)}.")
     return [*lines, f"A reply is {_LEGENDS[game.rule]}."]
+
+
+def _experiment_rules(game: LogicGame) -> list[str]:
+    secrets, experiments = game.secrets, game.description.experiments
+    example = game.answer(secrets[len(secrets) // 2])
+    lines = [f"There are {len(secrets):,} secrets. An answer names the variables that are true, as in: {example}"]
+    if any(experiment.arity for experiment in experiments):
+        lines.append(f"The symbols are {listing(game.description.alphabet, _SHOWN)}.")
+        lines.append("An experiment is its name, then its symbols:")
+    plain = [experiment.name for experiment in experiments if not experiment.arity]
+    kinds = [experiment for experiment in experiments if experiment.arity]
+    for kind in kinds[:_SHOWN_KINDS]:
+        outcomes = listing([outcome.name for outcome in kind.outcomes], 2 * _SHOWN_KINDS)
+        lines.append(f"  {kind.name} and {kind.arity} symbol{'s' * (kind.arity > 1)}. Outcomes: {outcomes}")
+    if rest := [kind.name for kind in kinds[_SHOWN_KINDS:]]:
+        lines.append(f"  Also {listing(rest, _SHOWN)}")
+    if plain:
+        lines.append(f"{'These need no symbol' if kinds else 'The experiments are'}: {listing(plain, _SHOWN)}.")
+    return lines
 
 
 def code(game: Game, guess: str) -> Text:

@@ -11,6 +11,7 @@ from unriddle.errors import InputError, UnriddleError
 
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",
+    "random": "Make a random move that tells something.",
     "list": "The secrets that fit every reply so far.",
     "board": "The rules and the moves so far.",
     "quit": "Give up and see the secret. Ctrl-D does the same.",
@@ -36,7 +37,7 @@ class Breaker:
         verdict, style = self._play()
         secret = self._secret or self._candidates[0]
         was = "could have been" if self._secret is None and len(self._candidates) > 1 else "was"
-        say(Text.assemble("\n", (verdict, style), f" The secret {was} ", board.code(self._game, secret), "."))
+        say(Text.assemble("\n", (verdict, style), f" The secret {was} ", board.secret(self._game, secret), "."))
         if self._history:
             self._summarise()
 
@@ -46,7 +47,13 @@ class Breaker:
         word, words = guess_words(self._game)
         while not self._is_won:
             if self._setup.goal == "determine" and len(set(map(self._game.answer, self._candidates))) == 1:
-                self._terminal.say("The replies now leave one answer. Naming it costs nothing.")
+                if not self._setup.is_within_limit(self._history):
+                    return f"You are out of {words}: the last outcome is charged one more.", "bold red"
+                charged = bool(self._history) and self._game.surcharge(*self._history[-1])
+                if self._history and not charged and self._game._ends_by_guessing:
+                    break
+                cost = "one more move" if charged else "nothing"
+                self._terminal.say(f"The replies now leave one answer. Naming it costs {cost}.")
                 if self._ask("Answer", naming=True) is None:
                     return gave_up
                 break
@@ -57,7 +64,7 @@ class Breaker:
                 return gave_up
             self._move(guess)
         hints = f", with {self._hints} hint{'s' * (self._hints > 1)}" if self._hints else ""
-        return f"Solved in {board.count(self._game, len(self._history))}{hints}.", "bold green"
+        return f"Solved in {board.length(self._game, self._history)}{hints}.", "bold green"
 
     @property
     def _is_won(self) -> bool:
@@ -71,12 +78,26 @@ class Breaker:
                     return move
                 case "hint", _:
                     self._hint()
+                case "random", _:
+                    if guess := self._random_guess():
+                        return guess
                 case "list", _:
                     self._terminal.say(board.remaining(self._candidates))
                 case "board", _:
                     self._show_board()
                 case _:
                     return None
+
+    def _random_guess(self) -> str | None:
+        try:
+            with self._terminal.thinking():
+                guess = self._setup.random_guess(self._history)
+        except UnriddleError as error:
+            self._terminal.warn(error)
+            return None
+        if guess is None:
+            self._terminal.warn("No move is needed: name the answer.")
+        return guess
 
     def _parse_guess(self, text: str) -> str:
         try:
@@ -93,9 +114,26 @@ class Breaker:
 
     def _parse_answer(self, text: str) -> str:
         answer = self._game.answer(self._candidates[0])
-        if text.casefold() != answer.casefold():
+        if board.has_experiments(self._game):
+            if not self._names_variables(text, answer) and not self._is_final_guess(text):
+                raise InputError("That is not the answer that the outcomes leave. Name its true variables, or type ?.")
+        elif text.casefold() != answer.casefold():
             self._check_fit(self._game.parse_secret(text))
         return answer
+
+    def _names_variables(self, text: str, answer: str) -> bool:
+        """In any order, and with or without the true variables outside the target."""
+        typed = set(text.casefold().replace(",", " ").split())
+        return any(typed == set(name.casefold().split()) for name in (answer, *self._candidates))
+
+    def _is_final_guess(self, text: str) -> bool:
+        """Where the surcharge stands for guessing the secret, that guess names it too."""
+        try:
+            guess = self._game.parse_guess(text)
+        except InputError:
+            return False
+        reply = self._game.reply(guess, self._candidates[0])
+        return self._game._ends_by_guessing and not self._game.surcharge(guess, reply)
 
     def _check_fit(self, secret: str) -> None:
         for number, (guess, reply) in enumerate(self._history, 1):
@@ -105,7 +143,8 @@ class Breaker:
     @property
     def _questions(self) -> dict[str, str]:
         """By the number that a player may type instead."""
-        questions = self._game.guesses if self._game.winning_reply is None else ()
+        is_numbered = self._game.winning_reply is None and not board.has_experiments(self._game)
+        questions = self._game.guesses if is_numbered else ()
         return {str(number): question for number, question in enumerate(questions, 1)}
 
     def _move(self, guess: str) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import typer
 from rich.text import Text
 
@@ -33,7 +34,7 @@ class Maker:
 
     def run(self) -> None:
         with self._terminal.thinking():  # before the player thinks of a secret, since the options may be refused
-            self._guess = self._setup.advise((), insist=True).guess
+            self._guess = self._setup.next_guess((), insist=True)
         self._terminal.say(f"{self._game.spec}. Think of a secret, and I will find it.", "bold")
         self._show_rules()
         self._terminal.say("Type :undo to take back a reply, :quit to stop, :help for more.\n")
@@ -51,7 +52,7 @@ class Maker:
             return False
         if self._guess is None:
             with self._terminal.thinking():
-                self._guess = self._setup.advise(self._history).guess
+                self._guess = self._setup.next_guess(self._history)
         return self._confirm() if self._guess is None else self._put(self._guess)
 
     def _put(self, guess: str) -> bool:
@@ -70,12 +71,12 @@ class Maker:
         """Each question has replies of its own, which no rule tells."""
         if self._game.winning_reply is not None:
             return "Reply"
-        replies = sorted({self._game.reply(guess, secret) for secret in self._game.secrets})
-        return f"Reply ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
+        replies = sorted(self._game._cells(guess, np.arange(self._game.secret_count)))
+        return f"{'Outcome' if board.has_experiments(self._game) else 'Reply'} ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
 
     def _announce(self) -> None:
         answer = board.code(self._game, self._game.answer(self._candidates[0]))
-        verdict = f"Found in {board.count(self._game, len(self._history))}."
+        verdict = f"Found in {board.length(self._game, self._history)}."
         self._terminal.say(Text.assemble("\n", (verdict, "bold green"), " Your secret is ", answer, "."))
 
     def _confirm(self) -> bool:

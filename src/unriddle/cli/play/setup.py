@@ -1,6 +1,7 @@
 """The rules and options of one game, checked before it starts, and the library's functions called with them."""
 
 import logging
+import random
 from typing import Any
 
 import unriddle
@@ -24,6 +25,8 @@ class Setup:
         strategy: str | None,
         search: Options,
         cache: bool,
+        at_random: bool = False,
+        seed: int | None = None,
     ) -> None:
         check_number("The limit on guesses", search.max_guesses, 1)
         self._strategy = None if strategy is None else unriddle.load_strategy(strategy, game, goal)
@@ -34,7 +37,7 @@ class Setup:
         # Read once, so that a warning about the file does not come again at every move.
         self.weights = None if weights is None else dict(zip(game.secrets, whole.weights or (), strict=True))
         self._first = None if search.first is None else game.parse_guess(search.first)
-        self._search = search
+        self._search, self.at_random, self._chance = search, at_random, random.Random(seed)
         self._shared: dict[str, Any] = {
             "goal": self.goal,
             "consistent": consistent,
@@ -48,6 +51,21 @@ class Setup:
         """Raises `ContradictionError` with the diagnosis where there are none."""
         secrets = self.game.secrets
         return [secrets[secret] for secret in locate(self.game, history)[1].tolist()]
+
+    def is_within_limit(self, history: History) -> bool:
+        """Of a finished game, whose last reply may have a surcharge."""
+        surcharge = self.game.surcharge(*history[-1]) if history else 0
+        return self.max_guesses is None or len(history) + surcharge <= self.max_guesses
+
+    def next_guess(self, history: History, *, insist: bool = False) -> str | None:
+        """The program's move as breaker, or None once the game is over."""
+        if not self.at_random:
+            return self.advise(history, insist=insist).guess
+        return self._first if self._first and not history else self.random_guess(history)
+
+    def random_guess(self, history: History) -> str | None:
+        seed = self._chance.getrandbits(64)
+        return unriddle.random_guess(self.game, history, goal=self.goal, consistent=self.consistent, seed=seed)
 
     def advise(self, history: History, *, insist: bool = False) -> "unriddle.Advice":
         """Where the limit on guesses cannot be guaranteed, say so and advise without it, unless told to `insist`."""

@@ -1,4 +1,4 @@
-"""Counterfeit coins. All fakes weigh the same, and differ so little that only pans of equally many coins tell anything."""
+"""Counterfeit coins. Fakes all weigh the same, and differ so little that pans must hold equally many coins."""
 
 import itertools
 from collections.abc import Iterator, Sequence

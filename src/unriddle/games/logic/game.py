@@ -184,6 +184,11 @@ class LogicGame(Game):
             self.reply(self._name(experiment, symbols), self.secrets[secrets[secret]])  # raises, with the outcomes
         return found
 
+    def _likeness(self, guess: str, secrets: Array) -> Array:
+        experiment, symbols = self._split(guess)
+        likeness: Array = self._outcomes(experiment, np.array([symbols], np.int32), secrets)[0]
+        return likeness
+
     def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         if self.secret_count * self.guess_count > _KEPT_UP_TO:
             self._evaluate(out, secrets, guesses)

@@ -1,0 +1,153 @@
+"""The families of games and their options, as text, so that listing them builds nothing."""
+
+from dataclasses import dataclass
+
+from unriddle.errors import unknown
+
+
+@dataclass(frozen=True)
+class Setting:
+    """An option in a spec."""
+
+    name: str
+    values: str
+    """Its choices with `|` between them, or a placeholder such as `N`."""
+    default: str | None
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    usage: str
+    """The form of its spec, without options."""
+    summary: str
+    default: str | None
+    """The game that the name alone gives. None where a file is needed."""
+    example: str
+    options: tuple[Setting, ...]
+
+
+def _pegs(repeats: str) -> tuple[Setting, ...]:
+    return (
+        Setting("symbols", "TEXT", None, "One character for each colour, spare ones last"),
+        Setting("reply", "pegs|black|slots|tiles", "pegs", "What a reply tells"),
+        Setting("guess-repeats", "yes|no", repeats, "Whether a guess may repeat a symbol"),
+        Setting("leading-zero", "yes|no", "yes", "Whether a secret may start with 0"),
+        Setting("guess-leading-zero", "yes|no", "yes", "Whether a guess may start with 0"),
+        Setting("spare", "N", "0", "Further colours, for guesses only"),
+    )
+
+
+_SYMMETRY = Setting("symmetry", "yes|no", "yes", "Whether to try only one of each class of equivalent experiments")
+_WORDS = (
+    Setting("answers", "FILE", None, "The possible secrets, instead of common English words"),
+    Setting("guesses", "FILE", None, "Further words that may be guessed"),
+    Setting("reply", "tiles|black|jotto", "tiles", "What a reply tells"),
+    Setting("hard", "yes|no", "no", "Whether a guess must use what earlier replies revealed"),
+)
+_COINS = (
+    Setting("direction", "unknown|light|heavy", "unknown", "How the fakes differ"),
+    Setting("name-direction", "yes|no", "yes", "Whether the direction must be found too"),
+    Setting("genuine", "N", "0", "Further coins, known to be genuine"),
+    Setting("fakes", "N|any", "1", "Exactly this many fakes, or any number"),
+    Setting("at-most", "N", None, "From none to this many fakes, instead of fakes"),
+    Setting("pans", "N", "2", "The pans of a balance; more than two need a single fake"),
+    Setting("balances", "N", "1", "Balances that may be used in one move"),
+    _SYMMETRY,
+)
+_FAMILIES = (
+    Family(
+        "mastermind",
+        "mastermind:PEGSxCOLOURS",
+        "Guess a code whose symbols may repeat.",
+        "mastermind:4x6",
+        "mastermind:4x4,reply=black",
+        _pegs("yes"),
+    ),
+    Family(
+        "ab",
+        "ab:PEGSxCOLOURS",
+        "Bulls and Cows, also named bulls: no symbol stands twice.",
+        "ab:4x10",
+        "ab:3x10,leading-zero=no",
+        _pegs("no"),
+    ),
+    Family("words", "words:LENGTH", "Wordle, Jotto and their relatives.", "words:5", "words:4,hard=yes", _WORDS),
+    Family("number", "number:N", "Guess a number, and hear if it is too low or high.", "number:100", "number:50", ()),
+    Family(
+        "table",
+        "FILE.csv",
+        "A row for each secret and a column for each question; also .tsv.",
+        None,
+        "examples/printer.csv",
+        (
+            Setting("weights", "COLUMN", None, "The column that says how likely each secret is"),
+            Setting("empty", "REPLY", None, "The reply that an empty cell stands for"),
+        ),
+    ),
+    Family("file", "FILE.game", "Your own game, in the game language.", None, "EXAMPLE_GAME", (_SYMMETRY,)),
+    Family("coins", "coins:N", "Find the fake coins with a balance.", "coins:12", "coins:9,direction=light", _COINS),
+    Family(
+        "string-matching",
+        "string-matching:PEGSxCOLOURS",
+        "Mastermind with black pegs only.",
+        "string-matching:4x4",
+        "string-matching:5x2",
+        (_SYMMETRY,),
+    ),
+    Family(
+        "set-mastermind",
+        "set-mastermind:PEGSxCOLOURS",
+        "Mastermind in which a guess has a set of colours for each position.",
+        "set-mastermind:3x3",
+        "set-mastermind:2x4,colours=2",
+        (Setting("colours", "N", None, "The most colours in a set; all but one unless given"), _SYMMETRY),
+    ),
+    Family(
+        "ask-mastermind",
+        "ask-mastermind:PEGSxCOLOURS",
+        "Mastermind with a question about one position or one colour.",
+        "ask-mastermind:4x4",
+        "ask-mastermind:3x3,ask=place",
+        (
+            Setting("ask", "colour|place|both|none", "colour", "Which colour is here, or where is this colour"),
+            _SYMMETRY,
+        ),
+    ),
+    Family(
+        "bags",
+        "bags:N",
+        "Bags of Gold: a scale tells how many of the coins on it are fake.",
+        "bags:10",
+        "bags:5,coins=3",
+        (Setting("coins", "N", "5", "The most coins in one weighing"), _SYMMETRY),
+    ),
+    Family(
+        "blackbox",
+        "blackbox:SIDE",
+        "Black Box: find the marbles in a grid by sending rays.",
+        "blackbox:6",
+        "blackbox:4,marbles=2",
+        (Setting("marbles", "N", "3", "The marbles in the grid"), _SYMMETRY),
+    ),
+    Family(
+        "code777",
+        "code777:CARDS",
+        "Find a hand of cards: has it more of one kind than of another?",
+        "code777:3",
+        "code777:2",
+        (Setting("cards", "yes|no", "yes", "Whether a kind may be one card, besides a colour or number"), _SYMMETRY),
+    ),
+)
+_ALIASES = {"bulls": "ab", "csv": "table", "tsv": "table", "game": "file"}
+
+
+def games(name: str | None = None) -> tuple[Family, ...]:
+    """Every family of games, or only the one with this name."""
+    if name is None:
+        return _FAMILIES
+    wanted, named = name.partition(":")[0].strip(" .").lower(), {family.name: family for family in _FAMILIES}
+    if (family := named.get(_ALIASES.get(wanted, wanted))) is None:
+        raise unknown("game", name, named)
+    return (family,)
