@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import advice, exact, inexact, rules, signature, startup, threads, wordle
+from unriddle.bench import advice, exact, inexact, language, rules, signature, startup, threads, wordle
 from unriddle.bench.measure import Row, Settings
 from unriddle.bench.peers import find_peers
 from unriddle.errors import InputError, unknown
@@ -21,6 +21,7 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "two-phase": inexact.two_phase,
     "wordle": wordle.run,
     "advice": advice.run,
+    "language": language.run,
     "startup": startup.run,
 }
 

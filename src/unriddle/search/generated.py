@@ -32,7 +32,7 @@ class Task:
     total: bool
     ranking: Ranking
     branching: int | None = None
-    """If given, the first `depth` guesses are chosen among that many of different scores, and later ones are the best."""
+    """If given, the first `depth` guesses are chosen among that many of different scores; later ones among one."""
     depth: float = math.inf
 
 
@@ -104,7 +104,7 @@ class Generated:
         if exact or lower >= budget:
             return lower
         best = budget
-        for choice in self._choices(task, members, left, lambda: best, depth):
+        for choice in self._choices(task, members, left, lambda: best, depth):  # noqa: B023  (it must see each new best)
             best = min(best, self._try(task, members, choice, left, best, depth))
             if best <= lower:
                 break

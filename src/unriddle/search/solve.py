@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from unriddle.clock import Deadline
+from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights, load_weights

@@ -10,7 +10,7 @@ import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -88,7 +88,7 @@ class Parameters:
         return self._backtrack(range(self._arity), [[symbol] for symbol in range(self._symbols)], self._ordered)
 
     def up_to(self, classes: Classes | None) -> Iterator[Array]:
-        """Batches of [list, parameter], with at least one list of each symmetric class. `put_in_order` makes one legal."""
+        """Batches of [list, parameter], with at least one of each symmetric class. `put_in_order` makes one legal."""
         if classes is not None and all(len(others) == self._arity - 1 for others in self._differs) and self._arity:
             yield from self._by_counts(classes)
             return
@@ -103,7 +103,7 @@ class Parameters:
             yield np.array(batch, np.int32).reshape(len(batch), self._arity)
 
     def put_in_order(self, symbols: Sequence[int]) -> tuple[int, ...]:
-        """Each swap makes the list lexicographically smaller, so this ends. It stays as it is if a rule is not harmless."""
+        """Each swap makes the list lexicographically smaller, so this ends. It does nothing unless `is_harmless`."""
         result, swaps = list(symbols), self._swaps or {}
         while broken := [pair for pair in swaps if result[pair[0]] > result[pair[1]]]:
             for i, j in swaps[broken[0]]:
@@ -235,9 +235,9 @@ class Parameters:
         return outcomes(moved) == outcomes(range(self._arity))
 
 
-@cache
+@lru_cache(maxsize=256)
 def _takings(count: int, sizes: tuple[int, ...]) -> tuple[Array, Array, Array]:
-    """The ways to take `count` symbols: [way, class] how many; and [way, k] the class of the k-th and its rank there."""
+    """The ways to take `count` symbols: [way, class] how many; [way, k] the class of the k-th, and its rank there."""
     takes = np.zeros((1, 0), np.int64)
     for at, size in enumerate(sizes):
         amounts = np.arange(min(size, count) + 1)

@@ -34,7 +34,7 @@ class Renamings:
             self.kinds.append(kinds.setdefault(kind, len(kinds)))
 
     def classes(self, values: Array, weights: Array) -> list[list[int]]:
-        """Groups of symbols that can be exchanged without changing the weighted candidates, which are rows of `values`."""
+        """Groups of symbols whose exchange keeps the weighted candidates, which are the rows of `values`."""
 
         def as_set(rows: Array) -> set[tuple[bytes, int]]:
             return set(zip(map(bytes, np.packbits(rows, axis=1)), weights.tolist(), strict=True))
@@ -54,7 +54,7 @@ class Renamings:
         return sorted(group for alike in groups.values() for group in alike)
 
     def form(self, values: Array, weights: Array, cells: Array | None, charged: Array | None) -> bytes:
-        """The canonical form, by BLISS, of the graph of symbols, variables, candidates and the cells of an experiment."""
+        """The canonical form, by BLISS, of the graph of symbols, variables, candidates and an experiment's cells."""
         import igraph
 
         count, width = values.shape
