@@ -12,6 +12,7 @@ from unriddle.cli import main
 from unriddle.cli.options import parse_size
 
 COMMANDS = "solve", "advise", "grade", "verify", "convert", "complete", "info", "classes", "play", "puzzle", "bench"
+COMMANDS += ("games",)
 
 
 @pytest.fixture

@@ -44,7 +44,7 @@ def print_facts(facts: Mapping[str, object]) -> None:
 
 def guess_words(game: "Game") -> tuple[str, str]:
     """What a person calls a guess of this game, and several."""
-    return ("question", "questions") if game.winning_reply is None else ("guess", "guesses")
+    return game._guess_words
 
 
 def join_names(names: Sequence[str]) -> str:

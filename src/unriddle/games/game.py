@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unriddle.errors import InputError
+from unriddle.games.reasoner import Reasoner
 
 Array: TypeAlias = NDArray[Any]
 Goal: TypeAlias = Literal["reveal", "determine"]
@@ -176,6 +177,11 @@ class Game(ABC):
         return None
 
     @property
+    def _guess_words(self) -> tuple[str, str]:
+        """What a person calls a guess of this game, and several."""
+        return ("question", "questions") if self.winning_reply is None else ("guess", "guesses")
+
+    @property
     def _neighbours(self) -> Sequence[Neighbour]:
         """The games to try when no secret fits a history. Each scores every guess of this one."""
         return ()
@@ -268,6 +274,11 @@ class Game(ABC):
     @property
     def _variables(self) -> Array | None:
         """[secret, variable]: its truth, where a secret is made of such."""
+        return None
+
+    @property
+    def _reasoner(self) -> Reasoner | None:
+        """Where the rules are formulas, which can be counted and checked without a list."""
         return None
 
     # Generated

@@ -1,7 +1,8 @@
 """The `Game` of a description. A guess is an experiment with its symbols; a secret is its true variables."""
 
+import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -16,13 +17,16 @@ from unriddle.games.logic.description import Description, Experiment
 from unriddle.games.logic.evaluation import outcomes_of
 from unriddle.games.logic.formula import holds
 from unriddle.games.logic.parameters import Parameters
+from unriddle.games.logic.reasoner import SatReasoner
 from unriddle.games.logic.symmetry import Renamings
+from unriddle.games.reasoner import Deadline, UndecidedError
 
 NOTHING = "-"
 """The secret in which no variable is true."""
 _LISTED_UP_TO = 20_000  # experiments: past that, generating them up to symmetry is quicker than the table
 _KEPT_UP_TO = 1 << 27  # labels
 _MOST_LISTED = 1 << 19
+_COUNTING_SECONDS = 20.0
 
 
 class LogicGame(Game):
@@ -42,6 +46,16 @@ class LogicGame(Game):
     @cached_property
     def guesses(self) -> Sequence[str]:
         return tuple(self._name(experiment, row) for experiment, rows in self._listing for row in rows.tolist())
+
+    @property
+    def secret_count(self) -> int:
+        if self._models is not None:
+            return len(self._values)
+        if self._counted is None:
+            raise TooLargeError(
+                f"{self.spec} has over {limits.MAX_SEARCHED} secrets, and counting them takes too long. `advise` works."
+            )
+        return self._counted
 
     @property
     def guess_count(self) -> int:
@@ -88,12 +102,19 @@ class LogicGame(Game):
         return sorted({batch.name(row) for batch in batches for row in range(len(batch.cells))})
 
     @property
+    def _guess_words(self) -> tuple[str, str]:
+        return "experiment", "experiments"
+
+    @property
     def _contents(self) -> Mapping[str, Any] | None:
         return None if self._text is None else {"text": self._text}
 
     @cached_property
     def _target(self) -> frozenset[str]:
         return frozenset(self.description.target)
+
+    def _secret_name(self, values: Iterable[bool]) -> str:
+        return " ".join(itertools.compress(self.description.variables, values)) or NOTHING
 
     def _name(self, experiment: Experiment, symbols: Sequence[int]) -> str:
         return " ".join([experiment.name, *(self.description.alphabet[symbol] for symbol in symbols)])
@@ -149,13 +170,25 @@ class LogicGame(Game):
     @cached_property
     def _models(self) -> Array | None:
         """[secret, variable], or None where the secrets are too many to list."""
-        return list_models(self.description, limits.MAX_SEARCHED)
+        return list_models(self.description, limits.MAX_SEARCHED, lambda: (self._counted or 0) > limits.MAX_SEARCHED)
+
+    @cached_property
+    def _counted(self) -> int | None:
+        try:
+            return self._reasoner.count((), Deadline(_COUNTING_SECONDS))
+        except UndecidedError:
+            return None
+
+    @cached_property
+    def _reasoner(self) -> SatReasoner:
+        return SatReasoner(self)
 
     @property
     def _values(self) -> Array:
         if self._models is None:
             raise TooLargeError(
-                f"{self.spec} has over {limits.MAX_SEARCHED} secrets, too many to list. `info` and `advise` work."
+                f"{self.spec} has {self._counted or 'too many'} secrets, and at most {limits.MAX_SEARCHED} can be "
+                "listed. `info` and `advise` work on it; other commands need a smaller game."
             )
         if not len(self._models):
             raise InputError(f"{self.spec} has no secret: its constraints contradict each other.")
