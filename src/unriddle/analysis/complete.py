@@ -70,7 +70,7 @@ def complete(
             numbers = [game._secret_numbers[candidate] for candidate in cell.candidates]
             own_weights = None if all_weights is None else [all_weights[number] for number in numbers]
             problems[cell] = Problem(game, goal, consistent, np.array(numbers), own_weights, cell.history)
-    fixed_worst = max(len(cell.history) + (cell.guess is not None) for cell in cells)
+    fixed_worst = max(_moves_spent(game, cell) for cell in cells)
     if max_guesses is not None and fixed_worst > max_guesses:
         raise NoStrategyError(f"The strategy already plays {fixed_worst} guesses, which is more than {max_guesses}.")
 
@@ -86,6 +86,14 @@ def complete(
     return Completion(
         whole, replay(whole, all_weights), tuple(_gap(problems[cell], fillings[cell]) for cell in problems)
     )
+
+
+def _moves_spent(game: Game, cell: Cell) -> int:
+    """The moves up to this cell that no filling can save."""
+    if cell.guess is not None:
+        return len(cell.history) + 1
+    is_over = bool(cell.history) and len(set(map(game.answer, cell.candidates))) == 1
+    return len(cell.history) + (game.surcharge(*cell.history[-1]) if is_over else 0)
 
 
 def _fill(problem: Problem, options: Options, progress: Callable[[Progress], None] | None) -> Strategy:
@@ -105,6 +113,7 @@ def _is_plain_pair(problem: Problem) -> bool:
     game = problem.game
     return (
         len(problem.candidates) == 2
+        and game.winning_reply is not None  # only then is a secret's name a guess
         and not (problem.is_weighted or problem.is_settled)
         and bool((game._own_guess[problem.candidates] >= 0).all())
     )

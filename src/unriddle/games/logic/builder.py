@@ -1,14 +1,15 @@
 """Describing a game from Python."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from unriddle.errors import InputError
 from unriddle.files import FilePath, write_text
 from unriddle.games.game import Game
 from unriddle.games.logic.checks import check
 from unriddle.games.logic.description import Description, Experiment, Outcome
-from unriddle.games.logic.formula import Formula, Mapped, Variable
-from unriddle.games.logic.game import LogicGame
+from unriddle.games.logic.formula import Formula, Mapped, Variable, require_formula
 from unriddle.games.logic.writer import write
 
 
@@ -32,6 +33,7 @@ class ExperimentBuilder:
 
     def outcome(self, name: str, formula: Formula, *, charged: bool = False) -> None:
         """If the answer becomes known on a `charged` outcome, one more move is counted."""
+        require_formula(formula)
         self.outcomes.append(Outcome(name, formula, charged))
 
 
@@ -52,6 +54,7 @@ class GameBuilder:
         return [self.variable(name) for name in names]
 
     def constraint(self, formula: Formula) -> None:
+        require_formula(formula)
         self._constraints.append(formula)
 
     def target(self, variables: Iterable[Variable]) -> None:
@@ -60,6 +63,8 @@ class GameBuilder:
 
     def mapping(self, name: str, variables: Iterable[Variable]) -> SymbolMapping:
         """One variable for each symbol of the alphabet."""
+        if name in self._mappings:
+            raise InputError(f"The built game: The mapping {name} stands twice. Remove or rename one.")
         self._mappings[name] = tuple(variable.name for variable in variables)
         return SymbolMapping(name)
 
@@ -79,6 +84,10 @@ class GameBuilder:
 
     def game(self, name: str = "built") -> Game:
         """The game, to solve or play at once. Its strategies carry its text."""
+        from unriddle.games.logic.game import LogicGame
+
+        if not re.fullmatch(r"[\w -]+", name):  # anything else could read as the spec of another game
+            raise InputError(f"{name[:40]!r} cannot name a game. Use letters, digits, spaces, _ and -.")
         description = self._description()
         return LogicGame(f"{name}.game", description, write(description))
 

@@ -1,4 +1,4 @@
-"""What a description must obey before it is a game. A name or number that knows its `place` has it in the message."""
+"""What a description must obey before it is a game. A name or number with a `place` has it in the message."""
 
 import difflib
 import re
@@ -13,7 +13,11 @@ IDENTIFIER = r"[^\W\d]\w*"
 _RESERVED = ("and", "or")
 
 
-def check(description: Description, source: str) -> None:
+def check(description: Description, source: str, end: str = "") -> None:
+    """`end` is the place to blame for what is missing."""
+    if not description.variables or not description.experiments:
+        missing = "EXPERIMENT" if description.variables else "VARIABLES"
+        raise InputError(f"{source}{end}: There is no {missing}. A game needs variables and an experiment.")
     _Checker(description, source).run()
 
 
@@ -29,14 +33,12 @@ class _Checker:
 
     def run(self) -> None:
         description = self._description
-        if not description.variables or not description.experiments:
-            missing = "EXPERIMENT" if description.variables else "VARIABLES"
-            raise InputError(
-                f"{self._source} has no {missing}. A game needs variables and an experiment with outcomes."
-            )
-        if max(len(description.variables), len(description.alphabet)) > limits.MAX_VARIABLES:
-            raise TooLargeError(f"{self._source} has more than {limits.MAX_VARIABLES} variables or symbols.")
+        for what, names in ("variables", description.variables), ("symbols", description.alphabet):
+            if len(names) > limits.MAX_VARIABLES:
+                advice = f"A game can have at most {limits.MAX_VARIABLES} {what}. Use fewer."
+                raise self._fault(names[limits.MAX_VARIABLES], advice, TooLargeError)
         self._unique("variable", description.variables)
+        self._unique("target", description.target)
         self._unique("symbol", description.alphabet)
         self._unique("experiment", [experiment.name for experiment in description.experiments])
         for name in (*description.variables, *description.mappings):
@@ -46,7 +48,7 @@ class _Checker:
             if words(symbol) != [symbol]:
                 raise self._fault(symbol, f"The symbol {symbol[:40]!r} should be one word, without commas or brackets.")
         for name, variables in description.mappings.items():
-            if len(variables) != len(description.alphabet):
+            if not variables or len(variables) != len(description.alphabet):
                 counts = f"{len(variables)} variables for {len(description.alphabet)} symbols"
                 raise self._fault(name, f"The mapping {name} has {counts}. Give one for each symbol of the ALPHABET.")
         for name in (*description.target, *(name for names in description.mappings.values() for name in names)):
@@ -62,7 +64,7 @@ class _Checker:
             raise self._fault(name, f"The experiment {name!r} has no outcome. Add OUTCOME lines below it.")
         if not 0 <= experiment.arity <= limits.MAX_PARAMETERS or len(experiment.outcomes) > limits.MAX_OUTCOMES:
             most = f"{limits.MAX_PARAMETERS} parameters and {limits.MAX_OUTCOMES} outcomes"
-            raise self._fault(name, f"An experiment can have at most {most}.")
+            raise self._fault(name, f"An experiment can have at most {most}. Split it.", TooLargeError)
         if experiment.arity and not self._description.alphabet:
             raise self._fault(name, f"The experiment {name!r} has parameters, so the game needs an ALPHABET.")
         self._unique("outcome", [outcome.name for outcome in experiment.outcomes])
@@ -77,7 +79,9 @@ class _Checker:
         for part in walk(formulas):
             depths[part] = 1 + max((depths[o] for o in part.operands), default=0) if isinstance(part, Count) else 0
             if depths[part] > limits.MAX_NESTING:
-                raise TooLargeError(f"{self._source} nests a formula over {limits.MAX_NESTING} deep. Flatten it.")
+                names = (p.name if isinstance(p, Variable) else getattr(p, "mapping", None) for p in walk([part]))
+                advice = f"A formula may nest only {limits.MAX_NESTING} deep. Flatten it."
+                raise self._fault(next(filter(None, names), experiment and experiment.name), advice, TooLargeError)
             if isinstance(part, Variable):
                 self._known("variable", part.name, self._variables)
             elif isinstance(part, Mapped):
@@ -104,11 +108,15 @@ class _Checker:
     def _parameter(self, parameter: int, experiment: Experiment) -> None:
         if not 1 <= parameter <= experiment.arity:
             span = f"parameters 1 to {experiment.arity}" if experiment.arity else "no parameter"
-            raise self._fault(parameter, f"There is no parameter {parameter}: {experiment.name!r} has {span}.")
+            raise self._fault(
+                parameter,
+                f"There is no parameter {parameter}: {experiment.name!r} has {span}. Check the number after its name.",
+            )
 
     def _known(self, what: str, name: str, known: Collection[str]) -> None:
         if name not in known:
             near = difflib.get_close_matches(name[:60], list(known), n=1)
+            near = [other for other in known if other.casefold() == name.casefold()] or near
             advice = f"Did you mean {near[0]}?" if near else f"Declare it with {what.upper()}."
             raise self._fault(name, f"Unknown {what} {name[:60]}. {advice}")
 
@@ -125,5 +133,5 @@ class _Checker:
                 )
             seen.add(name)
 
-    def _fault(self, culprit: object, message: str) -> InputError:
-        return InputError(f"{self._source}{getattr(culprit, 'place', '')}: {message}")
+    def _fault(self, culprit: object, message: str, kind: type[InputError] = InputError) -> InputError:
+        return kind(f"{self._source}{getattr(culprit, 'place', '')}: {message}")

@@ -11,21 +11,17 @@ class Formula:
     def __invert__(self) -> "Formula":
         return Count(0, 0, (self,))
 
+    # A chain such as a & b & c stays flat, so that its length does not count as nesting.
+
     def __and__(self, other: "Formula") -> "Formula":
-        return all_of(
-            *(self.operands if isinstance(self, Count) and self.low == len(self.operands) <= self.high else (self,)),
-            other,
-        )
+        if isinstance(self, Count) and self.low == len(self.operands) <= self.high:
+            return all_of(*self.operands, other)
+        return all_of(self, other)
 
     def __or__(self, other: "Formula") -> "Formula":
-        return any_of(
-            *(
-                self.operands
-                if isinstance(self, Count) and self.low == 1 and self.high >= len(self.operands)
-                else (self,)
-            ),
-            other,
-        )
+        if isinstance(self, Count) and self.low == 1 and self.high >= len(self.operands):
+            return any_of(*self.operands, other)
+        return any_of(self, other)
 
     def implies(self, other: "Formula") -> "Formula":
         return any_of(~self, other)
@@ -58,6 +54,15 @@ class Count(Formula):
     low: int
     high: int
     operands: tuple[Formula, ...]
+
+    def __post_init__(self) -> None:
+        for operand in self.operands:
+            require_formula(operand)
+
+
+def require_formula(value: object) -> None:
+    if not isinstance(value, Formula):
+        raise TypeError(f"Expected a formula, not {type(value).__name__}. Unpack a list with *, as in any_of(*parts).")
 
 
 def all_of(*operands: Formula) -> Formula:

@@ -1,9 +1,7 @@
-"""Reads a `.game` file, in the spelling of Klimos's draft or of the released COBRA. Nothing in it is ever executed."""
+"""Reads a `.game` file, spelled as in Klimos's draft or the released COBRA. Nothing in it is ever executed."""
 
-import dataclasses
 import difflib
 import re
-from collections.abc import Callable
 from functools import cache, reduce
 from typing import Any
 
@@ -15,7 +13,7 @@ from unriddle.games.logic import formula as f
 from unriddle.games.logic.checks import IDENTIFIER, check
 from unriddle.games.logic.description import Description, Experiment, Outcome
 
-_STRING = r"""'[^'\n]*'|"[^"\n]*"|[\u2018\u201c][^\u2019\u201d\n]*[\u2019\u201d]"""
+_STRING = r"""'[^'\n]*'|"[^"\n]*"|\u2018[^\u2018\u2019\n]*\u2019|\u201c[^\u201c\u201d\n]*\u201d"""
 _GRAMMAR = rf"""
 start: statement*
 statement: (VARIABLES | TARGET) names | CONSTRAINT formula | ALPHABET strings | MAPPING (NAME | STRING) names
@@ -41,21 +39,22 @@ EXPERIMENT: /experiment\b/i
 DISTINCT: /params[-_]distinct\b/i
 SORTED: /params[-_]sorted\b/i
 OUTCOME: /outcomex?\b/i
-COUNT.2: /(atleast|atmost|exactly)- *[0-9]{{1,6}}\b/i
+COUNT.2: /(atleast|atmost|exactly)- *[0-9]{{1,9}}\b/i
 _AND.2: /and\b/i
 _OR.2: /or\b/i
 _AND_SIGN: /&&?|\u2227/
 _OR_SIGN: /\|\|?|\u2228/
 _NOT: /[!\u00ac]/
-_IFF.2: /<->|[\u2194\u21d4]/
-_IMPLIES: /->|[\u2192\u21d2]/
-_IF: /<-|[\u2190\u21d0]/
+_IFF.2: /<->|[\u2194\u21d4\u27f7\u27fa]/
+_IMPLIES: /->|[\u2192\u21d2\u27f6\u27f9]/
+_IF: /<-|[\u2190\u21d0\u27f5\u27f8]/
 NAME: /{IDENTIFIER}/
 INTEGER: /[0-9]{{1,9}}\b/
 STRING: /{_STRING}/
 %ignore /\s+|#[^\n]*/
 """
-_KEYWORDS = "VARIABLES CONSTRAINT ALPHABET MAPPING EXPERIMENT PARAMS_DISTINCT PARAMS_SORTED OUTCOME OUTCOMEX TARGET"
+_KEYWORDS = """VARIABLES VARIABLE CONSTRAINT RESTRICTION TARGET ALPHABET MAPPING
+    EXPERIMENT PARAMS_DISTINCT PARAMS_SORTED OUTCOME OUTCOMEX"""
 _EXPECTED = {
     "_NOT": "a formula",
     "NAME": "a name",
@@ -68,6 +67,22 @@ _EXPECTED = {
     "DOLLAR": "$ and a parameter",
     "LPAR": "an opening bracket",
 }
+_HINTS = {
+    "['\"\u2018\u201c]": "Is a closing quote missing?",
+    "~": "Negation is written !.",
+    "=>": "Implication is written ->.",
+    "<=>|==?": "Equivalence is written <->.",
+    r"\^|(?i:xor)\b": "For an exclusive or, write Exactly-1(a, b).",
+    r"//|/\*": "A comment starts with #.",
+    ";": "Lists take commas, and statements need no mark at their end.",
+    "[0-9]{10}": "This number is too large.",
+}
+"""For the text at the fault."""
+_MISREAD_AS_NAME = {
+    r"\b(not)[\s(]*\Z": "Negation is written !.",
+    r"\b(atleast|atmost|exactly)[_\d]*[\s(]*\Z": "A count is written as in Exactly-2(a, b, c).",
+}
+"""For the text just before the fault."""
 
 
 class _Text(str):
@@ -119,7 +134,7 @@ class _Builder(lark.Transformer[Any, Any]):
         return reduce(f.Formula.iff, operands)
 
     def count(self, token: str, *operands: f.Formula) -> f.Formula:
-        kind, _, number = token.lower().partition("-")
+        kind, _, number = token.casefold().partition("-")
         return {"atleast": f.at_least, "atmost": f.at_most, "exactly": f.exactly}[kind](int(number), *operands)
 
 
@@ -136,7 +151,7 @@ def parse(text: str, source: str) -> Description:
     except lark.UnexpectedInput as error:
         raise _explained(error, text, source) from None
     description = _assemble(statements, source)
-    check(description, source)
+    check(description, source, _place(text, len(text.rstrip())))
     return description
 
 
@@ -145,13 +160,14 @@ def _check_size(text: str, source: str) -> None:
         raise TooLargeError(
             f"{source} is longer than {limits.MAX_GAME_CHARACTERS} characters. Use parameters to shorten it."
         )
-    depth = 0
-    for found in re.finditer(rf"{_STRING}|#.*|[()]", text):
+    depth = negations = 0
+    for found in re.finditer(rf"{_STRING}|#.*|[()!\u00ac]|\w+", text):
         depth += (found[0] == "(") - (found[0] == ")")
-        if depth > limits.MAX_NESTING:
-            raise TooLargeError(
-                f"{source}{_place(text, found.start())}: Brackets may nest only {limits.MAX_NESTING} deep."
-            )
+        if found[0][0] != "#":
+            negations = negations + 1 if found[0] in "!\u00ac" else 0
+        if max(depth, negations) > limits.MAX_NESTING:
+            place = _place(text, found.start())
+            raise TooLargeError(f"{source}{place}: A formula may nest only {limits.MAX_NESTING} deep. Flatten it.")
 
 
 def _place(text: str, position: int) -> str:
@@ -160,31 +176,44 @@ def _place(text: str, position: int) -> str:
 
 
 def _explained(error: Any, text: str, source: str) -> InputError:
-    ended = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+    is_token = isinstance(error, lark.UnexpectedToken)
+    ended = is_token and error.token.type == "$END"
     position = len(text.rstrip()) if ended else error.pos_in_stream
-    word = re.match(r"[\w-]+|\S?", text[position : position + 40])
+    before = error.token_history[-1] if error.token_history else None
+    if isinstance(before, lark.Token) and before.type == "NAME":
+        # Keywords are not reserved, so an unfinished line swallows the next one as a name.
+        start = before.start_pos or 0
+        if _keyword(before) == before.upper() and not text[text.rfind("\n", 0, start) + 1 : start].strip():
+            return InputError(f"{source}{_place(text, start)}: Unexpected {before}. Is the line before it unfinished?")
+    for pattern, hint in _MISREAD_AS_NAME.items():
+        if name := re.compile(pattern, re.IGNORECASE).search(text, max(position - 40, 0), position):
+            return InputError(f"{source}{_place(text, name.start())}: Unexpected {name[1]!r}. {hint}")
+    rest = text[position : position + 40]
+    word = re.match(r"\w[\w-]*|\S?", rest)
     found = word[0] if word else ""
-    allowed = error.accepts if isinstance(error, lark.UnexpectedToken) else error.allowed
-    expected = [phrase for terminal, phrase in _EXPECTED.items() if terminal in (allowed or ())]
+    allowed = (error.accepts if is_token else error.allowed) or ()
+    expected = [phrase for terminal, phrase in _EXPECTED.items() if terminal in allowed]
     if "a formula" in expected:
         expected = ["a formula"]
-    advice = f"Expected {' or '.join(expected[:4]) or 'a keyword such as OUTCOME'}."
-    if found in ("'", '"'):
-        advice += " Is a closing quote missing?"
-    elif near := difflib.get_close_matches(found.upper(), _KEYWORDS.split(), n=1, cutoff=0.7):
-        advice += " Is the line before it unfinished?" if near[0] == found.upper() else f" Did you mean {near[0]}?"
-    return InputError(f"{source}{_place(text, position)}: Unexpected {repr(found) if found else 'end'}. {advice}")
+    advice = [f"Expected {' or '.join(expected[:4]) or _EXPECTED['OUTCOME']}."]
+    if not re.match(_STRING, text[position:]):
+        advice += [hint for pattern, hint in _HINTS.items() if re.match(pattern, rest)]
+    if near := _keyword(found):
+        advice.append("Is the line before it unfinished?" if near == found.upper() else f"Did you mean {near}?")
+    return InputError(
+        f"{source}{_place(text, position)}: Unexpected {repr(found) if found else 'end'}. {' '.join(advice)}"
+    )
+
+
+def _keyword(word: str) -> str | None:
+    """The nearest, if any is near."""
+    return next(iter(difflib.get_close_matches(word[:40].upper(), _KEYWORDS.split(), n=1, cutoff=0.7)), None)
 
 
 def _assemble(statements: tuple[tuple[Any, ...], ...], source: str) -> Description:
     lists: dict[str, list[Any]] = {kind: [] for kind in ("VARIABLES", "CONSTRAINT", "ALPHABET", "TARGET")}
     mappings: dict[str, tuple[str, ...]] = {}
-    experiments: list[Experiment] = []
-    additions: dict[str, Callable[..., dict[str, Any]]] = {
-        "DISTINCT": lambda e, _, group: {"distinct": (*e.distinct, group)},
-        "SORTED": lambda e, _, chain: {"sorted": (*e.sorted, chain)},
-        "OUTCOME": lambda e, word, *parts: {"outcomes": (*e.outcomes, Outcome(parts[0], parts[1], word[-1] in "xX"))},
-    }
+    blocks: list[tuple[str, int, dict[str, list[Any]]]] = []
     for keyword, *parts in statements:
         place = f"{source}{_placed(keyword).place}"
         if keyword.type in lists:
@@ -194,12 +223,16 @@ def _assemble(statements: tuple[tuple[Any, ...], ...], source: str) -> Descripti
                 raise InputError(f"{place}: The mapping {parts[0]} stands twice. Remove or rename one.")
             mappings[parts[0]] = parts[1]
         elif keyword.type == "EXPERIMENT":
-            experiments.append(Experiment(parts[0], parts[1] if len(parts) > 1 else 0, ()))
-        elif not experiments:
+            arity = parts[1] if len(parts) > 1 else 0
+            blocks.append((parts[0], arity, {"OUTCOME": [], "DISTINCT": [], "SORTED": []}))
+        elif not blocks:
             raise InputError(f"{place}: {keyword} belongs to an experiment. Put an EXPERIMENT line above it.")
         else:
-            experiments[-1] = dataclasses.replace(
-                experiments[-1], **additions[keyword.type](experiments[-1], keyword, *parts)
-            )
+            item = Outcome(parts[0], parts[1], keyword[-1] in "xX") if keyword.type == "OUTCOME" else parts[0]
+            blocks[-1][2][keyword.type].append(item)
+    experiments = tuple(
+        Experiment(name, arity, tuple(block["OUTCOME"]), tuple(block["DISTINCT"]), tuple(block["SORTED"]))
+        for name, arity, block in blocks
+    )
     variables, constraints, alphabet, target = map(tuple, lists.values())
-    return Description(variables, constraints, alphabet, mappings, tuple(experiments), target or variables)
+    return Description(variables, constraints, alphabet, mappings, experiments, target or variables)

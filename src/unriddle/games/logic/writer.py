@@ -21,7 +21,15 @@ def write(description: Description) -> str:
         lines += [f"  PARAMS_DISTINCT {_numbers(group)}" for group in experiment.distinct if len(group) > 1]
         lines += [f"  PARAMS_SORTED {_numbers(chain)}" for chain in experiment.sorted if len(chain) > 1]
         lines += [f"  OUTCOME{'X' * o.charged} {_quoted(o.name)} {_spell(o.formula)}" for o in experiment.outcomes]
+    _check_length(sum(len(line) + 1 for line in lines))
     return "\n".join(lines) + "\n"
+
+
+def _check_length(length: int) -> None:
+    if length > limits.MAX_GAME_CHARACTERS:
+        raise TooLargeError(
+            f"The game's text is over {limits.MAX_GAME_CHARACTERS} characters. Use parameters to shorten it."
+        )
 
 
 def _numbers(parameters: Iterable[int]) -> str:
@@ -40,11 +48,9 @@ def _spell(formula: Formula) -> str:
         elif isinstance(part, Mapped):
             known[part] = f"{part.mapping}${part.parameter}"
         elif isinstance(part, Count):
-            known[part] = _spell_count(part, ", ".join(known[operand] for operand in part.operands))
-        if len(known[part]) > limits.MAX_GAME_CHARACTERS:
-            raise TooLargeError(
-                f"Written out, a formula of this game is longer than {limits.MAX_GAME_CHARACTERS} characters."
-            )
+            operands = [known[operand] for operand in part.operands]
+            _check_length(sum(map(len, operands)))  # a part that is used twice is written twice
+            known[part] = _spell_count(part, ", ".join(operands))
     return known[formula]
 
 
