@@ -129,7 +129,11 @@ _FAMILIES = (
         "Black Box: find the marbles in a grid by sending rays.",
         "blackbox:6",
         "blackbox:4,marbles=2",
-        (Setting("marbles", "N", "3", "The marbles in the grid"), _SYMMETRY),
+        (
+            Setting("marbles", "N", "3", "The marbles in the grid"),
+            Setting("twins", "either|apart", "either", "Whether layouts that no ray tells apart are one answer"),
+            _SYMMETRY,
+        ),
     ),
     Family(
         "code777",

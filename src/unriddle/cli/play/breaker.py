@@ -168,6 +168,7 @@ class Breaker:
         if advice.guess is None:
             self._terminal.say(f"Hint: it is {self._game.answer(self._candidates[0])}.")
             return
+        assert advice.worst is not None and advice.average is not None  # a game in play lists its secrets
         left = f"{len(advice.candidates):,} candidate{'s' * (len(advice.candidates) > 1)}"
         outlook = f"{board.count(self._game, advice.worst)} at worst, {float(advice.average):.2f} on average"
         proof = "proved best" if advice.optimal else "not proved best"

@@ -72,7 +72,8 @@ class Maker:
         if self._game.winning_reply is not None:
             return "Reply"
         replies = sorted(self._game._cells(guess, np.arange(self._game.secret_count)))
-        return f"{'Outcome' if board.has_experiments(self._game) else 'Reply'} ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
+        word = "Outcome" if board.has_experiments(self._game) else "Reply"
+        return f"{word} ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
 
     def _announce(self) -> None:
         answer = board.code(self._game, self._game.answer(self._candidates[0]))

@@ -14,13 +14,18 @@ BUILDERS = {
     "blackbox": "blackbox.build",
     "code777": "code777.build",
 }
+_HAVE_TWINS = {"blackbox"}
 
 
 def load(spec: Spec) -> Game:
+    from unriddle.games.catalogue.twins import UpToTwins
     from unriddle.games.logic.game import LogicGame
 
     module, function = BUILDERS[spec.family].split(".")
     own = Spec(spec.family, spec.argument, {key: value for key, value in spec.options.items() if key != "symmetry"})
     size, builder = getattr(importlib.import_module(f"{__name__}.{module}"), function)(own)
     name = f"{spec.family}:{size}" + "".join(f",{key}={value.lower()}" for key, value in sorted(spec.options.items()))
-    return LogicGame(name, builder._description(), symmetric=spec.switch("symmetry", True))
+    kind = (
+        UpToTwins if spec.family in _HAVE_TWINS and spec.choice("twins", ("either", "apart")) == "either" else LogicGame
+    )
+    return kind(name, builder._description(), symmetric=spec.switch("symmetry", True))

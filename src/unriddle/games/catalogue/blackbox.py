@@ -12,13 +12,13 @@ _TRUE = all_of()
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
     """A square is a complex number, column + row * 1j, so that a turn is a multiplication."""
-    spec.allow(["marbles"])
+    spec.allow(["marbles", "twins"])
     side = size(spec, "the side of its grid", 6, 2, 8)
     marbles, game = option(spec, "marbles", min(3, side), 1, 4), GameBuilder()
     letters = dict(enumerate("abcdefgh"[:side]))
     squares = {complex(x, y): game.variable(f"{letter}{y + 1}") for x, letter in letters.items() for y in range(side)}
     game.constraint(exactly(marbles, *squares.values()))
-    ports = {}
+    ports: dict[complex, tuple[str, complex]] = {}
     for at, letter in letters.items():
         ports |= {complex(at, -1): (f"top {letter}", 1j), complex(at, side): (f"bottom {letter}", -1j)}
         ports |= {complex(-1, at): (f"left {at + 1}", 1 + 0j), complex(side, at): (f"right {at + 1}", -1 + 0j)}
