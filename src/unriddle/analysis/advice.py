@@ -1,6 +1,7 @@
 """The next move from any position."""
 
 import dataclasses
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -9,12 +10,14 @@ from typing import Literal
 import numpy as np
 
 from unriddle.analysis.position import locate
+from unriddle.analysis.unlisted import look_ahead
 from unriddle.analysis.verdict import Best, Verdict, judge
-from unriddle.errors import NoStrategyError
+from unriddle.errors import NoStrategyError, TooLargeError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, History
-from unriddle.games.history import TypedHistory
+from unriddle.games.history import TypedHistory, parse_rows, require_replies
 from unriddle.games.load import load_game
+from unriddle.games.reasoner import Reasoner
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice
 from unriddle.search.problem import Problem
@@ -39,12 +42,13 @@ class Advice:
     game: Game
     history: History
     candidates: tuple[str, ...]
+    """Empty where they are too many to name. See `count`."""
     guess: str | None
     """None once the game is over: the secret was guessed or, under `determine`, the answer is known."""
-    total: int
-    """Over the candidates, counting this guess and those after it."""
-    average: Fraction
-    worst: int
+    total: int | None
+    """Over the candidates, counting this guess and those after it. None where the secrets are too many to list."""
+    average: Fraction | None
+    worst: int | None
     optimal: bool
     lower_bound: int
     tied: tuple[str, ...] = ()
@@ -57,6 +61,10 @@ class Advice:
     """For each reply that `guess` could get, how many candidates give it."""
     source: Literal["search", "cache", "strategy"] = field(default="search", compare=False)
     seconds: float = field(default=0.0, compare=False)
+    count: int | None = field(kw_only=True)
+    """How many candidates there are. None if the time ran out before they were counted."""
+    answer: str | None = field(default=None, kw_only=True)
+    """What was to be found out, once the game is over."""
 
     @property
     def ties(self) -> int | None:
@@ -91,15 +99,40 @@ def advise(
     history has followed it. Raises `ContradictionError` if no secret fits.
     """
     options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
-    followed = None if strategy is None else as_strategy(strategy, load_game(game), goal)
+    game = load_game(game)
+    if game._reasoner is not None and not game._reasoner.is_listed:
+        check_choice("goal", goal or game.goal, Goal)
+        game._check_rules(goal or game.goal, consistent)
+        if method != "exact" or any(option is not None for option in (max_guesses, weights, strategy)):
+            raise TooLargeError(
+                f"{game.spec} has too many secrets to list for --method, --max-guesses, --weights or --strategy."
+            )
+        return _unlisted(game, game._reasoner, history, options)
+    followed = None if strategy is None else as_strategy(strategy, game, goal)
     whole = whole_game(game, followed.goal if followed else goal, consistent, weights)
     rows, candidates = locate(whole.game, history)
     problem = whole.narrowed(candidates, rows)
     if is_over(problem):
-        return Advice(whole.game, rows, tuple(problem.names), None, 0, Fraction(0), 0, True, 0)
+        names = tuple(problem.names)
+        return Advice(
+            game, rows, names, None, 0, Fraction(0), 0, True, 0, count=len(names), answer=game.answer(names[0])
+        )
     if followed and first is None and (verdict := _follow(followed, problem, options)):
         return dataclasses.replace(_describe(problem, verdict), source="strategy")
     return _describe(problem, best_from(whole, problem, options, cache, progress))
+
+
+def _unlisted(game: Game, reasoner: Reasoner, history: TypedHistory, options: Options) -> Advice:
+    rows, start = require_replies(parse_rows(game, history)), time.perf_counter()
+    first = None if options.first is None else game.parse_guess(options.first)
+    found = look_ahead(game, reasoner, rows, first, options.time_limit)
+    names, count = found.candidates, found.count
+    if found.guess is None:
+        return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=count, answer=found.answer)
+    bound, seconds = found.bounds[options.objective == "worst"], time.perf_counter() - start
+    return Advice(
+        game, rows, names, found.guess, None, None, None, False, bound, cells=found.cells, seconds=seconds, count=count
+    )
 
 
 def whole_game(game: str | Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Problem:
@@ -174,6 +207,7 @@ def _describe(problem: Problem, verdict: Verdict) -> Advice:
         cells,
         "cache" if verdict.cached else "search",
         verdict.seconds,
+        count=len(names),
     )
 
 

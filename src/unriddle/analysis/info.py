@@ -1,17 +1,22 @@
 """A game's size and its simple bounds."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
 
+from unriddle.analysis.unlisted import lower_bounds
 from unriddle.analysis.volumes import reply_volumes
-from unriddle.errors import unknown
+from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
+from unriddle.games.reasoner import Counterexample, Deadline, Reasoner, UndecidedError
 from unriddle.search.counting import counting_bounds
 from unriddle.search.problem import Problem
+
+_MOST_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -24,21 +29,38 @@ class Info:
     """No strategy has a smaller total, with every secret counted once."""
     worst_lower_bound: int
     """No strategy has a smaller worst case."""
-    well_formed: bool
-    """Every guess gets exactly one reply from every secret. That does not promise that a strategy exists."""
+    well_formed: bool | None
+    """Every guess gets exactly one reply from every secret. None if the time ran out."""
     volumes: Mapping[str, int] | None
     """For each reply, the most secrets that give it to any one guess. None where the game is too large."""
     confused: Sequence[Sequence[str]] | None
-    """The groups of secrets that no question tells apart. None in a game whose secrets can be guessed."""
+    """The groups of secrets that no question tells apart; in a game of the language, one such pair.
+
+    None in a game whose secrets can be guessed, and where it is unknown.
+    """
+    counterexample: Counterexample | None = None
+    """Why the game is not well formed."""
+
+    @property
+    def distinguishable(self) -> bool | None:
+        """Whether the guesses tell all answers apart. None where `confused` is."""
+        return None if self.confused is None else not self.confused
 
 
-def info(game: str | Game, goal: Goal | None = None) -> Info:
-    """Counts, lower bounds and reply volumes. A large peg game is not listed, so any size is answered at once."""
+def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0) -> Info:
+    """Counts, lower bounds and reply volumes. A large peg game is not listed, so any size is answered at once.
+
+    `time_limit` is for the checks of a game in the language. What they leave open is None.
+    """
+    if not (isinstance(time_limit, int | float) and 0 < time_limit <= _MOST_SECONDS):
+        raise InputError(f"The time limit must be a positive number of seconds up to a day, not {time_limit!r}.")
     game = load_game(game)
     goal = game.goal if goal is None else goal
     if goal not in get_args(Goal):
         raise unknown("goal", str(goal), get_args(Goal))
     game._check_rules(goal)
+    if game._reasoner is not None:
+        return _reasoned(game, goal, game._reasoner, time_limit)
     total, worst = counting_bounds(game, goal, game.secret_count if goal == "reveal" else _answer_count(game))
     # A reply computed by a function is unique. Only games that list their replies as conditions can be ill formed.
     well_formed, confused = True, None
@@ -47,6 +69,24 @@ def info(game: str | Game, goal: Goal | None = None) -> Info:
     return Info(
         game, goal, game.secret_count, game.guess_count, total, worst, well_formed, reply_volumes(game), confused
     )
+
+
+def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, seconds: float) -> Info:
+    secrets, guesses, deadline = game.secret_count, game.guess_count, Deadline(seconds)
+    answers, well_formed, counterexample, confused = 1, None, None, None
+    with suppress(UndecidedError):
+        answers = secrets if reasoner.asks_all else reasoner.count_answers((), deadline.share(0.3))
+    with suppress(UndecidedError):
+        counterexample = reasoner.counterexample(deadline.share(0.6))
+        well_formed = counterexample is None
+    # Scoring a guess may yet find the fault that the check had no time for.
+    with suppress(UndecidedError, InputError):
+        if counterexample is None:
+            pair = reasoner.confused(deadline)
+            confused = [list(pair)] if pair else []
+    total, worst = lower_bounds(game, secrets, answers)
+    volumes = reply_volumes(game) if well_formed else None
+    return Info(game, goal, secrets, guesses, total, worst, well_formed, volumes, confused, counterexample)
 
 
 def _answer_count(game: Game) -> int:

@@ -14,6 +14,13 @@ _MAX_PAIRS = 400_000
 
 def reply_volumes(game: Game) -> Mapping[str, int] | None:
     """From the smallest volume up. None where the game is too large for a prompt answer."""
+    volumes = _scored(game) if game._reasoner is None else game._reasoner.volumes()
+    if volumes is None:
+        return None
+    return MappingProxyType(dict(sorted(volumes.items(), key=lambda item: (item[1], item[0]))))
+
+
+def _scored(game: Game) -> Mapping[str, int] | None:
     if max(game.secret_count, game.guess_count) > _MAX_CODES:
         return None
     guesses = _openings(game)
@@ -22,7 +29,7 @@ def reply_volumes(game: Game) -> Mapping[str, int] | None:
     volumes: Counter[str] = Counter()
     for guess in guesses:
         volumes |= Counter(game.reply(guess, secret) for secret in game.secrets)
-    return MappingProxyType(dict(sorted(volumes.items(), key=lambda item: (item[1], item[0]))))
+    return volumes
 
 
 def _openings(game: Game) -> Sequence[str]:

@@ -74,12 +74,13 @@ def advise(
 def _fields(advice: "Advice") -> dict[str, object]:
     return {
         "game": advice.game.spec,
-        "candidates": len(advice.candidates),
-        "remaining": advice.candidates if len(advice.candidates) <= _LISTED else None,
+        "candidates": advice.count,
+        "remaining": advice.candidates if 0 < len(advice.candidates) <= _LISTED else None,
+        "answer": advice.answer,
         "guess": advice.guess,
         "total": advice.total,
-        "average": float(advice.average),
-        "average_exact": str(advice.average),
+        "average": None if advice.average is None else float(advice.average),
+        "average_exact": None if advice.average is None else str(advice.average),
         "worst": advice.worst,
         "optimal": advice.optimal,
         "lower_bound": advice.lower_bound,
@@ -96,11 +97,16 @@ def _fields(advice: "Advice") -> dict[str, object]:
 def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:
     count, rival = len(advice.candidates), advice.candidate
     facts: dict[str, object] = {
-        "Candidates": f"{count}: {listing(advice.candidates, _LISTED)}" if count <= _LISTED else count
+        "Candidates": f"{count}: {listing(advice.candidates, _LISTED)}"
+        if 0 < count <= _LISTED
+        else advice.count or "not counted in the time"
     }
     if advice.guess is None:
-        return facts | {"Answer": f"{advice.game.answer(advice.candidates[0])}; the game is over"}
+        return facts | {"Answer": f"{advice.answer}; the game is over"}
     standing = "proved best" if advice.optimal else f"not proved best; the lower bound is {advice.lower_bound}"
+    if advice.average is None:
+        replies = ", ".join(f"{reply}: {size}" for reply, size in advice.cells.items())
+        return facts | {"Ask": f"{advice.guess} ({'your choice' if forced else standing})", "Replies": replies or None}
     if forced:
         standing = "your choice, then " + ("the best play" if advice.optimal else "the best play found")
     elif advice.source == "strategy":

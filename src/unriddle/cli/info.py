@@ -1,11 +1,24 @@
 """The command `info`."""
 
+import dataclasses
+from typing import Annotated
+
+import typer
+
 import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import guess_words, print_facts, print_json
 
+_Seconds = Annotated[float, typer.Option(metavar="S", help="Seconds for the checks of a game in the language.")]
+_VERDICTS = {True: "yes", False: "no", None: "unknown: the time ran out; raise --time-limit"}
 
-def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: options.JsonOption = False) -> None:
+
+def info(
+    game: options.GameArgument,
+    goal: options.GoalOption = None,
+    time_limit: _Seconds = 20.0,
+    as_json: options.JsonOption = False,
+) -> None:
     """Count secrets and guesses, and give simple lower bounds.
 
     The volume of a reply is the most secrets that give it to any one guess.
@@ -14,9 +27,16 @@ def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: o
     Example:
       unriddle info mastermind:5x8
     """
-    result = unriddle.info(game, goal)
+    result = unriddle.info(game, goal, time_limit=time_limit)
+    flaw = result.counterexample
     if as_json:
-        print_json(vars(result) | {"game": result.game.spec, "volumes": result.volumes and dict(result.volumes)})
+        plain = {
+            "game": result.game.spec,
+            "volumes": result.volumes and dict(result.volumes),
+            "counterexample": flaw and dataclasses.asdict(flaw),
+            "distinguishable": result.distinguishable,
+        }
+        print_json(vars(result) | plain)
         return
     print_facts(
         {
@@ -26,10 +46,16 @@ def info(game: options.GameArgument, goal: options.GoalOption = None, as_json: o
             "Total": f"at least {result.lower_bound}",
             "Average": f"at least {result.lower_bound * 10_000 // result.secrets / 10_000:.4f}",
             "Worst case": f"at least {result.worst_lower_bound}",
-            "Well formed": "yes" if result.well_formed else "no",
-            "Volumes": None if result.volumes else "omitted: the game is too large to score its guesses at once",
+            "Well formed": _VERDICTS[result.well_formed],
+            "Solvable": None if flaw or result.game.winning_reply else _VERDICTS[result.distinguishable],
+            "Volumes": None
+            if result.volumes or not result.well_formed
+            else "omitted: the game is too large to score its guesses at once",
         }
     )
+    if flaw:
+        which = f"these outcomes all hold: {', '.join(flaw.outcomes)}" if flaw.outcomes else "no outcome holds"
+        print(f"\nFor the secret {flaw.secret} and the guess {flaw.guess}, {which}.")
     if result.confused:
         print("\nThere is no strategy, since no question tells these secrets apart:")
         for group in result.confused:

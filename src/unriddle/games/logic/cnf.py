@@ -10,6 +10,7 @@ from unriddle.games.logic.description import Description
 from unriddle.games.logic.formula import Count, Formula, Variable, walk
 
 TRUE = 1
+_COUNTED_FROM = 8_192  # models: listing this many takes about as long as counting them
 
 
 class Clauses:
@@ -18,6 +19,7 @@ class Clauses:
     def __init__(self) -> None:
         self.clauses: list[list[int]] = [[TRUE]]
         self.variables = 1
+        self._gates: dict[frozenset[int], int] = {}
 
     def fresh(self) -> int:
         self.variables += 1
@@ -51,9 +53,11 @@ class Clauses:
         literals = [literal for literal in dict.fromkeys(literals) if literal != -TRUE]
         if TRUE in literals or len(literals) < 2:
             return TRUE if TRUE in literals else literals[0] if literals else -TRUE
-        result = self.fresh()
-        self.clauses += [[-result, *literals], *([result, -literal] for literal in literals)]
-        return result
+        # Shared gates let a solver see that two counts of the same literals agree.
+        if (key := frozenset(literals)) not in self._gates:
+            result = self._gates[key] = self.fresh()
+            self.clauses += [[-result, *literals], *([result, -literal] for literal in literals)]
+        return self._gates[key]
 
     def at_least(self, count: int, literals: Sequence[int]) -> int:
         if count <= 0 or count > len(literals):
@@ -69,8 +73,11 @@ class Clauses:
         return reached[count]
 
 
-def list_models(description: Description, most: int) -> Array | None:
-    """[secret, variable]: its value, with secrets whose first variables are true first. None if there are over `most`."""
+def list_models(description: Description, most: int, is_over: Callable[[], bool] = lambda: False) -> Array | None:
+    """[secret, variable]: its value, with secrets whose first variables are true first.
+
+    None if there are over `most`. A long listing asks `is_over` once whether that is known to be so.
+    """
     from pysat.solvers import Solver
 
     clauses = Clauses()
@@ -85,7 +92,7 @@ def list_models(description: Description, most: int) -> Array | None:
                 true = set(solver.get_model()[: numbers[-1]])
                 model = [number if number in true else -number for number in numbers]
                 models.append(model)
-                if len(models) > most:
+                if len(models) > most or (len(models) == _COUNTED_FROM and is_over()):
                     return None
                 pending += [[*model[:at], -model[at]] for at in range(len(fixed), len(model))]
     values = np.array(models, np.int32).reshape(len(models), len(numbers)) > 0

@@ -1,0 +1,80 @@
+"""What a game that is given by formulas can find out without listing its secrets or guesses."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class UndecidedError(Exception):
+    """The time ran out. Callers say that the answer is unknown."""
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(self._end - time.monotonic(), 0.0)
+
+    def share(self, part: float) -> "Deadline":
+        return Deadline(self.left * part)
+
+    def check(self) -> None:
+        if not self.left:
+            raise UndecidedError
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A secret and a guess for which no outcome holds, or several do."""
+
+    secret: str
+    guess: str
+    outcomes: tuple[str, ...]
+
+
+Rows = Sequence[tuple[str, str]]
+
+
+class Reasoner(Protocol):
+    """A method that takes a deadline may raise `UndecidedError`."""
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the secrets are few enough to list."""
+
+    @property
+    def asks_all(self) -> bool:
+        """Whether the answer is the whole secret."""
+
+    def count(self, history: Rows, deadline: Deadline) -> int:
+        """The number of candidates."""
+
+    def count_answers(self, history: Rows, deadline: Deadline) -> int:
+        """The number of different answers among the candidates."""
+
+    def candidates(self, history: Rows, most: int, deadline: Deadline) -> list[str] | None:
+        """All of them, or None if there are over `most`."""
+
+    def witnesses(self, history: Rows, deadline: Deadline) -> list[str]:
+        """Two candidates with different answers; one if the answer is known; none if nothing fits."""
+
+    def sample(self, history: Rows, deadline: Deadline) -> list[str]:
+        """Varied candidates, as many as time allows. They are not drawn uniformly."""
+
+    def choose(self, candidates: Sequence[str], deadline: Deadline) -> str | None:
+        """A guess that splits these well. None if it is proved that no guess tells the first two apart."""
+
+    def replies(self, guess: str) -> Sequence[str]:
+        """Those that the rules name for it."""
+
+    def counterexample(self, deadline: Deadline) -> Counterexample | None:
+        """None if the game is well formed."""
+
+    def confused(self, deadline: Deadline) -> tuple[str, str] | None:
+        """Two secrets that differ in their answers but in no reply."""
+
+    def volumes(self) -> Mapping[str, int] | None:
+        """For each reply, the most secrets that give it to one guess. None where that would take long."""
