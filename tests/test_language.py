@@ -100,9 +100,14 @@ def test_errors_have_a_place_and_a_suggestion(old, new, message):
 
 @pytest.mark.parametrize("unit", ["(", "!", "\u00ac #\n", "!(", "And(", "a <-> "])
 def test_deep_nesting_is_refused(unit):
-    count = 2000 if "<" in unit else 200_000
     with pytest.raises(TooLargeError, match=PLACE + "A formula may nest"):
-        parse(game_with(unit * count + "a"), "t")
+        parse(game_with(unit * 200_000 + "a"), "t")
+
+
+def test_nesting_of_mixed_kinds_adds_up():
+    with pytest.raises(TooLargeError, match=PLACE + "A formula may nest"):
+        parse(game_with("!!And(" * 100 + "a" + ")" * 100), "t")
+    assert len(parse(game_with(" CONSTRAINT ".join(["a <-> b"] * 300)), "t").constraints) == 300
 
 
 def test_size_is_limited_and_flat_length_is_not_nesting():

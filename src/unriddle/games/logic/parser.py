@@ -14,6 +14,11 @@ from unriddle.games.logic.checks import IDENTIFIER, check
 from unriddle.games.logic.description import Description, Experiment, Outcome
 
 _STRING = r"""'[^'\n]*'|"[^"\n]*"|\u2018[^\u2018\u2019\n]*\u2019|\u201c[^\u201c\u201d\n]*\u201d"""
+_IFF = r"<->|[\u2194\u21d4\u27f7\u27fa]"
+_NESTING = re.compile(
+    rf"(?P<next>{_STRING}|,|(?i:constraint|restriction)\b)|(?P<comment>#.*)|(?P<open>\()|(?P<close>\))"
+    rf"|(?P<negation>[!\u00ac])|(?P<iff>{_IFF})|\w+"
+)
 _GRAMMAR = rf"""
 start: statement*
 statement: (VARIABLES | TARGET) names | CONSTRAINT formula | ALPHABET strings | MAPPING (NAME | STRING) names
@@ -45,7 +50,7 @@ _OR.2: /or\b/i
 _AND_SIGN: /&&?|\u2227/
 _OR_SIGN: /\|\|?|\u2228/
 _NOT: /[!\u00ac]/
-_IFF.2: /<->|[\u2194\u21d4\u27f7\u27fa]/
+_IFF.2: /{_IFF}/
 _IMPLIES: /->|[\u2192\u21d2\u27f6\u27f9]/
 _IF: /<-|[\u2190\u21d0\u27f5\u27f8]/
 NAME: /{IDENTIFIER}/
@@ -160,12 +165,19 @@ def _check_size(text: str, source: str) -> None:
         raise TooLargeError(
             f"{source} is longer than {limits.MAX_GAME_CHARACTERS} characters. Use parameters to shorten it."
         )
-    depth = negations = 0
-    for found in re.finditer(rf"{_STRING}|#.*|[()!\u00ac]|\w+", text):
-        depth += (found[0] == "(") - (found[0] == ")")
-        if found[0][0] != "#":
-            negations = negations + 1 if found[0] in "!\u00ac" else 0
-        if max(depth, negations) > limits.MAX_NESTING:
+    # A rough count, which spares a long parse. The checks find the true depth.
+    chains, negations = [0], 0  # outside and in each open bracket, the equivalences in a row
+    for found in _NESTING.finditer(text):
+        kind = found.lastgroup
+        if kind == "open":
+            chains.append(0)
+        elif kind == "close" and len(chains) > 1:
+            chains.pop()
+        elif kind in ("iff", "next"):
+            chains[-1] = chains[-1] + 1 if kind == "iff" else 0
+        if kind != "comment":
+            negations = negations + 1 if kind == "negation" else 0
+        if max(len(chains) - 1, negations, 2 * chains[-1]) > limits.MAX_NESTING:
             place = _place(text, found.start())
             raise TooLargeError(f"{source}{place}: A formula may nest only {limits.MAX_NESTING} deep. Flatten it.")
 
