@@ -10,7 +10,8 @@ from unriddle.games.logic.description import Description
 from unriddle.games.logic.formula import Count, Formula, Variable, walk
 
 TRUE = 1
-_COUNTED_FROM = 8_192  # models: listing this many takes about as long as counting them
+_COUNTS = {1_500: False, 8_192: True}
+"""After how many models to ask for a count, and whether to wait for it. Counting a small set can be the slower way."""
 
 
 class Clauses:
@@ -73,10 +74,10 @@ class Clauses:
         return reached[count]
 
 
-def list_models(description: Description, most: int, is_over: Callable[[], bool] = lambda: False) -> Array | None:
+def list_models(description: Description, most: int, is_over: Callable[[bool], bool] = lambda _: False) -> Array | None:
     """[secret, variable]: its value, with secrets whose first variables are true first.
 
-    None if there are over `most`. A long listing asks `is_over` once whether that is known to be so.
+    None if there are over `most`. A long listing asks `is_over`, first in haste and then patiently.
     """
     from pysat.solvers import Solver
 
@@ -92,7 +93,7 @@ def list_models(description: Description, most: int, is_over: Callable[[], bool]
                 true = set(solver.get_model()[: numbers[-1]])
                 model = [number if number in true else -number for number in numbers]
                 models.append(model)
-                if len(models) > most or (len(models) == _COUNTED_FROM and is_over()):
+                if len(models) > most or (len(models) in _COUNTS and is_over(_COUNTS[len(models)])):
                     return None
                 pending += [[*model[:at], -model[at]] for at in range(len(fixed), len(model))]
     values = np.array(models, np.int32).reshape(len(models), len(numbers)) > 0

@@ -26,7 +26,7 @@ NOTHING = "-"
 _LISTED_UP_TO = 20_000  # experiments: past that, generating them up to symmetry is quicker than the table
 _KEPT_UP_TO = 1 << 27  # labels
 _MOST_LISTED = 1 << 19
-_COUNTING_SECONDS = 20.0
+_COUNTING_SECONDS, _HASTY_SECONDS = 20.0, 0.25
 
 
 class LogicGame(Game):
@@ -170,12 +170,18 @@ class LogicGame(Game):
     @cached_property
     def _models(self) -> Array | None:
         """[secret, variable], or None where the secrets are too many to list."""
-        return list_models(self.description, limits.MAX_SEARCHED, lambda: (self._counted or 0) > limits.MAX_SEARCHED)
+        return list_models(self.description, limits.MAX_SEARCHED, self._is_too_many)
+
+    def _is_too_many(self, is_patient: bool) -> bool:
+        return ((self._counted if is_patient else self._count(_HASTY_SECONDS)) or 0) > limits.MAX_SEARCHED
 
     @cached_property
     def _counted(self) -> int | None:
+        return self._count(_COUNTING_SECONDS)
+
+    def _count(self, seconds: float) -> int | None:
         try:
-            return self._reasoner.count((), Deadline(_COUNTING_SECONDS))
+            return self._reasoner.count((), Deadline(seconds))
         except UndecidedError:
             return None
 
