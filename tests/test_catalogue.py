@@ -108,6 +108,7 @@ def test_black_box(spec, side, marbles):
     for guess in game.guesses:
         for reply, cell in game._cells(guess, np.arange(game.secret_count)).items():
             assert {shoot(guess, game.secrets[number], side) for number in cell} == {reply}
+            assert {game.reply(guess, game.secrets[number]) for number in cell[::50]} == {reply}
 
 
 def test_layouts_that_no_ray_tells_apart_share_an_answer():

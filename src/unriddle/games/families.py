@@ -86,7 +86,7 @@ _FAMILIES = (
             Setting("empty", "REPLY", None, "The reply that an empty cell stands for"),
         ),
     ),
-    Family("file", "FILE.game", "Your own game, in the game language.", None, "EXAMPLE_GAME", (_SYMMETRY,)),
+    Family("file", "FILE.game", "Your own game, in the game language.", None, "examples/lamps.game", (_SYMMETRY,)),
     Family("coins", "coins:N", "Find the fake coins with a balance.", "coins:12", "coins:9,direction=light", _COINS),
     Family(
         "string-matching",

@@ -1,6 +1,6 @@
 """Propositional formulas, which may speak of an experiment's parameters."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -100,7 +100,9 @@ def walk(formulas: Sequence[Formula]) -> Iterator[Formula]:
                 pending += [(operand, False) for operand in reversed(formula.operands)]
 
 
-def holds(formula: Formula, true: Set[str], mappings: Mapping[str, Sequence[str]], symbols: Sequence[int]) -> bool:
+def holds(
+    formula: Formula, true: Container[str], mappings: Mapping[str, Sequence[str]], symbols: Sequence[int]
+) -> bool:
     """Plain evaluation for one secret, whose true variables are given, and one list of parameters."""
     if isinstance(formula, Variable):
         return formula.name in true

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from unriddle.games.logic.evaluation import outcomes_of
 from unriddle.games.logic.formula import holds
 from unriddle.games.logic.parameters import Parameters
 from unriddle.games.logic.reasoner import SatReasoner
+from unriddle.games.logic.recall import Recall
 from unriddle.games.logic.symmetry import Renamings
 from unriddle.games.reasoner import Deadline, UndecidedError
 
@@ -36,6 +37,7 @@ class LogicGame(Game):
         self.description, self._text, self._wants_symmetry = description, text, symmetric
         self._experiments = {experiment.name: experiment for experiment in description.experiments}
         self._parameters = {e.name: Parameters(e, len(description.alphabet)) for e in description.experiments}
+        self._recalled = {name: Recall() for name in self._experiments}
         self._read: dict[str, tuple[Experiment, tuple[int, ...]]] = {}
 
     @cached_property
@@ -63,6 +65,13 @@ class LogicGame(Game):
 
     def reply(self, guess: str, secret: str) -> str:
         (experiment, symbols), true = self._split(guess), set(secret.split())
+        if symbols:  # such guesses are many, and each is asked of few secrets
+            return self._outcome(experiment, symbols, guess, secret, true)
+        return self._recalled[experiment.name].get(true, partial(self._outcome, experiment, symbols, guess, secret))
+
+    def _outcome(
+        self, experiment: Experiment, symbols: Sequence[int], guess: str, secret: str, true: Container[str]
+    ) -> str:
         found = [o.name for o in experiment.outcomes if holds(o.formula, true, self.description.mappings, symbols)]
         if len(found) != 1:
             which = f"the outcomes {found[0]!r} and {found[1]!r} both hold" if found else "no outcome holds"
