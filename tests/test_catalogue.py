@@ -117,6 +117,7 @@ def test_layouts_that_no_ray_tells_apart_share_an_answer():
     pairs = {(game.answer(secret), signature) for secret, signature in signatures.items()}
     assert len(pairs) == len(set(signatures.values())) == len(set(map(game.answer, game.secrets))) < game.secret_count
     assert unriddle.verify(unriddle.solve(game, method="entropy").strategy).secrets == game.secret_count
+    assert (unriddle.info(game).distinguishable, unriddle.info(strict).distinguishable) == (True, False)
     with pytest.raises(unriddle.NoStrategyError):
         unriddle.solve(strict, method="entropy")
 
