@@ -205,13 +205,13 @@ def test_bad_specs(spec):
         unriddle.load_game(spec)
 
 
-@pytest.mark.parametrize("family", unriddle.games(), ids=lambda family: family.name)
+@pytest.mark.parametrize("family", unriddle.list_games(), ids=lambda family: family.name)
 def test_each_example_loads(family, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert unriddle.load_game(family.example).secret_count > 1
 
 
-@pytest.mark.parametrize("family", [f for f in unriddle.games() if f.options], ids=lambda family: family.name)
+@pytest.mark.parametrize("family", [f for f in unriddle.list_games() if f.options], ids=lambda family: family.name)
 def test_the_listed_options_are_the_accepted_ones(family, monkeypatch):
     class AskedError(Exception):
         pass
@@ -227,13 +227,13 @@ def test_the_listed_options_are_the_accepted_ones(family, monkeypatch):
 
 
 def test_every_family_is_listed():
-    assert {unriddle.games(name)[0].name for name in load._FAMILIES} | {"table", "file"} == {
-        family.name for family in unriddle.games()
+    assert {unriddle.list_games(name)[0].name for name in load._FAMILIES} | {"table", "file"} == {
+        family.name for family in unriddle.list_games()
     }
 
 
 def test_listing_builds_nothing():
-    script = "import sys, unriddle; unriddle.games(); unriddle.games('coins'); print('numpy' in sys.modules)"
+    script = "import sys, unriddle; unriddle.list_games(); unriddle.list_games('coins'); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 

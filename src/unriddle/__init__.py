@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from unriddle.errors import Variant as Variant
     from unriddle.games.families import Family as Family
     from unriddle.games.families import Setting as Setting
-    from unriddle.games.families import games as games
+    from unriddle.games.families import list_games as list_games
     from unriddle.games.game import Game as Game
     from unriddle.games.game import Goal as Goal
     from unriddle.games.load import load_game as load_game
@@ -82,7 +82,7 @@ _MODULES = {
         "UnriddleError",
         "Variant",
     ),
-    "games.families": ("Family", "Setting", "games"),
+    "games.families": ("Family", "Setting", "list_games"),
     "games.game": ("Game", "Goal"),
     "games.load": ("load_game",),
     "games.weights": ("Weights",),
@@ -104,8 +104,6 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'unriddle' has no attribute {name!r}")
-        if name == "games":  # also a package, which can be called
-            return importlib.import_module("unriddle.games")
         value = globals()[name] = getattr(importlib.import_module(f"unriddle.{_HOMES[name]}"), name)
         return value
 

@@ -21,7 +21,7 @@ def games(
       unriddle games
       unriddle games coins
     """
-    found = families.games(name)
+    found = families.list_games(name)
     if as_json:
         print_json({"games": [*map(asdict, found)]})
     elif name is not None:

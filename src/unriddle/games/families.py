@@ -147,7 +147,7 @@ _FAMILIES = (
 _ALIASES = {"bulls": "ab", "csv": "table", "tsv": "table", "game": "file"}
 
 
-def games(name: str | None = None) -> tuple[Family, ...]:
+def list_games(name: str | None = None) -> tuple[Family, ...]:
     """Every family of games, or only the one with this name."""
     if name is None:
         return _FAMILIES
