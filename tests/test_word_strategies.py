@@ -113,7 +113,7 @@ def test_selby_is_read_whatever_the_blanks(tmp_path, spec, tree, text):
         ("GGGGG1", "GGGGG1 dumpy GGGGG2", InputError, "line 3.*after a win"),
         ("jumpy", "lumpy", InvalidStrategyError, "line 1.*not in the list"),
         (" GGGGG2", " jumpy GGGGG2", InvalidStrategyError, "line 2.*an earlier one plays dumpy"),
-        ("BGGGG2", "YGGGG2", InvalidStrategyError, "secret jumpy"),
+        ("BGGGG2", "BBGGG2", InvalidStrategyError, "secret jumpy"),
     ],
 )
 def test_faults_in_selby(spec, tree, old, new, error, message):

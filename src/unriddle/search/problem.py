@@ -102,7 +102,7 @@ class Problem:
             )
         if groups := self.confused():
             listing = _abridged([_abridged(group, ", ") for group in groups], "; ")
-            guess = "question" if game.winning_reply is None else "guess"
+            guess = game._guess_words[0]
             raise NoStrategyError(f"No {guess} tells these secrets apart, so there is no strategy: {listing}.")
 
     def confused(self) -> list[list[str]]:
