@@ -81,3 +81,8 @@ def unknown(what: str, given: str, choices: Iterable[str]) -> InputError:
     near = difflib.get_close_matches(given.lower(), names, n=1)
     hint = f"Did you mean {near[0]!r}? " if near else ""
     return InputError(f"Unknown {what} {given[:60]!r}. {hint}Choose from: {', '.join(names)}.")
+
+
+def within(limit: float | None) -> str:
+    """How a message names a limit on guesses, if there is one."""
+    return "" if limit is None else f" within {limit} guess{'es' * (limit != 1)}"

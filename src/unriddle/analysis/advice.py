@@ -14,7 +14,7 @@ from unriddle.analysis.unlisted import look_ahead
 from unriddle.analysis.verdict import Best, Verdict, judge
 from unriddle.errors import NoStrategyError, TooLargeError
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal, History
+from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Reasoner
@@ -137,8 +137,7 @@ def _unlisted(game: Game, reasoner: Reasoner, history: TypedHistory, options: Op
 
 def whole_game(game: str | Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Problem:
     game = load_game(game)
-    goal = goal or game.goal
-    check_choice("goal", goal, Goal)
+    goal = as_goal(goal or game.goal)
     game._check_rules(goal, consistent)
     return Problem(game, goal, consistent, np.arange(len(game.secrets)), load_weights(game, weights))
 

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 
 from unriddle.analysis.unlisted import lower_bounds
 from unriddle.analysis.volumes import reply_volumes
-from unriddle.errors import InputError, unknown
-from unriddle.games.game import Game, Goal
+from unriddle.errors import InputError
+from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Counterexample, Deadline, Reasoner, UndecidedError
 from unriddle.search.counting import counting_bounds
@@ -55,9 +54,7 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
     if not (isinstance(time_limit, int | float) and 0 < time_limit <= _MOST_SECONDS):
         raise InputError(f"The time limit must be a positive number of seconds up to a day, not {time_limit!r}.")
     game = load_game(game)
-    goal = game.goal if goal is None else goal
-    if goal not in get_args(Goal):
-        raise unknown("goal", str(goal), get_args(Goal))
+    goal = as_goal(game.goal if goal is None else goal)
     game._check_rules(goal)
     if game._reasoner is not None:
         return _reasoned(game, goal, game._reasoner, time_limit)

@@ -140,7 +140,8 @@ def forget() -> None:
 def _shared_workspace(whole: Problem, options: Options) -> Iterator["Callable[[], Workspace] | None"]:
     """The last game's table and cache serve all its positions, one caller at a time. Other callers get their own."""
     game, count = whole.game, len(whole.candidates)
-    if count * game.guess_count > _SHARED_UP_TO or count >> 16 or options.memory or not _lock.acquire(blocking=False):
+    too_large = count * game.guess_count > _SHARED_UP_TO or count > limits.MAX_SEARCHED
+    if too_large or options.memory or not _lock.acquire(blocking=False):
         yield None
         return
 

@@ -6,12 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unriddle.errors import InputError
+from unriddle.errors import InputError, unknown
 from unriddle.games.reasoner import Reasoner
 
 Array: TypeAlias = NDArray[Any]
@@ -21,6 +21,12 @@ History: TypeAlias = Sequence[tuple[str, str]]
 
 WIN = 0
 """The label of the winning reply. A game without one leaves the label unused."""
+
+
+def as_goal(name: object) -> Goal:
+    if name not in get_args(Goal):
+        raise unknown("goal", str(name), get_args(Goal))
+    return cast(Goal, name)
 
 
 @dataclass(frozen=True)

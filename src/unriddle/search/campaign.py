@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from unriddle.errors import NoStrategyError, NotFoundError
+from unriddle.errors import NoStrategyError, NotFoundError, within
 from unriddle.games.game import Array
 from unriddle.search.context import EVEN, EVERY, FREE, GLANCE, INF, WEIGHTED
 from unriddle.search.options import USUAL_BRANCHING, Options
@@ -39,7 +39,7 @@ class Campaign:
         limit = self._options.max_guesses
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, None).value >= INF:
             opening = "" if self._options.first is None else f" that opens with {self._options.first}"
-            raise NoStrategyError(f"No strategy{opening} always finishes{_within(limit)}.")
+            raise NoStrategyError(f"No strategy{opening} always finishes{within(limit)}.")
         if self._options.objective != "average":
             limit, paths = self._least_limit(None)
             if paths is not None:
@@ -58,7 +58,7 @@ class Campaign:
         beam = Beam(options.heuristic or "entropy", branching or options.branching or USUAL_BRANCHING, options.depth)
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, beam).value >= INF:
             raise NotFoundError(
-                f"The two-phase search found no strategy that always finishes{_within(limit)}. "
+                f"The two-phase search found no strategy that always finishes{within(limit)}. "
                 "There may still be one: raise the branching, or use the exact method."
             )
         shallowest = True
@@ -127,7 +127,3 @@ class Campaign:
         if outcome.value < INF:
             watch(outcome.value, outcome.value)
         return outcome
-
-
-def _within(limit: int | None) -> str:
-    return "" if limit is None else f" within {limit} guess{'es' * (limit != 1)}"

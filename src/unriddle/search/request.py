@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from unriddle.clock import Deadline
-from unriddle.errors import InputError, NoStrategyError, NotFoundError
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, within
 from unriddle.games.game import Array
 from unriddle.search.memory import plan
 from unriddle.search.options import Heuristic, Options, Scoring
@@ -122,7 +122,7 @@ class Request:
             tree = Node(self.first, {game.reply(self.first, secret): tree})
         solution = self.verified(tree, 0, True)
         if limit is not None and solution.worst > limit:
-            raise NoStrategyError(f"No strategy always finishes within {limit} guess{'es' * (limit != 1)}.")
+            raise NoStrategyError(f"No strategy always finishes{within(limit)}.")
         return dataclasses.replace(solution, lower_bound=solution.value)
 
     @property

@@ -6,12 +6,12 @@ import numpy as np
 
 from unriddle.clock import Deadline
 from unriddle.errors import InputError
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.anytime import solve_in_time
 from unriddle.search.memory import plan
-from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring, check_choice
+from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
@@ -48,8 +48,7 @@ def solve(
     Raises `NoStrategyError` if no strategy obeys the options, and `NotFoundError` if an inexact method found none.
     """
     game = load_game(game)
-    goal = goal or game.goal
-    check_choice("goal", goal, Goal)
+    goal = as_goal(goal or game.goal)
     game._check_rules(goal, consistent)
     options = Options(
         objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from unriddle import clock
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import NoStrategyError, NotFoundError
+from unriddle.errors import NoStrategyError, NotFoundError, within
 from unriddle.search.generated import Generated, Task
 from unriddle.search.options import USUAL_BRANCHING, Scoring
 from unriddle.search.rankings import ranking
@@ -55,7 +55,7 @@ def _best(request: Request, search: Generated) -> Solution:
     limit = math.inf if options.max_guesses is None else options.max_guesses
     if search.value(fitting, limit, first) == math.inf:
         if exact:
-            raise NoStrategyError(f"No strategy always finishes within {limit} guess{'es' * (limit != 1)}.")
+            raise NoStrategyError(f"No strategy always finishes{within(limit)}.")
         raise NotFoundError("The two-phase search found no strategy within the limit. There may still be one.")
     if options.objective != "average":
         for limit in itertools.count(1):

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from unriddle import limits
-from unriddle.errors import InputError, TooLargeError, unknown
-from unriddle.games.game import Game, Goal
+from unriddle.errors import InputError, TooLargeError
+from unriddle.games.game import Game, as_goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.strategy import json_text
 from unriddle.strategy.json_text import Object
@@ -80,9 +80,7 @@ class _Reader:
                 raise InputError('The file names no game. Add "game": "mastermind:4x6" or the like, or give --game.')
             spec = document["game"]
             game = restore_game(spec, document["contents"]) if "contents" in document else load_game(spec)
-        goal = document.get("goal", game.goal)
-        if goal not in get_args(Goal):
-            raise unknown("goal", str(goal), get_args(Goal))
+        goal = as_goal(document.get("goal", game.goal))
         if not isinstance(document.get("tree"), Object):
             raise InputError(f'"tree" is missing or is not a node. {_SHAPES}')
         return Strategy(game, goal, self._tree(document["tree"], game))

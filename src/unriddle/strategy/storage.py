@@ -4,11 +4,10 @@ import hashlib
 import json
 import logging
 import re
-from typing import cast, get_args
 
-from unriddle.errors import InputError, unknown
+from unriddle.errors import InputError
 from unriddle.files import FilePath, check_writable, read_text, write_text
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
 from unriddle.strategy.evident import evident_game
 from unriddle.strategy.notations import Notation, choose_notation, detect
@@ -31,14 +30,14 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
     source = Source(str(path), _COMMENT.sub(lambda comment: re.sub(".", " ", comment[0]), text))
     if source.ended:
         raise InputError(f"{path} is empty.")
-    game, goal = None if game is None else load_game(game), None if goal is None else _goal(goal)
+    game, goal = None if game is None else load_game(game), None if goal is None else as_goal(goal)
     is_given = game is not None
     for setting in sorted(_SETTING.finditer(text, 0, source.at), key=lambda setting: setting[1].lower() != "game"):
         try:
             if setting[1].lower() == "game":
                 game = game or load_game(setting[2])
             elif setting[1].lower() == "goal":
-                goal = goal or _goal(setting[2].lower())
+                goal = goal or as_goal(setting[2].lower())
             elif game and _digest(game) != setting[2].lower():
                 change = f"The files of {game.spec} differ from those that the strategy was made for."
                 if not is_given:
@@ -76,17 +75,11 @@ def _read(source: Source, game: Game | None, goal: Goal | None) -> Strategy:
     return Strategy(game, goal, draft.tree(game, goal))
 
 
-def _goal(name: str) -> Goal:
-    if name not in get_args(Goal):
-        raise unknown("goal", name, get_args(Goal))
-    return cast(Goal, name)
-
-
 def as_strategy(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:
     """A strategy or the one in a file, with `game` and `goal` in place of its own."""
     if not isinstance(strategy, Strategy):
         return load_strategy(strategy, game, goal)
-    return Strategy(strategy.game if game is None else load_game(game), _goal(goal or strategy.goal), strategy.tree)
+    return Strategy(strategy.game if game is None else load_game(game), as_goal(goal or strategy.goal), strategy.tree)
 
 
 def check_output(path: FilePath | None, to: str | None, game: Game, goal: Goal) -> None:
