@@ -69,17 +69,18 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         if turn < live:
             take_next(order, live - turn)
         column = order[live - 1 - turn % live] & COLUMN_MASK
-        if polite and frame.task == VALUE and not frame.listed:  # another thread may have found a better guess
-            best = min(best, recall_upper(c.cache, frame.key, c.spare_key) + 1)
+        if polite and bounds[column] < best and frame.task == VALUE and not frame.listed:
+            best = min(best, recall_upper(c.cache, frame.key, c.spare_key) + 1)  # another thread's better guess
         if bounds[column] >= best:
             continue
         guess = c.guess_of[frame.sheet, column]
-        token = mix(frame.key[0] + np.uint64(guess))
-        if polite and not claim(c.claims, token) and 0 < turn < live:
-            continue
 
         # 4. Bound its cells without recursion. A family that cannot be finished in time rules out the cell around it.
         total = bound_guess(c, level, members, left, column, best)
+        # Most guesses end here, sooner than a claim could travel between two cores.
+        token, claiming = mix(frame.key[0] + np.uint64(guess)), polite and total < best
+        if claiming and not claim(c.claims, token) and 0 < turn < live:
+            continue
         for index in c.open[level, : frame.open if total < best and c.rules.using & FAMILIES else 0]:
             cell = c.cells[level, index]
             if total < best and not cell.exact and cell.size >= left:
@@ -125,7 +126,7 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
                 bounds[column] = max(bounds[column], total)
                 frame.lower = max(lower, _least_bound(c, level))
         bounds[column] = max(bounds[column], total)
-        if polite:
+        if claiming:
             release(c.claims, token)
 
     # 6. Keep the result.

@@ -1,7 +1,7 @@
 """The arrays of a search, laid out as a `Plan` allows."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -20,6 +20,9 @@ from unriddle.search.scan import TALLY_LABELS
 from unriddle.search.scores import entropy_terms
 from unriddle.search.shapes import shapes_for
 from unriddle.search.threads import run_all
+
+T = TypeVar("T", ctx.Context, ctx.Shapes)
+_APART = 2 * LANES  # processors fetch lines in pairs
 
 
 class Workspace:
@@ -46,7 +49,7 @@ class Workspace:
 
         sizes, terms = np.arange(count + 1), entropy_terms(count)
         random = np.random.default_rng(0)
-        self.signal = np.zeros(1, np.int64)
+        self.signal = _aligned(1, np.dtype(np.int64))
         self._shared: dict[str, Array] = {
             "table": table,
             "weights": self._weights,
@@ -105,7 +108,7 @@ class Workspace:
         shapes = shapes_for(game, self._secrets, self._weights, answers if partial else None)
         arena = count * stride + thread * self._arena
 
-        rules = np.zeros(1, ctx.RULES)[0]
+        rules = _aligned(1, ctx.RULES)[0]
         rules["reveal"], rules["partial"] = problem.reveals, partial
         rules["consistent"], rules["hard"] = problem.consistent, problem.revealed is not None
         rules["restricted"] = rules["consistent"] or rules["hard"]
@@ -119,7 +122,7 @@ class Workspace:
         c = ctx.Context(
             **self._shared,
             rules=rules,
-            shapes=shapes,
+            shapes=_apart(shapes, ()),
             frames=np.zeros(levels, ctx.FRAME),
             sheets=np.zeros(levels, ctx.SHEET),
             rows=grid(count, np.int64),
@@ -148,6 +151,7 @@ class Workspace:
             hashes=np.zeros(stride, np.uint32),
             slots=np.zeros(4 * stride + 2, np.int32),
         )
+        c = _apart(c, self._shared)
         c.sheets[0] = game.guess_count, arena
         c.rows[0] = np.arange(count) * stride
         c.guess_of[0] = np.arange(stride)
@@ -163,8 +167,19 @@ def _dense(families: Array | None, secrets: Array) -> Array:
     return dense
 
 
+def _apart(arrays: T, shared: Collection[str]) -> T:
+    """Move a thread's arrays onto lines of the processor's cache that hold nothing of another thread's."""
+    moved: dict[str, Any] = {}
+    for name, array in arrays._asdict().items():
+        if name not in shared and isinstance(array, np.ndarray):
+            moved[name] = _aligned(array.size, array.dtype).reshape(array.shape)
+            if array.nbytes < 1 << 16 or not isinstance(arrays, ctx.Context):  # large scratch stays untouched
+                moved[name][...] = array
+    return arrays._replace(**moved)
+
+
 def _aligned(size: int, kind: np.dtype[Any]) -> Array:
-    """Zeros that start on a line of the processor's cache. The system supplies each page when it is first touched."""
-    raw = np.zeros(size * kind.itemsize + LANES, np.uint8)
-    start = -raw.ctypes.data % LANES
+    """Zeros on lines of the processor's cache of their own. The system supplies each page when it is first touched."""
+    raw = np.zeros(size * kind.itemsize + 2 * _APART, np.uint8)
+    start = -raw.ctypes.data % _APART
     return raw[start : start + size * kind.itemsize].view(kind)
