@@ -12,6 +12,8 @@ MAX_DEPTH = 2_000
 """Guesses along one line of play."""
 MAX_TOTAL_WEIGHT = 10**12
 """Keeps every weighted total far inside 64 bits."""
+MAX_LIES = 7
+"""Spare lies are counted in three bits."""
 MAX_THREADS = 1_024
 MAX_FILE_BYTES = 256 << 20
 MAX_GAME_CHARACTERS = 4 << 20

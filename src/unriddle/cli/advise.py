@@ -46,7 +46,7 @@ def advise(
         advice = unriddle.advise(
             game,
             history or (),
-            objective=objective,
+            objective=objective or "average",
             goal=goal,
             max_guesses=max_guesses,
             consistent=consistent,

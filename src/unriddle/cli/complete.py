@@ -45,7 +45,7 @@ def complete(
         completion = unriddle.complete(
             partial,
             method=method,
-            objective=objective,
+            objective=objective or "average",
             max_guesses=max_guesses,
             consistent=consistent,
             weights=weights,

@@ -23,7 +23,8 @@ HistoryArgument = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ObjectiveOption = Annotated[
-    Literal["average", "worst", "worst-then-average"], typer.Option("--objective", help="What to minimise.")
+    Literal["average", "worst", "worst-then-average"] | None,
+    typer.Option("--objective", help="What to minimise. Default: average, or worst in a game with lies."),
 ]
 GoalOption = Annotated[
     Literal["reveal", "determine"] | None,

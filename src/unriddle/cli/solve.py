@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def solve(
     game: options.GameArgument,
-    objective: options.ObjectiveOption = "average",
+    objective: options.ObjectiveOption = None,
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,

@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from unriddle import limits
+from unriddle.errors import TooLargeError
 from unriddle.games.game import Array, Game, Neighbour
 from unriddle.games.rules import RULES, Code, count_tiles
 
@@ -48,6 +49,23 @@ class CodeGame(Game):
 
     def parse_reply(self, text: str) -> str:
         return RULES[self.rule].parse(text.strip(), self.length)
+
+    def _replies(self, guess: str) -> Sequence[str]:
+        return self._all_replies
+
+    @cached_property
+    def _all_replies(self) -> Sequence[str]:
+        """Those that any guess gets from any secret. Unless it is renumbered, a label always means the same reply."""
+        if RULES[self.rule].reply_count(self.length) > limits.MAX_SEARCHED:
+            raise TooLargeError(f"{self.spec} has too many replies to try each as a lie. Use shorter codes.")
+        replies: dict[int, str] = {}
+        for number, secret in enumerate(self.secrets):
+            [row] = self._labels(np.array([number]))
+            for label in set(np.flatnonzero(np.bincount(row)).tolist()) - replies.keys():
+                replies[label] = self.reply(self.guesses[int(np.argmax(row == label))], secret)
+            if len(replies) == self._label_count:
+                break
+        return tuple(sorted(replies.values()))
 
     @abstractmethod
     def _scored_by(self, rule: str) -> tuple[Game, str | None]:

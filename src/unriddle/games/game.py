@@ -90,7 +90,9 @@ class Game(ABC):
     goal: Goal
     """The goal where the user names none."""
     winning_reply: str | None
-    """The reply to guessing the secret itself. None where secrets cannot be guessed."""
+    """The reply to guessing the secret itself. None where secrets cannot be guessed, or that reply may be a lie."""
+    lies: int = 0
+    """How many replies may be false. `reply` is always the true one."""
 
     def __repr__(self) -> str:
         return f"load_game({self.spec!r})"
@@ -145,6 +147,10 @@ class Game(ABC):
     def _parse_reply_to(self, guess: str, text: str) -> str:
         """As `parse_reply`, where the guess is known."""
         return self.parse_reply(text)
+
+    def _replies(self, guess: str) -> Sequence[str]:
+        """Every reply that a liar may give to `guess`."""
+        return tuple(self._cells(guess, np.arange(len(self.secrets))))
 
     def _check_rules(self, goal: Goal, consistent: bool = False) -> None:
         """Refuse the ways of playing that need a guess to be a secret, where none is."""

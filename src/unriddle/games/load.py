@@ -9,6 +9,7 @@ from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
 from unriddle.games import catalogue, numbers, pegs, table_reader, word_spec
 from unriddle.games.game import Game
+from unriddle.games.lies import LyingGame
 from unriddle.games.logic import files as logic_files
 from unriddle.games.spec import Spec
 
@@ -22,13 +23,18 @@ _FAMILIES: dict[str, Callable[[Spec], Game]] = {
 }
 _RESTORERS: dict[str, Callable[[str, Mapping[str, Any]], Game]] = {"words": word_spec.restore}
 """For the families that read files. Each takes the spec and contents of any shape, and checks both."""
+_LIES = re.compile(r"([:,])\s*lies\s*=([^,]*)", re.IGNORECASE)
 
 
 def load_game(spec: FilePath | Game) -> Game:
     """The game that `spec` names, such as `"mastermind:5x8"` or `"people.csv"`. A game is returned as it is."""
     if isinstance(spec, Game):
         return spec
-    spec = os.fspath(spec)
+    spec, lies = _split_lies(os.fspath(spec))
+    return _with_lies(_load_truthful(spec), lies)
+
+
+def _load_truthful(spec: str) -> Game:
     if reader := _file_reader(spec):
         return reader(spec, None)
     if re.fullmatch(r"[^:,]*\.[a-z]{3,7}", spec, re.IGNORECASE):
@@ -41,12 +47,26 @@ def load_game(spec: FilePath | Game) -> Game:
 
 def restore_game(spec: str, contents: object) -> Game:
     """The game whose `_contents` these are. The files that `spec` names are not read."""
+    spec, lies = _split_lies(spec)
     restore = _file_reader(spec) or _RESTORERS.get(Spec.parse(spec).family)
     if restore is None:
         raise InputError(f'The game {spec[:80]!r} is not read from files, so it takes no "contents".')
     if not isinstance(contents, Mapping):
         raise InputError('"contents" should be an object.')
-    return restore(spec, contents)
+    return _with_lies(restore(spec, contents), lies)
+
+
+def _split_lies(spec: str) -> tuple[str, int]:
+    """Every family takes the option `lies`, so none has to read it."""
+    values = [found[2].strip() for found in _LIES.finditer(spec)]
+    if len(values) > 1:
+        raise InputError(f"In the game {spec[:80]!r}, the option 'lies' is given twice.")
+    rest = _LIES.sub(lambda found: found[1].strip(","), spec).replace(":,", ":") if values else spec
+    return rest, Spec("", None, {"lies": values[0]} if values else {}).number("lies", 0)
+
+
+def _with_lies(game: Game, lies: int) -> Game:
+    return LyingGame(game, lies) if lies else game
 
 
 def _file_reader(spec: str) -> Callable[[str, Mapping[str, Any] | None], Game] | None:

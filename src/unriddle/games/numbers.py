@@ -59,6 +59,9 @@ class NumberGame(Game):
             return reply
         raise InputError(f"{text[:40]!r} is not a reply. Write < or low if the guess is too low, > or high, or =.")
 
+    def _replies(self, guess: str) -> Sequence[str]:
+        return "<", "=", ">"
+
     @property
     def _neighbours(self) -> Sequence[Neighbour]:
         mirrored = {"<": ">", ">": "<", "=": "="}
@@ -98,8 +101,7 @@ def _parse_number(text: str) -> int:
 
 
 def load(spec: Spec) -> NumberGame:
-    if spec.options:
-        raise InputError(f"The game number takes no options, so not {next(iter(spec.options))[:40]!r}.")
+    spec.allow(())
     argument = spec.argument or "100"
     if not (size := _parse_number(argument)):
         raise InputError(f"The size {argument[:40]!r} should be a whole number of 1 to 100 digits, as in number:100.")

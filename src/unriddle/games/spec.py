@@ -34,7 +34,7 @@ class Spec:
     def allow(self, keys: Collection[str]) -> None:
         for key in self.options:
             if key not in keys:
-                raise unknown(f"option of {self.family}:", key, keys)
+                raise unknown(f"option of {self.family}:", key, [*keys, "lies"])
 
     def choice(self, key: str, choices: Sequence[str]) -> str:
         """The first choice is the default."""

@@ -81,6 +81,13 @@ class TableGame(Game):
     def _parse_reply_to(self, guess: str, text: str) -> str:
         return _find_reply(text, _by_fold(dict.fromkeys(self._columns[guess])), f"a reply to {guess!r}")
 
+    def _replies(self, guess: str) -> Sequence[str]:
+        return self._replies_by_question[guess]
+
+    @cached_property
+    def _replies_by_question(self) -> dict[str, Sequence[str]]:
+        return {question: tuple(dict.fromkeys(column)) for question, column in self._columns.items()}
+
     @cached_property
     def _label_count(self) -> int:
         return 1 + max(len(set(column)) for column in self._columns.values())

@@ -4,6 +4,8 @@ A guess has at most one winning reply, which ends the game, and a limited number
 that uses them all at every node and fills each level before the next.
 """
 
+import itertools
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -29,6 +31,19 @@ def weighted_bound(game: Game, goal: Goal, weights: Sequence[int]) -> int:
         total += (weight - below) * counting_bounds(game, goal, above)[0]
         below, above = weight, above - count
     return total
+
+
+def volume_bound(layers: Sequence[int], replies: int) -> int:
+    """Berlekamp's bound, as `lies/volume.py` argues it. `layers[s]` answers have s lies spare."""
+    if sum(layers) < 2:
+        return 0
+    replies = max(replies, 2)
+    spares = [spare for spare, count in enumerate(layers) for _ in range(min(count, 2))]
+    for left in itertools.count(sum(spares[-2:]) + 1):
+        fitting = itertools.accumulate(math.comb(left, lies) * (replies - 1) ** lies for lies in range(len(layers)))
+        if sum(count * sequences for count, sequences in zip(layers, fitting, strict=True)) <= replies**left:
+            break
+    return left
 
 
 def _reveal_bounds(secrets: int, branches: int) -> tuple[int, int]:

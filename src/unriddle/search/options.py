@@ -9,6 +9,7 @@ import numpy as np
 
 from unriddle import limits
 from unriddle.errors import InputError, unknown
+from unriddle.games.game import Game
 
 Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
 Heuristic: TypeAlias = Literal["first", "minimax", "expected", "entropy", "parts"]
@@ -65,6 +66,10 @@ class Options:
     def thread_count(self) -> int:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.threads or cores or 1
+
+
+def usual_objective(game: Game) -> Objective:
+    return "worst" if game.lies else "average"
 
 
 def check_choice(what: str, given: object, literal: object) -> None:

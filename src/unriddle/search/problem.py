@@ -100,9 +100,12 @@ class Problem:
             raise NoStrategyError(
                 f"The secret {example} is not a legal guess, so it cannot be revealed. Use the goal `determine`."
             )
+        self.require_distinct()
+
+    def require_distinct(self) -> None:
         if groups := self.confused():
             listing = _abridged([_abridged(group, ", ") for group in groups], "; ")
-            guess = game._guess_words[0]
+            guess = self.game._guess_words[0]
             raise NoStrategyError(f"No {guess} tells these secrets apart, so there is no strategy: {listing}.")
 
     def confused(self) -> list[list[str]]:

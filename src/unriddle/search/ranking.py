@@ -85,8 +85,7 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
             order[kept] = entry
             kept += c.splits[entry & COLUMN_MASK] > 0 or frame.task == EVERY or frame.listed > 0
         frame.live = kept
-    for at in range(frame.live // 2 - 1, -1, -1):
-        _sift(c.order[level], at, frame.live)
+    heapify(c.order[level], frame.live)
 
 
 @inline
@@ -193,6 +192,12 @@ def _weighted_score(c: Context, members: Array, starts: Array, column: int, weig
         shares[c.table[start + column]] = 0
         score += int(share * np.log2(share)) if share else 0
     return int(score * len(members) * SCORE_UNIT >> 20)
+
+
+@inline
+def heapify(heap: Array, size: int) -> None:
+    for at in range(size // 2 - 1, -1, -1):
+        _sift(heap, at, size)
 
 
 @inline

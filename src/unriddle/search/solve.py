@@ -7,11 +7,13 @@ import numpy as np
 from unriddle.clock import Deadline
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal, as_goal
+from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.anytime import solve_in_time
+from unriddle.search.lies.campaign import Campaign
 from unriddle.search.memory import plan
-from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring
+from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring, usual_objective
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
@@ -21,7 +23,7 @@ from unriddle.search.unlisted import solve_unlisted
 def solve(
     game: str | Game,
     *,
-    objective: Objective = "average",
+    objective: Objective | None = None,
     goal: Goal | None = None,
     max_guesses: int | None = None,
     consistent: bool = False,
@@ -39,6 +41,7 @@ def solve(
 ) -> Solution:
     """A strategy for `game`. The method `exact` finds the best of those that obey the options, and proves it best.
 
+    The objective is `average` unless the game has lies, which allow only `worst`.
     `consistent` allows only guesses that could be the secret. `first` fixes the opening. `method` may be a function
     that scores a guess by the sizes of its cells. Under `two-phase`, the first `depth` guesses are each chosen among
     the `branching` best by `heuristic`. `memory` is in bytes. `progress` is called several times a second.
@@ -50,10 +53,18 @@ def solve(
     game = load_game(game)
     goal = as_goal(goal or game.goal)
     game._check_rules(goal, consistent)
+    objective = objective or usual_objective(game)
     options = Options(
         objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without
     )
     deadline = Deadline.after(time_limit)
+    if isinstance(game, LyingGame):
+        if weights is not None:
+            raise InputError("Weights shape only an average. " + NO_AVERAGE)
+        plan(game.truthful, game.secret_count, 1, memory)
+        campaign = Campaign(game, (), options, progress)
+        campaign.run(deadline)
+        return campaign.solution()
     game._check_size(method)
     if method in ("exact", "two-phase") and time_limit is None and not game._generates:
         plan(game, game.secret_count, options.thread_count, memory)  # refuse before anything is listed

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from unriddle import limits
-from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
+from unriddle.errors import InputError, TooLargeError
 from unriddle.games.game import Game, History
+from unriddle.strategy.faults import failure
+from unriddle.strategy.lies import most_guesses
 from unriddle.strategy.tree import Leaf, Node, Strategy
-
-_SHOWN_MOVES = 8
 
 
 @dataclass(frozen=True)
 class Score:
+    """With lies each secret counts with the most guesses that any placement of them takes, so no average is implied."""
+
     secrets: int
     total: int
     """Guesses summed over the secrets, each times its weight."""
@@ -38,12 +40,7 @@ def replay(
     Raises `InvalidStrategyError` for the first candidate on which the strategy fails.
     """
     secrets = strategy.game.secrets if candidates is None else candidates
-    needed, faults = _play(strategy, secrets, tuple(history))
-    if faults:
-        number, fault, moves = min(faults)
-        raise InvalidStrategyError(
-            f"The strategy fails on the secret {secrets[number]}: {spell_place(moves)}, {fault}", secrets[number]
-        )
+    needed = (most_guesses if strategy.game.lies else _play)(strategy, secrets, tuple(history))
     if weights is None:
         weights = [1] * len(secrets)
     total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
@@ -51,10 +48,8 @@ def replay(
     return Score(len(secrets), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
 
 
-def _play(
-    strategy: Strategy, secrets: Sequence[str], history: History
-) -> tuple[list[int], list[tuple[int, str, History]]]:
-    """The guesses that each secret needs, and for each fault its first secret, its cause and the moves before it."""
+def _play(strategy: Strategy, secrets: Sequence[str], history: History) -> list[int]:
+    """The guesses that each secret needs."""
     game = strategy.game
     needed = [0] * len(secrets)
     faults = []
@@ -92,7 +87,10 @@ def _play(
                         needed[number] = depth + 1
                 else:
                     pending.append((node.next.get(reply), numbers, (*moves, (guess, reply))))
-    return needed, faults
+    if faults:
+        number, cause, moves = min(faults)
+        raise failure(secrets[number], moves, cause)
+    return needed
 
 
 def legal_guess(game: Game, text: str, history: History) -> str:
@@ -100,10 +98,3 @@ def legal_guess(game: Game, text: str, history: History) -> str:
     if objection := game.objection(guess, history):
         raise InputError(f"{guess}: {objection.rstrip('.')}.")
     return guess
-
-
-def spell_place(moves: History) -> str:
-    if not moves:
-        return "at the start"
-    shown = " ".join(f"{guess}={reply}" for guess, reply in moves[-_SHOWN_MOVES:])
-    return f"after {shown}" if len(moves) <= _SHOWN_MOVES else f"after {len(moves)} guesses that end {shown}"

@@ -71,6 +71,7 @@ def play(
     from unriddle.search.options import Options
 
     loaded = unriddle.load_game(game)
+    objective = objective or "average"
     search = Options(objective, method, max_guesses, first, threads=threads, memory=memory, time_limit=time_limit)
     setup = Setup(loaded, goal, consistent, weights, strategy, search, cache, at_random, seed)
     if role == "maker":

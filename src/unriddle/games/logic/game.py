@@ -87,6 +87,9 @@ class LogicGame(Game):
     def _parse_reply_to(self, guess: str, text: str) -> str:
         return _match("outcome", text, [outcome.name for outcome in self._split(guess)[0].outcomes])
 
+    def _replies(self, guess: str) -> Sequence[str]:
+        return tuple(dict.fromkeys(outcome.name for outcome in self._split(guess)[0].outcomes))
+
     def parse_secret(self, text: str) -> str:
         variables = self.description.variables
         true = {_match("variable", word, variables) for word in re.findall(r"[^\s,]+", text) if word != NOTHING}

@@ -1,0 +1,106 @@
+"""Any game, with up to a fixed number of false replies."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+from unriddle.games.game import Array, Game, Goal, History
+
+NO_AVERAGE = (
+    "With lies no average is defined: the number of guesses depends on when and how the codemaker lies, and the rules "
+    "give no chances for that. Use the objective worst."
+)
+
+
+class LyingGame(Game):
+    """`reply` is the true reply. A winning one may be false, so no reply ends the game: one answer must remain.
+
+    A position is the lies that each secret has *spare*: `lies`, less the replies that it contradicts.
+    """
+
+    def __init__(self, truthful: Game, lies: int) -> None:
+        if lies > limits.MAX_LIES:
+            raise TooLargeError(f"A game can have at most {limits.MAX_LIES} lies. Only ulam:N takes more.")
+        if truthful._features is not None:
+            raise InputError(
+                "Hard mode binds a player to earlier replies, which may be lies. Leave out one of the two."
+            )
+        self.truthful, self.lies = truthful, lies
+        self.spec, self.goal, self.winning_reply = f"{truthful.spec},lies={lies}", "determine", None
+
+    @property
+    def secrets(self) -> Sequence[str]:
+        return self.truthful.secrets
+
+    @property
+    def guesses(self) -> Sequence[str]:
+        return self.truthful.guesses
+
+    @property
+    def secret_count(self) -> int:
+        return self.truthful.secret_count
+
+    @property
+    def guess_count(self) -> int:
+        return self.truthful.guess_count
+
+    def reply(self, guess: str, secret: str) -> str:
+        return self.truthful.reply(guess, secret)
+
+    def parse_guess(self, text: str) -> str:
+        return self.truthful.parse_guess(text)
+
+    def parse_reply(self, text: str) -> str:
+        return self.truthful.parse_reply(text)
+
+    def parse_secret(self, text: str) -> str:
+        return self.truthful.parse_secret(text)
+
+    def answer(self, secret: str) -> str:
+        return self.truthful.answer(secret)
+
+    def spare(self, history: History) -> Array:
+        """[secret]: the lies that it has spare. Below 0 it is no candidate."""
+        everything = np.arange(len(self.secrets))
+        spare = np.full(len(everything), self.lies - len(history), np.int64)
+        for guess, reply in history:
+            spare[self.truthful._cells(guess, everything).get(reply, everything[:0])] += 1
+        return spare
+
+    def _parse_reply_to(self, guess: str, text: str) -> str:
+        return self.truthful._parse_reply_to(guess, text)
+
+    def _replies(self, guess: str) -> Sequence[str]:
+        return self.truthful._replies(guess)
+
+    def _check_rules(self, goal: Goal, consistent: bool = False) -> None:
+        if goal == "reveal":
+            raise InputError("With lies even a winning reply may be false, so the goal is determine, not reveal.")
+        if consistent:
+            raise InputError("--consistent does not apply to a game with lies.")
+
+    @property
+    def _contents(self) -> Mapping[str, Any] | None:
+        return self.truthful._contents
+
+    @property
+    def _guess_words(self) -> tuple[str, str]:
+        return self.truthful._guess_words
+
+    # Code that takes every reply for true must not get a table from this game.
+
+    @property
+    def _label_count(self) -> int:
+        self._refuse()
+
+    def _fill_labels(self, out: Array, secrets: Array, guesses: Array | None) -> None:
+        self._refuse()
+
+    def _cells(self, guess: str, secrets: Array) -> dict[str, Array]:
+        self._refuse()
+
+    def _refuse(self) -> NoReturn:
+        raise InputError(f"This needs true replies, so it does not apply to {self.spec}. Leave out lies={self.lies}.")

@@ -1,0 +1,1 @@
+"""The search for games with lies. docs/lies.md explains it."""

@@ -1,0 +1,126 @@
+"""The order of guesses, and Huang's hash collision groups. Nothing here but `rank` returning 1 discards a guess.
+
+A member weighs more the more lies it has spare. A guess scores the weight of the pairs that it fails to tell apart.
+Guesses whose cells have the same sizes in each layer score alike, so the score is also the hash that groups them.
+"""
+
+import numpy as np
+
+from unriddle.games.game import Array
+from unriddle.jit import entry, inline, kernel
+from unriddle.search.context import COLUMN_BITS, COLUMN_MASK
+from unriddle.search.lies.board import SPARE_BITS, SPARE_MASK, Board
+
+BLOCK = 256
+_HEAVIEST = 255
+_PAIRS_UP_TO = 48  # members: past that, tallies are quicker than comparing every two rows
+
+
+@inline
+def weigh(b: Board, level: int, members: Array, left: int) -> int:
+    """Weigh each layer by the volume that a true reply saves it, for replies as uneven as usual. Return the top one."""
+    top, weights = 0, b.weights[level]
+    for member in members:
+        top = max(top, member & SPARE_MASK)
+    weight, lies = float(_HEAVIEST), max(np.sqrt(b.state.widest), 2.0) - 1
+    for spare in range(top, -1, -1):
+        weights[spare] = max(min(weight, _HEAVIEST), 1.0)
+        weight *= spare / (lies * max(left - spare, 1))
+    return top
+
+
+@kernel
+def rank(b: Board, level: int, members: Array, left: int) -> int:
+    """Fill `b.order` with the guesses and their scores, in no order. Return how many.
+
+    A guess that tells all members apart stands alone: each of its replies leaves part of what some reply to any other
+    guess leaves. With no lie spare it is enough that it tells the answers apart, since that ends the game.
+    """
+    order, count = b.order[level], b.table.shape[1]
+    may_stand_alone = not weigh(b, level, members, left) or not b.state.partial
+    for start in range(0, count, BLOCK):
+        block = order[start : min(start + BLOCK, count)]
+        if len(members) <= _PAIRS_UP_TO:
+            _by_pairs(b, b.weights[level], members, start, block)
+        else:
+            _by_tallies(b, b.weights[level], members, start, block)
+        for i in range(len(block)):
+            block[i] = min(block[i], 1 << 38) << COLUMN_BITS | (start + i)
+        least = least_of(block)
+        b.state.fuel -= len(block) * len(members)
+        if least >> COLUMN_BITS == 0 and may_stand_alone:
+            order[0] = least
+            return 1
+    return int(count)
+
+
+@inline
+def least_of(items: Array) -> int:
+    least = 1 << 62
+    for item in items:
+        least = min(least, item)
+    return least
+
+
+@entry
+def best_guess(b: Board, members: Array, left: int) -> int:
+    return least_of(b.order[0, : rank(b, 0, members, left)]) & COLUMN_MASK
+
+
+@inline
+def _by_pairs(b: Board, weights: Array, members: Array, start: int, block: Array) -> None:
+    width = len(block)
+    scores = b.scores[:width]
+    scores[:] = 0
+    for i in range(len(members)):
+        one = members[i] >> SPARE_BITS
+        row = b.table[one, start : start + width]
+        for j in range(i):
+            two = members[j] >> SPARE_BITS
+            if b.answers[one] != b.answers[two]:
+                other = b.table[two, start : start + width]
+                weight = np.int32(weights[members[i] & SPARE_MASK] * weights[members[j] & SPARE_MASK])
+                for k in range(width):
+                    scores[k] += weight if row[k] == other[k] else np.int32(0)
+    for k in range(width):
+        block[k] = scores[k]
+
+
+@inline
+def _by_tallies(b: Board, weights: Array, members: Array, start: int, block: Array) -> None:
+    width, tallies = len(block), b.tallies
+    block[:] = 0
+    for member in members:
+        row, weight = b.table[member >> SPARE_BITS, start : start + width], weights[member & SPARE_MASK]
+        for k in range(width):
+            at = np.uint64(row[k] * BLOCK + k)
+            block[k] += weight * tallies[at]
+            tallies[at] += weight
+    if len(tallies) <= 8 * BLOCK * len(members):
+        tallies[:] = 0
+        return
+    for member in members:
+        row = b.table[member >> SPARE_BITS, start : start + width]
+        for k in range(width):
+            tallies[row[k] * BLOCK + k] = 0
+
+
+@inline
+def split(b: Board, level: int, members: Array, guess: int) -> int:
+    """Fill `b.labels` and `b.cells` for a guess. Return the number of cells."""
+    labels, cells, weights, count = b.labels[level], b.cells[level], b.weights[level], 0
+    for i in range(len(members)):
+        label = labels[i] = b.table[members[i] >> SPARE_BITS, guess]
+        cells[count] = label
+        count += b.by_label[label] == 0
+        b.by_label[label] += weights[members[i] & SPARE_MASK]
+    for i in range(count):
+        label, at = cells[i], i
+        cell = b.by_label[label] << 16 | label
+        b.by_label[label] = 0
+        while at and cells[at - 1] < cell:
+            cells[at] = cells[at - 1]
+            at -= 1
+        cells[at] = cell
+    b.state.fuel -= 16 * len(members)
+    return count

@@ -1,0 +1,146 @@
+"""The kernels for lies from Python's side: their arrays, and the tree that they read out."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from unriddle import clock, limits
+from unriddle.clock import Deadline
+from unriddle.errors import TooLargeError
+from unriddle.games.game import Array
+from unriddle.games.lies import LyingGame
+from unriddle.search.lies import engine
+from unriddle.search.lies.board import ENTRY, NOBODY, SPARE_BITS, STATE, Board
+from unriddle.search.lies.groups import BLOCK, best_guess
+from unriddle.search.memory import Plan
+from unriddle.search.shapes import shapes_for
+from unriddle.search.threads import run_all
+from unriddle.strategy.tree import Leaf, Node
+
+ENDLESS = 1 << 62
+_BYTES_PER_EDGE = 256  # as Python objects, through verifying and saving
+_NO_TREE = np.zeros(0, np.int32), np.zeros((0, 3), np.int32)
+
+
+class Solver:
+    """Searches one position. `candidates` are secrets of the game, rising, and `spare` has the lies of each."""
+
+    def __init__(self, game: LyingGame, candidates: Array, spare: Array, answers: Array, plan: Plan) -> None:
+        self._game, self._candidates, self._plan = game, candidates, plan
+        truthful, count, layers = game.truthful, len(candidates), 1 << SPARE_BITS
+        self._members = (np.arange(count) * layers + spare).astype(np.int32)
+        table, labels = truthful._labels(candidates), truthful._label_count
+        self.state = np.zeros(1, STATE)[0]
+        self.state["opening"], self.state["partial"] = -1, answers.max() + 1 < count
+        self.state["widest"] = _widest(table, labels)
+        # About as many positions as there are ways to lie.
+        wanted = min(64 * count * (4 * labels) ** int(spare.max()) + count**3, plan.cache_bytes // ENTRY.itemsize)
+        traits = np.tile(np.arange(layers), count), np.repeat(answers, layers)
+        self._board = Board(
+            table=table,
+            answers=answers,
+            marks=np.random.default_rng(0).integers(0, 2**64, (count * layers, 2), np.uint64),
+            cache=np.zeros(1 << (min(wanted, 1 << 25).bit_length() - 1), ENTRY),
+            signal=np.zeros(1, np.int64),
+            state=self.state,
+            shapes=shapes_for(truthful, np.repeat(candidates, layers), *traits),
+            **self._levels(2),
+            scores=np.zeros(BLOCK, np.int32),
+            tallies=np.zeros(labels * BLOCK, np.int32),
+            by_label=np.zeros(labels, np.int64),
+            by_answer=np.zeros(count, np.int8),
+            layers=np.zeros(layers, np.int64),
+        )
+        self.seconds = 0.0
+        self.tick: Callable[[], None] = lambda: None
+        """Called several times a second."""
+
+    @property
+    def nodes(self) -> int:
+        return int(self.state["nodes"])
+
+    def best_guess(self, left: int) -> int:
+        """The guess that ranks first if `left` are allowed."""
+        return int(best_guess(self._board, self._members, left))
+
+    def fits(self, left: int, width: int, deadline: Deadline, fuel: int = ENDLESS) -> bool | None:
+        """Whether a strategy within `left` guesses was found; None if the fuel ran out. Width 0 tries every guess."""
+        self.state["width"] = width
+        found = self._run(left, deadline, fuel, *_NO_TREE)
+        return None if not found and self.state["fuel"] < 0 else found
+
+    def tree(self, left: int) -> Node | Leaf:
+        """After `fits` has found one. Equal positions share their subtree."""
+        room = max(min(self._plan.cache_bytes // _BYTES_PER_EDGE, 1 << 25), 1 << 16)
+        guesses, edges = np.empty(room, np.int32), np.empty((room, 3), np.int32)
+        if not self._run(left, Deadline(), ENDLESS, guesses, edges):
+            raise TooLargeError(
+                f"A strategy within {left} guesses exists, but its tree has over {room} branches, too many to hold. "
+                "`advise` plays it move by move."
+            )
+        return self._build(guesses[: self.state["tree_nodes"]], edges[: self.state["tree_edges"]])
+
+    def _run(self, left: int, deadline: Deadline, fuel: int, guesses: Array, edges: Array) -> bool:
+        if left > limits.MAX_DEPTH:
+            raise TooLargeError(f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one.")
+        if len(self._board.positions) < left + 2:
+            self._board = self._board._replace(**self._levels(2 * left))
+        board, found, began = self._board, [], clock.now()
+        board.positions[0], board.signal[0], self.state["fuel"] = self._members, 0, fuel
+
+        def poll() -> None:
+            self.tick()
+            deadline.check()
+
+        poll()
+        try:
+            run_all(
+                [lambda: found.append(engine.run(board, len(self._members), left, guesses, edges))],
+                poll,
+                lambda: board.signal.fill(1),
+            )
+        finally:
+            self.seconds += clock.now() - began
+        return bool(found[0])
+
+    def _levels(self, levels: int) -> dict[str, Any]:
+        count, levels = len(self._members), levels + 2
+        return {
+            "positions": np.zeros((levels, count), np.int32),
+            "labels": np.zeros((levels, count), np.int32),
+            "cells": np.zeros((levels, count + 1), np.int64),
+            "order": np.zeros((levels, self._game.guess_count), np.int64),
+            "weights": np.zeros((levels, 1 << SPARE_BITS), np.int32),
+        }
+
+    def _build(self, guesses: Array, edges: Array) -> Node:
+        game, table = self._game, self._board.table
+        names = [game.secrets[secret] for secret in self._candidates.tolist()]
+        branches: list[dict[str, Node | Leaf]] = [{} for _ in guesses]
+        nodes = [Node(game.guesses[guess], after) for guess, after in zip(guesses.tolist(), branches, strict=True)]
+        targets: list[Node | Leaf] = [*nodes, *(Leaf(game.answer(name)) for name in reversed(names))]
+        kinds = guesses[edges[:, 0]].astype(np.int64) << 16 | table[edges[:, 1], guesses[edges[:, 0]]]
+        replies: dict[int, str] = {}
+        # A node's edge for the replies that nobody gives is its last.
+        for node, example, child, kind in zip(*edges.T.tolist(), kinds.tolist(), strict=True):
+            if example == NOBODY:
+                for reply in game._replies(nodes[node].guess):
+                    branches[node].setdefault(reply, targets[child])
+                continue
+            if kind not in replies:
+                replies[kind] = game.reply(nodes[node].guess, names[example])
+            branches[node][replies[kind]] = targets[child]
+        return nodes[0]
+
+
+def _widest(table: Array, labels: int) -> int:
+    """At least the most cells of any guess."""
+    if labels > len(table):
+        return len(table)
+    seen = np.zeros(labels, bool)
+    for row in table:
+        seen[row] = True
+        if seen.all():
+            break
+    return int(seen.sum())

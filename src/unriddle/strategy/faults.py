@@ -1,0 +1,17 @@
+"""How the verifiers say where a strategy fails."""
+
+from unriddle.errors import InvalidStrategyError
+from unriddle.games.game import History
+
+_SHOWN_MOVES = 8
+
+
+def failure(secret: str, moves: History, cause: str) -> InvalidStrategyError:
+    return InvalidStrategyError(f"The strategy fails on the secret {secret}: {spell_place(moves)}, {cause}", secret)
+
+
+def spell_place(moves: History) -> str:
+    if not moves:
+        return "at the start"
+    shown = " ".join(f"{guess}={reply}" for guess, reply in moves[-_SHOWN_MOVES:])
+    return f"after {shown}" if len(moves) <= _SHOWN_MOVES else f"after {len(moves)} guesses that end {shown}"
