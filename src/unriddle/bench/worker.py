@@ -14,5 +14,5 @@ if __name__ == "__main__":
         solution = unriddle.solve(game, **options)
     except unriddle.UnriddleError as error:
         sys.exit(str(error))
-    value = solution.worst if solution.objective == "worst" else solution.total
-    print(json.dumps({"value": value, "nodes": solution.nodes, "seconds": solution.seconds}))
+
+    print(json.dumps({"value": solution.value, "nodes": solution.nodes, "seconds": solution.seconds}))

@@ -56,18 +56,19 @@ def listing(names: Sequence[str], most: int) -> str:
     return join_names(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def score_fields(score: "Score") -> dict[str, object]:
+def score_fields(game: "Game", score: "Score") -> dict[str, object]:
+    means = {"total": score.total, "average": float(score.average), "average_exact": str(score.average)}
     return {
         "secrets": score.secrets,
-        "total": score.total,
-        "average": float(score.average),
-        "average_exact": str(score.average),
+        **(dict.fromkeys(means) if game.lies else means),
         "worst": score.worst,
         "distribution": {str(guesses): count for guesses, count in score.distribution.items()},
     }
 
 
-def score_facts(score: "Score") -> dict[str, object]:
+def score_facts(game: "Game", score: "Score") -> dict[str, object]:
+    if game.lies:
+        return {"Secrets": score.secrets, "Worst case": score.worst}
     weighted = score.total != sum(guesses * count for guesses, count in score.distribution.items())
     note = " (weighted)" if weighted else ""
     return {
@@ -84,10 +85,12 @@ def print_verified(
     """`file` is where the strategy was written. `more` goes to JSON only."""
     if as_json:
         written = {} if file is None else {"file": file}
-        print_json({"game": strategy.game.spec, "goal": strategy.goal, **score_fields(score), **written, **more})
+        fields = score_fields(strategy.game, score)
+        print_json({"game": strategy.game.spec, "goal": strategy.goal, **fields, **written, **more})
     else:
-        heading = {"Game": f"{strategy.game.spec}, goal {strategy.goal}", "Strategy": "valid on every secret"}
-        print_facts({**heading, **score_facts(score), "Written to": file})
+        verdict = "valid on every secret" + " and every placement of lies" * (strategy.game.lies > 0)
+        heading = {"Game": f"{strategy.game.spec}, goal {strategy.goal}", "Strategy": verdict}
+        print_facts({**heading, **score_facts(strategy.game, score), "Written to": file})
         print_histogram(strategy.game, score.distribution)
 
 

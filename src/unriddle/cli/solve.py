@@ -111,7 +111,7 @@ def _fields(solution: "Solution") -> dict[str, object]:
         "game": solution.game.spec,
         "objective": solution.objective,
         "goal": solution.strategy.goal,
-        **score_fields(solution.score),
+        **score_fields(solution.game, solution.score),
         "first": solution.first,
         "optimal": solution.optimal,
         "lower_bound": solution.lower_bound,
@@ -125,7 +125,7 @@ def _facts(solution: "Solution") -> dict[str, object]:
     return {
         "Game": f"{solution.game.spec}, goal {solution.strategy.goal}",
         "Objective": f"{solution.objective}, {verdict}",
-        **score_facts(solution.score),
+        **score_facts(solution.game, solution.score),
         f"Opening {guess_words(solution.game)[0]}": solution.first or "none needed",
         "Search": f"{solution.seconds:.2f} s, {solution.nodes:,} nodes",
     }

@@ -12,26 +12,47 @@ from unriddle.games.load import load_game, restore_game
 from unriddle.strategy import json_text
 from unriddle.strategy.json_text import Object
 from unriddle.strategy.nesting import TOO_DEEP
+from unriddle.strategy.shared import list_entries, usual_child
 from unriddle.strategy.source import Draft, Source
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 FORMAT = "unriddle-strategy"
-VERSION = 1
+NESTED, SHARED = 1, 2
+"""The versions. The second is written only for games that need it."""
 OPENING = r'\{|\[\s*[\]\[{"]'
 _MAX_INDENT = 24
 _SHAPES = 'A node is {"guess": "..."} with an optional "next", {"secret": "..."} or {"answer": "..."}.'
 
 _quote = json.JSONEncoder(ensure_ascii=False).encode
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def dumps(strategy: Strategy) -> str:
     """One node to a line, replies in sorted order: equal trees give equal text."""
     game = strategy.game
-    asks_part = strategy.goal == "determine" and any(game.answer(secret) != secret for secret in game.secrets)
-    head = {"format": FORMAT, "version": VERSION, "game": game.spec, "goal": strategy.goal}
-    parts = [_quote(head)[:-1]]
+    version = SHARED if game._shares_subtrees else NESTED
+    head = {"format": FORMAT, "version": version, "game": game.spec, "goal": strategy.goal}
     tail = "" if game._contents is None else f',\n "contents": {_quote(game._contents)}'
-    pending: list[str | tuple[str, str, Node | Leaf, int]] = [tail + "}\n", (",", "tree", strategy.tree, 0)]
+    return _quote(head)[:-1] + (_shared if version == SHARED else _nested)(strategy) + tail + "}\n"
+
+
+def _shared(strategy: Strategy) -> str:
+    lines = []
+    for entry in list_entries(strategy.tree):
+        if isinstance(entry, Leaf):
+            lines.append(_compact({"answer": entry.answer}))
+            continue
+        guess, branches = entry[0], dict(entry[1])
+        usual = usual_child(strategy.game, guess, branches)
+        fields = {"guess": guess, "next": {reply: child for reply, child in branches.items() if child != usual}}
+        lines.append(_compact(fields if usual is None else {**fields, "else": usual}))
+    return ',\n "nodes": [\n' + ",\n".join(lines) + "]"
+
+
+def _nested(strategy: Strategy) -> str:
+    game, parts = strategy.game, []
+    asks_part = strategy.goal == "determine" and any(game.answer(secret) != secret for secret in game.secrets)
+    pending: list[str | tuple[str, str, Node | Leaf, int]] = [(",", "tree", strategy.tree, 0)]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
@@ -81,6 +102,8 @@ class _Reader:
             spec = document["game"]
             game = restore_game(spec, document["contents"]) if "contents" in document else load_game(spec)
         goal = as_goal(document.get("goal", game.goal))
+        if document["version"] == SHARED:
+            return Strategy(game, goal, self._nodes(document.get("nodes"), game))
         if not isinstance(document.get("tree"), Object):
             raise InputError(f'"tree" is missing or is not a node. {_SHAPES}')
         return Strategy(game, goal, self._tree(document["tree"], game))
@@ -101,10 +124,8 @@ class _Reader:
         while pending:
             siblings, reply, raw, depth = pending.pop()
             self.position = raw.position
-            kind = _kind(raw)
-            if kind != "guess":
-                answer = _spelling(lambda text: game.answer(game.parse_secret(text)), raw[kind])
-                siblings[reply] = Leaf(answer if kind == "secret" else raw[kind])
+            if _kind(raw) != "guess":
+                siblings[reply] = _leaf(raw, game)
                 continue
             if depth >= limits.MAX_DEPTH:
                 raise TooLargeError(TOO_DEEP)
@@ -113,6 +134,32 @@ class _Reader:
             branches = self._branches(raw, parse_reply)
             pending += [(children, key, branches[key], depth + 1) for key in reversed(branches)]
         return top[""]
+
+    def _nodes(self, entries: Any, game: Game) -> Node | Leaf:
+        if not isinstance(entries, list) or not entries or not all(isinstance(raw, Object) for raw in entries):
+            raise InputError(f'"nodes" is missing or is not a list of nodes. {_SHAPES}')
+        nodes: list[Node | Leaf] = []
+        parse_guess, parse_reply = cache(game.parse_guess), cache(game.parse_reply)
+
+        def earlier(number: object) -> Node | Leaf:
+            if type(number) is not int or not 0 <= number < len(nodes):
+                raise InputError(f"Node {len(nodes)} may lead only to the number of an earlier node, counted from 0.")
+            return nodes[number]
+
+        for raw in entries:
+            self.position = raw.position
+            if _kind(raw, "else") != "guess":
+                nodes.append(_leaf(raw, game))
+                continue
+            if not isinstance(typed := raw.get("next", {}), dict):
+                raise InputError('"next" should be an object from replies to numbers of nodes.')
+            branches = {parse_reply(reply): earlier(number) for reply, number in typed.items()}
+            if len(branches) < len(typed):
+                raise InputError("A reply stands twice, in two spellings.")
+            if "else" in raw:
+                branches = dict.fromkeys(game._replies(parse_guess(raw["guess"])), earlier(raw["else"])) | branches
+            nodes.append(Node(_spelling(parse_guess, raw["guess"]), branches))
+        return nodes[-1]
 
     def _branches(self, raw: Object, parse_reply: Callable[[str], str]) -> dict[str, Object]:
         typed_branches = raw.get("next", {})
@@ -135,15 +182,21 @@ def _check_format(document: Any) -> None:
     if not isinstance(document, Object) or document.get("format") != FORMAT:
         raise InputError(f'This is not a strategy file: it lacks "format": "{FORMAT}". `solve -o FILE` writes one.')
     version = document.get("version")
-    if type(version) is not int or version != VERSION:
+    if type(version) is not int or version not in (NESTED, SHARED):
         found = _quote(version)[:20] if isinstance(version, str | float | int) else "missing"
-        raise InputError(f"The version is {found}, and this unriddle reads version {VERSION}.")
+        raise InputError(f"The version is {found}, and this unriddle reads versions {NESTED} and {SHARED}.")
 
 
-def _kind(raw: dict[str, Any]) -> str:
+def _leaf(raw: dict[str, Any], game: Game) -> Leaf:
+    if "answer" in raw:
+        return Leaf(raw["answer"])
+    return Leaf(_spelling(lambda text: game.answer(game.parse_secret(text)), raw["secret"]))
+
+
+def _kind(raw: dict[str, Any], *optional: str) -> str:
     kind = next((key for key in ("guess", "secret", "answer") if key in raw), None)
     for key in raw:
-        if key != kind and (kind, key) != ("guess", "next"):
+        if key != kind and not (kind == "guess" and key in ("next", *optional)):
             raise InputError(f"The key {key[:40]!r} does not belong here. {_SHAPES}")
     if kind is None:
         raise InputError(f"The node is empty. {_SHAPES}")

@@ -24,21 +24,27 @@ class Notation:
     objection: Callable[[Game, Goal], str | None] = lambda game, goal: None
     """Why it cannot hold a strategy for this game."""
     names_game: bool = False
+    shares_subtrees: bool = False
 
     def check(self, game: Game, goal: Goal) -> None:
-        if objection := self.objection(game, goal):
-            others = ", ".join(name for name, other in NOTATIONS.items() if not other.objection(game, goal))
+        if objection := self._objection(game, goal):
+            others = ", ".join(name for name, other in NOTATIONS.items() if not other._objection(game, goal))
             raise InputError(
                 f"The notation {self.name} cannot hold {game.spec} with the goal {goal}: {objection}. "
                 f"These can: {others}."
             )
+
+    def _objection(self, game: Game, goal: Goal) -> str | None:
+        if game._shares_subtrees and not self.shares_subtrees:
+            return "it would spell out every line of play, where this game needs shared subtrees"
+        return self.objection(game, goal)
 
 
 # Where two openings fit a file, the earlier wins. That of paths fits nearly anything.
 NOTATIONS = {
     notation.name: notation
     for notation in (
-        Notation("json", json_format.dumps, json_format.read, json_format.OPENING, names_game=True),
+        Notation("json", json_format.dumps, json_format.read, json_format.OPENING, names_game=True, shares_subtrees=True),
         Notation("arai", arai.write, arai.read, arai.OPENING, reveal_objection),
         Notation("huang", huang.write, huang.read, huang.OPENING, huang.objection),
         Notation("irving", irving.write, irving.read, irving.OPENING, peg_objection),
