@@ -1,6 +1,6 @@
 """The families of games and their options, as text, so that listing them builds nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from unriddle.errors import unknown
 
@@ -56,7 +56,8 @@ _COINS = (
     Setting("balances", "N", "1", "Balances that may be used in one move"),
     _SYMMETRY,
 )
-_FAMILIES = (
+_LIES = Setting("lies", "N", "0", "How many replies may be false")
+_TRUTHFUL = (
     Family(
         "mastermind",
         "mastermind:PEGSxCOLOURS",
@@ -75,6 +76,7 @@ _FAMILIES = (
     ),
     Family("words", "words:LENGTH", "Wordle, Jotto and their relatives.", "words:5", "words:4,hard=yes", _WORDS),
     Family("number", "number:N", "Guess a number, and hear if it is too low or high.", "number:100", "number:50", ()),
+    Family("ulam", "ulam:N", "Find a number by asking if it is in any set.", "ulam:100", "ulam:1000000,lies=1", ()),
     Family(
         "table",
         "FILE.csv",
@@ -144,6 +146,7 @@ _FAMILIES = (
         (Setting("cards", "yes|no", "yes", "Whether a kind may be one card, besides a colour or number"), _SYMMETRY),
     ),
 )
+_FAMILIES = tuple(replace(family, options=(*family.options, _LIES)) for family in _TRUTHFUL)
 _ALIASES = {"bulls": "ab", "csv": "table", "tsv": "table", "game": "file"}
 
 

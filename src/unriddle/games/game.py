@@ -194,6 +194,11 @@ class Game(ABC):
         return ("question", "questions") if self.winning_reply is None else ("guess", "guesses")
 
     @property
+    def _shares_subtrees(self) -> bool:
+        """Whether lines of play meet again so often that a strategy must store each node once."""
+        return self.lies > 0
+
+    @property
     def _neighbours(self) -> Sequence[Neighbour]:
         """The games to try when no secret fits a history. Each scores every guess of this one."""
         return ()

@@ -7,7 +7,7 @@ from typing import Any
 
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
-from unriddle.games import catalogue, numbers, pegs, table_reader, word_spec
+from unriddle.games import catalogue, numbers, pegs, table_reader, ulam, word_spec
 from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
 from unriddle.games.logic import files as logic_files
@@ -18,6 +18,7 @@ _FAMILIES: dict[str, Callable[[Spec], Game]] = {
     "ab": pegs.load,
     "bulls": pegs.load,
     "number": numbers.load,
+    "ulam": ulam.load,
     "words": word_spec.load,
     **dict.fromkeys(catalogue.BUILDERS, catalogue.load),
 }
@@ -66,6 +67,8 @@ def _split_lies(spec: str) -> tuple[str, int]:
 
 
 def _with_lies(game: Game, lies: int) -> Game:
+    if isinstance(game, ulam.UlamGame):
+        return ulam.UlamGame(game.secret_count, lies)
     return LyingGame(game, lies) if lies else game
 
 

@@ -9,6 +9,7 @@ from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
+from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.anytime import solve_in_time
 from unriddle.search.lies.campaign import Campaign
@@ -17,6 +18,7 @@ from unriddle.search.options import Heuristic, Method, Objective, Options, Pruni
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
+from unriddle.search.ulam.campaign import UlamCampaign
 from unriddle.search.unlisted import solve_unlisted
 
 
@@ -41,7 +43,7 @@ def solve(
 ) -> Solution:
     """A strategy for `game`. The method `exact` finds the best of those that obey the options, and proves it best.
 
-    The objective is `average` unless the game has lies, which allow only `worst`.
+    The objective is `average` unless the game has lies or is `ulam`, which allow only `worst`.
     `consistent` allows only guesses that could be the secret. `first` fixes the opening. `method` may be a function
     that scores a guess by the sizes of its cells. Under `two-phase`, the first `depth` guesses are each chosen among
     the `branching` best by `heuristic`. `memory` is in bytes. `progress` is called several times a second.
@@ -53,11 +55,15 @@ def solve(
     game = load_game(game)
     goal = as_goal(goal or game.goal)
     game._check_rules(goal, consistent)
-    objective = objective or usual_objective(game)
+    objective = objective or ("worst" if isinstance(game, UlamGame) else usual_objective(game))
     options = Options(
         objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without
     )
     deadline = Deadline.after(time_limit)
+    if isinstance(game, UlamGame):
+        if weights is not None:
+            raise InputError("Weights shape only an average, and ulam is solved for the worst case.")
+        return UlamCampaign(game, (), options, progress).solution()
     if isinstance(game, LyingGame):
         if weights is not None:
             raise InputError("Weights shape only an average. " + NO_AVERAGE)

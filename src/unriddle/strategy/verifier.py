@@ -8,14 +8,20 @@ from fractions import Fraction
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.game import Game, History
+from unriddle.games.ulam import UlamGame, size
 from unriddle.strategy.faults import failure
 from unriddle.strategy.lies import most_guesses
 from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.ulam import line_lengths
 
 
 @dataclass(frozen=True)
 class Score:
-    """With lies each secret counts with the most guesses that any placement of them takes, so no average is implied."""
+    """With lies each secret counts with the most guesses that any placement of them takes, so no average is implied.
+
+    In `ulam` with lies the secrets are not followed one by one. There `distribution` is empty, and `total` and
+    `average` are only upper bounds, which count every secret with the worst case.
+    """
 
     secrets: int
     total: int
@@ -39,6 +45,8 @@ def replay(
     `history` precedes the tree: it decides which guesses are legal, and its guesses are not counted.
     Raises `InvalidStrategyError` for the first candidate on which the strategy fails.
     """
+    if isinstance(strategy.game, UlamGame):
+        return _counted(strategy.game, strategy.tree, history)
     secrets = strategy.game.secrets if candidates is None else candidates
     needed = (most_guesses if strategy.game.lies else _play)(strategy, secrets, tuple(history))
     if weights is None:
@@ -46,6 +54,13 @@ def replay(
     total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
     distribution = dict(sorted(Counter(needed).items()))
     return Score(len(secrets), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
+
+
+def _counted(game: UlamGame, tree: Node | Leaf, history: History) -> Score:
+    lengths, secrets = line_lengths(game, tree, history), sum(map(size, game.layers(history)))
+    worst, distribution = max(lengths), {} if game.lies else dict(sorted(lengths.items()))
+    total = worst * secrets if game.lies else sum(length * count for length, count in lengths.items())
+    return Score(secrets, total, Fraction(total, secrets), worst, distribution)
 
 
 def _play(strategy: Strategy, secrets: Sequence[str], history: History) -> list[int]:

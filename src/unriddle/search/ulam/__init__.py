@@ -1,0 +1,1 @@
+"""The Rényi-Ulam game, searched on counts per layer."""
