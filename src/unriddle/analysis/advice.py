@@ -9,13 +9,18 @@ from typing import Literal
 
 import numpy as np
 
+from unriddle.analysis import fibble, lies
+from unriddle.analysis.doubts import Doubt, Evidence, Layer, weigh
 from unriddle.analysis.position import locate
 from unriddle.analysis.unlisted import look_ahead
 from unriddle.analysis.verdict import Best, Verdict, judge
-from unriddle.errors import NoStrategyError, TooLargeError
+from unriddle.clock import Deadline
+from unriddle.errors import InputError, NoStrategyError, TooLargeError
 from unriddle.files import FilePath
+from unriddle.games.fibble import FibbleGame
 from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
+from unriddle.games.lies import NO_AVERAGE, LyingGame, UnreliableGame
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Reasoner
 from unriddle.games.weights import Weights, load_weights
@@ -46,7 +51,7 @@ class Advice:
     guess: str | None
     """None once the game is over: the secret was guessed or, under `determine`, the answer is known."""
     total: int | None
-    """Over the candidates, counting this guess and those after it. None where the secrets are too many to list."""
+    """Over the candidates, counting this guess and those after it. None with lies, or too many secrets to list."""
     average: Fraction | None
     worst: int | None
     optimal: bool
@@ -65,6 +70,10 @@ class Advice:
     """How many candidates there are. None if the time ran out before they were counted."""
     answer: str | None = field(default=None, kw_only=True)
     """What was to be found out, once the game is over."""
+    layers: tuple[Layer, ...] = field(default=(), kw_only=True)
+    """With `lies=N`: the candidates that contradict no reply, those that contradict one, and so on up to N."""
+    doubts: tuple[Doubt, ...] = field(default=(), kw_only=True)
+    """Where replies may be false: how suspect each row is."""
 
     @property
     def ties(self) -> int | None:
@@ -75,7 +84,7 @@ def advise(
     game: str | Game,
     history: TypedHistory = (),
     *,
-    objective: Objective = "average",
+    objective: Objective | None = None,
     goal: Goal | None = None,
     max_guesses: int | None = None,
     consistent: bool = False,
@@ -97,9 +106,26 @@ def advise(
     Ties go to the better worst case, then to a candidate, then to the least guess. The options are those of `solve`,
     but `max_guesses` counts the history too, and `first` is the next guess. `strategy` is followed for as long as the
     history has followed it. Raises `ContradictionError` if no secret fits.
+
+    The objective is `average` unless replies may be false. Then it is `worst`, which `lower_bound` and `worst` bound.
     """
-    options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
     game = load_game(game)
+    objective = objective or ("worst" if isinstance(game, UnreliableGame) else "average")
+    options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
+    if isinstance(game, UnreliableGame):
+        check_worst_case(options, weights)
+    if isinstance(game, FibbleGame):
+        if consistent or strategy is not None or max_guesses is not None or method != "exact" or goal == "determine":
+            raise InputError(
+                "Advice for Fibble comes from one heuristic, so --method, --max-guesses, --strategy, --consistent "
+                "and --goal determine do not apply."
+            )
+        as_goal(goal or game.goal)
+        return _fibble(game, history, options)
+    if isinstance(game, LyingGame):
+        game._check_rules(as_goal(goal or game.goal), consistent)
+        plan = None if strategy is None else as_strategy(strategy, game, goal)
+        return _with_lies(game, history, options, plan, cache, progress)
     if game._reasoner is not None and not game._reasoner.is_listed:
         check_choice("goal", goal or game.goal, Goal)
         game._check_rules(goal or game.goal, consistent)
@@ -120,6 +146,68 @@ def advise(
     if followed and first is None and (verdict := _follow(followed, problem, options)):
         return dataclasses.replace(_describe(problem, verdict), source="strategy")
     return _describe(problem, best_from(whole, problem, options, cache, progress))
+
+
+def check_worst_case(options: Options, weights: Weights | None) -> None:
+    """Refuse what only an average needs, for a game whose replies may be false."""
+    if weights is not None:
+        raise InputError("Weights shape only an average. " + NO_AVERAGE)
+    if options.objective != "worst":
+        raise InputError(NO_AVERAGE)
+
+
+def _with_lies(
+    game: LyingGame, history: TypedHistory, options: Options, plan: Strategy | None, cache: bool, progress: Callback
+) -> Advice:
+    evidence = weigh(game, history)
+    rows, limit = evidence.history, options.max_guesses
+    if evidence.is_over:
+        return _doubtful(evidence, None)
+    if plan and options.first is None and (node := _reached(plan, rows)):
+        worst = replay(dataclasses.replace(plan, tree=node), None, evidence.names, rows).worst
+        if limit is None or len(rows) + worst <= limit:
+            return _doubtful(evidence, lies.Bounds(node.guess, lies.least_worst(evidence), worst, source="strategy"))
+    return _doubtful(evidence, lies.best_guess(game, rows, options, cache, progress))
+
+
+def _fibble(game: FibbleGame, history: TypedHistory, options: Options) -> Advice:
+    evidence, deadline = weigh(game, history), Deadline.after(options.time_limit)
+    first = None if options.first is None else game.parse_guess(options.first)
+    return _doubtful(
+        evidence, None if evidence.is_over else fibble.good_guess(game, evidence.candidates, first, deadline)
+    )
+
+
+def _doubtful(evidence: Evidence, found: lies.Bounds | None) -> Advice:
+    game, names = evidence.game, evidence.names
+    over = Advice(
+        game,
+        evidence.history,
+        names,
+        None,
+        None,
+        None,
+        0,
+        True,
+        0,
+        count=len(names),
+        answer=game.answer(names[0]),
+        layers=evidence.layers(),
+        doubts=evidence.doubts(),
+    )
+    if found is None:
+        return over
+    return dataclasses.replace(
+        over,
+        guess=found.guess,
+        worst=found.upper,
+        optimal=found.lower == found.upper,
+        lower_bound=found.lower,
+        cells=_largest_first(game._fitting_replies(found.guess, evidence.candidates)),
+        source=found.source,
+        seconds=found.seconds,
+        answer=None,
+    )
 
 
 def _unlisted(game: Game, reasoner: Reasoner, history: TypedHistory, options: Options) -> Advice:
@@ -166,11 +254,15 @@ def best_from(whole: Problem, problem: Problem, options: Options, cache: bool, p
     return Verdict(best, True, solution.value, best.guesses, best if solution.worst == 1 else None)
 
 
-def _follow(strategy: Strategy, problem: Problem, options: Options) -> Verdict | None:
+def _reached(strategy: Strategy, history: History) -> Node | None:
     node: Node | Leaf | None = strategy.tree
-    for guess, reply in problem.history:
+    for guess, reply in history:
         node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
-    if not isinstance(node, Node):
+    return node if isinstance(node, Node) else None
+
+
+def _follow(strategy: Strategy, problem: Problem, options: Options) -> Verdict | None:
+    if (node := _reached(strategy, problem.history)) is None:
         return None
     score = replay(dataclasses.replace(strategy, tree=node), problem.weights, problem.names, problem.history)
     if options.max_guesses is not None and len(problem.history) + score.worst > options.max_guesses:
@@ -211,7 +303,10 @@ def _describe(problem: Problem, verdict: Verdict) -> Advice:
 
 
 def _cells(problem: Problem, guess: str) -> dict[str, int]:
-    sizes = {reply: len(cell) for reply, cell in problem.game._cells(guess, problem.candidates).items()}
+    return _largest_first({reply: len(cell) for reply, cell in problem.game._cells(guess, problem.candidates).items()})
+
+
+def _largest_first(sizes: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
 
 

@@ -12,6 +12,7 @@ from unriddle.analysis.position import find_candidates
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, parse_rows, replied
+from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
 
 Equivalence: TypeAlias = Literal["constraint", "colour", "partition"]
@@ -83,6 +84,7 @@ def classes(game: str | Game, history: TypedHistory = (), *, by: Equivalence = "
     Raises `ContradictionError` if no secret fits the replies.
     """
     game = load_game(game)
+    require_truth(game, "`classes` takes every reply for true")
     if by not in get_args(Equivalence):
         raise unknown("equivalence", str(by), get_args(Equivalence))
     rows = parse_rows(game, history)

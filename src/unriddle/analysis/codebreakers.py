@@ -5,10 +5,12 @@ import random
 import numpy as np
 
 from unriddle.analysis.advice import is_over, whole_game
+from unriddle.analysis.doubts import weigh
 from unriddle.analysis.position import locate
 from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory
+from unriddle.games.lies import LyingGame
 from unriddle.search.problem import Problem
 
 
@@ -25,11 +27,15 @@ def random_guess(
     Where guesses are generated up to symmetry, it is drawn from those. The same seed gives the same guess.
     """
     whole = whole_game(game, goal, consistent, None)
-    rows, candidates = locate(whole.game, history)
-    problem = whole.narrowed(candidates, rows)
+    if isinstance(whole.game, LyingGame):  # a guess that splits the candidates costs some of them a lie
+        candidates = weigh(whole.game, history).candidates
+        problem = Problem(whole.game.truthful, whole.goal, consistent, candidates, None)
+    else:
+        rows, candidates = locate(whole.game, history)
+        problem = whole.narrowed(candidates, rows)
     if is_over(problem):
         return None
-    guess = (_draw_generated if whole.game._generates else _draw_listed)(problem, random.Random(seed))
+    guess = (_draw_generated if problem.game._generates else _draw_listed)(problem, random.Random(seed))
     if guess is None:
         raise NoStrategyError(f"No move tells the remaining {len(candidates)} candidates apart.")
     return guess

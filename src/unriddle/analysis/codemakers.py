@@ -3,23 +3,45 @@
 import random
 import time
 
+import numpy as np
+
 from unriddle.analysis.advice import advise, whole_game
+from unriddle.analysis.doubts import weigh
+from unriddle.analysis.lies import worst_reply
 from unriddle.analysis.position import locate
 from unriddle.errors import InputError, NoStrategyError, TooLargeError
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory
+from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.options import Options
 
 _SHARES = 3
 """A cell gets one such share of the time that is left. Later cells are smaller, and need less."""
+_LYING_RATE = 0.3
 
 
 def draw_secret(game: str | Game, *, weights: Weights | None = None, seed: int | None = None) -> str:
     """A random secret, each as likely as its weight. The same seed gives the same secret."""
     game = load_game(game)
     return random.Random(seed).choices(game.secrets, load_weights(game, weights))[0]
+
+
+def random_reply(game: Game, history: History, guess: str, secret: str, chance: random.Random) -> str:
+    """The true reply or, now and then while lies are spare, that of another secret, which makes a likely lie."""
+    truth = game.reply(guess, secret)
+    if not isinstance(game, LyingGame) or len(false_rows(game, history, secret)) >= game.lies:
+        return truth
+    others = game._fitting_replies(guess, np.arange(game.secret_count))
+    del others[truth]
+    return chance.choices([*others], [*others.values()])[0] if others and chance.random() < _LYING_RATE else truth
+
+
+def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
+    """For each row, from 1, whose reply `secret` contradicts: the true one."""
+    truths = ((game.reply(guess, secret), reply) for guess, reply in history)
+    return {number: truth for number, (truth, reply) in enumerate(truths, 1) if truth != reply}
 
 
 def devil_reply(
@@ -39,8 +61,14 @@ def devil_reply(
     Its cell has the greatest least worst case. Ties go to the larger cell, then to the one with the first secret.
     It is the winning reply only if no other fits. When time is short, a cell counts with the best strategy found
     for it, and the smaller cells go unseen. In a game too large to search, the largest cell is taken.
+
+    In a game with lies the reply may be false, a winning one too, and ties go to the position of greater volume.
     """
-    Options(threads=threads, memory=memory, time_limit=time_limit)  # checked even where no search is needed
+    options = Options("worst", threads=threads, memory=memory, time_limit=time_limit)
+    game = load_game(game)
+    if isinstance(game, LyingGame):
+        game._check_rules(as_goal(goal or game.goal), consistent)
+        return worst_reply(game, weigh(game, history), game.parse_guess(guess), options, cache)
     whole = whole_game(game, goal, consistent, None)
     game, goal = whole.game, whole.goal
     rows, candidates = locate(game, history)

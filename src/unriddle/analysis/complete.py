@@ -9,6 +9,7 @@ import numpy as np
 from unriddle.errors import InputError, NoStrategyError, NotFoundError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, History
+from unriddle.games.lies import require_truth
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.options import Method, Objective, Options, Scoring
 from unriddle.search.problem import Problem
@@ -62,6 +63,9 @@ def complete(
     options = Options(objective, method, max_guesses, threads=threads, memory=memory, least_first=True)
     strategy = as_strategy(strategy, game, goal)
     game, goal = strategy.game, strategy.goal
+    require_truth(
+        game, "`complete` fills gaps by the total, with true replies (`advise --strategy` plays on from a gap)"
+    )
     game._check_rules(goal, consistent)
     all_weights = load_weights(game, weights)
     cells = list(unfold(strategy).walk())

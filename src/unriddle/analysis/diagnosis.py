@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from unriddle.errors import ContradictionError, Suspect, Variant
-from unriddle.games.game import Array, Game
+from unriddle.games.game import Array, Game, History
 from unriddle.games.history import Row, first_objection, misfits, replied
+from unriddle.games.lies import UnreliableGame
 
 _SHOWN_REPLIES = 6
 _EXAMPLES = 5
@@ -34,6 +35,27 @@ def diagnose(game: Game, rows: Sequence[Row], ordered: bool = True) -> Contradic
     if variants:
         lines += ["Every row fits if:", *map(_describe_variant, variants)]
     return ContradictionError("\n".join(lines), suspects, variants)
+
+
+def diagnose_unreliable(game: UnreliableGame, rows: History, missed: Array) -> ContradictionError:
+    """The error for more lies than the rules allow. `missed` is [row, secret]: the row does not fit it."""
+    misses, suspects = missed.sum(axis=0), []
+    for number, ((guess, _), row) in enumerate(zip(rows, missed, strict=True), 1):
+        if len(secrets := np.flatnonzero(row & (misses == game.lies + 1))):
+            sizes = game._fitting_replies(guess, secrets)
+            suspects.append(Suspect(number, len(secrets), tuple(sorted(sizes, key=lambda r: (-sizes[r], r)))))
+    at = int((missed.cumsum(axis=0) > game.lies).argmax(axis=0).max())  # the row that the last survivor fails
+    fault = (
+        f"the replies need more lies than the {game.lies} allowed; all rows together need {misses.min()}"
+        if game.lies
+        else "no word makes exactly one tile false in every row but a winning one"
+    )
+    lines = [f"Row {at + 1}: with {'='.join(rows[at])} {fault}."]
+    if suspects:
+        lines += ["If one reply is mistyped:", *(_describe_suspect(suspect, rows) for suspect in suspects)]
+    else:
+        lines.append("No single mistyped reply explains it.")
+    return ContradictionError("\n".join(lines), suspects)
 
 
 def _suspect(game: Game, rows: Sequence[Row], at: int, secrets: Array, ordered: bool) -> Suspect:

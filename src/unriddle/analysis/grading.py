@@ -14,6 +14,8 @@ from unriddle.analysis.verdict import Verdict
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, narrow
+from unriddle.games.lies import require_truth
+from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
@@ -74,6 +76,8 @@ def grade(
     Solved positions are remembered, so many games cost little more than their distinct positions.
     """
     options = Options(max_guesses=max_guesses, threads=threads, memory=memory, time_limit=time_limit)
+    game = load_game(game)
+    require_truth(game, "A grade compares averages, which lies leave undefined (`advise --first` weighs up a guess)")
     whole = whole_game(game, goal, consistent, weights)
     rows, _ = locate(whole.game, history)
     if not rows:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from unriddle.analysis.unlisted import lower_bounds
 from unriddle.analysis.volumes import reply_volumes
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal, as_goal
+from unriddle.games.lies import without_lies
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Counterexample, Deadline, Reasoner, UndecidedError
-from unriddle.search.counting import counting_bounds
+from unriddle.search.counting import counting_bounds, volume_bound
 from unriddle.search.problem import Problem
 
 _MOST_SECONDS = 86_400
@@ -24,8 +25,8 @@ class Info:
     goal: Goal
     secrets: int
     guesses: int
-    lower_bound: int
-    """No strategy has a smaller total, with every secret counted once."""
+    lower_bound: int | None
+    """No strategy has a smaller total, with every secret counted once. None with lies, where no total is defined."""
     worst_lower_bound: int
     """No strategy has a smaller worst case."""
     well_formed: bool | None
@@ -56,19 +57,31 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
     game = load_game(game)
     goal = as_goal(game.goal if goal is None else goal)
     game._check_rules(goal)
-    if game._reasoner is not None:
-        return _reasoned(game, goal, game._reasoner, time_limit)
-    total, worst = counting_bounds(game, goal, game.secret_count if goal == "reveal" else _answer_count(game))
+    truthful = without_lies(game)
+    reasoner = truthful._reasoner
+    found, answers = _listed(truthful, goal) if reasoner is None else _reasoned(truthful, goal, reasoner, time_limit)
+    if not game.lies:
+        return found
+    # No guess has more cells than the game has replies.
+    replies = min(truthful._label_count, len(found.volumes or ()) or truthful._label_count)
+    worst = volume_bound([0] * game.lies + [answers], replies)
+    return replace(found, game=game, lower_bound=None, worst_lower_bound=worst)
+
+
+def _listed(game: Game, goal: Goal) -> tuple[Info, int]:
+    """With the number of answers."""
+    answers = game.secret_count if goal == "reveal" else _answer_count(game)
+    total, worst = counting_bounds(game, goal, answers)
     # A reply computed by a function is unique. Only games that list their replies as conditions can be ill formed.
     well_formed, confused = True, None
     if game.winning_reply is None:
         confused = Problem(game, goal, False, np.arange(game.secret_count), None).confused()
-    return Info(
-        game, goal, game.secret_count, game.guess_count, total, worst, well_formed, reply_volumes(game), confused
-    )
+    volumes = reply_volumes(game)
+    return Info(game, goal, game.secret_count, game.guess_count, total, worst, well_formed, volumes, confused), answers
 
 
-def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, seconds: float) -> Info:
+def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, seconds: float) -> tuple[Info, int]:
+    """With a lower bound on the number of answers."""
     secrets, guesses, deadline = game.secret_count, game.guess_count, Deadline(seconds)
     answers, well_formed, counterexample, confused = 1, None, None, None
     with suppress(UndecidedError):
@@ -83,7 +96,7 @@ def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, seconds: float) -> Inf
             confused = [list(pair)] if pair else []
     total, worst = lower_bounds(game, secrets, answers)
     volumes = reply_volumes(game) if well_formed else None
-    return Info(game, goal, secrets, guesses, total, worst, well_formed, volumes, confused, counterexample)
+    return Info(game, goal, secrets, guesses, total, worst, well_formed, volumes, confused, counterexample), answers
 
 
 def _answer_count(game: Game) -> int:

@@ -13,11 +13,16 @@ def locate(game: Game, history: TypedHistory) -> tuple[History, Array]:
 
     Raises `InputError` for a row that is malformed, lacks its reply or follows the win, and as `find_candidates` does.
     """
+    rows = read_rows(game, history)
+    return rows, find_candidates(game, rows)
+
+
+def read_rows(game: Game, history: TypedHistory) -> History:
     rows = require_replies(parse_rows(game, history))
     for number, (_, reply) in enumerate(rows[:-1], 1):
         if reply == game.winning_reply:
             raise InputError(f"Row {number + 1}: the game was already won in row {number}.")
-    return rows, find_candidates(game, rows)
+    return rows
 
 
 def find_candidates(game: Game, rows: Sequence[Row]) -> Array:

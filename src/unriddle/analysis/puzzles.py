@@ -11,9 +11,11 @@ from unriddle.analysis.diagnosis import diagnose
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.game import Array, Game, History
 from unriddle.games.history import TypedHistory, misfits, narrow, parse_rows, require_replies
+from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
 
 _BLIND_DRAWS = 20  # guesses tried at random before one is sought for a particular rival
+_TRUE_CLUES = "A puzzle takes every clue for true (`advise` lists what fits clues that may be false)"
 _FRESH_SEEDS = 1_000_000  # short enough to pass on by hand
 
 
@@ -32,6 +34,7 @@ class Puzzle:
 def check_puzzle(game: str | Game, clues: TypedHistory) -> Puzzle:
     """The answers and the redundant clues. Clues are such as `"682=1A0B"`. Raises `ContradictionError` if none fits."""
     game = load_game(game)
+    require_truth(game, _TRUE_CLUES)
     return _check(game, require_replies(parse_rows(game, clues)))
 
 
@@ -41,6 +44,7 @@ def make_puzzle(game: str | Game, *, seed: int | None = None) -> Puzzle:
     Raises `NoStrategyError` if no clues single out any answer.
     """
     game = load_game(game)
+    require_truth(game, _TRUE_CLUES)
     if seed is None:
         seed = random.SystemRandom().randrange(_FRESH_SEEDS)
     if not isinstance(seed, int) or seed < 0:

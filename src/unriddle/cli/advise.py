@@ -1,15 +1,17 @@
 """The command `advise`."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import listing, print_facts, print_json
+from unriddle.cli.output import guess_words, listing, print_facts, print_json
 from unriddle.cli.progress import show_progress
 
 if TYPE_CHECKING:
     from unriddle import Advice
+    from unriddle.analysis.doubts import Doubt
 
 _LISTED = 30
 
@@ -17,7 +19,7 @@ _LISTED = 30
 def advise(
     game: options.GameArgument,
     history: options.HistoryArgument = None,
-    objective: options.ObjectiveOption = "average",
+    objective: options.ObjectiveOption = None,
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,
@@ -41,12 +43,15 @@ def advise(
     \b
     Example:
       unriddle advise mastermind 1234=1A1B 1356=2A0B
+      unriddle advise mastermind,lies=1 1122=1A0B 1344=0A1B 3526=1A2B
     """
+    from unriddle.games.lies import UnreliableGame
+
     with show_progress() as progress:
         advice = unriddle.advise(
             game,
             history or (),
-            objective=objective or "average",
+            objective=objective,
             goal=goal,
             max_guesses=max_guesses,
             consistent=consistent,
@@ -63,8 +68,13 @@ def advise(
             memory=memory,
             progress=progress,
         )
+    is_doubtful = isinstance(advice.game, UnreliableGame)
     if as_json:
-        print_json(_fields(advice))
+        print_json(_fields(advice) | (_doubt_fields(advice) if is_doubtful else {}))
+        return
+    if is_doubtful:
+        print_facts(_doubt_facts(advice, first is not None, strategy is not None))
+        _print_doubts(advice)
         return
     print_facts(_facts(advice, first is not None, strategy is not None))
     if advice.reason and first is None:
@@ -95,11 +105,9 @@ def _fields(advice: "Advice") -> dict[str, object]:
 
 
 def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:
-    count, rival = len(advice.candidates), advice.candidate
+    rival = advice.candidate
     facts: dict[str, object] = {
-        "Candidates": f"{count}: {listing(advice.candidates, _LISTED)}"
-        if 0 < count <= _LISTED
-        else advice.count or "not counted in the time"
+        "Candidates": _counted(advice.candidates) if advice.candidates else advice.count or "not counted in the time"
     }
     if advice.guess is None:
         return facts | {"Answer": f"{advice.answer}; the game is over"}
@@ -122,3 +130,58 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, obje
         if rival and rival.guess != advice.guess
         else None,
     }
+
+
+def _counted(names: Sequence[str]) -> str:
+    return f"{len(names)}: {listing(names, _LISTED)}" if 0 < len(names) <= _LISTED else str(len(names))
+
+
+def _doubt_fields(advice: "Advice") -> dict[str, object]:
+    layers = [
+        {
+            "lies": layer.lies,
+            "candidates": layer.count,
+            "remaining": layer.candidates if len(layer.candidates) == layer.count <= _LISTED else None,
+        }
+        for layer in advice.layers
+    ]
+    return {"layers": layers, "doubts": [*map(dataclasses.asdict, advice.doubts)]}
+
+
+def _doubt_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:
+    facts: dict[str, object] = {"Candidates": advice.count if advice.layers else _counted(advice.candidates)}
+    for layer in advice.layers if advice.history else ():
+        label = f"  with {layer.lies or 'no'} lie{'s' * (layer.lies > 1)}"
+        facts[label] = _counted(layer.candidates) if layer.candidates else layer.count
+    if advice.guess is None:
+        return facts | {"Answer": f"{advice.answer}; the game is over"}
+    if forced or advice.source == "strategy":
+        standing = "your choice" if forced else "from the strategy"
+    else:
+        standing = "proved best in the worst case" if advice.optimal else "not proved best"
+        standing = standing if advice.optimal or advice.layers else f"by a heuristic; {standing}"
+        standing += "; the game has left the strategy" * has_strategy
+    upper = "no upper bound is known" if advice.worst is None else f"at most {advice.worst}"
+    return facts | {
+        "Guess" if guess_words(advice.game)[0] == "guess" else "Ask": f"{advice.guess} ({standing})",
+        "Worst case": f"from here at least {advice.lower_bound}, {upper}",
+    }
+
+
+def _print_doubts(advice: "Advice") -> None:
+    moves = [f"{guess}={reply}" for guess, reply in advice.history]
+    if moves:
+        print()
+    for move, doubt in zip(moves, advice.doubts, strict=True):
+        print(f"{doubt.row:>3}  {move:<{max(map(len, moves))}}  {_suspicion(doubt, advice.count)}")
+
+
+def _suspicion(doubt: "Doubt", count: int | None) -> str:
+    if doubt.verdict == "true":
+        return "must be true"
+    tiles = sorted((-size, place) for place, size in enumerate(doubt.tiles, 1) if size)
+    if len(tiles) == 1:
+        return f"tile {tiles[0][1]} must be the lie"
+    if tiles:
+        return "the lie is " + ", ".join(f"tile {place} for {-size}" for size, place in tiles)
+    return "must be a lie" if doubt.verdict == "lie" else f"a lie for {doubt.candidates} of {count} candidates"

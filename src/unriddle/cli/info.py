@@ -27,8 +27,10 @@ def info(
     Example:
       unriddle info mastermind:5x8
     """
+    from unriddle.games.lies import without_lies
+
     result = unriddle.info(game, goal, time_limit=time_limit)
-    flaw = result.counterexample
+    flaw, total = result.counterexample, result.lower_bound
     if as_json:
         plain = {
             "game": result.game.spec,
@@ -43,11 +45,11 @@ def info(
             "Game": f"{result.game.spec}, goal {result.goal}",
             "Secrets": result.secrets,
             guess_words(result.game)[1].title(): result.guesses,
-            "Total": f"at least {result.lower_bound}",
-            "Average": f"at least {result.lower_bound * 10_000 // result.secrets / 10_000:.4f}",
+            "Total": None if total is None else f"at least {total}",
+            "Average": None if total is None else f"at least {total * 10_000 // result.secrets / 10_000:.4f}",
             "Worst case": f"at least {result.worst_lower_bound}",
             "Well formed": _VERDICTS[result.well_formed],
-            "Solvable": None if flaw or result.game.winning_reply else _VERDICTS[result.distinguishable],
+            "Solvable": None if flaw or without_lies(result.game).winning_reply else _VERDICTS[result.distinguishable],
             "Volumes": None
             if result.volumes or not result.well_formed
             else "omitted: the game is too large to score its guesses at once",

@@ -1,5 +1,7 @@
 """Any game, with up to a fixed number of false replies."""
 
+from abc import abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -15,21 +17,10 @@ NO_AVERAGE = (
 )
 
 
-class LyingGame(Game):
-    """`reply` is the true reply. A winning one may be false, so no reply ends the game: one answer must remain.
+class UnreliableGame(Game):
+    """The secrets and guesses of `truthful`, under a rule by which replies may be false."""
 
-    A position is the lies that each secret has *spare*: `lies`, less the replies that it contradicts.
-    """
-
-    def __init__(self, truthful: Game, lies: int) -> None:
-        if lies > limits.MAX_LIES:
-            raise TooLargeError(f"A game can have at most {limits.MAX_LIES} lies. Only ulam:N takes more.")
-        if truthful._features is not None:
-            raise InputError(
-                "Hard mode binds a player to earlier replies, which may be lies. Leave out one of the two."
-            )
-        self.truthful, self.lies = truthful, lies
-        self.spec, self.goal, self.winning_reply = f"{truthful.spec},lies={lies}", "determine", None
+    truthful: Game
 
     @property
     def secrets(self) -> Sequence[str]:
@@ -62,25 +53,11 @@ class LyingGame(Game):
     def answer(self, secret: str) -> str:
         return self.truthful.answer(secret)
 
-    def spare(self, history: History) -> Array:
-        """[secret]: the lies that it has spare. Below 0 it is no candidate."""
-        everything = np.arange(len(self.secrets))
-        spare = np.full(len(everything), self.lies - len(history), np.int64)
-        for guess, reply in history:
-            spare[self.truthful._cells(guess, everything).get(reply, everything[:0])] += 1
-        return spare
-
     def _parse_reply_to(self, guess: str, text: str) -> str:
         return self.truthful._parse_reply_to(guess, text)
 
     def _replies(self, guess: str) -> Sequence[str]:
         return self.truthful._replies(guess)
-
-    def _check_rules(self, goal: Goal, consistent: bool = False) -> None:
-        if goal == "reveal":
-            raise InputError("With lies even a winning reply may be false, so the goal is determine, not reveal.")
-        if consistent:
-            raise InputError("--consistent does not apply to a game with lies.")
 
     @property
     def _contents(self) -> Mapping[str, Any] | None:
@@ -102,5 +79,66 @@ class LyingGame(Game):
     def _cells(self, guess: str, secrets: Array) -> dict[str, Array]:
         self._refuse()
 
-    def _refuse(self) -> NoReturn:
-        raise InputError(f"This needs true replies, so it does not apply to {self.spec}. Leave out lies={self.lies}.")
+    @abstractmethod
+    def _refuse(self, need: str = "This needs true replies") -> NoReturn: ...
+
+    @abstractmethod
+    def _misfits(self, guess: str, reply: str) -> Array:
+        """[secret]: the row does not fit it. A candidate has at most `lies` such rows."""
+
+    @abstractmethod
+    def _fitting_replies(self, guess: str, secrets: Array) -> Counter[str]:
+        """For each reply, how many of `secrets` it fits."""
+
+
+class LyingGame(UnreliableGame):
+    """`reply` is the true reply. A winning one may be false, so no reply ends the game: one answer must remain.
+
+    A position is the lies that each secret has *spare*: `lies`, less the replies that it contradicts.
+    """
+
+    def __init__(self, truthful: Game, lies: int) -> None:
+        if lies > limits.MAX_LIES:
+            raise TooLargeError(f"A game can have at most {limits.MAX_LIES} lies. Only ulam:N takes more.")
+        if isinstance(truthful, UnreliableGame):
+            raise InputError(f"{truthful.spec[:80]} has lies of its own. Leave out lies={lies}.")
+        if truthful._features is not None:
+            raise InputError(
+                "Hard mode binds a player to earlier replies, which may be lies. Leave out one of the two."
+            )
+        self.truthful, self.lies = truthful, lies
+        self.spec, self.goal, self.winning_reply = f"{truthful.spec},lies={lies}", "determine", None
+
+    def spare(self, history: History) -> Array:
+        """[secret]: the lies that it has spare. Below 0 it is no candidate."""
+        everything = np.arange(len(self.secrets))
+        spare = np.full(len(everything), self.lies - len(history), np.int64)
+        for guess, reply in history:
+            spare[self.truthful._cells(guess, everything).get(reply, everything[:0])] += 1
+        return spare
+
+    def _misfits(self, guess: str, reply: str) -> Array:
+        everything = np.arange(len(self.secrets))
+        return ~np.isin(everything, self.truthful._cells(guess, everything).get(reply, everything[:0]))
+
+    def _fitting_replies(self, guess: str, secrets: Array) -> Counter[str]:
+        return Counter({reply: len(cell) for reply, cell in self.truthful._cells(guess, secrets).items()})
+
+    def _check_rules(self, goal: Goal, consistent: bool = False) -> None:
+        if goal == "reveal":
+            raise InputError("With lies even a winning reply may be false, so the goal is determine, not reveal.")
+        if consistent:
+            raise InputError("--consistent does not apply to a game with lies.")
+
+    def _refuse(self, need: str = "This needs true replies") -> NoReturn:
+        raise InputError(f"{need}, so it does not apply to {self.spec}. Leave out lies={self.lies}.")
+
+
+def without_lies(game: Game) -> Game:
+    return game.truthful if isinstance(game, UnreliableGame) else game
+
+
+def require_truth(game: Game, need: str) -> None:
+    """Refuse a game whose replies may be false. `need` says why, as in "A puzzle's clues are all true"."""
+    if isinstance(game, UnreliableGame):
+        game._refuse(need)

@@ -8,6 +8,8 @@ from typing import Any
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.english import common_words
+from unriddle.games.fibble import FibbleGame
+from unriddle.games.game import Game
 from unriddle.games.letters import fold, letters
 from unriddle.games.spec import Spec
 from unriddle.games.word_lists import misfit, read_lists
@@ -23,25 +25,30 @@ class _Options:
     paths: dict[str, str]
     rule: str
     hard: bool
+    fibble: bool
 
     @classmethod
     def parse(cls, spec: Spec) -> "_Options":
-        spec.allow((*_LISTS, "reply", "hard"))
+        spec.allow((*_LISTS, "reply", "hard", "fibble"))
         rule, hard = spec.choice("reply", ("tiles", "black", "jotto")), spec.switch("hard", False)
         if hard and rule != "tiles":
             raise InputError(f"hard=yes needs reply=tiles, since reply={rule} shows no letter. Try --consistent.")
+        fibble = spec.switch("fibble", False)
+        if fibble and (hard or rule != "tiles"):
+            clash = "hard=yes binds a player to tiles that may be false" if hard else f"reply={rule} shows no tiles"
+            raise InputError(f"fibble=yes makes one tile of a row lie, and {clash}. Leave out one of the two.")
         paths = {key: spec.options[key] for key in _LISTS if key in spec.options}
         for key, path in paths.items():
             if not path:
                 raise InputError(f"The option {key} takes a file, as in words:answers=list.txt.")
         if spec.argument is None:
-            return cls(None if "answers" in paths else _USUAL_LENGTH, paths, rule, hard)
+            return cls(None if "answers" in paths else _USUAL_LENGTH, paths, rule, hard, fibble)
         if not spec.argument.isdecimal() or len(spec.argument) > 18 or not int(spec.argument):
             raise InputError(f"{spec.argument[:80]!r} is not a word length. Write words:5 or words:answers=FILE.")
         _check_length(int(spec.argument), rule)
-        return cls(int(spec.argument), paths, rule, hard)
+        return cls(int(spec.argument), paths, rule, hard, fibble)
 
-    def game(self, answers: Collection[str], guesses: Collection[str]) -> WordGame:
+    def game(self, answers: Collection[str], guesses: Collection[str]) -> Game:
         items = [
             self.length and str(self.length),
             *(f"{key}={path}" for key, path in self.paths.items()),
@@ -52,10 +59,10 @@ class _Options:
         game = WordGame("words:" + ",".join(item for item in items if item), self.rule, answers, guesses, self.hard)
         if len(game.symbols) > limits.MAX_COLOURS:
             raise TooLargeError(f"The words have more than {limits.MAX_COLOURS:,} different letters, the most allowed.")
-        return game
+        return FibbleGame(game) if self.fibble else game
 
 
-def load(spec: Spec) -> WordGame:
+def load(spec: Spec) -> Game:
     options = _Options.parse(spec)
     lists = dict(zip(options.paths, read_lists([*options.paths.values()], options.length), strict=True))
     if "answers" in lists:
@@ -70,7 +77,7 @@ def load(spec: Spec) -> WordGame:
     return options.game(answers, lists.get("guesses", guesses))
 
 
-def restore(spec: str, contents: Mapping[str, Any]) -> WordGame:
+def restore(spec: str, contents: Mapping[str, Any]) -> Game:
     options = _Options.parse(Spec.parse(spec))
     answers, guesses = contents.get("answers"), contents.get("guesses", [])
     if not (isinstance(answers, list) and answers and isinstance(guesses, list)):

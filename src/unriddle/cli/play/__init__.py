@@ -31,7 +31,7 @@ def play(
     consistent: options.ConsistentOption = False,
     weights: options.WeightsOption = None,
     strategy: options.StrategyOption = None,
-    objective: options.ObjectiveOption = "average",
+    objective: options.ObjectiveOption = None,
     method: options.MethodOption = "exact",
     first: options.FirstOption = None,
     time_limit: options.TimeLimitOption = 10.0,
@@ -48,6 +48,7 @@ def play(
     Example:
       unriddle play mastermind --max-guesses 10
       unriddle play words:5 --devil
+      unriddle play mastermind,lies=1
       unriddle play ab --as maker
       unriddle play coins:12 --as spectator --random
     """
@@ -68,10 +69,10 @@ def play(
     from unriddle.cli.play.maker import Maker
     from unriddle.cli.play.setup import Setup
     from unriddle.cli.play.spectator import watch
-    from unriddle.search.options import Options
+    from unriddle.search.options import Options, usual_objective
 
     loaded = unriddle.load_game(game)
-    objective = objective or "average"
+    objective = objective or usual_objective(loaded)
     search = Options(objective, method, max_guesses, first, threads=threads, memory=memory, time_limit=time_limit)
     setup = Setup(loaded, goal, consistent, weights, strategy, search, cache, at_random, seed)
     if role == "maker":

@@ -1,14 +1,15 @@
 """How a game looks. Colour only repeats what the text says."""
 
 from collections.abc import Sequence
-from typing import TypeGuard
 
 from rich.text import Text
 
+from unriddle.analysis.codemakers import false_rows
 from unriddle.cli.output import guess_words, listing
 from unriddle.games.codes import CodeGame
 from unriddle.games.colours import named_colours
 from unriddle.games.game import Game, History
+from unriddle.games.lies import without_lies
 from unriddle.games.logic.game import LogicGame
 
 _SHOWN = 40
@@ -37,9 +38,14 @@ def length(game: Game, history: History) -> str:
     return count(game, len(history) + extra) + f", counting {extra:d} charged for the last outcome" * bool(extra)
 
 
-def has_experiments(game: Game) -> TypeGuard[LogicGame]:
+def has_experiments(game: Game) -> bool:
     """Whether moves are typed as a name and symbols, and so need no numbered list."""
-    return isinstance(game, LogicGame)
+    return isinstance(without_lies(game), LogicGame)
+
+
+def has_questions(game: Game) -> bool:
+    """Whether a move is something other than a guess at the secret."""
+    return without_lies(game).winning_reply is None
 
 
 def secret(game: Game, name: str) -> Text:
@@ -51,10 +57,20 @@ def remaining(candidates: Sequence[str]) -> str:
     return f"{len(candidates):,} candidate{'s' * (len(candidates) != 1)}: {listing(candidates, _SHOWN)}"
 
 
+def lies(game: Game, history: History, secret: str, maker: str) -> str:
+    """Where `maker` lied, if the secret is this one."""
+    rows = [f"row {row}, where the truth was {truth}" for row, truth in false_rows(game, history, secret).items()]
+    return f"{maker} lied in {', and in '.join(rows)}." if rows else f"{maker} told no lie."
+
+
 def rules(game: Game) -> list[str]:
     """What a secret and a reply look like."""
+    if game.lies:
+        some = "One reply may be a lie" if game.lies == 1 else f"Up to {game.lies} replies may be lies"
+        winning = "" if has_questions(game) else ", even a winning one"
+        return [*rules(without_lies(game)), f"{some}{winning}. The game ends when one answer remains."]
     secrets = game.secrets
-    if has_experiments(game):
+    if isinstance(game, LogicGame):
         return _experiment_rules(game)
     if game.winning_reply is None:
         return [f"The secrets are {listing(secrets, _SHOWN)}."]
@@ -87,6 +103,7 @@ def _experiment_rules(game: LogicGame) -> list[str]:
 
 def code(game: Game, guess: str) -> Text:
     """A guess or a secret, with each peg in its colour where there are colours enough."""
+    game = without_lies(game)
     if not isinstance(game, CodeGame) or game._symmetry is None or len(game.symbols) > len(_COLOURS):
         return Text(guess, "bold")
     if named := named_colours(game.symbols):
@@ -97,9 +114,9 @@ def code(game: Game, guess: str) -> Text:
 
 
 def row(game: Game, number: int, guess: str, reply: str) -> Text:
-    shown = code(game, guess)
+    style = "bold green" if reply == game.winning_reply else "bold cyan"
+    game, shown = without_lies(game), code(game, guess)
     if isinstance(game, CodeGame) and _LEGENDS[game.rule] == _BY_TILE:
         tiles = zip(game._split(guess), reply, strict=True)
         shown = Text.assemble(*((f" {symbol} ", _TILES[tile]) for symbol, tile in tiles))
-    style = "bold green" if reply == game.winning_reply else "bold cyan"
     return Text.assemble((f"{number:>3}  ", "dim"), shown, "  ", (reply, style))

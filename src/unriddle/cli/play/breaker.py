@@ -1,7 +1,10 @@
 """The player guesses, and the program holds the secret."""
 
+from contextlib import nullcontext
+
 from rich.text import Text
 
+from unriddle.analysis.codemakers import false_rows
 from unriddle.cli.grade import print_grade
 from unriddle.cli.output import guess_words
 from unriddle.cli.play import board
@@ -12,7 +15,7 @@ from unriddle.errors import InputError, UnriddleError
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",
     "random": "Make a random move that tells something.",
-    "list": "The secrets that fit every reply so far.",
+    "list": "The secrets that are still possible.",
     "board": "The rules and the moves so far.",
     "quit": "Give up and see the secret. Ctrl-D does the same.",
 }
@@ -38,7 +41,9 @@ class Breaker:
         secret = self._secret or self._candidates[0]
         was = "could have been" if self._secret is None and len(self._candidates) > 1 else "was"
         say(Text.assemble("\n", (verdict, style), f" The secret {was} ", board.secret(self._game, secret), "."))
-        if self._history:
+        if self._history and self._game.lies:  # grades compare averages, which lies leave undefined
+            say(board.lies(self._game, self._history, secret, "The devil" if self._secret is None else "I"))
+        elif self._history:
             self._summarise()
 
     def _play(self) -> tuple[str, str]:
@@ -136,23 +141,25 @@ class Breaker:
         return self._game._ends_by_guessing and not self._game.surcharge(guess, reply)
 
     def _check_fit(self, secret: str) -> None:
-        for number, (guess, reply) in enumerate(self._history, 1):
-            if (other := self._game.reply(guess, secret)) != reply:
-                raise InputError(f"{secret} cannot be the secret: row {number} would have been {other}, not {reply}.")
+        false = false_rows(self._game, self._history, secret)
+        if len(false) <= self._game.lies:
+            return
+        if self._game.lies:
+            raise InputError(f"{secret} cannot be the secret: rows {', '.join(map(str, false))} would be lies.")
+        row, truth = min(false.items())
+        reply = self._history[row - 1][1]
+        raise InputError(f"{secret} cannot be the secret: row {row} would have been {truth}, not {reply}.")
 
     @property
     def _questions(self) -> dict[str, str]:
         """By the number that a player may type instead."""
-        is_numbered = self._game.winning_reply is None and not board.has_experiments(self._game)
+        is_numbered = board.has_questions(self._game) and not board.has_experiments(self._game)
         questions = self._game.guesses if is_numbered else ()
         return {str(number): question for number, question in enumerate(questions, 1)}
 
     def _move(self, guess: str) -> None:
-        if self._secret is None:
-            with self._terminal.thinking():
-                reply = self._setup.devil_reply(self._history, guess)
-        else:
-            reply = self._game.reply(guess, self._secret)
+        with self._terminal.thinking() if self._secret is None else nullcontext():
+            reply = self._setup.reply(self._history, guess, self._secret)
         self._history.append((guess, reply))
         self._candidates = self._setup.candidates(self._history)
         self._terminal.say(board.row(self._game, len(self._history), guess, reply))
@@ -168,9 +175,11 @@ class Breaker:
         if advice.guess is None:
             self._terminal.say(f"Hint: it is {self._game.answer(self._candidates[0])}.")
             return
-        assert advice.worst is not None and advice.average is not None  # a game in play lists its secrets
         left = f"{len(advice.candidates):,} candidate{'s' * (len(advice.candidates) > 1)}"
-        outlook = f"{board.count(self._game, advice.worst)} at worst, {float(advice.average):.2f} on average"
+        least = "at least " * (advice.worst is None)
+        outlook = f"{least}{board.count(self._game, advice.worst or advice.lower_bound)} at worst"
+        if advice.average is not None:
+            outlook += f", {float(advice.average):.2f} on average"
         proof = "proved best" if advice.optimal else "not proved best"
         self._terminal.say(Text.assemble("Hint: ", board.code(self._game, advice.guess), f" ({proof})"))
         self._terminal.say(f"With {left} left, that takes {outlook}. {advice.reason or ''}".rstrip())

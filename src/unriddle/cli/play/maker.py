@@ -17,7 +17,7 @@ _SHOWN_REPLIES = 8
 _COMMANDS = {
     "undo": "Take back the last reply.",
     "fix ROW REPLY": "Change the reply in an earlier row.",
-    "list": "The secrets that fit every reply so far.",
+    "list": "The secrets that are still possible.",
     "board": "The rules and the moves so far.",
     "quit": "Stop. Ctrl-D does the same.",
 }
@@ -69,9 +69,10 @@ class Maker:
 
     def _prompt(self, guess: str) -> str:
         """Each question has replies of its own, which no rule tells."""
-        if self._game.winning_reply is not None:
+        if not board.has_questions(self._game):
             return "Reply"
-        replies = sorted(self._game._cells(guess, np.arange(self._game.secret_count)))
+        game = self._game
+        replies = sorted(game._replies(guess) if game.lies else game._cells(guess, np.arange(game.secret_count)))
         word = "Outcome" if board.has_experiments(self._game) else "Reply"
         return f"{word} ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
 
@@ -79,6 +80,8 @@ class Maker:
         answer = board.code(self._game, self._game.answer(self._candidates[0]))
         verdict = f"Found in {board.length(self._game, self._history)}."
         self._terminal.say(Text.assemble("\n", (verdict, "bold green"), " Your secret is ", answer, "."))
+        if self._game.lies and len(self._candidates) == 1:
+            self._terminal.say(board.lies(self._game, self._history, self._candidates[0], "You"))
 
     def _confirm(self) -> bool:
         """No reply has confirmed the answer, so it may rest on a mistyped one."""

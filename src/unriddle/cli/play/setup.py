@@ -1,14 +1,18 @@
 """The rules and options of one game, checked before it starts, and the library's functions called with them."""
 
+import dataclasses
 import logging
 import random
 from typing import Any
 
 import unriddle
-from unriddle.analysis.advice import whole_game
+from unriddle.analysis.advice import check_worst_case, whole_game
+from unriddle.analysis.codemakers import random_reply
+from unriddle.analysis.doubts import weigh
 from unriddle.analysis.position import locate
 from unriddle.errors import NoStrategyError, NotFoundError
 from unriddle.games.game import Game, Goal, History
+from unriddle.games.lies import LyingGame, without_lies
 from unriddle.search.options import Options, check_number
 
 _SLOW_MOVES = 4
@@ -32,12 +36,15 @@ class Setup:
         self._strategy = None if strategy is None else unriddle.load_strategy(strategy, game, goal)
         self.game, self.consistent, self.max_guesses = game, consistent, search.max_guesses
         whole = whole_game(game, self._strategy.goal if self._strategy else goal, consistent, weights)
-        whole.check()
+        if game.lies:
+            check_worst_case(search, weights)
+        dataclasses.replace(whole, game=without_lies(game)).check()
         self.goal = whole.goal
         # Read once, so that a warning about the file does not come again at every move.
         self.weights = None if weights is None else dict(zip(game.secrets, whole.weights or (), strict=True))
         self._first = None if search.first is None else game.parse_guess(search.first)
         self._search, self.at_random, self._chance = search, at_random, random.Random(seed)
+        self._liar = random.Random(None if seed is None else f"lies {seed}")  # apart from the draw of the secret
         self._shared: dict[str, Any] = {
             "goal": self.goal,
             "consistent": consistent,
@@ -48,7 +55,9 @@ class Setup:
         }
 
     def candidates(self, history: History) -> list[str]:
-        """Raises `ContradictionError` with the diagnosis where there are none."""
+        """Those that need fewer lies come first. Raises `ContradictionError` with the diagnosis if there are none."""
+        if isinstance(self.game, LyingGame):
+            return [name for layer in weigh(self.game, history).layers() for name in layer.candidates]
         secrets = self.game.secrets
         return [secrets[secret] for secret in locate(self.game, history)[1].tolist()]
 
@@ -91,7 +100,10 @@ class Setup:
             **self._shared,
         )
 
-    def devil_reply(self, history: History, guess: str) -> str:
+    def reply(self, history: History, guess: str, secret: str | None) -> str:
+        """The program's move as maker. Without a secret the devil replies."""
+        if secret is not None:
+            return random_reply(self.game, history, guess, secret, self._liar)
         return unriddle.devil_reply(self.game, history, guess, **self._shared)
 
     def grade(self, history: History) -> "unriddle.Grade":

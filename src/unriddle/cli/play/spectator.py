@@ -18,7 +18,7 @@ def watch(setup: Setup, secret: str | None) -> None:
     candidates = setup.candidates(history)
     while guess is not None and len(history) != setup.max_guesses:
         with terminal.thinking():
-            reply = setup.devil_reply(history, guess) if secret is None else game.reply(guess, secret)
+            reply = setup.reply(history, guess, secret)
         history.append((guess, reply))
         candidates = setup.candidates(history)
         note = f"  ({len(candidates):,} left)"
@@ -30,3 +30,5 @@ def watch(setup: Setup, secret: str | None) -> None:
     else:
         verdict = f"Not found in {board.count(game, len(history))}.", "bold red"
     terminal.say(Text.assemble("\n", verdict, " The secret was ", board.secret(game, secret or candidates[0]), "."))
+    if game.lies:
+        terminal.say(board.lies(game, history, secret or candidates[0], "The maker"))
