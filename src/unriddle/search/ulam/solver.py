@@ -17,6 +17,8 @@ from unriddle.search.ulam.bounds import by_volume, lower_bound, room
 from unriddle.strategy.tree import Leaf, Node
 
 _MAX_HEADS = 2_000_000
+_PATIENCE = 64
+"""The dead ends that a narrow search bears for each question that it may try."""
 _STEPS_PER_TICK = 4_096
 
 
@@ -50,7 +52,7 @@ class Solver:
         if left < self._bound(head) or (width and left <= self._given_up.get((head, width), -1)):
             return False
         self.nodes += 1
-        for inside in itertools.islice(self._questions(head, left), width):
+        for inside in self._first_questions(head, left, width):
             yes, no = sorted(outcomes((*head, 0), (*inside, 0)), key=lambda after: room(after, left - 1))
             if self.fits(yes, left - 1, width) and self.fits(no, left - 1, width):
                 found = 1 + max(self.upper(yes), self.upper(no)), inside
@@ -67,7 +69,7 @@ class Solver:
         head = counts[:-1]
         if sum(head) > 1 and head not in self._best:
             self.nodes += 1
-            allowed = (self._questions(head, left) for left in itertools.count(self._bound(head)))
+            allowed = (self._first_questions(head, left, 2) for left in itertools.count(self._bound(head)))
             inside = next(inside for inside in itertools.chain.from_iterable(allowed) if inside != head)
             self._best[head] = 1 + max(map(self.sketch, outcomes((*head, 0), (*inside, 0)))), inside
         return self.upper(counts)
@@ -114,8 +116,12 @@ class Solver:
             self._lower[head] = lower_bound((*head, 0))
         return self._lower[head]
 
-    def _questions(self, head: Counts, left: int) -> Iterator[Counts]:
-        """Every question that may do, the most even first, and only one of a set and its complement.
+    def _first_questions(self, head: Counts, left: int, width: int | None) -> Iterator[Counts]:
+        tries = itertools.islice(self._questions(head, left), width and width * _PATIENCE)
+        return itertools.islice(filter(None, tries), width)
+
+    def _questions(self, head: Counts, left: int) -> Iterator[Counts | None]:
+        """Every question that may do, the most even first, up to complements. None is a dead end.
 
         The volumes after the two replies add up to the volume before, so they may differ by at most the room. That
         holds for each translation with three numbers too. A number with s spare tips the difference by C(left - 1, s).
@@ -132,7 +138,7 @@ class Solver:
                 leeway[layer] = leeway[layer + 1] + head[layer + 1] * tips[layer + 1]
             scales.append((tips, leeway))
 
-        def extend(chosen: Counts, tilts: list[int]) -> Iterator[Counts]:
+        def extend(chosen: Counts, tilts: list[int]) -> Iterator[Counts | None]:
             self._step()
             layer = len(chosen)
             if layer == len(head):
@@ -144,6 +150,9 @@ class Solver:
                 if tip := tips[layer]:
                     low = max(low, -((leeway[layer] + tilt - count * tip) // (2 * tip)))
                     high = min(high, (leeway[layer] - tilt + count * tip) // (2 * tip))
+            if low > high:
+                yield None
+                return
             tip = scales[0][0][layer] or 1
             for taken in _outwards(((count + 1) * tip - tilts[0]) // (2 * tip), low, high):
                 tipped = [
@@ -162,8 +171,6 @@ class Solver:
 
 def _outwards(middle: int, low: int, high: int) -> Iterator[int]:
     """From `low` to `high`, by distance from `middle`."""
-    if low > high:
-        return
     middle = min(max(middle, low), high)
     for step in range(max(middle - low, high - middle) + 1):
         if middle + step <= high:
