@@ -45,6 +45,7 @@ _WORDS = (
     Setting("guesses", "FILE", None, "Further words that may be guessed"),
     Setting("reply", "tiles|black|jotto", "tiles", "What a reply tells"),
     Setting("hard", "yes|no", "no", "Whether a guess must use what earlier replies revealed"),
+    Setting("fibble", "yes|no", "no", "Whether one tile lies in every row but the winning one; for advice"),
 )
 _COINS = (
     Setting("direction", "unknown|light|heavy", "unknown", "How the fakes differ"),

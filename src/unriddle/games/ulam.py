@@ -132,7 +132,7 @@ class UlamGame(Game):
     def _refuse(self) -> NoReturn:
         raise InputError(
             f"This needs a list of secrets or questions, and {self.spec} only counts them. "
-            "Use solve, verify or advise, with strategies in JSON."
+            "Use info, solve, verify, advise or play."
         )
 
 
