@@ -223,4 +223,16 @@ def test_fibble_takes_impossible_tiles_and_finds_contradictions(fibble, capsys):
         unriddle.advise(fibble, [(word, "BBB"), (word, "GGG")])
     assert [(each.row, each.replies == ("GGG",)) for each in caught.value.suspects] == [(1, True), (2, False)]
     assert main(["advise", fibble.spec, f"{word}=BBB"]) == 0
-    assert re.search(r"by a heuristic; not proved best(.|\n)*the lie is tile \d for", capsys.readouterr().out)
+    assert re.search(r"by a heuristic; not proved best(.|\n)*the lie is tile \d \(\d+ of", capsys.readouterr().out)
+
+
+def test_ulam_has_advice_info_and_play(monkeypatch, capsys):
+    advice = unriddle.advise("ulam:10,lies=1", ["1-5=yes", "1-2,9=no"])
+    assert [layer.candidates for layer in advice.layers] == [("3", "4", "5"), ("1", "2", "6", "7", "8", "10")]
+    assert [doubt.candidates for doubt in advice.doubts] == [4, 2]
+    assert unriddle.info("ulam:1000000,lies=1").worst_lower_bound == 25
+    worst = unriddle.solve("ulam:100,lies=2").worst
+    seen = play(monkeypatch, capsys, [], "ulam:100,lies=2", "--as", "spectator", "--devil")
+    assert f"Found in {worst} questions" in seen
+    secret = unriddle.draw_secret("ulam:2,lies=1", seed=1)
+    assert "Solved in" in play(monkeypatch, capsys, [secret] * 4, "ulam:2,lies=1", "--seed", "1")

@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from unriddle.analysis import fibble, lies
-from unriddle.analysis.doubts import Doubt, Evidence, Layer, weigh
+from unriddle.analysis import fibble, lies, ulam
+from unriddle.analysis.doubts import Doubt, Evidence, Layer, weigh, weigh_ranges
 from unriddle.analysis.position import locate
 from unriddle.analysis.unlisted import look_ahead
 from unriddle.analysis.verdict import Best, Verdict, judge
@@ -23,6 +23,7 @@ from unriddle.games.history import TypedHistory, parse_rows, require_replies
 from unriddle.games.lies import NO_AVERAGE, LyingGame, UnreliableGame
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Reasoner
+from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice
 from unriddle.search.problem import Problem
@@ -110,10 +111,16 @@ def advise(
     The objective is `average` unless replies may be false. Then it is `worst`, which `lower_bound` and `worst` bound.
     """
     game = load_game(game)
-    objective = objective or ("worst" if isinstance(game, UnreliableGame) else "average")
+    objective = objective or ("average" if has_average(game) else "worst")
     options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
-    if isinstance(game, UnreliableGame):
-        check_worst_case(options, weights)
+    check_objective(game, options, weights)
+    if isinstance(game, UlamGame):
+        game._check_rules(as_goal(goal or game.goal), consistent)
+        if strategy is not None:
+            raise InputError("Advice for ulam is worked out on the spot, so --strategy does not apply.")
+        advice = ulam.advise(game, history, options, progress)
+        layers, doubts = weigh_ranges(game, advice.history)
+        return dataclasses.replace(advice, total=None, average=None, layers=layers, doubts=doubts)
     if isinstance(game, FibbleGame):
         if consistent or strategy is not None or max_guesses is not None or method != "exact" or goal == "determine":
             raise InputError(
@@ -148,12 +155,15 @@ def advise(
     return _describe(problem, best_from(whole, problem, options, cache, progress))
 
 
-def check_worst_case(options: Options, weights: Weights | None) -> None:
-    """Refuse what only an average needs, for a game whose replies may be false."""
-    if weights is not None:
-        raise InputError("Weights shape only an average. " + NO_AVERAGE)
-    if options.objective != "worst":
-        raise InputError(NO_AVERAGE)
+def has_average(game: Game) -> bool:
+    return not isinstance(game, UnreliableGame | UlamGame)
+
+
+def check_objective(game: Game, options: Options, weights: Weights | None) -> None:
+    """Refuse what only an average needs, for a game that has none."""
+    if not has_average(game) and (weights is not None or options.objective != "worst"):
+        reason = NO_AVERAGE if game.lies or isinstance(game, FibbleGame) else "ulam has only the objective worst."
+        raise InputError("Weights shape only an average. " * (weights is not None) + reason)
 
 
 def _with_lies(

@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 
+from unriddle.analysis import ulam
 from unriddle.analysis.advice import advise, whole_game
 from unriddle.analysis.doubts import weigh
 from unriddle.analysis.lies import worst_reply
@@ -14,6 +15,7 @@ from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory
 from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game
+from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.options import Options
 
@@ -25,14 +27,19 @@ _LYING_RATE = 0.3
 def draw_secret(game: str | Game, *, weights: Weights | None = None, seed: int | None = None) -> str:
     """A random secret, each as likely as its weight. The same seed gives the same secret."""
     game = load_game(game)
+    if isinstance(game, UlamGame) and weights is None:
+        return str(random.Random(seed).randint(1, game.secret_count))
     return random.Random(seed).choices(game.secrets, load_weights(game, weights))[0]
 
 
 def random_reply(game: Game, history: History, guess: str, secret: str, chance: random.Random) -> str:
     """The true reply or, now and then while lies are spare, that of another secret, which makes a likely lie."""
     truth = game.reply(guess, secret)
-    if not isinstance(game, LyingGame) or len(false_rows(game, history, secret)) >= game.lies:
+    if len(false_rows(game, history, secret)) >= game.lies:
         return truth
+    if not isinstance(game, LyingGame):
+        lies = [reply for reply in game._replies(guess) if reply != truth]
+        return chance.choice(lies) if chance.random() < _LYING_RATE else truth
     others = game._fitting_replies(guess, np.arange(game.secret_count))
     del others[truth]
     return chance.choices([*others], [*others.values()])[0] if others and chance.random() < _LYING_RATE else truth
@@ -66,8 +73,10 @@ def devil_reply(
     """
     options = Options("worst", threads=threads, memory=memory, time_limit=time_limit)
     game = load_game(game)
+    game._check_rules(as_goal(goal or game.goal), consistent)
+    if isinstance(game, UlamGame):
+        return ulam.devil_reply(game, history, guess, time_limit)
     if isinstance(game, LyingGame):
-        game._check_rules(as_goal(goal or game.goal), consistent)
         return worst_reply(game, weigh(game, history), game.parse_guess(guess), options, cache)
     whole = whole_game(game, goal, consistent, None)
     game, goal = whole.game, whole.goal

@@ -11,6 +11,9 @@ from unriddle.games.fibble import FibbleGame
 from unriddle.games.game import Array, History
 from unriddle.games.history import TypedHistory
 from unriddle.games.lies import UnreliableGame
+from unriddle.games.ulam import UlamGame, common, size
+
+_MOST_NAMED = 1_000
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Evidence:
             tiles = self.game.false_tiles(*move)[self.candidates] if isinstance(self.game, FibbleGame) else None
             false = missed if tiles is None else tiles.any(axis=1)
             counts = () if tiles is None else tuple(tiles.sum(axis=0).tolist())
-            doubts.append(Doubt.among(len(false), row, int(false.sum()), counts))
+            doubts.append(Doubt.among(len(self.candidates), row, int(false.sum()), counts))
         return tuple(doubts)
 
     def _named(self, numbers: Array) -> tuple[str, ...]:
@@ -94,3 +97,15 @@ def weigh(game: UnreliableGame, history: TypedHistory) -> Evidence:
     if not len(candidates):
         raise diagnose_unreliable(game, rows, missed)
     return Evidence(game, rows, candidates, missed[:, candidates])
+
+
+def weigh_ranges(game: UlamGame, history: History) -> tuple[tuple[Layer, ...], tuple[Doubt, ...]]:
+    """The layers and doubts of a position of the Rényi-Ulam game, whose numbers are only counted."""
+    layers, doubts = game.layers(history), []
+    count = sum(map(size, layers))
+    for row, (guess, reply) in enumerate(history, 1):
+        asked = game.asked(guess, game.layers(history[: row - 1]))
+        inside = sum(size(common(layer, asked)) for layer in layers)
+        doubts.append(Doubt.among(count, row, count - inside if reply == "yes" else inside))
+    names = (tuple(str(n) for part in layer for n in part) if size(layer) <= _MOST_NAMED else () for layer in layers)
+    return tuple(map(Layer, range(len(layers)), map(size, layers), names)), tuple(doubts)

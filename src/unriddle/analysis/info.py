@@ -13,6 +13,7 @@ from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.lies import without_lies
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Counterexample, Deadline, Reasoner, UndecidedError
+from unriddle.games.ulam import UlamGame
 from unriddle.search.counting import counting_bounds, volume_bound
 from unriddle.search.problem import Problem
 
@@ -24,9 +25,10 @@ class Info:
     game: Game
     goal: Goal
     secrets: int
-    guesses: int
+    guesses: int | None
+    """None for `ulam`, where any set is a question."""
     lower_bound: int | None
-    """No strategy has a smaller total, with every secret counted once. None with lies, where no total is defined."""
+    """No strategy has a smaller total, with every secret counted once. None with lies, and for `ulam`."""
     worst_lower_bound: int
     """No strategy has a smaller worst case."""
     well_formed: bool | None
@@ -57,6 +59,10 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
     game = load_game(game)
     goal = as_goal(game.goal if goal is None else goal)
     game._check_rules(goal)
+    if isinstance(game, UlamGame):
+        count = game.secret_count
+        worst = volume_bound([0] * game.lies + [count], 2)
+        return Info(game, goal, count, None, None, worst, True, {"no": count - 1, "yes": count}, [])
     truthful = without_lies(game)
     reasoner = truthful._reasoner
     found, answers = _listed(truthful, goal) if reasoner is None else _reasoned(truthful, goal, reasoner, time_limit)

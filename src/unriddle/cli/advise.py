@@ -45,7 +45,7 @@ def advise(
       unriddle advise mastermind 1234=1A1B 1356=2A0B
       unriddle advise mastermind,lies=1 1122=1A0B 1344=0A1B 3526=1A2B
     """
-    from unriddle.games.lies import UnreliableGame
+    from unriddle.analysis.advice import has_average
 
     with show_progress() as progress:
         advice = unriddle.advise(
@@ -68,7 +68,7 @@ def advise(
             memory=memory,
             progress=progress,
         )
-    is_doubtful = isinstance(advice.game, UnreliableGame)
+    is_doubtful = not has_average(advice.game)
     if as_json:
         print_json(_fields(advice) | (_doubt_fields(advice) if is_doubtful else {}))
         return
@@ -183,5 +183,5 @@ def _suspicion(doubt: "Doubt", count: int | None) -> str:
     if len(tiles) == 1:
         return f"tile {tiles[0][1]} must be the lie"
     if tiles:
-        return "the lie is " + ", ".join(f"tile {place} for {-size}" for size, place in tiles)
+        return "the lie is tile " + ", ".join(f"{place} ({-size} of {count})" for size, place in tiles)
     return "must be a lie" if doubt.verdict == "lie" else f"a lie for {doubt.candidates} of {count} candidates"

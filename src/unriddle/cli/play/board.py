@@ -11,6 +11,7 @@ from unriddle.games.colours import named_colours
 from unriddle.games.game import Game, History
 from unriddle.games.lies import without_lies
 from unriddle.games.logic.game import LogicGame
+from unriddle.games.ulam import UlamGame
 
 _SHOWN = 40
 _SHOWN_KINDS = 8
@@ -48,6 +49,10 @@ def has_questions(game: Game) -> bool:
     return without_lies(game).winning_reply is None
 
 
+def has_numbered_questions(game: Game) -> bool:
+    return has_questions(game) and not has_experiments(game) and not isinstance(game, UlamGame)
+
+
 def secret(game: Game, name: str) -> Text:
     """Variables outside the target are no part of what was asked."""
     return code(game, game.answer(name) if has_experiments(game) else name)
@@ -65,10 +70,19 @@ def lies(game: Game, history: History, secret: str, maker: str) -> str:
 
 def rules(game: Game) -> list[str]:
     """What a secret and a reply look like."""
+    lines = _true_rules(without_lies(game))
     if game.lies:
         some = "One reply may be a lie" if game.lies == 1 else f"Up to {game.lies} replies may be lies"
         winning = "" if has_questions(game) else ", even a winning one"
-        return [*rules(without_lies(game)), f"{some}{winning}. The game ends when one answer remains."]
+        lines.append(f"{some}{winning}. The game ends when one answer remains.")
+    return lines
+
+
+def _true_rules(game: Game) -> list[str]:
+    if isinstance(game, UlamGame):
+        return [
+            f"The secret is a number from 1 to {game.secret_count}. A question is a set, such as 1-3,7: is it in there?"
+        ]
     secrets = game.secrets
     if isinstance(game, LogicGame):
         return _experiment_rules(game)

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 
 from rich.text import Text
 
+from unriddle.analysis.advice import has_average
 from unriddle.analysis.codemakers import false_rows
 from unriddle.cli.grade import print_grade
 from unriddle.cli.output import guess_words
@@ -11,6 +12,7 @@ from unriddle.cli.play import board
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
 from unriddle.errors import InputError, UnriddleError
+from unriddle.games.ulam import UlamGame, spell_set
 
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",
@@ -43,7 +45,7 @@ class Breaker:
         say(Text.assemble("\n", (verdict, style), f" The secret {was} ", board.secret(self._game, secret), "."))
         if self._history and self._game.lies:  # grades compare averages, which lies leave undefined
             say(board.lies(self._game, self._history, secret, "The devil" if self._secret is None else "I"))
-        elif self._history:
+        elif self._history and has_average(self._game):
             self._summarise()
 
     def _play(self) -> tuple[str, str]:
@@ -111,6 +113,10 @@ class Breaker:
             if text not in self._questions:
                 raise
             guess = self._questions[text]
+        if isinstance(game := self._game, UlamGame):  # a question on counts stands for a set
+            guess = spell_set(game.asked(guess, game.layers(self._history)))
+            if not guess:
+                raise InputError(f"{text[:40]!r} asks about no number.")
         if objection := self._game.objection(guess, self._history):
             raise InputError(f"{guess} is not allowed: {objection}.")
         if self._setup.consistent:
@@ -153,8 +159,7 @@ class Breaker:
     @property
     def _questions(self) -> dict[str, str]:
         """By the number that a player may type instead."""
-        is_numbered = board.has_questions(self._game) and not board.has_experiments(self._game)
-        questions = self._game.guesses if is_numbered else ()
+        questions = self._game.guesses if board.has_numbered_questions(self._game) else ()
         return {str(number): question for number, question in enumerate(questions, 1)}
 
     def _move(self, guess: str) -> None:
@@ -175,7 +180,7 @@ class Breaker:
         if advice.guess is None:
             self._terminal.say(f"Hint: it is {self._game.answer(self._candidates[0])}.")
             return
-        left = f"{len(advice.candidates):,} candidate{'s' * (len(advice.candidates) > 1)}"
+        left = f"{len(self._candidates):,} candidate{'s' * (len(self._candidates) > 1)}"
         least = "at least " * (advice.worst is None)
         outlook = f"{least}{board.count(self._game, advice.worst or advice.lower_bound)} at worst"
         if advice.average is not None:

@@ -6,13 +6,15 @@ import random
 from typing import Any
 
 import unriddle
-from unriddle.analysis.advice import check_worst_case, whole_game
+from unriddle import limits
+from unriddle.analysis.advice import check_objective, whole_game
 from unriddle.analysis.codemakers import random_reply
 from unriddle.analysis.doubts import weigh
 from unriddle.analysis.position import locate
-from unriddle.errors import NoStrategyError, NotFoundError
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
 from unriddle.games.game import Game, Goal, History
 from unriddle.games.lies import LyingGame, without_lies
+from unriddle.games.ulam import UlamGame
 from unriddle.search.options import Options, check_number
 
 _SLOW_MOVES = 4
@@ -35,13 +37,17 @@ class Setup:
         check_number("The limit on guesses", search.max_guesses, 1)
         self._strategy = None if strategy is None else unriddle.load_strategy(strategy, game, goal)
         self.game, self.consistent, self.max_guesses = game, consistent, search.max_guesses
-        whole = whole_game(game, self._strategy.goal if self._strategy else goal, consistent, weights)
-        if game.lies:
-            check_worst_case(search, weights)
-        dataclasses.replace(whole, game=without_lies(game)).check()
-        self.goal = whole.goal
-        # Read once, so that a warning about the file does not come again at every move.
-        self.weights = None if weights is None else dict(zip(game.secrets, whole.weights or (), strict=True))
+        self.goal = self._strategy.goal if self._strategy else goal or game.goal
+        game._check_rules(self.goal, consistent)
+        check_objective(game, search, weights)
+        self.weights = None
+        if not isinstance(game, UlamGame):
+            whole = whole_game(game, self.goal, consistent, weights)
+            dataclasses.replace(whole, game=without_lies(game)).check()
+            if weights is not None:  # read once, so that a warning about the file does not come again at every move
+                self.weights = dict(zip(game.secrets, whole.weights or (), strict=True))
+        elif game.secret_count > limits.MAX_LISTED:
+            raise TooLargeError(f"`play` takes at most {limits.MAX_LISTED} numbers. `advise` takes any.")
         self._first = None if search.first is None else game.parse_guess(search.first)
         self._search, self.at_random, self._chance = search, at_random, random.Random(seed)
         self._liar = random.Random(None if seed is None else f"lies {seed}")  # apart from the draw of the secret
@@ -58,6 +64,10 @@ class Setup:
         """Those that need fewer lies come first. Raises `ContradictionError` with the diagnosis if there are none."""
         if isinstance(self.game, LyingGame):
             return [name for layer in weigh(self.game, history).layers() for name in layer.candidates]
+        if isinstance(self.game, UlamGame):
+            if not any(layers := self.game.layers(history)):
+                self.advise(history)  # raises the contradiction
+            return [str(number) for layer in layers for part in layer for number in part]
         secrets = self.game.secrets
         return [secrets[secret] for secret in locate(self.game, history)[1].tolist()]
 
@@ -73,6 +83,8 @@ class Setup:
         return self._first if self._first and not history else self.random_guess(history)
 
     def random_guess(self, history: History) -> str | None:
+        if isinstance(self.game, UlamGame):
+            raise InputError("ulam has no list of questions to draw a random one from.")
         seed = self._chance.getrandbits(64)
         return unriddle.random_guess(self.game, history, goal=self.goal, consistent=self.consistent, seed=seed)
 
