@@ -53,6 +53,14 @@ if TYPE_CHECKING:
     from unriddle.search.solution import Progress as Progress
     from unriddle.search.solution import Solution as Solution
     from unriddle.search.solve import solve as solve
+    from unriddle.search.static.given import Decoding as Decoding
+    from unriddle.search.static.given import FalseReply as FalseReply
+    from unriddle.search.static.given import Reading as Reading
+    from unriddle.search.static.given import StaticCheck as StaticCheck
+    from unriddle.search.static.given import check_static as check_static
+    from unriddle.search.static.given import decode_static as decode_static
+    from unriddle.search.static.smallest import StaticSet as StaticSet
+    from unriddle.search.static.smallest import static as static
     from unriddle.strategy.convert import convert as convert
     from unriddle.strategy.storage import load_strategy as load_strategy
     from unriddle.strategy.storage import save_strategy as save_strategy
@@ -89,6 +97,8 @@ _MODULES = {
     "search.options": ("Heuristic", "Method", "Objective", "Pruning", "Scoring"),
     "search.solution": ("Progress", "Solution"),
     "search.solve": ("solve",),
+    "search.static.given": ("Decoding", "FalseReply", "Reading", "StaticCheck", "check_static", "decode_static"),
+    "search.static.smallest": ("StaticSet", "static"),
     "strategy.convert": ("convert",),
     "strategy.storage": ("load_strategy", "save_strategy"),
     "strategy.tree": ("Leaf", "Node", "Strategy"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import advice, exact, inexact, language, rules, signature, startup, threads, wordle
+from unriddle.bench import advice, exact, inexact, language, lies, rules, signature, startup, static, threads, wordle
 from unriddle.bench.measure import Row, Settings
 from unriddle.bench.peers import find_peers
 from unriddle.errors import InputError, unknown
@@ -22,6 +22,8 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "wordle": wordle.run,
     "advice": advice.run,
     "language": language.run,
+    "lies": lies.run,
+    "static": static.run,
     "startup": startup.run,
 }
 

@@ -4,7 +4,21 @@ from typing import Annotated
 
 import typer
 
-from unriddle.cli import advise, bench, classes, complete, convert, games, grade, info, play, puzzle, solve, verify
+from unriddle.cli import (
+    advise,
+    bench,
+    classes,
+    complete,
+    convert,
+    games,
+    grade,
+    info,
+    play,
+    puzzle,
+    solve,
+    static,
+    verify,
+)
 
 # Help is plain text: the rich renderer takes longer to import than all the rest.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
@@ -20,6 +34,7 @@ for command in (
     games.games,
     info.info,
     classes.classes,
+    static.static,
     bench.bench,
 ):
     app.command()(command)

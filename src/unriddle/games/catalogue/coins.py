@@ -2,14 +2,29 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from unriddle.errors import InputError, TooLargeError
+from unriddle.games.catalogue import dyson
 from unriddle.games.catalogue.sizes import option, size
 from unriddle.games.logic.builder import GameBuilder
+from unriddle.games.logic.description import Description
 from unriddle.games.logic.formula import Count, Formula, all_of, any_of, at_least
 from unriddle.games.spec import Spec
 
 _MOST_LOADS = 400
+
+
+class _WithLabels(GameBuilder):
+    """One fake on balances with two pans, for which Dyson's labels give weighings fixed in advance."""
+
+    def __init__(self, names: Sequence[str], count: int) -> None:
+        super().__init__(names)
+        self._designs = partial(dyson.designs, names, count)
+
+    def _description(self) -> Description:
+        return replace(super()._description(), designs=self._designs)
 
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
@@ -22,7 +37,7 @@ def build(spec: Spec) -> tuple[int, GameBuilder]:
     if count + genuine < pans:
         raise InputError(f"A balance with {pans} pans needs at least {pans} coins. Add some with genuine=N.")
     names = [*map(str, range(1, count + 1)), *(f"g{number}" for number in range(1, genuine + 1))]
-    game = GameBuilder(names)
+    game = _WithLabels(names, count) if (most, pans) == (1, 2) else GameBuilder(names)
     coins = game.variables(f"fake{name}" if name.isdigit() else f"fake_{name}" for name in names)
     game.constraint(Count(fewest, most, tuple(coins[:count])))
     game.constraint(~any_of(*coins[count:]))

@@ -1,7 +1,7 @@
 """A game in the language, as the parser and the builder produce it. Both check it first."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from unriddle.games.logic.formula import Formula
 
@@ -35,3 +35,5 @@ class Description:
     experiments: tuple[Experiment, ...]
     target: tuple[str, ...]
     """The variables that have to be found out."""
+    designs: Callable[[], Iterable[Sequence[str]]] = field(default=tuple, compare=False)
+    """Sets of guesses that may identify every secret. Only a hint, which a file does not hold."""

@@ -323,6 +323,22 @@ class LogicGame(Game):
             return super()._form(candidates, weights, cells, charged)
         return self._renamings.form(self._values[candidates], weights, cells, charged)
 
+    def _designs(self) -> Iterable[Sequence[str]]:
+        return self.description.designs()
+
+    def _draw(self, random: np.random.Generator, count: int) -> tuple[Sequence[str], Array]:
+        experiments, symbols = self.description.experiments, len(self.description.alphabet)
+        names, columns = list[str](), []
+        for experiment in experiments:
+            parameters, arity = self._parameters[experiment.name], experiment.arity
+            repeats = arity > symbols or not any(len(group) == arity for group in experiment.distinct)
+            drawn = (random.choice(symbols, arity, repeats).tolist() for _ in range(count // len(experiments) or 1))
+            ordered = dict.fromkeys(tuple(parameters.put_in_order(row)) for row in drawn)
+            if rows := [row for row in ordered if not parameters.objection(row)]:
+                names += [self._name(experiment, row) for row in rows]
+                columns += list(self._outcomes(experiment, np.array(rows, np.int32), np.arange(len(self.secrets))))
+        return names, np.array(columns, np.int16).reshape(len(names), len(self.secrets)).T
+
     @property
     def _variables(self) -> Array:
         return self._values

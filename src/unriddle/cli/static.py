@@ -1,0 +1,118 @@
+"""The command `static`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import unriddle
+from unriddle.cli import options
+from unriddle.cli.output import guess_words, listing, print_facts, print_json
+from unriddle.errors import InputError
+
+if TYPE_CHECKING:
+    from unriddle import Decoding, StaticCheck, StaticSet
+
+_SHOWN = 12
+
+
+def static(
+    game: options.GameArgument,
+    rows: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[GUESS[=REPLY]]...", help="Guesses to check, or guesses with replies to decode."),
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option("--time-limit", metavar="S", help="After this many seconds, settle for the best. Default: 20."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option("--seed", metavar="N", help="Another seed may find another set. Default: 0.")
+    ] = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Find the fewest guesses, fixed in advance, that identify every secret.
+
+    Given guesses, check them instead: if they confuse two secrets, show those and exit with 1.
+    Given their replies too, name the secret.
+
+    \b
+    Example:
+      unriddle static mastermind
+      unriddle static mastermind 1221 2354 3311 4524 5656 6643
+      unriddle static mastermind:2x3 11=1A0B 12=0A2B
+    """
+    if not rows:
+        return _show_set(unriddle.static(game, time_limit=time_limit, seed=seed or 0), as_json)
+    if time_limit is not None or seed is not None:
+        raise InputError("--time-limit and --seed belong to the search for a set. Leave out them or the guesses.")
+    from unriddle.games.history import parse_rows, replied
+
+    loaded = unriddle.load_game(game)
+    if replied(parse_rows(loaded, rows)):
+        return _show_decoding(unriddle.decode_static(loaded, rows), as_json)
+    return _show_check(unriddle.check_static(loaded, rows), as_json)
+
+
+def _show_set(found: "StaticSet", as_json: bool) -> None:
+    if as_json:
+        keys = "size", "guesses", "optimal", "lower_bound", "exhaustive", "seconds"
+        return print_json({"game": found.game.spec, **{key: getattr(found, key) for key in keys}})
+    proved = "no smaller set does" if found.optimal else f"no set of fewer than {found.lower_bound} does"
+    size = f"{found.size}, {'optimal' if found.optimal else 'not proved optimal'}"
+    print_facts({"Game": found.game.spec, "Size": size, "Proved": f"this set identifies every secret, and {proved}"})
+    for number, guess in enumerate(found.guesses, 1):
+        print("\n" * (number == 1) + f"{number:>4}  {guess}")
+    if not found.optimal:
+        longer = f"--time-limit {max(round(10 * found.seconds, -1), 10):.0f}"
+        print(
+            f"\nMore time may find a smaller set or prove that there is none: try {longer}."
+            if found.exhaustive
+            else f"\nThe {guess_words(found.game)[1]} are too many to try them all, so the bound will not rise. "
+            f"Another --seed or {longer} may find a smaller set."
+        )
+    return None
+
+
+def _show_check(check: "StaticCheck", as_json: bool) -> None:
+    game = check.game
+    if as_json:
+        fields = {"size": len(check.guesses), "guesses": check.guesses, "valid": check.valid}
+        print_json({"game": game.spec, **fields, "confused": check.confused})
+    elif check.confused is None:
+        print_facts({"Game": game.spec, "Size": len(check.guesses), "Set": "identifies every secret"})
+    else:
+        print_facts({"Game": game.spec, "Size": len(check.guesses), "Set": f"confuses {' with '.join(check.confused)}"})
+        table: list[tuple[str, ...]] = [("", *check.confused)]
+        table += [(guess, *(game.reply(guess, secret) for secret in check.confused)) for guess in check.guesses]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        print()
+        for row in table:
+            print("  ".join(map(str.ljust, row, widths)).rstrip())
+        if game.lies:
+            apart = sum(first != second for _, first, second in table[1:])
+            print(f"\nThey differ in {apart} of the replies, and must differ in {2 * game.lies + 1}.")
+    if not check.valid:
+        raise typer.Exit(1)
+
+
+def _show_decoding(decoding: "Decoding", as_json: bool) -> None:
+    game, readings = decoding.game, decoding.readings
+    secrets = [reading.secret for reading in readings]
+    if as_json:
+        print_json({"game": game.spec, "answer": decoding.answer, "readings": [*map(asdict, readings)]})
+    elif len(readings) > 1:
+        answer = decoding.answer or "not determined by these replies"
+        print_facts({"Game": game.spec, "Answer": answer, "Candidates": listing(secrets, _SHOWN)})
+    else:
+        print_facts({"Game": game.spec, "Secret": secrets[0]})
+    if not as_json and game.lies and decoding.answer is not None:
+        print()
+        for reading in readings[:_SHOWN]:
+            case = f"If it is {reading.secret}: " * (len(readings) > 1)
+            for lie in reading.false_replies:
+                print(f"{case}Row {lie.row} is false: the reply to {lie.guess} is {lie.true}, not {lie.given}.")
+            if not reading.false_replies:
+                print(f"{case}No reply is false.")
+    if decoding.answer is None:
+        raise typer.Exit(1)

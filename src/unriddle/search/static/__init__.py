@@ -1,0 +1,1 @@
+"""Static sets: guesses fixed in advance, whose replies together identify every secret."""
