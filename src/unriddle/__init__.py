@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from unriddle.analysis.complete import Completion as Completion
     from unriddle.analysis.complete import Gap as Gap
     from unriddle.analysis.complete import complete as complete
+    from unriddle.analysis.doubts import Doubt as Doubt
+    from unriddle.analysis.doubts import Layer as Layer
     from unriddle.analysis.grading import Grade as Grade
     from unriddle.analysis.grading import Move as Move
     from unriddle.analysis.grading import grade as grade
@@ -76,6 +78,7 @@ _MODULES = {
     "analysis.codebreakers": ("random_guess",),
     "analysis.codemakers": ("devil_reply", "draw_secret"),
     "analysis.complete": ("Completion", "Gap", "complete"),
+    "analysis.doubts": ("Doubt", "Layer"),
     "analysis.grading": ("Grade", "Move", "grade"),
     "analysis.info": ("Info", "info"),
     "analysis.puzzles": ("Puzzle", "check_puzzle", "make_puzzle"),

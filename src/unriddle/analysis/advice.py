@@ -20,12 +20,12 @@ from unriddle.files import FilePath
 from unriddle.games.fibble import FibbleGame
 from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
-from unriddle.games.lies import NO_AVERAGE, LyingGame, UnreliableGame
+from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.reasoner import Reasoner
 from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
-from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice
+from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice, usual_objective
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback
 from unriddle.search.solve import solve_problem
@@ -111,7 +111,7 @@ def advise(
     The objective is `average` unless replies may be false. Then it is `worst`, which `lower_bound` and `worst` bound.
     """
     game = load_game(game)
-    objective = objective or ("average" if has_average(game) else "worst")
+    objective = objective or usual_objective(game)
     options = Options(objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit)
     check_objective(game, options, weights)
     if isinstance(game, UlamGame):
@@ -155,13 +155,9 @@ def advise(
     return _describe(problem, best_from(whole, problem, options, cache, progress))
 
 
-def has_average(game: Game) -> bool:
-    return not isinstance(game, UnreliableGame | UlamGame)
-
-
 def check_objective(game: Game, options: Options, weights: Weights | None) -> None:
     """Refuse what only an average needs, for a game that has none."""
-    if not has_average(game) and (weights is not None or options.objective != "worst"):
+    if not game._has_average and (weights is not None or options.objective != "worst"):
         reason = NO_AVERAGE if game.lies or isinstance(game, FibbleGame) else "ulam has only the objective worst."
         raise InputError("Weights shape only an average. " * (weights is not None) + reason)
 

@@ -45,7 +45,6 @@ def advise(
       unriddle advise mastermind 1234=1A1B 1356=2A0B
       unriddle advise mastermind,lies=1 1122=1A0B 1344=0A1B 3526=1A2B
     """
-    from unriddle.analysis.advice import has_average
 
     with show_progress() as progress:
         advice = unriddle.advise(
@@ -68,7 +67,7 @@ def advise(
             memory=memory,
             progress=progress,
         )
-    is_doubtful = not has_average(advice.game)
+    is_doubtful = not advice.game._has_average
     if as_json:
         print_json(_fields(advice) | (_doubt_fields(advice) if is_doubtful else {}))
         return

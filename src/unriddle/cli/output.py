@@ -95,6 +95,8 @@ def print_verified(
 
 
 def print_histogram(game: "Game", distribution: Mapping[int, int]) -> None:
+    if not distribution:  # a strategy on counts follows no single secret
+        return
     least, most = min(distribution), max(distribution)
     step = (most - least) // _MAX_BARS + 1
     bars = {}

@@ -194,6 +194,11 @@ class Game(ABC):
         return ("question", "questions") if self.winning_reply is None else ("guess", "guesses")
 
     @property
+    def _has_average(self) -> bool:
+        """False where only the worst case is defined or solved."""
+        return True
+
+    @property
     def _shares_subtrees(self) -> bool:
         """Whether lines of play meet again so often that a strategy must store each node once."""
         return self.lies > 0

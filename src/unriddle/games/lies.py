@@ -23,6 +23,10 @@ class UnreliableGame(Game):
     truthful: Game
 
     @property
+    def _has_average(self) -> bool:
+        return False
+
+    @property
     def secrets(self) -> Sequence[str]:
         return self.truthful.secrets
 

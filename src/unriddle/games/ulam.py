@@ -115,6 +115,10 @@ class UlamGame(Game):
     # Code that lists secrets or guesses must get neither from this game.
 
     @property
+    def _has_average(self) -> bool:
+        return False
+
+    @property
     def secrets(self) -> Sequence[str]:
         self._refuse()
 

@@ -10,6 +10,7 @@ import psutil
 from unriddle import limits
 from unriddle.errors import TooLargeError
 from unriddle.games.game import Game
+from unriddle.games.lies import without_lies
 
 _OTHERWISE = "Heuristics such as --method entropy need no table, and a smaller game needs a smaller one."
 _LEAST_CACHE = 1 << 12
@@ -28,21 +29,22 @@ class Plan:
 
 def plan(game: Game, candidates: int, threads: int, memory: int | None) -> Plan:
     """Keep the whole process within `memory` where the tables allow it, and the search's own arrays always."""
+    otherwise = _OTHERWISE if game._has_average else "Try a smaller game."
     if candidates > limits.MAX_SEARCHED or game.guess_count > limits.MAX_LISTED:
         raise TooLargeError(
             f"{game.spec} has {_count(candidates)} secrets and {_count(game.guess_count)} guesses; the exact search "
-            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. {_OTHERWISE}"
+            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. {otherwise}"
         )
     available = _available()
     allowed = available if memory is None else min(memory, available)
-    table = candidates * (game.guess_count + 128) * game._label_type.itemsize
+    table = candidates * (game.guess_count + 128) * without_lies(game)._label_type.itemsize
     scratch = 16 * (64 * candidates + 32 * game.guess_count)  # for each thread, at the usual depth
     if table + scratch + _LEAST_CACHE > allowed:
         needed = math.ceil((table + scratch + _LEAST_CACHE) / 2**20)
         remedy = f"Allow --memory {needed}M or more" if needed << 20 <= available else "Use a larger machine"
         raise TooLargeError(
             f"The exact search of {game.spec} needs {needed} MiB for its table of replies, and may use "
-            f"{allowed >> 20} MiB. {remedy}. {_OTHERWISE}"
+            f"{allowed >> 20} MiB. {remedy}. {otherwise}"
         )
     threads = min(threads, (allowed - table - _LEAST_CACHE) // scratch)
     spare = allowed - table - threads * scratch

@@ -69,7 +69,7 @@ class Options:
 
 
 def usual_objective(game: Game) -> Objective:
-    return "worst" if game.lies else "average"
+    return "average" if game._has_average else "worst"
 
 
 def check_choice(what: str, given: object, literal: object) -> None:

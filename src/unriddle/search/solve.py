@@ -55,7 +55,7 @@ def solve(
     game = load_game(game)
     goal = as_goal(goal or game.goal)
     game._check_rules(goal, consistent)
-    objective = objective or ("worst" if isinstance(game, UlamGame) else usual_objective(game))
+    objective = objective or usual_objective(game)
     options = Options(
         objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without
     )
@@ -67,7 +67,7 @@ def solve(
     if isinstance(game, LyingGame):
         if weights is not None:
             raise InputError("Weights shape only an average. " + NO_AVERAGE)
-        plan(game.truthful, game.secret_count, 1, memory)
+        plan(game, game.secret_count, 1, memory)
         campaign = Campaign(game, (), options, progress)
         campaign.run(deadline)
         return campaign.solution()

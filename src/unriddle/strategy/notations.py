@@ -44,7 +44,9 @@ class Notation:
 NOTATIONS = {
     notation.name: notation
     for notation in (
-        Notation("json", json_format.dumps, json_format.read, json_format.OPENING, names_game=True, shares_subtrees=True),
+        Notation(
+            "json", json_format.dumps, json_format.read, json_format.OPENING, names_game=True, shares_subtrees=True
+        ),
         Notation("arai", arai.write, arai.read, arai.OPENING, reveal_objection),
         Notation("huang", huang.write, huang.read, huang.OPENING, huang.objection),
         Notation("irving", irving.write, irving.read, irving.OPENING, peg_objection),

@@ -65,15 +65,14 @@ def play(
     if devil and seed is not None and not at_random:
         raise InputError("The devil draws no secret, so --seed does not apply.")
 
-    from unriddle.analysis.advice import has_average
     from unriddle.cli.play.breaker import Breaker
     from unriddle.cli.play.maker import Maker
     from unriddle.cli.play.setup import Setup
     from unriddle.cli.play.spectator import watch
-    from unriddle.search.options import Options
+    from unriddle.search.options import Options, usual_objective
 
     loaded = unriddle.load_game(game)
-    objective = objective or ("average" if has_average(loaded) else "worst")
+    objective = objective or usual_objective(loaded)
     search = Options(objective, method, max_guesses, first, threads=threads, memory=memory, time_limit=time_limit)
     setup = Setup(loaded, goal, consistent, weights, strategy, search, cache, at_random, seed)
     if role == "maker":

@@ -4,7 +4,6 @@ from contextlib import nullcontext
 
 from rich.text import Text
 
-from unriddle.analysis.advice import has_average
 from unriddle.analysis.codemakers import false_rows
 from unriddle.cli.grade import print_grade
 from unriddle.cli.output import guess_words
@@ -45,7 +44,7 @@ class Breaker:
         say(Text.assemble("\n", (verdict, style), f" The secret {was} ", board.secret(self._game, secret), "."))
         if self._history and self._game.lies:  # grades compare averages, which lies leave undefined
             say(board.lies(self._game, self._history, secret, "The devil" if self._secret is None else "I"))
-        elif self._history and has_average(self._game):
+        elif self._history and self._game._has_average:
             self._summarise()
 
     def _play(self) -> tuple[str, str]:

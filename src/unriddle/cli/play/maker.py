@@ -6,7 +6,6 @@ import numpy as np
 import typer
 from rich.text import Text
 
-from unriddle.analysis.advice import has_average
 from unriddle.cli.output import guess_words
 from unriddle.cli.play import board
 from unriddle.cli.play.setup import Setup
@@ -74,7 +73,7 @@ class Maker:
             return "Reply"
         game = self._game
         replies = sorted(
-            game._cells(guess, np.arange(game.secret_count)) if has_average(game) else game._replies(guess)
+            game._cells(guess, np.arange(game.secret_count)) if game._has_average else game._replies(guess)
         )
         word = "Outcome" if board.has_experiments(self._game) else "Reply"
         return f"{word} ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"

@@ -58,7 +58,7 @@ class Campaign:
     @cached_property
     def _solver(self) -> "Solver":
         problem = self._truthful
-        layout = plan(problem.game, len(problem.candidates), 1, self._options.memory)
+        layout = plan(self.game, len(problem.candidates), 1, self._options.memory)
 
         from unriddle.search.lies.solver import Solver
 
