@@ -48,12 +48,21 @@ def replay(
     if isinstance(strategy.game, UlamGame):
         return _counted(strategy.game, strategy.tree, history)
     secrets = strategy.game.secrets if candidates is None else candidates
-    needed = (most_guesses if strategy.game.lies else _play)(strategy, secrets, tuple(history))
+    needed = guesses_needed(strategy, secrets, history)
     if weights is None:
         weights = [1] * len(secrets)
     total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
     distribution = dict(sorted(Counter(needed).items()))
     return Score(len(secrets), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
+
+
+def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:
+    """[secret]: the guesses that it needs, with lies at their worst. The arguments are as for `replay`."""
+    game = strategy.game
+    if isinstance(game, UlamGame):
+        raise InputError(f"A strategy for {game.spec} follows no single secret. Use the game number:N.")
+    secrets = game.secrets if candidates is None else candidates
+    return (most_guesses if game.lies else _play)(strategy, secrets, tuple(history))
 
 
 def _counted(game: UlamGame, tree: Node | Leaf, history: History) -> Score:
