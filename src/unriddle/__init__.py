@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from unriddle.analysis.complete import complete as complete
     from unriddle.analysis.doubts import Doubt as Doubt
     from unriddle.analysis.doubts import Layer as Layer
+    from unriddle.analysis.duel import BestReply as BestReply
+    from unriddle.analysis.duel import Duel as Duel
+    from unriddle.analysis.duel import best_reply as best_reply
+    from unriddle.analysis.duel import duel as duel
     from unriddle.analysis.grading import Grade as Grade
     from unriddle.analysis.grading import Move as Move
     from unriddle.analysis.grading import grade as grade
@@ -31,6 +35,9 @@ if TYPE_CHECKING:
     from unriddle.analysis.puzzles import Puzzle as Puzzle
     from unriddle.analysis.puzzles import check_puzzle as check_puzzle
     from unriddle.analysis.puzzles import make_puzzle as make_puzzle
+    from unriddle.analysis.robustness import Robustness as Robustness
+    from unriddle.analysis.robustness import SecretClass as SecretClass
+    from unriddle.analysis.robustness import codemaker as codemaker
     from unriddle.errors import ContradictionError as ContradictionError
     from unriddle.errors import InputError as InputError
     from unriddle.errors import InvalidStrategyError as InvalidStrategyError
@@ -79,9 +86,11 @@ _MODULES = {
     "analysis.codemakers": ("devil_reply", "draw_secret"),
     "analysis.complete": ("Completion", "Gap", "complete"),
     "analysis.doubts": ("Doubt", "Layer"),
+    "analysis.duel": ("BestReply", "Duel", "best_reply", "duel"),
     "analysis.grading": ("Grade", "Move", "grade"),
     "analysis.info": ("Info", "info"),
     "analysis.puzzles": ("Puzzle", "check_puzzle", "make_puzzle"),
+    "analysis.robustness": ("Robustness", "SecretClass", "codemaker"),
     "errors": (
         "ContradictionError",
         "InputError",

@@ -8,8 +8,10 @@ from unriddle.cli import (
     advise,
     bench,
     classes,
+    codemaker,
     complete,
     convert,
+    duel,
     games,
     grade,
     info,
@@ -31,10 +33,12 @@ for command in (
     verify.verify,
     convert.convert,
     complete.complete,
+    duel.duel,
     games.games,
     info.info,
     classes.classes,
     static.static,
+    codemaker.codemaker,
     bench.bench,
 ):
     app.command()(command)

@@ -66,6 +66,9 @@ DepthOption = Annotated[
     int | None, typer.Option("-d", "--depth", metavar="D", help="For two-phase: levels that branch. Default: all.")
 ]
 OutputOption = Annotated[str | None, typer.Option("-o", "--output", metavar="FILE", help="Write the strategy here.")]
+PlotOption = Annotated[
+    str | None, typer.Option("--plot", metavar="FILE", help="Draw the result as .svg or .png. Needs the extra plot.")
+]
 StrategyArgument = Annotated[str, typer.Argument(metavar="FILE", help="A strategy file. Its notation is detected.")]
 GameOption = Annotated[
     str | None, typer.Option("--game", metavar="GAME", help="The game, where the file names none or another.")

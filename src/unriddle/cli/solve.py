@@ -1,11 +1,12 @@
 """The command `solve`."""
 
 import logging
+import os
 import re
 from typing import TYPE_CHECKING
 
 import unriddle
-from unriddle.cli import options
+from unriddle.cli import options, plots
 from unriddle.cli.output import guess_words, print_facts, print_histogram, print_json, score_facts, score_fields
 from unriddle.cli.progress import show_progress
 
@@ -30,6 +31,7 @@ def solve(
     memory: options.MemoryOption = None,
     output: options.OutputOption = None,
     to: options.ToOption = None,
+    plot: options.PlotOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Find the best strategy and prove that none is better, or find a good one quickly.
@@ -39,12 +41,15 @@ def solve(
     \b
     Example:
       unriddle solve mastermind --max-guesses 5 -o best.json
-      unriddle solve mastermind:5x8 --method entropy
+      unriddle solve mastermind:5x8 --method entropy --plot guesses.svg
     """
     from unriddle.strategy.storage import check_output
 
     loaded = unriddle.load_game(game)
     check_output(output, to, loaded, goal or loaded.goal)
+    plots.check_plot(plot, loaded)
+    if plot and output and os.path.realpath(plot) == os.path.realpath(output):
+        raise unriddle.InputError(f"-o and --plot both name {plot}. The picture would replace the strategy.")
     with show_progress() as progress:
         solution = unriddle.solve(
             loaded,
@@ -64,6 +69,11 @@ def solve(
             progress=progress,
         )
     path = _save(solution.strategy, output, to)
+    if plot is not None:
+        try:
+            plots.plot_score(plot, solution.game, solution.score)
+        except unriddle.InputError as error:
+            raise unriddle.InputError(f"{error} The strategy is in {path}." if path else str(error)) from None
     if as_json:
         print_json(_fields(solution) | {"file": path})
     else:

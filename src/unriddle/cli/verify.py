@@ -1,7 +1,7 @@
 """The command `verify`."""
 
 import unriddle
-from unriddle.cli import options
+from unriddle.cli import options, plots
 from unriddle.cli.output import print_verified
 
 
@@ -10,6 +10,7 @@ def verify(
     game: options.GameOption = None,
     goal: options.GoalOption = None,
     weights: options.WeightsOption = None,
+    plot: options.PlotOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Play a strategy against every secret and score it.
@@ -18,8 +19,12 @@ def verify(
 
     \b
     Example:
-      unriddle verify best.json
+      unriddle verify best.json --plot guesses.svg
       unriddle verify knuth.txt --game mastermind
     """
     strategy = unriddle.load_strategy(file, game, goal)
-    print_verified(strategy, unriddle.verify(strategy, weights=weights), as_json)
+    plots.check_plot(plot, strategy.game)
+    score = unriddle.verify(strategy, weights=weights)
+    if plot is not None:
+        plots.plot_score(plot, strategy.game, score)
+    print_verified(strategy, score, as_json)

@@ -47,13 +47,16 @@ def replay(
     """
     if isinstance(strategy.game, UlamGame):
         return _counted(strategy.game, strategy.tree, history)
-    secrets = strategy.game.secrets if candidates is None else candidates
-    needed = guesses_needed(strategy, secrets, history)
+    return tally(guesses_needed(strategy, candidates, history), weights)
+
+
+def tally(needed: Sequence[int], weights: Sequence[int] | None = None) -> Score:
+    """The score of the guesses that each secret needs."""
     if weights is None:
-        weights = [1] * len(secrets)
+        weights = [1] * len(needed)
     total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
     distribution = dict(sorted(Counter(needed).items()))
-    return Score(len(secrets), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
+    return Score(len(needed), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
 
 
 def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:

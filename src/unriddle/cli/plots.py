@@ -1,0 +1,142 @@
+"""Pictures for `--plot`. matplotlib is an extra, and is imported only to draw."""
+
+import importlib.util
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from unriddle import files
+from unriddle.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from unriddle import Game, Robustness, Score
+
+_BLUE, _ORANGE, _GREY = "#2b6ca3", "#e08a2e", "#aab2ba"
+_MAX_ROWS = 20
+_MAX_LABELLED = 16
+_STYLE: Any = {
+    "text.parse_math": False,  # a $ in a user's name stays a $
+    "svg.fonttype": "none",
+    "svg.hashsalt": "unriddle",  # the same result gives the same file
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": "medium",
+    "legend.frameon": False,
+    "savefig.dpi": 150,
+}
+
+
+def check_plot(path: str | None, game: "Game | None" = None) -> None:
+    """Raise now what drawing would raise after a long search."""
+    from unriddle.games.ulam import UlamGame
+
+    if path is None:
+        return
+    if _format(path) not in ("svg", "png"):
+        raise InputError(f"--plot writes SVG or PNG, so the name must end in .svg or .png, and {path!r} does not.")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise InputError("--plot needs matplotlib. Install the extra plot: pip install 'unriddle[plot]'.")
+    if isinstance(game, UlamGame) and game.lies:
+        raise InputError(f"A strategy for {game.spec} follows no single secret, so there is no distribution to plot.")
+    files.check_writable(path)
+
+
+def plot_score(path: str, game: "Game", score: "Score") -> None:
+    with _figure(path, game.spec, 6.4, 4) as figure:
+        _draw_score(figure.subplots(), game, score)
+
+
+def plot_classes(path: str, result: "Robustness") -> None:
+    """The distribution, and beside it the range and the mean of each class. Without symmetry those add nothing."""
+    if len(result.classes) == result.score.secrets:
+        plot_score(path, result.game, result.score)
+        return
+    shown = sorted(result.classes, key=lambda each: (-each.mean, -each.least))[:_MAX_ROWS]
+    with _figure(path, result.game.spec, 11, max(4.2, 1.6 + 0.3 * len(shown))) as figure:
+        left, right = figure.subplots(1, 2)
+        _draw_score(left, result.game, result.score)
+        rows, means = range(len(shown)), [float(each.mean) for each in shown]
+        least, greatest = [each.least for each in shown], [each.greatest for each in shown]
+        right.hlines(rows, least, greatest, color=_GREY, linewidth=3, label="least to greatest")
+        right.plot(means, rows, "o", color=_ORANGE, markersize=8, label="mean")
+        right.set_yticks(rows, [f"{_label(each.example, 24)} ({each.size:,})" for each in shown])
+        right.set(ylim=(len(shown) - 0.5, -0.5), xlim=(min(least) - 0.5, max(greatest) + 0.5))
+        right.set(xlabel=_guess_axis(result.game), ylabel="Secret like (how many)")
+        margin = right.secondary_yaxis("right")
+        margin.set_yticks(rows, [f"{mean:.3f}" for mean in means])
+        margin.tick_params(length=0)
+        margin.spines["right"].set_visible(False)
+        right.locator_params(axis="x", integer=True, min_n_ticks=1)
+        part = f", best {len(shown)} of {len(result.classes):,} classes" * (len(shown) < len(result.classes))
+        right.set_title(f"Over all symmetric variants{part}")
+        figure.legend(loc="outside lower right", ncols=2)
+
+
+def _draw_score(axes: "Axes", game: "Game", score: "Score") -> None:
+    _draw_bars(axes, game, [score.distribution])
+    average = "" if game.lies else f"average {float(score.average):.4f}, "
+    plain = sum(guesses * count for guesses, count in score.distribution.items())
+    weighted = "weighted " * (not game.lies and score.total != plain)
+    axes.set_title(f"{score.secrets:,} secret{'s' * (score.secrets != 1)}, {weighted}{average}worst case {score.worst}")
+
+
+def _draw_bars(axes: "Axes", game: "Game", distributions: Sequence[Mapping[int, int]]) -> None:
+    """One or two distributions, side by side."""
+    least, most = min(map(min, distributions)), max(map(max, distributions))
+    width = 0.8 / len(distributions)
+    for place, (distribution, colour) in enumerate(zip(distributions, (_BLUE, _ORANGE), strict=False)):
+        middles = [guesses - 0.4 + width * (place + 0.5) for guesses in distribution]
+        bars = axes.bar(middles, list(distribution.values()), width, color=colour)
+        if (most - least + 1) * len(distributions) <= _MAX_LABELLED:
+            axes.bar_label(bars, [f"{count:,}" for count in distribution.values()], padding=2, fontsize="small")
+    axes.set(xlabel=_guess_axis(game), ylabel="Secrets", xlim=(least - 0.7, most + 0.7))
+    axes.margins(y=0.1)
+    axes.locator_params(integer=True, min_n_ticks=1)
+
+
+def _guess_axis(game: "Game") -> str:
+    return game._guess_words[1].capitalize() + ", with the worst lies" * (game.lies > 0)
+
+
+def _label(text: str, most: int) -> str:
+    """Without control characters, which XML forbids."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    return text if len(text) <= most else text[: most - 1] + "\u2026"
+
+
+def _format(path: str) -> str:
+    return Path(path).suffix[1:].lower()
+
+
+@contextmanager
+def _figure(path: str, title: str, width: float, height: float) -> Iterator["Figure"]:
+    """A figure that is saved once it is drawn. It needs no display, and ignores the user's matplotlibrc."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # an SVG's viewer brings its own fonts
+        figure = Figure((width, height), layout="constrained")
+        figure.suptitle(textwrap.fill(_label(title, 120), int(width * 8)), fontweight="bold")
+        yield figure
+        picture = io.BytesIO()
+        figure.savefig(picture, format=_format(path), metadata={"Date": None})
+    _write(path, picture.getvalue())
+
+
+def _write(path: str, data: bytes) -> None:
+    """As `files.write_text`, for bytes."""
+    with files._explained("write", path):
+        if (target := files._replaceable(path)) is None:
+            files._expand(path).write_bytes(data)
+            return
+        with files._draft(target) as draft:
+            draft.write_bytes(data)
+            draft.replace(target)
