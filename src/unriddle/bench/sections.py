@@ -3,7 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from unriddle.bench import advice, exact, inexact, language, lies, rules, signature, startup, static, threads, wordle
+from unriddle.bench import (
+    advice,
+    codemaker,
+    exact,
+    inexact,
+    language,
+    lies,
+    rules,
+    signature,
+    startup,
+    static,
+    threads,
+    wordle,
+)
 from unriddle.bench.measure import Row, Settings
 from unriddle.bench.peers import find_peers
 from unriddle.errors import InputError, unknown
@@ -24,6 +37,7 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "language": language.run,
     "lies": lies.run,
     "static": static.run,
+    "codemaker": codemaker.run,
     "startup": startup.run,
 }
 

@@ -2,6 +2,7 @@
 
 import importlib.util
 import io
+import os
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from unriddle import Game, Robustness, Score
+    from unriddle import Duel, Game, Robustness, Score
 
 _BLUE, _ORANGE, _GREY = "#2b6ca3", "#e08a2e", "#aab2ba"
 _MAX_ROWS = 20
@@ -28,13 +29,15 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": "medium",
+    "figure.constrained_layout.w_pad": 0.15,
+    "figure.constrained_layout.h_pad": 0.08,
     "legend.frameon": False,
     "savefig.dpi": 150,
 }
 
 
-def check_plot(path: str | None, game: "Game | None" = None) -> None:
-    """Raise now what drawing would raise after a long search."""
+def check_plot(path: str | None, game: "Game | None" = None, output: str | None = None) -> None:
+    """Raise now what drawing would raise after a long search. `output` is where a strategy will be written."""
     from unriddle.games.ulam import UlamGame
 
     if path is None:
@@ -45,6 +48,8 @@ def check_plot(path: str | None, game: "Game | None" = None) -> None:
         raise InputError("--plot needs matplotlib. Install the extra plot: pip install 'unriddle[plot]'.")
     if isinstance(game, UlamGame) and game.lies:
         raise InputError(f"A strategy for {game.spec} follows no single secret, so there is no distribution to plot.")
+    if output is not None and os.path.realpath(path) == os.path.realpath(output):
+        raise InputError(f"-o and --plot both name {path}. The picture would replace the strategy.")
     files.check_writable(path)
 
 
@@ -79,23 +84,48 @@ def plot_classes(path: str, result: "Robustness") -> None:
         figure.legend(loc="outside lower right", ncols=2)
 
 
+def plot_duel(path: str, result: "Duel", names: tuple[str, str]) -> None:
+    """Both distributions, above one bar of the chances."""
+    games = [strategy.game for strategy in result.strategies]
+    # Shares, since the two may play games of different sizes.
+    shares = [{n: 100 * count / score.secrets for n, count in score.distribution.items()} for score in result.scores]
+    with _figure(path, " against ".join(dict.fromkeys(game.spec for game in games)), 8, 5.8) as figure:
+        top, bottom = figure.subplots(2, height_ratios=(8, 1))
+        _draw_bars(top, games[0], shares, "{:.3g}")
+        top.set_ylabel("Secrets, %")
+        players = [
+            f"{role}: {_label(Path(name).name, 40)}, average {float(score.average):.4f}"
+            for role, name, score in zip(("Player", "Opponent"), names, result.scores, strict=True)
+        ]
+        top.legend(top.containers, players, loc="lower left", bbox_to_anchor=(0, 1))
+        start, outcomes = 0.0, ("Player wins", "Draw", "Opponent wins")
+        for name, chance, colour in zip(
+            outcomes, map(float, (result.win, result.draw, result.loss)), (_BLUE, _GREY, _ORANGE), strict=True
+        ):
+            bottom.barh(0, chance, left=start, color=colour, label=f"{name} {chance:.2%}")
+            start += chance
+        bottom.set_xlim(0, 1)
+        bottom.set_axis_off()
+        figure.legend(*bottom.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+
+
 def _draw_score(axes: "Axes", game: "Game", score: "Score") -> None:
-    _draw_bars(axes, game, [score.distribution])
+    _draw_bars(axes, game, [score.distribution], "{:,.0f}")
     average = "" if game.lies else f"average {float(score.average):.4f}, "
     plain = sum(guesses * count for guesses, count in score.distribution.items())
     weighted = "weighted " * (not game.lies and score.total != plain)
     axes.set_title(f"{score.secrets:,} secret{'s' * (score.secrets != 1)}, {weighted}{average}worst case {score.worst}")
 
 
-def _draw_bars(axes: "Axes", game: "Game", distributions: Sequence[Mapping[int, int]]) -> None:
-    """One or two distributions, side by side."""
+def _draw_bars(axes: "Axes", game: "Game", distributions: Sequence[Mapping[int, float]], style: str) -> None:
+    """One or two distributions, side by side. `style` formats the number above a bar."""
     least, most = min(map(min, distributions)), max(map(max, distributions))
     width = 0.8 / len(distributions)
     for place, (distribution, colour) in enumerate(zip(distributions, (_BLUE, _ORANGE), strict=False)):
         middles = [guesses - 0.4 + width * (place + 0.5) for guesses in distribution]
         bars = axes.bar(middles, list(distribution.values()), width, color=colour)
         if (most - least + 1) * len(distributions) <= _MAX_LABELLED:
-            axes.bar_label(bars, [f"{count:,}" for count in distribution.values()], padding=2, fontsize="small")
+            axes.bar_label(bars, fmt=style, padding=2, fontsize="small")
     axes.set(xlabel=_guess_axis(game), ylabel="Secrets", xlim=(least - 0.7, most + 0.7))
     axes.margins(y=0.1)
     axes.locator_params(integer=True, min_n_ticks=1)

@@ -1,7 +1,6 @@
 """The command `solve`."""
 
 import logging
-import os
 import re
 from typing import TYPE_CHECKING
 
@@ -47,9 +46,7 @@ def solve(
 
     loaded = unriddle.load_game(game)
     check_output(output, to, loaded, goal or loaded.goal)
-    plots.check_plot(plot, loaded)
-    if plot and output and os.path.realpath(plot) == os.path.realpath(output):
-        raise unriddle.InputError(f"-o and --plot both name {plot}. The picture would replace the strategy.")
+    plots.check_plot(plot, loaded, output)
     with show_progress() as progress:
         solution = unriddle.solve(
             loaded,
