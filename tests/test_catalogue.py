@@ -223,7 +223,10 @@ def test_the_listed_options_are_the_accepted_ones(family, monkeypatch):
     monkeypatch.setattr(load.Spec, "allow", allow)
     with pytest.raises(AskedError) as asked:
         unriddle.load_game(family.example)
-    assert asked.value.args[0] - {"symmetry", "lies"} == {option.name for option in family.options} - {"symmetry", "lies"}
+    assert asked.value.args[0] - {"symmetry", "lies"} == {option.name for option in family.options} - {
+        "symmetry",
+        "lies",
+    }
 
 
 def test_every_family_is_listed():

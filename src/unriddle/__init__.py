@@ -27,11 +27,17 @@ if TYPE_CHECKING:
     from unriddle.analysis.duel import Duel as Duel
     from unriddle.analysis.duel import best_reply as best_reply
     from unriddle.analysis.duel import duel as duel
+    from unriddle.analysis.equilibrium import equilibrium as equilibrium
+    from unriddle.analysis.equilibrium_file import save_equilibrium as save_equilibrium
+    from unriddle.analysis.equilibrium_file import verify_equilibrium as verify_equilibrium
     from unriddle.analysis.grading import Grade as Grade
     from unriddle.analysis.grading import Move as Move
     from unriddle.analysis.grading import grade as grade
     from unriddle.analysis.info import Info as Info
     from unriddle.analysis.info import info as info
+    from unriddle.analysis.mixtures import Equilibrium as Equilibrium
+    from unriddle.analysis.mixtures import SecretShare as SecretShare
+    from unriddle.analysis.mixtures import TreeShare as TreeShare
     from unriddle.analysis.puzzles import Puzzle as Puzzle
     from unriddle.analysis.puzzles import check_puzzle as check_puzzle
     from unriddle.analysis.puzzles import make_puzzle as make_puzzle
@@ -87,8 +93,11 @@ _MODULES = {
     "analysis.complete": ("Completion", "Gap", "complete"),
     "analysis.doubts": ("Doubt", "Layer"),
     "analysis.duel": ("BestReply", "Duel", "best_reply", "duel"),
+    "analysis.equilibrium": ("equilibrium",),
+    "analysis.equilibrium_file": ("save_equilibrium", "verify_equilibrium"),
     "analysis.grading": ("Grade", "Move", "grade"),
     "analysis.info": ("Info", "info"),
+    "analysis.mixtures": ("Equilibrium", "SecretShare", "TreeShare"),
     "analysis.puzzles": ("Puzzle", "check_puzzle", "make_puzzle"),
     "analysis.robustness": ("Robustness", "SecretClass", "codemaker"),
     "errors": (

@@ -12,6 +12,7 @@ from unriddle.cli import (
     complete,
     convert,
     duel,
+    equilibrium,
     games,
     grade,
     info,
@@ -39,6 +40,7 @@ for command in (
     classes.classes,
     static.static,
     codemaker.codemaker,
+    equilibrium.equilibrium,
     bench.bench,
 ):
     app.command()(command)

@@ -41,6 +41,6 @@ class _PlainLines:
 
 
 def _describe(progress: "Progress") -> str:
-    measure = "Total" if progress.measure == "total" else "Worst case"
+    measure = "Worst case" if progress.measure == "worst" else progress.measure.title()
     upper = "" if progress.upper is None else f", at most {progress.upper}"
     return f"{measure} at least {progress.lower}{upper} ({progress.nodes:,} nodes)"

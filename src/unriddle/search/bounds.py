@@ -15,6 +15,8 @@ is a guess finishes none. So each guess in the tree adds one more, and k leaves 
 
 Under weights, the j heaviest candidates total at least floors[j] for each j, and the weights are a sum of such
 prefixes, so the j-th heaviest may be charged its weight times floors[j] - floors[j - 1].
+
+Under prices, each of the guesses counted here costs the price of its depth. None is negative, so later is no cheaper.
 """
 
 from unriddle.games.game import Array
@@ -45,10 +47,11 @@ def is_settled(c: Context, members: Array) -> bool:
 
 
 @inline
-def obvious_cost(c: Context, costing: int, members: Array) -> int:
+def obvious_cost(c: Context, costing: int, members: Array, left: int) -> int:
     """The cost if the heaviest member is guessed and that tells all others apart. No unsettled set costs less."""
     weight = weight_of(c, costing, members)
-    return 2 * weight - weight_of(c, costing, members[:1]) if c.rules.reveal else weight
+    others = weight - weight_of(c, costing, members[:1]) if c.rules.reveal else 0
+    return int(weight * c.prices[left] + others * c.prices[left - 1])
 
 
 @inline
@@ -56,19 +59,22 @@ def split_bound(c: Context, costing: int, members: Array, left: int, split: int)
     """A bound for every guess whose split is at most `split`.
 
     Under `reveal` a cell finishes at most one member with the next guess. Under `determine` only a cell of one is done,
-    and unless all are such, some cell is not.
+    and unless all are such, some cell is not. Under prices a win may be worth more than a further cell, so every guess
+    is credited with one.
     """
     n, cells = len(members), split >> 1
     if cells < 2:
         return INF
     if c.rules.partial or not c.rules.using & SPLITS:
-        return weight_of(c, costing, members)
+        return int(weight_of(c, costing, members) * c.prices[left])
     if left <= 2 and cells < n:
         return INF
     weight = weight_of(c, costing, members)
     if not c.rules.reveal:
-        return 2 * weight - weight_of(c, costing, members[: cells - (cells < n)])
-    return 3 * weight - weight_of(c, costing, members[:1]) - weight_of(c, costing, members[: cells + (split & 1) - 1])
+        late = weight - weight_of(c, costing, members[: cells - (cells < n)])
+        return int(weight * c.prices[left] + late * c.prices[left - 1])
+    late = weight - weight_of(c, costing, members[: cells + (split & 1 | c.rules.priced) - 1])
+    return int(obvious_cost(c, costing, members, left) + late * c.prices[left - 2])
 
 
 @inline
@@ -79,6 +85,8 @@ def is_attained(c: Context, costing: int, n: int, left: int, split: int) -> bool
         return False  # the sheet is the parent's, so the guess may be illegal here; a candidate is legal in hard mode
     if costing == FREE:
         return n - cells + 2 <= left  # no cell is larger than n - cells + 1
+    if c.rules.priced and c.rules.reveal and not wins:
+        return False
     if costing == WEIGHTED or c.rules.partial:
         return cells == n and not c.rules.reveal
     return cells == n or (cells == n - 1 and left > 2)
@@ -101,18 +109,21 @@ def set_floors(c: Context, level: int, n: int, left: int, cells: int, tallied_wi
     reach[depth + 1] = n
     c.frames[level].room = reach[min(left - 1, depth)]
 
-    floors[0], depth = 0, 0
+    floors[0], depth, each = 0, 0, 0
     for size in range(1, n + 1):
-        depth += size > reach[depth]
-        floors[size] = floors[size - 1] + depth - (not c.rules.reveal)
-    if counting and not c.rules.reveal:
+        if size > reach[depth]:
+            depth += 1
+            if c.rules.reveal or depth > 1:
+                each += c.prices[max(left - depth + (not c.rules.reveal), 0)]
+        floors[size] = floors[size - 1] + each
+    if counting and not c.rules.reveal and not c.rules.priced:
         for size in range(2, n + 1):
             floors[size] += (size + cells - 3) // (cells - 1)
 
 
 @inline
-def floor_of(c: Context, level: int, members: Array) -> int:
-    """A bound for an unsettled cell of the node at `level`."""
+def floor_of(c: Context, level: int, members: Array, left: int) -> int:
+    """A bound for an unsettled cell of the node at `level`. `left` is the cell's."""
     frame, floors = c.frames[level], c.floors[level]
     if len(members) > frame.room:
         return INF
@@ -123,9 +134,9 @@ def floor_of(c: Context, level: int, members: Array) -> int:
         total = 0
         for rank, member in enumerate(members):
             total += c.weights[member] * (floors[rank + 1] - floors[rank])
-        if not c.rules.reveal and not c.rules.partial:
+        if not c.rules.reveal and not c.rules.partial and not c.rules.priced:
             total = max(total, _huffman(c.weights, members, max(c.reach[level + 1, 2], 2), c.starts))
-    return int(max(total, obvious_cost(c, frame.costing, members)))
+    return int(max(total, obvious_cost(c, frame.costing, members, left)))
 
 
 @kernel

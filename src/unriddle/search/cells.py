@@ -34,7 +34,7 @@ def set_key(c: Context, level: int, members: Array, left: int, key: Array) -> No
         for member in members:
             low += c.marks[member, 0]
             high += c.marks[member, 1]
-    rest = np.uint64(4 * left * (left < len(members)) + c.frames[level].costing + 1)
+    rest = np.uint64(4 * left * (left < len(members) or c.rules.priced) + c.frames[level].costing + 1)
     if c.rules.branching:
         explore = min(c.frames[level].explore, len(members))
         rest += np.uint64(
@@ -84,16 +84,17 @@ def partition(c: Context, level: int, sheet: int, members: Array, column: int) -
 def bound_guess(c: Context, level: int, members: Array, left: int, column: int, best: int) -> int:
     """A bound for the guess without recursion. If it is below `best`, `c.open` lists the cells still in doubt."""
     frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
-    total, count = weight_of(c, frame.costing, members), 0
+    total, count = weight_of(c, frame.costing, members) * c.prices[left], 0
     for i in range(partition(c, level, frame.sheet, members, column)):
         cell = cells[i]
         inside = members_of(c, level, cell)
         if is_settled(c, inside):
             cell.exact = True
-            cell.lower = weight_of(c, frame.costing, inside) if c.rules.reveal and cell.label != WIN else 0
+            naming = c.prices[left - 1] if c.rules.reveal and cell.label != WIN else 0
+            cell.lower = weight_of(c, frame.costing, inside) * naming
             cell.lower = INF if left < 2 and cell.label != WIN else cell.lower
         else:
-            cell.lower = floor_of(c, level, inside) if left > 2 else INF
+            cell.lower = floor_of(c, level, inside, left - 1) if left > 2 else INF
             # `Problem.check` has made sure that some legal guess tells any two candidates apart.
             cell.exact = (cell.size == 2 or (frame.costing == FREE and cell.size < left)) and not c.rules.dead_ends
         total += cell.lower
@@ -138,7 +139,7 @@ def _look_ahead(c: Context, level: int, members: Array, left: int, cell: Any) ->
     # A larger set seldom has an obvious guess, and the scan finds it too unless legality or weights decide.
     if n <= most and (n <= _MIDDLING or c.rules.restricted or heaviest_only) and c.rules.using & OBVIOUS:
         if obvious_member(c, frame.sheet, members, heaviest_only) >= 0:
-            cell.lower, cell.exact = obvious_cost(c, frame.costing, members), True
+            cell.lower, cell.exact = obvious_cost(c, frame.costing, members, left), True
             return
         enough = 2 * n + heaviest_only
     else:

@@ -48,6 +48,7 @@ RULES = _record(
     using=np.int64,  # the pruning rules that are sound here and switched on
     shared=np.bool_,  # other threads search too
     weighted=np.bool_,
+    priced=np.bool_,  # some guess costs other than 1
     least_first=np.bool_,  # see `Options`
     branching=np.int64,  # of the two-phase search; 0 in an exact one
     heuristic=np.int64,
@@ -119,6 +120,7 @@ class Context(NamedTuple):
     # The same for all threads
     table: Array  # uint8 or uint16[]: sheet 0, then each thread's arena for further sheets
     weights: Array  # int64[secret]
+    prices: Array  # int64[left]: what a guess made there costs, for each unit of weight
     answers: Array  # int32[secret]
     marks: Array  # uint64[secret, 2]: random
     features: Array  # uint64[guess, word]

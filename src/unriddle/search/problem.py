@@ -23,6 +23,9 @@ class Problem:
     """One for each candidate."""
     history: History = ()
     """What led here. It matters only where it decides which guesses are legal."""
+    prices: Sequence[int] | None = None
+    """What the first, second, ... guess costs, in place of 1 each; those past the end are free. None is negative.
+    Only `Solver` heeds them, in a workspace of their own."""
 
     def narrowed(self, candidates: Array, history: History) -> "Problem":
         """A later position of a whole game. If all that is left weighs nothing, it is weighed alike."""

@@ -75,7 +75,7 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
         _keep_least(c, level, members)
     if c.rules.branching:
         keep_best_groups(c, level, members, left, tallied)
-    _keep_promising(c, level, members, budget, read_off)
+    _keep_promising(c, level, members, left, budget, read_off)
 
     # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
     if frame.live > _COMPACT_FROM and c.rules.using & SHEETS and not c.rules.branching:
@@ -117,7 +117,7 @@ def _drop_by_tallies(c: Context, level: int, members: Array, budget: int) -> Non
     """The part of the floors that vectorises: members of a cell beyond reach[2] need one more guess than the rest."""
     frame, order, beyond, n = c.frames[level], c.order[level], c.beyond, len(members)
     free, kept, dropped = frame.costing == FREE, 0, frame.dropped
-    if not c.rules.using & SIZES or not (free or c.rules.reveal):
+    if not c.rules.using & SIZES or not (free or (c.rules.reveal and not c.rules.priced)):
         return
     cap = frame.room if free else c.reach[level + 1, 2]
     count_beyond(c.tallies, c.sheets[frame.sheet].width, c.rules.labels, cap, beyond)
@@ -142,7 +142,7 @@ def _keep_least(c: Context, level: int, members: Array) -> None:
 
 
 @kernel
-def _keep_promising(c: Context, level: int, members: Array, budget: int, tallied: bool) -> None:
+def _keep_promising(c: Context, level: int, members: Array, left: int, budget: int, tallied: bool) -> None:
     """Bound and score each live guess by its cells."""
     frame, order, floors, sizes = c.frames[level], c.order[level], c.floors[level], c.by_label
     starts, weight, kept = locate(c, frame.sheet, members), weight_of(c, frame.costing, members), 0
@@ -163,7 +163,7 @@ def _keep_promising(c: Context, level: int, members: Array, budget: int, tallied
                 score, widest = score + c.spread[size] - c.spread[size - 1], max(widest, size)
             for start in starts:
                 sizes[c.table[np.uint64(start + column)]] = 0
-        bound = INF if widest > frame.room else weight + below * (frame.costing != FREE)
+        bound = INF if widest > frame.room else weight * c.prices[left] + below * (frame.costing != FREE)
         if bound >= budget:
             frame.dropped = min(frame.dropped, bound)
             continue

@@ -1,12 +1,10 @@
 """Keeps the best bounds of a search, and passes them to the user's callback."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import get_args
 
 from unriddle import clock
-from unriddle.search.solution import Callback, Progress
-
-Measure = Literal["total", "worst"]
+from unriddle.search.solution import Callback, Measure, Progress
 
 
 class Reporter:
@@ -14,7 +12,7 @@ class Reporter:
         self._callback, self._nodes = callback, nodes
         self._began = clock.now()
         self._measure: Measure = "total"
-        self._bounds: dict[Measure, tuple[int, int | None]] = {"total": (0, None), "worst": (0, None)}
+        self._bounds: dict[Measure, tuple[int, int | None]] = dict.fromkeys(get_args(Measure), (0, None))
 
     def narrow(self, measure: Measure, lower: int = 0, upper: int | None = None) -> None:
         """From now on `measure` is the one reported."""

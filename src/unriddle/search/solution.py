@@ -10,12 +10,15 @@ from unriddle.search.options import Objective
 from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier import Score
 
+Measure: TypeAlias = Literal["total", "worst", "cost"]
+"""`cost` is what the search for a best reply minimises."""
+
 
 @dataclass(frozen=True)
 class Progress:
     """The bounds so far on `measure`. `upper` is None until some strategy is known."""
 
-    measure: Literal["total", "worst"]
+    measure: Measure
     lower: int
     upper: int | None
     nodes: int

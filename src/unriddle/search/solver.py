@@ -87,9 +87,12 @@ class Solver:
             "using": self._sound_rules(beam) & ~self._without,
             "least_first": self._least_first,
             "weighted": self.problem.is_weighted,
+            "priced": self.problem.prices is not None,
             "branching": beam.branching if beam else 0,
             "heuristic": KINDS[beam.heuristic] if beam else 0,
         }
+        if (prices := self.problem.prices) is not None:
+            self.space.prices[: left + 1] = [*prices, *[0] * (left + 1)][left::-1]
         while True:
             self.deadline.check()
             self.space.reset(root, rules, openings, self.problem.revealed)
@@ -110,6 +113,8 @@ class Solver:
             unsound |= ctx.SHEETS
         if self.problem.consistent or beam:
             unsound |= ctx.SUBSETS | ctx.FAMILIES
+        if self.problem.prices is not None:
+            unsound |= ctx.SUBSETS
         if beam:  # it breaks ties by the guesses' numbers, so its values differ between isomorphic sets
             unsound |= ctx.SHAPES
         if not context.families.size or context.rules["partial"]:

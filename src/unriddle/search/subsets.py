@@ -4,7 +4,8 @@ A strategy for a set also serves each subset, in the same number of guesses. So 
 does, plus a guess for each further member. Under `reveal` it is two guesses each, except for one that is guessed first.
 
 That needs the subset to have every legal guess of the set. It fails in consistent play, where a larger set has more,
-and in hard mode unless the set has revealed all that the subset has. It also fails for a two-phase search's values.
+and in hard mode unless the set has revealed all that the subset has. It also fails for a two-phase search's values,
+and under prices, where a guess may be free.
 """
 
 from typing import Any

@@ -49,10 +49,12 @@ class Workspace:
 
         sizes, terms = np.arange(count + 1), entropy_terms(count)
         random = np.random.default_rng(0)
+        self.prices = np.ones(count + 3, np.int64)
         self.signal = _aligned(1, np.dtype(np.int64))
         self._shared: dict[str, Array] = {
             "table": table,
             "weights": self._weights,
+            "prices": self.prices,
             "answers": problem.answers[by_weight],
             "marks": random.integers(0, 2**64, (count, 2), np.uint64),
             "features": np.zeros((0, 0), np.uint64) if game._features is None else game._features,

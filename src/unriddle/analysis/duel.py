@@ -1,0 +1,117 @@
+"""Head-to-head play: each player has a random secret to find, and the fewer guesses wins."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import numpy as np
+
+from unriddle.errors import InputError, TooLargeError
+from unriddle.files import FilePath
+from unriddle.games.game import Game, Goal
+from unriddle.games.weights import Weights, load_weights
+from unriddle.search.memory import plan
+from unriddle.search.options import Options
+from unriddle.search.priced import cost_of, solve_priced
+from unriddle.search.problem import Problem
+from unriddle.search.solution import Callback
+from unriddle.strategy.storage import as_strategy
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier import Score, guesses_needed, replay
+
+_MAX_COST = 1 << 50  # well below the engine's infinity
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The chances of the first player."""
+
+    win: Fraction
+    draw: Fraction
+    loss: Fraction
+    strategies: tuple[Strategy, Strategy]
+    scores: tuple[Score, Score]
+
+
+@dataclass(frozen=True)
+class BestReply:
+    strategy: Strategy
+    duel: Duel
+    """With this strategy as the first player."""
+    optimal: bool
+    """Whether it is proved that no strategy has a greater chance of a win less that of a loss."""
+    seconds: float = field(compare=False)
+
+
+def duel(
+    first: Strategy | FilePath,
+    second: Strategy | FilePath,
+    *,
+    game: str | Game | None = None,
+    goal: Goal | None = None,
+    weights: Weights | None = None,
+) -> Duel:
+    """The exact chances when each draws a secret of its own game, by `weights` if given. Both are verified."""
+    one, other = (_entrant(strategy, game, goal) for strategy in (first, second))
+    ours, theirs = _lengths(one, weights), _lengths(other, weights)
+    outcomes = Counter[int]()
+    for own, weight in ours.items():
+        for rival, rival_weight in theirs.items():
+            outcomes[(own > rival) - (own < rival)] += weight * rival_weight
+    win, draw, loss = (Fraction(outcomes[sign], outcomes.total()) for sign in (-1, 0, 1))
+    scores = replay(one, load_weights(one.game, weights)), replay(other, load_weights(other.game, weights))
+    return Duel(win, draw, loss, (one, other), scores)
+
+
+def best_reply(
+    rival: Strategy | FilePath,
+    *,
+    game: str | Game | None = None,
+    goal: Goal | None = None,
+    weights: Weights | None = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: Callback = None,
+) -> BestReply:
+    """The strategy with the greatest chance of a win, less that of a loss, against `rival`: Tanaka's objective.
+
+    After `time_limit` seconds the best so far is returned, which is never worse than `rival` itself.
+    """
+    options = Options(threads=threads, memory=memory, time_limit=time_limit)
+    rival = _entrant(rival, game, goal)
+    game = rival.game
+    if game._generates or (game._is_charged and not game._ends_by_guessing):
+        raise InputError(f"A best reply needs a table of replies, which {game.spec} does not have. Try a smaller game.")
+    plan(game, game.secret_count, options.thread_count, memory)
+    lengths = _lengths(rival, weights)
+    # One more guess turns a win into a draw, and a draw into a loss, against the rival's games of these two lengths.
+    prices = [lengths[guess - 1] + lengths[guess] for guess in range(1, max(lengths) + 2)]
+    unit = math.gcd(*prices)
+    prices = [price // unit for price in prices]
+    if lengths.total() * sum(prices) > _MAX_COST:
+        raise TooLargeError("These weights are too large for a best reply. Scale them to a sum below ten million.")
+
+    candidates = np.arange(game.secret_count)
+    problem = Problem(game, rival.goal, False, candidates, load_weights(game, weights), prices=prices)
+    cheapest = solve_priced(problem, options, rival.tree, cost_of(lengths, prices), progress)
+    strategy = Strategy(game, rival.goal, cheapest.tree)
+    if (cost := cost_of(_lengths(strategy, weights), prices)) != cheapest.cost:
+        raise RuntimeError(f"The search claims a cost of {cheapest.cost}, but its tree has {cost}. Please report this.")
+    return BestReply(strategy, duel(strategy, rival, weights=weights), cheapest.proved, cheapest.seconds)
+
+
+def _entrant(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:
+    strategy = as_strategy(strategy, game, goal)
+    if not strategy.game._has_average:
+        raise InputError(f"A duel needs the chance of each length of game, and {strategy.game.spec} defines none.")
+    return strategy
+
+
+def _lengths(strategy: Strategy, weights: Weights | None) -> Counter[int]:
+    """From a number of guesses to the weight of the secrets that need it."""
+    needed, lengths = guesses_needed(strategy), Counter[int]()
+    for count, weight in zip(needed, load_weights(strategy.game, weights) or [1] * len(needed), strict=True):
+        lengths[count] += weight
+    return lengths

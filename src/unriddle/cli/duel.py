@@ -1,0 +1,80 @@
+"""The command `duel`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import unriddle
+from unriddle.cli import options
+from unriddle.cli.output import print_facts, print_json
+from unriddle.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from unriddle import Duel
+
+
+def duel(
+    first: Annotated[str, typer.Argument(metavar="FILE", help="A strategy file, in any notation.")],
+    second: Annotated[str | None, typer.Argument(metavar="[FILE]", help="Its opponent.")] = None,
+    best_reply: Annotated[bool, typer.Option("--best-reply", help="Find the best opponent for one file.")] = False,
+    game: options.GameOption = None,
+    goal: options.GoalOption = None,
+    weights: options.WeightsOption = None,
+    time_limit: options.TimeLimitOption = None,
+    threads: options.ThreadsOption = None,
+    memory: options.MemoryOption = None,
+    output: options.OutputOption = None,
+    to: options.ToOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Race two strategies, each on a random secret of its own. The fewer guesses wins.
+
+    The chances are those of the first file, or with --best-reply those of the reply.
+
+    \b
+    Example:
+      unriddle duel best.json knuth.txt
+      unriddle duel best.json --best-reply -o reply.json
+    """
+    from unriddle.strategy.storage import check_output
+
+    if best_reply == (second is not None):
+        raise unriddle.InputError("Give two strategy files, or one and --best-reply.")
+    if second is not None:
+        if (time_limit, threads, memory, output, to) != (None,) * 5:
+            raise unriddle.InputError("--time-limit, --threads, --memory, -o and --to belong to --best-reply.")
+        _show(unriddle.duel(first, second, game=game, goal=goal, weights=weights), (first, second), as_json, {}, {})
+        return
+    rival = unriddle.load_strategy(first, game, goal)
+    check_output(output, to, rival.game, rival.goal)
+    with show_progress() as progress:
+        reply = unriddle.best_reply(
+            rival, weights=weights, time_limit=time_limit, threads=threads, memory=memory, progress=progress
+        )
+    if output is not None:
+        unriddle.save_strategy(reply.strategy, output, to)
+    verdict = "proved optimal" if reply.optimal else "the best found in time, not proved optimal"
+    _show(
+        reply.duel,
+        ("the reply", first),
+        as_json,
+        {"optimal": reply.optimal, "seconds": round(reply.seconds, 4), "file": output},
+        {"Reply": verdict, "Strategy": output or "not saved; add -o FILE"},
+    )
+
+
+def _show(
+    result: "Duel", names: tuple[str, str], as_json: bool, fields: dict[str, object], facts: dict[str, object]
+) -> None:
+    chances = {"win": result.win, "draw": result.draw, "loss": result.loss}
+    if as_json:
+        totals = [score.total for score in result.scores]
+        print_json({name: str(chance) for name, chance in chances.items()} | {"totals": totals} | fields)
+        return
+    players = {
+        role: f"{name}: {strategy.game.spec}, average {float(score.average):.4f}, worst case {score.worst}"
+        for role, name, strategy, score in zip(
+            ("Player", "Opponent"), names, result.strategies, result.scores, strict=True
+        )
+    }
+    print_facts(players | {name.title(): f"{float(p):8.4%}  {p}" for name, p in chances.items()} | facts)
