@@ -91,7 +91,7 @@ def plot_duel(path: str, result: "Duel", names: tuple[str, str]) -> None:
     shares = [{n: 100 * count / score.secrets for n, count in score.distribution.items()} for score in result.scores]
     with _figure(path, " against ".join(dict.fromkeys(game.spec for game in games)), 8, 5.8) as figure:
         top, bottom = figure.subplots(2, height_ratios=(8, 1))
-        _draw_bars(top, games[0], shares, "{:.3g}")
+        _draw_bars(top, games[0], shares, "{:.2f}")
         top.set_ylabel("Secrets, %")
         players = [
             f"{role}: {_label(Path(name).name, 40)}, average {float(score.average):.4f}"
@@ -126,9 +126,13 @@ def _draw_bars(axes: "Axes", game: "Game", distributions: Sequence[Mapping[int, 
         bars = axes.bar(middles, list(distribution.values()), width, color=colour)
         if (most - least + 1) * len(distributions) <= _MAX_LABELLED:
             axes.bar_label(bars, fmt=style, padding=2, fontsize="small")
-    axes.set(xlabel=_guess_axis(game), ylabel="Secrets", xlim=(least - 0.7, most + 0.7))
+    margin = max(0.7, (4 - most + least) / 2)  # a lone bar should not fill the picture
+    axes.set(xlabel=_guess_axis(game), ylabel="Secrets", xlim=(least - margin, most + margin))
     axes.margins(y=0.1)
     axes.locator_params(integer=True, min_n_ticks=1)
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    if most - least < _MAX_LABELLED:
+        axes.set_xticks(range(least, most + 1))
 
 
 def _guess_axis(game: "Game") -> str:
