@@ -8,9 +8,13 @@ import numpy as np
 from unriddle.analysis import ulam
 from unriddle.analysis.advice import advise, whole_game
 from unriddle.analysis.doubts import weigh
+from unriddle.analysis.equilibrium import hardest_weights, secret_weights
+from unriddle.analysis.equilibrium_file import read_equilibrium
 from unriddle.analysis.lies import worst_reply
+from unriddle.analysis.mixtures import Equilibrium
 from unriddle.analysis.position import locate
 from unriddle.errors import InputError, NoStrategyError, TooLargeError
+from unriddle.files import FilePath, read_text
 from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory
 from unriddle.games.lies import LyingGame
@@ -24,12 +28,48 @@ _SHARES = 3
 _LYING_RATE = 0.3
 
 
-def draw_secret(game: str | Game, *, weights: Weights | None = None, seed: int | None = None) -> str:
-    """A random secret, each as likely as its weight. The same seed gives the same secret."""
+def draw_secret(
+    game: str | Game,
+    *,
+    weights: Weights | None = None,
+    seed: int | None = None,
+    equilibrium: bool | Equilibrium | FilePath = False,
+) -> str:
+    """A random secret, each as likely as its weight. The same seed gives the same secret.
+
+    With `equilibrium` it is drawn as that result or file says. True computes one, unless the cache has it.
+    """
     game = load_game(game)
+    if equilibrium is not False:
+        if weights is not None:
+            raise InputError("An equilibrium has a distribution of its own, so weights do not apply.")
+        return draw_hard_secret(game, equilibrium, seed)
     if isinstance(game, UlamGame) and weights is None:
         return str(random.Random(seed).randint(1, game.secret_count))
     return random.Random(seed).choices(game.secrets, load_weights(game, weights))[0]
+
+
+def draw_hard_secret(
+    game: Game,
+    source: bool | Equilibrium | FilePath,
+    seed: int | None,
+    goal: Goal | None = None,
+    consistent: bool = False,
+    cache: bool = True,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> str:
+    """The options count only where the equilibrium is to be computed."""
+    if isinstance(source, bool):
+        weights = hardest_weights(game, goal, consistent, cache, threads, memory)
+    else:
+        found = source if isinstance(source, Equilibrium) else read_equilibrium(str(source), read_text(source))
+        if found.game != game and (game._contents is None or found.game._contents != game._contents):
+            changed = " as it was then" * (found.game.spec == game.spec)
+            raise InputError(f"That equilibrium is for {found.game.spec}{changed}, not for this {game.spec}.")
+        weights = secret_weights(found)
+    whole = sum(weights)
+    return random.Random(seed).choices(game.secrets, [weight / whole for weight in weights])[0]
 
 
 def random_reply(game: Game, history: History, guess: str, secret: str, chance: random.Random) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from unriddle.bench import (
     advice,
     codemaker,
+    equilibrium,
     exact,
     inexact,
     language,
@@ -38,6 +39,7 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "lies": lies.run,
     "static": static.run,
     "codemaker": codemaker.run,
+    "equilibrium": equilibrium.run,
     "startup": startup.run,
 }
 

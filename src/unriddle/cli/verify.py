@@ -2,6 +2,7 @@
 
 import unriddle
 from unriddle.cli import options, plots
+from unriddle.cli.equilibrium import verify_mixture
 from unriddle.cli.output import print_verified
 
 
@@ -16,13 +17,20 @@ def verify(
     """Play a strategy against every secret and score it.
 
     If it is wrong or incomplete, name the first secret on which it fails and exit with 1.
+    For a file from `equilibrium`, replay every tree and show what their mixture guarantees.
 
     \b
     Example:
       unriddle verify best.json --plot guesses.svg
       unriddle verify knuth.txt --game mastermind
     """
-    strategy = unriddle.load_strategy(file, game, goal)
+    from unriddle.strategy.json_format import MixtureError
+
+    try:
+        strategy = unriddle.load_strategy(file, game, goal)
+    except MixtureError as mixture:
+        verify_mixture(file, mixture.text, as_json, game=game, goal=goal, weights=weights, plot=plot)
+        return
     plots.check_plot(plot, strategy.game)
     score = unriddle.verify(strategy, weights=weights)
     if plot is not None:

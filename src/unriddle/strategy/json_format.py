@@ -1,13 +1,14 @@
 """The JSON strategy file. docs/formats.md describes it."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
-from unriddle.games.game import Game, as_goal
+from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.strategy import json_text
 from unriddle.strategy.json_text import Object
@@ -17,6 +18,7 @@ from unriddle.strategy.source import Draft, Source
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 FORMAT = "unriddle-strategy"
+MIXTURE_FORMAT = "unriddle-equilibrium"
 NESTED, SHARED = 1, 2
 """The versions. The second is written only for games that need it."""
 OPENING = r'\{|\[\s*[\]\[{"]'
@@ -25,6 +27,24 @@ _SHAPES = 'A node is {"guess": "..."} with an optional "next", {"secret": "..."}
 
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_MIXTURE = re.compile(rf'"format"\s*:\s*"{MIXTURE_FORMAT}"')
+_Result = TypeVar("_Result")
+
+
+class MixtureError(InputError):
+    """An equilibrium file, where one strategy was expected. It carries the text, since a pipe is read only once."""
+
+    text: str
+
+
+def refuse_mixture(name: str, text: str) -> None:
+    if _MIXTURE.search(text):
+        error = MixtureError(
+            f"{name} holds an equilibrium, not one strategy. "
+            "It is read by `verify`, `play --equilibrium-file` and the function verify_equilibrium."
+        )
+        error.text = text
+        raise error
 
 
 def dumps(strategy: Strategy) -> str:
@@ -33,7 +53,7 @@ def dumps(strategy: Strategy) -> str:
     version = SHARED if game._shares_subtrees else NESTED
     head = {"format": FORMAT, "version": version, "game": game.spec, "goal": strategy.goal}
     tail = "" if game._contents is None else f',\n "contents": {_quote(game._contents)}'
-    return _quote(head)[:-1] + (_shared if version == SHARED else _nested)(strategy) + tail + "}\n"
+    return _quote(head)[:-1] + (_shared if version == SHARED else nested)(strategy) + tail + "}\n"
 
 
 def _shared(strategy: Strategy) -> str:
@@ -49,7 +69,8 @@ def _shared(strategy: Strategy) -> str:
     return ',\n "nodes": [\n' + ",\n".join(lines) + "]"
 
 
-def _nested(strategy: Strategy) -> str:
+def nested(strategy: Strategy) -> str:
+    """The member "tree", after a comma."""
     game, parts = strategy.game, []
     asks_part = strategy.goal == "determine" and any(game.answer(secret) != secret for secret in game.secrets)
     pending: list[str | tuple[str, str, Node | Leaf, int]] = [(",", "tree", strategy.tree, 0)]
@@ -76,19 +97,24 @@ def _nested(strategy: Strategy) -> str:
 
 def read(source: Source, game: Game | None) -> Draft:
     """Only the form is checked. A wrong move or a gap is kept, for the verifier to find."""
-    reader = _Reader(source.text, source.at)
-    try:
-        strategy = reader.strategy(json_text.parse_quickly(source.text[source.at :]), game)
-    except (ValueError, RecursionError):
-        reader.position = source.at
-        try:
-            strategy = reader.strategy(reader.parse(), game)  # again, at any depth and knowing the place
-        except InputError as error:
-            raise type(error)(source.blame(reader.position, str(error))) from None
+    strategy = interpret(source, lambda reader, document: reader.strategy(document, game))
     return Draft(lambda game, goal: strategy.tree, game=strategy.game, goal=strategy.goal)
 
 
-class _Reader:
+def interpret(source: Source, build: "Callable[[Reader, Any], _Result]") -> _Result:
+    """What `build` makes of the document. Its errors are given the reader's place."""
+    reader = Reader(source.text, source.at)
+    try:
+        return build(reader, json_text.parse_quickly(source.text[source.at :]))
+    except (ValueError, RecursionError):
+        reader.position = source.at
+        try:
+            return build(reader, reader.parse())  # again, at any depth and knowing the place
+        except InputError as error:
+            raise type(error)(source.blame(reader.position, str(error))) from None
+
+
+class Reader:
     def __init__(self, text: str, start: int) -> None:
         self.text = text
         self.position = start
@@ -96,21 +122,27 @@ class _Reader:
 
     def strategy(self, document: Any, game: Game | None) -> Strategy:
         _check_format(document)
+        game, goal = self.rules(document, game)
+        if document["version"] == SHARED:
+            return Strategy(game, goal, self._nodes(document.get("nodes"), game))
+        return Strategy(game, goal, self.tree(document, game))
+
+    def rules(self, document: Object, game: Game | None) -> tuple[Game, Goal]:
         if game is None:
             if not isinstance(document.get("game"), str):
                 raise InputError('The file names no game. Add "game": "mastermind:4x6" or the like, or give --game.')
             spec = document["game"]
             game = restore_game(spec, document["contents"]) if "contents" in document else load_game(spec)
-        goal = as_goal(document.get("goal", game.goal))
-        if document["version"] == SHARED:
-            return Strategy(game, goal, self._nodes(document.get("nodes"), game))
-        if not isinstance(document.get("tree"), Object):
+        return game, as_goal(document.get("goal", game.goal))
+
+    def tree(self, holder: Object, game: Game) -> Node | Leaf:
+        if not isinstance(holder.get("tree"), Object):
             raise InputError(f'"tree" is missing or is not a node. {_SHAPES}')
-        return Strategy(game, goal, self._tree(document["tree"], game))
+        return self._tree(holder["tree"], game)
 
     def parse(self) -> Any:
         try:
-            return json_text.parse(self.text, max_nesting=2 * limits.MAX_DEPTH + 2, start=self.position)
+            return json_text.parse(self.text, max_nesting=2 * limits.MAX_DEPTH + 4, start=self.position)
         except json.JSONDecodeError as error:
             self.position = error.pos
             if isinstance(error, json_text.TooDeepError):

@@ -10,6 +10,7 @@ from unriddle.files import FilePath, check_writable, read_text, write_text
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
 from unriddle.strategy.evident import evident_game
+from unriddle.strategy.json_format import refuse_mixture
 from unriddle.strategy.notations import Notation, choose_notation, detect
 from unriddle.strategy.source import Source
 from unriddle.strategy.tree import Strategy
@@ -27,6 +28,7 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
     Counts that disagree with the game are logged as warnings.
     """
     text = read_text(path)
+    refuse_mixture(str(path), text)
     source = Source(str(path), _COMMENT.sub(lambda comment: re.sub(".", " ", comment[0]), text))
     if source.ended:
         raise InputError(f"{path} is empty.")

@@ -21,6 +21,12 @@ def play(
     devil: Annotated[
         bool, typer.Option("--devil", help="The secret keeps changing, to make the game as long as it can be.")
     ] = False,
+    equilibrium: Annotated[
+        bool, typer.Option("--equilibrium", help="Draw the secret as a perfect codemaker does. The first time is slow.")
+    ] = False,
+    equilibrium_file: Annotated[
+        str | None, typer.Option("--equilibrium-file", metavar="FILE", help="The same, from `equilibrium -o FILE`.")
+    ] = None,
     seed: Annotated[
         int | None, typer.Option("--seed", metavar="N", help="Repeats the secret and random moves.")
     ] = None,
@@ -64,7 +70,12 @@ def play(
         )
     if devil and seed is not None and not at_random:
         raise InputError("The devil draws no secret, so --seed does not apply.")
+    source = equilibrium if equilibrium_file is None else equilibrium_file
+    if source is not False and (role == "maker" or devil or weights is not None):
+        other = "--as maker" if role == "maker" else "--devil" if devil else "--weights"
+        raise InputError(f"An equilibrium decides how the program draws its secret, so {other} does not go with it.")
 
+    from unriddle.analysis.codemakers import draw_hard_secret
     from unriddle.cli.play.breaker import Breaker
     from unriddle.cli.play.maker import Maker
     from unriddle.cli.play.setup import Setup
@@ -78,7 +89,11 @@ def play(
     if role == "maker":
         Maker(setup).run()
         return
-    secret = None if devil else unriddle.draw_secret(loaded, weights=setup.weights, seed=seed)
+    secret = None
+    if source is not False:
+        secret = draw_hard_secret(loaded, source, seed, setup.goal, consistent, cache, threads, memory)
+    elif not devil:
+        secret = unriddle.draw_secret(loaded, weights=setup.weights, seed=seed)
     if role == "spectator":
         watch(setup, secret)
     else:

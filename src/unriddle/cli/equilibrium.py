@@ -1,0 +1,152 @@
+"""The command `equilibrium`, and what `verify` shows of its file."""
+
+import sys
+import time
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import unriddle
+from unriddle.cli import options
+from unriddle.cli.output import print_facts, print_json
+from unriddle.errors import InputError
+
+if TYPE_CHECKING:
+    from unriddle import Equilibrium, TreeShare
+
+_PROGRESS_SECONDS = 2
+_MOST_ROWS = 30
+
+
+def equilibrium(
+    game: options.GameArgument,
+    goal: options.GoalOption = None,
+    max_guesses: options.MaxGuessesOption = None,
+    consistent: options.ConsistentOption = False,
+    time_limit: options.TimeLimitOption = None,
+    threads: options.ThreadsOption = None,
+    memory: options.MemoryOption = None,
+    cache: Annotated[
+        bool, typer.Option("--cache/--no-cache", help="Keep the codemaker's distribution for play --equilibrium.")
+    ] = True,
+    output: Annotated[
+        str | None, typer.Option("-o", "--output", metavar="FILE", help="Write both sides' mixes here, as JSON.")
+    ] = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Find the value of the game when both sides draw lots, and how each should draw.
+
+    The codemaker wants many guesses on average, and the codebreaker few.
+
+    \b
+    Example:
+      unriddle equilibrium mastermind -o mix.json
+      unriddle verify mix.json
+    """
+    from unriddle.analysis.equilibrium_file import class_fields
+    from unriddle.files import check_writable
+
+    if output is not None:
+        check_writable(output)
+    found = unriddle.equilibrium(
+        game,
+        goal=goal,
+        max_guesses=max_guesses,
+        consistent=consistent,
+        time_limit=time_limit,
+        threads=threads,
+        memory=memory,
+        cache=cache,
+        progress=_ProgressLines(),
+    )
+    if output is not None:
+        unriddle.save_equilibrium(found, output)
+    if as_json:
+        mixture = [
+            {"probability": str(tree.probability), "first": _first(tree), "means": [*map(str, tree.means)]}
+            for tree in found.mixture
+        ]
+        value = None if found.value is None else str(found.value)
+        bounds = {"lower_bound": str(found.lower_bound), "upper_bound": str(found.upper_bound)}
+        mixes = {"classes": class_fields(found), "mixture": mixture}
+        rest = {"seconds": round(found.seconds, 4), "file": output}
+        print_json(_rule_fields(found) | {"value": value, "optimal": found.optimal} | bounds | mixes | rest)
+        return
+    facts: dict[str, object] = {"Game": _rules(found), "Value": f"{_number(found.lower_bound)}, proved"}
+    if not found.optimal:
+        facts["Value"] = "not proved: the bounds do not meet"
+        facts |= {"At least": _number(found.lower_bound), "At most": _number(found.upper_bound)}
+    print_facts(facts | {"Search": f"{found.seconds:.2f} s", "Written to": output})
+    _print_table(
+        "The codemaker draws a class, then any of its secrets.",
+        ("Class of", "Secrets", "Probability"),
+        [(share.example, str(share.size), _number(share.probability)) for share in found.classes],
+    )
+    _print_table(
+        "The codebreaker draws a tree, and plays it under a random symmetry of the game.",
+        ("Tree", "Opening", "Probability"),
+        [(str(n), _first(tree) or "none", _number(tree.probability)) for n, tree in enumerate(found.mixture, 1)],
+    )
+
+
+def verify_mixture(file: str, text: str, as_json: bool, **refused: object) -> None:
+    """`refused` holds the options of `verify` that are for single strategies."""
+    from unriddle.analysis.equilibrium_file import read_equilibrium
+
+    for name, value in refused.items():
+        if value is not None:
+            raise InputError(f"{file} holds an equilibrium, to which --{name} does not apply.")
+    found = read_equilibrium(file, text)
+    secrets, trees = found.game.secret_count, len(found.mixture)
+    if as_json:
+        print_json(_rule_fields(found) | {"secrets": secrets, "trees": trees, "guarantee": str(found.upper_bound)})
+        return
+    print_facts(
+        {
+            "Game": _rules(found),
+            "Trees": f"{trees}, valid on every secret",
+            "Guarantee": f"{_number(found.upper_bound)} on average, against the worst secret",
+            "Lower bound": f"{_number(found.lower_bound)} as stated; only a search can confirm it",
+        }
+    )
+
+
+class _ProgressLines:
+    def __init__(self) -> None:
+        self._began, self._due = time.monotonic(), float(_PROGRESS_SECONDS)
+
+    def __call__(self, lower: float, upper: float) -> None:
+        if (seconds := time.monotonic() - self._began) >= self._due:
+            self._due = max(seconds + _PROGRESS_SECONDS, seconds * 1.1)
+            print(f"{seconds:.0f} s  Value between {lower:.6f} and {upper:.6f}", file=sys.stderr)
+
+
+def _rule_fields(found: "Equilibrium") -> dict[str, object]:
+    rules = {"max_guesses": found.max_guesses, "consistent": found.consistent}
+    return {"game": found.game.spec, "goal": found.goal, **rules}
+
+
+def _rules(found: "Equilibrium") -> str:
+    limit = "" if found.max_guesses is None else f", within {found.max_guesses}"
+    return f"{found.game.spec}, goal {found.goal}{limit}{', consistent' * found.consistent}"
+
+
+def _first(tree: "TreeShare") -> str | None:
+    return tree.strategy.tree.guess if isinstance(tree.strategy.tree, unriddle.Node) else None
+
+
+def _number(number: Fraction) -> str:
+    if number.denominator > 10**12:
+        return f"about {float(number):.12f}"
+    return str(number) if number.denominator == 1 else f"{number} ({float(number):.6f})"
+
+
+def _print_table(title: str, header: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+    shown = [header, *rows[:_MOST_ROWS]]
+    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+    print(f"\n{title}")
+    for row in shown:
+        print("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+    if len(rows) > _MOST_ROWS:
+        print(f"  and {len(rows) - _MOST_ROWS} more, which --json lists")
