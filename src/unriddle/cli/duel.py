@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import unriddle
-from unriddle.cli import options
+from unriddle.cli import options, plots
 from unriddle.cli.output import print_facts, print_json
 from unriddle.cli.progress import show_progress
 
@@ -25,6 +25,7 @@ def duel(
     memory: options.MemoryOption = None,
     output: options.OutputOption = None,
     to: options.ToOption = None,
+    plot: options.PlotOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Race two strategies, each on a random secret of its own. The fewer guesses wins.
@@ -33,17 +34,19 @@ def duel(
 
     \b
     Example:
-      unriddle duel best.json knuth.txt
+      unriddle duel best.json knuth.txt --plot duel.svg
       unriddle duel best.json --best-reply -o reply.json
     """
     from unriddle.strategy.storage import check_output
 
     if best_reply == (second is not None):
         raise unriddle.InputError("Give two strategy files, or one and --best-reply.")
+    plots.check_plot(plot, output=output)
     if second is not None:
         if (time_limit, threads, memory, output, to) != (None,) * 5:
             raise unriddle.InputError("--time-limit, --threads, --memory, -o and --to belong to --best-reply.")
-        _show(unriddle.duel(first, second, game=game, goal=goal, weights=weights), (first, second), as_json, {}, {})
+        result = unriddle.duel(first, second, game=game, goal=goal, weights=weights)
+        _show(result, (first, second), plot, as_json, {}, {})
         return
     rival = unriddle.load_strategy(first, game, goal)
     check_output(output, to, rival.game, rival.goal)
@@ -57,6 +60,7 @@ def duel(
     _show(
         reply.duel,
         ("the reply", first),
+        plot,
         as_json,
         {"optimal": reply.optimal, "seconds": round(reply.seconds, 4), "file": output},
         {"Reply": verdict, "Strategy": output or "not saved; add -o FILE"},
@@ -64,8 +68,15 @@ def duel(
 
 
 def _show(
-    result: "Duel", names: tuple[str, str], as_json: bool, fields: dict[str, object], facts: dict[str, object]
+    result: "Duel",
+    names: tuple[str, str],
+    plot: str | None,
+    as_json: bool,
+    fields: dict[str, object],
+    facts: dict[str, object],
 ) -> None:
+    if plot is not None:
+        plots.plot_duel(plot, result, names)
     chances = {"win": result.win, "draw": result.draw, "loss": result.loss}
     if as_json:
         totals = [score.total for score in result.scores]
