@@ -6,13 +6,14 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+import typer
 
 import unriddle
 from unriddle.cli import main
+from unriddle.cli.app import app
 from unriddle.cli.options import parse_size
 
-COMMANDS = "solve", "advise", "grade", "verify", "convert", "complete", "info", "classes", "play", "puzzle", "bench"
-COMMANDS += ("games",)
+COMMANDS = sorted(typer.main.get_command(app).commands)
 
 
 @pytest.fixture

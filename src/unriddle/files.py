@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
@@ -125,20 +125,34 @@ def check_writable(path: FilePath) -> None:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    """Write UTF-8 so that the file holds either its old content or all of the new."""
+    with writing(path) as file:
+        file.write(text.encode())
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[BinaryIO]:
+    """A file to write, such that `path` holds either its old content or all of the new."""
     with _explained("write", path):
         target = _replaceable(path)
         if target is None:
-            _expand(path).write_bytes(text.encode())
+            with _expand(path).open("wb") as file:
+                yield file
             return
         with _draft(target) as draft:
             with draft.open("xb") as file:
-                file.write(text.encode())
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+
+
+def cache_folder() -> Path:
+    """For results that can be worked out again. It may not exist yet."""
+    import platformdirs
+
+    return Path(os.environ.get("UNRIDDLE_CACHE") or platformdirs.user_cache_dir("unriddle"))
 
 
 def _replaceable(path: FilePath) -> Path | None:

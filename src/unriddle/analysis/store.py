@@ -6,14 +6,13 @@ reads as a miss, and a file that SQLite rejects is replaced. No failure here rea
 
 import hashlib
 import json
-import os
 import sqlite3
 from collections import OrderedDict
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-import platformdirs
+from unriddle.files import cache_folder
 
 _VERSION = 1
 """Part of the file's name. Raise it when an entry's meaning changes, or a fault in the search is corrected."""
@@ -57,7 +56,7 @@ def _digest(key: str, content: bytes) -> str:
 
 
 def _path() -> Path:
-    return Path(os.environ.get("UNRIDDLE_CACHE") or platformdirs.user_cache_dir("unriddle"), f"positions-{_VERSION}.db")
+    return cache_folder() / f"positions-{_VERSION}.db"
 
 
 def _execute(statement: str, *values: object) -> list[Any]:

@@ -162,15 +162,5 @@ def _figure(path: str, title: str, width: float, height: float) -> Iterator["Fig
         yield figure
         picture = io.BytesIO()
         figure.savefig(picture, format=_format(path), metadata={"Date": None})
-    _write(path, picture.getvalue())
-
-
-def _write(path: str, data: bytes) -> None:
-    """As `files.write_text`, for bytes."""
-    with files._explained("write", path):
-        if (target := files._replaceable(path)) is None:
-            files._expand(path).write_bytes(data)
-            return
-        with files._draft(target) as draft:
-            draft.write_bytes(data)
-            draft.replace(target)
+    with files.writing(path) as file:
+        file.write(picture.getvalue())
