@@ -100,7 +100,7 @@ class _Search:
         self._problem, self._options, self._progress = problem, options, progress
         self._began, self._deadline = clock.now(), Deadline.after(options.time_limit)
         self.groups = SecretGroups(problem.game)
-        self._matrix, self._sizes = MatrixGame(self.groups.sizes), np.array(self.groups.sizes)
+        self._matrix, self._sizes = MatrixGame(self.groups.sizes, self._deadline), np.array(self.groups.sizes)
         self._trees: dict[tuple[int, ...], Strategy] = {}
         self._lower, self.weights = Fraction(), [1] * len(self._sizes)
         """The best lower bound, and for each class the weight of a secret in the distribution that has it."""
@@ -109,12 +109,12 @@ class _Search:
     def run(self) -> Equilibrium:
         self._add(*self._respond(self.weights, quick=False, share=1 / 3))
         with suppress(OutOfTimeError, NotFoundError):
-            while not self._is_proved() and (self._improve_quickly() or self._improve()):
-                pass
+            while True:
+                if self._matrix.estimate()[0] < self._lower + _NOISE and (found := self._result()).optimal:
+                    return found
+                if not (self._improve_quickly() or self._improve()):
+                    break
         return self._result()
-
-    def _is_proved(self) -> bool:
-        return self._matrix.estimate()[0] < self._lower + _NOISE and self._result().optimal
 
     def _improve_quickly(self) -> bool:
         value, chances = self._matrix.estimate()

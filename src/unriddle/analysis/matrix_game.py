@@ -10,16 +10,19 @@ from fractions import Fraction
 import highspy
 import numpy as np
 
+from unriddle.clock import Deadline
 from unriddle.games.game import Array
 
 _TOLERANCE = 1e-9
+_ALWAYS_SOLVED = 60
+"""So many equations take no time worth counting. More are given up at the deadline."""
 
 
 class MatrixGame:
     """Minimise v, where no class needs more than v guesses on average. Column 0 is v, and the last row sums the mix."""
 
-    def __init__(self, sizes: Sequence[int]) -> None:
-        self._sizes = sizes
+    def __init__(self, sizes: Sequence[int], deadline: Deadline) -> None:
+        self._sizes, self._deadline = sizes, deadline
         self.totals: list[tuple[int, ...]] = []
         """[tree][class]: the guesses, summed over the class."""
         self._rows = np.arange(len(sizes) + 1, dtype=np.int32)
@@ -38,7 +41,8 @@ class MatrixGame:
         self._highs.run()
 
     def means(self, totals: Sequence[int]) -> Array:
-        return np.array(totals) / np.array(self._sizes)
+        means: Array = np.divide(totals, self._sizes)
+        return means
 
     def estimate(self) -> tuple[float, Array]:
         """The value, and the chance of each class."""
@@ -49,14 +53,15 @@ class MatrixGame:
         """The chance of each tree: the mix of the basic ones that levels the tight classes."""
         trees, classes = self._basis()
         rows = [[self.totals[tree][each] for tree in trees] + [-self._sizes[each], 0] for each in classes]
-        return _spread(_solve([*rows, [1] * len(trees) + [0, 1]]), trees, self._highs.getSolution().col_value[1:])
+        chances = _solve([*rows, [1] * len(trees) + [0, 1]], self._deadline)
+        return _spread(chances, trees, self._highs.getSolution().col_value[1:])
 
     def maker(self) -> list[Fraction]:
         """The chance of each class: the mix of the tight ones that levels the basic trees."""
         trees, classes = self._basis()
         sizes = [self._sizes[each] for each in classes]
         rows = [[self.totals[tree][each] for each in classes] + [-1, 0] for tree in trees]
-        per_secret = _solve([*rows, [*sizes, 0, 1]])
+        per_secret = _solve([*rows, [*sizes, 0, 1]], self._deadline)
         chances = [chance * size for chance, size in zip(per_secret, sizes, strict=False)]
         return _spread(chances, classes, self.estimate()[1].tolist())
 
@@ -68,20 +73,20 @@ class MatrixGame:
 
 def _spread(values: Sequence[Fraction], places: Sequence[int], rough: Sequence[float]) -> list[Fraction]:
     """A true distribution, whatever the basis was. `rough` stands in where that gave nothing."""
-    known = dict(zip(places, values, strict=False)) or dict(enumerate(map(Fraction, rough)))
+    known = dict(zip(places, values, strict=False)) or dict(enumerate(Fraction(round(x * 10**12)) for x in rough))
     chances = [max(known.get(place, Fraction()), Fraction()) for place in range(len(rough))]
     total = sum(chances)
     return [chance / total if total else Fraction(1, len(chances)) for chance in chances]
 
 
-def _solve(equations: list[list[int]]) -> list[Fraction]:
+def _solve(equations: list[list[int]], deadline: Deadline) -> list[Fraction]:
     """Each ends in its right side. Empty unless they have one solution. Bareiss's divisions leave no remainder."""
     table, previous = np.array(equations, object), 1
     if table.shape[1] != len(table) + 1:
         return []
     for step in range(len(table)):
         usable = step + np.flatnonzero(table[step:, step])
-        if not len(usable):
+        if not len(usable) or (len(table) > _ALWAYS_SOLVED and deadline.left <= 0):
             return []
         table[[step, usable[0]]] = table[[usable[0], step]]
         row = table[step, step:].copy()
