@@ -60,6 +60,9 @@ if TYPE_CHECKING:
     from unriddle.games.game import Goal as Goal
     from unriddle.games.load import load_game as load_game
     from unriddle.games.weights import Weights as Weights
+    from unriddle.proofs.formulas.formula import Formula as Formula
+    from unriddle.proofs.formulas.formula import equations as equations
+    from unriddle.proofs.formulas.formula import formula as formula
     from unriddle.search.options import Heuristic as Heuristic
     from unriddle.search.options import Method as Method
     from unriddle.search.options import Objective as Objective
@@ -115,6 +118,7 @@ _MODULES = {
     "games.game": ("Game", "Goal"),
     "games.load": ("load_game",),
     "games.weights": ("Weights",),
+    "proofs.formulas.formula": ("Formula", "equations", "formula"),
     "search.options": ("Heuristic", "Method", "Objective", "Pruning", "Scoring"),
     "search.solution": ("Progress", "Solution"),
     "search.solve": ("solve",),

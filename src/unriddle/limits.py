@@ -14,6 +14,7 @@ MAX_TOTAL_WEIGHT = 10**12
 """Keeps every weighted total far inside 64 bits."""
 MAX_LIES = 7
 """Spare lies are counted in three bits."""
+MAX_FORMULA_PEGS = 3
 MAX_THREADS = 1_024
 MAX_FILE_BYTES = 256 << 20
 MAX_GAME_CHARACTERS = 4 << 20

@@ -1,0 +1,1 @@
+"""Proofs that stand apart from the search: formulas for every number of colours, and certificates."""

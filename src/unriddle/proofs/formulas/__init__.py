@@ -1,0 +1,1 @@
+"""Formulas for every number of colours, after Peczarski. docs/formulas.md has the method."""

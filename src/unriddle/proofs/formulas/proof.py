@@ -1,0 +1,77 @@
+"""One game's system, values and proof together, kept for the life of the process."""
+
+import logging
+import threading
+from functools import cache, cached_property
+
+from unriddle import clock
+from unriddle.games.game import Array
+from unriddle.proofs.formulas.catalogue import Catalogue
+from unriddle.proofs.formulas.induction import Table, prove
+from unriddle.proofs.formulas.real import RealGame
+from unriddle.proofs.formulas.shelf import TOTAL
+from unriddle.proofs.formulas.system import System, system_of
+
+_SAY_EVERY = 5.0  # seconds
+LOCK = threading.RLock()
+"""Hold it while using a `Proof`: the kernels share their scratch."""
+
+
+class _Notices:
+    """Passes on what a long step is doing, now and then."""
+
+    def __init__(self) -> None:
+        self._due = clock.now() + _SAY_EVERY
+
+    def __call__(self, step: str) -> None:
+        if clock.now() >= self._due:
+            self._due = clock.now() + _SAY_EVERY
+            logging.getLogger("unriddle").info("%s", step)
+
+
+class Proof:
+    def __init__(self, pegs: int, repeats: bool, measure: int) -> None:
+        self.catalogue, self.system = _system(pegs, repeats)
+        self.table = Table(self.system, repeats, measure, _Notices())
+        self.fit, self.objections = prove(self.table)
+        self.real = RealGame(self.catalogue, measure, self.values)
+
+    def values(self, m: int) -> Array:
+        """[pattern]: its exact value with the additional colour."""
+        return self.table.at(m) if m < self.fit.base or self.objections else self.fit.at(m)
+
+    @cached_property
+    def horizon(self) -> int:
+        """If the real game meets the bound for the last period of n below this, it does for every greater n.
+
+        At such an n, a position without ample dead colours has m at least `degree` periods into the induction's step.
+        Those positions are finitely many. Ask the same questions there with a period more of colours, as is legal.
+        For the total, each has no slack at that m. Its slack has no negative coefficient, so it has none at all, and
+        the strategy stays optimal. For the worst case, each line of play grows by the slope of the pattern where it
+        leaves those positions, and `real_objections` checks that none is steeper than the whole game's.
+        """
+        catalogue, fit = self.catalogue, self.fit
+        explicit = int(catalogue.forms["colours"][catalogue.shelf.patterns[: catalogue.pattern_count]].max())
+        return fit.base + 2 * catalogue.pegs + fit.period * (fit.degree + 1) + explicit + catalogue.ample
+
+    def real_objections(self) -> list[str]:
+        found = [
+            f"At n = {n} the real game does not meet the bound."
+            for n in range(self.horizon - self.fit.period, self.horizon)
+            if self.real.whole(n) != self.values(n)[0]
+        ]
+        slopes = self.fit.coefficients[:, 1]
+        if self.table.measure != TOTAL and slopes.max() > slopes[:, 0].min():
+            found.append("Some pattern's worst case grows faster than the whole game's.")
+        return found
+
+
+@cache
+def proof_of(pegs: int, repeats: bool, measure: int) -> Proof:
+    return Proof(pegs, repeats, measure)
+
+
+@cache
+def _system(pegs: int, repeats: bool) -> tuple[Catalogue, System]:
+    catalogue = Catalogue(pegs, repeats)
+    return catalogue, system_of(catalogue, _Notices())

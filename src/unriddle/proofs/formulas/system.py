@@ -1,0 +1,98 @@
+"""The system of recurrences: every pattern, and an equation for each of its questions."""
+
+import functools
+import hashlib
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from unriddle import files
+from unriddle.errors import InputError
+from unriddle.games.game import Array
+from unriddle.proofs.formulas.catalogue import Catalogue
+from unriddle.proofs.formulas.shelf import TOTAL, WORST
+
+Say = Callable[[str], None]
+"""Told what a long step is doing."""
+
+
+class System(NamedTuple):
+    """With m colours in a star, a pattern's value is the least over its equations with `fresh` <= m:
+
+        total: its candidates + `finite` + the sum of its children's totals at m - `fresh`
+        worst: 1 + the greatest of `finite` and its children's worst cases at m - `fresh`
+
+    A question that leaves the pattern as it is cannot be best, and is left out. Of those that differ only in `finite`,
+    the least stands for all. So a child has a smaller m, or the same m and fewer clauses.
+    """
+
+    generated: Array  # int64[1]: questions, before any is left out
+    clauses: Array  # uint16[]
+    clause_ends: Array  # int64[pattern]
+    stars: Array  # int64[pattern, k]: its clauses with k stars
+    firsts: Array  # int64[pattern + 1]: where its equations start
+    fresh: Array  # uint8[equation]
+    children: Array  # int16[equation, rank]: patterns, falling, then -1
+    finite: Array  # int16[equation, measure]: what the cells without a star cost
+
+
+def system_of(catalogue: Catalogue, say: Say) -> System:
+    """From the user's cache if it is there. A new `catalogue` is left with every pattern, under the same numbers."""
+    path = cache_path(catalogue.pegs, catalogue.repeats)
+    try:
+        with np.load(path, allow_pickle=False) as stored:
+            system = System(*(stored[name] for name in System._fields))
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        system = generate(catalogue, say)
+        with suppress(OSError, InputError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with files.writing(path) as file:
+                np.savez(file, **system._asdict())
+    else:
+        for clauses in np.split(system.clauses, system.clause_ends[:-1]):
+            catalogue.form_of(clauses)
+    return system
+
+
+def cache_path(pegs: int, repeats: bool) -> Path:
+    return files.cache_folder() / "patterns" / f"{'mastermind' if repeats else 'ab'}-{pegs}-{_digest()}.npz"
+
+
+@functools.cache
+def _digest() -> str:
+    """Of the code that makes the system, so that no upgrade reads a stale one."""
+    names = "shelf", "forms", "finite", "splitting", "catalogue", "system"
+    return hashlib.sha256(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in names)).hexdigest()[
+        :12
+    ]
+
+
+def generate(catalogue: Catalogue, say: Say) -> System:
+    equations: list[tuple[Array, Array, Array]] = []
+    generated, widest = 0, catalogue.pegs * (catalogue.pegs + 1) // 2  # the replies that leave room for a star
+    while (number := len(equations)) < catalogue.pattern_count:
+        say(f"Pattern {number:,} of {catalogue.pattern_count:,} so far, {generated:,} equations")
+        splits = catalogue.split_form(catalogue.pattern(number))
+        generated += len(splits.questions)
+        children = -np.sort(-catalogue.forms["number"][splits.cells], axis=1)[:, :widest]
+        totals, worsts = (catalogue.finite_costs(splits.cells, measure) for measure in (TOTAL, WORST))
+        useful = (splits.fresh > 0) | (children != number).all(axis=1)
+        keys = np.column_stack([splits.fresh, children])[useful]
+        order = np.lexsort(keys.T)
+        keys, finite = keys[order], np.column_stack([totals.sum(axis=1), worsts.max(axis=1)])[useful][order]
+        firsts = np.flatnonzero(np.r_[True, (keys[1:] != keys[:-1]).any(axis=1)])
+        least = np.minimum.reduceat(finite, firsts)
+        equations.append((keys[firsts, 0].astype(np.uint8), keys[firsts, 1:].astype(np.int16), least.astype(np.int16)))
+    patterns = [catalogue.clauses(catalogue.pattern(number)) for number in range(len(equations))]
+    return System(
+        np.array([generated]),
+        np.concatenate(patterns),
+        np.cumsum([len(clauses) for clauses in patterns]),
+        np.array([catalogue.stars(clauses) for clauses in patterns]),
+        np.cumsum([0, *(len(fresh) for fresh, _, _ in equations)]),
+        *map(np.concatenate, zip(*equations, strict=True)),
+    )
