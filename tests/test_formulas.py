@@ -28,25 +28,30 @@ def by_thirds(denominator, *cases):
     return lambda n: Fraction(sum(c * n**power for power, c in enumerate(cases[n % 3][::-1])), denominator)
 
 
-PUBLISHED = [
+# These two are the theorem of docs/formulas.md. The others are published.
+MASTERMIND_3 = (81, 1084, -1557, -22500, 304884), (81, 1084, -1533, -23604, 321404), (81, 1084, -1419, -26430, 321376)
+AB_3 = (27, 266, -1893, 3744, 1080), (27, 266, -1923, 4506, -2876), (27, 266, -1899, 3450, 4292)
+KNOWN = [
     ("mastermind", 1, "average", 1, lambda n: n * (n + 1) // 2),
     ("ab", 1, "average", 1, lambda n: n * (n + 1) // 2),
     ("mastermind", 2, "average", 3, by_parity((8, 51, -74, 48), (8, 51, -80, 69), 24)),
     ("ab", 2, "average", 2, by_parity((4, 21, -76, 72), (4, 21, -82, 105), 12)),
     ("mastermind", 2, "worst", 2, lambda n: n // 2 + 2),
     ("ab", 2, "worst", 2, lambda n: (n + 1) // 2 + 1),
+    pytest.param("mastermind", 3, "average", 44, by_thirds(324, *MASTERMIND_3), marks=slow),
+    pytest.param("ab", 3, "average", 15, by_thirds(108, *AB_3), marks=slow),
     pytest.param("mastermind", 3, "worst", 5, lambda n: (n - 1) // 3 + 4, marks=slow),
     pytest.param("ab", 3, "worst", 6, lambda n: n // 3 + 3 if n <= 7 else (n + 1) // 3 + 3, marks=slow),
 ]
 
 
-@pytest.mark.parametrize(("family", "pegs", "objective", "start", "known"), PUBLISHED)
-def test_published_formulas(family, pegs, objective, start, known):
+@pytest.mark.parametrize(("family", "pegs", "objective", "start", "known"), KNOWN)
+def test_known_formulas(family, pegs, objective, start, known):
     found = formula(family, pegs, objective=objective)
     assert (found.proved, found.start) == (True, start)
-    for n in *range(start, 40), 1000, 10**30 + 1:
+    for n in *range(start, 60), 1000, 10**30 + 1:
         assert found.at(n) == known(n)
-    for n in range(start, 20):
+    for n in range(start, start + 6):
         assert eval(found.floor or found.formulas[n % found.period], {"n": Fraction(n)}) == known(n)
 
 
@@ -72,7 +77,7 @@ def test_agrees_with_brute_force(family, colours, objective):
     proof = proof_of(2, repeats, measure)
     for value, spare in (formula(family, 2, objective=objective).at(colours), 0), (proof.values(colours)[0], 1):
         rules = reference.Rules(secrets, reference.codes("12345"[: colours + spare], 2, repeats, True), reference.pegs)
-        assert value == reference.optimum(rules, objective)
+        assert [value] == [*reference.optimum(rules, objective).values()]
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
