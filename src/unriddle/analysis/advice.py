@@ -3,25 +3,27 @@
 import dataclasses
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 import numpy as np
 
-from unriddle.analysis import fibble, lies, ulam
+from unriddle.analysis import fibble, lies, patterns, ulam
 from unriddle.analysis.doubts import Doubt, Evidence, Layer, weigh, weigh_ranges
-from unriddle.analysis.position import locate
+from unriddle.analysis.position import locate, read_rows
 from unriddle.analysis.unlisted import look_ahead
 from unriddle.analysis.verdict import Best, Verdict, judge
 from unriddle.clock import Deadline
-from unriddle.errors import InputError, NoStrategyError, TooLargeError
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
 from unriddle.files import FilePath
 from unriddle.games.fibble import FibbleGame
 from unriddle.games.game import Game, Goal, History, as_goal
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
 from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
+from unriddle.games.pegs import PegGame
 from unriddle.games.reasoner import Reasoner
 from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
@@ -32,6 +34,9 @@ from unriddle.search.solve import solve_problem
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier import replay
+
+_TRIAL_SECONDS = 3.0
+"""For the search, where patterns can take over."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Advice:
     guess: str | None
     """None once the game is over: the secret was guessed or, under `determine`, the answer is known."""
     total: int | None
-    """Over the candidates, counting this guess and those after it. None with lies, or too many secrets to list."""
+    """Over the candidates, counting this guess and those after it. None where it is not computed, as with lies."""
     average: Fraction | None
     worst: int | None
     optimal: bool
@@ -65,7 +70,7 @@ class Advice:
     """Why `guess` is better, where it cannot be the secret."""
     cells: Mapping[str, int] = field(default_factory=dict)
     """For each reply that `guess` could get, how many candidates give it."""
-    source: Literal["search", "cache", "strategy"] = field(default="search", compare=False)
+    source: Literal["search", "cache", "strategy", "patterns"] = field(default="search", compare=False)
     seconds: float = field(default=0.0, compare=False)
     count: int | None = field(kw_only=True)
     """How many candidates there are. None if the time ran out before they were counted."""
@@ -141,8 +146,18 @@ def advise(
                 f"{game.spec} has too many secrets to list for --method, --max-guesses, --weights or --strategy."
             )
         return _unlisted(game, game._reasoner, history, options)
+    is_free = method == "exact" and objective != "worst-then-average" and max_guesses is None and strategy is None
+    if is_free and (covered := patterns.covering(game, goal, consistent, weights)):
+        return _by_patterns(covered, read_rows(game, history), options, cache, progress)
     followed = None if strategy is None else as_strategy(strategy, game, goal)
     whole = whole_game(game, followed.goal if followed else goal, consistent, weights)
+    return _by_search(whole, history, options, followed, cache, progress)
+
+
+def _by_search(
+    whole: Problem, history: TypedHistory, options: Options, followed: Strategy | None, cache: bool, progress: Callback
+) -> Advice:
+    game = whole.game
     rows, candidates = locate(whole.game, history)
     problem = whole.narrowed(candidates, rows)
     if is_over(problem):
@@ -150,9 +165,39 @@ def advise(
         return Advice(
             game, rows, names, None, 0, Fraction(0), 0, True, 0, count=len(names), answer=game.answer(names[0])
         )
-    if followed and first is None and (verdict := _follow(followed, problem, options)):
+    if followed and options.first is None and (verdict := _follow(followed, problem, options)):
         return dataclasses.replace(_describe(problem, verdict), source="strategy")
     return _describe(problem, best_from(whole, problem, options, cache, progress))
+
+
+def _by_patterns(game: PegGame, rows: History, options: Options, cache: bool, progress: Callback) -> Advice:
+    left, start = patterns.Candidates.after(game, rows), time.perf_counter()
+    names = tuple(left) if left.are_few else ()
+    if rows and rows[-1][1] == game.winning_reply:
+        return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=1, answer=names[0])
+    if left.suit_search:
+        trial = dataclasses.replace(options, time_limit=min(options.time_limit or _TRIAL_SECONDS, _TRIAL_SECONDS))
+        with suppress(NotFoundError, TooLargeError):
+            advice = _by_search(whole_game(game, None, False, None), rows, trial, None, cache, progress)
+            if advice.optimal:
+                return advice
+    value, guess = left.best(options.objective, None if options.first is None else game.parse_guess(options.first))
+    total, worst = (None, value) if options.objective == "worst" else (value, None)
+    return Advice(
+        game,
+        rows,
+        names,
+        guess,
+        total,
+        None if total is None else Fraction(total, len(left)),
+        worst,
+        True,
+        value,
+        cells=_largest_first({reply: len(cell) for reply, cell in left.cells(guess).items()}),
+        source="patterns",
+        seconds=time.perf_counter() - start,
+        count=len(left),
+    )
 
 
 def check_objective(game: Game, options: Options, weights: Weights | None) -> None:

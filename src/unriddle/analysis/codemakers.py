@@ -5,14 +5,14 @@ import time
 
 import numpy as np
 
-from unriddle.analysis import ulam
+from unriddle.analysis import patterns, ulam
 from unriddle.analysis.advice import advise, whole_game
 from unriddle.analysis.doubts import weigh
 from unriddle.analysis.equilibrium import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium_file import read_equilibrium
 from unriddle.analysis.lies import worst_reply
 from unriddle.analysis.mixtures import Equilibrium
-from unriddle.analysis.position import locate
+from unriddle.analysis.position import locate, read_rows
 from unriddle.errors import InputError, NoStrategyError, TooLargeError
 from unriddle.files import FilePath, read_text
 from unriddle.games.game import Game, Goal, History, as_goal
@@ -46,6 +46,8 @@ def draw_secret(
         return draw_hard_secret(game, equilibrium, seed)
     if isinstance(game, UlamGame) and weights is None:
         return str(random.Random(seed).randint(1, game.secret_count))
+    if patterns.covering(game, None, False, weights):
+        return game._secret_at(random.Random(seed).choices(range(game.secret_count))[0])
     return random.Random(seed).choices(game.secrets, load_weights(game, weights))[0]
 
 
@@ -118,6 +120,11 @@ def devil_reply(
         return ulam.devil_reply(game, history, guess, time_limit)
     if isinstance(game, LyingGame):
         return worst_reply(game, weigh(game, history), game.parse_guess(guess), options, cache)
+    if covered := patterns.covering(game, goal, consistent, None):
+        history = read_rows(game, history)
+        left = patterns.Candidates.after(covered, history)
+        if not left.suit_search or covered.length < 3:  # only the patterns of three pegs are worth avoiding
+            return left.devil_reply(game.parse_guess(guess))
     whole = whole_game(game, goal, consistent, None)
     game, goal = whole.game, whole.goal
     rows, candidates = locate(game, history)

@@ -37,6 +37,16 @@ def diagnose(game: Game, rows: Sequence[Row], ordered: bool = True) -> Contradic
     return ContradictionError("\n".join(lines), suspects, variants)
 
 
+def diagnose_unlisted(rows: History, at: int, suspects: Sequence[Suspect]) -> ContradictionError:
+    """The error where the secrets are not listed, and the row with index `at` leaves none."""
+    lines = [f"Row {at + 1}: {'='.join(rows[at])} {'contradicts the rows before it' if at else 'fits no secret'}."]
+    if suspects:
+        lines += ["If one reply is wrong:", *(_describe_suspect(suspect, rows) for suspect in suspects)]
+    else:
+        lines.append("No single reply explains it.")
+    return ContradictionError("\n".join(lines), suspects)
+
+
 def diagnose_unreliable(game: UnreliableGame, rows: History, missed: Array) -> ContradictionError:
     """The error for more lies than the rules allow. `missed` is [row, secret]: the row does not fit it."""
     misses, suspects = missed.sum(axis=0), []

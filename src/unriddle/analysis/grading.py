@@ -8,14 +8,16 @@ from fractions import Fraction
 
 import numpy as np
 
+from unriddle.analysis import patterns
 from unriddle.analysis.advice import best_from, is_over, whole_game
-from unriddle.analysis.position import locate
+from unriddle.analysis.position import locate, read_rows
 from unriddle.analysis.verdict import Verdict
 from unriddle.errors import InputError, NoStrategyError
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, History
 from unriddle.games.history import TypedHistory, narrow
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
+from unriddle.games.pegs import PegGame
 from unriddle.games.weights import Weights
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
@@ -33,7 +35,7 @@ class Move:
     regret: int | None
     """The total after this guess, less the best total. None if the guess breaks the options, or any guess would."""
     best: tuple[str, ...]
-    """The guesses that have no regret, the advised one first."""
+    """The guesses that have no regret, the advised one first. From patterns, only that and the one played."""
     information: float
     """Bits that the reply gave."""
     expected_information: float
@@ -78,10 +80,13 @@ def grade(
     options = Options(max_guesses=max_guesses, threads=threads, memory=memory, time_limit=time_limit)
     game = load_game(game)
     require_truth(game, "A grade compares averages, which lies leave undefined (`advise --first` weighs up a guess)")
-    whole = whole_game(game, goal, consistent, weights)
-    rows, _ = locate(whole.game, history)
-    if not rows:
+    if not (rows := read_rows(game, history)):
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
+    covered = patterns.covering(game, goal, consistent, weights) if max_guesses is None else None
+    if covered and not patterns.Candidates.after(covered, ()).suit_search:
+        return _by_patterns(covered, rows)
+    whole = whole_game(game, goal, consistent, weights)
+    locate(game, rows)
 
     def evaluate(problem: Problem, first: str | None = None) -> Verdict | None:
         if not is_over(problem) and not (consistent and first and first not in problem.names):
@@ -101,6 +106,23 @@ def grade(
     par = Fraction(verdicts[0].best.total, whole.weight) if verdicts[0] else None
     length = len(rows) + sum(map(_surcharge, problems, problems[1:]))
     return Grade(whole.game, tuple(moves), is_over(problems[-1]), par, length)
+
+
+def _by_patterns(game: PegGame, rows: History) -> Grade:
+    patterns.Candidates.after(game, rows)  # a contradiction comes before any work
+    left, moves = patterns.Candidates.after(game, ()), []
+    least, advised = left.best("average")
+    par = Fraction(least, len(left))
+    for guess, reply in rows:
+        cells, size, (own, _) = left.cells(guess), len(left), left.best("average", guess)
+        left, regret = cells[reply], own - least
+        best = tuple(dict.fromkeys([advised] if regret else [advised, guess]))
+        least, advised = (0, guess) if reply == game.winning_reply else left.best("average")
+        expected = math.fsum(len(cell) * math.log2(size / len(cell)) for cell in cells.values()) / size
+        skill, luck = Fraction(-regret, size), Fraction(own, size) - 1 - Fraction(least, len(left))
+        bits = math.log2(size / len(left))
+        moves.append(Move(guess, reply, size, len(left), regret, best, bits, expected, skill, luck, True))
+    return Grade(game, tuple(moves), rows[-1][1] == game.winning_reply, par, len(rows))
 
 
 def _surcharge(before: Problem, after: Problem) -> int:

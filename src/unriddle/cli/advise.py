@@ -111,7 +111,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, obje
     if advice.guess is None:
         return facts | {"Answer": f"{advice.answer}; the game is over"}
     standing = "proved best" if advice.optimal else f"not proved best; the lower bound is {advice.lower_bound}"
-    if advice.average is None:
+    if advice.average is None and advice.source != "patterns":
         replies = ", ".join(f"{reply}: {size}" for reply, size in advice.cells.items())
         return facts | {"Ask": f"{advice.guess} ({'your choice' if forced else standing})", "Replies": replies or None}
     if forced:
@@ -121,9 +121,11 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, obje
     elif has_strategy:
         standing += "; the game has left the strategy"
     others = [guess for guess in advice.tied if guess != advice.guess]
+    outlook = [] if advice.average is None else [f"total {advice.total}, average {float(advice.average):.4f}"]
+    outlook += [] if advice.worst is None else [f"at worst {advice.worst}"]
     return facts | {
         "Ask" if advice.game.winning_reply is None else "Guess": f"{advice.guess} ({standing})",
-        "From here": f"total {advice.total}, average {float(advice.average):.4f}, at worst {advice.worst}",
+        "From here": ", ".join(outlook),
         "Tied with": listing(others, 12) or None,
         "Best candidate": f"{rival.guess}: total {rival.total}, at worst {rival.worst}"
         if rival and rival.guess != advice.guess

@@ -144,6 +144,10 @@ class Game(ABC):
             raise InputError(f"{secret} is not a secret of {self.spec}.")
         return secret
 
+    def _secret_at(self, number: int) -> str:
+        """`secrets[number]`, without the list where the game can do that."""
+        return self.secrets[number]
+
     def _parse_reply_to(self, guess: str, text: str) -> str:
         """As `parse_reply`, where the guess is known."""
         return self.parse_reply(text)

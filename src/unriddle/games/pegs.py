@@ -70,6 +70,31 @@ class PegGame(CodeGame):
     def guesses(self) -> Sequence[str]:
         return self.secrets if self._guess_side == self._secret_side else self._names(self._guess_codes)
 
+    @property
+    def _repeats(self) -> bool:
+        return self._secret_side.repeats
+
+    @property
+    def _is_plain(self) -> bool:
+        """Whether replies are black and white pegs, every guess is a secret, and no colour or peg is special."""
+        return self.rule == "pegs" and self._guess_side == self._secret_side and self._secret_side.barred is None
+
+    def _secret_at(self, number: int) -> str:
+        if not self._is_plain:
+            return super()._secret_at(number)
+        free, block, colours = list(range(len(self.symbols))), self.secret_count, []
+        for _ in range(self.length):
+            block //= len(free)
+            at, number = divmod(number, block)
+            colours.append(free[at] if self._repeats else free.pop(at))
+        return self._spell(colours)
+
+    def _spell(self, colours: Sequence[int]) -> str:
+        return self._joint.join(self.symbols[colour] for colour in colours)
+
+    def _colours(self, code: str) -> tuple[int, ...]:
+        return tuple(self._colour_of[symbol.casefold()] for symbol in self._split(code))
+
     def parse_guess(self, text: str) -> str:
         return self._parse(text, self._guess_side, "guess")
 
@@ -104,7 +129,7 @@ class PegGame(CodeGame):
         elif colours[0] == side.barred:
             fault = "it may not start with 0"
         else:
-            return self._joint.join(self.symbols[colour] for colour in colours)
+            return self._spell(colours)
         raise InputError(f"{text[:80]!r} is not a {role} of {self.spec}: {fault}.")
 
     def _read_names(self, typed: Sequence[str], colours: list[int]) -> list[int]:

@@ -11,6 +11,7 @@ from unriddle.games.colours import named_colours
 from unriddle.games.game import Game, History
 from unriddle.games.lies import without_lies
 from unriddle.games.logic.game import LogicGame
+from unriddle.games.pegs import PegGame
 from unriddle.games.ulam import UlamGame
 
 _SHOWN = 40
@@ -83,15 +84,15 @@ def _true_rules(game: Game) -> list[str]:
         return [
             f"The secret is a number from 1 to {game.secret_count}. A question is a set, such as 1-3,7: is it in there?"
         ]
-    secrets = game.secrets
     if isinstance(game, LogicGame):
         return _experiment_rules(game)
     if game.winning_reply is None:
-        return [f"The secrets are {listing(secrets, _SHOWN)}."]
-    lines = [f"There are {len(secrets):,} secrets, from {secrets[0]} to {secrets[-1]}."]
+        return [f"The secrets are {listing(game.secrets, _SHOWN)}."]
+    size = game.secret_count
+    lines = [f"There are {size:,} secrets, from {game._secret_at(0)} to {game._secret_at(size - 1)}."]
     if not isinstance(game, CodeGame):
         return [*lines, "A reply is < if the guess is too low, > if it is too high, and = if it is right."]
-    if game._symmetry is not None and len(game.symbols) <= _SHOWN:
+    if len(game.symbols) <= _SHOWN and (isinstance(game, PegGame) or game._symmetry is not None):
         lines.append(f"A guess is {game.length} of the symbols {' '.join(game.symbols)}.")
     return [*lines, f"A reply is {_LEGENDS[game.rule]}."]
 
@@ -118,7 +119,7 @@ def _experiment_rules(game: LogicGame) -> list[str]:
 def code(game: Game, guess: str) -> Text:
     """A guess or a secret, with each peg in its colour where there are colours enough."""
     game = without_lies(game)
-    if not isinstance(game, CodeGame) or game._symmetry is None or len(game.symbols) > len(_COLOURS):
+    if not isinstance(game, CodeGame) or len(game.symbols) > len(_COLOURS) or game._symmetry is None:
         return Text(guess, "bold")
     if named := named_colours(game.symbols):
         colours = {game.symbols[named[name]]: _COLOURS[name] for name in reversed(_COLOURS) if name in named}

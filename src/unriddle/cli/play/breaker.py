@@ -182,7 +182,9 @@ class Breaker:
         left = f"{len(self._candidates):,} candidate{'s' * (len(self._candidates) > 1)}"
         least = "at least " * (advice.worst is None)
         outlook = f"{least}{board.count(self._game, advice.worst or advice.lower_bound)} at worst"
-        if advice.average is not None:
+        if advice.average is not None and advice.worst is None:
+            outlook = f"{float(advice.average):.2f} guesses on average"
+        elif advice.average is not None:
             outlook += f", {float(advice.average):.2f} on average"
         proof = "proved best" if advice.optimal else "not proved best"
         self._terminal.say(Text.assemble("Hint: ", board.code(self._game, advice.guess), f" ({proof})"))

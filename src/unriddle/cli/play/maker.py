@@ -1,5 +1,6 @@
 """The program guesses, and the player holds the secret."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -28,7 +29,7 @@ class Maker:
         self._setup, self._game = setup, setup.game
         self._terminal = Terminal()
         self._history: list[tuple[str, str]] = []
-        self._candidates: list[str] = []
+        self._candidates: Sequence[str] = []
         self._guess: str | None = None
         """The guess that awaits its reply."""
 

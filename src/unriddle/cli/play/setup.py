@@ -3,10 +3,12 @@
 import dataclasses
 import logging
 import random
+from collections.abc import Sequence
 from typing import Any
 
 import unriddle
 from unriddle import limits
+from unriddle.analysis import patterns
 from unriddle.analysis.advice import check_objective, whole_game
 from unriddle.analysis.codemakers import random_reply
 from unriddle.analysis.doubts import weigh
@@ -41,12 +43,13 @@ class Setup:
         game._check_rules(self.goal, consistent)
         check_objective(game, search, weights)
         self.weights = None
-        if not isinstance(game, UlamGame):
+        self._covered = patterns.covering(game, self.goal, consistent, weights)
+        if not isinstance(game, UlamGame) and not self._covered:
             whole = whole_game(game, self.goal, consistent, weights)
             dataclasses.replace(whole, game=without_lies(game)).check()
             if weights is not None:  # read once, so that a warning about the file does not come again at every move
                 self.weights = dict(zip(game.secrets, whole.weights or (), strict=True))
-        elif game.secret_count > limits.MAX_LISTED:
+        elif isinstance(game, UlamGame) and game.secret_count > limits.MAX_LISTED:
             raise TooLargeError(f"`play` takes at most {limits.MAX_LISTED} numbers. `advise` takes any.")
         self._first = None if search.first is None else game.parse_guess(search.first)
         self._search, self.at_random, self._chance = search, at_random, random.Random(seed)
@@ -60,8 +63,10 @@ class Setup:
             "memory": search.memory,
         }
 
-    def candidates(self, history: History) -> list[str]:
+    def candidates(self, history: History) -> Sequence[str]:
         """Those that need fewer lies come first. Raises `ContradictionError` with the diagnosis if there are none."""
+        if self._covered:
+            return patterns.Candidates.after(self._covered, history)
         if isinstance(self.game, LyingGame):
             return [name for layer in weigh(self.game, history).layers() for name in layer.candidates]
         if isinstance(self.game, UlamGame):

@@ -49,7 +49,8 @@ class RealGame:
         numbers, costs = catalogue.forms["number"][splits.cells], catalogue.finite_costs(splits.cells, self._measure)
         for fresh in range(min(m, catalogue.pegs) + 1):
             chosen = (numbers >= 0) & (splits.fresh == fresh)[:, None]
-            costs[chosen] = self._values(m - fresh)[numbers[chosen]]
+            if chosen.any():
+                costs[chosen] = self._values(m - fresh)[numbers[chosen]]
         bounds = size + costs.sum(axis=1) if self._measure == TOTAL else 1 + costs.max(axis=1)
         best = np.inf, -1
         for row in np.lexsort((~catalogue.can_win(clauses, explicit, splits.questions), bounds)).tolist():
