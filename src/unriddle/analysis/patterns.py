@@ -87,7 +87,13 @@ class Candidates(Sequence[str]):
         replies = [reply for reply in cells if reply != self._game.winning_reply] or list(cells)
         if len(replies) == 1:
             return replies[0]
-        return min(replies, key=lambda r: (-player.value(cells[r], _WORST), -cells[r].size, cells[r].first(1)))
+
+        def rank(reply: str) -> tuple[int, int, bool, list[Row]]:
+            """An exact tie goes to the cell that is the same game with fewer colours, as in Huang's reduction."""
+            cell = cells[reply]
+            return -player.value(cell, _WORST), -cell.size, bool(cell.explicit), cell.first(1)
+
+        return min(replies, key=rank)
 
     def _row(self, guess: str) -> Row:
         return self._game._colours(guess)
