@@ -110,7 +110,7 @@ def devil_reply(
     Its cell has the greatest least worst case. Ties go to the larger cell, then to the one with the first secret.
     It is the winning reply only if no other fits. When time is short, a cell counts with the best strategy found
     for it, and the smaller cells go unseen. In a game too large to search, the largest cell is taken.
-    Play by patterns is exact whatever the time, and prefers 0A0B to an equal cell while no colour has been hit.
+    Play by patterns is exact whatever the time. With three pegs and no colour hit yet, it prefers 0A0B to an equal.
 
     In a game with lies the reply may be false, a winning one too, and ties go to the position of greater volume.
     """

@@ -89,9 +89,9 @@ class Candidates(Sequence[str]):
             return replies[0]
 
         def rank(reply: str) -> tuple[int, int, bool, list[Row]]:
-            """An exact tie goes to the cell that is the same game with fewer colours, as in Huang's reduction."""
+            """With three pegs an exact tie goes to the same game with fewer colours, as in Huang's reduction."""
             cell = cells[reply]
-            return -player.value(cell, _WORST), -cell.size, bool(cell.explicit), cell.first(1)
+            return -player.value(cell, _WORST), -cell.size, cell.pegs < 3 or bool(cell.explicit), cell.first(1)
 
         return min(replies, key=rank)
 
