@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from unriddle.analysis.robustness import codemaker as codemaker
     from unriddle.errors import ContradictionError as ContradictionError
     from unriddle.errors import InputError as InputError
+    from unriddle.errors import InvalidCertificateError as InvalidCertificateError
     from unriddle.errors import InvalidStrategyError as InvalidStrategyError
     from unriddle.errors import NoStrategyError as NoStrategyError
     from unriddle.errors import NotFoundError as NotFoundError
@@ -60,6 +61,9 @@ if TYPE_CHECKING:
     from unriddle.games.game import Goal as Goal
     from unriddle.games.load import load_game as load_game
     from unriddle.games.weights import Weights as Weights
+    from unriddle.proofs.certificates.certify import certify as certify
+    from unriddle.proofs.checker.check import Claim as Claim
+    from unriddle.proofs.checker.check import check as check
     from unriddle.proofs.formulas.formula import Formula as Formula
     from unriddle.proofs.formulas.formula import equations as equations
     from unriddle.proofs.formulas.formula import formula as formula
@@ -106,6 +110,7 @@ _MODULES = {
     "errors": (
         "ContradictionError",
         "InputError",
+        "InvalidCertificateError",
         "InvalidStrategyError",
         "NoStrategyError",
         "NotFoundError",
@@ -119,6 +124,8 @@ _MODULES = {
     "games.load": ("load_game",),
     "games.weights": ("Weights",),
     "proofs.formulas.formula": ("Formula", "equations", "formula"),
+    "proofs.certificates.certify": ("certify",),
+    "proofs.checker.check": ("Claim", "check"),
     "search.options": ("Heuristic", "Method", "Objective", "Pruning", "Scoring"),
     "search.solution": ("Progress", "Solution"),
     "search.solve": ("solve",),

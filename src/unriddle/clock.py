@@ -1,9 +1,11 @@
 """A clock that stands still while kernels compile, since that one-time cost is no part of a search or its limit."""
 
+import logging
 import math
 import time
 from dataclasses import dataclass
 
+_SAY_EVERY = 5.0  # seconds
 _stood_still = 0.0
 _stopped_at: list[float] = []  # one entry for each compilation under way; they nest, and never overlap otherwise
 
@@ -46,3 +48,15 @@ class Deadline:
     def check(self) -> None:
         if self.left <= 0:
             raise OutOfTimeError
+
+
+class Notices:
+    """Passes on what a long step is doing, now and then."""
+
+    def __init__(self) -> None:
+        self._due = now() + _SAY_EVERY
+
+    def __call__(self, step: str) -> None:
+        if now() >= self._due:
+            self._due = now() + _SAY_EVERY
+            logging.getLogger("unriddle").info("%s", step)

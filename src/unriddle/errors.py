@@ -25,6 +25,12 @@ class NoStrategyError(UnriddleError):
     exit_code = 1
 
 
+class InvalidCertificateError(UnriddleError):
+    """A certificate does not prove what it claims."""
+
+    exit_code = 1
+
+
 class NotFoundError(UnriddleError):
     """A search that proves nothing found no strategy that meets the conditions. One may still exist."""
 

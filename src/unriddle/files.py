@@ -42,7 +42,7 @@ class Row:
 
 def read_text(path: FilePath) -> str:
     """The text of a file, with `\\n` for every kind of line end."""
-    with _explained("read", path), _expand(path).open("rb") as file:
+    with reading(path) as file:
         data = file.read(limits.MAX_FILE_BYTES + 1)
     if len(data) > limits.MAX_FILE_BYTES:
         raise TooLargeError(f"{path} is larger than {limits.MAX_FILE_BYTES >> 20} MiB, the most that can be read.")
@@ -54,6 +54,12 @@ def read_text(path: FilePath) -> str:
             if "\0" not in text:
                 return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+
+
+@contextmanager
+def reading(path: FilePath) -> Iterator[BinaryIO]:
+    with _explained("read", path), _expand(path).open("rb") as file:
+        yield file
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from unriddle.bench import (
     advice,
+    certificates,
     codemaker,
     equilibrium,
     exact,
@@ -40,6 +41,7 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "static": static.run,
     "codemaker": codemaker.run,
     "equilibrium": equilibrium.run,
+    "certificates": certificates.run,
     "startup": startup.run,
 }
 

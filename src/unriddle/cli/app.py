@@ -7,6 +7,7 @@ import typer
 from unriddle.cli import (
     advise,
     bench,
+    check,
     classes,
     codemaker,
     complete,
@@ -36,6 +37,7 @@ for command in (
     convert.convert,
     complete.complete,
     duel.duel,
+    check.check,
     formula.formula,
     games.games,
     info.info,

@@ -2,7 +2,10 @@
 
 import logging
 import re
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 import unriddle
 from unriddle.cli import options, plots
@@ -31,6 +34,9 @@ def solve(
     output: options.OutputOption = None,
     to: options.ToOption = None,
     plot: options.PlotOption = None,
+    certificate: Annotated[
+        str | None, typer.Option("--certificate", metavar="FILE", help="Write a proof that `check` can verify.")
+    ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Find the best strategy and prove that none is better, or find a good one quickly.
@@ -47,24 +53,24 @@ def solve(
     loaded = unriddle.load_game(game)
     check_output(output, to, loaded, goal or loaded.goal)
     plots.check_plot(plot, loaded, output)
+    rules: dict[str, Any] = {
+        "objective": objective,
+        "goal": goal,
+        "max_guesses": max_guesses,
+        "consistent": consistent,
+        "first": first,
+        "weights": weights,
+        "threads": threads,
+        "memory": memory,
+    }
+    means: dict[str, Any] = {"heuristic": heuristic, "branching": branching, "depth": depth, "time_limit": time_limit}
+    if certificate is not None:
+        _check_certificate(certificate, method != "exact" or any(v is not None for v in means.values()), output, plot)
     with show_progress() as progress:
-        solution = unriddle.solve(
-            loaded,
-            objective=objective,
-            goal=goal,
-            max_guesses=max_guesses,
-            consistent=consistent,
-            first=first,
-            weights=weights,
-            method=method,
-            heuristic=heuristic,
-            branching=branching,
-            depth=depth,
-            time_limit=time_limit,
-            threads=threads,
-            memory=memory,
-            progress=progress,
-        )
+        if certificate is None:
+            solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **means)
+        else:
+            solution = unriddle.certify(loaded, certificate, progress=progress, **rules)
     path = _save(solution.strategy, output, to)
     if plot is not None:
         try:
@@ -72,10 +78,20 @@ def solve(
         except unriddle.InputError as error:
             raise unriddle.InputError(f"{error} The strategy is in {path}." if path else str(error)) from None
     if as_json:
-        print_json(_fields(solution) | {"file": path})
+        print_json(_fields(solution) | {"file": path} | ({} if certificate is None else {"certificate": certificate}))
     else:
-        print_facts(_facts(solution) | {"Strategy": path})
+        print_facts(_facts(solution) | {"Strategy": path, "Certificate": certificate})
         print_histogram(solution.game, solution.distribution)
+
+
+def _check_certificate(certificate: str, is_inexact: bool, *others: str | None) -> None:
+    if is_inexact:
+        raise unriddle.InputError(
+            "A certificate comes from one exact search that runs to its end. Leave out the options that choose "
+            "another method or stop it early."
+        )
+    if any(other is not None and Path(other).resolve() == Path(certificate).resolve() for other in others):
+        raise unriddle.InputError(f"{certificate} cannot hold both the certificate and another result.")
 
 
 def _save(strategy: "Strategy", output: str | None, to: str | None) -> str | None:

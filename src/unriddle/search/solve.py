@@ -71,12 +71,20 @@ def solve(
         campaign = Campaign(game, (), options, progress)
         campaign.run(deadline)
         return campaign.solution()
-    game._check_size(method)
-    if method in ("exact", "two-phase") and time_limit is None and not game._generates:
-        plan(game, game.secret_count, options.thread_count, memory)  # refuse before anything is listed
+    return fulfil(prepare(game, goal, consistent, weights, options, progress), deadline)
+
+
+def prepare(
+    game: Game, goal: Goal | None, consistent: bool, weights: Weights | None, options: Options, progress: Callback
+) -> Request:
+    """The request for the whole of a game with true replies."""
+    goal = as_goal(goal or game.goal)
+    game._check_rules(goal, consistent)
+    game._check_size(options.method)
+    if options.method in ("exact", "two-phase") and options.time_limit is None and not game._generates:
+        plan(game, game.secret_count, options.thread_count, options.memory)  # refuse before anything is listed
     candidates = np.arange(len(game.secrets))
-    problem = Problem(game, goal, consistent, candidates, load_weights(game, weights))
-    return fulfil(Request(problem, options, progress), deadline)
+    return Request(Problem(game, goal, consistent, candidates, load_weights(game, weights)), options, progress)
 
 
 def solve_problem(problem: Problem, options: Options, progress: Callback = None) -> Solution:

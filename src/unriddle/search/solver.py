@@ -68,13 +68,15 @@ class Solver:
         budget: int = ctx.INF,
         paths: bool = False,
         watch: Watcher | None = None,
+        members: Array | None = None,
     ) -> Outcome:
         """The least cost within `max_guesses`, if it is below `budget`. Raises `OutOfTimeError` past the deadline.
 
         `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
-        that is present has its least.
+        that is present has its least. `members` narrows the position, by the engine's numbers; not in hard mode.
         """
-        count = len(self.members)
+        members = self.members if members is None else members
+        count = len(members)
         left = count + 1 if max_guesses is None else min(max_guesses + (not self.problem.reveals), count + 1)
         if left < 1 or (openings is not None and not len(openings)):
             return Outcome(ctx.INF, guesses=np.zeros(0, np.int64))
@@ -96,13 +98,17 @@ class Solver:
         while True:
             self.deadline.check()
             self.space.reset(root, rules, openings, self.problem.revealed)
-            if outcome := self._attempt(task, left, budget, paths, watch):
+            if outcome := self._attempt(members, task, left, budget, paths, watch):
                 return outcome
             if self.space.levels > limits.MAX_DEPTH:
                 raise TooLargeError(
                     f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one."
                 )
             self.space.deepen()
+
+    def bound(self, costing: int, members: Array, max_guesses: int | None, budget: int) -> int:
+        """As `search`, for some of the members."""
+        return self.search(costing, max_guesses, None, budget=budget, members=members).value
 
     def _sound_rules(self, beam: Beam | None) -> int:
         """The pruning rules that hold for this search. Each one's file says why the others do not."""
@@ -121,17 +127,19 @@ class Solver:
             unsound |= ctx.FAMILIES
         return ~unsound
 
-    def _attempt(self, task: int, left: int, budget: int, paths: bool, watch: Watcher | None) -> Outcome | None:
+    def _attempt(
+        self, members: Array, task: int, left: int, budget: int, paths: bool, watch: Watcher | None
+    ) -> Outcome | None:
         """Every thread runs the whole search, sharing it through the cache. The first to finish has the result,
         unless a strategy is read out, of which each does a part."""
-        contexts, signal = self.space.contexts[: None if len(self.members) >= _THREADS_FROM else 1], self.space.signal
+        contexts, signal = self.space.contexts[: None if len(members) >= _THREADS_FROM else 1], self.space.signal
         outcomes: list[Outcome] = []
         began, nodes_before = clock.now(), self.nodes
         played = self.space.outputs(0, paths)[1]
 
         def work(c: ctx.Context) -> None:
-            pending, _, revealed = self.space.outputs(len(self.members), False)
-            value = engine.run(c, self.members.copy(), left, budget, pending, played, revealed)
+            pending, _, revealed = self.space.outputs(len(members), False)
+            value = engine.run(c, members.copy(), left, budget, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
                 outcomes.append(Outcome(value, None, _guesses_below(c, budget) if task == ctx.EVERY else None))
                 if not paths or value >= budget:

@@ -1,10 +1,9 @@
 """One game's system, values and proof together, kept for the life of the process."""
 
-import logging
 import threading
 from functools import cache, cached_property
 
-from unriddle import clock
+from unriddle.clock import Notices
 from unriddle.games.game import Array
 from unriddle.proofs.formulas.catalogue import Catalogue
 from unriddle.proofs.formulas.induction import Table, prove
@@ -12,27 +11,14 @@ from unriddle.proofs.formulas.real import RealGame
 from unriddle.proofs.formulas.shelf import TOTAL
 from unriddle.proofs.formulas.system import System, system_of
 
-_SAY_EVERY = 5.0  # seconds
 LOCK = threading.RLock()
 """Hold it while using a `Proof`: the kernels share their scratch."""
-
-
-class _Notices:
-    """Passes on what a long step is doing, now and then."""
-
-    def __init__(self) -> None:
-        self._due = clock.now() + _SAY_EVERY
-
-    def __call__(self, step: str) -> None:
-        if clock.now() >= self._due:
-            self._due = clock.now() + _SAY_EVERY
-            logging.getLogger("unriddle").info("%s", step)
 
 
 class Proof:
     def __init__(self, pegs: int, repeats: bool, measure: int) -> None:
         self.catalogue, self.system = _system(pegs, repeats)
-        self.table = Table(self.system, repeats, measure, _Notices())
+        self.table = Table(self.system, repeats, measure, Notices())
         self.fit, self.objections = prove(self.table)
         self.real = RealGame(self.catalogue, measure, self.values)
 
@@ -74,4 +60,4 @@ def proof_of(pegs: int, repeats: bool, measure: int) -> Proof:
 @cache
 def _system(pegs: int, repeats: bool) -> tuple[Catalogue, System]:
     catalogue = Catalogue(pegs, repeats)
-    return catalogue, system_of(catalogue, _Notices())
+    return catalogue, system_of(catalogue, Notices())

@@ -1,0 +1,1 @@
+"""Writing certificates. What they prove is defined by the checker."""

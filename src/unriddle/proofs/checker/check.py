@@ -1,0 +1,191 @@
+"""`check`: both bounds of a certificate. docs/certificates.md describes the file."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from unriddle import files, limits
+from unriddle.errors import InputError, InvalidCertificateError, TooLargeError
+from unriddle.games.game import Game, Goal
+from unriddle.games.load import load_game, restore_game
+from unriddle.proofs.checker import lemmas
+from unriddle.proofs.checker.lemmas import ANY, IMPOSSIBLE, Ledger
+from unriddle.proofs.checker.rules import Rules, require_covered
+
+FORMAT, VERSION = "unriddle-certificate", 1
+MAX_LEMMAS, MAX_MEMBERS, MAX_SYMMETRIES = 1 << 26, 1 << 31, 4096
+_BLOCK = 1 << 18  # bytes
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What was checked: under these rules no strategy is better than `value`, and the certificate's attains it."""
+
+    game: Game
+    goal: Goal
+    objective: str
+    max_guesses: int | None
+    first: str | None
+    consistent: bool
+    weights: tuple[int, ...] | None
+    """For each secret, in the game's order."""
+    value: int | None
+    """A total, or under `worst` a number of guesses. None: there is no strategy."""
+    worst: int | None
+    """Of the strategy. It is the least possible unless the objective is `average`."""
+    lemmas: int
+    digest: str
+    """Of the secrets, guesses, weights and any table: a file's name in a spec says nothing of its content."""
+
+
+def check(certificate: files.FilePath) -> Claim:
+    """Raises `InvalidCertificateError` unless the file proves what it claims."""
+    with files.reading(certificate) as raw, gzip.GzipFile(fileobj=raw) as file:
+        try:
+            head = _read_head(file, str(certificate))
+            claim = _claim(head)
+            rules = Rules(claim.game, claim.weights or [1] * claim.game.secret_count)
+            needed = _obligations(claim, rules, head["strategy"])
+            book = _ledger(claim, rules, head)
+            while block := file.read(_BLOCK) + file.readline(limits.MAX_FILE_BYTES):
+                _check_block(book, claim.game, block)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise InvalidCertificateError(f"{certificate} is cut off or damaged.") from None
+
+    first = ANY if claim.first is None else claim.game.guesses.index(claim.first)
+    about_all = book.lemmas[(book.lemmas["size"] == len(rules.weights)) & (book.lemmas["only"] == first)]
+    for left, bound in needed:
+        if about_all["bound"][about_all["left"] == left].max(initial=0) < bound:
+            within = "" if left == ANY else f" within {left} guesses"
+            what = "have no strategy" if bound == IMPOSSIBLE else f"cost at least {bound}"
+            raise InvalidCertificateError(f"No lemma says that all the secrets {what}{within}.")
+    if book.used[0] - 1 != claim.lemmas:
+        raise InvalidCertificateError(f"The file announces {claim.lemmas} lemmas and has {book.used[0] - 1}.")
+    return claim
+
+
+def obligations(objective: str, limit: int | None, total: int | None, worst: int | None) -> list[tuple[int, int]]:
+    """The guesses allowed and the bound of each lemma about all secrets that a claim needs."""
+    left = ANY if limit is None else limit
+    if total is None or worst is None:
+        return [(left, IMPOSSIBLE)]
+    shallowest = [(worst - 1, IMPOSSIBLE)] * (worst > 0 and objective != "average")
+    cheapest = [(left if objective == "average" else worst, total)] * (total > 0 and objective != "worst")
+    return shallowest + cheapest
+
+
+def _obligations(claim: Claim, rules: Rules, strategy: Any) -> list[tuple[int, int]]:
+    """Replay the strategy, which is the upper bound, and say what the lower bound must be."""
+    total, worst = (None, None) if strategy is None else _replay(claim, rules, strategy)
+    if (claim.value, claim.worst) != (worst if claim.objective == "worst" else total, worst):
+        raise InvalidCertificateError(f"The strategy totals {total} and needs up to {worst} guesses, not as claimed.")
+    if worst is not None and claim.max_guesses is not None and worst > claim.max_guesses:
+        raise InvalidCertificateError(f"The strategy needs {worst} guesses, and {claim.max_guesses} are allowed.")
+    return obligations(claim.objective, claim.max_guesses, total, worst)
+
+
+def _replay(claim: Claim, rules: Rules, strategy: Any) -> tuple[int, int]:
+    """`strategy` lists the guesses played against each secret. Equal replies so far must lead to equal guesses."""
+    if not _is_list(strategy, len(rules.weights)) or not all(
+        _are_numbers(path, rules.table.shape[1]) for path in strategy
+    ):
+        raise InvalidCertificateError("The strategy is not a list of guesses for each secret.")
+    pending = [(list(range(len(strategy))), 0, False)]
+    while pending:
+        members, depth, has_won = pending.pop()
+        name, guesses = claim.game.secrets[rules.order[members[0]]], {tuple(strategy[m][depth:][:1]) for m in members}
+        if guesses == {()} and (has_won or (claim.goal == "determine" and len(members) == 1)):
+            continue
+        if len(guesses) > 1 or guesses == {()} or has_won:
+            raise InvalidCertificateError(f"After {depth} guesses against {name}, the strategy has no single way on.")
+        guess, cells = strategy[members[0]][depth], defaultdict(list)
+        is_opening = depth > 0 or claim.first in (None, claim.game.guesses[guess])
+        if not is_opening or (claim.consistent and guess not in rules.own[members]):
+            raise InvalidCertificateError(f"After {depth} guesses against {name}, the strategy breaks the options.")
+        for member in members:
+            cells[rules.table[member, guess]].append(member)
+        pending += [(cell, depth + 1, label == 0) for label, cell in cells.items()]
+    lengths = list(map(len, strategy))
+    return sum(length * weight for length, weight in zip(lengths, rules.weights.tolist(), strict=True)), max(lengths)
+
+
+def _ledger(claim: Claim, rules: Rules, head: dict[str, Any]) -> Ledger:
+    symmetries, members = head["symmetries"], head["members"]
+    if claim.lemmas > MAX_LEMMAS or members > MAX_MEMBERS or len(symmetries) > MAX_SYMMETRIES:
+        raise TooLargeError(f"A certificate has at most {MAX_LEMMAS} lemmas and {MAX_SYMMETRIES} symmetries.")
+    secrets, guesses = (np.zeros((len(symmetries), size), np.int32) for size in rules.table.shape)
+    for number, symmetry in enumerate(symmetries):
+        if not _is_list(symmetry, 2) or not all(_are_numbers(part, limits.MAX_COLOURS) for part in symmetry):
+            raise InvalidCertificateError(f"Symmetry {number} is not two lists of numbers.")
+        secrets[number], guesses[number] = rules.images(*symmetry)
+    room = claim.lemmas, members
+    return lemmas.new_ledger(rules, claim.goal == "reveal", claim.consistent, (secrets, guesses), room)
+
+
+def _check_block(book: Ledger, game: Game, block: bytes) -> None:
+    try:
+        fault = lemmas.check_lemmas(book, np.array(block.split(), np.int64))
+    except (ValueError, OverflowError):
+        raise InvalidCertificateError(f"Somewhere from lemma {book.used[0]} on stands what is no number.") from None
+    if fault != lemmas.HOLDS:
+        causes = {lemmas.MALFORMED: "it is malformed", lemmas.FALSE_SYMMETRY: "it names a symmetry that does not hold"}
+        cause = causes.get(fault) or f"nothing shows that the guess {game.guesses[fault]} reaches its bound"
+        raise InvalidCertificateError(f"Lemma {book.used[0]}, on line {book.used[0] + 1}, fails: {cause}.")
+
+
+def _read_head(file: gzip.GzipFile, name: str) -> dict[str, Any]:
+    try:
+        head = json.loads(file.readline(limits.MAX_FILE_BYTES))
+    except (gzip.BadGzipFile, ValueError, RecursionError):
+        head = None
+    if not isinstance(head, dict) or head.get("format") != FORMAT:
+        raise InputError(
+            f"{name} is not a certificate. `solve --certificate FILE` writes one; `verify` takes strategies."
+        )
+    if head.get("version") != VERSION:
+        raise InputError(f"{name} has version {str(head.get('version'))[:20]}, and this unriddle reads {VERSION}.")
+    is_sound = {
+        "game": isinstance(head.get("game"), str),
+        "goal": head.get("goal") in ("reveal", "determine"),
+        "objective": head.get("objective") in ("average", "worst", "worst-then-average"),
+        "consistent": isinstance(head.get("consistent"), bool),
+        "first": isinstance(head.get("first"), str | None),
+        "symmetries": isinstance(head.get("symmetries"), list),
+        **{key: _are_numbers([head.get(key)], IMPOSSIBLE) for key in ("lemmas", "members")},
+        **{
+            key: head.get(key) is None or _are_numbers([head[key]], IMPOSSIBLE)
+            for key in ("max_guesses", "value", "worst")
+        },
+    }
+    for key, holds in is_sound.items():
+        if not holds:
+            raise InvalidCertificateError(f'In the first line, "{key}" is missing or malformed.')
+    return defaultdict(lambda: None, head)
+
+
+def _claim(head: dict[str, Any]) -> Claim:
+    game = load_game(head["game"]) if head["contents"] is None else restore_game(head["game"], head["contents"])
+    require_covered(game)
+    game._check_rules(head["goal"], head["consistent"])
+    weights, most = head["weights"], limits.MAX_TOTAL_WEIGHT
+    if weights is not None and not (_is_list(weights, game.secret_count) and _are_numbers(weights, most + 1)):
+        raise InvalidCertificateError("The weights are not a whole number for each secret.")
+    if sum(weights or ()) > most or head["first"] not in (None, *game.guesses):
+        raise InvalidCertificateError("The weights are too large, or the opening is not a guess.")
+    digest = hashlib.sha256(json.dumps([game.secrets, game.guesses, weights, game._contents]).encode()).hexdigest()
+    given = ("goal", "objective", "max_guesses", "first", "consistent", "value", "worst", "lemmas")
+    return Claim(game, weights=weights and tuple(weights), digest=digest[:16], **{key: head[key] for key in given})
+
+
+def _is_list(value: object, length: int) -> bool:
+    return isinstance(value, list) and len(value) == length
+
+
+def _are_numbers(values: object, end: int) -> bool:
+    return isinstance(values, list) and all(type(value) is int and 0 <= value < end for value in values)

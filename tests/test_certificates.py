@@ -1,0 +1,286 @@
+import gzip
+import json
+import subprocess
+import sys
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+import reference
+from random_tables import random_table
+
+from unriddle import InputError, InvalidCertificateError, NoStrategyError, certify, check, load_game
+from unriddle.cli import main
+from unriddle.proofs.certificates import prover
+from unriddle.proofs.checker import lemmas
+from unriddle.proofs.checker.rules import Rules
+from unriddle.search.solver import Solver
+
+
+def read(path):
+    head, *lines = gzip.decompress(path.read_bytes()).splitlines()
+    return json.loads(head), [[*map(int, line.split())] for line in lines]
+
+
+def write(path, head, lines):
+    head = head | {"lemmas": len(lines), "members": sum(line[4] for line in lines)}
+    text = "\n".join([json.dumps(head), *(" ".join(map(str, line)) for line in lines), ""])
+    path.write_bytes(gzip.compress(text.encode(), 1))
+    return path
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "proof.gz"
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    path = tmp_path_factory.mktemp("certificate") / "proof.gz"
+    certify("mastermind:3x5", path)
+    return path
+
+
+def random_case(seed, folder):
+    random = Random(seed)
+    if seed % 4 == 0:
+        (spec, rules), options = random_table(random, folder / "game.csv", 12, 6, [2, 3]), {"goal": "determine"}
+    elif seed % 4 == 1:
+        rule, words = random.choice(["tiles", "black"]), random.sample(reference.codes("abcd", 3, True, True), 22)
+        for name, listed in ("answers", words[:12]), ("guesses", words):
+            (folder / name).write_text("\n".join(listed))
+        spec = f"words:answers={folder / 'answers'},guesses={folder / 'guesses'},reply={rule}"
+        rules, options = reference.Rules(words[:12], words, reference.RULES[rule]), {"goal": "reveal"}
+    else:
+        spec, rules = reference.random_peg_game(random)
+        options = {"goal": random.choice(["reveal", "determine"])}
+    options["objective"] = random.choice(["average", "average", "worst", "worst-then-average"])
+    options["consistent"] = seed % 4 > 0 and random.random() < 0.3
+    if random.random() < 0.3:
+        options["max_guesses"] = random.randint(0, 5)
+    if random.random() < 0.3 and (
+        legal := [g for g in rules.guesses if g in rules.secrets or not options["consistent"]]
+    ):
+        options["first"] = random.choice(legal)
+    if random.random() < 0.4:
+        options["weights"] = {secret: random.choice([0, 1, 2, 9]) for secret in rules.secrets} | {rules.secrets[0]: 3}
+    return spec, rules, options
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_proves_what_brute_force_finds_and_no_more(seed, tmp_path, path, monkeypatch):
+    monkeypatch.setattr(prover, "_WITNESS_FROM", 2 if seed % 3 else 24)
+    spec, rules, options = random_case(seed, tmp_path)
+    expected = reference.optimum(rules, **options)
+    try:
+        certify(spec, path, **options)
+    except NoStrategyError:
+        assert expected is None
+        assert not path.exists() or check(path).value is None
+        return
+    claim = check(path)
+    assert expected.items() <= {"total": claim.value, "worst": claim.worst}.items()
+
+    # The lemma about all secrets is tight, so a sound checker refuses any more of it.
+    head, lines = read(path)
+    for number, line in enumerate(lines):
+        if line[4] == len(rules.secrets) and line[2] == lines[-1][2] and line[0] in (claim.value, -1):
+            raised = [line[0] + 1, *line[1:]] if line[0] >= 0 else [-1, line[1] + 1, *line[2:]]
+            with pytest.raises(InvalidCertificateError, match=f"Lemma {number + 1},"):
+                check(write(path, head, [*lines[:number], raised, *lines[number + 1 :]]))
+
+
+@pytest.mark.parametrize("reveal", [True, False])
+@pytest.mark.parametrize("branches", [1, 2, 3, 4])
+def test_floors_are_those_of_the_best_conceivable_tree(reveal, branches):
+    @cache
+    def forest(size, trees):
+        if trees == 0 or size == 0:
+            return 0 if size == 0 else 10**6
+        return min(tree(part) + forest(size - part, trees - 1) for part in range(1, size + 1))
+
+    @cache
+    def tree(size):
+        if reveal:
+            return size + forest(size - 1, branches)
+        splits = (tree(part) + forest(size - part, branches - 1) for part in range(1, size))
+        return size > 1 and size + min(splits)
+
+    class Flat:
+        """One guess, with that many cells, and under reveal a win."""
+
+        table = np.array([[0 if reveal and not secret else 1 + secret % branches] for secret in range(30)], np.uint8)
+        weights, own = np.ones(30, np.int64), np.full(30, -1)
+
+    book = lemmas.new_ledger(Flat, reveal, False, (np.zeros((0, 30), np.int32), np.zeros((0, 1), np.int32)), (1, 30))
+    lemmas.check_lemmas(book, np.array([0, -1, -1, 0, 30] + [0] * 30))
+    assert [min(sum(book.steps[:k].tolist()), 10**6) for k in range(1, 30)] == [
+        min(tree(k), 10**6) for k in range(1, 30)
+    ]
+
+
+@pytest.mark.parametrize("rule", ["pegs", "black", "slots", "tiles"])
+def test_the_checker_scores_as_the_twin_does(rule):
+    game = load_game(f"mastermind:3x3,reply={rule},spare=1")
+    table = Rules(game, [1] * 27).table
+    for guess, labels in zip(game.guesses, table.T.tolist(), strict=True):
+        replies = [reference.RULES[rule](guess, secret) for secret in game.secrets]
+        assert len(set(replies)) == len(set(labels)) == len(set(zip(replies, labels, strict=True)))
+        assert [label == 0 for label in labels] == [secret == guess for secret in game.secrets]
+
+
+@pytest.mark.parametrize(
+    ("spec", "options", "value"),
+    [
+        ("mastermind", {}, 5625),
+        ("mastermind", {"max_guesses": 5}, 5626),
+        pytest.param("mastermind:4x7", {}, 11228, marks=pytest.mark.slow),
+        pytest.param("ab", {}, 26274, marks=pytest.mark.slow),
+    ],
+)
+def test_known_values(spec, options, value, path):
+    certify(spec, path, **options)
+    assert check(path).value == value
+
+
+def test_no_strategy_within_four(path, capsys):
+    assert main(["solve", "mastermind", "--max-guesses", "4", "--certificate", str(path)]) == 1
+    assert main(["check", str(path)]) == 0
+    printed = capsys.readouterr().out
+    assert "at most 4 guesses" in printed and "There is no strategy." in printed
+
+
+def raised_bound(head, lines):
+    lines[len(lines) // 2][0] += 50
+
+
+def missing_lemma(head, lines):
+    del lines[-2]
+
+
+def missing_root(head, lines):
+    del lines[-1]
+
+
+def circular_lemma(head, lines):
+    """The root twice, each the only support of the other."""
+    lines[:] = [lines[-1], lines[-1]]
+
+
+def lemma_before_its_support(head, lines):
+    lines.insert(0, lines.pop())
+
+
+def false_symmetry(head, lines):
+    """A true permutation, which does not keep the lemma's candidates."""
+    head["symmetries"].append([[0, 1, 2], [1, 2, 3, 4, 0]])
+    line = lines[-2]
+    line[3:5] = line[3] + 1, line[4], len(head["symmetries"]) - 1
+
+
+def no_permutation(head, lines):
+    head["symmetries"][0][1] = [0] * 5
+
+
+def changed_game(head, lines):
+    head["game"] = "mastermind:3x5,reply=tiles"
+
+
+def more_guesses(head, lines):
+    head["game"] = "mastermind:3x5,spare=1"
+
+
+def changed_goal(head, lines):
+    head["goal"] = "determine"
+
+
+def changed_weights(head, lines):
+    head["weights"] = [2] + [1] * 124
+
+
+def changed_value(head, lines):
+    head["value"] -= 1
+
+
+def stronger_objective(head, lines):
+    head["objective"] = "worst-then-average"
+
+
+def strategy_that_peeks(head, lines):
+    head["value"] -= len(head["strategy"][8]) - 1
+    head["strategy"][8] = [8]
+
+
+@pytest.mark.parametrize(
+    "mutate",
+    [
+        *(raised_bound, missing_lemma, missing_root, circular_lemma, lemma_before_its_support, false_symmetry),
+        *(no_permutation, changed_game, more_guesses, changed_goal, changed_weights, changed_value),
+        *(stronger_objective, strategy_that_peeks),
+    ],
+)
+def test_mutations_are_rejected(mutate, sound, path):
+    head, lines = read(sound)
+    assert check(write(path, head, lines)).value == 451
+    mutate(head, lines)
+    with pytest.raises(InvalidCertificateError):
+        check(write(path, head, lines))
+
+
+def test_a_cut_off_or_garbled_file_is_rejected(sound, path, capsys):
+    whole = sound.read_bytes()
+    for length in len(whole) // 2, len(whole) - 1:
+        path.write_bytes(whole[:length])
+        assert main(["check", str(path)]) == 1
+    random, text = Random(0), gzip.decompress(whole)
+    for _ in range(60):
+        at = random.choice([random.randrange(250), random.randrange(len(text))])
+        path.write_bytes(gzip.compress(text[:at] + random.choice([b"-", b"9" * 30, b"[", b" 7 "]) + text[at + 1 :], 1))
+        capsys.readouterr()
+        assert main(["check", str(path), "--json"]) in (1, 2) or json.loads(capsys.readouterr().out)["value"] == 451
+    path.write_text("{}")
+    assert main(["check", str(path)]) == 2
+
+
+@pytest.mark.parametrize("prover_is_fooled_too", [False, True])
+def test_an_unsound_search_gets_no_certificate(prover_is_fooled_too, path, monkeypatch):
+    """The rule: only guesses that could be the secret are worth trying. It gives 455 for 451."""
+    sound_rules = Solver._sound_rules
+
+    def only_candidates(self, beam):
+        for context in self.space.contexts:
+            context.rules["consistent"] = context.rules["restricted"] = True
+        return sound_rules(self, beam) & ~(1 << 7)
+
+    monkeypatch.setattr(Solver, "_sound_rules", only_candidates)
+    if prover_is_fooled_too:
+        new_ledger = prover.new_ledger
+        monkeypatch.setattr(
+            prover, "new_ledger", lambda rules, reveal, _, *rest: new_ledger(rules, reveal, True, *rest)
+        )
+        assert certify("mastermind:3x5", path).total == 455
+        with pytest.raises(InvalidCertificateError, match="nothing shows that the guess"):
+            check(path)
+    else:
+        with pytest.raises(RuntimeError, match="cannot be proved"):
+            certify("mastermind:3x5", path)
+        assert not path.exists()
+
+
+@pytest.mark.parametrize("spec", ["coins:3", "number:5", "mastermind,lies=1", "ulam:8", "words:3,hard=yes"])
+def test_other_games_are_refused(spec, path):
+    with pytest.raises(InputError, match="Certificates cover"):
+        certify(spec, path)
+
+
+@pytest.mark.parametrize("option", [["--method", "entropy"], ["--time-limit", "5"]])
+def test_inexact_searches_are_refused(option, path):
+    assert main(["solve", "ab:4x12", "--certificate", str(path), *option]) == 2
+
+
+def test_the_checker_imports_nothing_from_the_search(sound):
+    script = "import sys, unriddle; print(unriddle.check(sys.argv[1]).value, *sys.modules)"
+    value, *modules = subprocess.check_output([sys.executable, "-c", script, sound], text=True).split()
+    assert value == "451"
+    assert not [name for name in modules if name.startswith(("unriddle.search", "unriddle.games.scoring"))]
