@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +30,7 @@ _MARKS = (
 )
 _DELIMITERS = "\t;|,"
 """Ties go to the earliest: a comma beside another delimiter is a decimal comma."""
+_uploads: Mapping[str, bytes] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +59,25 @@ def read_text(path: FilePath) -> str:
 
 @contextmanager
 def reading(path: FilePath) -> Iterator[BinaryIO]:
-    with _explained("read", path), _expand(path).open("rb") as file:
-        yield file
+    """Every path that a user names is read through here."""
+    if _uploads is None:
+        with _explained("read", path), _expand(path).open("rb") as file:
+            yield file
+    elif (name := os.fspath(path)) in _uploads:
+        yield io.BytesIO(_uploads[name])
+    else:
+        raise InputError(f"{name[:200]} is not among the uploaded files, and the explorer reads no others. Upload it.")
+
+
+@contextmanager
+def only_uploads(uploads: Mapping[str, bytes]) -> Iterator[None]:
+    """In every thread of this process, a path is read as the name of an upload, and the disk is not even asked."""
+    global _uploads
+    before, _uploads = _uploads, uploads
+    try:
+        yield
+    finally:
+        _uploads = before
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """The command `advise`."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import unriddle
+from unriddle.analysis.fields import LISTED, advice_fields
 from unriddle.cli import options
 from unriddle.cli.output import guess_words, listing, print_facts, print_json
 from unriddle.cli.progress import show_progress
@@ -12,8 +12,6 @@ from unriddle.cli.progress import show_progress
 if TYPE_CHECKING:
     from unriddle import Advice
     from unriddle.analysis.doubts import Doubt
-
-_LISTED = 30
 
 
 def advise(
@@ -69,7 +67,7 @@ def advise(
         )
     is_doubtful = not advice.game._has_average
     if as_json:
-        print_json(_fields(advice) | (_doubt_fields(advice) if is_doubtful else {}))
+        print_json(advice_fields(advice))
         return
     if is_doubtful:
         print_facts(_doubt_facts(advice, first is not None, strategy is not None))
@@ -78,29 +76,6 @@ def advise(
     print_facts(_facts(advice, first is not None, strategy is not None))
     if advice.reason and first is None:
         print(f"\n{advice.reason}")
-
-
-def _fields(advice: "Advice") -> dict[str, object]:
-    return {
-        "game": advice.game.spec,
-        "candidates": advice.count,
-        "remaining": advice.candidates if 0 < len(advice.candidates) <= _LISTED else None,
-        "answer": advice.answer,
-        "guess": advice.guess,
-        "total": advice.total,
-        "average": None if advice.average is None else float(advice.average),
-        "average_exact": None if advice.average is None else str(advice.average),
-        "worst": advice.worst,
-        "optimal": advice.optimal,
-        "lower_bound": advice.lower_bound,
-        "ties": advice.ties,
-        "tied": advice.tied,
-        "candidate": advice.candidate and dataclasses.asdict(advice.candidate),
-        "reason": advice.reason,
-        "cells": advice.cells,
-        "source": advice.source,
-        "seconds": round(advice.seconds, 4),
-    }
 
 
 def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:
@@ -134,19 +109,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, obje
 
 
 def _counted(names: Sequence[str]) -> str:
-    return f"{len(names)}: {listing(names, _LISTED)}" if 0 < len(names) <= _LISTED else str(len(names))
-
-
-def _doubt_fields(advice: "Advice") -> dict[str, object]:
-    layers = [
-        {
-            "lies": layer.lies,
-            "candidates": layer.count,
-            "remaining": layer.candidates if len(layer.candidates) == layer.count <= _LISTED else None,
-        }
-        for layer in advice.layers
-    ]
-    return {"layers": layers, "doubts": [*map(dataclasses.asdict, advice.doubts)]}
+    return f"{len(names)}: {listing(names, LISTED)}" if 0 < len(names) <= LISTED else str(len(names))
 
 
 def _doubt_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import unriddle
+from unriddle.analysis.fields import score_fields
 from unriddle.cli import options, plots
-from unriddle.cli.output import listing, print_facts, print_histogram, print_json, score_facts, score_fields
+from unriddle.cli.output import listing, print_facts, print_histogram, print_json, score_facts
 
 if TYPE_CHECKING:
     from unriddle import Robustness, SecretClass

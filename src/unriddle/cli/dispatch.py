@@ -10,8 +10,9 @@ from contextlib import contextmanager
 
 import typer
 
+from unriddle.analysis.fields import error_fields
 from unriddle.cli.app import app
-from unriddle.cli.output import error_fields, print_json
+from unriddle.cli.output import print_json
 from unriddle.errors import UnriddleError
 
 _BROKEN_PIPE = 141

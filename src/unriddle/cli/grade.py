@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import unriddle
+from unriddle.analysis.fields import grade_fields
 from unriddle.cli import options
 from unriddle.cli.output import guess_words, listing, print_json
 from unriddle.cli.progress import show_progress
@@ -48,15 +49,9 @@ def grade(
             progress=progress,
         )
     if as_json:
-        moves = [{key: _plain(value) for key, value in vars(move).items()} for move in result.moves]
-        summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
-        print_json({"game": result.game.spec, **summary, "moves": moves})
+        print_json(grade_fields(result))
     else:
         print_grade(result)
-
-
-def _plain(value: object) -> object:
-    return float(value) if isinstance(value, Fraction) else value
 
 
 def print_grade(result: "Grade") -> None:

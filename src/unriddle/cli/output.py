@@ -3,10 +3,9 @@
 import json
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from unriddle.errors import ContradictionError, InvalidStrategyError, UnriddleError
+from unriddle.analysis.fields import score_fields
 
 if TYPE_CHECKING:
     from unriddle.games.game import Game
@@ -19,19 +18,6 @@ _MAX_BARS = 20
 
 def print_json(fields: Mapping[str, object]) -> None:
     print(json.dumps(fields))
-
-
-def error_fields(error: UnriddleError) -> dict[str, object]:
-    fields: dict[str, object] = {"error": str(error)}
-    if isinstance(error, InvalidStrategyError):
-        fields["secret"] = error.secret
-    if isinstance(error, ContradictionError):
-        fields |= {
-            "candidates": 0,
-            "suspects": [*map(asdict, error.suspects)],
-            "variants": [*map(asdict, error.variants)],
-        }
-    return fields
 
 
 def print_facts(facts: Mapping[str, object]) -> None:
@@ -54,16 +40,6 @@ def join_names(names: Sequence[str]) -> str:
 
 def listing(names: Sequence[str], most: int) -> str:
     return join_names(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
-def score_fields(game: "Game", score: "Score") -> dict[str, object]:
-    means = {"total": score.total, "average": float(score.average), "average_exact": str(score.average)}
-    return {
-        "secrets": score.secrets,
-        **(dict.fromkeys(means) if game.lies else means),
-        "worst": score.worst,
-        "distribution": {str(guesses): count for guesses, count in score.distribution.items()},
-    }
 
 
 def score_facts(game: "Game", score: "Score") -> dict[str, object]:

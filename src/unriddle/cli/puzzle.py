@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import unriddle
+from unriddle.analysis.fields import error_fields
 from unriddle.cli import options
-from unriddle.cli.output import error_fields, join_names, print_facts, print_json
+from unriddle.cli.output import join_names, print_facts, print_json
 
 if TYPE_CHECKING:
     from unriddle import Puzzle

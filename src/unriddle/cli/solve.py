@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import unriddle
+from unriddle.analysis.fields import solution_fields
 from unriddle.cli import options, plots
-from unriddle.cli.output import guess_words, print_facts, print_histogram, print_json, score_facts, score_fields
+from unriddle.cli.output import guess_words, print_facts, print_histogram, print_json, score_facts
 from unriddle.cli.progress import show_progress
 
 if TYPE_CHECKING:
@@ -78,7 +79,9 @@ def solve(
         except unriddle.InputError as error:
             raise unriddle.InputError(f"{error} The strategy is in {path}." if path else str(error)) from None
     if as_json:
-        print_json(_fields(solution) | {"file": path} | ({} if certificate is None else {"certificate": certificate}))
+        print_json(
+            solution_fields(solution) | {"file": path} | ({} if certificate is None else {"certificate": certificate})
+        )
     else:
         print_facts(_facts(solution) | {"Strategy": path, "Certificate": certificate})
         print_histogram(solution.game, solution.distribution)
@@ -127,20 +130,6 @@ def _keep(strategy: "Strategy") -> str | None:
         logging.getLogger("unriddle").warning("The strategy was not saved (%s). Choose a place with -o FILE.", error)
         return None
     return str(path)
-
-
-def _fields(solution: "Solution") -> dict[str, object]:
-    return {
-        "game": solution.game.spec,
-        "objective": solution.objective,
-        "goal": solution.strategy.goal,
-        **score_fields(solution.game, solution.score),
-        "first": solution.first,
-        "optimal": solution.optimal,
-        "lower_bound": solution.lower_bound,
-        "seconds": round(solution.seconds, 4),
-        "nodes": solution.nodes,
-    }
 
 
 def _facts(solution: "Solution") -> dict[str, object]:

@@ -1,0 +1,119 @@
+"""What the page needs to know to draw a game, and the editor's help with writing one."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+import unriddle
+from unriddle.cli.play.board import rules
+from unriddle.errors import InputError, TooLargeError
+from unriddle.files import only_uploads
+from unriddle.games import catalogue
+from unriddle.games.codes import CodeGame
+from unriddle.games.colours import named_colours
+from unriddle.games.game import Game
+from unriddle.games.lies import without_lies
+from unriddle.games.logic.game import LogicGame
+from unriddle.games.logic.writer import write
+from unriddle.games.pegs import PegGame
+from unriddle.games.ulam import UlamGame
+from unriddle.web.protocol import Fields
+from unriddle.web.task import Task, failure
+
+_LISTED_QUESTIONS = 500
+_EDITED = "my.game"
+_ABSENT = "symbols length separator repeats rule colours replies questions experiments alphabet"
+
+
+def describe(game: Game) -> Fields:
+    truthful, sentences = without_lies(game), []
+    with suppress(TooLargeError):
+        sentences = rules(game)
+    return {
+        "game": game.spec,
+        "goal": game.goal,
+        "lies": game.lies,
+        "winning_reply": game.winning_reply,
+        "secrets": _count(lambda: game.secret_count),
+        "guesses": None if isinstance(game, UlamGame) else _count(lambda: game.guess_count),
+        "guess_words": game._guess_words,
+        "rules": sentences,
+        **dict.fromkeys(_ABSENT.split()),
+        **(_codes(truthful) if isinstance(truthful, CodeGame) else _questions(truthful)),
+    }
+
+
+def _count(count: Callable[[], int]) -> int | None:
+    with suppress(TooLargeError):
+        return count()
+    return None
+
+
+def _codes(game: CodeGame) -> Fields:
+    has_tiles, pegs = game.rule in ("slots", "tiles"), game if isinstance(game, PegGame) else None
+    named = named_colours(game.symbols) if pegs else {}
+    return {
+        "board": "tiles" if has_tiles else "pegs",
+        "words": pegs is None,
+        "symbols": [*game.symbols],
+        "length": game.length,
+        "separator": pegs._joint if pegs else "",
+        "repeats": pegs._guess_side.repeats if pegs else True,
+        "rule": game.rule,
+        "colours": {game.symbols[colour]: name for name, colour in reversed(named.items())} or None,
+        "replies": None if has_tiles else _counting_replies(game),
+    }
+
+
+def _counting_replies(game: CodeGame) -> list[str]:
+    """Those that the rule can spell, which needs neither a list of secrets nor a kernel."""
+    counts, replies = range(game.length + 1), []
+    by_pegs = [f"{black}A{white}B" for black in counts for white in counts[: len(counts) - black]]
+    for text in by_pegs if game.rule == "pegs" else [*map(str, counts), str(game.winning_reply)]:
+        with suppress(InputError):
+            replies.append(game.parse_reply(text))
+    return [*dict.fromkeys(replies)]
+
+
+def _questions(game: Game) -> Fields:
+    fields: Fields = {"board": "questions", "words": False}
+    if isinstance(game, UlamGame):
+        return fields | {"replies": game._replies("")}
+    if game.guess_count <= _LISTED_QUESTIONS:
+        fields["questions"] = [{"name": guess, "replies": game._replies(guess)} for guess in game.guesses]
+    if isinstance(game, LogicGame):
+        fields["alphabet"] = game.description.alphabet
+        fields["experiments"] = [
+            {"name": kind.name, "arity": kind.arity, "replies": [*dict.fromkeys(o.name for o in kind.outcomes)]}
+            for kind in game.description.experiments
+        ]
+        kinds = {tuple(kind["replies"]) for kind in fields["experiments"]}
+    elif game.winning_reply is None:
+        kinds = {tuple(game._replies(guess)) for guess in game.guesses}
+    else:
+        kinds = {tuple(game._replies(game._secret_at(0)))}
+    return fields | {"replies": kinds.pop() if len(kinds) == 1 else None}
+
+
+def check(task: Task) -> Fields:
+    try:
+        with only_uploads({_EDITED: task["text"].encode(errors="replace")}):
+            game = unriddle.load_game(_EDITED)
+        assert isinstance(game, LogicGame)
+        pass
+        return {"valid": True, "errors": [], "game": describe(game)}
+    except InputError as error:
+        found = failure(error)
+        message = re.sub(rf"^{_EDITED}(, line \d+(, column \d+)?)?: ", "", str(error))
+        fault = {"line": found.get("line"), "column": found.get("column"), "message": message}
+        return {"valid": False, "errors": [fault], "game": None}
+
+
+def examples(task: Task) -> Fields:
+    found = []
+    for name in catalogue.BUILDERS:
+        [family] = unriddle.list_games(name)
+        game = unriddle.load_game(family.example)
+        assert isinstance(game, LogicGame)
+        found.append({"name": family.example, "summary": family.summary, "text": write(game.description)})
+    return {"examples": found}

@@ -1,0 +1,108 @@
+"""Searches that outlive their request, and their results."""
+
+import asyncio
+import secrets
+import time
+
+from unriddle import limits
+from unriddle.web.pool import Call, Pool
+from unriddle.web.protocol import Fields, RouteError, encode, required
+
+_TRACE_POINTS = 1_000
+
+
+class Job(Call):
+    def __init__(self, pool: Pool, fields: Fields) -> None:
+        super().__init__("solve", fields)
+        self.id, self._game, self.state = secrets.token_hex(8), required(fields, "game"), "running"
+        self.size = 0
+        self._progress: Fields | None = None
+        self._trace: list[list[float | None]] = []
+        self._outcome: Fields = {"result": None, "error": None}
+        self._strategy: Fields = {}
+        self._start, self._seconds = time.monotonic(), 0.0
+        self._running = asyncio.create_task(self._run(pool))
+
+    def hear(self, message: Fields) -> None:
+        super().hear(message)
+        if progress := message.get("progress"):
+            if self._progress and self._progress["measure"] != progress["measure"]:
+                self._trace.clear()
+            self._progress, bounds = progress, [progress["lower"], progress["upper"]]
+            if len(self._trace) >= _TRACE_POINTS:
+                del self._trace[1::2]
+            if not self._trace or self._trace[-1][1:] != bounds:
+                self._trace.append([round(progress["seconds"], 3), *bounds])
+
+    async def check(self, seconds: float, memory: int) -> None:
+        if seconds > limits.MAX_JOB_SECONDS + limits.MAX_REQUEST_SECONDS:
+            raise RouteError("timeout", f"A search here may take {limits.MAX_JOB_SECONDS} s. Use `unriddle solve`.")
+
+    async def _run(self, pool: Pool) -> None:
+        try:
+            result = await pool.run(self, is_long=True)
+        except RouteError as error:
+            self._outcome["error"] = error.fields
+            self._finish("failed")
+            return
+        weights = self.fields.get("weights")
+        name = f"{weights}.json"  # cannot be that of the weights
+        self._strategy = {"strategy": name, "files": {name: result.pop("strategy")}}
+        if weights is not None:
+            self._strategy["weights"], self._strategy["files"][weights] = weights, self.fields["files"][weights]
+        self.hear({"progress": result.pop("progress")})
+        self._outcome["result"], self.size = result, len(encode(self._strategy))
+        self._finish("done")
+
+    def _finish(self, state: str) -> None:
+        self.state, self.compiling, self.fields = state, False, {}
+        self._seconds = time.monotonic() - self._start
+
+    async def cancel(self) -> None:
+        """Returns once the process is gone."""
+        if self.state == "running":
+            self._finish("cancelled")
+            self._running.cancel()
+        await asyncio.wait([self._running])
+
+    def as_upload(self) -> Fields:
+        """The fields of a request that carries the strategy."""
+        if self.state != "done":
+            raise RouteError("input", f"That search has no strategy: its state is {self.state}.")
+        return self._strategy
+
+    def report(self) -> Fields:
+        return {
+            "id": self.id,
+            "game": self._game,
+            "state": self.state,
+            "seconds": round(time.monotonic() - self._start if self.state == "running" else self._seconds, 3),
+            "compiling": self.compiling,
+            "progress": self._progress,
+            "trace": self._trace,
+            **self._outcome,
+        }
+
+
+class Jobs:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._jobs: dict[str, Job] = {}
+
+    def start(self, fields: Fields) -> Job:
+        ended = [job for job in self._jobs.values() if job.state != "running"]
+        if len(self._jobs) - len(ended) >= limits.MAX_RUNNING_JOBS:
+            running = [job.id for job in self._jobs.values() if job.state == "running"]
+            raise RouteError("busy", f"{len(running)} searches are running. Cancel one, or wait.", running=running)
+        while len(ended) >= limits.MAX_KEPT_JOBS or sum(job.size for job in ended) > limits.MAX_KEPT_BYTES:
+            del self._jobs[ended.pop(0).id]
+        job = Job(self._pool, fields)
+        self._jobs[job.id] = job
+        return job
+
+    def __getitem__(self, name: str) -> Job:
+        if name not in self._jobs:
+            raise RouteError(
+                "request", "There is no such search. Only the latest are kept, until the end of `serve`.", 404
+            )
+        return self._jobs[name]

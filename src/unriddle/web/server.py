@@ -1,0 +1,50 @@
+"""Runs the explorer on the loopback address until it is interrupted."""
+
+import errno
+import os
+import socket
+import threading
+import webbrowser
+
+import uvicorn
+
+from unriddle.errors import InputError
+from unriddle.web.pool import Pool
+from unriddle.web.routes import application
+
+_HOST = "127.0.0.1"
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, address: str, browser: bool) -> None:
+        self._address, self._browser, self._pool = address, browser, Pool()
+        app = application(self._pool)
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="warning", lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=1
+            )
+        )
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._pool.warm()
+        await super().startup(sockets)
+        print(f"The explorer is at {self._address} (Ctrl-C ends it)", flush=True)
+        if self._browser:
+            threading.Thread(target=webbrowser.open, args=[self._address], daemon=True).start()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._pool.close()  # first, so that no request is left to wait for
+        await super().shutdown(sockets)
+
+
+def run(port: int, browser: bool) -> None:
+    with socket.socket() as listener:
+        if os.name == "posix":  # elsewhere this would share a port that is in use
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind((_HOST, port))
+            listener.listen()
+        except OSError as error:
+            cause = "is taken" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+            raise InputError(f"Port {port} {cause}. Choose another with --port N, or any with --port 0.") from None
+        _Server(f"http://{_HOST}:{listener.getsockname()[1]}/", browser).run([listener])

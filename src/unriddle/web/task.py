@@ -1,0 +1,57 @@
+"""A request as a worker sees it, and the library's errors as the page sees them."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import unriddle
+from unriddle import errors
+from unriddle.analysis.fields import error_fields
+from unriddle.games.game import Game
+from unriddle.web.protocol import Fields, required
+
+_KINDS = (
+    (errors.TooLargeError, "too-large"),
+    (errors.ContradictionError, "contradiction"),
+    (errors.InvalidStrategyError, "invalid-strategy"),
+    (errors.NoStrategyError, "no-strategy"),
+    (errors.NotFoundError, "not-found"),
+)
+_PLACE = re.compile(r"^Row (?P<row>\d+):|, line (?P<line>\d+)(?:, column (?P<column>\d+))?")
+_KEPT_GAMES = 4
+_games: dict[object, tuple[Game, list[str]]] = {}
+"""The latest, each with what loading it had to say. A page asks about one game many times."""
+
+
+@dataclass(frozen=True)
+class Task:
+    fields: Fields
+    uploads: Mapping[str, bytes]
+    notices: list[str]
+    report: Callable[[Fields], None]
+
+    def __getitem__(self, key: str) -> Any:
+        return required(self.fields, key)
+
+    def get(self, key: str, default: object = None) -> Any:
+        return self.fields.get(key, default)
+
+    def given(self, *keys: str) -> Fields:
+        return {key: self.fields[key] for key in keys if key in self.fields}
+
+    def game(self) -> Game:
+        key = self["game"], *((name, hashlib.sha256(data).digest()) for name, data in self.uploads.items())
+        game, notices = _games[key] = _games.pop(key, None) or (unriddle.load_game(self["game"]), [*self.notices])
+        self.notices.extend(notices)
+        if len(_games) > _KEPT_GAMES:
+            del _games[next(iter(_games))]
+        return game
+
+
+def failure(error: errors.UnriddleError) -> Fields:
+    kind = next((name for kind, name in _KINDS if isinstance(error, kind)), "input")
+    place = _PLACE.search(str(error))
+    numbers = {key: int(number) for key, number in place.groupdict().items() if number} if place else {}
+    return {"kind": kind, **error_fields(error), **numbers}

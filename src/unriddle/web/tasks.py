@@ -1,0 +1,80 @@
+"""The list of a worker's tasks, and those that are one call of the library."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import get_args
+
+import unriddle
+from unriddle import limits
+from unriddle.analysis.fields import advice_fields, grade_fields, solution_fields
+from unriddle.errors import TooLargeError
+from unriddle.strategy.notations import NOTATIONS
+from unriddle.web import boards, positions, trees
+from unriddle.web.protocol import Fields
+from unriddle.web.task import Task
+
+_RULES = "goal", "max_guesses", "consistent", "weights"
+_OPTIONS = *_RULES, "objective", "first", "method", "heuristic", "branching", "depth"
+_USUAL_SECONDS = 5.0
+
+
+def _choices(task: Task) -> Fields:
+    return {
+        "objectives": get_args(unriddle.Objective),
+        "methods": get_args(unriddle.Method),
+        "heuristics": get_args(unriddle.Heuristic),
+        "notations": [*NOTATIONS],
+    }
+
+
+def _seconds(task: Task) -> float:
+    seconds: float = task.get("time_limit", _USUAL_SECONDS)
+    if seconds > limits.MAX_ADVICE_SECONDS:
+        raise TooLargeError(f"Here the time limit can be at most {limits.MAX_ADVICE_SECONDS} s. Use the command line.")
+    return seconds
+
+
+def _advise(task: Task) -> Fields:
+    history = task.get("history", ())
+    return advice_fields(unriddle.advise(task.game(), history, time_limit=_seconds(task), **task.given(*_OPTIONS)))
+
+
+def _grade(task: Task) -> Fields:
+    game, history = task.game(), task.get("history", ())
+    return grade_fields(unriddle.grade(game, history, time_limit=_seconds(task), **task.given(*_RULES)))
+
+
+def _solve(task: Task) -> Fields:
+    solution = unriddle.solve(
+        task.game(),
+        progress=lambda progress: task.report({"progress": asdict(progress)}),
+        **task.given(*_OPTIONS, "time_limit"),
+    )
+    last = unriddle.Progress(
+        "worst" if solution.objective == "worst" else "total",
+        solution.lower_bound,
+        solution.value,
+        solution.nodes,
+        solution.seconds,
+    )
+    return solution_fields(solution) | {
+        "notations": trees.notations(solution.strategy),
+        "strategy": trees.as_text(solution.strategy, "json"),
+        "progress": asdict(last),
+    }
+
+
+TASKS: dict[str, Callable[[Task], Fields]] = {
+    "choices": _choices,
+    "examples": boards.examples,
+    "game": lambda task: boards.describe(task.game()),
+    "check": boards.check,
+    "position": positions.position,
+    "advise": _advise,
+    "play": positions.play,
+    "grade": _grade,
+    "solve": _solve,
+    "tree": trees.tree,
+    "follow": trees.follow,
+    "convert": trees.convert,
+}

@@ -1,0 +1,110 @@
+"""A worker process: a task comes as a line of JSON, and reports go back as lines, the last a result or an error."""
+
+import base64
+import gc
+import json
+import logging
+import os
+import queue
+import sys
+import threading
+import traceback
+from typing import Any
+
+from numba.core import event
+
+from unriddle.errors import InputError, UnriddleError
+from unriddle.files import only_uploads
+from unriddle.web.protocol import Fields, RouteError, encode
+from unriddle.web.task import Task, failure
+from unriddle.web.tasks import TASKS
+
+
+class _Channel(logging.Handler):
+    """Reports to the server, and collects the notices that the command would print."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notices: list[str] = []
+        self._output, self._sending = os.fdopen(os.dup(1), "wb"), threading.Lock()
+        os.dup2(2, 1)  # so that a library which prints cannot garble a message
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.module != "jit":  # compilation is reported while it lasts
+            self.notices.append(record.getMessage())
+
+    def send(self, message: Fields) -> None:
+        with self._sending:
+            try:
+                self._output.write(encode(message) + b"\n")
+                self._output.flush()
+            except OSError:
+                os._exit(0)
+
+
+class _Compilation(event.Listener):  # type: ignore[misc]
+    def __init__(self, channel: _Channel) -> None:
+        self._channel, self._depth = channel, 0
+
+    def on_start(self, happening: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._channel.send({"compiling": True})
+
+    def on_end(self, happening: Any) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._channel.send({"compiling": False})
+
+
+def _uploads(files: Fields) -> dict[str, bytes]:
+    uploads = {}
+    for name, content in files.items():
+        try:
+            is_text = isinstance(content, str)
+            uploads[name] = content.encode() if is_text else base64.b64decode(content["base64"], validate=True)
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f'The file {name[:80]!r} should be Unicode text or {{"base64": "..."}}.') from None
+    return uploads
+
+
+def _perform(name: str, fields: Fields, channel: _Channel) -> Fields:
+    channel.notices = []
+    try:
+        uploads = _uploads(fields.get("files", {}))
+        with only_uploads(uploads):
+            result = TASKS[name](Task(fields, uploads, channel.notices, channel.send))
+        return {"result": result | {"notices": [*dict.fromkeys(channel.notices)]}}
+    except RouteError as error:
+        return error.fields
+    except UnriddleError as error:
+        return failure(error)
+    except MemoryError:
+        return {"kind": "too-large", "error": "Out of memory. Try a smaller game."}
+    except Exception:
+        traceback.print_exc()
+        return {"kind": "internal", "error": "unriddle has failed. The terminal that runs it shows where."}
+
+
+def _listen(lines: "queue.SimpleQueue[bytes]") -> None:
+    """However the server ends, its pipe closes, and then even a search must stop."""
+    for line in sys.stdin.buffer:
+        lines.put(line)
+    os._exit(0)
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # as in the command
+    channel, logger = _Channel(), logging.getLogger("unriddle")
+    logger.addHandler(channel)
+    logger.setLevel(logging.INFO)
+    event.register("numba:compile", _Compilation(channel))
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[lines], daemon=True).start()
+    while True:
+        name, fields = json.loads(lines.get())
+        channel.send(_perform(name, fields, channel))
+
+
+if __name__ == "__main__":
+    main()
