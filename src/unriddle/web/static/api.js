@@ -1,0 +1,52 @@
+// Calls the server; docs/routes.md describes the routes.
+import { h } from "./dom.js";
+import { filesFor } from "./shelf.js";
+
+const POLL_MS = 200;
+export const COMPILING = "Compiling the kernels. That happens once and can take a minute or two.";
+
+/** A failure is thrown as an Error that has the keys of the server's answer, such as `kind`. */
+async function call(route, options) {
+  let response;
+  try {
+    response = await fetch(`/api/${route}`, options);
+  } catch {
+    throw new Error("The server does not answer. Is `unriddle serve` still running?");
+  }
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
+  throw Object.assign(new Error(answer.error), answer);
+}
+
+export const getText = async (route) => (await call(route)).text();
+export const get = async (route, signal) => (await call(route, { signal })).json();
+
+export async function post(route, fields = {}, signal = null) {
+  const files = filesFor(fields.game, fields.strategy, fields.weights);
+  const body = JSON.stringify(Object.keys(files).length ? { ...fields, files } : fields);
+  return (await call(route, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal })).json();
+}
+
+let games;
+export const catalogue = async () => (games ??= await get("games"));
+
+/** Reports each state of a job, and gives the last. */
+export async function watch(id, signal, report) {
+  for (;;) {
+    const job = await get(`jobs/${encodeURIComponent(id)}`, signal);
+    report(job);
+    if (job.state !== "running") return job;
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/** A spinner that, while it is on the page, says so if the wait is for the compiler. */
+export function waiting(text) {
+  const element = h("p.waiting", text);
+  const timer = setInterval(async () => {
+    if (!element.isConnected) return clearInterval(timer);
+    const status = await get("status").catch(() => null);
+    element.textContent = status?.compiling ? COMPILING : text;
+  }, 1500);
+  return element;
+}

@@ -1,0 +1,130 @@
+// Where a move is entered, by tapping or by typing.
+import { fill, h } from "./dom.js";
+import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
+import { field, problem } from "./widgets.js";
+
+const MOST_KEYS = 64;
+const QWERTY = [..."qwertyuiop\nasdfghjkl\nzxcvbnm"];
+const NEXT_MARK = { B: "Y", Y: "G", G: "B" };
+
+function repliesTo(game, guess) {
+  const name = guess.trim().split(/[\s(]/)[0];
+  const question = game.questions?.find((one) => one.name === guess) ?? game.experiments?.find((one) => one.name === name);
+  return question?.replies ?? game.replies;
+}
+
+function keys(game, press) {
+  const key = (symbol) => ({ "aria-label": game.colours?.[symbol] ?? symbol, onclick: () => press(symbol) });
+  if (!game.words) return h(".keys", { role: "group", "aria-label": "Pegs" }, game.symbols.map((symbol) => piece(game, symbol, { tag: "button", ...key(symbol) })));
+  // Those with a keyboard type the word, so the letters are no tab stops.
+  const latin = game.symbols.every((symbol) => /^[a-z]$/i.test(symbol));
+  const letters = (latin ? QWERTY : game.symbols).map((symbol) => (symbol === "\n" ? h("span.break") : h("button", { tabindex: -1, ...key(symbol) }, symbol)));
+  return h(".keys.letters", { role: "group", "aria-label": "Letters" }, letters);
+}
+
+/**
+ * `submit(guess, reply)` may throw, and its message is shown. `drafted(guess)` hears of each whole guess, and of null.
+ * Without `replying`, only a guess is asked for.
+ */
+export function composer(game, { replying, action, submit, drafted }) {
+  const tappable = game.symbols && game.symbols.length <= MOST_KEYS;
+  const marking = replying && game.board === "tiles";
+  let draft, marks, chosen, busy;
+
+  const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+  const input = game.questions
+    ? h("select", { onchange: typed }, h("option", { value: "" }, "Choose…"), game.questions.map(({ name }) => h("option", { value: name }, name)))
+    : h("input", { ...typing, oninput: typed, placeholder: tappable ? "or type it" : null });
+  const typedReply = h("input", typing);
+  const slots = h(".code"), replies = h(".stack.tight"), message = h(".stack");
+  const button = h("button.primary", { type: "submit" }, action);
+
+  function typed() {
+    const spell = (symbol) => game.symbols.find((known) => known.toLowerCase() === symbol.toLowerCase()) ?? symbol;
+    const symbols = game.symbols ? symbolsOf(game, input.value.replace(/\s/g, "")).map(spell) : [];
+    draft = Array.from({ length: game.length ?? 0 }, (_, place) => symbols[place]);
+    changed();
+  }
+
+  function put(place, symbol) {
+    if (place < 0) return;
+    draft[place] = symbol;
+    input.value = draft.filter(Boolean).join(game.separator ?? "");
+    changed();
+  }
+
+  function changed() {
+    fill(message);
+    draw();
+    drafted?.((draft.every(Boolean) && input.value) || null);
+  }
+
+  function slot(symbol, place) {
+    const mark = marking && symbol ? marks[place] : null;
+    function onclick() {
+      if (!mark) return put(place, undefined);
+      marks[place] = NEXT_MARK[mark];
+      draw();
+    }
+    const label = `Place ${place + 1}: ${symbol ?? "empty"}${mark ? `, ${MARKS[mark]}` : symbol ? ", remove" : ""}`;
+    const element = piece(game, symbol, { tag: "button", mark, onclick, tabindex: symbol ? null : -1, "aria-label": label, "data-key": `slot${place}` });
+    element.classList.toggle("next", place === draft.indexOf(undefined));
+    return element;
+  }
+
+  function choice(text) {
+    function onclick() {
+      chosen = text;
+      draw();
+    }
+    return h("button", { onclick, "aria-pressed": text === chosen, "data-key": `reply${text}` }, reply(game, text));
+  }
+
+  function draw() {
+    fill(slots, draft.map(slot));
+    if (!replying || marking) return;
+    const options = repliesTo(game, input.value);
+    if (!options?.includes(chosen)) chosen = null;
+    if (!options) return fill(replies, input.value && field("Reply", typedReply));
+    fill(replies, h(".line.spread", h("h3", "Reply"), legend(game)), h(".replies", { role: "group", "aria-label": "Reply" }, options.map(choice)));
+  }
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (busy) return;
+    busy = true;
+    const answer = marking ? marks.join("") : repliesTo(game, input.value) ? chosen : typedReply.value;
+    try {
+      if (!input.value.trim()) throw new Error(`Enter the ${game.guess_words[0]} first.`);
+      if (replying && !answer) throw new Error("Choose the reply that it got.");
+      await submit(input.value.trim(), answer);
+    } catch (error) {
+      fill(message, problem(error));
+    }
+    busy = false;
+  }
+
+  function set(guess = "", answer = null, label = action) {
+    input.value = guess;
+    typedReply.value = answer ?? "";
+    chosen = answer;
+    marks = [...(answer ?? "B".repeat(game.length ?? 0))];
+    button.textContent = label;
+    typed();
+  }
+
+  const erase = h("button.icon", { "aria-label": "Erase", onclick: () => put(draft.findLastIndex(Boolean), undefined) }, "⌫");
+  const element = h(
+    "form.stack.composer",
+    { onsubmit },
+    game.symbols && slots,
+    marking ? h(".line.spread", h("p.soft", "Tap a tile to change its mark."), legend(game)) : !replying && legend(game),
+    tappable && keys(game, (symbol) => put(draft.indexOf(undefined), symbol)),
+    h(".line", h("label.line.grow.typed", h("span.label", game.guess_words[0]), input), tappable && erase, (marking || !replying) && button),
+    replies,
+    replying && !marking && button,
+    message,
+  );
+  set();
+  return { element, set, focus: () => (slots.querySelector(":not(.hole)") ?? input).focus() };
+}

@@ -1,0 +1,31 @@
+// Builds elements. Strings become text nodes, so nothing that a user wrote is ever parsed as markup.
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** h("button.primary", {onclick}, "Go"). The attributes are optional; a name like --size sets a CSS variable. */
+export function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes);
+  if (tag === "button") element.type = "button";
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  element.append(...present(children));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value == null) continue;
+    if (name.startsWith("on") || name === "value") element[name] = value;
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (name.startsWith("aria-") || value !== false) element.setAttribute(name, value);
+  }
+  return element;
+}
+
+/** Replaces the children. The focus passes to the new element with the same data-key, so the keyboard keeps its place. */
+export function fill(element, ...children) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  element.replaceChildren(...present(children));
+  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+export function announce(text) {
+  document.getElementById("announcer").textContent = text;
+}

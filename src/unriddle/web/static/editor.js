@@ -1,0 +1,104 @@
+// Edits a game in the language, and checks it while the user types.
+import { go } from "./address.js";
+import { get, post } from "./api.js";
+import { fill, h } from "./dom.js";
+import { keep, recall, remember } from "./shelf.js";
+import { count, download, figures, heading, problem, select, upload } from "./widgets.js";
+
+const PAUSE_MS = 400;
+const MOST_COLOURED_LINES = 1500;
+const TOKENS = /(#.*)|('[^']*'|"[^"]*")|\b(VARIABLES?|CONSTRAINT|RESTRICTION|TARGET|ALPHABET|MAPPING|EXPERIMENT|PARAMS[_-](?:DISTINCT|SORTED)|OUTCOMEX?)\b/i;
+const KINDS = [null, "span.comment", "span.string", "span.keyword"];
+const STATEMENTS = {
+  "VARIABLES a, b": "A secret makes each true or false",
+  "CONSTRAINT Exactly-1(a, b)": "Holds for every secret",
+  "ALPHABET 'x', 'y'": "The symbols that parameters take",
+  "MAPPING 'F' a, b": "A variable for each symbol",
+  "EXPERIMENT 'ask' 1": "A question, with one parameter",
+  "OUTCOME 'yes' F$1": "A reply, and when it is given",
+};
+
+// Splitting by TOKENS gives plain text, then its three groups, and so on.
+const coloured = (line) => line.split(TOKENS).map((part, index) => part && (index % 4 ? h(KINDS[index % 4], part) : part));
+
+export async function editor(root, _, signal) {
+  const { examples } = await get("examples", signal);
+  // The textarea is transparent, and lies on a copy that has the colours, the line numbers and the marks.
+  const area = h("textarea", { "aria-label": "The game's text", wrap: "off", spellcheck: "false", autocapitalize: "off", oninput: () => changed(PAUSE_MS) });
+  const copy = h("pre", { "aria-hidden": true }), verdict = h("section.card", { "aria-live": "polite" });
+  let timer, checking;
+
+  function paint(errors = []) {
+    const lines = area.value.split("\n");
+    fill(copy, lines.map((text, index) => {
+      const error = errors.find(({ line }) => Math.min(line, lines.length) === index + 1);
+      if (!error) return h("div", lines.length > MOST_COLOURED_LINES ? text : coloured(text));
+      const at = (error.column ?? 1) - 1, [word] = text.slice(at).match(/^\w+|^.?/);
+      return h("div.wrong", text.slice(0, at), h("mark", word || " "), text.slice(at + word.length));
+    }));
+  }
+
+  function jump({ line, column }) {
+    const at = area.value.split("\n").slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0) + (column ?? 1) - 1;
+    area.focus({ preventScroll: true });
+    area.setSelectionRange(at, at);
+    copy.children[line - 1]?.scrollIntoView({ block: "center" });
+  }
+
+  function report({ valid, errors, game }) {
+    const use = (view, label) => h(view === "solve" ? "button.primary" : "button", { onclick: () => go(view, { game: keep("my.game", area.value) }) }, label);
+    const fault = (error) => [h("p.notice.bad", error.message), error.line && h(".line", h("button.small", { onclick: () => jump(error) }, `Go to line ${error.line}`))];
+    if (!valid) return h(".stack", h(".line.spread", h("h2", "Not a game yet"), h("span.badge.bad", `⚠ ${count(errors.length, "error")}`)), errors.map(fault));
+    return [
+      h(".line.spread", h("h2", "Your game"), h("span.badge.good", "✓ Valid")),
+      figures({ Secrets: game.secrets, Questions: game.guesses }),
+      h(".line", use("solve", "Solve it"), use("play", "Play it"), use("assistant", "Get advice")),
+    ];
+  }
+
+  async function check() {
+    const own = (checking = new AbortController());
+    try {
+      const result = await post("check", { text: area.value }, AbortSignal.any([signal, own.signal]));
+      paint(result.errors);
+      fill(verdict, report(result));
+    } catch (error) {
+      if (!own.signal.aborted) fill(verdict, problem(error));
+    }
+  }
+
+  function changed(pause) {
+    remember("draft", area.value);
+    paint();
+    checking?.abort();
+    clearTimeout(timer);
+    timer = setTimeout(check, pause);
+  }
+
+  function load(text) {
+    area.value = text;
+    changed(0);
+  }
+
+  function pick({ target }) {
+    const own = area.value.trim() && !examples.some(({ text }) => text === area.value);
+    if (target.value && (!own || confirm("Replace your text with this example?"))) load(examples[target.value].text);
+  }
+
+  const chooser = select(Object.fromEntries(examples.map(({ name }, index) => [index, name])), null, pick);
+  chooser.prepend(h("option", { value: "" }, "Choose…"));
+  chooser.value = "";
+  root.append(
+    heading("Game editor", "Say what a secret is and what may be asked, in propositional logic."),
+    h(
+      ".columns.editor",
+      h(
+        "section.card",
+        h(".line", h("label.line.grow.typed", h("span.label", "Example"), chooser), upload("Open", load), h("button", { onclick: () => download("my.game", area.value) }, "Save")),
+        h(".source", h(".sheet", copy, area)),
+      ),
+      h(".stack", verdict, h("section.card", h("h2", "The language"), h("ul.stack.tight", Object.entries(STATEMENTS).map(([form, meaning]) => h("li", h("code", coloured(form)), h("p.soft", meaning)))), h("p.soft", "Formulas use ! & | -> <->, and AtLeast-n, AtMost-n and Exactly-n."))),
+    ),
+  );
+  load(recall("draft") ?? examples[0].text);
+}

@@ -1,0 +1,40 @@
+// Lays out the nodes of /api/tree: each gets a stretch of the unit interval, in proportion to its candidates.
+
+export function layOut(nodes) {
+  const { parent, count } = nodes;
+  const children = parent.map(() => []);
+  parent.forEach((above, node) => children[above]?.push(node));
+  const top = new Float64Array(parent.length), size = new Float64Array(parent.length);
+  const height = new Uint32Array(parent.length);
+  size[0] = 1;
+  children.forEach((below, node) => {
+    below.sort((one, other) => count[other] - count[one]);
+    // With lies a candidate reaches several children.
+    const whole = Math.max(count[node], below.reduce((sum, child) => sum + count[child], 0)) || 1;
+    let at = top[node];
+    for (const child of below) {
+      top[child] = at;
+      at += size[child] = (size[node] * count[child]) / whole;
+    }
+  });
+  for (let node = parent.length - 1; node > 0; node--) height[parent[node]] = Math.max(height[parent[node]], height[node] + 1);
+  return { ...nodes, children, top, size, height, name: (node) => nodes.guess[node] ?? nodes.answer[node] ?? "" };
+}
+
+/** The nodes from the root down to this one. */
+export function pathTo(tree, node) {
+  const path = [];
+  for (; node >= 0; node = tree.parent[node]) path.unshift(node);
+  return path;
+}
+
+/** The nodes that these replies lead through. */
+export function pathOf(tree, replies) {
+  const path = [0];
+  for (const reply of replies) {
+    const next = tree.children[path.at(-1)].find((child) => tree.reply[child] === reply);
+    if (next === undefined) break;
+    path.push(next);
+  }
+  return path;
+}

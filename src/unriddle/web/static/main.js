@@ -1,0 +1,64 @@
+// The shell: shows the view that the URL names, and switches the theme.
+import { address, link } from "./address.js";
+import { assistant } from "./assistant.js";
+import { fill, h } from "./dom.js";
+import { editor } from "./editor.js";
+import { home } from "./home.js";
+import { play } from "./play.js";
+import { recall, remember } from "./shelf.js";
+import { solve } from "./solve.js";
+import { tree } from "./tree.js";
+import { problem } from "./widgets.js";
+
+const VIEWS = new Map(Object.entries({ assistant, play, solve, tree, editor }));
+const main = document.querySelector("main");
+const tabs = document.querySelectorAll("nav a");
+let visit;
+
+/** A view gets its element, the URL's parameters, and a signal that tells when the user has left. */
+async function show() {
+  const { view, parameters } = address();
+  const arriving = visit && main.dataset.view !== view;
+  visit?.abort();
+  visit = new AbortController();
+  main.dataset.view = view;
+  document.title = "unriddle";
+  for (const tab of tabs) {
+    const name = tab.hash.slice(2).split("?")[0];
+    tab.ariaCurrent = name === view ? "page" : null;
+    if (name === view) document.title = `${tab.textContent} · unriddle`;
+    if (parameters.has("game")) tab.href = link(name, { game: parameters.get("game") });
+  }
+  const root = h(".stack");
+  const key = document.activeElement.dataset.key;
+  const lost = main.contains(document.activeElement);
+  fill(main, root);
+  if (arriving) scrollTo(0, 0);
+  if (arriving || lost) main.focus({ preventScroll: true });
+  try {
+    await (VIEWS.get(view) ?? home)(root, parameters, visit.signal);
+  } catch (error) {
+    root.append(problem(error));
+  }
+  if (key && document.activeElement === main) root.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
+}
+
+const system = matchMedia("(prefers-color-scheme: dark)");
+const switcher = document.getElementById("theme");
+
+function paint(theme = recall("theme") ?? (system.matches ? "dark" : "light")) {
+  document.documentElement.dataset.theme = theme;
+  switcher.ariaPressed = theme === "dark";
+  dispatchEvent(new Event("themechange"));
+}
+
+switcher.onclick = () => {
+  const theme = switcher.ariaPressed === "true" ? "light" : "dark";
+  remember("theme", theme);
+  paint(theme);
+};
+system.onchange = () => paint();
+document.getElementById("skip").onclick = () => main.focus();
+addEventListener("hashchange", show);
+paint();
+show();

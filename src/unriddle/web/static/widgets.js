@@ -1,0 +1,69 @@
+// Small parts that every view uses.
+import { h } from "./dom.js";
+
+export const number = (value) => value?.toLocaleString("en", { maximumFractionDigits: 4 }) ?? "–";
+export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+
+export const heading = (title, text) => h("header.stack.tight", h("h1", title), h("p.soft", text));
+export const field = (label, control) => h("label.field", h("span.label", label), control);
+export const tick = (label, control) => h("label.line", control, label);
+export const problem = (error) => h("p.notice.bad", { role: "alert" }, error.message);
+export const empty = (title, text, ...rest) => h(".card.empty", h("h2", title), h("p", text), rest);
+export const proof = (proved, yes, no) => (proved ? h("span.badge.good", `✓ ${yes}`) : h("span.badge", no));
+
+/** `options` maps values to labels. */
+export function select(options, value, onchange) {
+  return h("select", { value, onchange }, Object.entries(options).map(([key, label]) => h("option", { value: key }, label)));
+}
+
+export function figures(values) {
+  const known = Object.entries(values).filter(([, value]) => value != null);
+  return h("dl.figures", known.map(([name, value]) => h("div", h("dt", name), h("dd", number(value)))));
+}
+
+/** `entries` are pairs of a label and an amount. */
+export function bars(label, entries, most = Math.max(...entries.map(([, amount]) => amount))) {
+  const long = entries.length > 14;
+  return h(
+    long ? "ul.bars.long" : "ul.bars",
+    { "aria-label": label, tabindex: long ? 0 : null },
+    entries.map(([name, amount]) => h("li", h("span", name), h("span.bar", { "--share": amount / most }), h("span", number(amount)))),
+  );
+}
+
+export function histogram(distribution, most) {
+  const entries = Object.entries(distribution).map(([length, secrets]) => [count(+length, "guess", "guesses"), secrets]);
+  return h(".stack.tight", h("h3", "Secrets found in"), bars("Secrets by number of guesses", entries, most));
+}
+
+export function table(titles, rows) {
+  const head = h("thead", h("tr", titles.map((title) => h("th", { scope: "col" }, title))));
+  return h(".scroll", h("table", head, h("tbody", rows.map((row) => h("tr", row.map((cell) => h("td", cell)))))));
+}
+
+/** Reads the encodings that the command reads, but for UTF-32. */
+function decode(bytes) {
+  const wide = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+  try {
+    return new TextDecoder(wide ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+export function upload(label, receive) {
+  async function onchange({ target }) {
+    const [file] = target.files;
+    if (!file) return;
+    const text = decode(new Uint8Array(await file.arrayBuffer()));
+    target.value = "";
+    receive(text, file.name);
+  }
+  return h("label.button", label, h("input.unseen", { type: "file", onchange }));
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
