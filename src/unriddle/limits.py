@@ -40,3 +40,5 @@ MAX_JOB_SECONDS = 24 * 3600
 MAX_KEPT_JOBS = 32
 MAX_KEPT_BYTES = 256 << 20
 MAX_DRAWN_NODES = 100_000
+MAX_DRAWN_SHARED_NODES = 10_000
+"""Where each line of play through shared subtrees has to be spelled out."""

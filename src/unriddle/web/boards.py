@@ -21,6 +21,7 @@ from unriddle.web.protocol import Fields
 from unriddle.web.task import Task, failure
 
 _LISTED_QUESTIONS = 500
+_CHECKING_SECONDS = 3.0
 _EDITED = "my.game"
 _ABSENT = "symbols length separator repeats rule colours replies questions experiments alphabet"
 
@@ -100,13 +101,30 @@ def check(task: Task) -> Fields:
         with only_uploads({_EDITED: task["text"].encode(errors="replace")}):
             game = unriddle.load_game(_EDITED)
         assert isinstance(game, LogicGame)
-        pass
+        _check_outcomes(game, task)
         return {"valid": True, "errors": [], "game": describe(game)}
     except InputError as error:
         found = failure(error)
         message = re.sub(rf"^{_EDITED}(, line \d+(, column \d+)?)?: ", "", str(error))
         fault = {"line": found.get("line"), "column": found.get("column"), "message": message}
         return {"valid": False, "errors": [fault], "game": None}
+
+
+def _check_outcomes(game: LogicGame, task: Task) -> None:
+    """Raises `InputError`, at the line of the experiment, unless every guess gets exactly one reply."""
+    found = unriddle.info(game, time_limit=_CHECKING_SECONDS)
+    if flaw := found.counterexample:
+        name = re.escape(game._split(flaw.guess)[0].name)
+        heading = re.compile(rf"""^[^#]*\bEXPERIMENT\s*(['"]){name}\1""", re.IGNORECASE)
+        places = (f", line {at}" for at, line in enumerate(task["text"].split("\n"), 1) if heading.match(line))
+        which = f"the outcomes {' and '.join(map(repr, flaw.outcomes))} hold" if flaw.outcomes else "no outcome holds"
+        raise InputError(
+            f"{_EDITED}{next(places, '')}: For the secret {flaw.secret} and the guess {flaw.guess}, {which}."
+        )
+    if found.well_formed is None:
+        task.notices.append("There was no time to check that every guess gets exactly one outcome.")
+    for group in found.confused or ():
+        task.notices.append(f"No experiment tells these secrets apart: {'; '.join(group)}.")
 
 
 def examples(task: Task) -> Fields:

@@ -73,7 +73,7 @@ class _Worker:
                 most = limits.MAX_RESPONSE_BYTES >> 20
                 raise RouteError("too-large", f"The result is over {most} MiB. Use the command line.") from None
             if line is not None and not line.endswith(b"\n"):
-                raise RouteError("internal", "The process that worked on this has ended, perhaps for lack of memory.")
+                raise RouteError("internal", "The work was cut short: the explorer closed, or memory ran out.")
             message: Fields = json.loads(line or "{}")
             if "result" in message or "error" in message:
                 return message

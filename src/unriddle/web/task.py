@@ -43,7 +43,8 @@ class Task:
 
     def game(self) -> Game:
         key = self["game"], *((name, hashlib.sha256(data).digest()) for name, data in self.uploads.items())
-        game, notices = _games[key] = _games.pop(key, None) or (unriddle.load_game(self["game"]), [*self.notices])
+        game, notices = _games.pop(key) if key in _games else (unriddle.load_game(self["game"]), [*self.notices])
+        _games[key] = game, notices
         self.notices.extend(notices)
         if len(_games) > _KEPT_GAMES:
             del _games[next(iter(_games))]

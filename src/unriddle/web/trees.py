@@ -41,6 +41,7 @@ def tree(task: Task) -> Fields:
     """Level by level, so that a limit costs only the deepest nodes. A shared subtree is repeated."""
     strategy, score = _open(task)
     game, truncated = strategy.game, False
+    most = limits.MAX_DRAWN_SHARED_NODES if game._shares_subtrees else limits.MAX_DRAWN_NODES
     rows: list[tuple[object, ...]] = []
     pending: deque[tuple[Node | Leaf, Candidates, int, str | None, int]] = deque()
     pending.append((strategy.tree, all_candidates(game, strategy.goal), -1, None, 0))
@@ -52,7 +53,7 @@ def tree(task: Task) -> Fields:
         guess = game.parse_guess(node.guess)
         cells = dict(left.split(guess))
         won = cells.pop(game.winning_reply, None) if game.winning_reply else None
-        truncated = truncated or len(rows) + len(pending) + len(cells) >= limits.MAX_DRAWN_NODES
+        truncated = truncated or len(rows) + len(pending) + len(cells) >= most
         if not truncated:
             pending.extend((node.next[name], cells[name], len(rows), name, depth + 1) for name in sorted(cells))
         rows.append((parent, reply, guess, won and next(won.names()), left.count, depth))

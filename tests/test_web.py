@@ -1,0 +1,312 @@
+"""The explorer's routes, against a server that these tests start on the loopback address."""
+
+import asyncio
+import base64
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+import unriddle
+from unriddle import limits
+from unriddle.cli import main
+from unriddle.files import only_uploads, read_text
+from unriddle.web.pool import Pool, Question
+from unriddle.web.protocol import RouteError
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+WORDS = {"game": "words:answers=w.txt", "files": {"w.txt": "bumpy\ndumpy\njumpy\njibed\n"}}
+TABLE = {"game": "p.csv", "files": {"p.csv": (EXAMPLES / "printer.csv").read_text()}}
+LAMPS = {"game": "l.game", "files": {"l.game": (EXAMPLES / "lamps.game").read_text()}}
+ENDLESS = {"game": "mastermind:4x9", "first": "1111"}
+
+
+@contextmanager
+def serving(folder):
+    command = [sys.executable, "-m", "unriddle", "serve", "--port", "0", "--no-browser"]
+    environment = os.environ | {"UNRIDDLE_CACHE": str(folder / "cache")}
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    ) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
+                client.process, client.folder = process, folder
+                yield client
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server")) as client:
+        yield client
+
+
+def post(server, route, status=200, **fields):
+    response = server.post(f"/api/{route}", json=fields)
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def wait_for(server, job, condition=lambda job: job["state"] != "running"):
+    while not condition(job):
+        assert job["state"] == "running", job
+        time.sleep(0.02)
+        job = server.get(f"/api/jobs/{job['id']}").json()
+    return job
+
+
+def solved(server, **fields):
+    return wait_for(server, post(server, "jobs", 202, **fields))
+
+
+def workers(server):
+    return psutil.Process(server.process.pid).children(recursive=True)
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def test_games_are_listed_and_described(server):
+    listed = server.get("/api/games").json()
+    assert [game["name"] for game in listed["games"]] == [family.name for family in unriddle.list_games()]
+    assert "irving" in listed["notations"]
+    pegs = post(server, "game", game="mastermind:4x3,symbols=RGB,lies=1")
+    assert (pegs["board"], pegs["length"], pegs["lies"], pegs["colours"]["G"]) == ("pegs", 4, 1, "green")
+    assert len(pegs["replies"]) == 14
+    assert post(server, "game", game="mastermind:2x3,reply=black")["replies"] == ["0A", "1A", "2A"]
+    assert post(server, "game", **WORDS)["board"] == "tiles"
+    assert post(server, "game", game="number:9")["replies"] == ["<", "=", ">"]
+    questions = post(server, "game", **TABLE)["questions"]
+    assert [question["name"] for question in questions] == [*unriddle.load_game(EXAMPLES / "printer.csv").guesses]
+    wide = {"w.txt": {"base64": base64.b64encode("größe\nmaßes\n".encode("utf-16")).decode()}}
+    assert post(server, "game", game=WORDS["game"], files=wide)["secrets"] == 2
+
+
+def test_the_editor_gets_examples_and_places(server):
+    examples = server.get("/api/examples").json()["examples"]
+    assert post(server, "check", text=examples[0]["text"])["game"]["secrets"] == 9
+    [fault] = post(server, "check", text="VARIABLES a, b\nCONSTRAINT a & c\nEXPERIMENT 'e' 0\n OUTCOME 'x' a\n")[
+        "errors"
+    ]
+    assert (fault["line"], fault["column"]) == (2, 16)
+    unfinished = post(server, "check", text="VARIABLES a\nEXPERIMENT 'e' 0\n OUTCOME 'x' a\n")
+    assert not unfinished["valid"] and "no outcome" in unfinished["errors"][0]["message"]
+    assert unfinished["errors"][0]["line"] == 2
+
+
+@pytest.mark.parametrize("route", ["advise", "grade"])
+def test_the_json_is_that_of_the_command(server, route, capsys):
+    ours = post(server, route, game="mastermind:3x3", history=[["112", "1,0"]])
+    assert main([route, "mastermind:3x3", "112=1,0", "--json"]) == 0
+    apart = dict.fromkeys(["seconds", "source", "notices"])
+    assert ours | apart == json.loads(capsys.readouterr().out) | apart
+
+
+@pytest.mark.parametrize(
+    ("spec", "history"),
+    [
+        ("mastermind", [("1122", "1A0B"), ("1344", "0A1B")]),
+        ("mastermind:2x3,lies=1", [("12", "2A0B"), ("13", "0A0B")]),
+        ("mastermind:2x50", [("1.2", "0A0B"), ("3.4", "1A0B")]),
+        ("ulam:20,lies=1", [("1-10", "yes"), ("1-3", "no")]),
+    ],
+)
+def test_a_position_agrees_with_scoring_each_secret(server, spec, history):
+    game = unriddle.load_game(spec)
+    history = [(game.parse_guess(guess), reply) for guess, reply in history]
+    secrets = [*map(str, range(1, 21))] if spec.startswith("ulam") else game.secrets
+
+    def fitting(rows):
+        return [s for s in secrets if sum(game.reply(guess, s) != reply for guess, reply in rows) <= game.lies]
+
+    found = post(server, "position", game=spec, history=history)
+    assert sorted(found["remaining"]) == sorted(fitting(history))
+    for at, step in enumerate(found["steps"]):
+        assert step["cells"] == {
+            reply: len(fitting([*history[:at], (step["guess"], reply)])) for reply in step["cells"]
+        }
+
+
+@pytest.mark.parametrize("route", ["position", "advise"])
+def test_a_contradiction_names_suspects_and_a_typo_its_row(server, route):
+    error = post(server, route, 422, game="mastermind", history=[["1111", "0A0B"], ["1111", "1A0B"]])
+    assert (error["kind"], [suspect["row"] for suspect in error["suspects"]]) == ("contradiction", [1, 2])
+    assert post(server, route, 400, game="mastermind", history=[["1111", "0A0B"], ["19", "1A0B"]])["row"] == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "codemaker"),
+    [
+        *(({"game": "mastermind:2x3"}, codemaker) for codemaker in ("random", "equilibrium", "devil")),
+        ({"game": "number:5,lies=1"}, "random"),
+        ({"game": "ulam:9,lies=1"}, "random"),
+        (TABLE, "devil"),
+        (LAMPS, "random"),
+    ],
+)
+def test_a_game_is_played_to_its_end(server, game, codemaker):
+    setup = game | {"codemaker": codemaker, "seed": 3}
+    state = post(server, "play", **setup)
+    while not state["over"]:
+        assert state["secret"] is None
+        guess = post(server, "advise", history=state["history"], **game)["guess"]
+        state = post(server, "play", history=state["history"], guess=guess, **setup)
+    assert post(server, "advise", history=state["history"], **game)["answer"] == state["secret"]
+    assert "over" in post(server, "play", 400, history=state["history"], guess=guess, **setup)["error"]
+
+
+def test_a_solved_strategy_is_downloaded_and_opened_in_every_notation(server):
+    job = solved(server, game="mastermind:3x3")
+    assert (job["result"]["total"], job["result"]["optimal"], job["trace"][-1][1:]) == (73, True, [73, 73])
+    tree = post(server, "tree", job=job["id"])
+    nodes, game = tree["nodes"], unriddle.load_game("mastermind:3x3")
+    assert sorted(filter(None, nodes["answer"])) == [*game.secrets]
+    assert sum(nodes["count"]) == tree["total"] == 73
+    for to in set(job["result"]["notations"]) - {"dot"}:
+        files = {"s": server.get(f"/api/jobs/{job['id']}/download", params={"to": to}).text}
+        assert post(server, "tree", strategy="s", files=files)["nodes"] == nodes
+    line = post(server, "follow", job=job["id"], secret="333")
+    assert line["length"] == nodes["depth"][nodes["answer"].index("333")] + 1
+    assert all(step["reply"] == game.reply(step["guess"], "333") for step in line["steps"])
+
+
+@pytest.mark.parametrize(
+    ("game", "secret"),
+    [(WORDS, "jumpy"), ({"game": "number:5,lies=1"}, "2"), ({"game": "ulam:9,lies=1"}, "2")],
+)
+def test_a_job_keeps_what_its_tree_needs(server, game, secret):
+    job = solved(server, **game)
+    assert post(server, "tree", job=job["id"])["nodes"]["count"][0] == job["result"]["secrets"]
+    assert 0 < post(server, "follow", job=job["id"], secret=secret)["length"] <= job["result"]["worst"]
+
+
+def test_failures_of_jobs_and_strategies(server):
+    job = solved(server, game="mastermind:3x3", max_guesses=1)
+    assert (job["state"], job["error"]["kind"]) == ("failed", "no-strategy")
+    post(server, "tree", 400, job=job["id"])
+    post(server, "tree", 404, job="none")
+    wrong = {"format": "unriddle-strategy", "version": 1, "game": "mastermind:2x2", "tree": {"guess": "11"}}
+    assert post(server, "tree", 422, strategy="s", files={"s": json.dumps(wrong)})["secret"] == "12"
+
+
+def test_a_search_blocks_nothing_and_cancel_ends_its_process(server):
+    job = wait_for(server, post(server, "jobs", 202, **ENDLESS), lambda job: job["progress"])
+    assert post(server, "position", game="mastermind")["candidates"] == 1296
+    before = workers(server)
+    assert post(server, f"jobs/{job['id']}/cancel")["state"] == "cancelled"
+    assert sum(not is_alive(worker) for worker in before) == 1
+
+
+def test_running_jobs_are_bounded_and_ctrl_c_leaves_no_process(tmp_path):
+    with serving(tmp_path) as server:
+        for _ in range(limits.MAX_RUNNING_JOBS):
+            post(server, "jobs", 202, **ENDLESS)
+        post(server, "jobs", 429, **ENDLESS)
+        started = workers(server)
+        server.process.send_signal(signal.SIGINT)
+        assert (server.process.wait(30), server.process.stderr.read()) == (130, "Interrupted.\n")
+        assert started and not any(map(is_alive, started))
+
+
+@pytest.mark.parametrize(("limit", "status"), [("MAX_REQUEST_SECONDS", 408), ("MAX_REQUEST_MEMORY", 413)])
+def test_a_request_past_a_limit_is_ended(monkeypatch, limit, status):
+    monkeypatch.setattr(limits, limit, 0)
+
+    async def ask():
+        pool = Pool()
+        try:
+            await pool.ask(Question("solve", ENDLESS, lambda: asyncio.sleep(0, False)))
+        finally:
+            await pool.close()
+
+    before = psutil.Process().children()
+    with pytest.raises(RouteError) as caught:
+        asyncio.run(ask())
+    assert caught.value.status == status
+    assert set(psutil.Process().children()) <= set(before)
+
+
+def test_a_taken_port_is_named(server, capsys):
+    assert main(["serve", "--port", str(server.base_url.port), "--no-browser"]) == 2
+    assert f"Port {server.base_url.port} is taken" in capsys.readouterr().err
+
+
+def requests_that_name(path):
+    strategy = {"format": "unriddle-strategy", "version": 1, "game": f"{path}.csv", "tree": {"guess": "a"}}
+    yield "game", {"game": f"{path}.csv"}
+    yield "position", {"game": f"{path}.game,lies=1"}
+    yield "advise", {"game": f"words:answers={path}.txt"}
+    yield "play", {**WORDS, "game": f"words:answers=w.txt,guesses={path}.txt"}
+    yield "grade", {"game": "mastermind:2x2", "history": ["11=0,0"], "weights": f"{path}.csv"}
+    yield "tree", {"strategy": f"{path}.txt"}
+    yield "tree", {"strategy": "s", "files": {"s": json.dumps(strategy)}}
+    yield "convert", {"strategy": "s", "files": {"s": f"# game: words:answers={path}.txt\nbumpy GGGGG1\n"}}
+
+
+def test_no_request_reads_a_file_or_learns_that_it_exists(server):
+    for suffix, text in {"csv": TABLE["files"]["p.csv"], "game": LAMPS["files"]["l.game"], "txt": "bumpy\n"}.items():
+        (server.folder / f"kept.{suffix}").write_text(text)
+    for folder in "", f"{server.folder}/":
+        pairs = zip(requests_that_name(f"{folder}kept"), requests_that_name(f"{folder}gone"), strict=True)
+        for (route, kept), (_, gone) in pairs:
+            error = post(server, route, 400, **kept)["error"]
+            assert "not among the uploaded files" in error
+            assert error.replace("kept", "gone") == post(server, route, 400, **gone)["error"]
+    assert "not among the uploaded files" in solved(server, game="kept.csv")["error"]["error"]
+    assert server.get("/static/%2e%2e/routes.py").status_code == 404
+
+
+def test_the_disk_is_read_again_after_the_uploads():
+    path = EXAMPLES / "lamps.game"
+    with only_uploads({str(path): b"uploaded"}):
+        assert read_text(path) == "uploaded"
+    assert read_text(path) == path.read_text()
+
+
+def test_other_sites_are_refused(server):
+    own = str(server.base_url).rstrip("/")
+    for headers in (
+        {"Host": "example.org"},
+        {"Host": "127.0.0.1.example.org"},
+        {"Origin": "null"},
+        {"Origin": own + "0"},
+    ):
+        assert server.get("/", headers=headers).status_code == 403
+        assert server.post("/api/game", json={"game": "ab"}, headers=headers).status_code == 403
+    assert server.post("/api/game", content='{"game": "ab"}', headers={"Content-Type": "text/plain"}).status_code == 415
+    response = server.post("/api/game", json={"game": "ab"}, headers={"Origin": own})
+    assert (response.status_code, response.headers["x-content-type-options"]) == (200, "nosniff")
+    assert response.headers["content-security-policy"].startswith("default-src 'self';")
+    listening = [c.laddr.ip for c in psutil.Process(server.process.pid).net_connections() if c.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
+
+
+def test_bad_requests_get_a_message(server):
+    game = '{"game": "ab", %s}'
+    faults = '"x": 1', '"history": [7]', '"time_limit": NaN', '"files": {"a": 1}', '"goal": "x"', '"depth": true'
+    for body in "", "[]", "{}", "[" * 100_000, '{"game": 4}', '{"game": "\\ud800"}', *(game % f for f in faults):
+        response = server.post("/api/advise", content=body, headers={"Content-Type": "application/json"})
+        assert (response.status_code, response.json()["kind"]) == (400, "input"), body
+    post(server, "check", 413, text=" " * limits.MAX_REQUEST_BYTES)
+    post(server, "advise", 413, game="ab", time_limit=limits.MAX_ADVICE_SECONDS + 1)
+    post(server, "game", 413, game="ab", files={str(n): "" for n in range(limits.MAX_UPLOADS + 1)})
