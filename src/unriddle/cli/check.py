@@ -19,11 +19,10 @@ def check(
 ) -> None:
     """Check a proof of optimality without trusting the search.
 
-    If it proves less than it claims, name the lemma that fails and exit with 1.
+    `solve --certificate FILE` writes one. If it proves less than it claims, name the lemma that fails and exit with 1.
 
     \b
     Example:
-      unriddle solve mastermind --certificate proof.gz
       unriddle check proof.gz
     """
     began = time.perf_counter()
