@@ -2,7 +2,7 @@
 import { link } from "./address.js";
 import { h } from "./dom.js";
 import { code, split } from "./pieces.js";
-import { count, figures, number, proof } from "./widgets.js";
+import { count, figures, notices, number, proof } from "./widgets.js";
 
 const MOST_CANDIDATES = 120;
 
@@ -24,7 +24,7 @@ export function adviceFor(game, advice, use) {
     layers && h("p.soft", `Candidates: ${layers}.`),
     figures({ "Average from here": advice.average, "At worst": advice.worst, "At least": game.lies && !advice.optimal ? advice.lower_bound : null }),
     advice.cells && h(".stack.tight", h("h3", "Candidates left by each reply"), split(game, advice.cells)),
-    advice.notices?.map((notice) => h("p.soft", notice)),
+    notices(advice.notices),
   ];
 }
 

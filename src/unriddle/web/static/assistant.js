@@ -18,10 +18,11 @@ export async function assistant(root, parameters, signal) {
   const game = await post("game", { game: spec }, signal);
   const settings = Object.fromEntries(["objective", "consistent", "time"].map((name) => [name, parameters.get(name) ?? ""]));
   let rows = rowsOf(parameters), position = null, failure = null, doubts = [], editing = null, opened = null;
-  let advising, weighing, moves = 0;
+  let advising, advised, weighing, moves = 0;
 
   const tools = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), preview = h(".stack");
   const advice = h("section.card.advice"), candidates = h("section.card");
+  const hint = h("button.hint", { onclick: () => use(advised) });
   const entry = composer(game, { replying: true, action: "Add row", submit, drafted });
   const save = () => record("assistant", { game: spec, ...settings, rows });
 
@@ -48,6 +49,8 @@ export async function assistant(root, parameters, signal) {
 
   async function advise() {
     advising?.abort();
+    advised = null;
+    fill(hint);
     const own = (advising = new AbortController());
     if (failure) {
       announce(failure.message);
@@ -61,7 +64,9 @@ export async function assistant(root, parameters, signal) {
     const options = { objective: settings.objective || null, consistent: !!settings.consistent, time_limit: +settings.time || null };
     try {
       const result = await post("advise", { game: spec, history: rows, ...options }, AbortSignal.any([signal, own.signal]));
+      advised = result.guess;
       fill(advice, adviceFor(game, result, use));
+      fill(hint, "Advice", code(game, advised, { size: "little" }), h("span", "Use"));
       announce(`${count(result.candidates, "candidate")}. Try ${result.guess}.`);
       doubts = result.doubts ?? [];
       if (doubts.length) drawBoard();
@@ -80,7 +85,7 @@ export async function assistant(root, parameters, signal) {
   async function drafted(guess) {
     weighing?.abort();
     fill(preview);
-    if (!guess || editing !== null || !position || !(game.symbols || game.questions)) return;
+    if (!guess || guess === advised || editing !== null || !position || !(game.symbols || game.questions)) return;
     weighing = new AbortController();
     // A draft may well be no legal guess. That is said when it is submitted.
     const result = await post("position", { game: spec, history: rows, guess }, weighing.signal).catch(() => null);
@@ -143,7 +148,7 @@ export async function assistant(root, parameters, signal) {
     h(".fields", field("Objective", select(OBJECTIVES, settings.objective, setting("objective"))), field("Think for", select(TIME_LIMITS, settings.time, setting("time")))),
     tick("Advise only what could be the secret", h("input", { type: "checkbox", checked: !!settings.consistent, onchange: setting("consistent") })),
   ));
-  const board = h("section.card", h(".line.spread", h("h2", "Your game"), tools), list, entry.element, options);
+  const board = h("section.card", h(".line.spread", h("h2", "Your game"), tools), list, hint, entry.element, options);
   root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates)));
   fill(advice, waiting("Listing the candidates…"));
   await move(rows);

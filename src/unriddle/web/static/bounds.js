@@ -21,11 +21,12 @@ export function boundsChart(trace, seconds) {
     return known.flatMap((point, index) => [x(point[0]), known[index + 1] ? x(known[index + 1][0]) : 100].map((at) => `${at},${y(point[column])}`));
   }
   const lower = steps(1), upper = steps(2);
-  const roof = upper.length ? upper.toReversed() : ["100,0", "0,0"];
+  const known = upper[0]?.split(",")[0] ?? 100; // until then the gap has no roof
+  const roof = [...upper.toReversed(), `${known},0`, "0,0"];
   const picture = svg(
     "svg",
     { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": "The two bounds over time" },
-    svg("polygon", { class: "gap", points: [...lower, ...roof, `0,${roof.at(-1).split(",")[1]}`].join(" ") }),
+    svg("polygon", { class: "gap", points: [...lower, ...roof].join(" ") }),
     svg("polyline", { class: "upper", points: upper.join(" ") }),
     svg("polyline", { class: "lower", points: lower.join(" ") }),
   );

@@ -3,7 +3,7 @@ import { fill, h } from "./dom.js";
 import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
 import { field, problem } from "./widgets.js";
 
-const MOST_KEYS = 64;
+const MOST_KEYS = 64, KEYS_IN_A_ROW = 7;
 const QWERTY = [..."qwertyuiop\nasdfghjkl\nzxcvbnm"];
 const NEXT_MARK = { B: "Y", Y: "G", G: "B" };
 
@@ -15,11 +15,23 @@ function repliesTo(game, guess) {
 
 function keys(game, press) {
   const key = (symbol) => ({ "aria-label": game.colours?.[symbol] ?? symbol, onclick: () => press(symbol) });
-  if (!game.words) return h(".keys", { role: "group", "aria-label": "Pegs" }, game.symbols.map((symbol) => piece(game, symbol, { tag: "button", ...key(symbol) })));
+  if (!game.words) {
+    const columns = Math.ceil(game.symbols.length / Math.ceil(game.symbols.length / KEYS_IN_A_ROW));
+    const pegs = game.symbols.map((symbol) => piece(game, symbol, { tag: "button", ...key(symbol) }));
+    return h(".keys.pegs", { role: "group", "aria-label": "Pegs", "--columns": columns }, pegs);
+  }
   // Those with a keyboard type the word, so the letters are no tab stops.
   const latin = game.symbols.every((symbol) => /^[a-z]$/i.test(symbol));
   const letters = (latin ? QWERTY : game.symbols).map((symbol) => (symbol === "\n" ? h("span.break") : h("button", { tabindex: -1, ...key(symbol) }, symbol)));
   return h(".keys.letters", { role: "group", "aria-label": "Letters" }, letters);
+}
+
+/** For a game in the language: `write(change)` turns the guess's text into a new one. */
+function experimentKeys({ experiments, alphabet }, write) {
+  if (!experiments || experiments.length + alphabet.length > MOST_KEYS) return null;
+  const name = (one) => h("button", { onclick: () => write(() => one.name) }, one.name, one.arity > 0 && h("span.soft", `+${one.arity}`));
+  const symbol = (text) => h("button", { onclick: () => write((guess) => `${guess} ${text}`) }, text);
+  return h(".keys", { role: "group", "aria-label": "Experiments and their symbols" }, experiments.map(name), h("span.break"), alphabet.map(symbol));
 }
 
 /**
@@ -113,14 +125,21 @@ export function composer(game, { replying, action, submit, drafted }) {
     typed();
   }
 
-  const erase = h("button.icon", { "aria-label": "Erase", onclick: () => put(draft.findLastIndex(Boolean), undefined) }, "⌫");
+  function write(change) {
+    input.value = change(input.value.trim());
+    typed();
+  }
+
+  const pad = tappable ? keys(game, (symbol) => put(draft.indexOf(undefined), symbol)) : !game.questions && experimentKeys(game, write);
+  const shorten = () => (tappable ? put(draft.findLastIndex(Boolean), undefined) : write((guess) => guess.replace(/\s*\S+$/, "")));
+  const erase = h("button.icon", { "aria-label": "Erase", onclick: shorten }, "⌫");
   const element = h(
     "form.stack.composer",
     { onsubmit },
     game.symbols && slots,
     marking ? h(".line.spread", h("p.soft", "Tap a tile to change its mark."), legend(game)) : !replying && legend(game),
-    tappable && keys(game, (symbol) => put(draft.indexOf(undefined), symbol)),
-    h(".line", h("label.line.grow.typed", h("span.label", game.guess_words[0]), input), tappable && erase, (marking || !replying) && button),
+    pad,
+    h(".line", h("label.line.grow.typed", h("span.label", game.guess_words[0]), input), pad && erase, (marking || !replying) && button),
     replies,
     replying && !marking && button,
     message,

@@ -18,13 +18,33 @@ const STATEMENTS = {
   "OUTCOME 'yes' F$1": "A reply, and when it is given",
 };
 
+const FIRST_EXAMPLE = {
+  name: "lamps",
+  text: `# One of four lamps is dead. A meter across one or two tells whether current flows.
+VARIABLES dead1, dead2, dead3, dead4
+CONSTRAINT Exactly-1(dead1, dead2, dead3, dead4)
+ALPHABET '1', '2', '3', '4'
+MAPPING 'Dead' dead1, dead2, dead3, dead4
+
+EXPERIMENT 'one' 1
+  OUTCOME 'flows' !Dead$1
+  OUTCOME 'broken' Dead$1
+
+EXPERIMENT 'pair' 2
+  PARAMS_DISTINCT 1, 2
+  PARAMS_SORTED 1, 2
+  OUTCOME 'flows' !Dead$1 & !Dead$2
+  OUTCOME 'broken' Dead$1 | Dead$2
+`,
+};
+
 // Splitting by TOKENS gives plain text, then its three groups, and so on.
 const coloured = (line) => line.split(TOKENS).map((part, index) => part && (index % 4 ? h(KINDS[index % 4], part) : part));
 
 export async function editor(root, _, signal) {
-  const { examples } = await get("examples", signal);
+  const examples = [FIRST_EXAMPLE, ...(await get("examples", signal)).examples];
   // The textarea is transparent, and lies on a copy that has the colours, the line numbers and the marks.
-  const area = h("textarea", { "aria-label": "The game's text", wrap: "off", spellcheck: "false", autocapitalize: "off", oninput: () => changed(PAUSE_MS) });
+  const area = h("textarea", { "aria-label": "The game's text", spellcheck: "false", autocapitalize: "off", oninput: () => changed(PAUSE_MS) });
   const copy = h("pre", { "aria-hidden": true }), verdict = h("section.card", { "aria-live": "polite" });
   let timer, checking;
 

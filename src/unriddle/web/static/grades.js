@@ -13,7 +13,7 @@ export function grades(game, { moves, par, length, finished }) {
   return [
     h("h2", "Your grade"),
     figures({ You: finished ? length : null, Par: par?.toFixed(2), Skill: sum("skill"), Luck: sum("luck") }),
-    table(["Move", "Left", "Skill", "Luck", "Best move"], moves.map(line)),
+    table(["Move", "Left", "Skill", "Luck", "Best"], moves.map(line)),
     h("p.soft", "Par is the average of best play. Skill is the guesses saved by your choice, so 0 is perfect. Luck is those saved by the reply."),
     moves.some((move) => !move.proved) && h("p.soft", "Some searches ran out of time, so these figures compare the best strategies found."),
   ];

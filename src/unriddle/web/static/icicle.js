@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { count, number } from "./widgets.js";
 
 const LEAST_COLUMN = 105, ZOOM_MS = 280, LABEL_HEIGHT = 15;
-const HUES = [243, 205, 160, 42, 12, 320];
+const HUES = [243, 208, 168, 285, 335, 18];
 
 /** `choose(node)` is called when the user picks a node. Gives the element, `zoom(node)` and `mark(path)`. */
 export function icicle(tree, choose, signal) {
@@ -46,9 +46,9 @@ export function icicle(tree, choose, signal) {
       if (x + w <= 0) continue;
       const upper = Math.max(y, -8), box = [x, upper, w - 3, Math.max(Math.min(y + tall, height + 8) - upper - (tall > 3 ? 1.5 : 0.4), 0.7)];
       if (marked.has(node)) outlines.push(box);
-      if (tall < 1 && y < painted[depth]) continue;
+      if (tall < 1 && y + tall < painted[depth]) continue;
       painted[depth] = y + Math.max(tall, 1) - 0.01;
-      context.fillStyle = `hsl(${HUES[depth % HUES.length]} ${dark ? "38% 33%" : "68% 81%"})`;
+      context.fillStyle = `hsl(${HUES[depth % HUES.length]} ${dark ? "38% 33%" : tall < 3 ? "60% 70%" : "62% 81%"})`;
       context.beginPath();
       context.roundRect(...box, tall > 8 ? 4 : 0);
       context.fill();

@@ -5,7 +5,7 @@ import { icicle } from "./icicle.js";
 import { layOut, pathOf, pathTo } from "./layout.js";
 import { code, reply, row } from "./pieces.js";
 import { withoutHashes } from "./shelf.js";
-import { count, download, figures, histogram, number, problem } from "./widgets.js";
+import { count, download, figures, histogram, notices, number, problem } from "./widgets.js";
 
 /** `source` names the strategy to the server, and `data` is its /api/tree. `moved(node)` hears of each zoom. */
 export function pane(source, data, { title, start, moved, close, signal }) {
@@ -29,8 +29,8 @@ export function pane(source, data, { title, start, moved, close, signal }) {
     fill(crumbs, pathTo(tree, node).map(crumb));
     fill(
       branches,
-      h("h3", `${count(tree.count[node], "candidate")} here: reply, next move, candidates`),
-      tree.answer[node] != null && h("p.soft", `Ends the game if the answer is ${tree.answer[node]}.`),
+      h("h3", `${count(tree.count[node], "candidate")} here`),
+      tree.answer[node] != null && h("p.soft", `The game ends if the answer is ${tree.answer[node]}.${tree.children[node].length ? " Otherwise:" : ""}`),
       h("ul.branches", tree.children[node].map(branch)),
     );
     if (focused) (branches.querySelector("button") ?? crumbs.lastChild).focus({ preventScroll: true });
@@ -64,7 +64,6 @@ export function pane(source, data, { title, start, moved, close, signal }) {
     "section.card.pane",
     h(".line.spread.title", h("div", h("h2", title), h("p.soft", `${withoutHashes(data.game)} · verified on ${count(data.secrets, "secret")}`)), h("button.icon", { "aria-label": `Close ${title}`, onclick: close }, "×")),
     figures({ Total: data.total, Average: data.average, "At worst": data.worst }),
-    data.notices?.slice(0, 3).map((notice) => h("p.soft", notice)),
     data.truncated && h("p.notice", "The tree is too large to draw whole, so its deepest nodes are left out."),
     h(
       ".explore",
@@ -72,6 +71,7 @@ export function pane(source, data, { title, start, moved, close, signal }) {
       h(".stack", trail, data.distribution && histogram(data.distribution), branches),
     ),
     h(".line", h("h3", "Download as"), data.notations.map((to) => h("button.small", { onclick: () => save(to) }, to))),
+    notices(data.notices),
     message,
   );
   return { element, follow };

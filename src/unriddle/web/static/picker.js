@@ -86,7 +86,7 @@ function rules(families, spec, choose) {
 
 export async function picker(spec, choose) {
   const form = rules((await catalogue()).games, spec, choose);
-  const names = spec in FAVOURITES || !spec ? FAVOURITES : { ...FAVOURITES, [spec]: withoutHashes(spec) };
+  const names = spec in FAVOURITES || !spec ? FAVOURITES : { ...FAVOURITES, [spec]: withoutHashes(spec).replaceAll(",", ", ") };
   const chips = Object.entries(names).map(([game, name]) =>
     h("button.chip.small", { "aria-pressed": game === spec, "data-key": `game ${game}`, onclick: () => choose(game) }, name));
   function onclick({ currentTarget }) {

@@ -31,7 +31,7 @@ export async function play(root, parameters, signal) {
   const game = await post("game", { game: setup.game }, signal);
   let rows = rowsOf(parameters);
 
-  const status = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), ending = h(".stack"), report = h("section.card");
+  const status = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), ending = h(".stack"), report = h("section.card.grades");
   const entry = composer(game, { action: "Play it", submit: (guess) => turn({ guess }) });
   const attempt = (fields) => turn(fields).catch((error) => fill(ending, problem(error)));
 

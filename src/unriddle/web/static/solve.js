@@ -1,11 +1,11 @@
 // Starts a search, shows its bounds, and hands over the result. The job's id in the URL survives a reload.
 import { go, link, record } from "./address.js";
-import { catalogue, COMPILING, getText, post, watch } from "./api.js";
+import { catalogue, COMPILING, get, getText, post, watch } from "./api.js";
 import { boundsChart } from "./bounds.js";
 import { announce, fill, h } from "./dom.js";
 import { picker, USUAL_GAME } from "./picker.js";
-import { keep, withoutHashes } from "./shelf.js";
-import { download, empty, field, figures, heading, histogram, number, problem, proof, select, tick, upload } from "./widgets.js";
+import { keep, recall, remember, withoutHashes } from "./shelf.js";
+import { download, empty, field, figures, heading, histogram, notices, number, problem, proof, select, tick, upload } from "./widgets.js";
 
 const NUMBERS = ["max_guesses", "time_limit", "branching", "depth"];
 const OPTIONS = ["objective", "method", "goal", "first", "consistent", "weights", "heuristic", ...NUMBERS];
@@ -58,7 +58,7 @@ function outcome(job, spec) {
     h(".line.spread", h("h2", "The strategy"), h("a.button.primary", { href: link("tree", { game: spec, job: job.id }) }, "Open the tree")),
     figures({ Total: result.total, Average: result.average, "At worst": result.worst, Opening: result.first }),
     result.distribution && histogram(result.distribution),
-    result.notices?.map((notice) => h("p.soft", notice)),
+    notices(result.notices),
     h(".stack.tight", h("h3", "Download as"), h(".line", result.notations.map((notation) => h("button.small", { onclick: () => save(notation) }, notation)))),
     message,
   ];
@@ -73,6 +73,16 @@ function progressOf(job) {
     job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s`),
     job.state === "failed" && problem({ message: job.error.error }),
   ];
+}
+
+const resumption = (values, text) => h("p.notice", h("a", { href: link("solve", values) }, text));
+
+/** A search goes on when the user looks at another view. */
+async function leftRunning(search, signal) {
+  const job = await get(`jobs/${search.job}`, signal).catch(() => null);
+  if (!job && !signal.aborted) remember("search", null);
+  const text = { running: "is still running", done: "has finished" }[job?.state];
+  return text ? resumption(search, `Your search of ${withoutHashes(job.game)} ${text}`) : "";
 }
 
 export async function solve(root, parameters, signal) {
@@ -96,7 +106,7 @@ export async function solve(root, parameters, signal) {
 
   async function run(find) {
     start.disabled = true;
-    await find().then(follow).catch((error) => fill(output, problem(error)));
+    await find().then(follow).catch((error) => fill(output, problem(error), error.running?.map((job) => resumption({ job }, "Open a running search"))));
     start.disabled = false;
   }
 
@@ -105,6 +115,7 @@ export async function solve(root, parameters, signal) {
     run(async () => {
       const { id } = await post("jobs", { game: spec, ...request(options) }, signal);
       record("solve", { game: spec, ...options, job: id });
+      remember("search", { game: spec, ...options, job: id });
       return id;
     });
   }
@@ -115,4 +126,5 @@ export async function solve(root, parameters, signal) {
     h(".columns.aside", h("form.card", { onsubmit }, h("h2", "What to look for"), controls(await catalogue(), options), start), output),
   );
   if (parameters.has("job")) run(async () => encodeURIComponent(parameters.get("job")));
+  else if (recall("search")) output.prepend(await leftRunning(recall("search"), signal));
 }

@@ -32,7 +32,7 @@ export async function tree(root, parameters, signal) {
   const slots = wanted.filter((_, index) => trees.includes(results[index]));
 
   const panes = slots.map((slot, index) => pane(sourceOf(slot), trees[index], {
-    title: slot.title ?? withoutHashes(slot.strategy ?? "Solved strategy"),
+    title: slot.job ? (slot.title ?? "Solved strategy") : withoutHashes(slot.strategy),
     start: slot.at,
     signal,
     close: () => go("tree", values(slots.toSpliced(index, 1))),
@@ -52,15 +52,17 @@ export async function tree(root, parameters, signal) {
   }
 
   const open = (slot, game) => go("tree", values([...slots, slot], game));
+  const adder = panes.length < 2 && (await opener(panes.length ? "Open a strategy beside it" : "Open a strategy", slots[0]?.rules ?? spec, open, signal));
+  const compare = adder && h("button.compare", { onclick: () => adder.querySelector(".primary:not([type=submit])").focus() }, "Compare with another");
   fill(
     body,
     failures.map(problem),
     panes.length > 0 && [
-      h("form.line.follow", { onsubmit }, h("label.line.grow.typed", h("span.label", "Secret"), input), h("button", { type: "submit" }, "Follow")),
+      h("form.line.follow", { onsubmit }, h("label.line.grow.typed", h("span.label", "Secret"), input), h("button", { type: "submit" }, "Follow"), compare),
       comparison(trees),
       h(panes.length > 1 ? ".columns" : ".stack", panes.map((one) => one.element)),
     ],
-    panes.length < 2 && (await opener(panes.length ? "Set another beside it" : "Open a strategy", slots[0]?.rules ?? spec, open, signal)),
+    adder,
   );
   follow();
 }

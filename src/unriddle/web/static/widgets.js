@@ -1,5 +1,13 @@
 // Small parts that every view uses.
 import { h } from "./dom.js";
+import { withoutHashes } from "./shelf.js";
+
+const MOST_NOTICES = 4;
+
+/** The library's messages speak of the command's flags, where the page has controls. */
+const reworded = (text) => withoutHashes(text)
+  .replace(/\b(g)ive --game\b/i, (_, g) => `${g === "G" ? "C" : "c"}hoose it under “Open a strategy” and tick “The file names no game”`)
+  .replace("with answers=FILE", "under “Rules and word lists”");
 
 export const number = (value) => value?.toLocaleString("en", { maximumFractionDigits: 4 }) ?? "–";
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
@@ -7,7 +15,8 @@ export const count = (value, one, many = `${one}s`) => `${number(value)} ${value
 export const heading = (title, text) => h("header.stack.tight", h("h1", title), h("p.soft", text));
 export const field = (label, control) => h("label.field", h("span.label", label), control);
 export const tick = (label, control) => h("label.line", control, label);
-export const problem = (error) => h("p.notice.bad", { role: "alert" }, error.message);
+export const problem = (error) => h("p.notice.bad", { role: "alert" }, reworded(error.message));
+export const notices = (texts) => texts?.slice(0, MOST_NOTICES).map((text) => h("p.soft", reworded(text)));
 export const empty = (title, text, ...rest) => h(".card.empty", h("h2", title), h("p", text), rest);
 export const proof = (proved, yes, no) => (proved ? h("span.badge.good", `✓ ${yes}`) : h("span.badge", no));
 
@@ -22,7 +31,8 @@ export function figures(values) {
 }
 
 /** `entries` are pairs of a label and an amount. */
-export function bars(label, entries, most = Math.max(...entries.map(([, amount]) => amount))) {
+export function bars(label, entries) {
+  const most = Math.max(...entries.map(([, amount]) => amount));
   const long = entries.length > 14;
   return h(
     long ? "ul.bars.long" : "ul.bars",
@@ -31,9 +41,9 @@ export function bars(label, entries, most = Math.max(...entries.map(([, amount])
   );
 }
 
-export function histogram(distribution, most) {
+export function histogram(distribution) {
   const entries = Object.entries(distribution).map(([length, secrets]) => [count(+length, "guess", "guesses"), secrets]);
-  return h(".stack.tight", h("h3", "Secrets found in"), bars("Secrets by number of guesses", entries, most));
+  return h(".stack.tight", h("h3", "Secrets found in"), bars("Secrets by number of guesses", entries));
 }
 
 export function table(titles, rows) {

@@ -1,0 +1,235 @@
+"""The explorer in a real Chromium. A console error or a request to another origin fails any test."""
+
+import os
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import unriddle
+
+ROOT = Path(__file__).parent.parent
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE = 240_000
+"""Milliseconds. The first search may have to compile the kernels."""
+SMALL_TREE = "4 (12: 1, 0, 0; 2 (11); 1)"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = runpy.run_path(str(ROOT / "scripts" / "chromium.py"))["find"]()
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium was found; ./check installs one.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def origin(browser, tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("explorer"))
+    command = [sys.executable, "-m", "unriddle", "serve", "--port", "0", "--no-browser"]
+    environment = os.environ | {"UNRIDDLE_CACHE": folder, "XDG_DATA_HOME": folder}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment, cwd=folder) as server:
+        try:
+            yield re.search(r"http://[\d.:]+/", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def refusals():
+    """Chromium logs every answer of status 4xx as an error. A test lists here the routes that it makes refuse."""
+    return []
+
+
+@pytest.fixture
+def page(browser, origin, refusals):
+    faults, refused = [], []
+
+    def on_console(message):
+        if message.type == "error" and message.text.startswith("Failed to load resource"):
+            refused.append(message.location["url"].removeprefix(origin))
+        elif message.type == "error":
+            faults.append(message.text)
+
+    def on_request(request):
+        if not request.url.removeprefix("blob:").startswith(origin):
+            faults.append(request.url)
+
+    with browser.new_context(base_url=origin, reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.on("console", on_console)
+        page.on("request", on_request)
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        yield page
+    assert faults == []
+    assert refused == refusals
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def see(page, text):
+    expect(page.locator("main").get_by_text(text).first).to_be_visible(timeout=PATIENCE)
+
+
+def upload(page, label, name, text):
+    page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def advised(page):
+    see(page, "Proved best")
+    return page.locator(".advice .code.large").get_attribute("aria-label")
+
+
+def test_a_whole_game_through_the_assistant(page):
+    game, secret, guess, played = unriddle.load_game("mastermind"), "3632", None, 0
+    page.goto("/")
+    page.get_by_role("link", name="Help me with a game").click()
+    see(page, "1,296 candidates")
+    while guess != secret:
+        guess, played = advised(page), played + 1
+        for peg in guess:
+            button(page.get_by_role("group", name="Pegs"), peg).click()
+        page.get_by_role("button", name=game.reply(guess, secret)).click()
+        button(page, "Add row").click()
+        expect(page.locator(".row")).to_have_count(played)
+    assert played <= 6
+    see(page, f"Solved in {played} guesses")
+    page.reload()
+    see(page, f"Solved in {played} guesses")
+    button(page, "Undo").click()
+    assert advised(page) == secret
+    page.go_back()
+    see(page, f"Solved in {played} guesses")
+
+
+def test_a_contradiction_marks_the_suspect_rows(page, refusals):
+    refusals.append("api/position")
+    page.goto("/#/assistant?game=ab&g=1234&r=0A0B&g=5678&r=0A1B&g=7890&r=1A2B")
+    see(page, "No secret fits")
+    expect(page.locator(".row", has_text="Suspect").locator(".number")).to_have_text(["1", "2"])
+    button(page, "Edit row 2").click()
+    page.get_by_role("group", name="Reply").get_by_role("button", name="0A2B").click()
+    button(page, "Save row 2").click()
+    see(page, "Proved best")
+    expect(page.locator(".suspect")).to_have_count(0)
+    assert "g=5678&r=0A2B" in page.url
+
+
+def test_a_search_can_be_left_and_cancelled(page):
+    page.goto("/#/solve?game=mastermind:5x7")
+    button(page, "Start the search").click()
+    see(page, "Total at least")
+    page.get_by_role("link", name="Editor").click()
+    see(page, "Valid")
+    page.get_by_role("link", name="Solve").click()
+    page.get_by_role("link", name="is still running").click()
+    button(page, "Cancel").click()
+    see(page, "Cancelled")
+    expect(button(page, "Start the search")).to_be_enabled()
+
+
+def test_a_solved_strategy_is_downloaded_and_compared(page, tmp_path):
+    page.goto("/#/solve?game=mastermind:2x2")
+    button(page, "Start the search").click()
+    see(page, "Proved optimal")
+    with page.expect_download() as download:
+        button(page, "json").click()
+    download.value.save_as(tmp_path / "best.json")
+    assert unriddle.verify(tmp_path / "best.json").total == 8
+    page.get_by_role("link", name="Open the tree").click()
+    upload(page, "Upload a strategy", "mine.txt", SMALL_TREE)
+    see(page, "total is the same")
+    expect(page.locator("canvas")).to_have_count(2)
+
+
+def test_an_uploaded_tree(page):
+    page.goto("/#/tree")
+    upload(page, "Upload a strategy", "mine.txt", SMALL_TREE)
+    see(page, "verified on 4 secrets")
+    histogram = page.get_by_role("list", name="Secrets by number of guesses").get_by_role("listitem")
+    expect(histogram).to_have_text(["1 guess1", "2 guesses2", "3 guesses1"])
+    page.get_by_label("Secret", exact=True).fill("22")
+    page.keyboard.press("Enter")
+    see(page, "22 takes 3 guesses")
+    canvas = page.locator("canvas")
+    canvas.click(position={"x": canvas.bounding_box()["width"] / 2, "y": 20})
+    see(page, "2 candidates here")
+    page.keyboard.press("ArrowRight")
+    see(page, "1 candidate here")
+    page.reload()
+    see(page, "The game ends if the answer is 22")
+
+
+def test_a_word_list_holding_a_script_stays_text(page, refusals):
+    refusals.append("api/game")
+    page.goto("/#/assistant")
+    page.get_by_role("button", name="Rules and word lists").click()
+    page.get_by_label("Family").select_option("words")
+    page.get_by_label("Word list").fill("crane\nslate\n<script>alert(1)</script>\ncrate")
+    button(page, "Use these rules").click()
+    expect(page.get_by_role("alert")).to_contain_text("<script>alert(1)</script>", timeout=PATIENCE)
+    expect(page.locator("main script")).to_have_count(0)
+
+    upload(page, "Upload answers", "<img src=x>.txt", "crane\nslate # <script>alert(1)</script>\ncrate")
+    see(page, "_img_src_x_.txt")
+    button(page, "Use these rules").click()
+    see(page, "3 candidates")
+    page.get_by_placeholder("or type it").fill("slate")
+    for place in 3, 3, 5, 5:
+        page.get_by_role("button", name=f"Place {place}").click()
+    button(page, "Add row").click()
+    see(page, "1 candidate")
+    assert advised(page) == "crane"
+
+
+def test_markup_in_a_table_stays_text(page):
+    page.goto("/#/assistant")
+    page.get_by_role("button", name="Rules and word lists").click()
+    page.get_by_label("Family").select_option("table")
+    upload(page, "Upload FILE.csv", "t.csv", "name,<b>tall</b>\n<script>alert(1)</script>,<i>yes</i>\nbob,no\n")
+    see(page, "t.csv")
+    button(page, "Use these rules").click()
+    see(page, "2 candidates")
+    expect(page.get_by_role("list", name="Candidates", exact=True)).to_contain_text("<script>alert(1)</script>")
+    button(page, "Use it").click()
+    button(page, "<i>yes</i>").click()
+    button(page, "Add row").click()
+    see(page, "Solved in 1")
+    expect(page.locator("main :is(script, b, i)")).to_have_count(0)
+
+
+def test_play_by_keyboard_on_a_phone_ends_with_a_grade(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto("/#/play?game=mastermind:1x3&codemaker=devil")
+    see(page, "3 candidates")
+    page.get_by_placeholder("or type it").focus()
+    for played, guess in enumerate("123", 1):
+        page.keyboard.type(guess + "\n")
+        expect(page.locator(".row")).to_have_count(played, timeout=PATIENCE)
+    see(page, "Solved in 3 guesses")
+    see(page, "Par is the average")
+    expect(page.locator(".grades dd")).to_have_text(["3", "2.00", "0.00", "\N{MINUS SIGN}1.00"])
+    expect(button(page, "Play again")).to_be_focused()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_the_editor_marks_an_error_and_hands_the_game_on(page):
+    page.goto("/#/editor")
+    see(page, "Valid")
+    area = page.get_by_label("The game's text")
+    text = area.input_value()
+    area.fill(text.replace("ALPHABET", "ALPHABT"))
+    see(page, "Go to line 4")
+    expect(page.locator(".wrong mark")).to_have_text("ALPHABT")
+    area.fill(text)
+    button(page, "Get advice").click()
+    see(page, "4 candidates")
+    see(page, "Proved best")
