@@ -14,7 +14,7 @@ import unriddle
 
 ROOT = Path(__file__).parent.parent
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 240_000
+PATIENCE = 180_000
 """Milliseconds. The first search may have to compile the kernels."""
 SMALL_TREE = "4 (12: 1, 0, 0; 2 (11); 1)"
 
@@ -61,6 +61,8 @@ def page(browser, origin, refusals):
             faults.append(request.url)
 
     with browser.new_context(base_url=origin, reduced_motion="reduce") as context:
+        context.set_default_timeout(PATIENCE)
+        expect.set_options(timeout=PATIENCE)
         page = context.new_page()
         page.on("console", on_console)
         page.on("request", on_request)
@@ -76,7 +78,7 @@ def button(page, name):
 
 
 def see(page, text):
-    expect(page.locator("main").get_by_text(text).first).to_be_visible(timeout=PATIENCE)
+    expect(page.locator("main").get_by_text(text).first).to_be_visible()
 
 
 def upload(page, label, name, text):
@@ -92,6 +94,8 @@ def test_a_whole_game_through_the_assistant(page):
     game, secret, guess, played = unriddle.load_game("mastermind"), "3632", None, 0
     page.goto("/")
     page.get_by_role("link", name="Help me with a game").click()
+    page.get_by_text("Rules and kind of advice").click()
+    page.get_by_label("Think for").select_option("20 seconds")  # for a proof on a busy machine too
     see(page, "1,296 candidates")
     while guess != secret:
         guess, played = advised(page), played + 1
@@ -175,7 +179,7 @@ def test_a_word_list_holding_a_script_stays_text(page, refusals):
     page.get_by_label("Family").select_option("words")
     page.get_by_label("Word list").fill("crane\nslate\n<script>alert(1)</script>\ncrate")
     button(page, "Use these rules").click()
-    expect(page.get_by_role("alert")).to_contain_text("<script>alert(1)</script>", timeout=PATIENCE)
+    expect(page.get_by_role("alert")).to_contain_text("<script>alert(1)</script>")
     expect(page.locator("main script")).to_have_count(0)
 
     upload(page, "Upload answers", "<img src=x>.txt", "crane\nslate # <script>alert(1)</script>\ncrate")
@@ -213,7 +217,7 @@ def test_play_by_keyboard_on_a_phone_ends_with_a_grade(page):
     page.get_by_placeholder("or type it").focus()
     for played, guess in enumerate("123", 1):
         page.keyboard.type(guess + "\n")
-        expect(page.locator(".row")).to_have_count(played, timeout=PATIENCE)
+        expect(page.locator(".row")).to_have_count(played)
     see(page, "Solved in 3 guesses")
     see(page, "Par is the average")
     expect(page.locator(".grades dd")).to_have_text(["3", "2.00", "0.00", "\N{MINUS SIGN}1.00"])

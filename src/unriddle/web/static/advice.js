@@ -11,14 +11,14 @@ function reasonFor(game, advice) {
   if (advice.candidates === 1) return "It is the only candidate left.";
   const sizes = Object.values(advice.cells ?? {});
   const groups = sizes.length ? `It splits ${count(advice.candidates, "candidate")} into ${count(sizes.length, "group")} of up to ${number(Math.max(...sizes))}. ` : "";
-  if (!advice.optimal) return `${groups}Time ran out before a proof, so a better one may exist.`;
+  if (!advice.optimal) return `${groups}A better one may exist.`;
   return groups + (advice.ties > 1 ? `It is one of ${count(advice.ties, ...game.guess_words)} that are equally good.` : "None does better.");
 }
 
-export function adviceFor(game, advice, use) {
+export function adviceFor(game, advice, use, consistent) {
   const layers = advice.layers?.map(({ lies, candidates }) => `${number(candidates)} with ${count(lies, "lie")}`).join(", ");
   return [
-    h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), proof(advice.optimal, "Proved best", "Best found, not proved")),
+    h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), proof(advice.optimal, consistent ? "Proved best among the candidates" : "Proved best", "Best found, not proved")),
     h(".line.spread", code(game, advice.guess, { size: "large" }), h("button.primary", { onclick: () => use(advice.guess) }, "Use it")),
     h("p", reasonFor(game, advice)),
     layers && h("p.soft", `Candidates: ${layers}.`),

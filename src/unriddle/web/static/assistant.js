@@ -20,7 +20,7 @@ export async function assistant(root, parameters, signal) {
   let rows = rowsOf(parameters), position = null, failure = null, doubts = [], editing = null, opened = null;
   let advising, advised, weighing, moves = 0;
 
-  const tools = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), preview = h(".stack");
+  const tools = h(".line"), list = h("ol.rows", { "aria-label": "Moves", tabindex: -1 }), preview = h(".stack");
   const advice = h("section.card.advice"), candidates = h("section.card");
   const hint = h("button.hint", { onclick: () => use(advised) });
   const entry = composer(game, { replying: true, action: "Add row", submit, drafted });
@@ -41,10 +41,15 @@ export async function assistant(root, parameters, signal) {
     rows = position?.history ?? next;
     [editing, opened, doubts] = [null, null, []];
     if (turn > 1) save();
+    const focused = document.activeElement;
     entry.set();
     drawBoard();
     fill(candidates, position && !position.over && candidatesOf(game, position, use));
     advise();
+    // The control that was used may be gone, and the keyboard should stay at the board.
+    if (focused !== document.body && !focused.checkVisibility() && !tools.contains(document.activeElement)) {
+      (position?.over ? advice.querySelector("button") : list).focus({ preventScroll: true });
+    }
   }
 
   async function advise() {
@@ -65,7 +70,7 @@ export async function assistant(root, parameters, signal) {
     try {
       const result = await post("advise", { game: spec, history: rows, ...options }, AbortSignal.any([signal, own.signal]));
       advised = result.guess;
-      fill(advice, adviceFor(game, result, use));
+      fill(advice, adviceFor(game, result, use, options.consistent));
       fill(hint, "Advice", code(game, advised, { size: "little" }), h("span", "Use"));
       announce(`${count(result.candidates, "candidate")}. Try ${result.guess}.`);
       doubts = result.doubts ?? [];

@@ -145,5 +145,5 @@ export function composer(game, { replying, action, submit, drafted }) {
     message,
   );
   set();
-  return { element, set, focus: () => (slots.querySelector(":not(.hole)") ?? input).focus() };
+  return { element, set, focus: () => ((marking ? slots.querySelector(":not(.hole)") : input.value && replies.querySelector("button")) || input).focus() };
 }

@@ -20,7 +20,7 @@ const STATEMENTS = {
 
 const FIRST_EXAMPLE = {
   name: "lamps",
-  text: `# One of four lamps is dead. A meter across one or two tells whether current flows.
+  text: `# One of four lamps is dead. A meter tests one lamp, or two in a row.
 VARIABLES dead1, dead2, dead3, dead4
 CONSTRAINT Exactly-1(dead1, dead2, dead3, dead4)
 ALPHABET '1', '2', '3', '4'

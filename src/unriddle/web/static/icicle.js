@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { count, number } from "./widgets.js";
 
 const LEAST_COLUMN = 105, ZOOM_MS = 280, LABEL_HEIGHT = 15;
-const HUES = [243, 208, 168, 285, 335, 18];
+const HUES = [243, 215, 188, 155, 75, 30, 350, 290];
 
 /** `choose(node)` is called when the user picks a node. Gives the element, `zoom(node)` and `mark(path)`. */
 export function icicle(tree, choose, signal) {
@@ -48,7 +48,7 @@ export function icicle(tree, choose, signal) {
       if (marked.has(node)) outlines.push(box);
       if (tall < 1 && y + tall < painted[depth]) continue;
       painted[depth] = y + Math.max(tall, 1) - 0.01;
-      context.fillStyle = `hsl(${HUES[depth % HUES.length]} ${dark ? "38% 33%" : tall < 3 ? "60% 70%" : "62% 81%"})`;
+      context.fillStyle = `hsl(${HUES[depth % HUES.length]} ${dark ? "38% 33%" : tall < 3 ? "45% 68%" : "55% 81%"})`;
       context.beginPath();
       context.roundRect(...box, tall > 8 ? 4 : 0);
       context.fill();

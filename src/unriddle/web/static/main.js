@@ -1,5 +1,6 @@
 // The shell: shows the view that the URL names, and switches the theme.
 import { address, link } from "./address.js";
+import { waiting } from "./api.js";
 import { assistant } from "./assistant.js";
 import { fill, h } from "./dom.js";
 import { editor } from "./editor.js";
@@ -32,7 +33,9 @@ async function show() {
   const root = h(".stack");
   const key = document.activeElement.dataset.key;
   const lost = main.contains(document.activeElement);
-  fill(main, root);
+  const loading = waiting("Loading the game…");
+  loading.classList.add("late");
+  fill(main, root, loading);
   if (arriving) scrollTo(0, 0);
   if (arriving || lost) main.focus({ preventScroll: true });
   try {
@@ -40,6 +43,7 @@ async function show() {
   } catch (error) {
     root.append(problem(error));
   }
+  loading.remove();
   if (key && document.activeElement === main) root.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
 }
 

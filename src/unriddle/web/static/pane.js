@@ -62,7 +62,7 @@ export function pane(source, data, { title, start, moved, close, signal }) {
   show(start in tree.children ? +start : 0);
   const element = h(
     "section.card.pane",
-    h(".line.spread.title", h("div", h("h2", title), h("p.soft", `${withoutHashes(data.game)} · verified on ${count(data.secrets, "secret")}`)), h("button.icon", { "aria-label": `Close ${title}`, onclick: close }, "×")),
+    h(".line.spread.title", h("div", h("h2", title), h("p.soft", `${withoutHashes(data.game).replaceAll(",", ", ")} · verified on ${count(data.secrets, "secret")}`)), h("button.icon", { "aria-label": `Close ${title}`, onclick: close }, "×")),
     figures({ Total: data.total, Average: data.average, "At worst": data.worst }),
     data.truncated && h("p.notice", "The tree is too large to draw whole, so its deepest nodes are left out."),
     h(

@@ -1,5 +1,5 @@
 // Chooses a game: a well-known one, or any family with its rules and files.
-import { catalogue, post } from "./api.js";
+import { catalogue, post, waiting } from "./api.js";
 import { fill, h } from "./dom.js";
 import { keep, withoutHashes } from "./shelf.js";
 import { isFromFile, parseSpec, writeSpec } from "./spec.js";
@@ -72,6 +72,7 @@ function rules(families, spec, choose) {
     const game = typed.value.trim() || writeSpec(parts);
     try {
       if (!game) throw new Error("Upload the game's file first.");
+      fill(message, waiting("Reading the rules…"));
       await post("game", { game });
       fill(message);
       choose(game);

@@ -1,5 +1,5 @@
 // Starts a search, shows its bounds, and hands over the result. The job's id in the URL survives a reload.
-import { go, link, record } from "./address.js";
+import { address, go, link, record } from "./address.js";
 import { catalogue, COMPILING, get, getText, post, watch } from "./api.js";
 import { boundsChart } from "./bounds.js";
 import { announce, fill, h } from "./dom.js";
@@ -92,13 +92,15 @@ export async function solve(root, parameters, signal) {
   const output = h(".stack", empty("Two bounds, one answer", "The search lowers the best total that it has found, and raises the least that is possible. When they meet, the strategy is proved optimal."));
 
   async function follow(id) {
+    const known = address().parameters.has("game"); // a bare link to a job does not tell its options
+    const claim = !known || options.first || options.consistent || options.max_guesses ? "Proved optimal under its options" : "Proved optimal";
     const state = h(".line"), progress = h(".stack"), result = h("section.card");
     const cancel = h("button.small", { onclick: () => post(`jobs/${id}/cancel`).catch((error) => fill(result, problem(error))) }, "Cancel");
     fill(state, cancel);
     fill(output, h("section.card", h(".line.spread", h("h2", "The search"), state), progress), result);
     cancel.focus();
     const job = await watch(id, signal, (now) => fill(progress, progressOf(now)));
-    const badge = job.state === "done" ? proof(job.result.optimal, "Proved optimal", "Not proved optimal") : h("span.badge.bad", job.state === "failed" ? "Failed" : "Cancelled");
+    const badge = job.state === "done" ? proof(job.result.optimal, claim, "Not proved optimal") : h("span.badge.bad", job.state === "failed" ? "Failed" : "Cancelled");
     fill(state, badge);
     announce(badge.textContent);
     if (job.state === "done") fill(result, outcome(job, spec));

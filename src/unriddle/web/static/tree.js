@@ -52,7 +52,7 @@ export async function tree(root, parameters, signal) {
   }
 
   const open = (slot, game) => go("tree", values([...slots, slot], game));
-  const adder = panes.length < 2 && (await opener(panes.length ? "Open a strategy beside it" : "Open a strategy", slots[0]?.rules ?? spec, open, signal));
+  const adder = panes.length < 2 && (await opener(panes.length ? "Open a strategy beside it" : "Open a strategy", slots[0]?.rules ?? (slots[0]?.strategy ? trees[0].game : spec), open, signal));
   const compare = adder && h("button.compare", { onclick: () => adder.querySelector(".primary:not([type=submit])").focus() }, "Compare with another");
   fill(
     body,
