@@ -72,6 +72,7 @@ if TYPE_CHECKING:
     from unriddle.search.options import Objective as Objective
     from unriddle.search.options import Pruning as Pruning
     from unriddle.search.options import Scoring as Scoring
+    from unriddle.search.solution import Interrupted as Interrupted
     from unriddle.search.solution import Progress as Progress
     from unriddle.search.solution import Solution as Solution
     from unriddle.search.solve import solve as solve
@@ -127,7 +128,7 @@ _MODULES = {
     "proofs.certificates.certify": ("certify",),
     "proofs.checker.check": ("Claim", "check"),
     "search.options": ("Heuristic", "Method", "Objective", "Pruning", "Scoring"),
-    "search.solution": ("Progress", "Solution"),
+    "search.solution": ("Interrupted", "Progress", "Solution"),
     "search.solve": ("solve",),
     "search.static.given": ("Decoding", "FalseReply", "Reading", "StaticCheck", "check_static", "decode_static"),
     "search.static.smallest": ("StaticSet", "static"),

@@ -172,6 +172,30 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
             draft.replace(target)
 
 
+@contextmanager
+def exclusive_folder(path: FilePath) -> Iterator[Path]:
+    """A folder, made if need be, that no other process holds this way. Drafts that a killed one left are removed."""
+    import fcntl
+
+    with _explained("use the folder", path):
+        folder = _expand(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"Another search is using the folder {path}.") from None
+        except OSError:
+            pass  # some network file systems have no locks
+        for draft in folder.glob(".unriddle-*.tmp"):
+            with suppress(OSError):
+                draft.unlink()
+        yield folder
+    finally:
+        os.close(descriptor)
+
+
 def cache_folder() -> Path:
     """For results that can be worked out again. It may not exist yet."""
     import platformdirs

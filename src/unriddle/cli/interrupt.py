@@ -1,4 +1,4 @@
-"""Ctrl-C ends the process within a second, whatever is running."""
+"""Ctrl-C ends the process within a second, whatever is running, unless a search has a result to save first."""
 
 import os
 import signal
@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from unriddle import clock
+
 _GRACE_SECONDS = 0.7
 _SHOW_CURSOR = b"\x1b[?25h"
-_leaving = threading.Lock()
+_leaving = threading.RLock()
 
 
 @contextmanager
@@ -32,8 +34,11 @@ def prompt_interrupt() -> Iterator[None]:
 
 def _interrupt(number: int, frame: object) -> None:
     """The exception lets work in hand clean up. The timer covers a clean-up that is slow or never starts."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Timer(_GRACE_SECONDS, _leave).start()
+    if clock.is_worth_waiting():
+        signal.signal(signal.SIGINT, lambda number, frame: _leave())
+    else:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Timer(_GRACE_SECONDS, _leave).start()
     raise KeyboardInterrupt
 
 

@@ -32,6 +32,12 @@ def solve(
     time_limit: options.TimeLimitOption = None,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
+    checkpoint: Annotated[
+        str | None, typer.Option("--checkpoint", metavar="DIR", help="Save the search here as it goes, and resume it.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option("--cluster", metavar="ADDRESS", help="Search on this Dask scheduler, or on local.")
+    ] = None,
     output: options.OutputOption = None,
     to: options.ToOption = None,
     plot: options.PlotOption = None,
@@ -42,7 +48,8 @@ def solve(
 ) -> None:
     """Find the best strategy and prove that none is better, or find a good one quickly.
 
-    Without -o the strategy is saved in your data folder, and its path is shown.
+    Without -o the strategy is saved in your data folder, and its path is shown. After Ctrl-C or --time-limit it is
+    the best found so far.
 
     \b
     Example:
@@ -65,13 +72,18 @@ def solve(
         "memory": memory,
     }
     means: dict[str, Any] = {"heuristic": heuristic, "branching": branching, "depth": depth, "time_limit": time_limit}
+    means |= {"checkpoint": checkpoint, "cluster": cluster}
     if certificate is not None:
         _check_certificate(certificate, method != "exact" or any(v is not None for v in means.values()), output, plot)
-    with show_progress() as progress:
-        if certificate is None:
-            solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **means)
-        else:
-            solution = unriddle.certify(loaded, certificate, progress=progress, **rules)
+    interruption = None
+    try:
+        with show_progress() as progress:
+            if certificate is None:
+                solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **means)
+            else:
+                solution = unriddle.certify(loaded, certificate, progress=progress, **rules)
+    except unriddle.Interrupted as error:
+        solution, interruption = error.solution, error
     path = _save(solution.strategy, output, to)
     if plot is not None:
         try:
@@ -85,13 +97,15 @@ def solve(
     else:
         print_facts(_facts(solution) | {"Strategy": path, "Certificate": certificate})
         print_histogram(solution.game, solution.distribution)
+    if interruption:
+        raise interruption
 
 
 def _check_certificate(certificate: str, is_inexact: bool, *others: str | None) -> None:
     if is_inexact:
         raise unriddle.InputError(
             "A certificate comes from one exact search that runs to its end. Leave out the options that choose "
-            "another method or stop it early."
+            "another method, or stop, save or spread it."
         )
     if any(other is not None and Path(other).resolve() == Path(certificate).resolve() for other in others):
         raise unriddle.InputError(f"{certificate} cannot hold both the certificate and another result.")

@@ -1,83 +1,155 @@
-"""Solving under a time limit: ever better trees, with turns of the proof between them.
+"""A search that can stop at any time: better trees, higher lower bounds and the proof take turns.
 
-The proof loses nothing by being interrupted, since what it has found stays in the cache.
+None loses much by being cut short, since what it has found stays in the cache.
 """
 
 import dataclasses
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from unriddle import clock
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import NotFoundError, TooLargeError
+from unriddle.search.incumbent import Incumbent
 from unriddle.search.memory import plan
 from unriddle.search.options import MAX_BRANCHING, USUAL_BRANCHING
+from unriddle.search.paths import tree_from_paths
 from unriddle.search.request import Request
 from unriddle.search.solution import Solution
 
-_HOPELESS_FROM = 3 * 10**8  # entries in the table: a proof is then unlikely, so better trees get most of the time
+if TYPE_CHECKING:
+    from unriddle.search.campaign import Found
+
+_HOPELESS_FROM = 3 * 10**8  # entries in the table: a quick proof is then unlikely
 _SECONDS_PER_ENTRY = 1e-9
 _SECONDS_PER_REPLAY = 4e-5
+_FIRST_PROOF = 120.0  # seconds
+_FIRST_ROUND = 20.0
+_HASTY = 1.0
+
+Step = Callable[[], "Found | None"]
 
 
-def solve_in_time(request: Request, deadline: Deadline) -> Solution:
-    """The best strategy found by the deadline, and a true lower bound. There is always time for one rough tree."""
-    problem, options = request.problem, request.options
-    deadline = deadline.within(deadline.left - _SECONDS_PER_REPLAY * len(problem.candidates))
-    found: list[Solution] = []
-    for step in _steps(request, deadline, found):
-        with suppress(OutOfTimeError, NotFoundError):
-            solution = step()
-            if solution.optimal:
-                return solution
-            found.append(solution)
-            if options.objective != "worst-then-average":
-                request.reporter.narrow("total" if options.objective == "average" else "worst", upper=solution.value)
-    if not found:
-        raise NotFoundError("No strategy that obeys the options was found in time. One may exist: allow more time.")
-    # Under `worst-then-average` the bound is for the least worst case, and a deeper tree may total less.
-    best = min(found, key=_rank)
-    lower = min(request.lower_bound, best.value)
-    optimal = lower == best.value and options.objective != "worst-then-average"
-    return request.with_effort(dataclasses.replace(best, lower_bound=lower, optimal=optimal))
+class Anytime:
+    def __init__(self, request: Request) -> None:
+        self.request, self.best = request, Incumbent(request)
+        self._entries = len(request.problem.candidates) * request.problem.game.guess_count
+        self._branching, self._stride = 2, 0
 
+    def run(self, deadline: Deadline) -> Solution:
+        """The optimum, or the best by the deadline with a true lower bound. There is always time for one rough tree."""
+        request, is_limited = self.request, self.request.options.time_limit is not None
+        deadline = deadline.within(deadline.left - _SECONDS_PER_REPLAY * len(request.problem.candidates))
+        for step in self._steps(deadline):
+            with suppress(OutOfTimeError, NotFoundError):
+                if found := step():
+                    self.best.offer(found.paths)
+                    if found.proved:
+                        return request.confirm(found)
+            # Without a limit the proof reads out the tree, so that it does not depend on timing.
+            if is_limited and self._is_proved:
+                break
+        if self.best.paths is None:
+            raise NotFoundError("No strategy that obeys the options was found in time. One may exist: allow more time.")
+        return self._solution()
 
-def _steps(request: Request, deadline: Deadline, found: list[Solution]) -> Iterator[Callable[[], Solution]]:
-    problem, options = request.problem, request.options
-    entries = len(problem.candidates) * problem.game.guess_count
-    has_table = _fits(request) and entries * _SECONDS_PER_ENTRY < max(deadline.left / 3, 0.05)
-    exact, hopeful = options.method == "exact", entries < _HOPELESS_FROM
+    def wrap_up(self) -> Solution | None:
+        """The best so far, at once."""
+        if self.best.paths is None:
+            with suppress(NotFoundError):
+                self._greedy(Deadline.after(_HASTY))
+        return None if self.best.paths is None else self._solution()
 
-    def prove(seconds: float) -> Iterator[Callable[[], Solution]]:
-        upper = min(solution.total for solution in found) if found and options.objective == "average" else None
+    @property
+    def _is_proved(self) -> bool:
+        # Under `worst-then-average` the bound is for the least worst case, and a deeper tree may total less.
+        return self.request.options.objective != "worst-then-average" and self.best.value == self.request.lower_bound
+
+    def _solution(self) -> Solution:
+        request = self.request
+        assert self.best.paths is not None
+        solution = request.verified(tree_from_paths(request.problem, self.best.paths), request.lower_bound, False)
+        if request.options.objective == "worst-then-average":
+            return dataclasses.replace(solution, lower_bound=min(solution.lower_bound, solution.value))
+        if solution.value < solution.lower_bound:
+            raise RuntimeError(f"The bound {solution.lower_bound} is above {solution.score}. Please report this.")
+        return dataclasses.replace(solution, optimal=solution.value == solution.lower_bound)
+
+    def _steps(self, deadline: Deadline) -> Iterator[Step]:
+        request, options = self.request, self.request.options
+        has_table = _fits(request) and self._entries * _SECONDS_PER_ENTRY < max(deadline.left / 3, 0.05)
+        has_table |= options.time_limit is None
+        is_hopeful = self._entries < _HOPELESS_FROM
+        if has_table and options.method == "exact" and is_hopeful:
+            request.campaign(deadline)  # builds the table before the proof's share of the time is measured out
+            yield from self._prove(deadline, min(deadline.left / 3, _FIRST_PROOF))
+        if self.best.paths is None:
+            yield partial(self._greedy, deadline.within(0.7 * deadline.left))
+        if not has_table or deadline.left <= 0:
+            return
+        yield lambda: request.campaign(deadline).glance()
+        if options.method == "two-phase":
+            widest = options.branching or USUAL_BRANCHING
+            for branching in sorted({min(2**power, widest) for power in range(1, 11, 2)}):
+                yield partial(request.campaign(deadline).two_phase, branching)
+            return
+
+        from unriddle.search.polish import Polish
+
+        polish, seconds = Polish(request, self.best), min(deadline.left / 4, _FIRST_ROUND)
+        proof_share = 0.7 if is_hopeful else 0.5 if options.time_limit is None else 0.1
+        while deadline.left > 0:
+            share = seconds * (1 - proof_share)
+            if options.objective != "average" or self.best.paths is None:
+                yield partial(self._widen, deadline.within(share))
+            else:
+                yield partial(polish.run, deadline.within(0.6 * share))
+                yield partial(self._raise_lower, deadline.within(0.4 * share))
+            yield from self._prove(deadline, seconds * proof_share)
+            seconds = min(1.5 * seconds, max(deadline.left / 2, 0.5))
+
+    def _greedy(self, deadline: Deadline) -> None:
+        self.best.offer(self.request.greedy_paths(self.request.options.heuristic or "entropy", deadline))
+
+    def _widen(self, deadline: Deadline) -> "Found | None":
+        """Whole trees by ever wider two-phase searches."""
+        while self._branching <= MAX_BRANCHING:
+            with suppress(NotFoundError):
+                found = self.request.campaign(deadline).two_phase(self._branching)
+                self.best.offer(found.paths)
+                if found.proved and self.request.options.time_limit is not None:
+                    return found
+            self._branching *= 2
+        return None
+
+    def _raise_lower(self, deadline: Deadline) -> None:
+        """Refuting a total a little above the bound costs little, and is work that the proof needs anyway."""
+        request, upper, turn = self.request, self.best.total, deadline.left
+        self._stride = self._stride or (upper - request.lower_bound) // 16 + 1
+        while (lower := request.lower_bound) < upper:
+            began = clock.now()
+            try:
+                if not request.campaign(deadline).refute(min(lower + self._stride, upper) - 1):
+                    return
+            except OutOfTimeError:
+                self._stride -= self._stride // 2 * (clock.now() - began > turn / 2)
+                raise
+            self._stride *= 1 + (clock.now() - began < turn / 8)
+
+    def _prove(self, deadline: Deadline, seconds: float) -> Iterator[Step]:
+        request = self.request
+        is_average = request.options.objective == "average"
+        upper = self.best.total if is_average and self.best.paths is not None else None
         request.solver.leader = None
-        yield lambda: request.confirm(request.campaign(deadline.within(seconds)).exact(upper))
+        yield lambda: request.campaign(deadline.within(seconds)).exact(upper)
         # The proof was cut short, but it may have solved an opening that beats every tree so far.
-        if (leader := request.solver.leader) is not None and options.objective == "average" and request.first is None:
+        if (leader := request.solver.leader) is not None and is_average and request.first is None:
             campaign = request.campaign_among(deadline, np.array([leader]))
-            yield lambda: dataclasses.replace(request.confirm(campaign.exact()), optimal=False)
-
-    def widen(branching: int) -> Callable[[], Solution]:
-        return lambda: request.confirm(request.campaign(deadline).two_phase(branching))
-
-    if has_table and exact and hopeful:
-        request.campaign(deadline)  # builds the table before the proof's share of the time is measured out
-        yield from prove(deadline.left / 3)
-    yield lambda: request.greedy(options.heuristic or "entropy", deadline.within(0.7 * deadline.left))
-    if not has_table or deadline.left <= 0:
-        return
-    with suppress(OutOfTimeError):
-        request.campaign(deadline).glance()
-    widest = (options.branching or USUAL_BRANCHING) if hopeful or not exact else MAX_BRANCHING
-    for branching in sorted({min(2**power, widest) for power in range(1, 11, 2 if hopeful else 1)}):
-        began = clock.now()
-        yield widen(branching)
-        if exact:
-            yield from prove((clock.now() - began) * (2 if hopeful else 0.1))
-    if exact:
-        yield from prove(0.9 * deadline.left)
+            yield lambda: self.best.offer(campaign.exact(upper, head_start=False).paths)
 
 
 def _fits(request: Request) -> bool:
@@ -86,7 +158,3 @@ def _fits(request: Request) -> bool:
     except TooLargeError:
         return False
     return True
-
-
-def _rank(solution: Solution) -> tuple[int, int]:
-    return (solution.total, solution.worst) if solution.objective == "average" else (solution.worst, solution.total)

@@ -34,7 +34,7 @@ class Campaign:
         self._costing = WEIGHTED if solver.problem.is_weighted else EVEN
         self._scale = weights[0] if weights and self._costing == EVEN else 1
 
-    def exact(self, upper: int | None = None) -> Found:
+    def exact(self, upper: int | None = None, head_start: bool = True) -> Found:
         """`upper` is the total of a strategy that is known already."""
         limit = self._options.max_guesses
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, None).value >= INF:
@@ -44,10 +44,10 @@ class Campaign:
             limit, paths = self._least_limit(None)
             if paths is not None:
                 return Found(paths, limit, limit, True)
-        budget, problem = INF, self._solver.problem
+        budget, entries = INF, len(self._solver.problem.candidates) * self._solver.problem.game.guess_count
         if upper is not None:
             budget = self._budget(upper)
-        elif len(problem.candidates) * problem.game.guess_count >= _HEAD_START_FROM and not self._options.without:
+        elif head_start and entries >= _HEAD_START_FROM and not self._options.without:
             budget = min(self._least_total(limit, _HEAD_START, INF, paths=False).value + 1, INF)
         outcome = self._least_total(limit, None, budget)
         assert outcome.paths is not None
@@ -79,6 +79,11 @@ class Campaign:
             self._reporter.narrow("worst", self._least_conceivable_limit())
         elif (lower := self._glance(self._costing, self._options.max_guesses)) < INF:
             self._reporter.narrow("total", self._scale * lower)
+
+    def refute(self, total: int) -> bool:
+        """Whether no strategy totals so little. The bound is reported."""
+        budget = self._budget(total)
+        return self._least_total(self._options.max_guesses, None, budget, paths=False).value >= budget
 
     def every(self, total: int, limit: int | None, openings: Array | None) -> Array:
         """The openings that finish within `limit` and, unless the objective is `worst`, within `total`."""
@@ -125,5 +130,5 @@ class Campaign:
             self._costing, limit, self._openings, beam=beam, budget=budget, paths=paths, watch=watch
         )
         if outcome.value < INF:
-            watch(outcome.value, outcome.value)
+            watch(outcome.value, outcome.value if outcome.value < budget else None)
         return outcome

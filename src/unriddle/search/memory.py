@@ -55,6 +55,11 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None) -> Plan:
     return Plan(threads, arena, 1 << (cache.bit_length() - 1))
 
 
+def share(memory: int | None, processes: int) -> int:
+    """For each of several processes on this machine."""
+    return (memory or _available() // 2) // processes
+
+
 def _count(number: int) -> str:
     return str(number) if number < 10**9 else f"{number:.3g}"
 

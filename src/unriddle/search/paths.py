@@ -1,6 +1,8 @@
-"""From the guesses played against each candidate to a tree."""
+"""Strategies as paths: for each candidate, the guesses played against it."""
 
 from collections import defaultdict
+
+import numpy as np
 
 from unriddle.games.game import Array
 from unriddle.search.problem import Problem
@@ -26,3 +28,27 @@ def tree_from_paths(problem: Problem, paths: Array) -> Node | Leaf:
                 cells[game.reply(guess, names[member])].append(member)
         pending += [(children, reply, cells[reply], depth + 1) for reply in sorted(cells, reverse=True)]
     return top[""]
+
+
+def cells_of(problem: Problem, paths: Array, depth: int) -> list[Array]:
+    """The rows of `paths` in each subtree that starts after `depth` guesses."""
+    cells = [np.arange(len(paths))]
+    for level in range(min(depth, paths.shape[1])):
+        going_on = (rows for rows in cells if paths[rows[0], level] >= 0)
+        cells = [cell for rows in going_on for cell in split_rows(problem, rows, int(paths[rows[0], level]))]
+    return cells
+
+
+def split_rows(problem: Problem, rows: Array, guess: int) -> list[Array]:
+    """Some of the problem's candidates, by their place in it, sorted into the cells of a guess."""
+    labels = problem.game._labels(problem.candidates[rows], np.array([guess]))[:, 0]
+    return [rows[labels == label] for label in np.unique(labels)]
+
+
+def grafted(paths: Array, rows: Array, depth: int, below: Array) -> Array:
+    """A copy of `paths` in which `rows` go on as `below` after `depth` guesses."""
+    length = int((below >= 0).sum(axis=1).max())
+    result = np.pad(paths, ((0, 0), (0, max(depth + length + 1 - paths.shape[1], 0))), constant_values=-1)
+    result[rows, depth:] = -1
+    result[rows, depth : depth + length] = below[:, :length]
+    return result

@@ -12,6 +12,7 @@ class Reporter:
         self._callback, self._nodes = callback, nodes
         self._began = clock.now()
         self._measure: Measure = "total"
+        self.on_tick: Callable[[], None] = lambda: None
         self._bounds: dict[Measure, tuple[int, int | None]] = dict.fromkeys(get_args(Measure), (0, None))
 
     def narrow(self, measure: Measure, lower: int = 0, upper: int | None = None) -> None:
@@ -24,6 +25,7 @@ class Reporter:
         return self._bounds[measure][0]
 
     def tick(self, *_: object) -> None:
+        self.on_tick()
         if self._callback:
             elapsed = clock.now() - self._began
             self._callback(Progress(self._measure, *self._bounds[self._measure], self._nodes(), elapsed))

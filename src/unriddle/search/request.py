@@ -43,6 +43,8 @@ class Request:
         self.first = None if options.first is None else _legal_opening(problem, options.first)
         problem.check()
         self._workers: list[Worker] = []
+        self.equip: Callable[[Solver], Solver] = lambda solver: solver
+        """Applied to the solver once it is built."""
         self.reporter = Reporter(progress, lambda: sum(worker.nodes for worker in self._workers))
         total, worst = problem.counting_bounds()
         self.reporter.narrow("total", total)
@@ -65,9 +67,14 @@ class Request:
         from unriddle.search.solver import Solver
         from unriddle.search.workspace import Workspace
 
-        solver = Solver(problem, self._workspace() if self._workspace else Workspace(problem, layout), options)
+        space = self._workspace() if self._workspace else Workspace(problem, layout)
+        solver = self.equip(Solver(problem, space, options))
         self.enlist(solver)
         return solver
+
+    @property
+    def has_solver(self) -> bool:
+        return "solver" in vars(self)
 
     def campaign(self, deadline: Deadline) -> "Campaign":
         self.solver.deadline = deadline
@@ -94,13 +101,16 @@ class Request:
         return solution
 
     def greedy(self, heuristic: Heuristic | Scoring, deadline: Deadline) -> Solution:
+        tree = tree_from_paths(self.problem, self.greedy_paths(heuristic, deadline))
+        return self.within_limit(self.verified(tree, self.lower_bound, False))
+
+    def greedy_paths(self, heuristic: Heuristic | Scoring, deadline: Deadline) -> Array:
         from unriddle.search.greedy import Greedy
 
         greedy = Greedy(self.problem, heuristic, deadline)
         self.enlist(greedy)
         first = None if self.openings is None else int(self.openings[0])
-        paths = greedy.paths(first, self.options.thread_count, self.reporter.tick)
-        return self.within_limit(self.verified(tree_from_paths(self.problem, paths), self.lower_bound, False))
+        return greedy.paths(first, self.options.thread_count, self.reporter.tick)
 
     def within_limit(self, solution: Solution) -> Solution:
         """For a heuristic's solution."""

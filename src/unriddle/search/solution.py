@@ -76,3 +76,11 @@ class Solution:
     @property
     def distribution(self) -> Mapping[int, int]:
         return self.score.distribution
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C ended a search. `solution` is the best that it had found, verified, with a true lower bound."""
+
+    def __init__(self, solution: Solution) -> None:
+        super().__init__()
+        self.solution = solution

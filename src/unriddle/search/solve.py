@@ -6,12 +6,14 @@ import numpy as np
 
 from unriddle.clock import Deadline
 from unriddle.errors import InputError
+from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
-from unriddle.search.anytime import solve_in_time
+from unriddle.search.anytime import Anytime
+from unriddle.search.lengthy import salvaging, solve_at_length
 from unriddle.search.lies.campaign import Campaign
 from unriddle.search.memory import plan
 from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring, usual_objective
@@ -38,6 +40,8 @@ def solve(
     time_limit: float | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    checkpoint: FilePath | None = None,
+    cluster: str | None = None,
     without: Collection[Pruning] = (),
     progress: Callback = None,
 ) -> Solution:
@@ -48,6 +52,8 @@ def solve(
     that scores a guess by the sizes of its cells. Under `two-phase`, the first `depth` guesses are each chosen among
     the `branching` best by `heuristic`. `memory` is in bytes. `progress` is called several times a second.
     The tree does not depend on `threads` or `memory`. After `time_limit` seconds the best tree so far is returned.
+    An exact search can be resumed from the folder `checkpoint`, and spread over the Dask scheduler at `cluster`, or
+    `"local"`. Ctrl-C raises `Interrupted` with the best solution so far, if there is one.
     `without` names pruning rules to switch off, which changes only the time.
 
     Raises `NoStrategyError` if no strategy obeys the options, and `NotFoundError` if an inexact method found none.
@@ -60,6 +66,11 @@ def solve(
         objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without
     )
     deadline = Deadline.after(time_limit)
+    has_table = game._has_average and not game._generates
+    if (checkpoint is not None or cluster is not None) and (method != "exact" or not has_table):
+        raise InputError(
+            "A checkpoint or a cluster needs the method exact, and a game with a table of replies and no lies."
+        )
     if isinstance(game, UlamGame):
         if weights is not None:
             raise InputError("Weights shape only an average, and ulam is solved for the worst case.")
@@ -69,9 +80,13 @@ def solve(
             raise InputError("Weights shape only an average. " + NO_AVERAGE)
         plan(game, game.secret_count, 1, memory)
         campaign = Campaign(game, (), options, progress)
-        campaign.run(deadline)
+        with salvaging(lambda: campaign.upper is not None, campaign.solution):
+            campaign.run(deadline)
         return campaign.solution()
-    return fulfil(prepare(game, goal, consistent, weights, options, progress), deadline)
+    request = prepare(game, goal, consistent, weights, options, progress)
+    if method not in ("exact", "two-phase") or not has_table or request.problem.is_settled:
+        return fulfil(request, deadline)
+    return solve_at_length(request, deadline, checkpoint, cluster)
 
 
 def prepare(
@@ -103,6 +118,6 @@ def fulfil(request: Request, deadline: Deadline) -> Solution:
     if method != "exact" and method != "two-phase":
         return request.greedy(method, deadline)
     if request.options.time_limit is not None:
-        return solve_in_time(request, deadline)
+        return Anytime(request).run(deadline)
     campaign = request.campaign(deadline)
     return request.confirm(campaign.exact() if method == "exact" else campaign.two_phase())

@@ -1,7 +1,7 @@
 """The engine from Python's side: threads and signals around the kernels."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import get_args
 
@@ -41,7 +41,19 @@ class Outcome:
     paths: Array | None = None
     """[candidate, depth]: the guesses played against it, then -1. Only where asked for and the value is exact."""
     guesses: Array | None = None
-    """After the task `EVERY`: those that cost less than the budget, at least the least of each symmetric class."""
+    """After the task `EVERY`: those that cost less than the budget, at least the least of each symmetric class.
+    After `GLANCE`, unless the cache had the answer: those that might, the most promising first."""
+    bounds: Array | None = None
+    """After `GLANCE`: a lower bound for each of `guesses`."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A later position of the one being searched."""
+
+    numbers: Array
+    """The engine's, in the order of the candidates."""
+    revealed: Array | None
 
 
 class Solver:
@@ -68,15 +80,15 @@ class Solver:
         budget: int = ctx.INF,
         paths: bool = False,
         watch: Watcher | None = None,
-        members: Array | None = None,
+        part: Part | None = None,
     ) -> Outcome:
         """The least cost within `max_guesses`, if it is below `budget`. Raises `OutOfTimeError` past the deadline.
 
         `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
-        that is present has its least. `members` narrows the position, by the engine's numbers; not in hard mode.
+        that is present has its least. `part` is searched in place of the whole, and guesses are counted from there.
         """
-        members = self.members if members is None else members
-        count = len(members)
+        part = part or Part(self._numbers, self.problem.revealed)
+        count = len(part.numbers)
         left = count + 1 if max_guesses is None else min(max_guesses + (not self.problem.reveals), count + 1)
         if left < 1 or (openings is not None and not len(openings)):
             return Outcome(ctx.INF, guesses=np.zeros(0, np.int64))
@@ -97,8 +109,8 @@ class Solver:
             self.space.prices[: left + 1] = [*prices, *[0] * (left + 1)][left::-1]
         while True:
             self.deadline.check()
-            self.space.reset(root, rules, openings, self.problem.revealed)
-            if outcome := self._attempt(members, task, left, budget, paths, watch):
+            self.space.reset(root, rules, openings, part.revealed)
+            if outcome := self._attempt(part.numbers, task, left, budget, paths, watch):
                 return outcome
             if self.space.levels > limits.MAX_DEPTH:
                 raise TooLargeError(
@@ -107,8 +119,15 @@ class Solver:
             self.space.deepen()
 
     def bound(self, costing: int, members: Array, max_guesses: int | None, budget: int) -> int:
-        """As `search`, for some of the members."""
-        return self.search(costing, max_guesses, None, budget=budget, members=members).value
+        """As `search`, for some members by the engine's numbers. Not in hard mode."""
+        return self.search(costing, max_guesses, None, budget=budget, part=Part(members, None)).value
+
+    def part(self, rows: Array, line: Iterable[int]) -> Part:
+        """The candidates at these places of the problem, which the guesses of `line` have left."""
+        problem = self.problem
+        moves = [(problem.game.guesses[guess], "") for guess in line]  # the candidates imply the replies
+        later = replace(problem, candidates=problem.candidates[rows], history=(*problem.history, *moves))
+        return Part(self._numbers[rows], later.revealed)
 
     def _sound_rules(self, beam: Beam | None) -> int:
         """The pruning rules that hold for this search. Each one's file says why the others do not."""
@@ -128,10 +147,11 @@ class Solver:
         return ~unsound
 
     def _attempt(
-        self, members: Array, task: int, left: int, budget: int, paths: bool, watch: Watcher | None
+        self, numbers: Array, task: int, left: int, budget: int, paths: bool, watch: Watcher | None
     ) -> Outcome | None:
         """Every thread runs the whole search, sharing it through the cache. The first to finish has the result,
         unless a strategy is read out, of which each does a part."""
+        members = np.sort(numbers)
         contexts, signal = self.space.contexts[: None if len(members) >= _THREADS_FROM else 1], self.space.signal
         outcomes: list[Outcome] = []
         began, nodes_before = clock.now(), self.nodes
@@ -141,7 +161,7 @@ class Solver:
             pending, _, revealed = self.space.outputs(len(members), False)
             value = engine.run(c, members.copy(), left, budget, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
-                outcomes.append(Outcome(value, None, _guesses_below(c, budget) if task == ctx.EVERY else None))
+                outcomes.append(Outcome(value, None, *_guesses(c, task, budget)))
                 if not paths or value >= budget:
                     stop()
 
@@ -169,12 +189,15 @@ class Solver:
             self.seconds += clock.now() - began
         report()
         if outcomes and paths and outcomes[0].value < budget:
-            return Outcome(outcomes[0].value, played[self._numbers]) if len(outcomes) == len(contexts) else None
+            return Outcome(outcomes[0].value, played[numbers]) if len(outcomes) == len(contexts) else None
         return outcomes[0] if outcomes else None
 
 
-def _guesses_below(c: ctx.Context, budget: int) -> Array:
+def _guesses(c: ctx.Context, task: int, budget: int) -> tuple[Array | None, Array | None]:
     root = c.frames[0]
-    columns = c.order[0, : root["live"]] & ctx.COLUMN_MASK
-    guesses: Array = np.sort(c.guess_of[root["sheet"], columns[c.bounds[0, columns] < budget]])
-    return guesses
+    if task not in (ctx.EVERY, ctx.GLANCE) or not root["nodes"]:
+        return None, None
+    columns = np.sort(c.order[0, : root["live"]]) & ctx.COLUMN_MASK
+    columns = columns[c.bounds[0, columns] < budget]
+    guesses = c.guess_of[root["sheet"], columns]
+    return (np.sort(guesses), None) if task == ctx.EVERY else (guesses, c.bounds[0, columns])

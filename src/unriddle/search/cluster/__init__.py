@@ -1,0 +1,1 @@
+"""The exact search on a Dask cluster. docs/long.md explains it."""

@@ -1,0 +1,71 @@
+"""Starting or joining a cluster."""
+
+import dataclasses
+import logging
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from unriddle.errors import InputError, UnriddleError
+from unriddle.search.memory import share
+from unriddle.search.request import Request
+
+if TYPE_CHECKING:
+    from unriddle.search.solver import Solver
+
+_CONNECT_SECONDS = 5
+
+
+@contextmanager
+def connected(address: str, request: Request, harvests: bool) -> Iterator[None]:
+    """Have the request's exact searches run there. With `harvests`, the workers' caches flow back."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("A cluster needs Dask. Install it with: pip install 'unriddle[cluster]'") from None
+    from unriddle.search.cluster.solver import ClusterSolver
+
+    options, equip = request.options, request.equip
+    if request.problem.game._identity is None:
+        raise InputError("A game of your own class cannot be sent to a cluster. Describe it as a table.")
+    with ExitStack() as stack:
+        target: object = address
+        if address.lower() == "local":
+            options = dataclasses.replace(options, memory=share(options.memory, options.thread_count + 1))
+            # Without a host and processes, Dask probes an outside address to find its own.
+            local = distributed.LocalCluster(
+                n_workers=options.thread_count,
+                threads_per_worker=1,
+                host="127.0.0.1",
+                processes=True,
+                dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+                worker_dashboard_address="127.0.0.1:0",
+                memory_limit=0,
+                local_directory=stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)),
+                silence_logs=logging.CRITICAL,
+            )
+            target = stack.enter_context(local)
+        try:
+            client = stack.enter_context(distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False))
+        except (OSError, ValueError, TypeError):
+            raise InputError(
+                f"No Dask scheduler answers at {address[:80]!r}. Give its address, such as tcp://host:8786, or local."
+            ) from None
+        if not client.nthreads():
+            logging.getLogger("unriddle").warning("The cluster has no worker yet. The search waits for one.")
+
+        def spread(local: "Solver") -> "Solver":
+            solver = ClusterSolver(equip(local), options, client, harvests)
+            stack.callback(solver.dismiss)
+            return solver
+
+        request.equip = spread
+        try:
+            yield
+        except (OSError, CancelledError) as error:
+            raise UnriddleError(
+                f"The cluster at {address} was lost ({error}). --checkpoint makes that resumable."
+            ) from None

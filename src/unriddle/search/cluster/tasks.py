@@ -1,0 +1,43 @@
+"""What travels between the coordinator and a worker."""
+
+from dataclasses import dataclass, field
+
+from unriddle.games.game import Array
+
+
+@dataclass(frozen=True)
+class Task:
+    """Some second guesses, in one cell of one opening."""
+
+    costing: int
+    limit: int | None
+    """On the guesses from the second on."""
+    opening: int
+    rows: Array
+    """The cell, as places among the candidates."""
+    guesses: Array
+    lower: int
+    """On the cell's cost: a guess that attains it ends the task."""
+    budget: int
+    """Only a cost below it matters."""
+    seconds: float | None
+    """After this long the task reports what it has, so that it can go on with newer bounds."""
+    reads_out: bool = False
+
+
+@dataclass
+class Report:
+    bounds: list[int] = field(default_factory=list)
+    """A lower bound for each of the task's first guesses."""
+    cost: int | None = None
+    """The least found below the budget."""
+    leaders: Array | None = None
+    """One of these attains it."""
+    paths: Array | None = None
+    entries: Array | None = None
+    """Of the worker's cache."""
+    worker: str = ""
+    nodes: int = 0
+    seconds: float = 0.0
+    longest: float = 0.0
+    """Seconds for one guess."""
