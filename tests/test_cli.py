@@ -178,9 +178,13 @@ def test_a_closed_pipe_is_silent():
 def test_ctrl_c(cue, tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cold")} if cue == "Compiling" else {}
     output = tmp_path / "best.json"
-    with started("-m", "unriddle", "solve", "ab:4x12", "-o", output, env=os.environ | cache) as process:
+    with started("-m", "unriddle", "solve", "mastermind:4x10", "-o", output, env=os.environ | cache) as process:
         assert any(cue in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)
-    assert (process.returncode, out, output.exists()) == (130, "", False)
+    assert process.returncode == 130
+    if cue == "Compiling":
+        assert (out, output.exists()) == ("", False)
+    else:
+        assert "not proved optimal" in out and str(unriddle.verify(output).total) in out
     assert "Traceback" not in err

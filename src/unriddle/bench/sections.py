@@ -6,6 +6,7 @@ from pathlib import Path
 from unriddle.bench import (
     advice,
     certificates,
+    cluster,
     codemaker,
     equilibrium,
     exact,
@@ -32,6 +33,7 @@ SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
     "growth": exact.growth,
     "rules": rules.run,
     "threads": threads.run,
+    "cluster": cluster.run,
     "heuristics": inexact.heuristics,
     "two-phase": inexact.two_phase,
     "wordle": wordle.run,

@@ -22,7 +22,7 @@ def solve_at_length(request: Request, deadline: Deadline, checkpoint: FilePath |
         if cluster is not None:
             from unriddle.search.cluster.connection import connected
 
-            stack.enter_context(connected(cluster, request, harvests=checkpoint is not None))
+            stack.enter_context(connected(cluster, request))
         with salvaging(lambda: request.has_solver or search.best.paths is not None, search.wrap_up):
             if options.method == "two-phase" and options.time_limit is None:
                 return request.confirm(request.campaign(deadline).two_phase())

@@ -105,8 +105,9 @@ class Agenda:
             while opening.lower < best:
                 for cell in sorted(opening.cells, key=lambda cell: cell.owner not in (worker, None)):
                     if cell.lower < (aim := cell.aim(best)) and (free := ~cell.busy & (cell.bounds < aim)).any():
-                        # A cell stays with one worker and its cache, until it proves slow.
-                        parts = workers if cell.is_slow else workers // 8
+                        # A small cell stays with one worker and its cache, unless it proves slow.
+                        largest = max(len(other.rows) for other in opening.cells)
+                        parts = workers if cell.is_slow else workers * len(cell.rows) // largest
                         taken = max(parts * free.sum() // (free | cell.busy).sum(), 1)
                         return cell, np.flatnonzero(free)[::taken]
                 if not self._ask_more(opening, best, worker):

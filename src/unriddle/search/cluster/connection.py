@@ -19,8 +19,8 @@ _CONNECT_SECONDS = 5
 
 
 @contextmanager
-def connected(address: str, request: Request, harvests: bool) -> Iterator[None]:
-    """Have the request's exact searches run there. With `harvests`, the workers' caches flow back."""
+def connected(address: str, request: Request) -> Iterator[None]:
+    """Have the request's exact searches run there."""
     try:
         import distributed
     except ImportError:
@@ -58,7 +58,7 @@ def connected(address: str, request: Request, harvests: bool) -> Iterator[None]:
             logging.getLogger("unriddle").warning("The cluster has no worker yet. The search waits for one.")
 
         def spread(local: "Solver") -> "Solver":
-            solver = ClusterSolver(equip(local), options, client, harvests)
+            solver = ClusterSolver(equip(local), options, client)
             stack.callback(solver.dismiss)
             return solver
 

@@ -1,7 +1,9 @@
 """A solver that hands the exact searches of the whole position to a cluster, and does all others itself."""
 
+import itertools
 import time
 import uuid
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,24 +19,28 @@ from unriddle.games.game import Array
 from unriddle.search import snapshots
 from unriddle.search.cluster import worker
 from unriddle.search.cluster.agenda import Agenda, Cell
-from unriddle.search.cluster.tasks import Report, Task
+from unriddle.search.cluster.tasks import MOST_NEWS, Report, Task
 from unriddle.search.context import GLANCE, INF, VALUE
 from unriddle.search.options import Options
 from unriddle.search.paths import grafted
 from unriddle.search.solver import Outcome, Solver, Watcher
 
 _POLL_SECONDS = 0.05
-_SHORTEST_TURN, _LONGEST_TURN = 0.5, 20.0  # seconds of one task
+_SHORTEST_TURN, _LONGEST_TURN = 0.3, 10.0  # seconds of one task
+_KEPT_NEWS = 32  # reports
 _SEEDED = 1 << 21
 
 
 class ClusterSolver(Solver):
-    def __init__(self, local: Solver, options: Options, client: Client, harvests: bool) -> None:
+    def __init__(self, local: Solver, options: Options, client: Client) -> None:
         super().__init__(local.problem, local.space, options)
-        self._local, self._options, self._client, self._harvests = local, options, client, harvests
+        self._local, self._options, self._client = local, options, client
         self._agendas: dict[object, Agenda] = {}
         self._finished: SimpleQueue[Any] = SimpleQueue()
         self._workers: list[str] = []
+        self._news: deque[tuple[int, str, Array]] = deque(maxlen=_KEPT_NEWS)
+        self._heard: dict[str | None, int] = {}
+        self._serial = itertools.count()
         self._began, self._polled = clock.now(), -1.0
         self.reports: list[tuple[int, float, float]] = []
         """For each task: its opening, its seconds, and those of its slowest guess."""
@@ -71,7 +77,7 @@ class ClusterSolver(Solver):
         rules = game.spec, game._contents, problem.goal, problem.consistent, problem.weights and tuple(problem.weights)
         entries = snapshots.harvest(self.space.cache, _SEEDED)
         options = Options(memory=self._options.memory, without=self._options.without)
-        briefing = worker.Briefing(name, *rules, options, entries, self._harvests, snapshots.KEYS)
+        briefing = worker.Briefing(name, *rules, options, entries, snapshots.KEYS)
         self._client.register_plugin(briefing, name)
         self._await([self._submit(address, worker.prepare, name) for address in self._addresses()], None)
         return name
@@ -89,7 +95,7 @@ class ClusterSolver(Solver):
                         break
                     cell, places = work
                     cell.busy[places] = True
-                    task = self._task(agenda, cell, cell.guesses[places], cell.aim(min(budget, agenda.upper)))
+                    task = self._task(address, agenda, cell, cell.guesses[places], cell.aim(min(budget, agenda.upper)))
                     running[self._submit(address, worker.perform, name, task)] = address, cell, places
                 if agenda.lower >= min(budget, agenda.upper):
                     break
@@ -117,7 +123,7 @@ class ClusterSolver(Solver):
         futures = {}
         for cell in opening.cells:
             if cell.leaders is not None:
-                task = replace(self._task(agenda, cell, cell.leaders, cell.upper + 1), seconds=None, reads_out=True)
+                task = replace(self._task(cell.finder, agenda, cell, cell.leaders, cell.upper + 1), reads_out=True)
                 futures[cell] = self._submit(cell.finder, worker.perform, name, task)
         self._await(list(futures.values()), watch and (lambda: watch(agenda.lower, agenda.upper)))
         for cell in opening.cells:
@@ -133,9 +139,14 @@ class ClusterSolver(Solver):
             paths = grafted(paths, cell.rows, 1, below)
         return paths
 
-    def _task(self, agenda: Agenda, cell: Cell, guesses: Array, budget: int) -> Task:
-        seconds = min(max((clock.now() - self._began) / 20, _SHORTEST_TURN), _LONGEST_TURN)
-        return Task(agenda.costing, agenda.limit, cell.opening.guess, cell.rows, guesses, cell.lower, budget, seconds)
+    def _task(self, address: str | None, agenda: Agenda, cell: Cell, guesses: Array, budget: int) -> Task:
+        seconds = min(max((clock.now() - self._began) / 50, _SHORTEST_TURN), _LONGEST_TURN)
+        heard, self._heard[address] = self._heard.get(address, -1), next(self._serial)
+        unheard = [entries for serial, source, entries in self._news if serial > heard and source != address]
+        news = snapshots.largest(np.concatenate([snapshots.NONE, *unheard]), MOST_NEWS)
+        return Task(
+            agenda.costing, agenda.limit, cell.opening.guess, cell.rows, guesses, cell.lower, budget, seconds, news
+        )
 
     def _submit(self, address: str | None, function: Callable[..., Any], *arguments: object) -> Any:
         # If that worker is lost, Dask gives the task to another.
@@ -151,7 +162,9 @@ class ClusterSolver(Solver):
             return None
         if report:
             self.nodes += report.nodes
-            snapshots.sow(self.space.cache, snapshots.NONE if report.entries is None else report.entries)
+        if report and report.news is not None:
+            self._news.append((next(self._serial), report.worker, report.news))
+            snapshots.sow(self.space.cache, report.news)  # for a checkpoint
         return report
 
     def _drop(self, future: Any, running: dict[Any, tuple[str, Cell, Array]]) -> None:

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from unriddle.games.game import Array
 
+MOST_NEWS = 1 << 16
+"""Entries of a cache in one message."""
+
 
 @dataclass(frozen=True)
 class Task:
@@ -20,8 +23,10 @@ class Task:
     """On the cell's cost: a guess that attains it ends the task."""
     budget: int
     """Only a cost below it matters."""
-    seconds: float | None
-    """After this long the task reports what it has, so that it can go on with newer bounds."""
+    seconds: float
+    """After this long it starts no further guess, so that the rest can go on with newer bounds."""
+    news: Array
+    """Entries from the other workers' caches. Different second guesses often lead to the same positions."""
     reads_out: bool = False
 
 
@@ -34,8 +39,8 @@ class Report:
     leaders: Array | None = None
     """One of these attains it."""
     paths: Array | None = None
-    entries: Array | None = None
-    """Of the worker's cache."""
+    news: Array | None = None
+    """New entries of the worker's cache."""
     worker: str = ""
     nodes: int = 0
     seconds: float = 0.0

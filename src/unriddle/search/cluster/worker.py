@@ -13,15 +13,15 @@ from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.games.game import Array, Goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.search import snapshots
-from unriddle.search.cluster.tasks import Report, Task
+from unriddle.search.cluster.tasks import MOST_NEWS, Report, Task
 from unriddle.search.memory import plan
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
 from unriddle.search.solver import Solver
 from unriddle.search.workspace import Workspace
 
-_HARVEST_EVERY = 15.0  # seconds
-_HARVESTED = 1 << 18
+_NEWS_EVERY = 0.2  # seconds of search
+_LONGEST_TASK = 20.0  # seconds: then even a guess in hand is left, to be taken up again from the cache
 _BRISK = 0.04  # seconds: a call this short is mostly overhead, so the next takes more guesses
 
 
@@ -38,11 +38,9 @@ class Briefing(WorkerPlugin):  # type: ignore[misc]
     options: Options
     entries: Array
     """Of the cache, to start from."""
-    harvests: bool
-    """Whether to send entries back, for a checkpoint."""
     keys: int
     solver: Solver | None = None
-    due: float = 0.0
+    unshared: float = 0.0
     lock: Any = field(default=None)
 
     def setup(self, worker: Any) -> None:
@@ -57,7 +55,6 @@ class Briefing(WorkerPlugin):  # type: ignore[misc]
             layout = plan(game, game.secret_count, get_worker().state.nthreads, self.options.memory)
             self.solver = Solver(problem, Workspace(problem, layout), self.options)
             snapshots.sow(self.solver.space.cache, self.entries)
-            self.due = time.monotonic() + _HARVEST_EVERY
         return self.solver
 
 
@@ -71,10 +68,11 @@ def perform(name: str, task: Task) -> Report:
     briefing: Briefing = get_worker().plugins[name]
     with briefing.lock:
         solver = briefing.ready()
+        snapshots.sow(solver.space.cache, task.news)
         report = _search(solver, task)
-        if briefing.harvests and time.monotonic() >= briefing.due:
-            report.entries = snapshots.harvest(solver.space.cache, _HARVESTED)
-            briefing.due = time.monotonic() + _HARVEST_EVERY
+        briefing.unshared += report.seconds
+        if briefing.unshared > _NEWS_EVERY:
+            report.news, briefing.unshared = snapshots.news(solver.space.cache, MOST_NEWS), 0.0
     report.worker = get_worker().address
     return report
 
@@ -83,7 +81,7 @@ def _search(solver: Solver, task: Task) -> Report:
     """A few guesses at a time, so that what is done counts when the time is up."""
     report, part, step = Report(), solver.part(task.rows, [task.opening]), len(task.guesses) if task.reads_out else 1
     budget, nodes, began = task.budget, solver.nodes, time.perf_counter()
-    solver.deadline = Deadline.after(task.seconds)
+    solver.deadline = Deadline.after(None if task.reads_out else _LONGEST_TASK)
     with suppress(OutOfTimeError):
         while len(guesses := task.guesses[len(report.bounds) :][:step]):
             start = time.perf_counter()
@@ -92,10 +90,10 @@ def _search(solver: Solver, task: Task) -> Report:
             if outcome.value < budget:
                 budget = report.cost = outcome.value
                 report.leaders, report.paths = guesses, outcome.paths
-            if budget <= task.lower:
-                break
             spent = time.perf_counter() - start
             report.longest = max(report.longest, spent / len(guesses))
+            if budget <= task.lower or time.perf_counter() - began > task.seconds:
+                break
             step = 2 * step if spent < _BRISK else max(step // 2, 1) if spent > 4 * _BRISK else step
     report.nodes, report.seconds = solver.nodes - nodes, time.perf_counter() - began
     return report

@@ -1,0 +1,244 @@
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+import reference
+
+import unriddle
+from unriddle import InputError, NoStrategyError, solve
+from unriddle.cli import main
+from unriddle.clock import Deadline
+from unriddle.search import anytime, checkpoint, snapshots
+from unriddle.search.cluster import agenda
+from unriddle.search.incumbent import Incumbent
+from unriddle.search.options import Options
+from unriddle.search.paths import tree_from_paths
+from unriddle.search.polish import Polish
+from unriddle.search.solve import prepare
+
+
+def random_case(seed):
+    random = Random(seed)
+    spec, rules = reference.random_peg_game(random, 27, 40)
+    options = {"goal": random.choice(["reveal", "determine"]), "consistent": random.random() < 0.25}
+    options["objective"] = random.choice(["average", "average", "worst", "worst-then-average"])
+    if random.random() < 0.3:
+        options["max_guesses"] = random.randint(1, 5)
+    if random.random() < 0.2 and not options["consistent"]:
+        options["first"] = random.choice(rules.guesses)
+    if random.random() < 0.3:
+        options["weights"] = {secret: random.choice([0, 1, 2, 9]) for secret in rules.secrets} | {rules.secrets[0]: 3}
+    return spec, options, reference.optimum(rules, **options)
+
+
+def assert_agrees(spec, options, expected, **more):
+    if expected is None:
+        with pytest.raises(NoStrategyError):
+            solve(spec, **options, **more)
+    else:
+        solution = solve(spec, **options, **more)
+        assert solution.optimal and expected.items() <= {"total": solution.total, "worst": solution.worst}.items()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_taking_turns_agrees_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(anytime, "_HOPELESS_FROM", 0)
+    assert_agrees(*random_case(seed), time_limit=600 if seed % 2 else None)
+
+
+def test_taking_turns_reads_out_the_same_tree(monkeypatch):
+    direct = solve("mastermind:3x6").strategy.tree
+    monkeypatch.setattr(anytime, "_HOPELESS_FROM", 0)
+    assert solve("mastermind:3x6").strategy.tree == direct
+
+
+def test_polishing_improves_in_steps():
+    request = prepare(unriddle.load_game("mastermind:3x6"), None, False, None, Options(), None)
+    best, totals = Incumbent(request), []
+    best.offer(request.greedy_paths("first", Deadline()))
+    request.reporter.on_tick = lambda: totals.append(best.total)
+    Polish(request, best).run(Deadline())
+    assert totals == sorted(totals, reverse=True) and len(set(totals)) > 5
+    assert request.verified(tree_from_paths(request.problem, best.paths), 0, False).total == best.total == 854
+
+
+def test_the_lower_bound_rises_in_steps(monkeypatch):
+    monkeypatch.setattr(anytime, "_HOPELESS_FROM", 0)
+    seen = []
+    assert solve("mastermind", progress=lambda progress: seen.append(progress.lower)).total == 5625
+    assert seen == sorted(seen) and len(set(seen)) > 3 and seen[-1] == 5625
+
+
+@pytest.mark.slow
+def test_more_time_gives_better_bounds_on_five_pegs_and_eight_colours(tmp_path):
+    short, longer = (solve("mastermind:5x8", time_limit=limit, checkpoint=tmp_path) for limit in (30, 90))
+    assert short.lower_bound < longer.lower_bound < longer.total < short.total
+
+
+def test_ctrl_c_hands_over_a_verified_tree():
+    def interrupt(progress):
+        if not seen:
+            seen.append(progress)
+            raise KeyboardInterrupt
+
+    seen = []
+    with pytest.raises(unriddle.Interrupted) as caught:
+        solve("mastermind:4x8", progress=interrupt)
+    solution = caught.value.solution
+    assert solution.lower_bound <= 20471 <= solution.total == unriddle.verify(solution.strategy).total
+    assert not solution.optimal
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_finished_checkpoint_gives_the_same_again(seed, tmp_path):
+    for threads in 1, 2:
+        assert_agrees(*random_case(seed), checkpoint=tmp_path, threads=threads)
+
+
+def saved(folder):
+    with np.load(folder / "search.npz") as stored:
+        return len(stored["entries"])
+
+
+def test_a_killed_run_resumes(tmp_path):
+    whole, folder = solve("mastermind:4x8", threads=1), tmp_path / "checkpoint"
+    script = (
+        "import os, sys, unriddle; from unriddle.search import checkpoint; checkpoint.SAVE_EVERY = 0\n"
+        f"stall = lambda progress: progress.nodes > {whole.nodes // 2} and os.kill(os.getpid(), {signal.SIGKILL:d})\n"
+        "unriddle.solve('mastermind:4x8', threads=1, checkpoint=sys.argv[1], progress=stall)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, folder]).returncode == -signal.SIGKILL
+    (folder / ".unriddle-0123.tmp").write_text("half a save")
+    resumed = solve("mastermind:4x8", threads=1, memory=1 << 29, checkpoint=folder)
+    assert (resumed.total, resumed.optimal, resumed.strategy.tree) == (20471, True, whole.strategy.tree)
+    assert resumed.nodes < 0.8 * whole.nodes
+    assert [path.name for path in folder.iterdir()] == ["search.npz"]
+
+
+def test_a_full_disk_stops_the_search_and_keeps_the_last_save(tmp_path, monkeypatch):
+    def fill_disk(progress):
+        if saved(tmp_path):
+            patched.setattr(os, "fsync", no_space)
+
+    def no_space(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(checkpoint, "SAVE_EVERY", 0)
+    with monkeypatch.context() as patched, pytest.raises(InputError, match=r"No space left.*same command resumes"):
+        solve("mastermind:4x7", threads=1, checkpoint=tmp_path, progress=fill_disk)
+    assert saved(tmp_path) and solve("mastermind:4x7", checkpoint=tmp_path).total == 11228
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "ab:3x4",
+        "--goal determine",
+        "--objective worst",
+        "--max-guesses 4",
+        "--consistent",
+        "--first 111",
+        "--weights W",
+    ],
+)
+def test_another_search_is_refused(change, tmp_path, capsys):
+    (tmp_path / "w.csv").write_text("111,5")
+    solve("mastermind:3x4", checkpoint=tmp_path)
+    before = (tmp_path / "search.npz").read_bytes()
+    arguments = ["mastermind:3x4"] * change.startswith("-") + change.replace("W", str(tmp_path / "w.csv")).split()
+    assert main(["solve", *arguments, "--checkpoint", str(tmp_path)]) == 2
+    assert "is the checkpoint of a search with" in capsys.readouterr().err
+    assert (tmp_path / "search.npz").read_bytes() == before
+    assert main(["solve", "mastermind:3x4", "--checkpoint", str(tmp_path), "--time-limit", "9", "--threads", "1"]) == 0
+
+
+def test_damage_and_a_second_user_are_refused(tmp_path):
+    solve("mastermind:3x5", checkpoint=tmp_path)
+    whole = (tmp_path / "search.npz").read_bytes()
+    for damaged in b"", whole[: len(whole) // 2], whole[:900] + b"x" + whole[901:]:
+        (tmp_path / "search.npz").write_bytes(damaged)
+        with pytest.raises(InputError, match="damaged"):
+            solve("mastermind:3x5", checkpoint=tmp_path)
+    with unriddle.files.exclusive_folder(tmp_path), pytest.raises(InputError, match="Another search"):
+        solve("mastermind:3x5", checkpoint=tmp_path)
+
+
+@pytest.mark.parametrize("arguments", ["ab --method entropy", "ab,lies=1", "ulam:9"])
+def test_other_searches_take_no_checkpoint(arguments, tmp_path):
+    assert main(["solve", *arguments.split(), "--checkpoint", str(tmp_path / "new")]) == 2
+    assert not (tmp_path / "new").exists()
+
+
+def test_news_is_told_once():
+    request = prepare(unriddle.load_game("mastermind"), None, False, None, Options(threads=1), None)
+    request.campaign(Deadline()).exact()
+    cache = request.solver.space.cache
+    assert len(snapshots.news(cache, 10**6)) > 100 and not len(snapshots.news(cache, 10**6))
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    from distributed import LocalCluster
+
+    solve("mastermind:3x4")  # so that the workers find the kernels compiled
+    folder = str(tmp_path_factory.mktemp("dask"))
+    loopback = {"host": "127.0.0.1", "processes": True, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **loopback) as cluster:
+        yield cluster
+
+
+@pytest.mark.xdist_group("cluster")
+class TestCluster:
+    @pytest.mark.parametrize("seed", range(24))
+    def test_agrees_with_brute_force(self, seed, cluster, monkeypatch):
+        monkeypatch.setattr(agenda, "TASKS_FROM", 3)
+        assert_agrees(*random_case(seed), cluster=cluster.scheduler_address)
+
+    def test_hard_mode(self, cluster, monkeypatch, tmp_path):
+        monkeypatch.setattr(agenda, "TASKS_FROM", 3)
+        (tmp_path / "words").write_text("\n".join(Random(1).sample(reference.codes("abcdef", 3, True, True), 40)))
+        spec = f"words:answers={tmp_path / 'words'},hard=yes"
+        assert solve(spec, cluster=cluster.scheduler_address).total == solve(spec).total
+
+    def test_a_checkpoint_moves_between_cluster_and_threads(self, cluster, tmp_path):
+        spread = solve("mastermind:4x7", cluster=cluster.scheduler_address, checkpoint=tmp_path)
+        assert (spread.total, spread.optimal) == (11228, True)
+        assert solve("mastermind:4x7", checkpoint=tmp_path).total == 11228
+
+    def test_a_killed_worker_costs_only_time(self, cluster):
+        def kill(progress):
+            if progress.nodes > 1500 and not killed:
+                killed.append(next(iter(cluster.workers.values())).pid)
+                os.kill(killed[0], signal.SIGKILL)
+
+        killed = []
+        solution = solve("mastermind:4x8", cluster=cluster.scheduler_address, progress=kill)
+        assert killed and (solution.total, solution.optimal) == (20471, True)
+
+
+def test_a_local_cluster_from_the_command_line():
+    command = [
+        sys.executable,
+        "-m",
+        "unriddle",
+        "solve",
+        "mastermind",
+        "--cluster",
+        "local",
+        "--threads",
+        "2",
+        "--json",
+    ]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (json.loads(result.stdout)["total"], "Traceback" in result.stderr) == (5625, False)
+
+
+def test_an_address_that_is_none_is_refused(capsys):
+    assert main(["solve", "ab:3x4", "--cluster", "carrier-pigeon://"]) == 2
+    assert "No Dask scheduler" in capsys.readouterr().err
