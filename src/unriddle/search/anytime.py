@@ -50,8 +50,9 @@ class Anytime:
                     self.best.offer(found.paths)
                     if found.proved:
                         return request.confirm(found)
-            # Without a limit the proof reads out the tree, so that it does not depend on timing.
-            if is_limited and self._is_proved:
+            # Without a limit the proof reads out the tree, so that it does not depend on timing. For the worst case
+            # that could take far longer than all the rest.
+            if self._is_proved and (is_limited or request.options.objective == "worst"):
                 break
         if self.best.paths is None:
             raise NotFoundError("No strategy that obeys the options was found in time. One may exist: allow more time.")
