@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from unriddle.analysis.advice import Advice as Advice
     from unriddle.analysis.advice import Choice as Choice
-    from unriddle.analysis.advice import advise as advise
+    from unriddle.analysis.advise import advise as advise
     from unriddle.analysis.classes import Classes as Classes
     from unriddle.analysis.classes import Equivalence as Equivalence
     from unriddle.analysis.classes import GuessClass as GuessClass
@@ -94,7 +94,8 @@ if TYPE_CHECKING:
     from unriddle.strategy.verify import verify as verify
 
 _MODULES = {
-    "analysis.advice": ("Advice", "Choice", "advise"),
+    "analysis.advice": ("Advice", "Choice"),
+    "analysis.advise": ("advise",),
     "analysis.classes": ("Classes", "Equivalence", "GuessClass", "Permutation", "classes"),
     "analysis.codebreakers": ("random_guess",),
     "analysis.codemakers": ("devil_reply", "draw_secret"),

@@ -4,9 +4,8 @@ import random
 
 import numpy as np
 
-from unriddle.analysis.advice import is_over, whole_game
 from unriddle.analysis.doubts import weigh
-from unriddle.analysis.position import locate
+from unriddle.analysis.position import is_over, locate, whole_game
 from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory

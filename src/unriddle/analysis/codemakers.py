@@ -6,13 +6,13 @@ import time
 import numpy as np
 
 from unriddle.analysis import patterns, ulam
-from unriddle.analysis.advice import advise, whole_game
+from unriddle.analysis.advise import advise
 from unriddle.analysis.doubts import weigh
 from unriddle.analysis.equilibrium import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium_file import read_equilibrium
 from unriddle.analysis.lies import worst_reply
 from unriddle.analysis.mixtures import Equilibrium
-from unriddle.analysis.position import locate, read_rows
+from unriddle.analysis.position import locate, read_rows, whole_game
 from unriddle.errors import InputError, NoStrategyError, TooLargeError
 from unriddle.files import FilePath, read_text
 from unriddle.games.game import Game, Goal, History, as_goal

@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING
 from unriddle.errors import ContradictionError, InvalidStrategyError, UnriddleError
 
 if TYPE_CHECKING:
-    from unriddle import Advice, Game, Grade, Score, Solution
+    from unriddle.analysis.advice import Advice
+    from unriddle.analysis.grading import Grade
+    from unriddle.games.game import Game
+    from unriddle.search.solution import Solution
+    from unriddle.strategy.verifier import Score
 
 LISTED = 30
 """Advice names its candidates if they are no more than this."""

@@ -9,9 +9,8 @@ from fractions import Fraction
 import numpy as np
 
 from unriddle.analysis import patterns
-from unriddle.analysis.advice import best_from, is_over, whole_game
-from unriddle.analysis.position import locate, read_rows
-from unriddle.analysis.verdict import Verdict
+from unriddle.analysis.position import is_over, locate, read_rows, whole_game
+from unriddle.analysis.verdict import Verdict, best_from
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.game import Game, Goal, History
 from unriddle.games.history import TypedHistory, narrow

@@ -16,7 +16,7 @@ from unriddle.errors import NoStrategyError, NotFoundError, TooLargeError, withi
 from unriddle.games.game import History
 from unriddle.games.lies import LyingGame
 from unriddle.search.counting import volume_bound
-from unriddle.search.lies.campaign import Campaign
+from unriddle.search.lies.campaign import LyingCampaign
 from unriddle.search.options import Options
 from unriddle.search.solution import Callback
 
@@ -99,7 +99,7 @@ def _layers(evidence: Evidence) -> list[int]:
 def _search(game: LyingGame, history: History, options: Options, cache: bool, progress: Callback = None) -> Bounds:
     """The guess is empty if the game is over."""
     deadline = Deadline.after(options.time_limit)
-    campaign = Campaign(game, history, options, progress)
+    campaign = LyingCampaign(game, history, options, progress)
     if campaign.upper == 0:
         return Bounds("", 0, 0)
     key = _key(game, history, options) if cache and options.method == "exact" else None

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from unriddle.analysis.diagnosis import diagnose
 from unriddle.errors import InputError
-from unriddle.games.game import Array, Game, History
+from unriddle.games.game import Array, Game, Goal, History, as_goal
 from unriddle.games.history import Row, TypedHistory, first_objection, narrow, parse_rows, replied, require_replies
+from unriddle.games.load import load_game
+from unriddle.games.weights import Weights, load_weights
+from unriddle.search.problem import Problem
+from unriddle.strategy.tree import Leaf, Node, Strategy
 
 
 def locate(game: Game, history: TypedHistory) -> tuple[History, Array]:
@@ -36,3 +42,22 @@ def find_candidates(game: Game, rows: Sequence[Row]) -> Array:
     if objection := first_objection(game, rows):
         raise InputError(objection)
     return candidates
+
+
+def whole_game(game: str | Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Problem:
+    game = load_game(game)
+    goal = as_goal(goal or game.goal)
+    game._check_rules(goal, consistent)
+    return Problem(game, goal, consistent, np.arange(len(game.secrets)), load_weights(game, weights))
+
+
+def is_over(problem: Problem) -> bool:
+    won = any(reply == problem.game.winning_reply for _, reply in problem.history)
+    return won or (problem.goal == "determine" and problem.is_settled)
+
+
+def reached(strategy: Strategy, history: History) -> Node | None:
+    node: Node | Leaf | None = strategy.tree
+    for guess, reply in history:
+        node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
+    return node if isinstance(node, Node) else None

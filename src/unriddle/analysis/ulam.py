@@ -2,8 +2,8 @@
 
 import dataclasses
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from unriddle.analysis.advice import Advice
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, NotFoundError
 from unriddle.games.game import History
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
@@ -12,16 +12,11 @@ from unriddle.search.options import Options
 from unriddle.search.solution import Callback
 from unriddle.search.ulam.campaign import UlamCampaign
 
-if TYPE_CHECKING:
-    from unriddle.analysis.advice import Advice
-
 _NAMED = 1_000
 
 
-def advise(game: UlamGame, history: TypedHistory, options: Options, progress: Callback = None) -> "Advice":
+def advise(game: UlamGame, history: TypedHistory, options: Options, progress: Callback = None) -> Advice:
     """The question comes as ranges of numbers. `max_guesses` counts the history too."""
-    from unriddle.analysis.advice import Advice
-
     rows = _locate(game, history)
     layers, limit = game.layers(rows), options.max_guesses
     count = sum(map(size, layers))

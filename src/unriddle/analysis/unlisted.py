@@ -1,13 +1,18 @@
 """The next move where the secrets are too many to list. It looks one move ahead, and proves only a lower bound."""
 
+import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 
+from unriddle.analysis.advice import Advice
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Suspect
 from unriddle.games.game import Game, History
+from unriddle.games.history import TypedHistory, parse_rows, require_replies
 from unriddle.games.reasoner import Deadline, Reasoner, UndecidedError
 from unriddle.search.counting import counting_bounds
+from unriddle.search.options import Options
 
 _MOST_NAMED = 500
 _MOST_SECONDS = 3_600.0  # even without a time limit, since a count may never end
@@ -82,3 +87,16 @@ def _contradiction(reasoner: Reasoner, history: History, deadline: Deadline) -> 
     except UndecidedError:
         lines.append("The time ran out before every row was checked.")
     return ContradictionError("\n".join(lines), suspects)
+
+
+def advise(game: Game, reasoner: Reasoner, history: TypedHistory, options: Options) -> Advice:
+    rows, start = require_replies(parse_rows(game, history)), time.perf_counter()
+    first = None if options.first is None else game.parse_guess(options.first)
+    found = look_ahead(game, reasoner, rows, first, options.time_limit)
+    names, count = found.candidates, found.count
+    if found.guess is None:
+        return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=count, answer=found.answer)
+    bound, seconds = found.bounds[options.objective == "worst"], time.perf_counter() - start
+    return Advice(
+        game, rows, names, found.guess, None, None, None, False, bound, cells=found.cells, seconds=seconds, count=count
+    )

@@ -20,7 +20,7 @@ from unriddle.search.options import Options
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
-from unriddle.search.solve import fulfil
+from unriddle.search.solve import fulfil, solve_problem
 
 if TYPE_CHECKING:
     from unriddle.search.workspace import Workspace
@@ -158,3 +158,22 @@ def _shared_workspace(whole: Problem, options: Options) -> Iterator["Callable[[]
         yield workspace
     finally:
         _lock.release()
+
+
+def best_from(whole: Problem, problem: Problem, options: Options, cache: bool, progress: Callback = None) -> Verdict:
+    """As `judge`, for any position that is not over, and with `max_guesses` counting its history."""
+    limit, played = options.max_guesses, len(problem.history)
+    here = dataclasses.replace(options, max_guesses=None if limit is None else max(limit - played, 0))
+    try:
+        if not problem.is_settled:
+            return judge(whole, problem, here, cache, progress)
+        solution = solve_problem(problem, here)
+    except NoStrategyError as error:
+        if limit is None or not played:
+            raise
+        raise NoStrategyError(
+            f"After {played} of {limit} guesses, {len(problem.candidates)} candidates remain. {error} "
+            "Leave out --max-guesses for the best advice without that promise."
+        ) from None
+    best = Best((str(solution.first),), solution.total, solution.worst)
+    return Verdict(best, True, solution.value, best.guesses, best if solution.worst == 1 else None)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import unriddle
+from unriddle.analysis.names import join_names
 from unriddle.cli import options
-from unriddle.cli.output import guess_words, join_names, print_facts, print_json
+from unriddle.cli.output import guess_words, print_facts, print_json
 
 if TYPE_CHECKING:
     from unriddle import Classes, Permutation

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import unriddle
 from unriddle.analysis.fields import score_fields
+from unriddle.analysis.names import listing
 from unriddle.cli import options, plots
-from unriddle.cli.output import listing, print_facts, print_histogram, print_json, score_facts
+from unriddle.cli.output import print_facts, print_histogram, print_json, score_facts
 
 if TYPE_CHECKING:
     from unriddle import Robustness, SecretClass

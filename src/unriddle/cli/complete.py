@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 import unriddle
+from unriddle.analysis.names import join_names
 from unriddle.cli import options
-from unriddle.cli.output import guess_words, join_names, print_verified
+from unriddle.cli.output import guess_words, print_verified
 from unriddle.cli.progress import show_progress
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import unriddle
 from unriddle.analysis.fields import grade_fields
+from unriddle.analysis.names import listing
 from unriddle.cli import options
-from unriddle.cli.output import guess_words, listing, print_json
+from unriddle.cli.output import guess_words, print_json
 from unriddle.cli.progress import show_progress
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from unriddle.analysis.fields import score_fields
@@ -31,15 +31,6 @@ def print_facts(facts: Mapping[str, object]) -> None:
 def guess_words(game: "Game") -> tuple[str, str]:
     """What a person calls a guess of this game, and several."""
     return game._guess_words
-
-
-def join_names(names: Sequence[str]) -> str:
-    """With commas where blanks alone would not show where a name ends."""
-    return (", " if any(" " in name for name in names) else " ").join(names)
-
-
-def listing(names: Sequence[str], most: int) -> str:
-    return join_names(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def score_facts(game: "Game", score: "Score") -> dict[str, object]:

@@ -7,8 +7,9 @@ import typer
 
 import unriddle
 from unriddle.analysis.fields import error_fields
+from unriddle.analysis.names import join_names
 from unriddle.cli import options
-from unriddle.cli.output import join_names, print_facts, print_json
+from unriddle.cli.output import print_facts, print_json
 
 if TYPE_CHECKING:
     from unriddle import Puzzle

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import unriddle
+from unriddle.analysis.names import listing
 from unriddle.cli import options
-from unriddle.cli.output import guess_words, listing, print_facts, print_json
+from unriddle.cli.output import guess_words, print_facts, print_json
 from unriddle.errors import InputError
 
 if TYPE_CHECKING:

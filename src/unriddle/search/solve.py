@@ -14,7 +14,7 @@ from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
 from unriddle.search.anytime import Anytime
 from unriddle.search.lengthy import salvaging, solve_at_length
-from unriddle.search.lies.campaign import Campaign
+from unriddle.search.lies.campaign import LyingCampaign
 from unriddle.search.memory import plan
 from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring, usual_objective
 from unriddle.search.problem import Problem
@@ -79,7 +79,7 @@ def solve(
         if weights is not None:
             raise InputError("Weights shape only an average. " + NO_AVERAGE)
         plan(game, game.secret_count, 1, memory)
-        campaign = Campaign(game, (), options, progress)
+        campaign = LyingCampaign(game, (), options, progress)
         with salvaging(lambda: campaign.upper is not None, campaign.solution):
             campaign.run(deadline)
         return campaign.solution()

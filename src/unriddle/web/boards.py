@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import unriddle
-from unriddle.cli.play.board import rules
+from unriddle.analysis.rules import rules
 from unriddle.errors import InputError, TooLargeError
 from unriddle.files import only_uploads
 from unriddle.games import catalogue

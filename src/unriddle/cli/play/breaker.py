@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from rich.text import Text
 
 from unriddle.analysis.codemakers import false_rows
+from unriddle.analysis.rules import has_experiments, rules
 from unriddle.cli.grade import print_grade
 from unriddle.cli.output import guess_words
 from unriddle.cli.play import board
@@ -124,7 +125,7 @@ class Breaker:
 
     def _parse_answer(self, text: str) -> str:
         answer = self._game.answer(self._candidates[0])
-        if board.has_experiments(self._game):
+        if has_experiments(self._game):
             if not self._names_variables(text, answer) and not self._is_final_guess(text):
                 raise InputError("That is not the answer that the outcomes leave. Name its true variables, or type ?.")
         elif text.casefold() != answer.casefold():
@@ -191,7 +192,7 @@ class Breaker:
         self._terminal.say(f"With {left} left, that takes {outlook}. {advice.reason or ''}".rstrip())
 
     def _show_board(self) -> None:
-        for line in board.rules(self._game):
+        for line in rules(self._game):
             self._terminal.say(line)
         if questions := self._questions:
             self._terminal.say("Ask a question by its number or its text:")

@@ -7,6 +7,7 @@ import numpy as np
 import typer
 from rich.text import Text
 
+from unriddle.analysis.rules import has_experiments, has_questions, rules
 from unriddle.cli.output import guess_words
 from unriddle.cli.play import board
 from unriddle.cli.play.setup import Setup
@@ -70,13 +71,13 @@ class Maker:
 
     def _prompt(self, guess: str) -> str:
         """Each question has replies of its own, which no rule tells."""
-        if not board.has_questions(self._game):
+        if not has_questions(self._game):
             return "Reply"
         game = self._game
         replies = sorted(
             game._cells(guess, np.arange(game.secret_count)) if game._has_average else game._replies(guess)
         )
-        word = "Outcome" if board.has_experiments(self._game) else "Reply"
+        word = "Outcome" if has_experiments(self._game) else "Reply"
         return f"{word} ({', '.join(replies[:_SHOWN_REPLIES])}{', ...' * (len(replies) > _SHOWN_REPLIES)})"
 
     def _announce(self) -> None:
@@ -153,7 +154,7 @@ class Maker:
         self._show_rows()
 
     def _show_rules(self) -> None:
-        for line in board.rules(self._game):
+        for line in rules(self._game):
             self._terminal.say(line)
 
     def _show_rows(self) -> None:

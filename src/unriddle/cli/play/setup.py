@@ -9,10 +9,10 @@ from typing import Any
 import unriddle
 from unriddle import limits
 from unriddle.analysis import patterns
-from unriddle.analysis.advice import check_objective, whole_game
+from unriddle.analysis.advise import check_objective
 from unriddle.analysis.codemakers import random_reply
 from unriddle.analysis.doubts import weigh
-from unriddle.analysis.position import locate
+from unriddle.analysis.position import locate, whole_game
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
 from unriddle.games.game import Game, Goal, History
 from unriddle.games.lies import LyingGame, without_lies

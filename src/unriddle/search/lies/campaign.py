@@ -29,7 +29,7 @@ _TRUTHFUL_SECONDS = 30.0
 _MAX_WIDTH = 1 << 14
 
 
-class Campaign:
+class LyingCampaign:
     """The position after `history`, which some secret must fit. Guesses, `max_guesses` too, are counted from there."""
 
     def __init__(self, game: LyingGame, history: History, options: Options, progress: Callback = None) -> None:

@@ -1,0 +1,12 @@
+"""Lists of names as a person reads them."""
+
+from collections.abc import Sequence
+
+
+def join_names(names: Sequence[str]) -> str:
+    """With commas where blanks alone would not show where a name ends."""
+    return (", " if any(" " in name for name in names) else " ").join(names)
+
+
+def listing(names: Sequence[str], most: int) -> str:
+    return join_names(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
