@@ -93,10 +93,10 @@ def parse(arguments):
     return tuple(path)
 
 
-def command_paths(command=COMMAND, path=()):
-    yield path
+def commands(command=COMMAND, path=()):
+    yield path, command
     for word, child in getattr(command, "commands", {}).items():
-        yield from command_paths(child, (*path, word))
+        yield from commands(child, (*path, word))
 
 
 def assert_shown(shown, printed):
@@ -161,6 +161,15 @@ def test_the_manual_names_only_files_that_exist(page):
 def test_the_library_page_has_every_public_name():
     words = set(re.findall(r"\w+", read(DOCS / "library.md")))
     assert not set(unriddle.__all__) - words
+
+
+def test_the_manual_and_the_commands_have_the_same_flags():
+    options = [option for _, command in commands() for option in command.params if not getattr(option, "hidden", False)]
+    flags = [{flag for flag in option.opts + option.secondary_opts if flag.startswith("-")} for option in options]
+    shown = {flag for page in PAGES for flag in re.findall(r"(?<![\w-])--?[a-z][a-z-]*", read(page))}
+    assert not [spellings for spellings in flags if spellings and not spellings & shown]
+    quoted = {flag for page in PAGES for flag in re.findall(r"`(--[a-z-]+)", prose(page))}
+    assert not quoted - {"--help"}.union(*flags)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -230,7 +239,7 @@ def test_each_paper_is_reproduced(author, result, run):
     assert re.search(result, run(command))
 
 
-@pytest.mark.parametrize("path", list(command_paths()), ids=lambda path: " ".join(path) or "unriddle")
+@pytest.mark.parametrize("path", [path for path, _ in commands()], ids=lambda path: " ".join(path) or "unriddle")
 def test_help_has_an_example_that_parses(path, run):
     text = run(shlex.join(["unriddle", *path, "--help"]))
     lines = re.findall(r"^ {4}(\S.*)", re.search(r"Examples?:\n((?: {4}.*\n)+)", text)[1], re.MULTILINE)
