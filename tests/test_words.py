@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 from word_reference import word_spec
 
+import unriddle
 from unriddle import InputError, TooLargeError, load_game
 
 WORDS = "cigar", "humph", "rebut", "sissy"
@@ -158,3 +159,15 @@ def test_without_a_list_common_english_is_taken(caplog):
     assert {"about", "crane", "glass"} <= set(game.secrets)
     assert {"words", "boxes", "flies"} <= set(game.guesses) - set(game.secrets)
     assert not {"james", "paris", "https", "didnt"} & set(game.guesses)
+
+
+def test_offensive_words_are_guesses_but_no_answers():
+    game, former = load_game("words:5"), load_game("words:5,offensive=yes")
+    assert {"whore", "bitch", "negro"} <= set(former.secrets) - set(game.secrets)
+    assert game.guesses == former.guesses
+
+
+def test_a_strategy_for_the_list_with_offensive_words_still_opens(tmp_path):
+    """The digest is the one that was written for words:5 while they were among its answers."""
+    (tmp_path / "old.tree").write_text("# game: words:5\n# digest: 7ccc2a0f03a2ce97\nwhore GGGGG1\n")
+    assert unriddle.load_strategy(tmp_path / "old.tree").game.spec == "words:5,offensive=yes"

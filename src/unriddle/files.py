@@ -5,11 +5,12 @@ import csv
 import errno
 import io
 import itertools
+import logging
 import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,13 @@ _MARKS = (
 )
 _DELIMITERS = "\t;|,"
 """Ties go to the earliest: a comma beside another delimiter is a decimal comma."""
+_FENCED = re.compile(r"(\s*)```[\w+-]*[ \t]*(\n.*\n)[ \t]*```", re.DOTALL)
+_RULE = re.compile(r":?-{3,}:?")
+CONTROL = re.compile(r"[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
+"""Characters that would drive a terminal, if they were printed."""
+_END = "\uffff"
+"""No character, so it can mark the end of a text."""
+_log = logging.getLogger("unriddle")
 _uploads: Mapping[str, bytes] | None = None
 
 
@@ -42,18 +50,31 @@ class Row:
 
 
 def read_text(path: FilePath) -> str:
-    """The text of a file, with `\\n` for every kind of line end."""
+    """The text of a file, with `\\n` for every kind of line end, and without a Markdown fence around it."""
     with reading(path) as file:
         data = file.read(limits.MAX_FILE_BYTES + 1)
     if len(data) > limits.MAX_FILE_BYTES:
         raise TooLargeError(f"{path} is larger than {limits.MAX_FILE_BYTES >> 20} MiB, the most that can be read.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or an archive, not text. Save it as CSV or plain text.")
+    if data.startswith((b"{\\rtf", b"%PDF-")):
+        raise InputError(f"{path} is a formatted document. Save it as plain text.")
+    text = _decoded(path, data).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = _FENCED.fullmatch(text.rstrip())
+    return fenced[1] + fenced[2] if fenced else text
+
+
+def _decoded(path: FilePath, data: bytes) -> str:
     for encoding in _encodings(data):
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding)
-            if "\0" not in text:
-                return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+            if "\0" in text:
+                continue
+            # Any other code page decodes as this one too, into the wrong letters.
+            if encoding == "cp1252" and (odd := re.search(r"\w{0,12}[^\0-\x7f]\w{0,12}", text)):
+                note = "%s is not UTF-8, and is read as Windows-1252. If %r is garbled, save the file as UTF-8."
+                _log.info(note, path, odd[0])
+            return text
     raise InputError(f"{path} is not a text file. Save it as UTF-8.")
 
 
@@ -90,7 +111,7 @@ def _encodings(data: bytes) -> tuple[str, ...]:
 
 
 def read_csv(path: FilePath, is_data: Callable[[str], bool] = lambda cell: False) -> list[Row]:
-    """The rows of a table, without blank rows, blank columns on the left and titles.
+    """The rows of a table, without blank rows, blank columns on the left, titles and the rule under a header.
 
     A title is a row of one cell above all wider rows, unless `is_data` says that it is a row with cells missing.
     """
@@ -107,8 +128,15 @@ def read_csv(path: FilePath, is_data: Callable[[str], bool] = lambda cell: False
         return not any(row.cells[:-1]) and not is_header and not is_data(row.cells[-1])
 
     rows = list(itertools.dropwhile(is_title, rows)) or rows
+    if len(rows) > 1 and is_rule(rows[1].cells):
+        del rows[1]
     margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
     return [Row(row.line, row.cells[margin:]) for row in rows] if margin else rows
+
+
+def is_rule(cells: Sequence[str]) -> bool:
+    """Whether these are the dashes under the header of a table in Markdown."""
+    return all(_RULE.fullmatch(cell) for cell in cells if cell)
 
 
 def _even_rows(text: str, delimiter: str) -> int:
@@ -120,10 +148,14 @@ def _even_rows(text: str, delimiter: str) -> int:
 
 
 def _rows(text: str, delimiter: str, path: FilePath) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for raw in reader:
+            if raw == [_END]:
+                return
+            if raw and raw[-1].endswith(_END):  # or the rest of the file would pass for one cell
+                raise csv.Error("a quoted cell runs to the end of the file")
             cells = [_plain(cell) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
@@ -150,7 +182,7 @@ def check_writable(path: FilePath) -> None:
 
 def write_text(path: FilePath, text: str) -> None:
     with writing(path) as file:
-        file.write(text.encode())
+        file.write(text.encode(errors="backslashreplace"))  # a file's name may be no valid Unicode
 
 
 @contextmanager

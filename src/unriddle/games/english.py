@@ -8,6 +8,13 @@ _GUESS_FREQUENCY = 1e-7
 
 
 @cache
+def offensive_words() -> frozenset[str]:
+    """Nobody should be made to type these to win. They may still be guessed."""
+    lines = (files("unriddle.games") / "offensive.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+
+
+@cache
 def common_words(length: int) -> tuple[frozenset[str], frozenset[str]]:
     """Answers and guesses. wordfreq knows what is common; a spelling dictionary knows what is a name or no word."""
     import wordfreq

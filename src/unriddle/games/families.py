@@ -46,6 +46,7 @@ _WORDS = (
     Setting("reply", "tiles|black|jotto", "tiles", "What a reply tells"),
     Setting("hard", "yes|no", "no", "Whether a guess must use what earlier replies revealed"),
     Setting("fibble", "yes|no", "no", "Whether one tile lies in every row but the winning one; for advice"),
+    Setting("offensive", "yes|no", "no", "Whether vulgar words and slurs may be answers, where no list is given"),
 )
 _COINS = (
     Setting("direction", "unknown|light|heavy", "unknown", "How the fakes differ"),

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
-from unriddle.games.english import common_words
+from unriddle.games.english import common_words, offensive_words
 from unriddle.games.fibble import FibbleGame
 from unriddle.games.game import Game
 from unriddle.games.letters import fold, letters
@@ -26,10 +26,11 @@ class _Options:
     rule: str
     hard: bool
     fibble: bool
+    offensive: bool
 
     @classmethod
     def parse(cls, spec: Spec) -> "_Options":
-        spec.allow((*_LISTS, "reply", "hard", "fibble"))
+        spec.allow((*_LISTS, "reply", "hard", "fibble", "offensive"))
         rule, hard = spec.choice("reply", ("tiles", "black", "jotto")), spec.switch("hard", False)
         if hard and rule != "tiles":
             raise InputError(f"hard=yes needs reply=tiles, since reply={rule} shows no letter. Try --consistent.")
@@ -41,12 +42,15 @@ class _Options:
         for key, path in paths.items():
             if not path:
                 raise InputError(f"The option {key} takes a file, as in words:answers=list.txt.")
+        offensive = spec.switch("offensive", False)
+        if "offensive" in spec.options and "answers" in paths:
+            raise InputError("The option offensive is for the common English words. A list is taken as it is.")
         if spec.argument is None:
-            return cls(None if "answers" in paths else _USUAL_LENGTH, paths, rule, hard, fibble)
+            return cls(None if "answers" in paths else _USUAL_LENGTH, paths, rule, hard, fibble, offensive)
         if not spec.argument.isdecimal() or len(spec.argument) > 18 or not int(spec.argument):
             raise InputError(f"{spec.argument[:80]!r} is not a word length. Write words:5 or words:answers=FILE.")
         _check_length(int(spec.argument), rule)
-        return cls(int(spec.argument), paths, rule, hard, fibble)
+        return cls(int(spec.argument), paths, rule, hard, fibble, offensive)
 
     def game(self, answers: Collection[str], guesses: Collection[str]) -> Game:
         items = [
@@ -54,6 +58,7 @@ class _Options:
             *(f"{key}={path}" for key, path in self.paths.items()),
             self.rule != "tiles" and f"reply={self.rule}",
             self.hard and "hard=yes",
+            self.offensive and "offensive=yes",
         ]
         _check_length(len(letters(min(answers))), self.rule)
         game = WordGame("words:" + ",".join(item for item in items if item), self.rule, answers, guesses, self.hard)
@@ -68,6 +73,8 @@ def load(spec: Spec) -> Game:
     if "answers" in lists:
         return options.game(lists["answers"], lists.get("guesses", ()))
     answers, guesses = common_words(options.length or _USUAL_LENGTH)
+    if not options.offensive:
+        answers -= offensive_words()
     if not answers:
         raise InputError(f"No common English word has {options.length} letters. Give a list with answers=FILE.")
     logging.getLogger("unriddle").info(
@@ -75,6 +82,14 @@ def load(spec: Spec) -> Game:
         len(answers),
     )
     return options.game(answers, lists.get("guesses", guesses))
+
+
+def unscreened(game: Game) -> Game | None:
+    """The game with `offensive=yes`, if it can have that. Strategies older than the option were made for it."""
+    if not isinstance(game, WordGame):
+        return None
+    spec = Spec.parse(game.spec)
+    return None if "answers" in spec.options else load(replace(spec, options=spec.options | {"offensive": "yes"}))
 
 
 def restore(spec: str, contents: Mapping[str, Any]) -> Game:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
+from unriddle.files import CONTROL
 from unriddle.games.game import Game, Goal
 from unriddle.strategy.nesting import TOO_DEEP
 from unriddle.strategy.tree import Leaf, Node
@@ -14,11 +15,14 @@ WORD = r'[^\s()\[\]{},;:*#="]+'
 """Anything that could be meant as a guess. Whether it is one is for the game to say."""
 _BLANK = re.compile(r"\s*")
 _WORD = re.compile(WORD)
+# In Arai's notation # is also an entry, which a line break may put first.
+_COMMENT = re.compile(r"\A(?:\s*#.*)+|^[ \t]*(?://|#(?![ \t]*(?:\)|$))).*", re.MULTILINE)
 
 
 class Source:
     def __init__(self, name: str, text: str) -> None:
-        self.name, self.text = name, text
+        self.name, self.text = name, _COMMENT.sub(lambda comment: re.sub(".", " ", comment[0]), text)
+        """With blanks in place of comments."""
         self.notes: list[tuple[int, str]] = []
         """What is amiss but does not stop the reading, each with its position."""
         self.move_to(0)
@@ -67,7 +71,8 @@ class Source:
 
     def blame(self, position: int, message: str) -> str:
         column = position - self.text.rfind("\n", 0, position)
-        return f"{self.name}, line {self.line(position)}, column {column}: {message}"
+        printable = CONTROL.sub(lambda found: repr(found[0])[1:-1], message)
+        return f"{self.name}, line {self.line(position)}, column {column}: {printable}"
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,13 @@ from unriddle.errors import InputError
 from unriddle.files import FilePath, check_writable, read_text, write_text
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
+from unriddle.games.word_spec import unscreened
 from unriddle.strategy.evident import evident_game
 from unriddle.strategy.json_format import refuse_mixture
 from unriddle.strategy.notations import Notation, choose_notation, detect
 from unriddle.strategy.source import Source
 from unriddle.strategy.tree import Strategy
 
-# In Arai's notation # is also an entry, which a line break may put first.
-_COMMENT = re.compile(r"\A(?:\s*#.*)+|^[ \t]*(?://|#(?![ \t]*(?:\)|$))).*", re.MULTILINE)
 _SETTING = re.compile(r"^[ \t]*#[ \t]*(game|digest|goal)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
 _SHOWN_NOTES = 10
 _log = logging.getLogger("unriddle")
@@ -29,7 +28,7 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
     """
     text = read_text(path)
     refuse_mixture(str(path), text)
-    source = Source(str(path), _COMMENT.sub(lambda comment: re.sub(".", " ", comment[0]), text))
+    source = Source(str(path), text)
     if source.ended:
         raise InputError(f"{path} is empty.")
     game, goal = None if game is None else load_game(game), None if goal is None else as_goal(goal)
@@ -41,6 +40,9 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
             elif setting[1].lower() == "goal":
                 goal = goal or as_goal(setting[2].lower())
             elif game and _digest(game) != setting[2].lower():
+                if not is_given and (former := unscreened(game)) and _digest(former) == setting[2].lower():
+                    game = former
+                    continue
                 change = f"The files of {game.spec} differ from those that the strategy was made for."
                 if not is_given:
                     raise InputError(f"{change} To use them as they are now, name the game with --game.")
