@@ -176,7 +176,9 @@ def test_built_formulas_survive_the_text():
     builder.experiment("it's").outcome('"on"', variables[0], charged=True)
     builder.target(variables[:1])
     read = parse(builder.text(), "t")
-    assert list(map(table, read.constraints)) == list(map(table, formulas))
+    written, built = ([row for row in map(table, some) if not all(row)] for some in (read.constraints, formulas))
+    assert written == built
+    assert not re.search(r"[(!]\s*(And|Or)\(\)|, (And|Or)\(\)", builder.text()), "no constant is an operand"
     assert (read.target, read.experiments[0].name, read.experiments[0].outcomes[0].charged) == (("a",), "it's", True)
 
 

@@ -1,9 +1,11 @@
 """Reads a `.game` file, spelled as in Klimos's draft or the released COBRA. Nothing in it is ever executed."""
 
 import difflib
+import itertools
 import re
+from collections.abc import Callable
 from functools import cache, reduce
-from typing import Any
+from typing import Any, cast
 
 import lark
 
@@ -26,11 +28,8 @@ statement: (VARIABLES | TARGET) names | CONSTRAINT formula | ALPHABET strings | 
 names: NAME ("," NAME)*
 strings: STRING ("," STRING)*
 integers: INTEGER ("," INTEGER)*
-?formula: implication | implication (_IFF implication)+ -> equivalence
-?implication: converse | converse (_IMPLIES converse)+ -> implies
-?converse: disjunction | disjunction (_IF disjunction)+ -> follows
-?disjunction: conjunction | conjunction ((_OR | _OR_SIGN) conjunction)+ -> any_of
-?conjunction: atom | atom ((_AND | _AND_SIGN) atom)+ -> all_of
+?formula: atom | atom (operator atom)+ -> chain
+!operator: _IFF | _IMPLIES | _IF | _OR | _OR_SIGN | _AND | _AND_SIGN
 ?atom: NAME -> variable | NAME "$" INTEGER -> mapped | NAME "(" "$" INTEGER ")" -> mapped
     | _NOT atom -> negation | "(" formula ")"
     | _AND "(" _formulas? ")" -> all_of | _OR "(" _formulas? ")" -> any_of | COUNT "(" _formulas? ")" -> count
@@ -104,6 +103,21 @@ def _placed(token: lark.Token) -> Any:
     return value
 
 
+def _implication(*operands: f.Formula) -> f.Formula:
+    """From the right: a -> b -> c holds unless a and b do and c does not."""
+    return f.any_of(*(~operand for operand in operands[:-1]), operands[-1])
+
+
+_OPERATORS: dict[str, Callable[..., f.Formula]] = {
+    "_IFF": lambda *operands: reduce(f.Formula.iff, operands),
+    "_IMPLIES": _implication,
+    "_IF": lambda *operands: _implication(*reversed(operands)),
+    "_OR": f.any_of,
+    "_AND": f.all_of,
+}
+"""From the loosest to the tightest."""
+
+
 @lark.v_args(inline=True)
 class _Builder(lark.Transformer[Any, Any]):
     NAME = STRING = INTEGER = staticmethod(_placed)
@@ -128,15 +142,16 @@ class _Builder(lark.Transformer[Any, Any]):
     def any_of(self, *operands: f.Formula) -> f.Formula:
         return f.any_of(*operands)
 
-    def implies(self, *operands: f.Formula) -> f.Formula:
-        """From the right: a -> b -> c holds unless a and b do and c does not."""
-        return f.any_of(*(~operand for operand in operands[:-1]), operands[-1])
+    def operator(self, token: lark.Token) -> str:
+        return token.type.removesuffix("_SIGN")
 
-    def follows(self, *operands: f.Formula) -> f.Formula:
-        return self.implies(*reversed(operands))
-
-    def equivalence(self, *operands: f.Formula) -> f.Formula:
-        return reduce(f.Formula.iff, operands)
+    def chain(self, *items: Any) -> f.Formula:
+        """Operands with operators between them. A grammar rule for each precedence would cost every atom five steps."""
+        if len(items) == 1:
+            return cast(f.Formula, items[0])
+        loosest = next(operator for operator in _OPERATORS if operator in items[1::2])
+        cuts = [-1, *(at for at in range(1, len(items), 2) if items[at] == loosest), len(items)]
+        return _OPERATORS[loosest](*(self.chain(*items[start + 1 : end]) for start, end in itertools.pairwise(cuts)))
 
     def count(self, token: str, *operands: f.Formula) -> f.Formula:
         kind, _, number = token.casefold().partition("-")

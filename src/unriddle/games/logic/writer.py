@@ -1,4 +1,4 @@
-"""A description as a `.game` file, in the released COBRA's spelling."""
+"""A description as a `.game` file, in the released COBRA's spelling, with constants worked out."""
 
 from collections.abc import Iterable
 
@@ -7,10 +7,12 @@ from unriddle.errors import TooLargeError
 from unriddle.games.logic.description import Description
 from unriddle.games.logic.formula import Count, Formula, Mapped, Variable, walk
 
+_TRUE, _FALSE = "And()", "Or()"
+
 
 def write(description: Description) -> str:
     lines = [f"VARIABLES {', '.join(description.variables)}"]
-    lines += [f"CONSTRAINT {_spell(constraint)}" for constraint in description.constraints]
+    lines += [f"CONSTRAINT {text}" for text in map(_spell, description.constraints) if text != _TRUE]
     if description.target != description.variables:
         lines.append(f"TARGET {', '.join(description.target)}")
     if description.alphabet:
@@ -50,18 +52,24 @@ def _spell(formula: Formula) -> str:
         elif isinstance(part, Count):
             operands = [known[operand] for operand in part.operands]
             _check_length(sum(map(len, operands)))  # a part that is used twice is written twice
-            known[part] = _spell_count(part, ", ".join(operands))
+            given = operands.count(_TRUE)
+            open_operands = [operand for operand in operands if operand not in (_TRUE, _FALSE)]
+            known[part] = _spell_count(part.low - given, part.high - given, open_operands)
     return known[formula]
 
 
-def _spell_count(count: Count, operands: str) -> str:
-    low, high, size = max(count.low, 0), count.high, len(count.operands)
-    if high < 0:
-        return "Or()"
-    if (low, high, size) == (0, 0, 1):
-        return f"!{operands}"
-    if high >= size:
-        return f"{'And' if low == size else 'Or' if low == 1 else f'AtLeast-{low}'}({operands})"
+def _spell_count(low: int, high: int, operands: list[str]) -> str:
+    """None of the operands is a constant."""
+    size, listed = len(operands), ", ".join(operands)
+    low, high = max(low, 0), min(high, size)
+    if low > high:
+        return _FALSE
+    if (low, high) == (0, size):
+        return _TRUE
+    if size == 1:
+        return listed if low else listed[1:] if listed.startswith("!") else f"!{listed}"
+    if high == size:
+        return f"{'And' if low == size else 'Or' if low == 1 else f'AtLeast-{low}'}({listed})"
     if low in (0, high):
-        return f"{'Exactly' if low == high else 'AtMost'}-{high}({operands})"
-    return f"And(AtLeast-{low}({operands}), AtMost-{high}({operands}))"
+        return f"{'Exactly' if low == high else 'AtMost'}-{high}({listed})"
+    return f"And(AtLeast-{low}({listed}), AtMost-{high}({listed}))"
