@@ -14,15 +14,30 @@ MAX_TOTAL_WEIGHT = 10**12
 """Keeps every weighted total far inside 64 bits."""
 MAX_LIES = 7
 """Spare lies are counted in three bits."""
+MAX_ULAM_NUMBER = 10**18
+MAX_ULAM_LIES = 10
+MAX_ULAM_POSITIONS = 300_000
+"""In one strategy."""
+MAX_FIBBLE_LETTERS = 8
+"""Advice tallies all 3^n rows of tiles for every guess."""
+MAX_LOADS = 400
+"""Ways to load the balances of `coins`: each is an experiment of its own."""
 MAX_FORMULA_PEGS = 3
+MAX_BRANCHING = 1_024
+"""Guesses that the first phase of a two-phase search tries in a position."""
+MAX_GENERATED_DEPTH = 200
+"""Guesses along one line of a search that generates its experiments."""
+MAX_PARTITION_PAIRS = 1 << 32
+"""Of a guess and a candidate, in one round of `classes --by partition`."""
 MAX_THREADS = 1_024
 MAX_FILE_BYTES = 256 << 20
 MAX_GAME_CHARACTERS = 4 << 20
-"""Of a game in the language. The next four are for those games too."""
+"""Of a game in the language. The next five are for those games too."""
 MAX_VARIABLES = 2_000
 MAX_PARAMETERS = 256
 MAX_OUTCOMES = 4_096
 MAX_NESTING = 200
+MAX_LISTED_EXPERIMENTS = 1 << 19
 
 MAX_REQUEST_BYTES = 16 << 20
 """This and the rest are the explorer's."""

@@ -5,13 +5,12 @@ from typing import NoReturn
 
 import numpy as np
 
+from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.game import Array, Goal
 from unriddle.games.lies import UnreliableGame
 from unriddle.games.spellings import parse_slots
 from unriddle.games.words import WordGame
-
-_MAX_LETTERS = 8  # advice tallies all 3^n rows of tiles for every guess
 
 
 class FibbleGame(UnreliableGame):
@@ -20,9 +19,9 @@ class FibbleGame(UnreliableGame):
     truthful: WordGame
 
     def __init__(self, truthful: WordGame) -> None:
-        if truthful.length > _MAX_LETTERS:
+        if truthful.length > limits.MAX_FIBBLE_LETTERS:
             raise TooLargeError(
-                f"With fibble=yes a word can have at most {_MAX_LETTERS} letters, not {truthful.length}."
+                f"With fibble=yes a word can have at most {limits.MAX_FIBBLE_LETTERS} letters, not {truthful.length}."
             )
         self.truthful = truthful
         self.spec, self.goal, self.winning_reply = f"{truthful.spec},fibble=yes", "reveal", truthful.winning_reply

@@ -198,6 +198,11 @@ class Game(ABC):
         return ("question", "questions") if self.winning_reply is None else ("guess", "guesses")
 
     @property
+    def _without_list(self) -> str:
+        """For a refusal: a sentence on what still works if the game is too large to list or search."""
+        return "Use a smaller game."
+
+    @property
     def _has_average(self) -> bool:
         """False where only the worst case is defined or solved."""
         return True

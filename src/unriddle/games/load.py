@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from unriddle.errors import InputError, unknown
-from unriddle.files import FilePath
+from unriddle.files import CONTROL, FilePath
 from unriddle.games import catalogue, numbers, pegs, table_reader, ulam, word_spec
 from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
@@ -31,7 +31,7 @@ def load_game(spec: FilePath | Game) -> Game:
     """The game that `spec` names, such as `"mastermind:5x8"` or `"people.csv"`. A game is returned as it is."""
     if isinstance(spec, Game):
         return spec
-    spec, lies = _split_lies(os.fspath(spec))
+    spec, lies = _split_lies(_printable(os.fspath(spec)))
     return _with_lies(_load_truthful(spec), lies)
 
 
@@ -48,13 +48,20 @@ def _load_truthful(spec: str) -> Game:
 
 def restore_game(spec: str, contents: object) -> Game:
     """The game whose `_contents` these are. The files that `spec` names are not read."""
-    spec, lies = _split_lies(spec)
+    spec, lies = _split_lies(_printable(spec))
     restore = _file_reader(spec) or _RESTORERS.get(Spec.parse(spec).family)
     if restore is None:
         raise InputError(f'The game {spec[:80]!r} is not read from files, so it takes no "contents".')
     if not isinstance(contents, Mapping):
         raise InputError('"contents" should be an object.')
     return _with_lies(restore(spec, contents), lies)
+
+
+def _printable(spec: str) -> str:
+    """A spec may come from someone else's file, and is shown in every result."""
+    if CONTROL.search(spec) or len(spec.strip().splitlines()) > 1:
+        raise InputError(f"The game {spec[:80]!r} holds a control character or a line break. Remove it.")
+    return spec
 
 
 def _split_lies(spec: str) -> tuple[str, int]:

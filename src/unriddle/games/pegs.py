@@ -79,6 +79,13 @@ class PegGame(CodeGame):
         """Whether replies are black and white pegs, every guess is a secret, and no colour or peg is special."""
         return self.rule == "pegs" and self._guess_side == self._secret_side and self._secret_side.barred is None
 
+    @property
+    def _without_list(self) -> str:
+        if not self._is_plain or self.length > limits.MAX_FORMULA_PEGS:
+            return "Use fewer pegs or colours; `info` still gives the counts and a lower bound."
+        formula = f"formula {self.spec.partition(':')[0]} --pegs {self.length} --at {len(self.symbols)}"
+        return f"`advise` plays it without a list, and `{formula}` gives the least total."
+
     def _secret_at(self, number: int) -> str:
         if not self._is_plain:
             return super()._secret_at(number)
@@ -187,7 +194,7 @@ class PegGame(CodeGame):
         if side.count > limits.MAX_LISTED:
             raise TooLargeError(
                 f"{self.spec} has {side.count:.3g} {role}, and at most {limits.MAX_LISTED} can be listed. "
-                "Use fewer pegs or colours; `info` still gives the counts and a lower bound."
+                f"{self._without_list}"
             )
         return side.rows(np.min_scalar_type(len(self.symbols) - 1))
 

@@ -1,14 +1,15 @@
-"""From the rows of a spreadsheet to a table game. docs/tables.md gives the rules."""
+"""From the rows of a spreadsheet to a table game. docs/formats.md gives the rules."""
 
 import itertools
 import logging
 import re
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from unriddle.errors import InputError
-from unriddle.files import Row, read_csv
+from unriddle.files import CONTROL, Row, read_csv
 from unriddle.games.spec import Spec
 from unriddle.games.table import YES_OR_NO, TableGame, fold, tidy
 from unriddle.games.weights import check_total, parse_weight
@@ -18,6 +19,7 @@ _TICKS = {"x", "\u2713", "\u2714", "\u2611"}
 _TRUTHS = YES_OR_NO | dict.fromkeys(("1", "\u2713", "\u2714"), "yes") | dict.fromkeys(("0", "\u2717", "\u2718"), "no")
 _SPREADSHEET_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|#{3,})")
 _NOTES = re.compile(r"(?:note|remark|comment|description)s?")
+_TOTAL = re.compile(r"(?:grand )?(?:total|sum)s?:?")
 _TELLING_FROM = 8  # secrets: with fewer, a real question may well tell them all apart
 _log = logging.getLogger("unriddle")
 
@@ -37,11 +39,41 @@ def load(spec: str, contents: Mapping[str, Any] | None = None) -> TableGame:
     options.allow(("weights", "empty"))
     if contents is not None:
         return _Reader(f"The stored table of {path}", _stored_rows(contents), options).game(spec)
-    game = _Reader(path, read_csv(path), options).game(spec)
-    for question in game.guesses if game.secret_count >= _TELLING_FROM else ():
-        if len({game.reply(question, secret) for secret in game.secrets}) == game.secret_count:
-            _log.warning("%s: %r tells all the secrets apart. If it is no question, delete its column.", path, question)
+    rows = read_csv(path)
+    game = _Reader(path, rows, options).game(spec)
+    for doubt in _doubts(game, rows[0].cells[0]):
+        _log.warning("%s: %s", path, doubt)
     return game
+
+
+def _doubts(game: TableGame, first_heading: str) -> Iterator[str]:
+    """Where the table may well mean something else than it says."""
+    secrets = game.secrets
+    if fold(first_heading) in ("weight", "weights"):
+        yield f"the first column, {first_heading!r}, is taken to name the secrets. If it does not, move it right."
+    if _TOTAL.fullmatch(fold(secrets[-1])):
+        yield f"{secrets[-1]!r} is taken as a secret. If it is a sum, delete its row."
+    is_numbered = secrets[0] in ("0", "1") and all(name == str(n) for n, name in enumerate(secrets, int(secrets[0])))
+    for question in game.guesses:
+        replies = dict.fromkeys(game._columns[question])
+        if is_numbered and len(replies) == len(secrets) > 2 and question == game.guesses[0]:
+            yield f"{question[:80]!r} tells all the secrets apart. If it names them, delete the numbers before it."
+        elif len(replies) == len(secrets) >= _TELLING_FROM:
+            yield f"{question[:80]!r} tells all the secrets apart. If it is no question, delete its column."
+        firsts: dict[str, str] = {}
+        for reply in replies:
+            if (first := firsts.setdefault(_look(reply), reply)) != reply:
+                yield (
+                    f"{question[:80]!r} has the replies {first[:40]!r} and {reply[:40]!r}, which count as different. "
+                    "If they are the same, spell them alike."
+                )
+                break
+
+
+def _look(reply: str) -> str:
+    """Equal for replies that differ only as `red.` and `red` do, or `2.0` and `2`, or in blanks or letter width."""
+    plain = unicodedata.normalize("NFKC", reply).casefold().replace(" ", "")
+    return re.sub(r"(?<=\d)[.,]00?$|(?<=\w)[.,;!]$", "", plain)
 
 
 def _stored_rows(contents: Mapping[str, Any]) -> list[Row]:
@@ -82,6 +114,9 @@ class _Reader:
         return InputError(f"{self._source}, line {row.line}: {message}")
 
     def _check_header(self) -> None:
+        for row in self._all_rows:
+            if found := CONTROL.search(" ".join(row.cells)):
+                raise self._fault(row, f"a cell holds the control character {found[0]!r}. Remove it.")
         names = [fold(cell) for cell in self._header.cells[1:]]
         if all(name in YES_OR_NO for name in names):
             raise self._fault(self._header, "these are replies. Put a header row of questions above them.")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NoReturn, TypeAlias
 
+from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.game import Array, Game, History
 from unriddle.games.spec import Spec
@@ -14,10 +15,7 @@ Ranges: TypeAlias = list[range]
 Counts: TypeAlias = tuple[int, ...]
 """[layer]: how many numbers. Layer i holds those that contradict i replies."""
 
-MAX_NUMBER = 10**18
-MAX_LIES = 10
-MAX_POSITIONS = 300_000
-"""In one strategy."""
+MAX_POSITIONS = limits.MAX_ULAM_POSITIONS
 LAST = "the number left"
 """The answer of every leaf, since a position on counts stands for many sets of numbers."""
 
@@ -30,8 +28,8 @@ class UlamGame(Game):
     """A question is a set, `1-3,7`, or says how many of the least numbers of each layer it holds, `least:2/1`."""
 
     def __init__(self, size: int, lies: int) -> None:
-        if size > MAX_NUMBER or lies > MAX_LIES:
-            raise TooLargeError(f"ulam takes at most {MAX_NUMBER} numbers and {MAX_LIES} lies.")
+        if size > limits.MAX_ULAM_NUMBER or lies > limits.MAX_ULAM_LIES:
+            raise TooLargeError(f"ulam takes at most {limits.MAX_ULAM_NUMBER} numbers and {limits.MAX_ULAM_LIES} lies.")
         self.spec = f"ulam:{size}" + f",lies={lies}" * (lies > 0)
         self.goal, self.winning_reply, self.lies, self._size = "determine", None, lies, size
 

@@ -24,6 +24,8 @@ _Entry: TypeAlias = tuple[str, str, Any]
 _WHOLE = re.compile(r"\+?(\d+|\d{1,3}(?:[\s'\u2019_]\d{3})+|\d{1,3}(?:,\d{3}){2,}|\d{1,3}(?:\.\d{3}){2,})(?:[.,]00?)?")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,20})?[eE]\+?\d{1,2}")
 _NUMERIC = re.compile(r"[-+]?[\d.,\s]+(?:[eE][-+]?\d+)?%?")
+_SECRET_HEADINGS = ("word", "answer", "code", "name")
+_log = logging.getLogger("unriddle")
 
 
 def load_weights(game: Game, weights: Weights | None) -> tuple[int, ...] | None:
@@ -54,9 +56,7 @@ def load_weights(game: Game, weights: Weights | None) -> tuple[int, ...] | None:
     result = tuple(listed.get(secret, 1) for secret in secrets)
     check_total(source, result)
     if missing := len(secrets) - len(listed):
-        logging.getLogger("unriddle").warning(
-            "%s does not list %d of the %d secrets. Each of those weighs 1.", source, missing, len(secrets)
-        )
+        _log.warning("%s does not list %d of the %d secrets. Each of those weighs 1.", source, missing, len(secrets))
     return result
 
 
@@ -77,12 +77,19 @@ def _read(game: Game, path: FilePath) -> Iterator[_Entry]:
         # Either half will do, so that a slip in the first row is reported and not skipped as a header.
         return any(is_secret(cell) or _NUMERIC.fullmatch(cell) for cell in row.cells)
 
-    rows = read_csv(path, is_secret)
+    rows = [row for row in read_csv(path, is_secret) if not row.cells[0].startswith("# ") or is_secret(row.cells[0])]
+    if all(len(row.cells) == 1 for row in rows):
+        rows = [row if is_secret(row.cells[0]) else _cut(row) for row in rows]
     start = next((i for i, row in enumerate(rows) if is_data(row)), len(rows))
     header = [cell.casefold() for cell in rows[start - 1].cells] if start else []
     width = max(2, len(header))
     secret_at = header.index("secret") if "secret" in header else int(header[:1] == ["weight"])
+    if "secret" not in header and rows[start:] and not any(map(is_secret, rows[start].cells[secret_at:][:1])):
+        secret_at = next((at for at, name in enumerate(header) if name in _SECRET_HEADINGS), secret_at)
     weight_at = header.index("weight") if "weight" in header else int(secret_at == 0)
+    if len(header) > 2 and "weight" not in header:
+        note = "%s: the column %r is taken for the weights. To take another, name that one weight."
+        _log.warning(note, path, rows[start - 1].cells[weight_at][:40])
     if start == len(rows) and rows and len(header) == 1:
         start = 0
     for row in rows[start:]:
@@ -91,6 +98,12 @@ def _read(game: Game, path: FilePath) -> Iterator[_Entry]:
             found = ",".join(row.cells)[:60]
             raise InputError(f"{place}: expected a secret and a weight, as in {game.secrets[0]},3, not {found!r}.")
         yield place, row.cells[secret_at], row.cells[weight_at]
+
+
+def _cut(row: Row) -> Row:
+    """A line as people type it: `0123 40`, `0123: 40` or `0123=40`."""
+    found = re.fullmatch(r"(.*[^\s:=])[\s:=]+([^\s:=]+)", row.cells[0])
+    return Row(row.line, found.groups()) if found else row
 
 
 def _parse_secret(game: Game, text: str) -> str:

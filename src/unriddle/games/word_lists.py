@@ -1,4 +1,4 @@
-"""Users' lists of words, in the layouts that they come in. docs/words.md describes them."""
+"""Users' lists of words, in the layouts that they come in. docs/formats.md describes them."""
 
 import csv
 import itertools
@@ -12,10 +12,11 @@ from dataclasses import dataclass
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
-from unriddle.files import read_text
+from unriddle.files import is_rule, read_text
 from unriddle.games.letters import fold, has_two_is, letters, stray_character
 
 _COMMENT = re.compile(r'(?:^"?|(?<=[\s,;]))(?:#|//).*|^"?sep=.*')
+_BULLET = re.compile(r"^\s*[-*\u2022\u2013]\s+(?=\w)")
 _ESCAPED = re.compile(r'"[^"\\]*(?:\\u[0-9a-fA-F]{4}[^"\\]*)+"')
 _SEPARATOR = re.compile(r'(?:="|[\s,;|\[\]"\u201c\u201d\u201e])+')
 _SINGLE_QUOTED = re.compile(r"^['\u2018](.*)['\u2019]$")
@@ -69,7 +70,7 @@ def _word_column(path: str, rows: list[str]) -> list[str] | None:
         if len(columns) == 1 and len(header) == len(first) and len({len(cell) for cell in header if cell}) > 1:
             _log.info("%s, line %d: only the column %r is read.", path, start + 1, header[columns[0]])
             below = (_cells(_COMMENT.sub("", row), delimiter)[columns[0] :] for row in rows[start + 1 :])
-            return [""] * (start + 1) + [cells[0] if cells else "" for cells in below]
+            return [""] * (start + 1) + [cells[0] if cells and not is_rule(cells[:1]) else "" for cells in below]
     return None
 
 
@@ -84,7 +85,7 @@ def _lines(rows: list[str]) -> Iterator[_Line]:
         if line.isalpha():
             yield _Line(number, [line], False)
             continue
-        cells = _SEPARATOR.split(_ESCAPED.sub(_unescape, _COMMENT.sub("", line)))
+        cells = _SEPARATOR.split(_ESCAPED.sub(_unescape, _COMMENT.sub("", _BULLET.sub("", line))))
         tokens = [token for cell in cells if (token := _SINGLE_QUOTED.sub(r"\1", cell))]
         # Numbers are counts or ranks beside a word, and words where they stand alone.
         if words := [token for token in tokens if not _NUMBER.fullmatch(token)] or tokens:

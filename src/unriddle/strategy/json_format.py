@@ -133,7 +133,8 @@ class Reader:
                 raise InputError('The file names no game. Add "game": "mastermind:4x6" or the like, or give --game.')
             spec = document["game"]
             game = restore_game(spec, document["contents"]) if "contents" in document else load_game(spec)
-        return game, as_goal(document.get("goal", game.goal))
+        goal = document.get("goal", game.goal)
+        return game, as_goal(goal.strip().lower() if isinstance(goal, str) else goal)
 
     def tree(self, holder: Object, game: Game) -> Node | Leaf:
         if not isinstance(holder.get("tree"), Object):

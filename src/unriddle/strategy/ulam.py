@@ -9,12 +9,12 @@ from collections import Counter
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.game import History
-from unriddle.games.ulam import LAST, MAX_POSITIONS, Counts, UlamGame, counts_of, size
+from unriddle.games.ulam import LAST, Counts, UlamGame, counts_of, size
 from unriddle.strategy.faults import failure
 from unriddle.strategy.lies import Trail
 from unriddle.strategy.tree import Leaf, Node
 
-_MAX_STEPS = 20 * MAX_POSITIONS  # a position may be met at several depths
+_MAX_STEPS = 20 * limits.MAX_ULAM_POSITIONS  # a position may be met at several depths
 
 
 def line_lengths(game: UlamGame, tree: Node | Leaf, history: History = ()) -> Counter[int]:

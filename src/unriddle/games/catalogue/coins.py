@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.catalogue import dyson
 from unriddle.games.catalogue.sizes import option, size
@@ -12,8 +13,6 @@ from unriddle.games.logic.builder import GameBuilder
 from unriddle.games.logic.description import Description
 from unriddle.games.logic.formula import Count, Formula, all_of, any_of, at_least
 from unriddle.games.spec import Spec
-
-_MOST_LOADS = 400
 
 
 class _WithLabels(GameBuilder):
@@ -49,10 +48,10 @@ def build(spec: Spec) -> tuple[int, GameBuilder]:
     if not spec.switch("name-direction", True):
         game.target(coins)
     fake = game.mapping("Fake", coins)
-    loads = list(itertools.islice(_loads(len(names) // pans, balances), _MOST_LOADS + 1))
-    if len(loads) > _MOST_LOADS:
+    loads = list(itertools.islice(_loads(len(names) // pans, balances), limits.MAX_LOADS + 1))
+    if len(loads) > limits.MAX_LOADS:
         raise TooLargeError(
-            f"{balances} balances can be loaded with these coins in over {_MOST_LOADS} ways. Use fewer."
+            f"{balances} balances can be loaded with these coins in over {limits.MAX_LOADS} ways. Use fewer."
         )
     for load in loads:
         places = itertools.count(1)

@@ -26,7 +26,6 @@ NOTHING = "-"
 """The secret in which no variable is true."""
 _LISTED_UP_TO = 20_000  # experiments: past that, generating them up to symmetry is quicker than the table
 _KEPT_UP_TO = 1 << 27  # labels
-_MOST_LISTED = 1 << 19
 _COUNTING_SECONDS, _HASTY_SECONDS = 20.0, 0.25
 
 
@@ -133,7 +132,7 @@ class LogicGame(Game):
 
     def _split(self, text: str) -> tuple[Experiment, tuple[int, ...]]:
         if text not in self._read:
-            if len(self._read) > _MOST_LISTED:
+            if len(self._read) > limits.MAX_LISTED_EXPERIMENTS:
                 self._read.clear()
             self._read[text] = self._parse(text)
         return self._read[text]
@@ -214,9 +213,10 @@ class LogicGame(Game):
 
     @cached_property
     def _listing(self) -> list[tuple[Experiment, Array]]:
-        if self.guess_count > _MOST_LISTED:
+        if self.guess_count > limits.MAX_LISTED_EXPERIMENTS:
             raise TooLargeError(
-                f"{self.spec} has {self.guess_count} experiments, and at most {_MOST_LISTED} can be listed."
+                f"{self.spec} has {self.guess_count} experiments, "
+                f"and at most {limits.MAX_LISTED_EXPERIMENTS} can be listed."
             )
         lists = {name: list(parameters.every()) for name, parameters in self._parameters.items()}
         return [
@@ -296,7 +296,7 @@ class LogicGame(Game):
 
     @cached_property
     def _generates(self) -> bool:
-        many = self.guess_count > (_LISTED_UP_TO if self._renamings else _MOST_LISTED)
+        many = self.guess_count > (_LISTED_UP_TO if self._renamings else limits.MAX_LISTED_EXPERIMENTS)
         return many or (self._is_charged and not self._ends_by_guessing)
 
     @cached_property

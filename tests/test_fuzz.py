@@ -1,0 +1,215 @@
+"""Every parser, fed seeded damage to good input, ends in a result or a clean error."""
+
+import json
+import logging
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import unriddle
+from unriddle import files
+from unriddle.errors import UnriddleError
+from unriddle.games.history import parse_rows
+from unriddle.games.weights import load_weights
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+WORDS = "crane\nslate\nmoist\nbumpy\ndumpy\nni\u00f1as\n"
+TABLE = 'Name,Hat,"Hair, mostly",Legs,Weight\nAda,yes,red,2,12\nBob,no,red,4,3\nCy,no,dark,2,5\n'
+LAMPS = (EXAMPLES / "lamps.game").read_text(encoding="utf-8")
+UPLOADS = {"w.txt": WORDS.encode(), "t.csv": TABLE.encode(), "l.game": LAMPS.encode()}
+ODD = [
+    *"()[]{},;:=\"'#*$!-+./\\|&<> \t\n\r\0x0",
+    *"\u00b2\u0663\uff11\u2460\u00df\u0130\u0301\u200b\u00a0\u2028\ufeff\uffff\U0001f7e9\ud800",
+    *("", "-1", "00", "1e9", "9" * 19, "9" * 5000, "a" * 5000, "null", "```", "sep=", "---", "\\u0000", "\\ud800"),
+    *("\x1b", "\x1bc", "\\u001b", "\x9b"),
+]
+VALUES = [
+    None,
+    True,
+    0,
+    -1,
+    1,
+    2,
+    1.5,
+    10**30,
+    "",
+    "\x1b",
+    "0",
+    "1/0",
+    "\u00b2",
+    "\ud800",
+    [],
+    [[]],
+    [""],
+    {},
+    {"": {}},
+]
+SPECS = [
+    "mastermind:2x3,symbols=RGBY,spare=1,reply=tiles",
+    "mastermind:2x40",
+    "ab:2x4,leading-zero=no,guess-repeats=yes",
+    "bulls:2x3,reply=black,lies=1",
+    "words:5,answers=w.txt,guesses=w.txt,hard=yes",
+    "words:answers=w.txt,reply=jotto",
+    "words:answers=w.txt,fibble=yes",
+    "number:9",
+    "ulam:8,lies=1",
+    "t.csv,weights=Weight,empty=no",
+    "l.game,symmetry=no",
+    "coins:3,direction=light,fakes=1",
+    "bags:3,coins=2",
+    "blackbox:2,marbles=1",
+]
+STRATEGIES = {
+    "json": ["mastermind:2x3", "words:answers=w.txt", "t.csv", "l.game", "number:4"],
+    "shared": ["ulam:8,lies=1", "number:3,lies=1"],
+    "irving": ["mastermind:2x3", "ab:3x4"],
+    "huang": ["mastermind:2x3"],
+    "arai": ["mastermind:2x3"],
+    "selby": ["words:answers=w.txt"],
+    "paths": ["mastermind:2x3", "t.csv", "number:4"],
+}
+
+
+@pytest.fixture(params=[150, pytest.param(3000, marks=pytest.mark.slow)])
+def rounds(request, caplog):
+    caplog.set_level(logging.INFO, "unriddle")
+    yield request.param
+    assert [record.message for record in caplog.get_records("call") if files.CONTROL.search(record.message)] == []
+
+
+def damaged(source, text):
+    tokens = re.findall(r"\d+|\w+|\s+|.", text) or [""]
+    for _ in range(source.choice([1, 1, 1, 2, 4])):
+        at, pool = source.randrange(len(tokens) + 1), source.choice([ODD, tokens or ODD])
+        tokens[at : at + source.choice([0, 1, 1, 1, 3, 99])] = source.choices(pool, k=source.randrange(3))
+    return "".join(tokens)
+
+
+def reshaped(source, text):
+    """Still JSON, with one value replaced by another of any type."""
+    holders = [document := json.loads(text)]
+    for holder in holders:
+        values = holder.values() if isinstance(holder, dict) else holder
+        holders += [value for value in values if value and isinstance(value, dict | list)]
+    holder = source.choice(holders)
+    key = source.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+    holder[key] = source.choice(VALUES)
+    return json.dumps(document)
+
+
+def as_file(source, text):
+    data = bytearray(text.encode(source.choice(["utf-8"] * 8 + ["utf-16", "cp1252"]), "replace"))
+    if data and source.random() < 0.05:
+        data[source.randrange(len(data))] = source.randrange(256)
+    return bytes(data)
+
+
+def fuzz(rounds, samples, read, name=None, damages=(damaged,)):
+    """`read` takes the damaged text or, with a `name`, the name of a file that holds it."""
+    source, refused = random.Random(14), 0
+    for round_ in range(-len(samples), rounds):
+        text = samples[round_] if round_ < 0 else source.choice(damages)(source, source.choice(samples))
+        uploads = {name: text.encode() if round_ < 0 else as_file(source, text)} if name else {}
+        try:
+            with files.only_uploads(UPLOADS | uploads):
+                read(name or text)
+        except UnriddleError as error:
+            assert round_ >= 0, "a sample must be good input"
+            assert 10 < len(str(error)) < 1000, repr(text)[:2000]
+            assert not files.CONTROL.search(str(error)), repr(text)[:2000]
+            refused += 1
+        except Exception as error:
+            error.add_note(repr(text)[:2000])
+            raise
+    assert refused
+
+
+def load(spec):
+    with files.only_uploads(UPLOADS):
+        return unriddle.load_game(spec)
+
+
+def play_once(spec):
+    game = unriddle.load_game(spec)
+    guess, secret = game.guesses[0], game.secrets[-1]
+    assert game.parse_secret(secret) == secret
+    game.reply(game.parse_guess(guess), secret)
+    assert not files.CONTROL.search(" ".join([*game.secrets, *game.guesses]))
+
+
+def test_specs(rounds):
+    def read(spec):
+        game = unriddle.load_game(spec)
+        assert unriddle.load_game(game.spec).spec == game.spec
+
+    fuzz(2 * rounds, SPECS, read)
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_guesses_replies_and_histories(rounds, spec):
+    game = load(spec)
+    guess, secret = ("1-3,7", "2") if spec.startswith("ulam") else (game.guesses[-1], game.secrets[0])
+    reply = game.reply(guess, secret)
+
+    def settles(parse):
+        def read(text):
+            assert parse(parse(text)) == parse(text)
+
+        return read
+
+    fuzz(rounds, [guess, *["least:2/0"] * spec.startswith("ulam")], settles(game.parse_guess))
+    fuzz(rounds, [secret], settles(game.parse_secret))
+    fuzz(rounds, [reply], settles(game.parse_reply))
+    fuzz(rounds, [f"{guess}={reply}"], lambda row: parse_rows(game, [row]))
+
+
+def test_word_lists(rounds):
+    samples = [WORDS, json.dumps(WORDS.split()), "Answers:\n- crane\n- slate # new\n", "word;n\ncrane;2\nslate;1,5\n"]
+    fuzz(rounds, samples, lambda name: play_once(f"words:answers={name}"), "f.txt")
+    fuzz(rounds, samples, lambda name: play_once(f"words:5,answers={name}"), "f.txt")
+
+
+def test_tables(rounds):
+    samples = [
+        TABLE,
+        "sep=;\nPets\n;Fur;Notes\ncat;x;\nfish;;wet\n",
+        "| Name | Hat |\n|---|---|\n| A | y |\n| B | n |\n",
+    ]
+    fuzz(3 * rounds, samples, play_once, "f.csv")
+
+
+def test_weights(rounds):
+    samples = ["secret,weight\n01,1 200\n2,1.2E+03\n", "Odds\n\nn;weight;secret\n1;5,0;10\n", "01: 4\n# rare\n12 0\n"]
+    game = load("ab:2x3")
+    fuzz(3 * rounds, samples, lambda name: load_weights(game, name), "f.csv")
+
+
+def test_the_language(rounds):
+    fuzz(rounds, [LAMPS], play_once, "f.game")
+
+
+@pytest.mark.parametrize("kind", STRATEGIES)
+def test_strategies(rounds, kind, tmp_path):
+    samples = []
+    for spec in STRATEGIES[kind]:
+        solution = unriddle.solve(load(spec), method="exact" if kind == "shared" else "first")
+        unriddle.save_strategy(solution.strategy, tmp_path / f"s.{kind}")
+        samples.append((tmp_path / f"s.{kind}").read_text(encoding="utf-8"))
+    damages = (damaged, reshaped) if kind in ("json", "shared") else (damaged,)
+    fuzz(rounds, samples, unriddle.verify, "f", damages)
+
+
+def test_equilibrium_files(rounds):
+    def tree(first, last, other):
+        return {"guess": first, "next": {"0A2B": {"guess": last}, "1A0B": other}}
+
+    document = {
+        **{"format": "unriddle-equilibrium", "version": 1, "game": "mastermind:2x2", "goal": "reveal"},
+        **{"max_guesses": 3, "consistent": True, "lower_bound": "3/2", "upper_bound": "5/2"},
+        "classes": [{"example": example, "size": 2, "probability": "1/2"} for example in ("11", "12")],
+        "mixture": [{"probability": "1", "tree": tree("12", "21", {"guess": "11", "next": {"0A0B": {"guess": "22"}}})}],
+    }
+    fuzz(2 * rounds, [json.dumps(document)], unriddle.verify_equilibrium, "f", (damaged, reshaped))

@@ -1,0 +1,93 @@
+"""Files as people type and paste them are read aright, or the doubt is told."""
+
+import logging
+
+import pytest
+
+import unriddle
+from unriddle import files
+from unriddle.errors import InputError
+from unriddle.games.weights import load_weights
+
+
+def load(spec, text, encoding="utf-8"):
+    with files.only_uploads({spec.rpartition("=")[2]: text.encode(encoding)}):
+        return unriddle.load_game(spec)
+
+
+def weights(text, game=None):
+    with files.only_uploads({"w.csv": text.encode()}):
+        return load_weights(game or unriddle.load_game("ab:2x2"), "w.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\nName,Hat\nAda,yes\nBob,no\n```\n",
+        "| Name | Hat |\n|:---|---:|\n| Ada | yes |\n| Bob | no |\n",
+        'Name,Hat\n"Ada","yes"\n"Bob","no"',
+    ],
+)
+def test_pasted_tables(text, caplog):
+    game = load("t.csv", text)
+    assert {secret: game.reply("Hat", secret) for secret in game.secrets} == {"Ada": "yes", "Bob": "no"}
+    assert not caplog.text
+
+
+def test_an_unclosed_quote_does_not_swallow_rows():
+    with pytest.raises(InputError, match=r"line 3: .*closing quote"):
+        load("t.csv", 'Name,Hair\nAda,red\nBob,"dark\nCy,fair\n')
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("Name,Hair\nAda,red\nBob,red.\n", "'red' and 'red.'"),
+        ("Name,Legs\nAda,2\nBob,2.0\n", "'2' and '2.0'"),
+        ("Name,Legs\nAda,2\nBob,\uff12\n", "spell them alike"),
+        ("Name,Legs\nAda,2\nBob,4\nTotal,6\n", "If it is a sum"),
+        (",Name,Hat\n0,Ada,y\n1,Bob,n\n2,Cy,n\n", "delete the numbers"),
+        ("Weight,Name\n5,Ada\n7,Bob\n", "taken to name the secrets"),
+    ],
+)
+def test_doubtful_tables(text, warning, caplog):
+    load("t.csv", text)
+    assert warning in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['```json\n["crane", "slate"]\n```', "- crane\n* slate\n", "| word | n |\n|---|---|\n| crane | 1 |\n| slate | 2 |"],
+)
+def test_pasted_lists(text):
+    assert load("words:answers=w.txt", text).secrets == ("crane", "slate")
+
+
+def test_another_code_page_is_not_misread_in_silence(caplog):
+    caplog.set_level(logging.INFO, "unriddle")
+    load("words:answers=w.txt", "\u0437\u0430\u043c\u043e\u043a\n", "cp1251")
+    assert "'\u00e7\u00e0\u00ec\u00ee\u00ea' is garbled" in caplog.text
+
+
+def test_rich_text_is_refused():
+    with pytest.raises(InputError, match="formatted document"):
+        load("words:5,answers=w.txt", "{\\rtf1\\ansi crane\\\nslate}")
+
+
+@pytest.mark.parametrize(
+    "text", ["01 4\n10 7\n", "secret weight\n01: 4\n10=7\n", "01,4\n# rarer\n10,7\n", "count,code\n4,01\n7,10\n"]
+)
+def test_typed_weights(text):
+    assert weights(text) == (4, 7)
+
+
+def test_a_guessed_column_of_weights_is_named(caplog):
+    assert weights("code,rank,count\n01,2,4\n10,1,7\n") == (2, 1)
+    assert "'rank' is taken for the weights" in caplog.text
+
+
+def test_a_pasted_strategy(small_strategy, tmp_path):
+    path = tmp_path / "s.json"
+    unriddle.save_strategy(small_strategy, path)
+    path.write_text(f"```json\n// mine\n{path.read_text().replace('reveal', 'Reveal')}```\n")
+    assert unriddle.load_strategy(path) == small_strategy
