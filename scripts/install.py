@@ -3,6 +3,7 @@
 import fcntl
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -38,6 +39,12 @@ def find_uv() -> str | Path:
     return own
 
 
+def lacks_counter() -> bool:
+    """pyganak's wheels for Linux need glibc 2.34, which no marker in pyproject.toml can ask for."""
+    library, version = platform.libc_ver()
+    return sys.platform == "linux" and (library != "glibc" or [*map(int, version.split(".")[:2])] < [2, 34])
+
+
 def install(recipe: bytes) -> None:
     stamp = VENV / "recipe"
     with (ROOT / "requirements.txt").open() as lock:
@@ -50,6 +57,8 @@ def install(recipe: bytes) -> None:
             venv.create(VENV, clear=True, symlinks=True)
         packages = "--all-extras", "-r", "pyproject.toml", "-c", "requirements.txt", "-e", "."
         options = "--quiet", "--compile-bytecode", "--reinstall-package", "unriddle"
+        if lacks_counter():
+            packages += "--overrides", "scripts/without-pyganak.txt"
         run(find_uv(), "pip", "install", "--python", PYTHON, *options, *packages)
         stamp.write_bytes(recipe)
 

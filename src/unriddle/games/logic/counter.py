@@ -1,6 +1,9 @@
 """Exact model counts by Ganak. It cannot be interrupted, so it runs in a process of its own."""
 
+import functools
+import importlib.util
 import json
+import logging
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -23,6 +26,8 @@ print("count", counter.count())
 def count_models(clauses: Clauses, counted: Sequence[int], deadline: Deadline) -> int:
     """The number of ways to set the variables `counted` that extend to a model."""
     deadline.check()
+    if not _is_installed():
+        raise UndecidedError  # as when time runs out: callers go on without the count if they can
     task = json.dumps([clauses.variables, clauses.clauses, list(counted)])
     try:
         # -P keeps the working directory off the path of imports.
@@ -35,3 +40,14 @@ def count_models(clauses: Clauses, counted: Sequence[int], deadline: Deadline) -
             return int(line.split()[1])
     cause = (done.stderr.strip().splitlines() or [f"exit code {done.returncode}"])[-1]
     raise TooLargeError(f"The model counter, pyganak, failed ({cause}). Games with few secrets do not need it.")
+
+
+@functools.cache
+def _is_installed() -> bool:
+    if importlib.util.find_spec("pyganak") is not None:
+        return True
+    logging.getLogger("unriddle").warning(
+        "Secrets that are too many to list cannot be counted without pyganak. Install it with: pip install pyganak "
+        "(it exists for Python 3.11 to 3.13, on Linux with glibc 2.34 or later and on macOS on Arm)."
+    )
+    return False
