@@ -11,6 +11,7 @@ from unriddle.cli import (
     classes,
     codemaker,
     complete,
+    completion,
     convert,
     duel,
     equilibrium,
@@ -48,8 +49,10 @@ for command in (
     codemaker.codemaker,
     equilibrium.equilibrium,
     bench.bench,
+    completion.completion,
 ):
-    app.command()(command)
+    # Left alone, Typer cuts a summary short instead of wrapping it.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 app.add_typer(puzzle.app)
 
 
