@@ -31,8 +31,10 @@ def install_from_debian() -> None:
     """Only as root, so that nobody is asked for a password. Ubuntu's package is a stub for a snap."""
     release = Path("/etc/os-release")
     if os.geteuid() == 0 and release.exists() and "ID=debian" in release.read_text().split():
-        apt = "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"
-        succeeds(*apt, "update")
+        path = f"PATH={os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"  # dpkg refuses to run without these
+        patience = "-o", "DPkg::Lock::Timeout=60", "-o", "Acquire::Retries=2"
+        apt = "env", path, "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", *patience
+        succeeds(*apt, "update")  # a new machine has no lists; one broken source need not stop the install
         succeeds(*apt, "install", "--yes", "--no-install-recommends", "chromium")
 
 
