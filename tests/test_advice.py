@@ -226,3 +226,12 @@ def test_the_commands(capsys):
     assert main(["advise", "mastermind", "1234=3A1B"]) == 2
     assert main(["advise", "ab", "1234=0A0B", "5678=0A1B", "7890=1A2B", "--json"]) == 1
     assert [row["candidates"] for row in json.loads(capsys.readouterr().out)["suspects"]][:2] == [56, 72]
+
+
+def test_ties_where_an_earlier_position_ruled_out_a_shorter_game():
+    game = unriddle.load_game("mastermind:2x14")
+    for secret in game.secrets[::15]:
+        rows = []
+        while (advice := unriddle.advise(game, rows, cache=False, threads=1)).guess is not None:
+            assert advice.guess in advice.tied
+            rows.append((advice.guess, game.reply(advice.guess, secret)))

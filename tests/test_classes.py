@@ -138,7 +138,7 @@ def test_library_refusals(monkeypatch):
         classes("ab:2x3", by="partition").permutation("01", "10")
     with pytest.raises(ContradictionError, match="Row 2: 1111=0A1B fits no secret"):
         classes("mastermind", ["1122=1A0B", "1111=0A1B"])
-    monkeypatch.setattr("unriddle.analysis.partitions._MAX_PAIRS", 1000)
+    monkeypatch.setattr("unriddle.limits.MAX_PARTITION_PAIRS", 1000)
     with pytest.raises(TooLargeError, match="more replies"):
         classes("mastermind", by="partition")
 

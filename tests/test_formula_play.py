@@ -101,7 +101,7 @@ def test_suspects_agree_with_the_list(spec, monkeypatch):
     def findings():
         for rows in histories:
             try:
-                yield list(patterns.Candidates.after(game, rows))
+                yield list(patterns.PatternCandidates.after(game, rows))
             except ContradictionError as error:
                 yield error.suspects
 
@@ -134,6 +134,11 @@ def test_a_position_without_a_star_needs_no_system(unlisted, monkeypatch):
 def test_few_candidates_keep_their_ties():
     advice = unriddle.advise("mastermind:2x13", ["12=0A2B"])
     assert (advice.tied, advice.total, advice.worst) == (("21",), 1, 1)
+
+
+def test_a_mid_size_position_keeps_its_ties():
+    advice = unriddle.advise("mastermind:2x13", time_limit=None)
+    assert (advice.total, advice.ties, advice.source) == (formula("mastermind", 2).at(13), 13 * 12, "search")
 
 
 def devil_game(game):

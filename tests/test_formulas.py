@@ -129,7 +129,7 @@ def test_a_dropped_case_fails_the_proof(measure):
     whole, best = proof.system, np.flatnonzero(proof.system.fresh[: proof.system.firsts[1]] == 2)
     parts = {name: np.delete(getattr(whole, name), best, axis=0) for name in ("fresh", "children", "finite")}
     without_best = whole._replace(firsts=np.maximum(whole.firsts - len(best), 0), **parts)
-    found = induction.objections(induction.Table(without_best, True, measure, str), proof.fit)
+    found = induction.objections(induction.Values(without_best, True, measure, str), proof.fit)
     assert any(text.startswith("No equation equals the formula of pattern 0") for text in found)
 
 

@@ -13,7 +13,7 @@ from unriddle.games.catalogue import dyson
 from unriddle.search.static import proof, smallest
 from unriddle.search.static.floor import unlisted_bound
 from unriddle.search.static.pairs import Table
-from unriddle.search.static.rules import Rules
+from unriddle.search.static.rules import StaticRules
 from unriddle.search.static.stabiliser import Stabiliser
 
 SIX = ["1221", "2354", "3311", "4524", "5656", "6643"]
@@ -53,10 +53,10 @@ def assert_smallest(spec, size):
 
 def search_alone(game, size, symmetric=True):
     """The exhaustive search without the local search, whose luck would hide a cut that loses a set."""
-    rules = Rules(game)
+    rules = StaticRules(game)
     table = Table.of(rules.truthful._labels(rules.everything), rules.problem.answers, rules.need)
     symmetry = rules.truthful._symmetry if symmetric else None
-    search = proof.Proof(table, symmetry and Stabiliser(symmetry, table), np.empty((0, 2), np.int32)).search(size)
+    search = proof.Exhaustion(table, symmetry and Stabiliser(symmetry, table), np.empty((0, 2), np.int32)).search(size)
     try:
         while True:
             next(search)
@@ -71,7 +71,7 @@ def assert_agrees(spec):
     if size:
         assert search_alone(game, size - 1) is None
         assert is_static(game, search_alone(game, size))
-        assert unlisted_bound(Rules(game)) <= size
+        assert unlisted_bound(StaticRules(game)) <= size
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from unriddle.clock import Deadline
 from unriddle.games.ulam import LAST, spell_set
 from unriddle.search.options import Options
 from unriddle.search.ulam.bounds import lower_bound
-from unriddle.search.ulam.solver import Solver
+from unriddle.search.ulam.solver import UlamSolver
 
 WORST = Options("worst")
 
@@ -71,7 +71,7 @@ def test_the_bounds_and_the_bare_search_agree_with_brute_force_in_every_small_po
     for counts in itertools.product(range(7), repeat=4):
         if 0 < sum(counts) <= 6:
             worst = by_subsets([3 - layer for layer, count in enumerate(counts) for _ in range(count)])
-            solver = Solver(Deadline(), int)
+            solver = UlamSolver(Deadline(), int)
             assert lower_bound(counts) <= worst
             assert not solver.fits(counts, worst - 1)
             assert solver.fits(counts, worst)

@@ -92,3 +92,21 @@ def unknown(what: str, given: str, choices: Iterable[str]) -> InputError:
 def within(limit: float | None) -> str:
     """How a message names a limit on guesses, if there is one."""
     return "" if limit is None else f" within {limit} guess{'es' * (limit != 1)}"
+
+
+def cannot_finish(limit: float | None, first: str | None = None) -> NoStrategyError:
+    """The error for a proof that every strategy fails, or every one that opens with `first`."""
+    opening = "" if first is None else f" that opens with {first}"
+    return NoStrategyError(f"No strategy{opening} always finishes{within(limit)}.")
+
+
+def beam_fell_short(limit: float | None) -> NotFoundError:
+    return NotFoundError(
+        f"The two-phase search found no strategy that always finishes{within(limit)}. "
+        "There may still be one: raise the branching, or use the exact method."
+    )
+
+
+def refuted(claim: object, found: object) -> RuntimeError:
+    """The error for a fault of the program: the verifier does not bear out what a search claims."""
+    return RuntimeError(f"The search claims {claim}, but its tree has {found}. Please report this.")

@@ -14,11 +14,20 @@ from unriddle.files import FilePath
 from unriddle.games.fibble import FibbleGame
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.history import TypedHistory
-from unriddle.games.lies import NO_AVERAGE, LyingGame
+from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights
-from unriddle.search.options import Heuristic, Method, Objective, Options, Scoring, check_choice, usual_objective
+from unriddle.search.options import (
+    Heuristic,
+    Method,
+    Objective,
+    Options,
+    Scoring,
+    check_choice,
+    check_objective,
+    usual_objective,
+)
 from unriddle.search.solution import Callback
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy
@@ -90,10 +99,3 @@ def advise(
     followed = None if strategy is None else as_strategy(strategy, game, goal)
     whole = whole_game(game, followed.goal if followed else goal, consistent, weights)
     return by_search(whole, history, options, followed, cache, progress)
-
-
-def check_objective(game: Game, options: Options, weights: Weights | None) -> None:
-    """Refuse what only an average needs, for a game that has none."""
-    if not game._has_average and (weights is not None or options.objective != "worst"):
-        reason = NO_AVERAGE if game.lies or isinstance(game, FibbleGame) else "ulam has only the objective worst."
-        raise InputError("Weights shape only an average. " * (weights is not None) + reason)

@@ -74,17 +74,20 @@ class Classes:
         return Permutation(tuple(peg + 1 for peg in images.pegs), MappingProxyType(colours))
 
 
-def classes(game: str | Game, history: TypedHistory = (), *, by: Equivalence = "constraint") -> Classes:
+def classes(game: str | Game, history: TypedHistory = (), *, by: Equivalence | None = None) -> Classes:
     """Sort the next guesses into classes. The rows of `history` are such as `"1122"` or `"1122=1A0B"`.
 
     - `constraint`: a permutation of pegs and colours that fixes every earlier guess takes one to the other.
     - `colour`: they differ by a permutation of the colours not yet guessed and of those known to be absent.
     - `partition`: they split the candidates into the same cells.
 
+    The default is `constraint` where there are pegs and colours, and otherwise `partition`.
     Raises `ContradictionError` if no secret fits the replies.
     """
     game = load_game(game)
     require_truth(game, "`classes` takes every reply for true")
+    if by is None:
+        by = "partition" if game._symmetry is None else "constraint"
     if by not in get_args(Equivalence):
         raise unknown("equivalence", str(by), get_args(Equivalence))
     rows = parse_rows(game, history)

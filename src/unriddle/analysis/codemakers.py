@@ -123,7 +123,7 @@ def devil_reply(
         return worst_reply(game, weigh(game, history), game.parse_guess(guess), options, cache)
     if covered := patterns.covering(game, goal, consistent, None):
         history = read_rows(game, history)
-        left = patterns.Candidates.after(covered, history)
+        left = patterns.PatternCandidates.after(covered, history)
         if not left.suit_search or covered.length < 3:  # only the patterns of three pegs are worth avoiding
             return left.devil_reply(game.parse_guess(guess))
     whole = whole_game(game, goal, consistent, None)

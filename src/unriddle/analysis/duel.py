@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from unriddle.errors import InputError, TooLargeError
+from unriddle.errors import InputError, TooLargeError, refuted
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.games.weights import Weights, load_weights
@@ -98,7 +98,7 @@ def best_reply(
     cheapest = solve_priced(problem, options, rival.tree, cost_of(lengths, prices), progress)
     strategy = Strategy(game, rival.goal, cheapest.tree)
     if (cost := cost_of(_lengths(strategy, weights), prices)) != cheapest.cost:
-        raise RuntimeError(f"The search claims a cost of {cheapest.cost}, but its tree has {cost}. Please report this.")
+        raise refuted(f"a cost of {cheapest.cost}", cost)
     return BestReply(strategy, duel(strategy, rival, weights=weights), cheapest.proved, cheapest.seconds)
 
 

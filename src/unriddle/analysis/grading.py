@@ -82,7 +82,7 @@ def grade(
     if not (rows := read_rows(game, history)):
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
     covered = patterns.covering(game, goal, consistent, weights) if max_guesses is None else None
-    if covered and not patterns.Candidates.after(covered, ()).suit_search:
+    if covered and not patterns.PatternCandidates.after(covered, ()).suit_search:
         return _by_patterns(covered, rows)
     whole = whole_game(game, goal, consistent, weights)
     locate(game, rows)
@@ -108,8 +108,8 @@ def grade(
 
 
 def _by_patterns(game: PegGame, rows: History) -> Grade:
-    patterns.Candidates.after(game, rows)  # a contradiction comes before any work
-    left, moves = patterns.Candidates.after(game, ()), []
+    patterns.PatternCandidates.after(game, rows)  # a contradiction comes before any work
+    left, moves = patterns.PatternCandidates.after(game, ()), []
     least, advised = left.best("average")
     par = Fraction(least, len(left))
     for guess, reply in rows:

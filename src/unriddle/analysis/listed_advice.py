@@ -79,7 +79,7 @@ def _cells(problem: Problem, guess: str) -> dict[str, int]:
 def _reason(problem: Problem, choice: Choice, cells: Mapping[str, int], rival: Choice | None) -> str:
     def split(cells: Mapping[str, int]) -> str:
         largest = max(cells.values())
-        return "tells all of them apart" if largest == 1 else f"makes {len(cells)} groups of up to {largest}"
+        return "tells all of them apart" if largest == 1 else f"makes {len(cells)} cells of up to {largest}"
 
     reason = f"{choice.guess} cannot be the secret, but of the {len(problem.names)} candidates it {split(cells)}."
     if rival is None:

@@ -101,6 +101,7 @@ class SecretGroups:
 
 
 def check_game(game: Game) -> None:
+    game._check_rules(game.goal)
     if not game._has_average:
         raise InputError(
             f"An equilibrium is about the average number of guesses, and {game.spec} has only a worst case. "

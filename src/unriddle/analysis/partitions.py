@@ -9,13 +9,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from unriddle import limits
 from unriddle.errors import TooLargeError
 from unriddle.games.game import Array, Game
 
 _FIRST_SAMPLE = 32
 _GROWTH = 4
 _BLOCK = 1 << 20  # labels in memory at a time
-_MAX_PAIRS = 1 << 32  # of a guess and a candidate in one round
 
 
 def least_by_partition(game: Game, candidates: Array) -> Array:
@@ -26,7 +26,7 @@ def least_by_partition(game: Game, candidates: Array) -> Array:
     unsettled, size = least.copy(), _FIRST_SAMPLE
     while len(unsettled):
         sample = shuffled[:size]
-        if len(sample) * len(unsettled) > _MAX_PAIRS:
+        if len(sample) * len(unsettled) > limits.MAX_PARTITION_PAIRS:
             raise TooLargeError(
                 f"{game.spec} has too many partitions of {len(candidates)} candidates to compare. Give more replies."
             )

@@ -20,11 +20,11 @@ _TRIAL_SECONDS = 3.0
 
 
 def by_patterns(game: PegGame, rows: History, options: Options, cache: bool, progress: Callback) -> Advice:
-    left, start = patterns.Candidates.after(game, rows), time.perf_counter()
+    left, start = patterns.PatternCandidates.after(game, rows), time.perf_counter()
     names = tuple(left) if left.are_few else ()
     if rows and rows[-1][1] == game.winning_reply:
         return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=1, answer=names[0])
-    if left.suit_search:
+    if left.merit_trial:
         trial = dataclasses.replace(options, time_limit=min(options.time_limit or _TRIAL_SECONDS, _TRIAL_SECONDS))
         with suppress(NotFoundError, TooLargeError):
             advice = by_search(whole_game(game, None, False, None), rows, trial, None, cache, progress)

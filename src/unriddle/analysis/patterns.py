@@ -15,6 +15,7 @@ from unriddle.proofs.formulas.position import Position, Row
 _FEW_COLOURS = 12
 _FEW_CANDIDATES = 100
 _FEW_GUESSES = 20_000
+_FEW_ENTRIES = 5_000_000  # candidates times guesses
 _TOTAL, _WORST = 0, 1
 
 
@@ -26,14 +27,14 @@ def covering(game: Game, goal: Goal | None, consistent: bool, weights: Weights |
     return game if is_wide and (goal or game.goal) == "reveal" else None
 
 
-class Candidates(Sequence[str]):
-    """Those of a position, in the game's order. Each is named only when it is asked for."""
+class PatternCandidates(Sequence[str]):
+    """The candidates of a position, in the game's order. Each is named only when it is asked for."""
 
     def __init__(self, game: PegGame, position: Position) -> None:
         self._game, self._position = game, position
 
     @classmethod
-    def after(cls, game: PegGame, rows: History) -> "Candidates":
+    def after(cls, game: PegGame, rows: History) -> "PatternCandidates":
         """Raises `ContradictionError` if there are none."""
         left = whole = cls(game, Position.whole(game.length, len(game.symbols), game._repeats))
         for at, row in enumerate(rows):
@@ -63,12 +64,18 @@ class Candidates(Sequence[str]):
 
     @property
     def suit_search(self) -> bool:
-        """Whether the exact search is worth trying first. It has more to say, such as the ties."""
-        return self.are_few and self._game.guess_count <= _FEW_GUESSES
+        """Whether the exact search is quick enough to run for many positions."""
+        return self.are_few and self.merit_trial
 
-    def cells(self, guess: str) -> dict[str, "Candidates"]:
+    @property
+    def merit_trial(self) -> bool:
+        """Whether one exact search is worth trying first. It has more to say, such as the ties."""
+        guesses = self._game.guess_count
+        return guesses <= _FEW_GUESSES and len(self) * guesses <= _FEW_ENTRIES
+
+    def cells(self, guess: str) -> dict[str, "PatternCandidates"]:
         cells = self._position.cells(self._row(guess))
-        return {f"{black}A{white}B": Candidates(self._game, cell) for (black, white), cell in cells.items()}
+        return {f"{black}A{white}B": PatternCandidates(self._game, cell) for (black, white), cell in cells.items()}
 
     def best(self, objective: str, first: str | None = None) -> tuple[int, str]:
         """The least total or worst case, and a guess that attains it. Or those of the guess `first`."""
@@ -98,7 +105,7 @@ class Candidates(Sequence[str]):
     def _row(self, guess: str) -> Row:
         return self._game._colours(guess)
 
-    def _narrowed(self, rows: History) -> "Candidates | None":
+    def _narrowed(self, rows: History) -> "PatternCandidates | None":
         left = self
         for guess, reply in rows:
             if (cell := left.cells(guess).get(reply)) is None:

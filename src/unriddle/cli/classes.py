@@ -22,8 +22,9 @@ def classes(
         list[str] | None, typer.Argument(metavar="GUESS[=REPLY]", help="The guesses so far, such as 1122=1A0B.")
     ] = None,
     by: Annotated[
-        Literal["constraint", "colour", "partition"], typer.Option("--by", help="What makes two guesses equivalent.")
-    ] = "constraint",
+        Literal["constraint", "colour", "partition"] | None,
+        typer.Option("--by", help="Default: constraint in a peg game, else partition."),
+    ] = None,
     pair: Annotated[
         tuple[str, str] | None,
         typer.Option("--map", metavar="A B", help="Show the permutation that takes A to B. Exit with 1 if none does."),

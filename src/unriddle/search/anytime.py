@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from unriddle import clock
+from unriddle import clock, limits
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import NotFoundError, TooLargeError
+from unriddle.errors import NotFoundError, TooLargeError, refuted
 from unriddle.search.incumbent import Incumbent
 from unriddle.search.memory import plan
-from unriddle.search.options import MAX_BRANCHING, USUAL_BRANCHING
+from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.request import Request
 from unriddle.search.solution import Solution
@@ -28,8 +28,9 @@ _HOPELESS_FROM = 3 * 10**8  # entries in the table: a quick proof is then unlike
 _SECONDS_PER_ENTRY = 1e-9
 _SECONDS_PER_REPLAY = 4e-5
 _FIRST_PROOF = 120.0  # seconds
+_UNSEEN = 1.0  # seconds that a watched proof may run without an upper bound to show
 _FIRST_ROUND = 20.0
-_HASTY = 1.0
+_HASTY, _WRAP_UP = 1.0, 3.0
 
 Step = Callable[[], "Found | None"]
 
@@ -38,7 +39,7 @@ class Anytime:
     def __init__(self, request: Request) -> None:
         self.request, self.best = request, Incumbent(request)
         self._entries = len(request.problem.candidates) * request.problem.game.guess_count
-        self._branching, self._stride = 2, 0
+        self._branching, self._stride, self._is_proving = 2, 0, False
 
     def run(self, deadline: Deadline) -> Solution:
         """The optimum, or the best by the deadline with a true lower bound. There is always time for one rough tree."""
@@ -59,7 +60,10 @@ class Anytime:
         return self._solution()
 
     def wrap_up(self) -> Solution | None:
-        """The best so far, at once."""
+        """The best so far, within seconds."""
+        if self.request.has_solver and self._is_proving:
+            with suppress(OutOfTimeError):
+                self._take_leader(Deadline.after(_WRAP_UP))
         if self.best.paths is None:
             with suppress(NotFoundError):
                 self._greedy(Deadline.after(_HASTY))
@@ -77,7 +81,7 @@ class Anytime:
         if request.options.objective == "worst-then-average":
             return dataclasses.replace(solution, lower_bound=min(solution.lower_bound, solution.value))
         if solution.value < solution.lower_bound:
-            raise RuntimeError(f"The bound {solution.lower_bound} is above {solution.score}. Please report this.")
+            raise refuted(f"at least {solution.lower_bound}", solution.score)
         return dataclasses.replace(solution, optimal=solution.value == solution.lower_bound)
 
     def _steps(self, deadline: Deadline) -> Iterator[Step]:
@@ -87,6 +91,7 @@ class Anytime:
         is_hopeful = self._entries < _HOPELESS_FROM
         if has_table and options.method == "exact" and is_hopeful:
             request.campaign(deadline)  # builds the table before the proof's share of the time is measured out
+            yield from self._show_upper(deadline)
             yield from self._prove(deadline, min(deadline.left / 3, _FIRST_PROOF))
         if self.best.paths is None:
             yield partial(self._greedy, deadline.within(0.7 * deadline.left))
@@ -113,12 +118,23 @@ class Anytime:
             yield from self._prove(deadline, seconds * proof_share)
             seconds = min(1.5 * seconds, max(deadline.left / 2, 0.5))
 
+    def _show_upper(self, deadline: Deadline) -> Iterator[Step]:
+        """A proof knows no strategy until it has solved an opening, so whoever watches gets a rough one meanwhile."""
+        from unriddle.search.campaign import HEAD_START_FROM
+
+        request = self.request
+        is_late = request.options.objective == "average" and self._entries < HEAD_START_FROM
+        if is_late and request.reporter.is_watched and deadline.left > 10 * _UNSEEN:
+            yield from self._prove(deadline, _UNSEEN)
+            if self.best.paths is None:
+                yield partial(self._greedy, deadline.within(_UNSEEN))
+
     def _greedy(self, deadline: Deadline) -> None:
         self.best.offer(self.request.greedy_paths(self.request.options.heuristic or "entropy", deadline))
 
     def _widen(self, deadline: Deadline) -> "Found | None":
         """Whole trees by ever wider two-phase searches."""
-        while self._branching <= MAX_BRANCHING:
+        while self._branching <= limits.MAX_BRANCHING:
             with suppress(NotFoundError):
                 found = self.request.campaign(deadline).two_phase(self._branching)
                 self.best.offer(found.paths)
@@ -145,12 +161,16 @@ class Anytime:
         request = self.request
         is_average = request.options.objective == "average"
         upper = self.best.total if is_average and self.best.paths is not None else None
-        request.solver.leader = None
+        request.solver.leader, self._is_proving = None, True
         yield lambda: request.campaign(deadline.within(seconds)).exact(upper)
-        # The proof was cut short, but it may have solved an opening that beats every tree so far.
-        if (leader := request.solver.leader) is not None and is_average and request.first is None:
-            campaign = request.campaign_among(deadline, np.array([leader]))
-            yield lambda: self.best.offer(campaign.exact(upper, head_start=False).paths)
+        yield partial(self._take_leader, deadline)
+        self._is_proving = False
+
+    def _take_leader(self, deadline: Deadline) -> None:
+        """A proof that was cut short may have solved an opening that beats every tree so far."""
+        request, leader = self.request, self.request.solver.leader
+        if leader is not None and request.options.objective == "average":
+            self.best.offer(request.campaign_among(deadline, np.array([leader])).exact(head_start=False).paths)
 
 
 def _fits(request: Request) -> bool:

@@ -3,15 +3,17 @@
 import itertools
 from dataclasses import dataclass
 
-from unriddle.errors import NoStrategyError, NotFoundError, within
+import numpy as np
+
+from unriddle.errors import beam_fell_short, cannot_finish
 from unriddle.games.game import Array
 from unriddle.search.context import EVEN, EVERY, FREE, GLANCE, INF, WEIGHTED
 from unriddle.search.options import USUAL_BRANCHING, Options
 from unriddle.search.reporter import Reporter
-from unriddle.search.solver import Beam, Outcome, Solver
+from unriddle.search.solver import Beam, Finding, Solver
 
 _HEAD_START = Beam("entropy", 4, None)
-_HEAD_START_FROM = 10**8  # entries in the table: below that the proof is over before a first tree would help
+HEAD_START_FROM = 10**8  # entries in the table: below that the proof is over before a first tree would help
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,7 @@ class Campaign:
         """`upper` is the total of a strategy that is known already."""
         limit = self._options.max_guesses
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, None).value >= INF:
-            opening = "" if self._options.first is None else f" that opens with {self._options.first}"
-            raise NoStrategyError(f"No strategy{opening} always finishes{within(limit)}.")
+            raise cannot_finish(limit, self._options.first)
         if self._options.objective != "average":
             limit, paths = self._least_limit(None)
             if paths is not None:
@@ -47,20 +48,17 @@ class Campaign:
         budget, entries = INF, len(self._solver.problem.candidates) * self._solver.problem.game.guess_count
         if upper is not None:
             budget = self._budget(upper)
-        elif head_start and entries >= _HEAD_START_FROM and not self._options.without:
+        elif head_start and entries >= HEAD_START_FROM and not self._options.without:
             budget = min(self._least_total(limit, _HEAD_START, INF, paths=False).value + 1, INF)
-        outcome = self._least_total(limit, None, budget)
-        assert outcome.paths is not None
-        return Found(outcome.paths, self._scale * outcome.value, limit, True)
+        finding = self._least_total(limit, None, budget)
+        assert finding.paths is not None
+        return Found(finding.paths, self._scale * finding.value, limit, True)
 
     def two_phase(self, branching: int | None = None) -> Found:
         options, limit = self._options, self._options.max_guesses
         beam = Beam(options.heuristic or "entropy", branching or options.branching or USUAL_BRANCHING, options.depth)
         if (limit is not None or self._solver.problem.has_dead_ends) and self._fit(limit, beam).value >= INF:
-            raise NotFoundError(
-                f"The two-phase search found no strategy that always finishes{within(limit)}. "
-                "There may still be one: raise the branching, or use the exact method."
-            )
+            raise beam_fell_short(limit)
         shallowest = True
         if options.objective != "average":
             limit, paths = self._least_limit(beam)
@@ -68,10 +66,10 @@ class Campaign:
             if paths is not None:
                 return Found(paths, needed, limit, needed == limit)
             shallowest = needed == limit
-        outcome = self._least_total(limit, beam, INF)
-        assert outcome.paths is not None
+        finding = self._least_total(limit, beam, INF)
+        assert finding.paths is not None
         lower = self._glance(self._costing, limit)
-        return Found(outcome.paths, self._scale * lower, limit, shallowest and lower == outcome.value)
+        return Found(finding.paths, self._scale * lower, limit, shallowest and lower == finding.value)
 
     def glance(self) -> None:
         """Report the bound that the root proves without recursion."""
@@ -88,9 +86,11 @@ class Campaign:
     def every(self, total: int, limit: int | None, openings: Array | None) -> Array:
         """The openings that finish within `limit` and, unless the objective is `worst`, within `total`."""
         costing, budget = (FREE, 1) if self._options.objective == "worst" else (self._costing, self._budget(total))
-        guesses = self._solver.search(costing, limit, openings, task=EVERY, budget=budget).guesses
-        assert guesses is not None
-        return guesses
+        finding = self._solver.search(costing, limit, openings, task=EVERY, budget=budget)
+        if finding.guesses is None:  # the cache ruled out every guess before any was listed
+            assert finding.value >= budget
+            return np.zeros(0, np.int64)
+        return finding.guesses
 
     def within(self, total: int, limit: int, openings: Array) -> Found:
         """A strategy for what `every` found, given that `total` is the least."""
@@ -108,7 +108,7 @@ class Campaign:
         """The bound that the root proves without recursion."""
         return self._solver.search(costing, limit, self._openings, task=GLANCE).value
 
-    def _fit(self, limit: int | None, beam: Beam | None, paths: bool = False) -> Outcome:
+    def _fit(self, limit: int | None, beam: Beam | None, paths: bool = False) -> Finding:
         return self._solver.search(FREE, limit, self._openings, beam=beam, paths=paths, watch=self._reporter.tick)
 
     def _least_limit(self, beam: Beam | None) -> tuple[int, Array | None]:
@@ -116,19 +116,19 @@ class Campaign:
         limit, final = 1, self._options.objective == "worst"
         while True:
             self._reporter.narrow("worst", lower=1 if beam else limit)
-            outcome = self._fit(limit, beam, paths=final)
-            if outcome.value < INF:
-                return limit, outcome.paths
+            finding = self._fit(limit, beam, paths=final)
+            if finding.value < INF:
+                return limit, finding.paths
             limit += 1
 
-    def _least_total(self, limit: int | None, beam: Beam | None, budget: int, paths: bool = True) -> Outcome:
+    def _least_total(self, limit: int | None, beam: Beam | None, budget: int, paths: bool = True) -> Finding:
         def watch(lower: int, upper: int | None) -> None:
             self._reporter.narrow("total", 0 if beam else self._scale * lower, upper and self._scale * upper)
             self._reporter.tick()
 
-        outcome = self._solver.search(
+        finding = self._solver.search(
             self._costing, limit, self._openings, beam=beam, budget=budget, paths=paths, watch=watch
         )
-        if outcome.value < INF:
-            watch(outcome.value, outcome.value if outcome.value < budget else None)
-        return outcome
+        if finding.value < INF:
+            watch(finding.value, finding.value if finding.value < budget else None)
+        return finding

@@ -22,11 +22,10 @@ Ranking = Callable[[Batch, Array], Array]
 """For a batch and the members, each guess's score. The least is best."""
 
 _ROUND = 40_000  # guesses that are generated and sorted before the first is tried
-_MOST_DEPTH = 200
 
 
 @dataclass(frozen=True)
-class Task:
+class Aim:
     """What is minimised: the total, or nothing but that the limit is met."""
 
     total: bool
@@ -54,7 +53,7 @@ class Generated:
         self._least_total, self._least_worst = np.array(bounds).T
         self._known: dict[object, tuple[float, bool]] = {}
 
-    def value(self, task: Task, left: float, first: str | None) -> float:
+    def value(self, task: Aim, left: float, first: str | None) -> float:
         members = np.arange(len(self.weights))
         if first is None:
             return self._search(task, members, left, math.inf, 0)
@@ -63,7 +62,7 @@ class Generated:
             total += self._cell_value(task, cell, self._game.surcharge(first, reply), left - 1, math.inf, 1)
         return total
 
-    def tree(self, task: Task, left: float, first: str | None) -> Node | Leaf:
+    def tree(self, task: Aim, left: float, first: str | None) -> Node | Leaf:
         """A strategy for a finite `value`: at each node the first guess that attains it."""
         top: dict[str, Node | Leaf] = {}
         pending = [(top, "", np.arange(len(self.weights)), 0)]
@@ -78,7 +77,7 @@ class Generated:
             pending += [(children, r, cell, depth + 1) for r, cell in sorted(self._cells(guess, members).items())[::-1]]
         return top[""]
 
-    def _choose(self, task: Task, members: Array, left: float, depth: int) -> str:
+    def _choose(self, task: Aim, members: Array, left: float, depth: int) -> str:
         if depth >= limits.MAX_DEPTH:
             raise TooLargeError(f"A strategy for this game runs past {limits.MAX_DEPTH} guesses.")
         is_greedy = task.branching == 1 and left == math.inf
@@ -88,13 +87,15 @@ class Generated:
                 return choice.batch.name(choice.row)
         raise RuntimeError("The search lost a strategy that it had found. Please report this.")
 
-    def _search(self, task: Task, members: Array, left: float, budget: float, depth: int) -> float:
+    def _search(self, task: Aim, members: Array, left: float, budget: float, depth: int) -> float:
         """The least cost if it is below `budget`, otherwise a lower bound of at least `budget`."""
         answers = len(set(self._problem.answers[members].tolist()))
         if self._least_worst[answers] > left:
             return math.inf
-        if depth > _MOST_DEPTH:
-            raise TooLargeError(f"The search of this game runs past {_MOST_DEPTH} guesses. Try a heuristic.")
+        if depth > limits.MAX_GENERATED_DEPTH:
+            raise TooLargeError(
+                f"The search of this game runs past {limits.MAX_GENERATED_DEPTH} guesses. Try a heuristic."
+            )
         weights = self.weights[members]
         if task.branching:  # ties go by the guesses' order, so isomorphic positions may differ
             key: object = task, members.tobytes(), left, depth if task.depth < math.inf else 0
@@ -111,7 +112,7 @@ class Generated:
         self._known[key] = best, best < budget
         return best
 
-    def _try(self, task: Task, members: Array, choice: _Choice, left: float, budget: float, depth: int) -> float:
+    def _try(self, task: Aim, members: Array, choice: _Choice, left: float, budget: float, depth: int) -> float:
         """The guess's cost if it is below `budget`, otherwise something that is not."""
         labels, total = choice.batch.cells[choice.row], choice.bound
         cells = sorted((members[labels == label] for label in np.unique(labels)), key=len, reverse=not task.total)
@@ -122,13 +123,13 @@ class Generated:
                 total = rest + self._search(task, cell, left - 1, budget - rest, depth + 1)
         return total
 
-    def _cell_value(self, task: Task, cell: Array, charge: int, left: float, budget: float, depth: int) -> float:
+    def _cell_value(self, task: Aim, cell: Array, charge: int, left: float, budget: float, depth: int) -> float:
         if not self._is_settled(cell):
             return self._search(task, cell, left, budget, depth)
         return math.inf if charge > left else charge * self._weight(task, cell)
 
     def _choices(
-        self, task: Task, members: Array, left: float, best: Callable[[], float], depth: int
+        self, task: Aim, members: Array, left: float, best: Callable[[], float], depth: int
     ) -> Iterator[_Choice]:
         """The guesses whose bounds are below the best so far, promising ones first, without equivalent ones."""
         self.nodes += 1
@@ -148,7 +149,7 @@ class Generated:
                     yield choice
                 self.deadline.check()
 
-    def _rounds(self, task: Task, members: Array, left: float) -> Iterator[list[tuple[float, _Choice]]]:
+    def _rounds(self, task: Aim, members: Array, left: float) -> Iterator[list[tuple[float, _Choice]]]:
         ranked: list[tuple[float, _Choice]] = []
         generated, splits = 0, False
         for batch in self._game._generate(self._problem.candidates[members], self.weights[members]):
@@ -173,7 +174,7 @@ class Generated:
             raise NoStrategyError(f"No experiment tells these secrets apart, so there is no strategy: {names}.")
         yield sorted(ranked, key=lambda item: item[0])
 
-    def _bounds(self, task: Task, batch: Batch, members: Array, left: float) -> Array:
+    def _bounds(self, task: Aim, batch: Batch, members: Array, left: float) -> Array:
         answers = np.unique(self._problem.answers[members], return_inverse=True)[1]
         order, weights = np.argsort(answers, kind="stable"), self.weights[members] * task.total
         starts = np.flatnonzero(np.diff(answers[order], prepend=-1))
@@ -186,12 +187,12 @@ class Generated:
             late |= np.where(count == 1, charged, self._least_worst[count]) > left - 1
         return np.where(late, math.inf, bounds)
 
-    def _floor(self, task: Task, answers: Array, weight: Array, parent: Array) -> Array:
+    def _floor(self, task: Aim, answers: Array, weight: Array, parent: Array) -> Array:
         """For unsettled cells: every candidate needs a guess, and one for each answer fills a tree at best."""
         floor: Array = weight + task.total * (self._least_total[answers] - answers) * self.weights[parent].min()
         return floor
 
-    def _weight(self, task: Task, members: Array) -> float:
+    def _weight(self, task: Aim, members: Array) -> float:
         return int(self.weights[members].sum()) * task.total
 
     def _is_settled(self, members: Array) -> bool:

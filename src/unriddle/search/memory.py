@@ -31,9 +31,11 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None) -> Plan:
     """Keep the whole process within `memory` where the tables allow it, and the search's own arrays always."""
     otherwise = _OTHERWISE if game._has_average else "Try a smaller game."
     if candidates > limits.MAX_SEARCHED or game.guess_count > limits.MAX_LISTED:
+        is_listed = max(candidates, game.guess_count) <= limits.MAX_LISTED  # the heuristics need a list too
+        heuristics = "Heuristics such as --method entropy take more. " * (is_listed and game._has_average)
         raise TooLargeError(
             f"{game.spec} has {_count(candidates)} secrets and {_count(game.guess_count)} guesses; the exact search "
-            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. {otherwise}"
+            f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}. {heuristics}{game._without_list}"
         )
     available = _available()
     allowed = available if memory is None else min(memory, available)

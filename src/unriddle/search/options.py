@@ -10,6 +10,9 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
+from unriddle.games.lies import NO_AVERAGE
+from unriddle.games.ulam import UlamGame
+from unriddle.games.weights import Weights
 
 Objective: TypeAlias = Literal["average", "worst", "worst-then-average"]
 Heuristic: TypeAlias = Literal["first", "minimax", "expected", "entropy", "parts"]
@@ -24,7 +27,6 @@ Scoring: TypeAlias = Callable[[tuple[int, ...]], float]
 """A heuristic of the user's own. It gets the sizes of a guess's cells, largest first; the least score is played."""
 
 USUAL_BRANCHING = 32
-MAX_BRANCHING = 1024
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Options:
         if self.without and self.method != "exact":
             raise InputError("Pruning rules can be switched off only for the method exact.")
         check_number("The limit on guesses", self.max_guesses, 0)
-        check_number("The branching", self.branching, 1, MAX_BRANCHING)
+        check_number("The branching", self.branching, 1, limits.MAX_BRANCHING)
         check_number("The depth", self.depth, 0)
         check_number("The number of threads", self.threads, 1, limits.MAX_THREADS)
         check_number("The memory limit", self.memory, 1)
@@ -70,6 +72,14 @@ class Options:
 
 def usual_objective(game: Game) -> Objective:
     return "average" if game._has_average else "worst"
+
+
+def check_objective(game: Game, options: Options, weights: Weights | None = None) -> None:
+    """Refuse what only an average needs, for a game that has none."""
+    if not game._has_average and (weights is not None or options.objective != "worst"):
+        is_plain_ulam = isinstance(game, UlamGame) and not game.lies
+        reason = "ulam is solved only for the objective worst." if is_plain_ulam else NO_AVERAGE
+        raise InputError("Weights shape only an average. " * (weights is not None) + reason)
 
 
 def check_choice(what: str, given: object, literal: object) -> None:

@@ -1,10 +1,10 @@
 """Better trees in small steps: one subtree at a time is searched again, more widely, and replaced if that helps."""
 
+from unriddle import limits
 from unriddle.clock import Deadline
 from unriddle.games.game import Array
 from unriddle.search.context import EVEN, WEIGHTED
 from unriddle.search.incumbent import Incumbent
-from unriddle.search.options import MAX_BRANCHING
 from unriddle.search.paths import cells_of, grafted
 from unriddle.search.request import Request
 from unriddle.search.solver import Beam
@@ -15,8 +15,8 @@ class Polish:
         self._request, self._best = request, best
         # From the bottom up, so that each pass finds most of its work in the cache. Small subtrees can afford more.
         self._passes = [
-            (depth, min(width, MAX_BRANCHING))
-            for branching in (2**power for power in range(1, MAX_BRANCHING.bit_length()))
+            (depth, min(width, limits.MAX_BRANCHING))
+            for branching in (2**power for power in range(1, limits.MAX_BRANCHING.bit_length()))
             for depth, width in ((2, branching), (1, branching), (0, branching // 2), (2, 4 * branching))
         ]
         self._cells: list[Array] | None = None

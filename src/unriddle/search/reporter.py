@@ -15,6 +15,10 @@ class Reporter:
         self.on_tick: Callable[[], None] = lambda: None
         self._bounds: dict[Measure, tuple[int, int | None]] = dict.fromkeys(get_args(Measure), (0, None))
 
+    @property
+    def is_watched(self) -> bool:
+        return self._callback is not None
+
     def narrow(self, measure: Measure, lower: int = 0, upper: int | None = None) -> None:
         """From now on `measure` is the one reported."""
         known_lower, known_upper = self._bounds[measure]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from unriddle.clock import Deadline
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, within
+from unriddle.errors import InputError, NotFoundError, cannot_finish, refuted
 from unriddle.games.game import Array
 from unriddle.search.memory import plan
 from unriddle.search.options import Heuristic, Options, Scoring
@@ -95,9 +95,7 @@ class Request:
         solution = self.verified(tree_from_paths(self.problem, found.paths), found.lower, found.proved)
         wrong = solution.value < found.lower or (found.proved and solution.value > found.lower)
         if wrong or solution.worst > (found.max_guesses or solution.worst):
-            raise RuntimeError(
-                f"The search claims {found.lower}, but its tree has {solution.score}. Please report this."
-            )
+            raise refuted(found.lower, solution.score)
         return solution
 
     def greedy(self, heuristic: Heuristic | Scoring, deadline: Deadline) -> Solution:
@@ -132,7 +130,7 @@ class Request:
             tree = Node(self.first, {game.reply(self.first, secret): tree})
         solution = self.verified(tree, 0, True)
         if limit is not None and solution.worst > limit:
-            raise NoStrategyError(f"No strategy always finishes{within(limit)}.")
+            raise cannot_finish(limit, self.options.first)
         return dataclasses.replace(solution, lower_bound=solution.value)
 
     @property

@@ -8,7 +8,7 @@ from unriddle.clock import Deadline
 from unriddle.errors import InputError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, as_goal
-from unriddle.games.lies import NO_AVERAGE, LyingGame
+from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.ulam import UlamGame
 from unriddle.games.weights import Weights, load_weights
@@ -16,7 +16,16 @@ from unriddle.search.anytime import Anytime
 from unriddle.search.lengthy import salvaging, solve_at_length
 from unriddle.search.lies.campaign import LyingCampaign
 from unriddle.search.memory import plan
-from unriddle.search.options import Heuristic, Method, Objective, Options, Pruning, Scoring, usual_objective
+from unriddle.search.options import (
+    Heuristic,
+    Method,
+    Objective,
+    Options,
+    Pruning,
+    Scoring,
+    check_objective,
+    usual_objective,
+)
 from unriddle.search.problem import Problem
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
@@ -65,6 +74,7 @@ def solve(
     options = Options(
         objective, method, max_guesses, first, heuristic, branching, depth, threads, memory, time_limit, without
     )
+    check_objective(game, options, weights)
     deadline = Deadline.after(time_limit)
     has_table = game._has_average and not game._generates
     if (checkpoint is not None or cluster is not None) and (method != "exact" or not has_table):
@@ -72,12 +82,8 @@ def solve(
             "A checkpoint or a cluster needs the method exact, and a game with a table of replies and no lies."
         )
     if isinstance(game, UlamGame):
-        if weights is not None:
-            raise InputError("Weights shape only an average, and ulam is solved for the worst case.")
         return UlamCampaign(game, (), options, progress).solution()
     if isinstance(game, LyingGame):
-        if weights is not None:
-            raise InputError("Weights shape only an average. " + NO_AVERAGE)
         plan(game, game.secret_count, 1, memory)
         campaign = LyingCampaign(game, (), options, progress)
         with salvaging(lambda: campaign.upper is not None, campaign.solution):

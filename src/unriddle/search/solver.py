@@ -35,7 +35,7 @@ class Beam:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Finding:
     value: int
     """Exact if it is below the budget, otherwise a lower bound."""
     paths: Array | None = None
@@ -81,7 +81,7 @@ class Solver:
         paths: bool = False,
         watch: Watcher | None = None,
         part: Part | None = None,
-    ) -> Outcome:
+    ) -> Finding:
         """The least cost within `max_guesses`, if it is below `budget`. Raises `OutOfTimeError` past the deadline.
 
         `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
@@ -91,7 +91,7 @@ class Solver:
         count = len(part.numbers)
         left = count + 1 if max_guesses is None else min(max_guesses + (not self.problem.reveals), count + 1)
         if left < 1 or (openings is not None and not len(openings)):
-            return Outcome(ctx.INF, guesses=np.zeros(0, np.int64))
+            return Finding(ctx.INF, guesses=np.zeros(0, np.int64))
         root = {
             "task": task,
             "costing": costing,
@@ -110,8 +110,8 @@ class Solver:
         while True:
             self.deadline.check()
             self.space.reset(root, rules, openings, part.revealed)
-            if outcome := self._attempt(part.numbers, task, left, budget, paths, watch):
-                return outcome
+            if finding := self._attempt(part.numbers, task, left, budget, paths, watch):
+                return finding
             if self.space.levels > limits.MAX_DEPTH:
                 raise TooLargeError(
                     f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one."
@@ -148,12 +148,12 @@ class Solver:
 
     def _attempt(
         self, numbers: Array, task: int, left: int, budget: int, paths: bool, watch: Watcher | None
-    ) -> Outcome | None:
+    ) -> Finding | None:
         """Every thread runs the whole search, sharing it through the cache. The first to finish has the result,
         unless a strategy is read out, of which each does a part."""
         members = np.sort(numbers)
         contexts, signal = self.space.contexts[: None if len(members) >= _THREADS_FROM else 1], self.space.signal
-        outcomes: list[Outcome] = []
+        findings: list[Finding] = []
         began, nodes_before = clock.now(), self.nodes
         played = self.space.outputs(0, paths)[1]
 
@@ -161,7 +161,7 @@ class Solver:
             pending, _, revealed = self.space.outputs(len(members), False)
             value = engine.run(c, members.copy(), left, budget, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
-                outcomes.append(Outcome(value, None, *_guesses(c, task, budget)))
+                findings.append(Finding(value, None, *_guesses(c, task, budget)))
                 if not paths or value >= budget:
                     stop()
 
@@ -188,9 +188,9 @@ class Solver:
         finally:
             self.seconds += clock.now() - began
         report()
-        if outcomes and paths and outcomes[0].value < budget:
-            return Outcome(outcomes[0].value, played[numbers]) if len(outcomes) == len(contexts) else None
-        return outcomes[0] if outcomes else None
+        if findings and paths and findings[0].value < budget:
+            return Finding(findings[0].value, played[numbers]) if len(findings) == len(contexts) else None
+        return findings[0] if findings else None
 
 
 def _guesses(c: ctx.Context, task: int, budget: int) -> tuple[Array | None, Array | None]:

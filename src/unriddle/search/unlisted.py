@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from unriddle import clock
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import NoStrategyError, NotFoundError, within
-from unriddle.search.generated import Generated, Task
+from unriddle.errors import beam_fell_short, cannot_finish, refuted
+from unriddle.search.generated import Aim, Generated
 from unriddle.search.options import USUAL_BRANCHING, Scoring
 from unriddle.search.rankings import ranking
 from unriddle.search.request import Request
@@ -40,7 +40,7 @@ def _in_time(request: Request, search: Generated, deadline: Deadline) -> Solutio
 
 
 def _greedy(request: Request, search: Generated, method: str | Scoring) -> Solution:
-    tree = search.tree(Task(True, ranking(request.problem, method), branching=1), math.inf, request.first)
+    tree = search.tree(Aim(True, ranking(request.problem, method), branching=1), math.inf, request.first)
     return request.within_limit(request.verified(tree, request.lower_bound, False))
 
 
@@ -51,12 +51,10 @@ def _best(request: Request, search: Generated) -> Solution:
         (None if exact else options.branching or USUAL_BRANCHING),
         math.inf if options.depth is None else options.depth,
     )
-    fitting, summing = Task(False, order, *beam), Task(True, order, *beam)
+    fitting, summing = Aim(False, order, *beam), Aim(True, order, *beam)
     limit = math.inf if options.max_guesses is None else options.max_guesses
     if search.value(fitting, limit, first) == math.inf:
-        if exact:
-            raise NoStrategyError(f"No strategy always finishes{within(limit)}.")
-        raise NotFoundError("The two-phase search found no strategy within the limit. There may still be one.")
+        raise cannot_finish(options.max_guesses, options.first) if exact else beam_fell_short(options.max_guesses)
     if options.objective != "average":
         for limit in itertools.count(1):
             request.reporter.narrow("worst", lower=limit if exact else 1)
@@ -67,5 +65,5 @@ def _best(request: Request, search: Generated) -> Solution:
     lower = value if exact else request.lower_bound
     solution = request.verified(search.tree(task, limit, first), lower, exact)
     if solution.value != value or solution.worst > limit:
-        raise RuntimeError(f"The search claims {value}, but its tree has {solution.score}. Please report this.")
+        raise refuted(value, solution.score)
     return solution

@@ -13,7 +13,6 @@ from unriddle.search import engine
 from unriddle.search.cache import BUCKET_WORDS, IN_USE, double
 from unriddle.search.lanes import LANES, stride_for
 from unriddle.search.memory import Plan
-from unriddle.search.options import MAX_BRANCHING
 from unriddle.search.problem import Problem
 from unriddle.search.ranking import SCORE_UNIT
 from unriddle.search.scan import TALLY_LABELS
@@ -149,7 +148,7 @@ class Workspace:
             tallies=np.zeros((labels + 7 if labels <= TALLY_LABELS else 0, stride), np.uint16),
             by_label=np.zeros(labels, np.int32),
             shares=np.zeros(labels, np.int64),
-            shortlist=np.zeros((MAX_BRANCHING, 3), np.int64),
+            shortlist=np.zeros((limits.MAX_BRANCHING, 3), np.int64),
             hashes=np.zeros(stride, np.uint32),
             slots=np.zeros(4 * stride + 2, np.int32),
         )

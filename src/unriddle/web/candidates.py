@@ -33,7 +33,7 @@ def all_candidates(game: Game, goal: Goal | None = None) -> Candidates:
     if isinstance(game, UlamGame):
         return _Ranges(game, ())
     if covered := patterns.covering(game, goal, False, None):
-        return _Patterns(patterns.Candidates.after(covered, ()))
+        return _Patterns(patterns.PatternCandidates.after(covered, ()))
     numbers = np.arange(len(game.secrets))
     if isinstance(game, LyingGame):
         return _Lying(game, numbers, np.full(len(numbers), game.lies, np.int8))
@@ -88,7 +88,7 @@ class _Lying(Candidates):
 
 @dataclass(frozen=True)
 class _Patterns(Candidates):
-    left: patterns.Candidates
+    left: patterns.PatternCandidates
 
     @property
     def count(self) -> int:

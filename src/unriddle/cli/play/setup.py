@@ -9,7 +9,6 @@ from typing import Any
 import unriddle
 from unriddle import limits
 from unriddle.analysis import patterns
-from unriddle.analysis.advise import check_objective
 from unriddle.analysis.codemakers import random_reply
 from unriddle.analysis.doubts import weigh
 from unriddle.analysis.position import locate, whole_game
@@ -17,7 +16,7 @@ from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLarge
 from unriddle.games.game import Game, Goal, History
 from unriddle.games.lies import LyingGame, without_lies
 from unriddle.games.ulam import UlamGame
-from unriddle.search.options import Options, check_number
+from unriddle.search.options import Options, check_number, check_objective
 
 _SLOW_MOVES = 4
 """The grades share the time limit as if this many moves, at most, needed all of their share."""
@@ -66,7 +65,7 @@ class Setup:
     def candidates(self, history: History) -> Sequence[str]:
         """Those that need fewer lies come first. Raises `ContradictionError` with the diagnosis if there are none."""
         if self._covered:
-            return patterns.Candidates.after(self._covered, history)
+            return patterns.PatternCandidates.after(self._covered, history)
         if isinstance(self.game, LyingGame):
             return [name for layer in weigh(self.game, history).layers() for name in layer.candidates]
         if isinstance(self.game, UlamGame):

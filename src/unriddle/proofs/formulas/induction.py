@@ -44,7 +44,7 @@ class Fit:
         return values
 
 
-class Table:
+class Values:
     """The exact values, by m and pattern. It grows on demand."""
 
     def __init__(self, system: System, repeats: bool, measure: int, say: Say) -> None:
@@ -79,13 +79,13 @@ def differences(points: list[Array]) -> Array:
     return np.array([np.diff(points, j, axis=0)[0] for j in range(len(points))])
 
 
-def fit(table: Table, base: int, period: int) -> Fit:
+def fit(table: Values, base: int, period: int) -> Fit:
     steps = range(table.pegs + 2 if table.measure == TOTAL else 2)
     residues = [differences([table.at(base + residue + k * period) for k in steps]) for residue in range(period)]
     return Fit(base, np.array(residues))
 
 
-def objections(table: Table, formulas: Fit) -> list[str]:
+def objections(table: Values, formulas: Fit) -> list[str]:
     """Where the proof fails. None are found only if the formulas hold for every m from their base on."""
     system, period, start = table.system, formulas.period, formulas.base + table.pegs
     found = [
@@ -109,7 +109,7 @@ def objections(table: Table, formulas: Fit) -> list[str]:
     return found
 
 
-def prove(table: Table) -> tuple[Fit, list[str]]:
+def prove(table: Values) -> tuple[Fit, list[str]]:
     """The first formulas that the induction proves, or else the last tried, with their objections."""
     formulas = fit(table, _BASES[0], 1)
     for base in _BASES:
@@ -122,10 +122,3 @@ def prove(table: Table) -> tuple[Fit, list[str]]:
                     return formulas, []
                 break
     return formulas, objections(table, formulas)
-
-
-def thresholds(table: Table, formulas: Fit) -> Array:
-    """[pattern]: the least m from which its formula holds."""
-    wrong = [(m + 1) * (formulas.at(m) != table.at(m)) for m in range(formulas.base)]
-    least: Array = np.max(wrong, axis=0)
-    return least

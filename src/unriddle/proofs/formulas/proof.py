@@ -4,12 +4,13 @@ import threading
 from functools import cache, cached_property
 
 from unriddle.clock import Notices
+from unriddle.eviction import evict, mark_used
 from unriddle.games.game import Array
 from unriddle.proofs.formulas.catalogue import Catalogue
-from unriddle.proofs.formulas.induction import Table, prove
+from unriddle.proofs.formulas.induction import Values, prove
 from unriddle.proofs.formulas.real import RealGame
 from unriddle.proofs.formulas.shelf import TOTAL
-from unriddle.proofs.formulas.system import System, system_of
+from unriddle.proofs.formulas.system import System, cache_path, system_of
 
 LOCK = threading.RLock()
 """Hold it while using a `Proof`: the kernels share their scratch."""
@@ -18,7 +19,7 @@ LOCK = threading.RLock()
 class Proof:
     def __init__(self, pegs: int, repeats: bool, measure: int) -> None:
         self.catalogue, self.system = _system(pegs, repeats)
-        self.table = Table(self.system, repeats, measure, Notices())
+        self.table = Values(self.system, repeats, measure, Notices())
         self.fit, self.objections = prove(self.table)
         self.real = RealGame(self.catalogue, measure, self.values)
 
@@ -60,4 +61,7 @@ def proof_of(pegs: int, repeats: bool, measure: int) -> Proof:
 @cache
 def _system(pegs: int, repeats: bool) -> tuple[Catalogue, System]:
     catalogue = Catalogue(pegs, repeats)
+    path = cache_path(pegs, repeats)
+    mark_used(path)
+    evict(path.parent, "*.npz")
     return catalogue, system_of(catalogue, Notices())

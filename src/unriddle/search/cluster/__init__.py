@@ -1,1 +1,1 @@
-"""The exact search on a Dask cluster. docs/long.md explains it."""
+"""The exact search on a Dask cluster. docs/search.md explains it."""

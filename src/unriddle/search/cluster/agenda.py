@@ -19,7 +19,9 @@ _NO_GUESSES = np.zeros(0, np.int64)
 
 
 @dataclass(eq=False)
-class Cell:
+class Branch:
+    """The work on one cell of an opening."""
+
     opening: "Opening"
     rows: Array
     lower: int
@@ -58,7 +60,7 @@ class Opening:
     guess: int
     lower: int
     weight: int
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[Branch] = field(default_factory=list)
     """None yet until its turn comes."""
 
     def add_up(self) -> None:
@@ -89,11 +91,11 @@ class Agenda:
     def lower(self) -> int:
         return min((opening.lower for opening in self._openings), default=INF)
 
-    def absorb(self, cell: Cell, places: Array, report: Report) -> None:
+    def absorb(self, cell: Branch, places: Array, report: Report) -> None:
         cell.absorb(places, report)
         self._consider(cell.opening)
 
-    def assign(self, budget: int, worker: str, workers: int) -> tuple[Cell, Array] | None:
+    def assign(self, budget: int, worker: str, workers: int) -> tuple[Branch, Array] | None:
         """The most urgent work that nobody has: a cell, and places among its guesses."""
         for opening in self._openings:
             if opening.lower < min(budget, self.upper) and not opening.cells:
@@ -135,18 +137,18 @@ class Agenda:
         opening.add_up()
         self._consider(opening)
 
-    def _cell(self, opening: Opening, rows: Array) -> Cell:
+    def _cell(self, opening: Opening, rows: Array) -> Branch:
         solver, naming = self._solver, self.naming(opening, rows)
         if naming is not None:
             cost = 0 if not len(naming) else INF if self.limit == 0 else int(self._weights[rows].sum())
-            return Cell(opening, rows, cost, cost)
+            return Branch(opening, rows, cost, cost)
         part = solver.part(rows, [opening.guess])
         if len(rows) >= TASKS_FROM:
             glance = solver.search(self.costing, self.limit, None, task=GLANCE, part=part)
             if glance.guesses is not None and glance.bounds is not None and len(glance.guesses):
-                return Cell(opening, rows, glance.value, INF, glance.guesses, glance.bounds)
+                return Branch(opening, rows, glance.value, INF, glance.guesses, glance.bounds)
         cost = solver.search(self.costing, self.limit, None, part=part).value
-        return Cell(opening, rows, cost, cost)
+        return Branch(opening, rows, cost, cost)
 
     def naming(self, opening: Opening, rows: Array) -> Array | None:
         """For a settled cell, the guess that names its secret, if that is still due. None for any other cell."""

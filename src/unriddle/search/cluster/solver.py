@@ -18,12 +18,12 @@ from unriddle import clock
 from unriddle.games.game import Array
 from unriddle.search import snapshots
 from unriddle.search.cluster import worker
-from unriddle.search.cluster.agenda import Agenda, Cell
-from unriddle.search.cluster.tasks import MOST_NEWS, Report, Task
+from unriddle.search.cluster.agenda import Agenda, Branch
+from unriddle.search.cluster.tasks import MOST_NEWS, Assignment, Report
 from unriddle.search.context import GLANCE, INF, VALUE
 from unriddle.search.options import Options
 from unriddle.search.paths import grafted
-from unriddle.search.solver import Outcome, Solver, Watcher
+from unriddle.search.solver import Finding, Solver, Watcher
 
 _POLL_SECONDS = 0.05
 _SHORTEST_TURN, _LONGEST_TURN = 0.3, 10.0  # seconds of one task
@@ -45,7 +45,7 @@ class ClusterSolver(Solver):
         self.reports: list[tuple[int, float, float]] = []
         """For each task: its opening, its seconds, and those of its slowest guess."""
 
-    def search(self, costing: int, max_guesses: int | None, openings: Array | None, **options: Any) -> Outcome:
+    def search(self, costing: int, max_guesses: int | None, openings: Array | None, **options: Any) -> Finding:
         if options.get("task", VALUE) != VALUE or options.get("beam") or options.get("part"):
             return super().search(costing, max_guesses, openings, **options)
         self._local.deadline = self.deadline
@@ -59,8 +59,8 @@ class ClusterSolver(Solver):
         try:
             self._settle(name, agenda, budget, watch)
             if agenda.upper >= budget:
-                return Outcome(agenda.lower)
-            return Outcome(agenda.upper, self._read_out(name, agenda, watch) if options.get("paths") else None)
+                return Finding(agenda.lower)
+            return Finding(agenda.upper, self._read_out(name, agenda, watch) if options.get("paths") else None)
         finally:
             self.seconds += clock.now() - began
 
@@ -83,7 +83,7 @@ class ClusterSolver(Solver):
         return name
 
     def _settle(self, name: str, agenda: Agenda, budget: int, watch: Watcher | None) -> None:
-        running: dict[Any, tuple[str, Cell, Array]] = {}
+        running: dict[Any, tuple[str, Branch, Array]] = {}
         try:
             while agenda.lower < (best := min(budget, agenda.upper)):
                 for future, (_, cell, _) in list(running.items()):
@@ -139,12 +139,12 @@ class ClusterSolver(Solver):
             paths = grafted(paths, cell.rows, 1, below)
         return paths
 
-    def _task(self, address: str | None, agenda: Agenda, cell: Cell, guesses: Array, budget: int) -> Task:
+    def _task(self, address: str | None, agenda: Agenda, cell: Branch, guesses: Array, budget: int) -> Assignment:
         seconds = min(max((clock.now() - self._began) / 50, _SHORTEST_TURN), _LONGEST_TURN)
         heard, self._heard[address] = self._heard.get(address, -1), next(self._serial)
         unheard = [entries for serial, source, entries in self._news if serial > heard and source != address]
         news = snapshots.largest(np.concatenate([snapshots.NONE, *unheard]), MOST_NEWS)
-        return Task(
+        return Assignment(
             agenda.costing, agenda.limit, cell.opening.guess, cell.rows, guesses, cell.lower, budget, seconds, news
         )
 
@@ -167,7 +167,7 @@ class ClusterSolver(Solver):
             snapshots.sow(self.space.cache, report.news)  # for a checkpoint
         return report
 
-    def _drop(self, future: Any, running: dict[Any, tuple[str, Cell, Array]]) -> None:
+    def _drop(self, future: Any, running: dict[Any, tuple[str, Branch, Array]]) -> None:
         _, cell, places = running.pop(future)
         cell.busy[places] = False
         future.cancel()

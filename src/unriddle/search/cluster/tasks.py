@@ -9,7 +9,7 @@ MOST_NEWS = 1 << 16
 
 
 @dataclass(frozen=True)
-class Task:
+class Assignment:
     """Some second guesses, in one cell of one opening."""
 
     costing: int

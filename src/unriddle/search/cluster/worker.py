@@ -13,7 +13,7 @@ from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.games.game import Array, Goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.search import snapshots
-from unriddle.search.cluster.tasks import MOST_NEWS, Report, Task
+from unriddle.search.cluster.tasks import MOST_NEWS, Assignment, Report
 from unriddle.search.memory import plan
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
@@ -64,7 +64,7 @@ def prepare(name: str) -> None:
         briefing.ready()
 
 
-def perform(name: str, task: Task) -> Report:
+def perform(name: str, task: Assignment) -> Report:
     briefing: Briefing = get_worker().plugins[name]
     with briefing.lock:
         solver = briefing.ready()
@@ -77,7 +77,7 @@ def perform(name: str, task: Task) -> Report:
     return report
 
 
-def _search(solver: Solver, task: Task) -> Report:
+def _search(solver: Solver, task: Assignment) -> Report:
     """A few guesses at a time, so that what is done counts when the time is up."""
     report, part, step = Report(), solver.part(task.rows, [task.opening]), len(task.guesses) if task.reads_out else 1
     budget, nodes, began = task.budget, solver.nodes, time.perf_counter()

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, within
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, refuted, within
 from unriddle.games.game import History
-from unriddle.games.lies import NO_AVERAGE, LyingGame
+from unriddle.games.lies import LyingGame
 from unriddle.search.counting import volume_bound
 from unriddle.search.memory import plan
-from unriddle.search.options import USUAL_BRANCHING, Options
+from unriddle.search.options import USUAL_BRANCHING, Options, check_objective
 from unriddle.search.problem import Problem
 from unriddle.search.reporter import Reporter
 from unriddle.search.solution import Callback, Solution
@@ -21,7 +21,7 @@ from unriddle.strategy.tree import Leaf, Strategy
 from unriddle.strategy.verifier import replay
 
 if TYPE_CHECKING:
-    from unriddle.search.lies.solver import Solver
+    from unriddle.search.lies.solver import LyingSolver
 
 _FIRST_FUEL = 1 << 26  # table entries: a fraction of a second
 _TRUTHFUL_FROM = 1_000  # candidates: from here the engine for true replies is the quicker proof
@@ -33,8 +33,7 @@ class LyingCampaign:
     """The position after `history`, which some secret must fit. Guesses, `max_guesses` too, are counted from there."""
 
     def __init__(self, game: LyingGame, history: History, options: Options, progress: Callback = None) -> None:
-        if options.objective != "worst":
-            raise InputError(NO_AVERAGE)
+        check_objective(game, options)
         if options.method not in ("exact", "two-phase") or options.heuristic or options.depth is not None:
             raise InputError(
                 "With lies the methods are exact and two-phase, and two-phase takes only --branching. "
@@ -56,13 +55,13 @@ class LyingCampaign:
         """That strategy's next guess. Until there is one, the guess that ranks first."""
 
     @cached_property
-    def _solver(self) -> "Solver":
+    def _solver(self) -> "LyingSolver":
         problem = self._truthful
         layout = plan(self.game, len(problem.candidates), 1, self._options.memory)
 
-        from unriddle.search.lies.solver import Solver
+        from unriddle.search.lies.solver import LyingSolver
 
-        solver = Solver(self.game, problem.candidates, self._spare, problem.answers, layout)
+        solver = LyingSolver(self.game, problem.candidates, self._spare, problem.answers, layout)
         solver.tick = self._reporter.tick
         if self._first is not None:
             solver.state["opening"] = problem.game._guess_numbers[self._first]
@@ -103,9 +102,7 @@ class LyingCampaign:
         strategy = Strategy(self.game, "determine", tree)
         score = replay(strategy, None, names, self._history)
         if not self.lower <= score.worst <= self.upper:
-            raise RuntimeError(
-                f"The search claims {self.lower} to {self.upper}, but its tree has {score}. Please report this."
-            )
+            raise refuted(f"{self.lower} to {self.upper}", score)
         nodes = self._solver.nodes if self.upper else 0
         return Solution(strategy, score, "worst", self.lower, score.worst == self.lower, self.seconds, nodes)
 

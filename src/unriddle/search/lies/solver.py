@@ -23,7 +23,7 @@ _BYTES_PER_EDGE = 256  # as Python objects, through verifying and saving
 _NO_TREE = np.zeros(0, np.int32), np.zeros((0, 3), np.int32)
 
 
-class Solver:
+class LyingSolver:
     """Searches one position. `candidates` are secrets of the game, rising, and `spare` has the lies of each."""
 
     def __init__(self, game: LyingGame, candidates: Array, spare: Array, answers: Array, plan: Plan) -> None:

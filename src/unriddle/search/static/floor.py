@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from unriddle.search.static.rules import Rules
+from unriddle.search.static.rules import StaticRules
 
 _MOST_GENERATED = 5_000
 
@@ -28,7 +28,7 @@ def counting_bound(answers: int, width: int, lies: int) -> int:
     return size
 
 
-def unlisted_bound(rules: Rules) -> int:
+def unlisted_bound(rules: StaticRules) -> int:
     """The bound without a table. The other guesses of a set must separate the largest cell of any one of them."""
     game, lies, width = rules.truthful, rules.game.lies, rules.width
     bound = counting_bound(rules.answer_count, width, lies)

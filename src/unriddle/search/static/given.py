@@ -8,7 +8,7 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, misfits, parse_rows, require_replies
 from unriddle.games.load import load_game
-from unriddle.search.static.rules import Rules
+from unriddle.search.static.rules import StaticRules
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Decoding:
 
 def check_static(game: FilePath | Game, guesses: Iterable[str]) -> StaticCheck:
     """Whether the replies to `guesses` identify every secret."""
-    rules = Rules(load_game(game))
+    rules = StaticRules(load_game(game))
     rows = parse_rows(rules.game, guesses)
     for number, (guess, reply) in enumerate(rows, 1):
         if reply is not None:
@@ -61,7 +61,7 @@ def check_static(game: FilePath | Game, guesses: Iterable[str]) -> StaticCheck:
 
 def decode_static(game: FilePath | Game, history: TypedHistory) -> Decoding:
     """The secret that the replies name. Raises `ContradictionError` if none fits with as many lies as are allowed."""
-    rules = Rules(load_game(game))
+    rules = StaticRules(load_game(game))
     game, rows = rules.game, require_replies(parse_rows(rules.game, history))
     missed, readings = misfits(rules.truthful, rows), []
     counts = missed.sum(axis=0)

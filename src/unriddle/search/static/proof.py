@@ -35,7 +35,7 @@ class _Node:
     is_symmetric: bool
 
 
-class Proof:
+class Exhaustion:
     def __init__(self, table: Table, stabiliser: Stabiliser | None, known_pairs: Array) -> None:
         self._table, self._stabiliser = table, stabiliser
         self._all = _pack(np.ones(len(table.columns), bool))

@@ -25,7 +25,7 @@ class Designed(Protocol):
         """Up to `count` random guesses, and [secret, guess]: a number for the reply."""
 
 
-class Rules:
+class StaticRules:
     def __init__(self, game: Game) -> None:
         self.game, self.truthful = game, game.truthful if isinstance(game, LyingGame) else game
         self.need = 2 * game.lies + 1

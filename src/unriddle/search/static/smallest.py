@@ -16,8 +16,8 @@ from unriddle.search.options import Options, check_number
 from unriddle.search.static.floor import counting_bound, unlisted_bound
 from unriddle.search.static.local import LocalSearch
 from unriddle.search.static.pairs import Table
-from unriddle.search.static.proof import Proof
-from unriddle.search.static.rules import Designed, Rules
+from unriddle.search.static.proof import Exhaustion
+from unriddle.search.static.rules import Designed, StaticRules
 from unriddle.search.static.stabiliser import Stabiliser
 
 USUAL_SECONDS = 20.0
@@ -58,7 +58,7 @@ def static(game: FilePath | Game, *, time_limit: float | None = None, seed: int 
     """
     Options(time_limit=time_limit)
     check_number("The seed", seed, 0)
-    rules = Rules(load_game(game))
+    rules = StaticRules(load_game(game))
     search = _Search(rules, clock.Deadline.after(time_limit or USUAL_SECONDS), np.random.default_rng(seed))
     with suppress(clock.OutOfTimeError):
         search.run()
@@ -69,7 +69,7 @@ def static(game: FilePath | Game, *, time_limit: float | None = None, seed: int 
 
 
 class _Search:
-    def __init__(self, rules: Rules, deadline: clock.Deadline, random: np.random.Generator) -> None:
+    def __init__(self, rules: StaticRules, deadline: clock.Deadline, random: np.random.Generator) -> None:
         self._rules, self._deadline, self._random = rules, deadline, random
         self.began, self.found_after = clock.now(), 0.0
         self.best: tuple[str, ...] | None = None if rules.answer_count > 1 else ()
@@ -134,7 +134,7 @@ class _Search:
             told = self._tell(told)
             found = local.improve(chosen, _STEPS, self._deadline) if len(chosen) > 1 else None
             if found is None and self.exhaustive:
-                proof, idle = proof or Proof(table, self._stabiliser(table), local.pairs), idle + 1
+                proof, idle = proof or Exhaustion(table, self._stabiliser(table), local.pairs), idle + 1
                 for _ in range(_NODES * min(idle, _LONGEST_TURN)):
                     self._deadline.check()
                     attempt = attempt or proof.search(self.lower)

@@ -4,15 +4,14 @@ from contextlib import suppress
 
 from unriddle import clock
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, within
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, refuted, within
 from unriddle.games.game import History
-from unriddle.games.lies import NO_AVERAGE
 from unriddle.games.ulam import Counts, UlamGame, common, size
-from unriddle.search.options import Options
+from unriddle.search.options import Options, check_objective
 from unriddle.search.reporter import Reporter
 from unriddle.search.solution import Callback, Solution
 from unriddle.search.ulam.bounds import lower_bound
-from unriddle.search.ulam.solver import FullError, Solver, outcomes
+from unriddle.search.ulam.solver import FullError, UlamSolver, outcomes
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier import replay
 
@@ -23,8 +22,7 @@ class UlamCampaign:
     """The position after `history`, which some number must fit. Questions, `max_guesses` too, count from there."""
 
     def __init__(self, game: UlamGame, history: History, options: Options, progress: Callback = None) -> None:
-        if options.objective != "worst":
-            raise InputError(NO_AVERAGE if game.lies else "ulam is solved only for the objective worst.")
+        check_objective(game, options)
         if options.method != "exact" or options.without:
             raise InputError("ulam has only the method exact, with all its pruning. To cut it short use --time-limit.")
         self._game, self._history, self._limit = game, history, options.max_guesses
@@ -36,7 +34,7 @@ class UlamCampaign:
             if sum(self._counts) > 1:
                 self._first = tuple(size(common(layer, asked)) for layer in layers)
         self._reporter: Reporter = Reporter(progress, lambda: self._solver.nodes)
-        self._solver = Solver(Deadline.after(options.time_limit), self._reporter.tick)
+        self._solver = UlamSolver(Deadline.after(options.time_limit), self._reporter.tick)
         self.lower = 0
         """No strategy finishes in fewer questions."""
         self.seconds = 0.0
@@ -83,9 +81,7 @@ class UlamCampaign:
         strategy = Strategy(self._game, "determine", self._solver.tree(self._counts, self._first))
         score = replay(strategy, history=self._history)
         if not self.lower <= score.worst <= upper:
-            raise RuntimeError(
-                f"The search claims {self.lower} to {upper}, but its tree has {score}. Please report this."
-            )
+            raise refuted(f"{self.lower} to {upper}", score)
         optimal = score.worst == self.lower
         return Solution(strategy, score, "worst", self.lower, optimal, self.seconds, self._solver.nodes)
 

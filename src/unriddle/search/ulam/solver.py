@@ -10,9 +10,10 @@ import math
 from collections.abc import Callable, Iterator
 from operator import add, sub
 
+from unriddle import limits
 from unriddle.clock import Deadline
 from unriddle.errors import TooLargeError
-from unriddle.games.ulam import LAST, MAX_POSITIONS, Counts, spell_counts
+from unriddle.games.ulam import LAST, Counts, spell_counts
 from unriddle.search.ulam.bounds import by_volume, lower_bound, room
 from unriddle.strategy.tree import Leaf, Node
 
@@ -32,7 +33,7 @@ def outcomes(counts: Counts, inside: Counts) -> tuple[Counts, Counts]:
     return tuple(map(add, inside, (0, *outside))), tuple(map(add, outside, (0, *inside)))
 
 
-class Solver:
+class UlamSolver:
     def __init__(self, deadline: Deadline, tick: Callable[[], None]) -> None:
         self._deadline, self._tick = deadline, tick
         self._lower: dict[Counts, int] = {}
@@ -100,9 +101,10 @@ class Solver:
             if sum(counts) < 2:
                 return leaf
             if counts not in built:
-                if len(built) >= MAX_POSITIONS:
+                if len(built) >= limits.MAX_ULAM_POSITIONS:
                     raise TooLargeError(
-                        f"The strategy has more than {MAX_POSITIONS} positions. `advise` plays without storing one."
+                        f"The strategy has more than {limits.MAX_ULAM_POSITIONS} positions. "
+                        "`advise` plays without storing one."
                     )
                 built[counts] = ask(counts, self.question(counts))
             return built[counts]
