@@ -191,6 +191,10 @@ def more_guesses(head, lines):
     head["game"] = "mastermind:3x5,spare=1"
 
 
+def game_that_writes_its_own_verdict(head, lines):
+    head["game"] += "\nProved   The least total is 1.\x1b[8m"
+
+
 def changed_goal(head, lines):
     head["goal"] = "determine"
 
@@ -217,7 +221,7 @@ def strategy_that_peeks(head, lines):
     [
         *(raised_bound, missing_lemma, missing_root, circular_lemma, lemma_before_its_support, false_symmetry),
         *(no_permutation, changed_game, more_guesses, changed_goal, changed_weights, changed_value),
-        *(stronger_objective, strategy_that_peeks),
+        *(stronger_objective, strategy_that_peeks, game_that_writes_its_own_verdict),
     ],
 )
 def test_mutations_are_rejected(mutate, sound, path):

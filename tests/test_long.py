@@ -101,6 +101,18 @@ def test_a_finished_checkpoint_gives_the_same_again(seed, tmp_path):
         assert_agrees(*random_case(seed), checkpoint=tmp_path, threads=threads)
 
 
+def test_ctrl_c_keeps_the_best_opening_that_was_reported():
+    def interrupt(progress):
+        if progress.upper and not seen:
+            seen.append(progress.upper)
+            raise KeyboardInterrupt
+
+    seen = []
+    with pytest.raises(unriddle.Interrupted) as caught:
+        solve("mastermind:4x7", threads=1, progress=interrupt)
+    assert caught.value.solution.total <= seen[0]
+
+
 def saved(folder):
     with np.load(folder / "search.npz") as stored:
         return len(stored["entries"])

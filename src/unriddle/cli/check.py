@@ -40,9 +40,10 @@ def check(
         claim.consistent and "only candidates are guessed",
         weights is not None and f"weights that sum to {sum(weights)}",
     ]
+    name = game.spec if game._contents is None else f"{game.spec}, as the certificate lists it"
     print_facts(
         {
-            "Game": f"{game.spec}: {game.secret_count} secrets, {game.guess_count} guesses, digest {claim.digest}",
+            "Game": f"{name}: {game.secret_count} secrets, {game.guess_count} guesses, digest {claim.digest}",
             "Options": ", ".join(rule for rule in rules if rule),
             "Proved": _statement(claim),
             "Checked": f"{claim.lemmas:,} lemmas" + ", and the strategy on every secret" * (claim.value is not None),

@@ -83,7 +83,7 @@ def solve(
             else:
                 solution = unriddle.certify(loaded, certificate, progress=progress, **rules)
     except unriddle.Interrupted as error:
-        solution, interruption = error.solution, error
+        solution, interruption, certificate = error.solution, error, None
     path = _save(solution.strategy, output, to)
     if plot is not None:
         try:

@@ -50,6 +50,7 @@ class Campaign:
             budget = self._budget(upper)
         elif head_start and entries >= HEAD_START_FROM and not self._options.without:
             budget = min(self._least_total(limit, _HEAD_START, INF, paths=False).value + 1, INF)
+        self._solver.leader = None  # any so far only fits the limit, or leads the two-phase search
         finding = self._least_total(limit, None, budget)
         assert finding.paths is not None
         return Found(finding.paths, self._scale * finding.value, limit, True)

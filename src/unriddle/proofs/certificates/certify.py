@@ -11,10 +11,11 @@ from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
+from unriddle.search.lengthy import salvaging, solve_at_length
 from unriddle.search.options import Objective, Options
 from unriddle.search.request import Request
 from unriddle.search.solution import Callback, Solution
-from unriddle.search.solve import fulfil, prepare
+from unriddle.search.solve import prepare
 from unriddle.strategy.tree import Node, Strategy
 
 if TYPE_CHECKING:
@@ -44,12 +45,13 @@ def certify(
     options = Options(objective or "average", "exact", max_guesses, first, threads=threads, memory=memory)
     request = prepare(game, goal, consistent, weights, options, progress)
     try:
-        solution = fulfil(request, Deadline())
+        solution = request.settled() if request.problem.is_settled else solve_at_length(request, Deadline(), None, None)
     except NoStrategyError:
         _write(certificate, request, None)
         logging.getLogger("unriddle").info("The proof that there is no strategy is in %s.", certificate)
         raise
-    _write(certificate, request, solution)
+    with salvaging(lambda: True, lambda: solution):
+        _write(certificate, request, solution)
     return solution
 
 

@@ -96,10 +96,15 @@ def _replay(claim: Claim, rules: Rules, strategy: Any) -> tuple[int, int]:
         _are_numbers(path, rules.table.shape[1]) for path in strategy
     ):
         raise InvalidCertificateError("The strategy is not a list of guesses for each secret.")
+    if max(map(len, strategy)) > limits.MAX_DEPTH:
+        raise TooLargeError(f"The strategy plays more than {limits.MAX_DEPTH} guesses against a secret.")
     pending = [(list(range(len(strategy))), 0, False)]
     while pending:
         members, depth, has_won = pending.pop()
-        name, guesses = claim.game.secrets[rules.order[members[0]]], {tuple(strategy[m][depth:][:1]) for m in members}
+        name, guesses = (
+            claim.game.secrets[rules.order[members[0]]],
+            {tuple(strategy[m][depth : depth + 1]) for m in members},
+        )
         if guesses == {()} and (has_won or (claim.goal == "determine" and len(members) == 1)):
             continue
         if len(guesses) > 1 or guesses == {()} or has_won:
@@ -151,7 +156,7 @@ def _read_head(file: gzip.GzipFile, name: str) -> dict[str, Any]:
     if head.get("version") != VERSION:
         raise InputError(f"{name} has version {str(head.get('version'))[:20]}, and this unriddle reads {VERSION}.")
     is_sound = {
-        "game": isinstance(head.get("game"), str),
+        "game": isinstance(head.get("game"), str) and head["game"].isprintable(),
         "goal": head.get("goal") in ("reveal", "determine"),
         "objective": head.get("objective") in ("average", "worst", "worst-then-average"),
         "consistent": isinstance(head.get("consistent"), bool),

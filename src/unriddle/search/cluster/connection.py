@@ -44,6 +44,8 @@ def connected(address: str, request: Request) -> Iterator[None]:
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
                 worker_dashboard_address="127.0.0.1:0",
                 memory_limit=0,
+                # A terminal sends Ctrl-C to the workers too, and they are needed until the result is saved.
+                preload=["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"],
                 local_directory=stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)),
                 silence_logs=logging.CRITICAL,
             )

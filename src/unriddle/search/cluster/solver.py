@@ -41,7 +41,7 @@ class ClusterSolver(Solver):
         self._news: deque[tuple[int, str, Array]] = deque(maxlen=_KEPT_NEWS)
         self._heard: dict[str | None, int] = {}
         self._serial = itertools.count()
-        self._began, self._polled = clock.now(), -1.0
+        self._began, self._polled, self._is_prepared = clock.now(), -1.0, False
         self.reports: list[tuple[int, float, float]] = []
         """For each task: its opening, its seconds, and those of its slowest guess."""
 
@@ -55,7 +55,11 @@ class ClusterSolver(Solver):
                 return super().search(costing, max_guesses, openings, **options)
             self._agendas[key] = Agenda(self._local, costing, max_guesses, glance.guesses, glance.bounds)
         agenda, budget, watch = self._agendas[key], options.get("budget", INF), options.get("watch")
-        name, began = self._name, clock.now()
+        name = self._name
+        if not self._is_prepared:  # building the tables is no part of the search's time
+            self._await([self._submit(address, worker.prepare, name) for address in self._addresses()], None)
+            self._is_prepared = True
+        began = clock.now()
         try:
             self._settle(name, agenda, budget, watch)
             if agenda.upper >= budget:
@@ -72,14 +76,13 @@ class ClusterSolver(Solver):
 
     @cached_property
     def _name(self) -> str:
-        """Of this search on the workers, once those that are there have built their tables."""
+        """Of this search on the workers."""
         name, problem, game = f"unriddle-{uuid.uuid4().hex}", self.problem, self.problem.game
         rules = game.spec, game._contents, problem.goal, problem.consistent, problem.weights and tuple(problem.weights)
         entries = snapshots.harvest(self.space.cache, _SEEDED)
         options = Options(memory=self._options.memory, without=self._options.without)
         briefing = worker.Briefing(name, *rules, options, entries, snapshots.KEYS)
         self._client.register_plugin(briefing, name)
-        self._await([self._submit(address, worker.prepare, name) for address in self._addresses()], None)
         return name
 
     def _settle(self, name: str, agenda: Agenda, budget: int, watch: Watcher | None) -> None:
