@@ -1,0 +1,78 @@
+"""Files that a release wrote, which every later one must open. Add to them, and never rewrite one."""
+
+import gzip
+import logging
+import re
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import unriddle
+from unriddle.strategy.notations import NOTATIONS
+
+FIXTURES = Path(__file__).parent / "fixtures"
+# Secrets, total and worst case. With lies there is no total to compare.
+SCORES = {
+    "strategy-1.json": (27, 73, 4),
+    "strategy-2.json": (4, None, 4),
+    "ulam.json": (8, None, 6),
+    "lamps.json": (6, 16, 3),
+    "words.json": (6, 12, 3),
+}
+TWINS = {
+    "strategy.irving": "strategy-1.json",
+    "strategy.huang": "strategy-1.json",
+    "strategy.arai": "strategy-1.json",
+    "strategy.paths": "strategy-1.json",
+    "words.selby": "words.json",
+}
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_a_json_strategy_needs_no_other_file(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = shutil.copy(FIXTURES / name, tmp_path)
+    score, has_lies = unriddle.verify(path), unriddle.load_strategy(path).game.lies
+    assert (score.secrets, None if has_lies else score.total, score.worst) == SCORES[name]
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_notation_holds_the_whole_tree(name):
+    twin = unriddle.load_strategy(FIXTURES / TWINS[name])
+    assert unriddle.load_strategy(FIXTURES / name, twin.game).tree == twin.tree
+
+
+def test_each_notation_that_is_read_has_a_file():
+    kept = {Path(name).suffix[1:] for name in SCORES | TWINS}
+    assert kept == {name for name, notation in NOTATIONS.items() if notation.read}
+
+
+def test_the_game_file_is_that_of_its_strategy():
+    game = unriddle.load_game(str(FIXTURES / "lamps.game"))
+    assert (game.secret_count, game.guess_count) == (6, 15)
+    assert unriddle.verify(FIXTURES / "lamps.json", game=game).total == 16
+
+
+def test_the_equilibrium():
+    assert unriddle.verify_equilibrium(FIXTURES / "equilibrium.json") == Fraction(29, 12)
+
+
+def test_the_certificate():
+    claim = unriddle.check(FIXTURES / "certificate.gz")
+    assert (claim.game.spec, claim.objective, claim.value) == ("mastermind:3x3", "average", 73)
+
+
+def test_the_checkpoint_resumes(tmp_path, caplog):
+    folder = shutil.copytree(FIXTURES / "checkpoint", tmp_path / "checkpoint")
+    with caplog.at_level(logging.INFO, "unriddle"):
+        solution = unriddle.solve("mastermind:3x4", checkpoint=folder)
+    assert (solution.total, solution.optimal) == (206, True)
+    assert re.search(r"Resuming with [1-9]\d* solved positions", caplog.text)
+
+
+def test_no_file_names_a_folder():
+    for path in filter(Path.is_file, FIXTURES.rglob("*")):
+        data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        assert not re.search(rb"/[a-z]{3,}/[a-z]{2,}", data), path.name

@@ -1,0 +1,116 @@
+"""Each command on each family of games: it works, or says why it does not apply. docs/matrix.md says which."""
+
+import functools
+import io
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+import unriddle
+from unriddle.cli import main
+from unriddle.cli.app import app
+
+ROOT = Path(__file__).parent.parent
+COMMAND = typer.main.get_command(app)
+WORDS = "words:answers=words.txt"
+GAMES = {
+    "pegs": "mastermind:2x3",
+    "ab": "ab:2x4",
+    "many colours": "mastermind:1x70",
+    "words": WORDS,
+    "hard words": f"{WORDS},hard=yes",
+    "Fibble": f"{WORDS},fibble=yes",
+    "number": "number:7",
+    "table": "table.csv",
+    ".game": "lamps.game",
+    "catalogue": "coins:4",
+    "lies": "mastermind:2x2,lies=1",
+    "ulam": "ulam:8,lies=1",
+}
+# What is run for each row of the table. The first line decides the entry, and any others must then work.
+LINES = {
+    "info": ["info GAME --json"],
+    "solve": ["solve GAME --json", "solve GAME --objective worst"],
+    "solve --objective average": ["solve GAME --objective average --json"],
+    "solve --method entropy": ["solve GAME --method entropy --json"],
+    "solve --method two-phase": ["solve GAME --method two-phase -k 2 --json"],
+    "solve --method min-fixed": ["solve GAME --method min-fixed --json"],
+    "solve --checkpoint": ["solve GAME --checkpoint saved --json"],
+    "solve --certificate, check": ["solve GAME --certificate proof --json", "check proof --json"],
+    "advise": ["advise GAME --json", "advise GAME ROW"],
+    "grade": ["grade GAME ROW --json", "grade GAME ROW"],
+    "play": ["play GAME --seed 1", "play GAME --devil", "play GAME --as maker", "play GAME --as spectator --seed 1"],
+    "verify": ["verify FILE --json", "verify FILE"],
+    "convert --to json": ["convert FILE -o out.json --json", "verify out.json"],
+    "convert --to paths": ["convert FILE -o out.txt --to paths", "verify out.txt --game GAME"],
+    "convert --to dot": ["convert FILE -o out.dot --json"],
+    "complete": ["complete FILE -o out.json --json"],
+    "duel": ["duel FILE FILE --json", "duel FILE --best-reply --time-limit 0.2"],
+    "codemaker": ["codemaker FILE --json", "codemaker FILE"],
+    "equilibrium": ["equilibrium GAME --time-limit 0.2 --json"],
+    "static": ["static GAME --time-limit 0.2 --json"],
+    "classes": ["classes GAME --json", "classes GAME ROW"],
+    "classes --by constraint": ["classes GAME --by constraint --json"],
+    "puzzle": ["puzzle make GAME --seed 1 --json", "puzzle check GAME ROW"],
+}
+WITHOUT_GAME = {"games", "formula", "serve", "bench", "completion"}
+
+
+@functools.cache
+def documented():
+    lines = (ROOT / "docs" / "matrix.md").read_text().splitlines()
+    head, _, *rows = (
+        [cell.strip() for cell in line.replace("`", "").split("|")[1:-1]] for line in lines if "|" in line
+    )
+    return {(row[0], family): entry for row in rows for family, entry in zip(head[1:], row[1:], strict=True)}
+
+
+@pytest.fixture(scope="module", params=GAMES)
+def family(request, tmp_path_factory):
+    """Its name, a folder with its files, and what stands for each capital word of a line."""
+    folder, spec = tmp_path_factory.mktemp("matrix"), GAMES[request.param]
+    (folder / "words.txt").write_text("bumpy\ndumpy\njumpy\njibed\ncrane\nslate\n")
+    (folder / "table.csv").write_text("secret,red,round\napple,yes,yes\nchili,yes,no\nlime,no,yes\nleek,no,no\n")
+    shutil.copy(ROOT / "examples" / "lamps.game", folder)
+    is_fibble = request.param == "Fibble"  # it has no strategy, so one for the true game is offered in its name
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        solution = unriddle.solve(WORDS if is_fibble else spec)
+        unriddle.save_strategy(solution.strategy, "strategy.json")
+    game, guess = solution.game, solution.first
+    row = "1-4=yes" if request.param == "ulam" else f"{guess}={game.reply(guess, game.secrets[-1])}"
+    words = {"GAME": [spec], "ROW": ["bumpy=YGGGG" if is_fibble else row]}
+    return request.param, folder, words | {"FILE": ["strategy.json", *["--game", spec] * is_fibble]}
+
+
+@pytest.mark.parametrize("command", LINES)
+def test_pair(command, family, capsys, monkeypatch):
+    name, folder, words = family
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(typer.main, "get_command", lambda _: COMMAND)  # building it takes longer than most pairs
+
+    def run(line):
+        monkeypatch.setattr("sys.stdin", io.StringIO("hint\nhelp\n"))
+        return main([part for word in line.split() for part in words.get(word, [word])]), *capsys.readouterr()
+
+    if documented()[command, name] == "no":
+        code, out, err = run(LINES[command][0])
+        assert (code, out) == (2, "")
+        assert re.fullmatch(r"Error: [^\n]+\n", err)
+        assert "--help" not in err and "Cannot read" not in err  # the game is at fault, not the line
+        return
+    assert documented()[command, name] == "yes"
+    for line in LINES[command]:
+        code, out, err = run(line)
+        assert code == 0, (line, err)
+        assert json.loads(out) if "--json" in line else out
+
+
+def test_the_table_has_every_pair():
+    assert list(documented()) == [(command, name) for command in LINES for name in GAMES]
+    run = {line.split()[0] for lines in LINES.values() for line in lines}
+    assert set(COMMAND.commands) - WITHOUT_GAME == run

@@ -1,0 +1,148 @@
+"""The public surface, against its record in surface.txt. A line that is released there must keep working.
+
+After an addition, `python tests/test_surface.py` writes the record again.
+"""
+
+import ast
+import contextlib
+import dataclasses
+import inspect
+import io
+import json
+import os
+import tempfile
+import typing
+from pathlib import Path
+from unittest import mock
+
+import pytest
+import typer
+
+import unriddle
+from unriddle import logic
+from unriddle.cli import main
+from unriddle.cli.app import app
+from unriddle.web import routes
+
+RECORD = Path(__file__).resolve().with_name("surface.txt")
+GAME, LIES = "mastermind:2x3", "mastermind:2x2,lies=1"
+JSON_LINES = [
+    f"solve {GAME} -o s.json --certificate proof",
+    "check proof",
+    "verify s.json",
+    "convert s.json -o s.dot",
+    "complete s.json -o t.json",
+    "duel s.json s.json",
+    "duel s.json --best-reply",
+    "codemaker s.json",
+    f"equilibrium {GAME} -o e.json",
+    "verify e.json",
+    f"advise {GAME} 12=1A0B",
+    f"advise {GAME} 11=0A0B 22=0A0B 33=0A0B",
+    f"advise {LIES} 12=1A0B",
+    f"grade {GAME} 12=1A0B",
+    f"info {GAME}",
+    "games",
+    f"classes {GAME} --map 12 21",
+    f"static {GAME}",
+    f"static {GAME} 11",
+    f"static {LIES} 11=2A0B 11=2A0B 11=0A0B",
+    f"puzzle make {GAME} --seed 1",
+    f"puzzle check {GAME} 12=0A2B",
+    "formula mastermind --pegs 2 --at 5",
+]
+DATA_KEYS = {"distribution", "cells", "colours", "volumes", "earlier"}
+"""Their own keys depend on the game."""
+
+
+def parameters(function):
+    def plain(parameter):
+        default = parameter.default
+        is_literal = default is parameter.empty or isinstance(default, str | int | float | tuple | None)
+        return parameter.replace(annotation=parameter.empty, default=default if is_literal else ...)
+
+    found = inspect.signature(function).parameters
+    return str(inspect.Signature([plain(each) for name, each in found.items() if name != "self"]))
+
+
+def names():
+    for module in unriddle, logic:
+        for name in module.__all__:
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            if inspect.isfunction(value):
+                yield path + parameters(value)
+            elif inspect.isclass(value):
+                yield from members(path, value)
+            elif typing.get_origin(value) is typing.Literal:
+                yield f"{path} = {' | '.join(typing.get_args(value))}"
+            else:
+                yield path
+
+
+def members(path, kind):
+    own = [base for base in kind.__mro__ if base.__module__.startswith("unriddle")]
+    is_built = not dataclasses.is_dataclass(kind) and "__init__" in vars(kind)
+    yield path + (parameters(kind.__init__) if is_built else "")
+    # A dataclass's fields come in the order of its parameters.
+    held = [name for base in reversed(own) for name in inspect.get_annotations(base)]
+    rest = sorted({name for base in own for name in vars(base)})
+    for name in dict.fromkeys(name for name in held + rest if not name.startswith("_")):
+        value = getattr(kind, name, None)
+        yield f"{path}.{name}" + (parameters(value) if inspect.isroutine(value) else "")
+
+
+def literals(hint):
+    return [hint] if isinstance(hint, str) else [word for part in typing.get_args(hint) for word in literals(part)]
+
+
+def flags(command=None, path="unriddle"):
+    command = command or typer.main.get_command(app)
+    hints = typing.get_type_hints(inspect.unwrap(command.callback))
+    for parameter in command.params:
+        spellings, choices = [*parameter.opts, *parameter.secondary_opts], literals(hints.get(parameter.name))
+        yield f"{path} {'/'.join(spellings)} {'|'.join(choices)}".rstrip()
+    for name, each in sorted(getattr(command, "commands", {}).items()):
+        yield from flags(each, f"{path} {name}")
+
+
+def keys_of(value, path=""):
+    for item in value if isinstance(value, list) else ():
+        yield from keys_of(item, f"{path}[]")
+    for key, item in value.items() if isinstance(value, dict) else ():
+        yield f"{path}.{key}"
+        if key not in DATA_KEYS:
+            yield from keys_of(item, f"{path}.{key}")
+
+
+def keys():
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for line in JSON_LINES:
+            with contextlib.redirect_stdout(io.StringIO()) as out, mock.patch.dict(os.environ, UNRIDDLE_CACHE=folder):
+                main([*line.split(), "--json"])
+            yield from (f"{line}: {key}" for key in sorted(set(keys_of(json.loads(out.getvalue())))))
+
+
+def paths():
+    with mock.patch.object(routes, "guarded", lambda bare: bare):
+        for route in routes.application(mock.Mock()).routes:
+            yield f"{'POST' if 'POST' in getattr(route, 'methods', ()) else 'GET'} {route.path}"
+
+
+SECTIONS = {"Names": names, "Flags": flags, "JSON keys": keys, "Routes": paths}
+
+
+@pytest.mark.parametrize("title", SECTIONS)
+def test_the_surface_is_as_recorded(title):
+    sections = [part.strip().split("\n") for part in RECORD.read_text().split("\n\n")]
+    recorded = {heading: lines for heading, *lines in sections}
+    assert list(SECTIONS[title]()) == recorded[f"# {title}"]
+
+
+def test_type_checkers_see_the_same_names():
+    nodes = ast.walk(ast.parse(Path(unriddle.__file__).read_text()))
+    seen = {a.asname: node.module for node in nodes if isinstance(node, ast.ImportFrom) for a in node.names if a.asname}
+    assert seen == {name: f"unriddle.{home}" for name, home in unriddle._HOMES.items()}
+
+
+if __name__ == "__main__":
+    RECORD.write_text("\n".join("\n".join([f"# {title}", *lines(), ""]) for title, lines in SECTIONS.items()))
