@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, refuted, within
+from unriddle.errors import InputError, NotFoundError, cannot_finish, refuted, within
 from unriddle.games.game import History
 from unriddle.games.lies import LyingGame
 from unriddle.search.counting import volume_bound
@@ -145,8 +145,7 @@ class LyingCampaign:
         self.lower, limit = max(self.lower, lower), self._options.max_guesses
         self._reporter.narrow("worst", self.lower)
         if limit is not None and self.lower > limit:
-            opening = "" if self._first is None else f" that opens with {self._first}"
-            raise NoStrategyError(f"No strategy{opening} always finishes{within(limit)}.")
+            raise cannot_finish(limit, self._first)
 
     def _bound_by_truth(self, deadline: Deadline) -> None:
         """The top layer's worst case without lies, and two more for each lie: see `engine.py`."""
