@@ -271,4 +271,4 @@ def _explained(action: str, path: FilePath) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"Cannot {action} {path}. {error.strerror or error}.") from None
+        raise InputError(f"Cannot {action} {os.fspath(path)[:500]}. {error.strerror or error}.") from None

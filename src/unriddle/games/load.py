@@ -39,7 +39,7 @@ def _load_truthful(spec: str) -> Game:
     if reader := _file_reader(spec):
         return reader(spec, None)
     if re.fullmatch(r"[^:,]*\.[a-z]{3,7}", spec, re.IGNORECASE):
-        raise InputError(f"{spec} is not a game. Use a .game, .csv or .tsv file, or words:answers=FILE.")
+        raise InputError(f"{spec[:200]} is not a game. Use a .game, .csv or .tsv file, or words:answers=FILE.")
     parsed = Spec.parse(spec)
     if parsed.family not in _FAMILIES:
         raise unknown("game", parsed.family, _FAMILIES)

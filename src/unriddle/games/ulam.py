@@ -15,7 +15,6 @@ Ranges: TypeAlias = list[range]
 Counts: TypeAlias = tuple[int, ...]
 """[layer]: how many numbers. Layer i holds those that contradict i replies."""
 
-MAX_POSITIONS = limits.MAX_ULAM_POSITIONS
 LAST = "the number left"
 """The answer of every leaf, since a position on counts stands for many sets of numbers."""
 
