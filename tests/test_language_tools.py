@@ -63,8 +63,7 @@ def test_weights_name_secrets_by_their_variables(tmp_path):
 def test_classes_and_puzzles():
     game = unriddle.load_game(LAMPS)
     assert unriddle.classes(game, [("12", "broken")], by="partition").count == 2
-    with pytest.raises(InputError, match="by partition"):
-        unriddle.classes(game)
+    assert unriddle.classes(game).count == unriddle.classes(game, by="partition").count
     puzzle = unriddle.make_puzzle(game, seed=1)
     assert len(unriddle.check_puzzle(game, puzzle.clues).answers) == 1
 
