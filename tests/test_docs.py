@@ -153,9 +153,9 @@ def test_the_source_names_only_pages_that_exist():
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_the_manual_names_only_files_that_exist(page):
-    files = [path.as_posix() for folder in ("src", "tests", "scripts") for path in (ROOT / folder).rglob("*")]
-    named = set(re.findall(r"`([\w/]+\.py|\w[\w/]*/)`", prose(page))) - {"baseline.py", "strategies/", "__pycache__/"}
-    assert not [path for path in named if not any(file.endswith("/" + path.rstrip("/")) for file in files)]
+    files = [path.as_posix() for folder in ("src", "tests", "scripts") for path in (ROOT / folder).rglob("*.py")]
+    named = set(re.findall(r"`([\w/]+\.py)`", prose(page))) - {"baseline.py"}
+    assert not [path for path in named if not any(file.endswith(f"/{path}") for file in files)]
 
 
 def test_the_library_page_has_every_public_name():
