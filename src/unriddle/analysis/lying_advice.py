@@ -2,14 +2,16 @@
 
 import dataclasses
 
+from unriddle import limits
 from unriddle.analysis import fibble, lies
 from unriddle.analysis.advice import Advice, largest_first
 from unriddle.analysis.doubts import Evidence, weigh
-from unriddle.analysis.position import reached
+from unriddle.analysis.position import reached, read_rows
 from unriddle.clock import Deadline
 from unriddle.games.fibble import FibbleGame
 from unriddle.games.history import TypedHistory
 from unriddle.games.lies import LyingGame
+from unriddle.search import memory
 from unriddle.search.options import Options
 from unriddle.search.solution import Callback
 from unriddle.strategy.tree import Strategy
@@ -19,8 +21,10 @@ from unriddle.strategy.verifier import replay
 def with_lies(
     game: LyingGame, history: TypedHistory, options: Options, plan: Strategy | None, cache: bool, progress: Callback
 ) -> Advice:
-    evidence = weigh(game, history)
-    rows, limit = evidence.history, options.max_guesses
+    rows, limit = read_rows(game, history), options.max_guesses
+    if plan is None and len(rows) <= game.lies and game.secret_count > limits.MAX_SEARCHED:
+        memory.plan(game, game.secret_count, 1, options.memory)  # every secret still fits: refuse before naming them
+    evidence = weigh(game, rows)
     if evidence.is_over:
         return _doubtful(evidence, None)
     if plan and options.first is None and (node := reached(plan, rows)):

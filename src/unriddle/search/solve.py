@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from unriddle import limits
 from unriddle.clock import Deadline
 from unriddle.errors import InputError
 from unriddle.files import FilePath
@@ -104,6 +105,8 @@ def prepare(
     game._check_size(options.method)
     if options.method in ("exact", "two-phase") and options.time_limit is None and not game._generates:
         plan(game, game.secret_count, options.thread_count, options.memory)  # refuse before anything is listed
+    if not game._generates and game.guess_count > limits.MAX_LISTED:
+        _ = game.guesses  # refuses, before the secrets are listed in vain
     candidates = np.arange(len(game.secrets))
     return Request(Problem(game, goal, consistent, candidates, load_weights(game, weights)), options, progress)
 
