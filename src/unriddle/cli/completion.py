@@ -60,9 +60,9 @@ def completion(
 
     \b
     Example:
+      unriddle completion fish | source     # in ~/.config/fish/config.fish
       eval "$(unriddle completion bash)"    # in ~/.bashrc
       eval "$(unriddle completion zsh)"     # in ~/.zshrc
-      unriddle completion fish | source     # in ~/.config/fish/config.fish
     """
     if line is None:
         print(_SCRIPTS[shell])
