@@ -39,8 +39,9 @@ def compare(random, spec, rules, objective, goal, names):
 
 @pytest.mark.parametrize("names", [names for names in SUBSETS if "consistent" not in names], ids="-".join)
 @pytest.mark.parametrize("objective", OBJECTIVES)
-def test_tables(tmp_path, objective, names):
-    for seed, shape in itertools.product(range(3), SHAPES):
+@pytest.mark.parametrize("seeds", [(0, 1), pytest.param((2,), marks=pytest.mark.slow)], ids=["few", "more"])
+def test_tables(tmp_path, objective, names, seeds):
+    for seed, shape in itertools.product(seeds, SHAPES):
         random = Random(f"{seed} {shape} {objective} {names}")
         spec, rules = random_table(random, tmp_path / "table.csv", *shape, separable=seed > 0 or shape[0] > 16)
         compare(random, spec, rules, objective, "determine", names)

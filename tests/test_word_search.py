@@ -19,9 +19,17 @@ def compare(folder, seed, kind, objective, goal, names, **size):
     check_against_brute_force(random, *random_word_game(random, folder, kind, **size), objective, goal, names)
 
 
+@pytest.mark.parametrize(("objective", "goal", "names"), COMBINATIONS)
+def test_agrees_with_brute_force(tmp_path, objective, goal, names):
+    lengths = Random(f"{objective} {goal} {names}").choice([SHORT, LONG])
+    for seed, kind in enumerate(KINDS):
+        compare(tmp_path, seed, kind, objective, goal, names, lengths=lengths, most_secrets=11)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("lengths", [SHORT, LONG], ids=["short", "long"])
 @pytest.mark.parametrize(("objective", "goal", "names"), COMBINATIONS)
-def test_agrees_with_brute_force(tmp_path, objective, goal, names, lengths):
+def test_agrees_with_brute_force_on_more_lists(tmp_path, objective, goal, names, lengths):
     for seed, kind in enumerate([*KINDS, "hard"]):
         compare(tmp_path, seed, kind, objective, goal, names, lengths=lengths)
 
