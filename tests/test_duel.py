@@ -39,7 +39,7 @@ def best_margin(rules, goal, weights, rival):
     return Fraction(best(tuple(rules.secrets), 0), sum(weights.values()) ** 2)
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", [*range(27), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(27, 80))])
 def test_best_reply_agrees_with_brute_force(seed, tmp_path):
     random = Random(seed)
     if seed % 4:

@@ -13,7 +13,7 @@ from unriddle.games.logic import game as logic_game
 SAMPLES = Path(__file__).parents[2] / "shared" / "data" / "games"
 
 
-@pytest.mark.parametrize("seed", [*range(50), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(50, 300))])
+@pytest.mark.parametrize("seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(20, 300))])
 def test_agrees_with_brute_force(seed, tmp_path, monkeypatch):
     twin, path = random_game(Random(seed)), tmp_path / "random.game"
     path.write_text(twin.text)
