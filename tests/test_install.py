@@ -1,0 +1,140 @@
+"""The wheel, as a user gets it: outside the checkout, with only the dependencies that it declares."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import httpx
+import pytest
+from packaging.requirements import Requirement
+
+ROOT = Path(__file__).parent.parent
+LAUNCHER = """
+import sys
+from importlib.metadata import distribution
+sys.exit(distribution("unriddle").entry_points["unriddle"].load()())
+"""
+
+
+def needs(distribution, found):
+    """The distributions that an installer would bring with it."""
+    for requirement in map(Requirement, distribution.requires or ()):
+        if requirement.name not in found and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
+            found[requirement.name] = metadata.distribution(requirement.name)
+            needs(found[requirement.name], found)
+    return found
+
+
+def install(wheel, folder, without=()):
+    """An environment that links to the dependencies of this one, so nothing is downloaded. Returns the command."""
+    venv.create(folder, symlinks=True)
+    site = Path(sysconfig.get_path("purelib", "venv", vars={"base": str(folder)}))
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    for name, distribution in needs(metadata.PathDistribution(next(site.glob("*.dist-info"))), {}).items():
+        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+            if name not in without and not (site / top).exists():
+                (site / top).symlink_to(distribution.locate_file(top))
+    return [folder / "bin" / "python", "-I", "-c", LAUNCHER]
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def command(wheel, tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("environment"))
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    """Outside the checkout, with folders for results that even root cannot make."""
+    monkeypatch.chdir(tmp_path)
+    Path("file").touch()
+    for name in "UNRIDDLE_CACHE", "XDG_DATA_HOME":
+        monkeypatch.setenv(name, str(tmp_path / "file" / "folder"))
+
+
+def run(command, *arguments):
+    return subprocess.run([*command, *arguments], capture_output=True, text=True)
+
+
+def answer(command, *arguments):
+    done = run(command, *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def check_commands(command):
+    assert answer(command, "solve", "mastermind:3x3")["total"] == 73
+    assert answer(command, "advise", "mastermind", "1234=1A1B", "1356=2A0B")["candidates"] == 19
+    assert answer(command, "solve", "coins:4", "--objective", "worst")["worst"] == 3
+    with subprocess.Popen(
+        [*command, "serve", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
+                assert client.get(re.search(r'src="([^"]+\.js)"', client.get("/").text)[1]).status_code == 200
+                assert client.get("/api/examples").json()["examples"]
+                job = client.post("/api/jobs", json={"game": "mastermind:2x2"}).json()
+                while job["state"] == "running":
+                    time.sleep(0.05)
+                    job = client.get(f"/api/jobs/{job['id']}").json()
+                assert job["result"]["total"] == 8
+        finally:
+            server.terminate()
+
+
+def test_the_wheel_holds_every_file_of_the_package(wheel):
+    source = ROOT / "src"
+    wanted = {path for path in source.rglob("*") if path.is_file() and "__pycache__" not in path.parts}
+    with zipfile.ZipFile(wheel) as archive:
+        assert {source / name for name in archive.namelist() if ".dist-info/" not in name} == wanted
+
+
+def test_the_wheel_runs_and_leaves_its_own_folder_alone(command):
+    def contents():
+        package = next(command[0].parent.parent.glob("lib/*/site-packages/unriddle"))
+        return {path for path in package.rglob("*") if path.suffix != ".pyc" and path.is_file()}
+
+    before = contents()
+    check_commands(command)
+    assert contents() == before
+
+
+@pytest.mark.parametrize(("extra", "value"), [("plot", "picture.svg"), ("cluster", "local")])
+def test_a_missing_extra_is_named(command, extra, value):
+    done = run(command, "solve", "mastermind:3x3", f"--{extra}", value)
+    assert done.returncode == 2 and f"pip install 'unriddle[{extra}]'" in done.stderr
+
+
+def test_advice_goes_on_without_the_model_counter(wheel, tmp_path):
+    done = run(install(wheel, tmp_path / "bare", without=["pyganak"]), "advise", "bags:40", "--json")
+    assert done.returncode == 0 and json.loads(done.stdout)["guess"]
+    assert done.stderr.count("pip install pyganak") == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_pip_installs_it(source, wheel, tmp_path):
+    """Needs a package index."""
+    if source == "git" and not (shutil.which("git") and (ROOT / ".git").exists()):
+        pytest.skip("this is no clone")
+    venv.create(tmp_path / "clean", with_pip=True, symlinks=True)
+    programs = tmp_path / "clean" / "bin"
+    target = wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
+    subprocess.run([programs / "pip", "install", "--quiet", target], check=True)
+    check_commands([programs / "unriddle"])

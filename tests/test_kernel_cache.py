@@ -1,0 +1,155 @@
+"""Upgrades never run stale kernels. A toy package stands in for the real kernels, which take a minute to compile."""
+
+import importlib
+import os
+import subprocess
+import sys
+
+import pytest
+
+import unriddle
+from unriddle import kernel_cache
+
+MODULES = {
+    "toy_origin": "BASE = 1\nUNUSED = 0",
+    "toy_plain": """
+from typing import NamedTuple
+from unriddle.toy_origin import BASE
+STEP = 10 * BASE
+OFFSET = 100
+class Pair(NamedTuple):
+    left: int
+    right: int
+""",
+    "toy_callee": """
+from unriddle.jit import kernel
+from unriddle.toy_plain import STEP
+@kernel
+def step(x):
+    return x + STEP
+""",
+    "toy": """
+from unriddle import toy_plain
+from unriddle.jit import entry
+from unriddle.toy_callee import step
+@entry
+def run(pair):
+    return step(pair.left) + toy_plain.OFFSET
+""",
+}
+
+
+class Toy:
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.cache = folder, folder / "cache" / "kernels"
+        for name, text in MODULES.items():
+            (folder / f"{name}.py").write_text(text)
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder / "cache"))
+        monkeypatch.setattr(unriddle, "__path__", [*unriddle.__path__, str(folder)])
+        monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def edit(self, name, old, new):
+        path = self.folder / f"{name}.py"
+        path.write_text(path.read_text().replace(old, new))
+
+    def forget(self):
+        for name in MODULES:
+            sys.modules.pop(f"unriddle.{name}", None)
+            vars(unriddle).pop(name, None)
+            kernel_cache._sources.pop(f"unriddle.{name}", None)
+        kernel_cache.note_sources.cache_clear()
+
+    def start(self):
+        """As a new process would."""
+        self.forget()
+        return importlib.import_module("unriddle.toy")
+
+    def run(self, module=None):
+        """The result, and whether it took compiling."""
+        module = module or self.start()
+        return module.run(module.toy_plain.Pair(1, 2)), bool(module.run.stats.cache_misses)
+
+
+@pytest.fixture
+def toy(tmp_path, monkeypatch):
+    toy = Toy(tmp_path, monkeypatch)
+    yield toy
+    toy.forget()
+
+
+@pytest.mark.parametrize(
+    ("module", "old", "new", "expected"),
+    [
+        ("toy_origin", "UNUSED = 0", "UNUSED = 1", (111, False)),
+        ("toy_origin", "BASE = 1", "BASE = 2", (121, True)),
+        ("toy_plain", "OFFSET = 100", "OFFSET = 200", (211, True)),
+        ("toy_plain", "left: int\n    right", "right: int\n    left", (112, True)),
+        ("toy_callee", "x + STEP", "x - STEP", (91, True)),
+        ("toy", "pair.left", "pair.right", (112, True)),
+    ],
+    ids=["nothing used", "derived constant", "module's attribute", "fields", "callee", "kernel"],
+)
+def test_an_upgrade_recompiles_what_it_changes(toy, module, old, new, expected):
+    assert toy.run() == (111, True)
+    toy.edit(module, old, new)
+    assert toy.run() == expected
+
+
+def test_a_process_from_before_an_upgrade_leaves_nothing_stale(toy):
+    old = toy.start()
+    toy.edit("toy_callee", "x + STEP", "x - STEP")
+    assert toy.run(old) == (111, True)
+    assert toy.run() == (91, True)
+
+
+def test_a_damaged_file_is_replaced(toy):
+    toy.run()
+    [path] = toy.cache.iterdir()
+    path.write_bytes(path.read_bytes()[:-9])
+    assert [toy.run(), toy.run()] == [(111, True), (111, False)]
+
+
+def test_what_has_long_been_unused_is_removed(toy):
+    toy.run()
+    [used] = toy.cache.iterdir()
+    stale, folder, foreign = toy.cache / "old.kernel", toy.cache / "0123456789abcdef", toy.cache / "notes.txt"
+    (folder / "inner").mkdir(parents=True)
+    for path in used, stale, folder, foreign:
+        path.touch()
+        os.utime(path, (0, 0))
+    toy.run()
+    toy.edit("toy_origin", "BASE = 1", "BASE = 2")
+    toy.run()
+    assert [path.exists() for path in (used, stale, folder, foreign)] == [True, False, False, True]
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_only_a_private_folder_stands_in_for_an_unwritable_cache(toy, monkeypatch, caplog, is_private):
+    (toy.folder / "cache").touch()
+    monkeypatch.setattr("tempfile.tempdir", str(toy.folder))
+    kernel_cache._warn_unsaved.cache_clear()
+    if not is_private:
+        spare = toy.folder / f"unriddle-kernels-{os.getuid()}"
+        spare.mkdir()
+        spare.chmod(0o777)
+    assert [toy.run(), toy.run()] == [(111, True), (111, not is_private)]
+    assert caplog.text.count("NUMBA_CACHE_DIR") == (not is_private)
+
+
+def test_two_processes_compile_a_kernel_once(toy):
+    program = f"""
+import unriddle
+unriddle.__path__.append({str(toy.folder)!r})
+from unriddle import toy
+print(flush=True)
+input()
+print(toy.run(toy.toy_plain.Pair(1, 2)), len(toy.run.stats.cache_misses))
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    processes = [subprocess.Popen([sys.executable, "-c", program], **pipes) for _ in range(2)]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    assert sorted(process.communicate()[0] for process in processes) == ["111 0\n", "111 1\n"]
+    assert [path.suffix for path in toy.cache.iterdir()] == [".kernel"]
