@@ -31,7 +31,8 @@ def bench(
         float, typer.Option("--peer-seconds", metavar="S", min=0, help="Give up on mmstrat after this long.")
     ] = 300,
     wordle: Annotated[
-        str, typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.")
+        str,
+        typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.", show_default=False),
     ] = "../shared/data/wordle",
     as_json: options.JsonOption = False,
 ) -> None:
