@@ -19,7 +19,7 @@ from unriddle.search.cluster import agenda
 from unriddle.search.incumbent import Incumbent
 from unriddle.search.options import Options
 from unriddle.search.paths import tree_from_paths
-from unriddle.search.polish import Polish
+from unriddle.search.polish import Polish, squeezed
 from unriddle.search.solve import prepare
 
 
@@ -66,6 +66,13 @@ def test_polishing_improves_in_steps():
     Polish(request, best).run(Deadline())
     assert totals == sorted(totals, reverse=True) and len(set(totals)) > 5
     assert request.verified(tree_from_paths(request.problem, best.paths), 0, False).total == best.total == 854
+
+
+def test_squeezing_reaches_the_least_worst_case_and_no_further():
+    request = prepare(unriddle.load_game("mastermind"), None, False, None, Options(), None)
+    paths = squeezed(request, request.greedy_paths("entropy", Deadline()), 5, 8)
+    assert request.verified(tree_from_paths(request.problem, paths), 0, False).worst == 5
+    assert squeezed(request, paths, 4, 8) is None
 
 
 def test_the_lower_bound_rises_in_steps(monkeypatch):

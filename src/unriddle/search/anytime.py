@@ -107,10 +107,12 @@ class Anytime:
         from unriddle.search.polish import Polish
 
         polish, seconds = Polish(request, self.best), min(deadline.left / 4, _FIRST_ROUND)
-        proof_share = 0.7 if is_hopeful else 0.5 if options.time_limit is None else 0.1
+        proof_share = 0.7 if is_hopeful else 0.1 if options.time_limit and options.objective == "average" else 0.5
         while deadline.left > 0:
             share = seconds * (1 - proof_share)
-            if options.objective != "average" or self.best.paths is None:
+            if options.objective == "worst" and self.best.paths is not None:
+                yield partial(self._shorten, deadline.within(share))
+            elif options.objective != "average" or self.best.paths is None:
                 yield partial(self._widen, deadline.within(share))
             else:
                 yield partial(polish.run, deadline.within(0.6 * share))
@@ -131,6 +133,19 @@ class Anytime:
 
     def _greedy(self, deadline: Deadline) -> None:
         self.best.offer(self.request.greedy_paths(self.request.options.heuristic or "entropy", deadline))
+
+    def _shorten(self, deadline: Deadline) -> None:
+        """One guess fewer than the best tree is the likeliest limit to be met, and a hopeless one is slow to fail."""
+        from unriddle.search.polish import squeezed
+
+        self.request.solver.deadline = deadline
+        while self._branching <= limits.MAX_BRANCHING and self.best.worst > self.request.lower_bound:
+            assert self.best.paths is not None
+            paths = squeezed(self.request, self.best.paths, self.best.worst - 1, self._branching)
+            if paths is None:
+                self._branching *= 2
+            else:
+                self.best.offer(paths)
 
     def _widen(self, deadline: Deadline) -> "Found | None":
         """Whole trees by ever wider two-phase searches."""

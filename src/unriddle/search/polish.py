@@ -3,7 +3,7 @@
 from unriddle import limits
 from unriddle.clock import Deadline
 from unriddle.games.game import Array
-from unriddle.search.context import EVEN, WEIGHTED
+from unriddle.search.context import EVEN, FREE, WEIGHTED
 from unriddle.search.incumbent import Incumbent
 from unriddle.search.paths import cells_of, grafted
 from unriddle.search.request import Request
@@ -56,3 +56,17 @@ class Polish:
         )
         if outcome.paths is not None:
             self._best.offer(grafted(paths, rows, depth, outcome.paths))
+
+
+def squeezed(request: Request, paths: Array, limit: int, branching: int) -> Array | None:
+    """`paths` within `limit` guesses, if two-phase searches of the subtrees that are too deep can achieve that."""
+    solver, beam = request.solver, Beam("entropy", branching, None)
+    for depth in range(min(2, limit), -1, -1):
+        for rows in cells_of(request.problem, paths, depth):
+            if (paths[rows, limit:] >= 0).any() and len(set(request.problem.answers[rows].tolist())) > 1:
+                part, openings = solver.part(rows, paths[rows[0], :depth]), None if depth else request.openings
+                below = solver.search(
+                    FREE, limit - depth, openings, beam=beam, paths=True, watch=request.reporter.tick, part=part
+                ).paths
+                paths = paths if below is None else grafted(paths, rows, depth, below)
+    return None if (paths[:, limit:] >= 0).any() else paths
