@@ -12,7 +12,7 @@ import unriddle
 from unriddle import InputError, TooLargeError, formula, solve
 from unriddle.cli import main
 from unriddle.proofs.formulas import induction, system
-from unriddle.proofs.formulas.catalogue import Catalogue
+from unriddle.proofs.formulas.inventory import Inventory
 from unriddle.proofs.formulas.proof import proof_of
 from unriddle.proofs.formulas.shelf import TOTAL, WORST
 
@@ -134,14 +134,14 @@ def test_a_dropped_case_fails_the_proof(measure):
 
 
 def test_the_system_is_cached_and_damage_is_repaired(monkeypatch):
-    made = system.system_of(Catalogue(2, True), str)
+    made = system.system_of(Inventory(2, True), str)
     path = system.cache_path(2, True)
     with monkeypatch.context() as patched:
         patched.setattr(system, "generate", None)
-        catalogue = Catalogue(2, True)
-        assert all(map(np.array_equal, system.system_of(catalogue, str), made)) and catalogue.pattern_count == 6
+        inventory = Inventory(2, True)
+        assert all(map(np.array_equal, system.system_of(inventory, str), made)) and inventory.pattern_count == 6
     path.write_bytes(path.read_bytes()[:500])
-    assert all(map(np.array_equal, system.system_of(Catalogue(2, True), str), made))
+    assert all(map(np.array_equal, system.system_of(Inventory(2, True), str), made))
 
 
 def test_equations_are_peczarskis():

@@ -112,10 +112,10 @@ def equations(family: str, pegs: int, *, objective: Literal["average", "worst"] 
     """Each pattern as a line of text, and below it an equation for each of its questions."""
     family = check_request(family, pegs, objective)
 
-    from unriddle.proofs.formulas.catalogue import Catalogue
+    from unriddle.proofs.formulas.inventory import Inventory
     from unriddle.proofs.formulas.listing import lines
 
-    return lines(Catalogue(pegs, family == "mastermind"), _MEASURES.index(objective))
+    return lines(Inventory(pegs, family == "mastermind"), _MEASURES.index(objective))
 
 
 def check_request(family: str, pegs: int, objective: str) -> str:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from unriddle.games.game import Array
-from unriddle.proofs.formulas.catalogue import Catalogue
+from unriddle.proofs.formulas.inventory import Inventory
 from unriddle.proofs.formulas.position import ANY, Position, Row
 from unriddle.proofs.formulas.proof import LOCK, proof_of
 from unriddle.proofs.formulas.real import RealGame
@@ -16,7 +16,7 @@ from unriddle.proofs.formulas.system import cache_path
 def value(position: Position, measure: int) -> int:
     with LOCK:
         real = _real(position, measure)
-        return real.value(real.catalogue.form_of(_encode(real, position)), position.m, position.colours)
+        return real.value(real.inventory.form_of(_encode(real, position)), position.m, position.colours)
 
 
 def value_after(position: Position, guess: Row, measure: int) -> int:
@@ -33,9 +33,9 @@ def best_guess(position: Position, measure: int) -> tuple[int, Row]:
     with LOCK:
         real = _real(position, measure)
         clauses = _encode(real, position)
-        splits = real.catalogue.split(clauses, len(explicit), normal=False)
+        splits = real.inventory.split(clauses, len(explicit), normal=False)
         least, row = real.best(clauses, len(explicit), splits, position.m, position.colours)
-        (question,) = real.catalogue.decode(splits.questions[row : row + 1])
+        (question,) = real.inventory.decode(splits.questions[row : row + 1])
     names, dead = [*explicit, *islice(position.fresh(), position.pegs)], position.dead()
     if position.repeats and EXTRA in question:  # one dead colour serves for every peg
         dead = iter([next(dead)] * position.pegs)
@@ -44,7 +44,7 @@ def best_guess(position: Position, measure: int) -> tuple[int, Row]:
 
 def _encode(real: RealGame, position: Position) -> Array:
     names = {colour: name for name, colour in enumerate(position.explicit)} | {ANY: STAR}
-    return real.catalogue.encode(tuple(names[colour] for colour in clause) for clause in position.clauses)
+    return real.inventory.encode(tuple(names[colour] for colour in clause) for clause in position.clauses)
 
 
 def _real(position: Position, measure: int) -> RealGame:
@@ -57,7 +57,7 @@ def _real(position: Position, measure: int) -> RealGame:
 @cache
 def _finite(pegs: int, repeats: bool, measure: int) -> RealGame:
     """It waits for no system: what has no star never asks for the value of a pattern."""
-    return RealGame(Catalogue(pegs, repeats), measure, lambda m: proof_of(pegs, repeats, measure).values(m))
+    return RealGame(Inventory(pegs, repeats), measure, lambda m: proof_of(pegs, repeats, measure).values(m))
 
 
 @cache

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from unriddle.clock import Notices
 from unriddle.eviction import evict, mark_used
 from unriddle.games.game import Array
-from unriddle.proofs.formulas.catalogue import Catalogue
 from unriddle.proofs.formulas.induction import Values, prove
+from unriddle.proofs.formulas.inventory import Inventory
 from unriddle.proofs.formulas.real import RealGame
 from unriddle.proofs.formulas.shelf import TOTAL
 from unriddle.proofs.formulas.system import System, cache_path, system_of
@@ -18,10 +18,10 @@ LOCK = threading.RLock()
 
 class Proof:
     def __init__(self, pegs: int, repeats: bool, measure: int) -> None:
-        self.catalogue, self.system = _system(pegs, repeats)
+        self.inventory, self.system = _system(pegs, repeats)
         self.table = Values(self.system, repeats, measure, Notices())
         self.fit, self.objections = prove(self.table)
-        self.real = RealGame(self.catalogue, measure, self.values)
+        self.real = RealGame(self.inventory, measure, self.values)
 
     def values(self, m: int) -> Array:
         """[pattern]: its exact value with the additional colour."""
@@ -37,9 +37,9 @@ class Proof:
         the strategy stays optimal. For the worst case, each line of play grows by the slope of the pattern where it
         leaves those positions, and `real_objections` checks that none is steeper than the whole game's.
         """
-        catalogue, fit = self.catalogue, self.fit
-        explicit = int(catalogue.forms["colours"][catalogue.shelf.patterns[: catalogue.pattern_count]].max())
-        return fit.base + 2 * catalogue.pegs + fit.period * (fit.degree + 1) + explicit + catalogue.ample
+        inventory, fit = self.inventory, self.fit
+        explicit = int(inventory.forms["colours"][inventory.shelf.patterns[: inventory.pattern_count]].max())
+        return fit.base + 2 * inventory.pegs + fit.period * (fit.degree + 1) + explicit + inventory.ample
 
     def real_objections(self) -> list[str]:
         found = [
@@ -59,9 +59,9 @@ def proof_of(pegs: int, repeats: bool, measure: int) -> Proof:
 
 
 @cache
-def _system(pegs: int, repeats: bool) -> tuple[Catalogue, System]:
-    catalogue = Catalogue(pegs, repeats)
+def _system(pegs: int, repeats: bool) -> tuple[Inventory, System]:
+    inventory = Inventory(pegs, repeats)
     path = cache_path(pegs, repeats)
     mark_used(path)
     evict(path.parent, "*.npz")
-    return catalogue, system_of(catalogue, Notices())
+    return inventory, system_of(inventory, Notices())

@@ -11,49 +11,49 @@ from functools import cache
 import numpy as np
 
 from unriddle.games.game import Array
-from unriddle.proofs.formulas.catalogue import Catalogue, Splits
 from unriddle.proofs.formulas.induction import fillings
+from unriddle.proofs.formulas.inventory import Inventory, Splits
 from unriddle.proofs.formulas.shelf import TOTAL
 
 
 class RealGame:
-    def __init__(self, catalogue: Catalogue, measure: int, values: Callable[[int], Array]) -> None:
+    def __init__(self, inventory: Inventory, measure: int, values: Callable[[int], Array]) -> None:
         """`values(m)` has the value of each pattern with the additional colour."""
-        self.catalogue, self._measure, self._values = catalogue, measure, values
-        self._splits = cache(catalogue.split_form)
+        self.inventory, self._measure, self._values = inventory, measure, values
+        self._splits = cache(inventory.split_form)
         self._known: dict[tuple[int, int, int], int] = {}
 
     def whole(self, colours: int) -> int:
-        return self.value(self.catalogue.pattern(0), colours, colours)
+        return self.value(self.inventory.pattern(0), colours, colours)
 
     def value(self, form: int, m: int, colours: int) -> int:
         """Of a form with m colours in a star, in a game of `colours`."""
-        catalogue = self.catalogue
-        number, explicit = int(catalogue.forms[form]["number"]), int(catalogue.forms[form]["colours"])
+        inventory = self.inventory
+        number, explicit = int(inventory.forms[form]["number"]), int(inventory.forms[form]["colours"])
         if number < 0:
-            finite = catalogue.form_of(catalogue.clauses(form), colours - explicit)
-            return int(catalogue.finite_costs([finite], self._measure)[0])
+            finite = inventory.form_of(inventory.clauses(form), colours - explicit)
+            return int(inventory.finite_costs([finite], self._measure)[0])
         bound = int(self._values(m)[number])
-        if not bound or colours - explicit - m >= catalogue.ample:
+        if not bound or colours - explicit - m >= inventory.ample:
             return bound
         if (key := (form, m, colours)) not in self._known:
-            self._known[key] = self.best(catalogue.clauses(form), explicit, self._splits(form), m, colours)[0]
+            self._known[key] = self.best(inventory.clauses(form), explicit, self._splits(form), m, colours)[0]
         return self._known[key]
 
     def best(self, clauses: Array, explicit: int, splits: Splits, m: int, colours: int) -> tuple[int, int]:
         """The value of a position, and the row of a question that attains it. Ties go to one that can win."""
-        catalogue = self.catalogue
+        inventory = self.inventory
         size = self.size(clauses, m)
-        is_whole = (catalogue.forms["size"][splits.cells] == len(clauses)).any(axis=1) & (splits.fresh == 0)
-        legal = (splits.fresh <= m) & (catalogue.shelf.extras[splits.questions] <= colours - explicit - m) & ~is_whole
-        numbers, costs = catalogue.forms["number"][splits.cells], catalogue.finite_costs(splits.cells, self._measure)
-        for fresh in range(min(m, catalogue.pegs) + 1):
+        is_whole = (inventory.forms["size"][splits.cells] == len(clauses)).any(axis=1) & (splits.fresh == 0)
+        legal = (splits.fresh <= m) & (inventory.shelf.extras[splits.questions] <= colours - explicit - m) & ~is_whole
+        numbers, costs = inventory.forms["number"][splits.cells], inventory.finite_costs(splits.cells, self._measure)
+        for fresh in range(min(m, inventory.pegs) + 1):
             chosen = (numbers >= 0) & (splits.fresh == fresh)[:, None]
             if chosen.any():
                 costs[chosen] = self._values(m - fresh)[numbers[chosen]]
         bounds = size + costs.sum(axis=1) if self._measure == TOTAL else 1 + costs.max(axis=1)
         best = np.inf, -1
-        for row in np.lexsort((~catalogue.can_win(clauses, explicit, splits.questions), bounds)).tolist():
+        for row in np.lexsort((~inventory.can_win(clauses, explicit, splits.questions), bounds)).tolist():
             if bounds[row] >= best[0]:
                 break
             if legal[row]:
@@ -66,5 +66,5 @@ class RealGame:
         return size + sum(below) if self._measure == TOTAL else 1 + max(below, default=0)
 
     def size(self, clauses: Array, m: int) -> int:
-        catalogue = self.catalogue
-        return int(catalogue.stars(clauses) @ fillings(catalogue.pegs, catalogue.repeats, m))
+        inventory = self.inventory
+        return int(inventory.stars(clauses) @ fillings(inventory.pegs, inventory.repeats, m))

@@ -13,7 +13,7 @@ import numpy as np
 from unriddle import files
 from unriddle.errors import InputError
 from unriddle.games.game import Array
-from unriddle.proofs.formulas.catalogue import Catalogue
+from unriddle.proofs.formulas.inventory import Inventory
 from unriddle.proofs.formulas.shelf import TOTAL, WORST
 
 Say = Callable[[str], None]
@@ -40,21 +40,21 @@ class System(NamedTuple):
     finite: Array  # int16[equation, measure]: what the cells without a star cost
 
 
-def system_of(catalogue: Catalogue, say: Say) -> System:
-    """From the user's cache if it is there. A new `catalogue` is left with every pattern, under the same numbers."""
-    path = cache_path(catalogue.pegs, catalogue.repeats)
+def system_of(inventory: Inventory, say: Say) -> System:
+    """From the user's cache if it is there. A new `inventory` is left with every pattern, under the same numbers."""
+    path = cache_path(inventory.pegs, inventory.repeats)
     try:
         with np.load(path, allow_pickle=False) as stored:
             system = System(*(stored[name] for name in System._fields))
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        system = generate(catalogue, say)
+        system = generate(inventory, say)
         with suppress(OSError, InputError):
             path.parent.mkdir(parents=True, exist_ok=True)
             with files.writing(path) as file:
                 np.savez(file, **system._asdict())
     else:
         for clauses in np.split(system.clauses, system.clause_ends[:-1]):
-            catalogue.form_of(clauses)
+            inventory.form_of(clauses)
     return system
 
 
@@ -65,21 +65,21 @@ def cache_path(pegs: int, repeats: bool) -> Path:
 @functools.cache
 def _digest() -> str:
     """Of the code that makes the system, so that no upgrade reads a stale one."""
-    names = "shelf", "forms", "finite", "splitting", "catalogue", "system"
+    names = "shelf", "forms", "finite", "splitting", "inventory", "system"
     return hashlib.sha256(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in names)).hexdigest()[
         :12
     ]
 
 
-def generate(catalogue: Catalogue, say: Say) -> System:
+def generate(inventory: Inventory, say: Say) -> System:
     equations: list[tuple[Array, Array, Array]] = []
-    generated, widest = 0, catalogue.pegs * (catalogue.pegs + 1) // 2  # the replies that leave room for a star
-    while (number := len(equations)) < catalogue.pattern_count:
-        say(f"Pattern {number:,} of {catalogue.pattern_count:,} so far, {generated:,} equations")
-        splits = catalogue.split_form(catalogue.pattern(number))
+    generated, widest = 0, inventory.pegs * (inventory.pegs + 1) // 2  # the replies that leave room for a star
+    while (number := len(equations)) < inventory.pattern_count:
+        say(f"Pattern {number:,} of {inventory.pattern_count:,} so far, {generated:,} equations")
+        splits = inventory.split_form(inventory.pattern(number))
         generated += len(splits.questions)
-        children = -np.sort(-catalogue.forms["number"][splits.cells], axis=1)[:, :widest]
-        totals, worsts = (catalogue.finite_costs(splits.cells, measure) for measure in (TOTAL, WORST))
+        children = -np.sort(-inventory.forms["number"][splits.cells], axis=1)[:, :widest]
+        totals, worsts = (inventory.finite_costs(splits.cells, measure) for measure in (TOTAL, WORST))
         useful = (splits.fresh > 0) | (children != number).all(axis=1)
         keys = np.column_stack([splits.fresh, children])[useful]
         order = np.lexsort(keys.T)
@@ -87,12 +87,12 @@ def generate(catalogue: Catalogue, say: Say) -> System:
         firsts = np.flatnonzero(np.r_[True, (keys[1:] != keys[:-1]).any(axis=1)])
         least = np.minimum.reduceat(finite, firsts)
         equations.append((keys[firsts, 0].astype(np.uint8), keys[firsts, 1:].astype(np.int16), least.astype(np.int16)))
-    patterns = [catalogue.clauses(catalogue.pattern(number)) for number in range(len(equations))]
+    patterns = [inventory.clauses(inventory.pattern(number)) for number in range(len(equations))]
     return System(
         np.array([generated]),
         np.concatenate(patterns),
         np.cumsum([len(clauses) for clauses in patterns]),
-        np.array([catalogue.stars(clauses) for clauses in patterns]),
+        np.array([inventory.stars(clauses) for clauses in patterns]),
         np.cumsum([0, *(len(fresh) for fresh, _, _ in equations)]),
         *map(np.concatenate, zip(*equations, strict=True)),
     )

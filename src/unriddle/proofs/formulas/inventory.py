@@ -25,7 +25,7 @@ class Splits:
     """[question, label]: the form that a reply leaves. The win has no column."""
 
 
-class Catalogue:
+class Inventory:
     """The forms of one game. Pattern 0 is the whole game."""
 
     def __init__(self, pegs: int, repeats: bool) -> None:
