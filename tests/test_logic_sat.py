@@ -11,9 +11,9 @@ from random_logic import random_game
 import unriddle
 from unriddle import limits
 from unriddle.cli.dispatch import dispatch
+from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import ContradictionError, NoStrategyError, TooLargeError
 from unriddle.games.logic.reasoner import SatReasoner
-from unriddle.games.reasoner import Deadline, UndecidedError
 
 
 @pytest.fixture
@@ -120,8 +120,8 @@ def test_a_check_without_time_is_unknown(capsys):
 
 
 def test_a_count_without_time_is_undecided():
-    with pytest.raises(UndecidedError):
-        SatReasoner(unriddle.load_game("bags:40")).count((), Deadline(0))
+    with pytest.raises(OutOfTimeError):
+        SatReasoner(unriddle.load_game("bags:40")).count((), Deadline.after(0))
 
 
 def test_advice_counts_and_invents_nothing(capsys):

@@ -35,7 +35,7 @@ def resume() -> None:
 
 
 class OutOfTimeError(Exception):
-    """Ends one step of a search. It never reaches the user."""
+    """Ends one step of a search or a query. It never reaches the user."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,9 @@ class Deadline:
 
     def within(self, seconds: float) -> "Deadline":
         return Deadline(min(self.at, now() + seconds))
+
+    def share(self, part: float) -> "Deadline":
+        return self.within(part * self.left)
 
     def check(self) -> None:
         if self.left <= 0:

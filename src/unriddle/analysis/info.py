@@ -8,11 +8,12 @@ import numpy as np
 
 from unriddle.analysis.unlisted import lower_bounds
 from unriddle.analysis.volumes import reply_volumes
+from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.lies import without_lies
 from unriddle.games.load import load_game
-from unriddle.games.reasoner import Counterexample, Deadline, Reasoner, UndecidedError
+from unriddle.games.reasoner import Counterexample, Reasoner
 from unriddle.games.ulam import UlamGame
 from unriddle.search.counting import counting_bounds, volume_bound
 from unriddle.search.problem import Problem
@@ -88,15 +89,15 @@ def _listed(game: Game, goal: Goal) -> tuple[Info, int]:
 
 def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, seconds: float) -> tuple[Info, int]:
     """With a lower bound on the number of answers."""
-    secrets, guesses, deadline = game.secret_count, game.guess_count, Deadline(seconds)
+    secrets, guesses, deadline = game.secret_count, game.guess_count, Deadline.after(seconds)
     answers, well_formed, counterexample, confused = 1, None, None, None
-    with suppress(UndecidedError):
+    with suppress(OutOfTimeError):
         answers = secrets if reasoner.asks_all else reasoner.count_answers((), deadline.share(0.3))
-    with suppress(UndecidedError):
+    with suppress(OutOfTimeError):
         counterexample = reasoner.counterexample(deadline.share(0.6))
         well_formed = counterexample is None
     # Scoring a guess may yet find the fault that the check had no time for.
-    with suppress(UndecidedError, InputError):
+    with suppress(OutOfTimeError, InputError):
         if counterexample is None:
             pair = reasoner.confused(deadline)
             confused = [list(pair)] if pair else []

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from unriddle.analysis.advice import Advice
+from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Suspect
 from unriddle.games.game import Game, History
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
-from unriddle.games.reasoner import Deadline, Reasoner, UndecidedError
+from unriddle.games.reasoner import Reasoner
 from unriddle.search.counting import counting_bounds
 from unriddle.search.options import Options
 
@@ -32,8 +33,8 @@ class Outlook:
 
 def look_ahead(game: Game, reasoner: Reasoner, history: History, first: str | None, seconds: float | None) -> Outlook:
     try:
-        return _look_ahead(game, reasoner, history, first, Deadline(min(seconds or _MOST_SECONDS, _MOST_SECONDS)))
-    except UndecidedError:
+        return _look_ahead(game, reasoner, history, first, Deadline.after(min(seconds or _MOST_SECONDS, _MOST_SECONDS)))
+    except OutOfTimeError:
         raise NotFoundError("The time ran out before a useful question was found. Raise --time-limit.") from None
 
 
@@ -48,9 +49,9 @@ def _look_ahead(game: Game, reasoner: Reasoner, history: History, first: str | N
     if not witnesses:
         raise _contradiction(reasoner, history, deadline)
     names, count = None, None
-    with suppress(UndecidedError):
+    with suppress(OutOfTimeError):
         names = reasoner.candidates(history, _MOST_NAMED, deadline.share(0.2))
-    with suppress(UndecidedError):
+    with suppress(OutOfTimeError):
         count = len(names) if names else reasoner.count(history, deadline.share(0.5))
     if len(witnesses) == 1:
         return Outlook(count, tuple(names or ()), None, game.answer(witnesses[0]))
@@ -65,7 +66,7 @@ def _look_ahead(game: Game, reasoner: Reasoner, history: History, first: str | N
     if names:
         cells = dict(Counter(game.reply(guess, name) for name in names).most_common())
     elif count:
-        with suppress(UndecidedError):
+        with suppress(OutOfTimeError):
             answers = count if reasoner.asks_all else reasoner.count_answers(history, deadline)
             cells = _cells(reasoner, history, guess, deadline)
     return Outlook(count, tuple(names or ()), guess, None, lower_bounds(game, count or len(seen), answers), cells)
@@ -84,7 +85,7 @@ def _contradiction(reasoner: Reasoner, history: History, deadline: Deadline) -> 
             if cells := _cells(reasoner, [*history[:at], *history[at + 1 :]], guess, deadline):
                 suspects.append(Suspect(at + 1, sum(cells.values()), tuple(cells)))
                 lines.append(f"Row {at + 1} may be wrong: the reply to {guess} could be {', '.join(cells)}.")
-    except UndecidedError:
+    except OutOfTimeError:
         lines.append("The time ran out before every row was checked.")
     return ContradictionError("\n".join(lines), suspects)
 

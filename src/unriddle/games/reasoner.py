@@ -1,29 +1,10 @@
 """What a game that is given by formulas can find out without listing its secrets or guesses."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-
-class UndecidedError(Exception):
-    """The time ran out. Callers say that the answer is unknown."""
-
-
-class Deadline:
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
-
-    @property
-    def left(self) -> float:
-        return max(self._end - time.monotonic(), 0.0)
-
-    def share(self, part: float) -> "Deadline":
-        return Deadline(self.left * part)
-
-    def check(self) -> None:
-        if not self.left:
-            raise UndecidedError
+from unriddle.clock import Deadline
 
 
 @dataclass(frozen=True)
@@ -39,7 +20,7 @@ Rows = Sequence[tuple[str, str]]
 
 
 class Reasoner(Protocol):
-    """A method that takes a deadline may raise `UndecidedError`."""
+    """A method that takes a deadline may raise `OutOfTimeError`. The answer is then unknown."""
 
     @property
     def is_listed(self) -> bool:

@@ -94,7 +94,7 @@ class Anytime:
             yield from self._show_upper(deadline)
             yield from self._prove(deadline, min(deadline.left / 3, _FIRST_PROOF))
         if self.best.paths is None:
-            yield partial(self._greedy, deadline.within(0.7 * deadline.left))
+            yield partial(self._greedy, deadline.share(0.7))
         if not has_table or deadline.left <= 0:
             return
         yield lambda: request.campaign(deadline).glance()

@@ -32,7 +32,7 @@ def solve_unlisted(request: Request, deadline: Deadline) -> Solution:
 
 def _in_time(request: Request, search: Generated, deadline: Deadline) -> Solution:
     """The heuristic's tree is always finished, so the search leaves it a share of the time."""
-    search.deadline = deadline.within(0.7 * deadline.left)
+    search.deadline = deadline.share(0.7)
     with suppress(OutOfTimeError):
         return _best(request, search)
     search.deadline = Deadline()

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
+from unriddle.clock import Deadline
 from unriddle.games.game import History
 from unriddle.games.logic.game import LogicGame
 from unriddle.games.logic.reasoner import SatReasoner
-from unriddle.games.reasoner import Deadline
 
 
 class _TwinReasoner(SatReasoner):

@@ -8,9 +8,9 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
+from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import TooLargeError
 from unriddle.games.logic.cnf import Clauses
-from unriddle.games.reasoner import Deadline, UndecidedError
 
 _PROGRAM = """
 import json, sys, pyganak
@@ -27,14 +27,14 @@ def count_models(clauses: Clauses, counted: Sequence[int], deadline: Deadline) -
     """The number of ways to set the variables `counted` that extend to a model."""
     deadline.check()
     if not _is_installed():
-        raise UndecidedError  # as when time runs out: callers go on without the count if they can
+        raise OutOfTimeError  # as when time runs out: callers go on without the count if they can
     task = json.dumps([clauses.variables, clauses.clauses, list(counted)])
     try:
         # -P keeps the working directory off the path of imports.
         command = [sys.executable, "-P", "-c", _PROGRAM]
         done = subprocess.run(command, input=task, capture_output=True, text=True, timeout=deadline.left)
     except subprocess.TimeoutExpired:
-        raise UndecidedError from None
+        raise OutOfTimeError from None
     for line in done.stdout.splitlines():
         if line.startswith("count "):
             return int(line.split()[1])

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import limits
+from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import InputError, TooLargeError, unknown
 from unriddle.games.game import WIN, Array, Batch, Game, History
 from unriddle.games.logic.checks import words
@@ -20,7 +21,6 @@ from unriddle.games.logic.parameters import Parameters
 from unriddle.games.logic.reasoner import SatReasoner
 from unriddle.games.logic.recall import Recall
 from unriddle.games.logic.symmetry import Renamings
-from unriddle.games.reasoner import Deadline, UndecidedError
 
 NOTHING = "-"
 """The secret in which no variable is true."""
@@ -192,8 +192,8 @@ class LogicGame(Game):
 
     def _count(self, seconds: float) -> int | None:
         try:
-            return self._reasoner.count((), Deadline(seconds))
-        except UndecidedError:
+            return self._reasoner.count((), Deadline.after(seconds))
+        except OutOfTimeError:
             return None
 
     @cached_property

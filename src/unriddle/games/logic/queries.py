@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
+from unriddle.clock import Deadline
 from unriddle.games.logic.cnf import TRUE, Clauses
 from unriddle.games.logic.description import Description, Experiment
 from unriddle.games.logic.formula import Formula, Mapped, Variable
-from unriddle.games.reasoner import Deadline
 
 Secret = Mapping[str, int]
 """A literal for each variable of the game."""

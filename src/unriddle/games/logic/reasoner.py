@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.games.game import Array, History
 from unriddle.games.logic.counter import count_models
 from unriddle.games.logic.description import Experiment
 from unriddle.games.logic.evaluation import outcomes_of
 from unriddle.games.logic.formula import holds, walk
 from unriddle.games.logic.queries import Query, Secret, Separator, find_flaw
-from unriddle.games.reasoner import Counterexample, Deadline, UndecidedError
+from unriddle.games.reasoner import Counterexample
 
 if TYPE_CHECKING:
     from unriddle.games.logic.game import LogicGame
@@ -80,7 +81,7 @@ class SatReasoner:
     def sample(self, history: History, deadline: Deadline) -> list[str]:
         query, secret = self._position(history)
         chance, found = random.Random(0), []
-        with suppress(UndecidedError):
+        with suppress(OutOfTimeError):
             for _ in range(_SAMPLES):
                 deadline.check()
                 wishes = [chance.choice((literal, -literal)) for literal in secret.values()]
@@ -122,7 +123,7 @@ class SatReasoner:
                     best, symbols = float(scores.max()), cases[int(scores.argmax())]
                     found.append((best, (experiment, symbols)))
                     deadline.check()
-        except UndecidedError:
+        except OutOfTimeError:
             if not found:
                 raise
         return self._game._name(*max(found, key=lambda item: item[0])[1]) if found else None
@@ -165,7 +166,7 @@ class SatReasoner:
             share = deadline.share(1 if experiment is experiments[-1] else 0.5)
             try:
                 flaw = find_flaw(self._description, experiment, share)
-            except UndecidedError:
+            except OutOfTimeError:
                 is_decided = False
                 continue
             if flaw:
@@ -174,7 +175,7 @@ class SatReasoner:
                 names = tuple(o.name for o in experiment.outcomes if holds(o.formula, true, mappings, symbols))
                 return Counterexample(secret, self._game._name(experiment, symbols), names)
         if not is_decided:
-            raise UndecidedError
+            raise OutOfTimeError
         return None
 
     def confused(self, deadline: Deadline) -> tuple[str, str] | None:
