@@ -1,13 +1,11 @@
 """The explorer in a real Chromium. A console error or a request to another origin fails any test."""
 
 import os
-import re
 import runpy
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from explorer import serving
 from playwright.sync_api import expect, sync_playwright
 
 import unriddle
@@ -30,14 +28,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def origin(browser, tmp_path_factory):
-    folder = str(tmp_path_factory.mktemp("explorer"))
-    command = [sys.executable, "-m", "unriddle", "serve", "--port", "0", "--no-browser"]
-    environment = os.environ | {"UNRIDDLE_CACHE": folder, "XDG_DATA_HOME": folder}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment, cwd=folder) as server:
-        try:
-            yield re.search(r"http://[\d.:]+/", server.stdout.readline())[0]
-        finally:
-            server.terminate()
+    with serving(tmp_path_factory.mktemp("explorer")) as server:
+        yield str(server.base_url.join("/"))
 
 
 @pytest.fixture

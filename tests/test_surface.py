@@ -17,6 +17,7 @@ from unittest import mock
 
 import pytest
 import typer
+from explorer import serving, solved
 
 import unriddle
 from unriddle import logic
@@ -51,6 +52,18 @@ JSON_LINES = [
     f"puzzle check {GAME} 12=0A2B",
     "formula mastermind --pegs 2 --at 5",
 ]
+ROWS = {"game": GAME, "history": [["12", "1A0B"]]}
+REQUESTS = {
+    "game": ("game", {"game": GAME}),
+    "game, in the language": ("game", {"game": "coins:3"}),
+    "check": ("check", {"text": "VARIABLES"}),
+    "position": ("position", ROWS | {"guess": "13"}),
+    "position, bad row": ("position", {"game": GAME, "history": [["19", "1A0B"]]}),
+    "position, contradiction": ("position", {"game": GAME, "history": [["11", "0A0B"], ["11", "1A0B"]]}),
+    "advise": ("advise", ROWS),
+    "grade": ("grade", ROWS),
+    "play": ("play", {"game": GAME, "codemaker": "random", "seed": 1, "guess": "12"}),
+}
 DATA_KEYS = {"distribution", "cells", "colours", "volumes", "earlier"}
 """Their own keys depend on the game."""
 
@@ -128,7 +141,23 @@ def paths():
             yield f"{'POST' if 'POST' in getattr(route, 'methods', ()) else 'GET'} {route.path}"
 
 
-SECTIONS = {"Names": names, "Flags": flags, "JSON keys": keys, "Routes": paths}
+def responses(server):
+    for route in "status", "games", "examples":
+        yield route, server.get(f"/api/{route}").json()
+    for title, (route, fields) in REQUESTS.items():
+        yield title, server.post(f"/api/{route}", json=fields).json()
+    yield "jobs", (job := solved(server, game=GAME))
+    for route, fields in {"tree": {}, "follow": {"secret": "33"}, "convert": {"to": "dot"}}.items():
+        yield route, server.post(f"/api/{route}", json={"job": job["id"], **fields}).json()
+
+
+def route_keys():
+    with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as server:
+        for title, response in responses(server):
+            yield from (f"{title}: {key}" for key in sorted(set(keys_of(response))))
+
+
+SECTIONS = {"Names": names, "Flags": flags, "JSON keys": keys, "Routes": paths, "Keys of the routes": route_keys}
 
 
 @pytest.mark.parametrize("title", SECTIONS)

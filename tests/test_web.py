@@ -3,18 +3,13 @@
 import asyncio
 import base64
 import json
-import os
-import re
 import signal
-import subprocess
-import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
-import httpx
 import psutil
 import pytest
+from explorer import post, serving, solved, wait_for
 
 import unriddle
 from unriddle import limits
@@ -30,50 +25,10 @@ LAMPS = {"game": "l.game", "files": {"l.game": (EXAMPLES / "lamps.game").read_te
 ENDLESS = {"game": "mastermind:4x9", "first": "1111"}
 
 
-@contextmanager
-def serving(folder):
-    command = [sys.executable, "-m", "unriddle", "serve", "--port", "0", "--no-browser"]
-    environment = os.environ | {"UNRIDDLE_CACHE": str(folder / "cache")}
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env=environment,
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
-    ) as process:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-            with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
-                client.process, client.folder = process, folder
-                yield client
-        finally:
-            process.terminate()
-
-
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("server")) as client:
         yield client
-
-
-def post(server, route, status=200, **fields):
-    response = server.post(f"/api/{route}", json=fields)
-    assert response.status_code == status, response.text
-    return response.json()
-
-
-def wait_for(server, job, condition=lambda job: job["state"] != "running"):
-    while not condition(job):
-        assert job["state"] == "running", job
-        time.sleep(0.02)
-        job = server.get(f"/api/jobs/{job['id']}").json()
-    return job
-
-
-def solved(server, **fields):
-    return wait_for(server, post(server, "jobs", 202, **fields))
 
 
 def workers(server):

@@ -1,0 +1,51 @@
+"""Starts the explorer on the loopback address, and talks to it."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import httpx
+
+
+@contextmanager
+def serving(folder):
+    command = [sys.executable, "-m", "unriddle", "serve", "--port", "0", "--no-browser"]
+    environment = os.environ | {"UNRIDDLE_CACHE": str(folder / "cache"), "XDG_DATA_HOME": str(folder / "data")}
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    ) as process:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
+            with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
+                client.process, client.folder = process, folder
+                yield client
+        finally:
+            process.terminate()
+
+
+def post(server, route, status=200, **fields):
+    response = server.post(f"/api/{route}", json=fields)
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def wait_for(server, job, condition=lambda job: job["state"] != "running"):
+    while not condition(job):
+        assert job["state"] == "running", job
+        time.sleep(0.02)
+        job = server.get(f"/api/jobs/{job['id']}").json()
+    return job
+
+
+def solved(server, **fields):
+    return wait_for(server, post(server, "jobs", 202, **fields))
