@@ -20,6 +20,7 @@ PRINTER = str(Path(__file__).parents[1] / "examples" / "printer.csv")
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 COLOUR = re.compile(r"\x1b\[(?:[0-9]+;)*(?:[349][0-8]|10[0-7])[;m]")
 PROMPT = re.compile(r"(?:Guess|Question|Answer|Reply|Row and|Is that)[^\n>]*> $")
+CTRL_C = "\x03"
 PATIENCE = 600  # seconds: the kernels may have to be compiled
 
 
@@ -50,6 +51,9 @@ class Player:
 
     def press(self, keys):
         os.write(self.terminal, keys.encode())
+        if keys == CTRL_C and not select.select([self.terminal], [], [], 5)[0]:
+            # Python's `input` misses a signal that falls between showing the prompt and starting to wait.
+            os.write(self.terminal, keys.encode())
         start, self.seen = len(self.raw), ""
         while self.code is None and not PROMPT.search(self.seen):
             assert select.select([self.terminal], [], [], PATIENCE)[0], self.seen
@@ -121,7 +125,7 @@ def test_a_maker_undoes_a_reply_and_repairs_a_contradiction():
 
 @pytest.mark.parametrize(
     ("role", "key", "message", "code"),
-    [("breaker", "\x04", "You gave up", 0), ("maker", "\x04", "Stopped", 0), ("breaker", "\x03", "Interrupted", 130)],
+    [("breaker", "\x04", "You gave up", 0), ("maker", "\x04", "Stopped", 0), ("breaker", CTRL_C, "Interrupted", 130)],
 )
 def test_control_keys_end_the_game(role, key, message, code):
     with closing(Player("number:7", "--as", role)) as player:
