@@ -56,5 +56,9 @@ class Advice:
         return len(self.tied) if self.tied or self.guess is None else None
 
 
+def game_over(game: Game, history: History, names: tuple[str, ...], count: int | None, answer: str | None) -> Advice:
+    return Advice(game, history, names, None, 0, Fraction(0), 0, True, 0, count=count, answer=answer)
+
+
 def largest_first(sizes: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 from fractions import Fraction
 
-from unriddle.analysis.advice import Advice, Choice, largest_first
+from unriddle.analysis.advice import Advice, Choice, game_over, largest_first
 from unriddle.analysis.position import is_over, locate, reached
 from unriddle.analysis.verdict import Best, Verdict, best_from
 from unriddle.games.history import TypedHistory
@@ -23,9 +23,7 @@ def by_search(
     problem = whole.narrowed(candidates, rows)
     if is_over(problem):
         names = tuple(problem.names)
-        return Advice(
-            game, rows, names, None, 0, Fraction(0), 0, True, 0, count=len(names), answer=game.answer(names[0])
-        )
+        return game_over(game, rows, names, len(names), game.answer(names[0]))
     if followed and options.first is None and (verdict := _follow(followed, problem, options)):
         return dataclasses.replace(_describe(problem, verdict), source="strategy")
     return _describe(problem, best_from(whole, problem, options, cache, progress))

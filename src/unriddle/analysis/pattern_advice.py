@@ -6,7 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from unriddle.analysis import patterns
-from unriddle.analysis.advice import Advice, largest_first
+from unriddle.analysis.advice import Advice, game_over, largest_first
 from unriddle.analysis.listed_advice import by_search
 from unriddle.analysis.position import whole_game
 from unriddle.errors import NotFoundError, TooLargeError
@@ -23,7 +23,7 @@ def by_patterns(game: PegGame, rows: History, options: Options, cache: bool, pro
     left, start = patterns.PatternCandidates.after(game, rows), time.perf_counter()
     names = tuple(left) if left.are_few else ()
     if rows and rows[-1][1] == game.winning_reply:
-        return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=1, answer=names[0])
+        return game_over(game, rows, names, 1, names[0])
     if left.merit_trial:
         trial = dataclasses.replace(options, time_limit=min(options.time_limit or _TRIAL_SECONDS, _TRIAL_SECONDS))
         with suppress(NotFoundError, TooLargeError):

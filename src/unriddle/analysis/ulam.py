@@ -1,9 +1,8 @@
 """Advice and the devil for the Rényi-Ulam game, on ranges of numbers."""
 
 import dataclasses
-from fractions import Fraction
 
-from unriddle.analysis.advice import Advice
+from unriddle.analysis.advice import Advice, game_over
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, NotFoundError
 from unriddle.games.game import History
 from unriddle.games.history import TypedHistory, parse_rows, require_replies
@@ -25,7 +24,7 @@ def advise(game: UlamGame, history: TypedHistory, options: Options, progress: Ca
     here = dataclasses.replace(options, max_guesses=None if limit is None else max(limit - len(rows), 0))
     campaign = UlamCampaign(game, rows, here, progress)
     if count == 1:
-        return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=1, answer=names[0])
+        return game_over(game, rows, names, 1, names[0])
     try:
         worst = campaign.run()
     except NoStrategyError as error:

@@ -4,9 +4,8 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 
-from unriddle.analysis.advice import Advice
+from unriddle.analysis.advice import Advice, game_over
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Suspect
 from unriddle.games.game import Game, History
@@ -96,7 +95,7 @@ def advise(game: Game, reasoner: Reasoner, history: TypedHistory, options: Optio
     found = look_ahead(game, reasoner, rows, first, options.time_limit)
     names, count = found.candidates, found.count
     if found.guess is None:
-        return Advice(game, rows, names, None, 0, Fraction(0), 0, True, 0, count=count, answer=found.answer)
+        return game_over(game, rows, names, count, found.answer)
     bound, seconds = found.bounds[options.objective == "worst"], time.perf_counter() - start
     return Advice(
         game, rows, names, found.guess, None, None, None, False, bound, cells=found.cells, seconds=seconds, count=count
