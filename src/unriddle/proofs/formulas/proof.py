@@ -4,13 +4,12 @@ import threading
 from functools import cache, cached_property
 
 from unriddle.clock import Notices
-from unriddle.eviction import evict, mark_used
 from unriddle.games.game import Array
 from unriddle.proofs.formulas.induction import Values, prove
 from unriddle.proofs.formulas.inventory import Inventory
 from unriddle.proofs.formulas.real import RealGame
 from unriddle.proofs.formulas.shelf import TOTAL
-from unriddle.proofs.formulas.system import System, cache_path, system_of
+from unriddle.proofs.formulas.system import System, system_of
 
 LOCK = threading.RLock()
 """Hold it while using a `Proof`: the kernels share their scratch."""
@@ -61,7 +60,4 @@ def proof_of(pegs: int, repeats: bool, measure: int) -> Proof:
 @cache
 def _system(pegs: int, repeats: bool) -> tuple[Inventory, System]:
     inventory = Inventory(pegs, repeats)
-    path = cache_path(pegs, repeats)
-    mark_used(path)
-    evict(path.parent, "*.npz")
     return inventory, system_of(inventory, Notices())

@@ -12,6 +12,7 @@ import numpy as np
 
 from unriddle import files
 from unriddle.errors import InputError
+from unriddle.eviction import evict, mark_used
 from unriddle.games.game import Array
 from unriddle.proofs.formulas.inventory import Inventory
 from unriddle.proofs.formulas.shelf import TOTAL, WORST
@@ -43,6 +44,8 @@ class System(NamedTuple):
 def system_of(inventory: Inventory, say: Say) -> System:
     """From the user's cache if it is there. A new `inventory` is left with every pattern, under the same numbers."""
     path = cache_path(inventory.pegs, inventory.repeats)
+    mark_used(path)
+    evict(path.parent, "*.npz")
     try:
         with np.load(path, allow_pickle=False) as stored:
             system = System(*(stored[name] for name in System._fields))
