@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import time
 import venv
 import zipfile
 from importlib import metadata
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+from explorer import solved
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
@@ -89,11 +89,7 @@ def check_commands(command):
             with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
                 assert client.get(re.search(r'src="([^"]+\.js)"', client.get("/").text)[1]).status_code == 200
                 assert client.get("/api/examples").json()["examples"]
-                job = client.post("/api/jobs", json={"game": "mastermind:2x2"}).json()
-                while job["state"] == "running":
-                    time.sleep(0.05)
-                    job = client.get(f"/api/jobs/{job['id']}").json()
-                assert job["result"]["total"] == 8
+                assert solved(client, game="mastermind:2x2")["result"]["total"] == 8
         finally:
             server.terminate()
 
