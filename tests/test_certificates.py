@@ -10,7 +10,7 @@ import pytest
 import reference
 from random_tables import random_table
 
-from unriddle import InputError, InvalidCertificateError, NoStrategyError, certify, check, load_game
+from unriddle import InputError, InvalidCertificateError, NoStrategyError, certify, check, clock, load_game
 from unriddle.cli import main
 from unriddle.proofs.certificates import prover
 from unriddle.proofs.checker import lemmas
@@ -142,6 +142,17 @@ def test_the_checker_scores_as_the_twin_does(rule):
 def test_known_values(spec, options, value, path):
     certify(spec, path, **options)
     assert check(path).value == value
+
+
+def test_writing_may_outlast_every_turn_of_the_search(path, monkeypatch):
+    def prove_a_day_later(*arguments):
+        monkeypatch.setattr(clock, "now", lambda: now() + 86_400)
+        prove(*arguments)
+
+    prove, now = prover.Prover.prove, clock.now
+    monkeypatch.setattr(prover.Prover, "prove", prove_a_day_later)
+    certify("mastermind:3x6", path)
+    assert check(path).value == 854
 
 
 def test_no_strategy_within_four(path, capsys):

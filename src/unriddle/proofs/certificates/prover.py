@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from unriddle.clock import Deadline
 from unriddle.errors import TooLargeError
 from unriddle.games.game import Array
 from unriddle.proofs.certificates.drafting import advance
@@ -26,6 +27,7 @@ _NONE = np.zeros(0, np.int64)
 class Prover:
     def __init__(self, rules: Rules, solver: Solver, say: Callable[[str], None]) -> None:
         problem = solver.problem
+        solver.deadline = Deadline()  # the search leaves that of its last turn
         self._solver, self._say, self.witnesses = solver, say, Witnesses(rules, solver.space.contexts[0].shapes)
         lemmas = min(MAX_LEMMAS, max(rules.table.size * len(rules.weights) // 64, 1 << 16))
         options = rules, problem.goal == "reveal", problem.consistent, self.witnesses.images
