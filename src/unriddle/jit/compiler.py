@@ -42,7 +42,7 @@ def optimised(entry: Kernel, kinds: tuple[Kind, ...]) -> tuple[Any, Any]:
     triple, processor, features = dispatcher.targetctx.codegen().magic_tuple()
     target = llvm.Target.from_triple(triple)
     relocation = "static" if target.name.startswith("x86") else "default"
-    machine = target.create_target_machine(processor, features, 3, relocation, "jitdefault", jit=True)
+    machine = target.create_target_machine(processor, features, 2, relocation, "jitdefault", jit=True)
     whole = llvm.parse_assembly(str(modules.pop()))
     for module in modules:
         whole.link_in(llvm.parse_assembly(str(module)))
@@ -52,8 +52,9 @@ def optimised(entry: Kernel, kinds: tuple[Kind, ...]) -> tuple[Any, Any]:
     for value in (*whole.functions, *whole.global_variables):
         if not value.is_declaration and value.name != cache.SYMBOL:
             value.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.slp_vectorization = False
+    # The hot loops have explicit vectors. Unrolling the many short ones doubles LLVM's time, and gains nothing.
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.slp_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(whole, passes)
     for function in whole.functions:
