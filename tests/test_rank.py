@@ -177,3 +177,11 @@ def test_runs_with_different_limits_share_no_priced_bounds():
     for row in ranking.guesses:
         [alone] = unriddle.rank("wordle", history, guess=row.guess, time_limit=None).guesses
         assert (alone.total, alone.chance) == (row.total, row.chance)
+
+
+def test_a_tiny_risk_is_not_shown_as_a_certainty(capsys):
+    assert main(["rank", "wordle", "salet=BYBBY", "train=YYYBB", "--guess", "actor", "--guess", "aloha"]) == 0
+    out = capsys.readouterr().out
+    chances = {line.split()[0]: line.split()[1] for line in out.splitlines()[-2:]}
+    assert chances == {"actor": ">99.99%", "aloha": "100.00%"}
+    assert "A lost game counts as 50 guesses" in out

@@ -1,4 +1,4 @@
-"""Counts and lists of names as a person reads them."""
+"""Counts, chances and lists of names as a person reads them."""
 
 from collections.abc import Sequence
 
@@ -15,3 +15,13 @@ def listing(names: Sequence[str], most: int) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 lie" or "2 lies"."""
     return f"{count} {noun}" if count == 1 else f"{count} {plural or noun + 's'}"
+
+
+def percent(chance: float, decimals: int = 1) -> str:
+    """Only a certainty is shown as 100%, and only an impossibility as 0%."""
+    least = 10 ** -(decimals + 2)
+    if 0 < chance < least:
+        return f"<{least:.{decimals}%}"
+    if 1 - least < chance < 1:
+        return f">{1 - least:.{decimals}%}"
+    return f"{chance:.{decimals}%}"

@@ -129,7 +129,8 @@ def _rank(
         found = ranker.best(1 if named else top, deadline, with_ties=not named)
         if found.best is None:
             raise cannot_finish(from_here.max_guesses, None)
-        return replace(found, rows=rows or found.rows)
+        rows = rows or found.rows
+        return replace(found, rows=rows, notices=(*found.notices, *ranker.price_notices(rows)))
 
 
 def _one_by_one(

@@ -78,6 +78,13 @@ class ListedRanker:
             is_complete, notices = False, (f"The averages are estimates, from the {searched} likeliest candidates.",)
         return Ranked(rows, rows[0] if rows and not rows[0].cannot_finish else None, is_complete, notices)
 
+    def price_notices(self, rows: Sequence[RankedGuess]) -> tuple[str, ...]:
+        """Where a lost game has a price, the chance in a row need not be the best one after its guess."""
+        has_price = self._turns and (self._has_prior or self._position.weight > STRICT_UP_TO)
+        if not (has_price and any(row.chance is not None and row.chance < 1 for row in rows)):
+            return ()
+        return (f"A lost game counts as {MISS_PRICE} guesses here, so a small risk may be taken for a lower average.",)
+
     def leaders(self) -> dict[str, str]:
         """For each legal guess, the one that stands for its class."""
         with self._values(self._position) as values:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from unriddle.display import Displayed, html_table
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
+from unriddle.names import percent
 from unriddle.strategy.verifier.replay import Amount
 
 
@@ -71,7 +72,7 @@ class Ranking(Displayed):
             notes.append("not proved" if has_prior else f"not proved; lower bound {_figure(row.lower_bound)}")
         return {
             "Guess": row.guess,
-            "Chance": "" if row.chance is None else f"{float(row.chance):.2%}",
+            "Chance": "" if row.chance is None else percent(float(row.chance), 2),
             "Cost": _figure(row.cost),
             "Worst cost": _figure(row.worst_cost),
             "Total": "" if has_prior else _figure(row.total),

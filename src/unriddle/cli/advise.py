@@ -8,10 +8,10 @@ import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import amount, cost_facts, guess_words, percent, print_facts, print_json, wins_line
+from unriddle.cli.output import amount, cost_facts, guess_words, print_facts, print_json, wins_line
 from unriddle.cli.progress import show_progress
 from unriddle.json_output import LISTED, advice_fields
-from unriddle.names import listing
+from unriddle.names import listing, percent
 
 if TYPE_CHECKING:
     from unriddle import Advice

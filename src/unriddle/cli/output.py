@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from unriddle.errors import Option, UnriddleError, within
 from unriddle.json_output import score_fields
+from unriddle.names import percent
 
 if TYPE_CHECKING:
     from unriddle.advice.result import Advice
@@ -54,7 +55,7 @@ def score_facts(game: "Game", score: "Score") -> dict[str, object]:
     note = " (weighted)" if weighted else ""
     return {
         "Secrets": score.secrets,
-        "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}guesses over all secrets)",
+        "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guess_words(game)[1]} over all secrets)",
         "Average": f"{float(score.average):.4f}{note}",
         "Worst case": score.worst,
     } | cost_facts(score)
@@ -76,12 +77,6 @@ def amount(value: int | Fraction) -> str:
     if value.denominator == 1:
         return str(value)
     return f"{float(value):.4g}" if value < 1 else f"{float(value):.4f}".rstrip("0").rstrip(".")
-
-
-def percent(chance: float) -> str:
-    if 0 < chance < 0.001 or 0.999 < chance < 1:
-        return "<0.1%" if chance < 0.5 else ">99.9%"
-    return f"{chance:.1%}"
 
 
 def subject(game: "Game") -> str:

@@ -10,6 +10,7 @@ from unriddle.cli import options
 from unriddle.cli.output import amount, print_facts, print_json, print_table
 from unriddle.cli.progress import show_progress
 from unriddle.json_output import ranking_fields
+from unriddle.names import percent
 
 if TYPE_CHECKING:
     from unriddle import Ranking
@@ -80,6 +81,6 @@ def _facts(ranking: "Ranking", is_named: bool, was_hurried: bool) -> dict[str, o
     if is_named and (best := ranking.best) and (best.average or best.worst):
         figure = f"average {float(best.average):.4f}" if best.average else f"at worst {best.worst}"
         figure = figure if best.cost is None else f"cost {amount(best.cost)}"
-        figure = figure if best.chance is None else f"chance {float(best.chance):.2%}, {figure}"
+        figure = figure if best.chance is None else f"chance {percent(float(best.chance), 2)}, {figure}"
         facts["Best found" if best.regret is None else "Best"] = f"{best.guess}, {figure}"
     return facts

@@ -2,13 +2,14 @@
 
 from rich.text import Text
 
-from unriddle.cli.output import amount, percent, subject
+from unriddle.cli.output import amount, subject
 from unriddle.cli.play import board
 from unriddle.cli.play.maker import COMMANDS, Maker
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
 from unriddle.games.tables.game import as_number
 from unriddle.games.tables.knowledge import CANNOT_TELL
+from unriddle.names import percent
 from unriddle.positions.position import Position
 
 _SHOWN = 6
