@@ -23,3 +23,10 @@ def test_sections_report_values_nodes_and_memory(baseline, capsys, monkeypatch):
 def test_values_must_agree(baseline, capsys):
     assert main(["bench", "exact", "--games", "ab:3x4", "--baseline", baseline]) == 1
     assert "72, 72, 73" in capsys.readouterr().err
+
+
+def test_the_cluster_section_keeps_its_released_rows(capsys, monkeypatch):
+    monkeypatch.setattr("unriddle.bench.cluster._ROUNDS", 1)
+    assert main(["bench", "cluster", "--games", "mastermind:3x5", "--json"]) == 0
+    runs = [row["run"] for row in json.loads(capsys.readouterr().out)["cluster"]]
+    assert runs == ["2 threads", "2 workers", "64 cores, an estimate", "1000 cores, an estimate"]

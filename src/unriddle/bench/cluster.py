@@ -19,7 +19,7 @@ def run(settings: Settings) -> list[Row]:
     for game in settings.games or ("mastermind:4x9",):
         rounds = sorted((_round(game) for _ in range(_ROUNDS)), key=lambda runs: runs[0].seconds - runs[1].seconds)
         threads, workers = rounds[_ROUNDS // 2]
-        rows += _rows(game, {"2 threads": threads, "2 workers": workers})
+        rows += _rows(game, {"2 threads": threads, "2 workers": workers} | _estimates(game))
     return rows
 
 
