@@ -161,3 +161,16 @@ def test_the_reward_is_the_skill_of_the_grade():
     steps = [env.step(guess) for guess in guesses]
     assert [step[1] for step in steps] == [float(m.skill) for m in unriddle.grade(SMALL, guesses, secret="123").moves]
     assert (steps[1][1], steps[-1][2]) == (-1, True)
+
+
+def test_a_markdown_fence_is_no_game(batch):
+    [graded] = batch(SMALL, ["```jsonl", {"guesses": ["123"], "secret": "123"}, "```"])
+    assert (graded["line"], graded["length"]) == (2, 1)
+
+
+def test_indented_json_gets_one_message(tmp_path, capsys):
+    path = tmp_path / "games.json"
+    path.write_text("\n" + json.dumps([{"guesses": ["123"], "secret": "123"}], indent=2))
+    assert main(["grade", SMALL, "--batch", str(path)]) == 2
+    out, err = capsys.readouterr()
+    assert not out and "JSON over several lines" in err

@@ -192,3 +192,10 @@ def test_ctrl_c(cue, tmp_path):
     else:
         assert "not proved optimal" in out and str(unriddle.verify(output).total) in out
     assert "Traceback" not in err
+
+
+def test_a_flag_that_belongs_to_the_game_says_where_it_goes(capsys):
+    assert main(["advise", "wordle", "--hard"]) == 2
+    assert "GAME,hard=yes" in capsys.readouterr().err
+    assert main(["advise", "wordle", "--weights"]) == 2
+    assert "requires an argument" in capsys.readouterr().err

@@ -64,3 +64,8 @@ def test_mappings(caplog):
 def test_bad_mappings(weights):
     with pytest.raises(InputError):
         load_weights(GAME, weights)
+
+
+def test_secrets_that_were_saved_as_decimals(tmp_path):
+    (tmp_path / "w.csv").write_text("secret,weight\n12.0,5\n102.0,3\n")
+    assert load_weights(load_game("ab:3x3"), tmp_path / "w.csv") == (5, 1, 3, 1, 1, 1)

@@ -62,12 +62,18 @@ def _lines(path: str) -> Iterator[str]:
         raise InputError("Standard input is closed.")
     with nullcontext(sys.stdin.buffer) if path == "-" else reading(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "surrogateescape")
+        is_first = True
         while line := text.readline(limits.MAX_FILE_BYTES):
             if len(line) == limits.MAX_FILE_BYTES:
                 raise TooLargeError(f"{name} has a line of {limits.MAX_FILE_BYTES >> 20} MiB or more.")
             if "\0" in line:
                 raise InputError(f"{name} is not text in UTF-8. Save it as JSON Lines in UTF-8.")
-            yield line
+            bare = line.lstrip("\ufeff").strip()
+            if is_first and bare in ("[", "{", "[{"):
+                raise InputError(f"{name} is JSON over several lines. Write each game as one object on one line.")
+            is_fence = bare.startswith("```")
+            is_first = is_first and (is_fence or not bare)
+            yield "" if is_fence else line
         text.detach()
 
 

@@ -17,6 +17,7 @@ from unriddle.cli.coercion import take_plain_values_directly
 from unriddle.cli.output import as_flag, message, print_json
 from unriddle.errors import Option, UnriddleError
 from unriddle.files import protecting_inputs
+from unriddle.games.families import list_games
 from unriddle.json_output import error_fields
 
 _BROKEN_PIPE = 141
@@ -49,6 +50,8 @@ def _run(arguments: list[str]) -> int:
     except typer.TyperException as error:
         path = getattr(getattr(error, "ctx", None), "command_path", "unriddle")
         usage = error.format_message()
+        if unknown_flag := re.match(r"No such option: (\S+)", usage):
+            usage = _spec_option_hint(unknown_flag[1]) or usage
         return _refuse(f"{usage}{'' if usage.endswith(('.', '?', ')')) else '.'} See `{path} --help`.")
     except UnriddleError as error:
         if error.exit_code != 1:
@@ -60,6 +63,16 @@ def _run(arguments: list[str]) -> int:
     except MemoryError:
         return _refuse("Out of memory. Try a smaller game, or a smaller --memory.")
     return 0
+
+
+def _spec_option_hint(flag: str) -> str | None:
+    """For a flag such as --hard, which belongs to the game."""
+    for family in list_games():
+        for setting in family.options:
+            if flag == f"--{setting.name}":
+                value = setting.values.partition("|")[0]
+                return f"No such option: {flag}. Some games take it, as in GAME,{setting.name}={value}."
+    return None
 
 
 def _rejoin_replies(arguments: list[str]) -> list[str]:

@@ -215,7 +215,8 @@ def _parse_secret(game: Game, text: str) -> str:
     try:
         return game.parse_secret(text)
     except InputError:
-        if text.isdecimal():  # a spreadsheet drops leading zeros
-            with suppress(InputError):
-                return game.parse_secret(text.zfill(len(game.secrets[0])))
+        if number := re.fullmatch(r"(\d+)(\.0)?", text):  # a spreadsheet drops leading zeros, and may add a decimal
+            for digits in number[1], number[1].zfill(len(game.secrets[0])):
+                with suppress(InputError):
+                    return game.parse_secret(digits)
         raise
