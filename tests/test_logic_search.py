@@ -9,7 +9,7 @@ from random_logic import random_game
 
 import unriddle
 from unriddle.games.game import generates
-from unriddle.games.logic import game as logic_game
+from unriddle.games.logic import table as logic_table
 
 SAMPLES = Path(__file__).parents[2] / "shared" / "data" / "games"
 
@@ -45,7 +45,7 @@ def test_agrees_with_brute_force(seed, tmp_path, monkeypatch):
 def test_generating_agrees_with_the_table_under_weights_and_openings(spec, monkeypatch):
     listed, random = unriddle.load_game(spec), Random(spec)
     assert not generates(listed)
-    monkeypatch.setattr(logic_game, "_LISTED_UP_TO", 0)
+    monkeypatch.setattr(logic_table, "LISTED_UP_TO", 0)
     generated = unriddle.load_game(spec)
     assert generates(generated)
     for _ in range(4):

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
@@ -12,27 +12,25 @@ import numpy as np
 from unriddle import limits
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import InputError, TooLargeError, unknown
-from unriddle.games.arrays import WIN, Array, History
+from unriddle.games.arrays import Array, History
 from unriddle.games.game import SHOWN_NAMES, Game
 from unriddle.games.logic.checks import words
 from unriddle.games.logic.cnf import list_models, with_grace
 from unriddle.games.logic.description import Description, Experiment
 from unriddle.games.logic.evaluation import outcomes_of
+from unriddle.games.logic.experiments import Experiments
 from unriddle.games.logic.formula import holds
 from unriddle.games.logic.parameters import Parameters
 from unriddle.games.logic.reasoner import SatReasoner
 from unriddle.games.logic.recall import Recall
-from unriddle.games.logic.symmetry import Renamings
+from unriddle.games.logic.table import LogicTable
 from unriddle.games.logic.writer import quote
-from unriddle.games.offers import Batch, GuessGenerator, Traits
-from unriddle.games.reply_table import ReplyTable
+from unriddle.games.offers import Traits
 from unriddle.names import counted, listing
 
 NOTHING = "-"
 """The secret in which no variable is true."""
-_LISTED_UP_TO = 20_000  # experiments: past that, generating them up to symmetry is quicker than the table
 _SHOWN_KINDS = 8
-_KEPT_UP_TO = 1 << 27  # labels
 _COUNTING_SECONDS, _HASTY_SECONDS = 20.0, 0.25
 
 
@@ -309,154 +307,12 @@ class LogicGame(Game):
         return found
 
     @cached_property
-    def reply_table(self) -> "_LogicTable":
-        return _LogicTable(self)
+    def reply_table(self) -> LogicTable:
+        return LogicTable(self)
 
     @cached_property
-    def guess_generator(self) -> "_Experiments":
-        return _Experiments(self)
-
-
-class _LogicTable(ReplyTable[LogicGame]):
-    @property
-    def label_count(self) -> int:
-        return 1 + max(len(experiment.outcomes) for experiment in self.game.description.experiments)
-
-    def _likeness(self, guess: str, secrets: Array) -> Array:
-        experiment, symbols = self.game._split(guess)
-        likeness: Array = self.game._outcomes(experiment, np.array([symbols], np.int32), secrets)[0]
-        return likeness
-
-    def fill(self, out: Array, secrets: Array, guesses: Array | None) -> None:
-        if self.game.secret_count * self.game.guess_count > _KEPT_UP_TO:
-            self._evaluate(out, secrets, guesses)
-        else:
-            labels = self._table[secrets] if guesses is None else self._table[np.ix_(secrets, guesses)]
-            out[: len(secrets), : labels.shape[1]] = labels
-
-    @cached_property
-    def _table(self) -> Array:
-        """Kept, since walking the formulas costs much the same for a few secrets as for all."""
-        table = np.empty((self.game.secret_count, self.game.guess_count), self.label_type)
-        self._evaluate(table, np.arange(len(table)), None)
-        return table
-
-    def _evaluate(self, out: Array, secrets: Array, guesses: Array | None) -> None:
-        guesses, start = np.arange(self.game.guess_count) if guesses is None else guesses, 0
-        for experiment, rows in self.game._listing:
-            columns = np.flatnonzero((guesses >= start) & (guesses < start + len(rows)))
-            if len(columns):
-                wins = [self.ends_by_guessing and not outcome.charged for outcome in experiment.outcomes]
-                labels = np.where(wins, WIN, np.arange(1, len(wins) + 1)).astype(out.dtype)
-                out[: len(secrets), columns] = labels[
-                    self.game._outcomes(experiment, rows[guesses[columns] - start], secrets)
-                ].T
-            start += len(rows)
-
-    @cached_property
-    def own_guess(self) -> Array:
-        """Where the charges amount to the goal `reveal`: each secret has one experiment with an uncharged outcome, and
-        that outcome is its alone."""
-        count, start, owners = len(self.game.secrets), 0, []
-        none = np.full(count, -1, np.int32)
-        if (
-            not self.is_charged
-            or self.game.guess_count > _LISTED_UP_TO
-            or len(set(map(self.game.answer, self.game.secrets))) < count
-        ):
-            return none
-        for experiment, rows in self.game._listing:
-            free = np.array([not outcome.charged for outcome in experiment.outcomes])
-            wins = free[self.game._outcomes(experiment, rows, np.arange(count))]
-            if wins.sum(axis=1).max(initial=0) > 1:
-                return none
-            owners += [(secret, start + row) for row, secret in np.argwhere(wins).tolist()]
-            start += len(rows)
-        owners.sort()
-        return (
-            np.array([guess for _, guess in owners], np.int32) if [s for s, _ in owners] == list(range(count)) else none
-        )
-
-    @property
-    def is_charged(self) -> bool:
-        return any(
-            outcome.charged for experiment in self.game.description.experiments for outcome in experiment.outcomes
-        )
-
-    @cached_property
-    def ends_by_guessing(self) -> bool:
-        return bool(self.own_guess.min() >= 0)
-
-
-class _Experiments(GuessGenerator):
-    def __init__(self, game: LogicGame) -> None:
-        self.game = game
-
-    @cached_property
-    def is_needed(self) -> bool:
-        many = self.game.guess_count > (_LISTED_UP_TO if self.renamings else limits.MAX_LISTED_EXPERIMENTS)
-        return many or (self.game.reply_table.is_charged and not self.game.reply_table.ends_by_guessing)
-
-    @cached_property
-    def renamings(self) -> Renamings | None:
-        usable = self.game._wants_symmetry and all(
-            parameters.is_harmless for parameters in self.game._parameters.values()
-        )
-        return Renamings(self.game.description) if usable and self.game.description.alphabet else None
-
-    def generate(self, candidates: Array, weights: Array) -> Iterator[Batch]:
-        classes = self.renamings.classes(self.game._values[candidates], weights) if self.renamings else None
-        for experiment in self.game.description.experiments:
-            charged = np.array([outcome.charged for outcome in experiment.outcomes])
-            for rows in self.game._parameters[experiment.name].up_to(classes):
-                yield Batch(
-                    self.game._outcomes(experiment, rows, candidates),
-                    charged,
-                    partial(self._name_row, experiment, rows),
-                )
-
-    def _name_row(self, experiment: Experiment, rows: Array, row: int) -> str:
-        return self.game._name(experiment, self.game._parameters[experiment.name].put_in_order(rows[row].tolist()))
-
-    def form(
-        self, candidates: Array, weights: Array, cells: Array | None = None, charged: Array | None = None
-    ) -> bytes:
-        if self.renamings is None:
-            return super().form(candidates, weights, cells, charged)
-        return self.renamings.form(self.game._values[candidates], weights, cells, charged)
-
-    def designs(self) -> Iterable[Sequence[str]]:
-        return self.game.description.designs()
-
-    def draw(self, random: np.random.Generator, count: int) -> tuple[Sequence[str], Array]:
-        experiments, symbols = self.game.description.experiments, len(self.game.description.alphabet)
-        names, columns = list[str](), []
-        for experiment in experiments:
-            parameters, arity = self.game._parameters[experiment.name], experiment.arity
-            repeats = arity > symbols or not any(len(group) == arity for group in experiment.distinct)
-            drawn = (random.choice(symbols, arity, repeats).tolist() for _ in range(count // len(experiments) or 1))
-            ordered = dict.fromkeys(tuple(parameters.put_in_order(row)) for row in drawn)
-            if rows := [row for row in ordered if not parameters.objection(row)]:
-                names += [self.game._name(experiment, row) for row in rows]
-                columns += list(
-                    self.game._outcomes(experiment, np.array(rows, np.int32), np.arange(len(self.game.secrets)))
-                )
-        return names, np.array(columns, np.int16).reshape(len(names), len(self.game.secrets)).T
-
-    @property
-    def variables(self) -> Array:
-        return self.game._values
-
-    def swapped_variables(self, weights: Array) -> Iterator[Array]:
-        if self.renamings is None:
-            return
-        values, columns = self.variables, self.renamings.columns
-        for first, *others in self.renamings.classes(values, weights):
-            for other in others:
-                swapped = values.copy()
-                swapped[:, columns[first]] = values[:, columns[other]]
-                swapped[:, columns[other]] = values[:, columns[first]]
-                yield swapped
+    def guess_generator(self) -> Experiments:
+        return Experiments(self)
 
 
 def _match(what: str, text: str, names: Sequence[str]) -> str:
