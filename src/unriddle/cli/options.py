@@ -55,7 +55,7 @@ MaxGuessesOption = Annotated[
     int | None, typer.Option("--max-guesses", metavar="N", help="No secret may need more guesses than this.")
 ]
 ConsistentOption = Annotated[bool, typer.Option("--consistent", help="Guess only what could still be the secret.")]
-FirstOption = Annotated[str | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")]
+FirstOption = Annotated[list[str] | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")]
 WeightsOption = Annotated[
     str | None,
     typer.Option(

@@ -25,7 +25,7 @@ def solve(
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,
-    first: Annotated[list[str] | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")] = None,
+    first: options.FirstOption = None,
     weights: options.WeightsOption = None,
     method: options.MethodOption = "exact",
     heuristic: options.HeuristicOption = None,
