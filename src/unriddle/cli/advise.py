@@ -1,14 +1,13 @@
 """The command `advise`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import amount, cost_facts, guess_words, print_facts, print_json, wins_line
+from unriddle.cli.output import amount, cost_facts, has_prior, print_facts, print_json, print_notices, wins_line
 from unriddle.cli.progress import show_progress
 from unriddle.json_output import LISTED, advice_fields
 from unriddle.names import listing, percent
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def advise(
+    context: typer.Context,
     game: options.GameArgument,
     history: options.HistoryArgument = None,
     objective: options.ObjectiveOption = None,
@@ -29,10 +29,7 @@ def advise(
     firsts: Annotated[
         list[str] | None, typer.Option("--first", metavar="GUESS", help="Weigh up this as the next guess.")
     ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option("--exclude", metavar="GUESS", help="Strike out a guess that the game refused. May be repeated."),
-    ] = None,
+    exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
     method: options.MethodOption = "exact",
     heuristic: options.HeuristicOption = None,
@@ -56,57 +53,34 @@ def advise(
       unriddle advise mastermind,lies=1 1122=1A0B 1344=0A1B 3526=1A2B
     """
     first = options.last_first(firsts)
-    with _showing_best_chance(as_json, first is not None), show_progress() as progress:
-        advice = unriddle.advise(
-            game,
-            history or (),
-            objective=objective,
-            within=within,
-            goal=goal,
-            max_guesses=max_guesses,
-            consistent=consistent,
-            first=first,
-            exclude=exclude or (),
-            weights=weights,
-            method=method,
-            heuristic=heuristic,
-            branching=branching,
-            depth=depth,
-            strategy=strategy,
-            time_limit=time_limit,
-            cache=cache,
-            threads=threads,
-            memory=memory,
-            progress=progress,
-        )
-    is_doubtful = not advice.game.traits.has_average
+    forced, keywords = first is not None, options.passed_on(context, "history", "firsts", "exclude")
+    try:
+        with show_progress() as progress:
+            advice = unriddle.advise(
+                history=history or (), first=first, exclude=exclude or (), progress=progress, **keywords
+            )
+    except unriddle.NoStrategyError as error:
+        # A limit that cannot be promised is an error, but the player still gets a move. In JSON the error carries it.
+        if error.advice is not None and not as_json:
+            _print_advice(error.advice, forced, has_strategy=False, is_worst=False)
+        raise
     if as_json:
         print_json(advice_fields(advice))
         return
-    if is_doubtful:
-        print_facts(_doubt_facts(advice, first is not None, strategy is not None))
+    if not advice.game.traits.has_average:
+        print_facts(_doubt_facts(advice, forced, strategy is not None))
         _print_doubts(advice)
         return
-    for notice in advice.notices:
-        print(f"{notice}\n")
-    print_facts(_facts(advice, first is not None, strategy is not None, objective == "worst") | _turn_facts(advice))
+    _print_advice(advice, forced, has_strategy=strategy is not None, is_worst=objective == "worst")
     if advice.estimate and max_guesses is not None:
         print(f"\nNo strategy was found that shows a finish within {max_guesses}. One may exist: raise --time-limit.")
-    if advice.reason and first is None:
+    if advice.reason and not forced:
         print(f"\n{advice.reason}")
 
 
-@contextmanager
-def _showing_best_chance(as_json: bool, forced: bool) -> Iterator[None]:
-    """A limit that cannot be promised is an error, but the player still gets a move. In JSON the error carries it."""
-    try:
-        yield
-    except unriddle.NoStrategyError as error:
-        if error.advice is not None and not as_json:
-            for notice in error.advice.notices:
-                print(f"{notice}\n")
-            print_facts(_facts(error.advice, forced, False, False) | _turn_facts(error.advice))
-        raise
+def _print_advice(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -> None:
+    print_notices(advice.notices)
+    print_facts(_facts(advice, forced, has_strategy, is_worst) | _turn_facts(advice))
 
 
 def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -> dict[str, object]:
@@ -128,7 +102,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         return facts | {
             "Ask" if advice.game.winning_reply is None else "Guess": f"{advice.guess} ({standing})",
             "From here": None
-            if _has_prior(advice) or advice.within
+            if has_prior(advice.game) or advice.within
             else f"no complete strategy in the time; {measure} is at least {advice.lower_bound}",
             "Replies": f"{len(advice.cells)}, which leave at most {max(advice.cells.values())} candidates"
             if advice.cells
@@ -137,7 +111,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     standing = "proved best" if advice.optimal else f"not proved best; the lower bound is {amount(advice.lower_bound)}"
     if advice.optimal and advice.basis:
         standing += f" for {advice.basis}"
-    elif not advice.optimal and (_has_prior(advice) or advice.within):
+    elif not advice.optimal and (has_prior(advice.game) or advice.within):
         standing = "not proved best"
     if advice.average is None and advice.source != "patterns":
         replies = ", ".join(f"{reply}: {size}" for reply, size in advice.cells.items())
@@ -154,7 +128,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         if advice.average is None
         else [f"total {amount(advice.total or 0)} over all candidates, average {float(advice.average):.4f}"]
     )
-    if advice.average is not None and _has_prior(advice):
+    if advice.average is not None and has_prior(advice.game):
         outlook = [f"average {float(advice.average):.2f}"]
     outlook += [] if advice.worst is None else [f"at worst {advice.worst}"]
     return facts | {
@@ -169,19 +143,14 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     }
 
 
-def _has_prior(advice: "Advice") -> bool:
-    """Then totals are in the prior's units, which tell a player nothing."""
-    return advice.game.traits.basis is not None and advice.game.boards is None and advice.game.weights is not None
-
-
 def _turn_facts(advice: "Advice") -> dict[str, object]:
     if advice.turns_left is None:
         return {}
     if not advice.turns_left:
         return {"Turns left": "none; this advice plays on"}
     if advice.wins is not None and advice.chance is not None:
-        line = wins_line(0 if _has_prior(advice) else advice.wins, advice.chance, advice.within or 0)
-        if advice.wins and not advice.optimal and not _has_prior(advice):
+        line = wins_line(0 if has_prior(advice.game) else advice.wins, advice.chance, advice.within or 0)
+        if advice.wins and not advice.optimal and not has_prior(advice.game):
             line += f"; no play wins more than {advice.wins / advice.chance - advice.lower_bound}"
         return {"Turns left": advice.turns_left, "Chance": line}
     outlook = "a win is not guaranteed"
@@ -213,7 +182,7 @@ def _doubt_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str
             standing += "; the game has left the strategy"
     upper = "no upper bound is known" if advice.worst is None else f"at most {advice.worst}"
     return facts | {
-        "Guess" if guess_words(advice.game)[0] == "guess" else "Ask": f"{advice.guess} ({standing})",
+        "Guess" if advice.game.traits.guess_words[0] == "guess" else "Ask": f"{advice.guess} ({standing})",
         "Worst case": f"from here at least {advice.lower_bound}, {upper}",
     }
 

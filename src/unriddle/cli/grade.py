@@ -7,7 +7,7 @@ import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import amount, print_json, print_table
+from unriddle.cli.output import amount, has_prior, print_json, print_notices, print_table
 from unriddle.cli.progress import show_progress
 from unriddle.errors import InputError
 from unriddle.json_output import grade_fields
@@ -65,11 +65,9 @@ def grade(
 
 def print_grade(result: "unriddle.Grade") -> None:
     header = "Move", "Candidates", "Bits (mean)", "Regret", "Skill", "Luck", "Best"
-    for notice in result.notices:
-        print(f"{notice}\n")
+    print_notices(result.notices)
     game, rows = result.game, [[*header], *map(_row, result.moves)]
-    has_prior = game.traits.basis is not None and game.boards is None and game.weights is not None
-    if has_prior:  # a regret in the prior's units tells a player nothing
+    if has_prior(game):
         print_table([[*row[:3], *row[4:]] for row in [[*header[:-1], "We would play"], *rows[1:]]], "<>>>><")
     else:
         print_table(rows, "<>>>>><")
@@ -91,7 +89,7 @@ def print_grade(result: "unriddle.Grade") -> None:
             "- The options could not be met after this guess." if is_limited else "- No average is known for this move."
         )
     if not all(move.proved for move in result.moves):
-        cause = "Not every move was searched in full" if has_prior else "~ Time ran out"
+        cause = "Not every move was searched in full" if has_prior(game) else "~ Time ran out"
         print(f"{cause}, so this compares the best strategies found.")
     if result.basis:
         print(f"The grades are for {result.basis}.")

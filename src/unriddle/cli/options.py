@@ -56,6 +56,10 @@ MaxGuessesOption = Annotated[
 ]
 ConsistentOption = Annotated[bool, typer.Option("--consistent", help="Guess only what could still be the secret.")]
 FirstOption = Annotated[list[str] | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")]
+ExcludeOption = Annotated[
+    list[str] | None,
+    typer.Option("--exclude", metavar="GUESS", help="Strike out a guess that the game refused. May be repeated."),
+]
 WeightsOption = Annotated[
     str | None,
     typer.Option(

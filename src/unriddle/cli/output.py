@@ -43,9 +43,14 @@ def print_facts(facts: Mapping[str, object]) -> None:
             print(f"{name:<{width}}  {value}")
 
 
-def guess_words(game: "Game") -> tuple[str, str]:
-    """What a person calls a guess of this game, and several."""
-    return game.traits.guess_words
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"{notice}\n")
+
+
+def has_prior(game: "Game") -> bool:
+    """Then totals and regrets are in the prior's units, which tell a player nothing."""
+    return game.traits.basis is not None and game.boards is None and game.weights is not None
 
 
 def score_facts(game: "Game", score: "Score") -> dict[str, object]:

@@ -1,19 +1,16 @@
 """The command `rank`."""
 
 import math
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import amount, print_facts, print_json, print_table
+from unriddle.cli.output import amount, print_facts, print_json, print_notices, print_table
 from unriddle.cli.progress import show_progress
 from unriddle.json_output import ranking_fields
 from unriddle.names import percent
-
-if TYPE_CHECKING:
-    from unriddle import Ranking
 
 
 def rank(
@@ -30,10 +27,7 @@ def rank(
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option("--exclude", metavar="GUESS", help="Strike out a guess that the game refused. May be repeated."),
-    ] = None,
+    exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
     method: options.MethodOption = "exact",
     heuristic: options.HeuristicOption = None,
@@ -62,8 +56,7 @@ def rank(
     if as_json:
         print_json(ranking_fields(ranking))
         return
-    for notice in ranking.notices:
-        print(f"{notice}\n")
+    print_notices(ranking.notices)
     if not ranking.guesses:
         print("The game is over.")
         return
@@ -73,7 +66,7 @@ def rank(
     print_table([header, *rows], "".join("<" if name in ("Guess", "Note") else ">" for name in header))
 
 
-def _facts(ranking: "Ranking", is_named: bool, was_hurried: bool) -> dict[str, object]:
+def _facts(ranking: "unriddle.Ranking", is_named: bool, was_hurried: bool) -> dict[str, object]:
     standing = "proved" + (f" for {ranking.basis}" if ranking.basis else "")
     if not ranking.optimal:
         standing = "the best found, not proved" + ("; a longer --time-limit may help" if was_hurried else "")
