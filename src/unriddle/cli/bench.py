@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from unriddle.cli import options
-from unriddle.cli.output import print_json
+from unriddle.cli.output import print_json, print_table
 
 
 def bench(
@@ -65,10 +65,8 @@ def bench(
 def _print_table(title: str, rows: Sequence[Mapping[str, object]]) -> None:
     keys = list(dict.fromkeys(key for row in rows for key in row))
     lines = [keys, *([_cell(row.get(key)) for key in keys] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     print(title)
-    for first, *rest in lines:
-        print(f"  {first:<{widths[0]}}", *map(str.rjust, rest, widths[1:]), sep="  ")
+    print_table(lines, "<".ljust(len(keys), ">"), indent="  ")
     print(flush=True)
 
 

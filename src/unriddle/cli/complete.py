@@ -53,10 +53,7 @@ def complete(
     print_verified(completion.strategy, completion.score, as_json, output, gaps=fields_of(completion)["gaps"])
 
 
-def _moves(gap: "unriddle.Gap") -> list[str]:
-    return [f"{guess}={reply}" for guess, reply in gap.history]
-
-
 def _describe(gap: "unriddle.Gap", word: str) -> str:
+    moves = [f"{guess}={reply}" for guess, reply in gap.history]
     filling = f"{word} {gap.guess}, total {gap.score.total}, worst {gap.score.worst}" if gap.guess else "known"
-    return f"  {join_names(_moves(gap)) or 'At the start'}: {filling}\n    {listing(gap.candidates, _SHOWN_CANDIDATES)}"
+    return f"  {join_names(moves) or 'At the start'}: {filling}\n    {listing(gap.candidates, _SHOWN_CANDIDATES)}"

@@ -44,45 +44,33 @@ def duel(
         if (time_limit, threads, memory, output, to) != (None,) * 5:
             raise unriddle.InputError("--time-limit, --threads, --memory, -o and --to belong to --best-reply.")
         result = unriddle.duel(first, second, game=game, goal=goal, weights=weights)
-        _show(result, (first, second), plot, as_json, fields_of(result), {})
-        return
-    rival = unriddle.load_strategy(first, game, goal)
-    check_output(output, to, rival.game, rival.goal)
-    with show_progress() as progress:
-        reply = unriddle.best_reply(
-            rival, weights=weights, time_limit=time_limit, threads=threads, memory=memory, progress=progress
-        )
-    if output is not None:
-        unriddle.save_strategy(reply.strategy, output, to)
-    verdict = "proved optimal" if reply.optimal else "the best found in time, not proved optimal"
-    _show(
-        reply.duel,
-        ("the reply", first),
-        plot,
-        as_json,
-        fields_of(reply) | {"file": output},
-        {"Reply": verdict, "Strategy": output or "not saved; add -o FILE"},
-    )
-
-
-def _show(
-    result: "unriddle.Duel",
-    names: tuple[str, str],
-    plot: str | None,
-    as_json: bool,
-    fields: dict[str, object],
-    facts: dict[str, object],
-) -> None:
+        names, fields, facts = (first, second), fields_of(result), {}
+    else:
+        rival = unriddle.load_strategy(first, game, goal)
+        check_output(output, to, rival.game, rival.goal)
+        with show_progress() as progress:
+            reply = unriddle.best_reply(
+                rival, weights=weights, time_limit=time_limit, threads=threads, memory=memory, progress=progress
+            )
+        if output is not None:
+            unriddle.save_strategy(reply.strategy, output, to)
+        result, names, fields = reply.duel, ("the reply", first), fields_of(reply) | {"file": output}
+        verdict = "proved optimal" if reply.optimal else "the best found in time, not proved optimal"
+        facts = {"Reply": verdict, "Strategy": output or "not saved; add -o FILE"}
     if plot is not None:
         plots.plot_duel(plot, result, names)
-    chances = {"win": result.win, "draw": result.draw, "loss": result.loss}
     if as_json:
         print_json(fields)
-        return
+    else:
+        print_facts(_facts(result, names) | facts)
+
+
+def _facts(result: "unriddle.Duel", names: tuple[str, str]) -> dict[str, str]:
+    chances = {"Win": result.win, "Draw": result.draw, "Loss": result.loss}
     players = {
         role: f"{name}: {strategy.game.spec}, average {float(score.average):.4f}, worst case {score.worst}"
         for role, name, strategy, score in zip(
             ("Player", "Opponent"), names, result.strategies, result.scores, strict=True
         )
     }
-    print_facts(players | {name.title(): f"{float(p):8.4%}  {p}" for name, p in chances.items()} | facts)
+    return players | {name: f"{float(p):8.4%}  {p}" for name, p in chances.items()}

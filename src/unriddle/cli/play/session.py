@@ -9,7 +9,7 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
 from unriddle.games.tables.game import as_number
 from unriddle.games.tables.knowledge import CANNOT_TELL
-from unriddle.names import percent
+from unriddle.names import listing, percent
 from unriddle.positions.position import Position
 
 _SHOWN = 6
@@ -63,7 +63,7 @@ class Session(Maker):
     def _remaining(self, position: Position, most: int = 40) -> str:
         assert position.knowledge is not None
         chances = [f"{name} {percent(float(chance))}" for name, chance in position.knowledge.chances().items()]
-        return f"Possible: {', '.join(chances[:most])}" + (f" and {len(chances) - most} more" * (len(chances) > most))
+        return f"Possible: {listing(chances, most)}"
 
     def _announce(self, position: Position) -> None:
         assert position.knowledge is not None
