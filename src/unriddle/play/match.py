@@ -15,6 +15,16 @@ from unriddle.positions.position import Position
 from unriddle.search.options import check_number
 
 
+def surcharge(position: Position) -> int:
+    """The further moves that the last reply costs, once it has settled the answer."""
+    return position.game.surcharge(*position.history[-1]) if position.history and position.is_over else 0
+
+
+def length(position: Position) -> int:
+    """The moves made, and the surcharge of the one that settled the answer."""
+    return len(position.history) + surcharge(position)
+
+
 class Match:
     """A game to play move by move. Without a `secret`, one is drawn by `seed`, which also decides any lies."""
 
@@ -70,12 +80,11 @@ class Match:
     @property
     def surcharge(self) -> int:
         """The further moves that the last reply costs, once it has settled the answer."""
-        return self.game.surcharge(*self.history[-1]) if self.history and self.position.is_over else 0
+        return surcharge(self.position)
 
     @property
     def won(self) -> bool:
-        is_in_time = self.max_guesses is None or len(self.history) + self.surcharge <= self.max_guesses
-        return self.position.is_over and is_in_time
+        return self.position.is_over and (self.max_guesses is None or length(self.position) <= self.max_guesses)
 
     def legal_guess(self, text: str) -> str:
         """The game's spelling of a guess. Raises `InputError` unless it may be played now."""

@@ -9,6 +9,7 @@ from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
 from unriddle.games.subgame import without
+from unriddle.play.match import length
 from unriddle.positions.kinds import start
 from unriddle.positions.position import Position
 from unriddle.strategy.verifier.replay import legal_guess
@@ -50,11 +51,6 @@ def position(task: Task) -> Fields:
         "boards": [{"candidates": len(words), "remaining": _first(words)} for words in here.boards()] if here else [],
         "notes": here.knowledge.notes if here and here.knowledge and answer is not None else [],
     }
-
-
-def length(here: Position) -> int:
-    """The moves made, and the surcharge of the one that settled the answer."""
-    return len(here.history) + (here.game.surcharge(*here.history[-1]) if here.history and here.is_over else 0)
 
 
 def _first(names: Iterable[str]) -> list[str]:

@@ -15,6 +15,7 @@ from unriddle.games.history import row_allows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.json_output import score_fields
+from unriddle.play.match import length
 from unriddle.positions.kinds import start
 from unriddle.positions.position import Position
 from unriddle.strategy.notations.registry import choose_notation, notations_for
@@ -100,8 +101,7 @@ def follow(task: Task) -> Fields:
         reply = _reply(left, guess, secret)
         steps.append({"guess": guess, "reply": reply, "candidates": left.count})
         node, left = None if game.is_win(reply) else node.next[reply], left.split(guess)[reply]
-    length = len(steps) + (game.surcharge(*left.history[-1]) if steps and node else 0)
-    return {"secret": secret, "answer": game.answer(secret), "length": length, "steps": steps}
+    return {"secret": secret, "answer": game.answer(secret), "length": length(left), "steps": steps}
 
 
 def _reply(here: Position, guess: str, secret: str) -> str:

@@ -11,6 +11,7 @@ from unriddle.games.lies import without_lies
 from unriddle.games.pegs.colours import named_colours
 from unriddle.names import counted, join_names
 from unriddle.play.codemakers import false_rows
+from unriddle.play.match import surcharge
 from unriddle.positions.position import Position
 
 _SHOWN = 40
@@ -24,10 +25,10 @@ def count(game: Game, guesses: int) -> str:
     return counted(guesses, *game.traits.guess_words)
 
 
-def length(game: Game, history: History) -> str:
+def length(position: Position) -> str:
     """Of a finished game."""
-    extra = game.surcharge(*history[-1]) if history else 0
-    moves = count(game, len(history) + extra)
+    extra = surcharge(position)
+    moves = count(position.game, len(position.history) + extra)
     return f"{moves}, counting {extra:d} charged for the last outcome" if extra else moves
 
 

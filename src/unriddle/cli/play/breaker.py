@@ -66,7 +66,7 @@ class Breaker:
             if self._ask("Answer", naming=True) is None:
                 return gave_up
         hints = f", with {counted(self._hints, 'hint')}" if self._hints else ""
-        return f"Solved in {board.length(self._game, match.history)}{hints}.", "bold green"
+        return f"Solved in {board.length(match.position)}{hints}.", "bold green"
 
     def _ask(self, prompt: str, *, naming: bool = False) -> str | None:
         """None if the player gives up."""

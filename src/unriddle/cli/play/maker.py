@@ -110,7 +110,7 @@ class Maker:
 
     def _announce(self, position: Position) -> None:
         answer = board.code(self._game, str(position.answer))
-        verdict = f"Found in {board.length(self._game, self._history)}."
+        verdict = f"Found in {board.length(position)}."
         self._terminal.say(Text.assemble("\n", (verdict, "bold green"), " Your secret is ", answer, "."))
         if self._game.lies and position.count == 1:
             self._terminal.say(board.lies(self._game, self._history, next(position.names()), "You"))

@@ -69,7 +69,7 @@ class Session(Maker):
         assert position.knowledge is not None
         paid = sum(self._rules.question(guess).cost for guess, _ in self._history)
         cost = f", at a cost of {amount(paid)}" if self._rules.table.has_costs else ""
-        verdict = f"Found in {board.length(self._game, self._history)}{cost}.", "bold green"
+        verdict = f"Found in {board.length(position)}{cost}.", "bold green"
         answer = str(position.answer), "bold"
         self._terminal.say(Text.assemble("\n", verdict, f" The {self._subject} is ", answer, "."))
         if position.count > 1:

@@ -24,7 +24,7 @@ def watch(setup: Setup, match: Match) -> None:
         with terminal.thinking():
             guess = None if match.is_over else setup.next_guess(match.position)
     if match.won:
-        verdict = f"Found in {board.length(game, match.history)}.", "bold green"
+        verdict = f"Found in {board.length(match.position)}.", "bold green"
     else:
         verdict = f"Not found in {board.count(game, len(match.history))}.", "bold red"
     terminal.say(Text.assemble("\n", verdict, " The secret was ", board.secret(game, match.secret), "."))
