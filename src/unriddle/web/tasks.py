@@ -10,7 +10,7 @@ from unriddle.errors import TooLargeError
 from unriddle.games.tables.reader import read_grid
 from unriddle.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
 from unriddle.search.objective import objective_for
-from unriddle.strategy.notations.registry import NOTATIONS
+from unriddle.strategy.notations.registry import NOTATIONS, notations_for
 from unriddle.web import boards, matches, positions, trees
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
@@ -77,7 +77,7 @@ def _solve(task: Task) -> Fields:
         solution.seconds,
     )
     return solution_fields(solution) | {
-        "notations": trees.notations(solution.strategy),
+        "notations": notations_for(solution.strategy.game, solution.strategy.goal),
         "strategy": trees.as_text(solution.strategy, "json"),
         "progress": asdict(last),
     }

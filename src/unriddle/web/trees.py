@@ -34,18 +34,15 @@ def _open(task: Task) -> tuple[Strategy, Score]:
     return strategy, unriddle.verify(strategy, weights=task.get("weights"))
 
 
-def notations(strategy: Strategy) -> list[str]:
-    return notations_for(strategy.game, strategy.goal)
-
-
 def tree(task: Task) -> Fields:
     """Level by level, so that a limit costs only the deepest nodes. A shared subtree is repeated."""
     strategy, score = _open(task)
     game, truncated = strategy.game, False
+    opening = start(Rules(game, strategy.goal))
     most = limits.MAX_DRAWN_SHARED_NODES if game.traits.shares_subtrees else limits.MAX_DRAWN_NODES
     rows: list[tuple[object, ...]] = []
     pending: deque[tuple[Node | Leaf, Position, int, str | None, int]] = deque()
-    pending.append((strategy.tree, start(Rules(game, strategy.goal)), -1, None, 0))
+    pending.append((strategy.tree, opening, -1, None, 0))
     while pending:
         node, left, parent, reply, depth = pending.popleft()
         if isinstance(node, Leaf):
@@ -62,18 +59,13 @@ def tree(task: Task) -> Fields:
         "game": game.spec,
         "goal": strategy.goal,
         **score_fields(game, score),
-        "notations": notations(strategy),
+        "notations": notations_for(game, strategy.goal),
         "description": describe(game),
         "truncated": truncated,
-        "example": _example(strategy),
+        "example": next(opening.names()),  # a secret that `follow` takes, which an answer need not be
         **_digests(game, task),
         "nodes": dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)),
     }
-
-
-def _example(strategy: Strategy) -> str:
-    """A secret that `follow` takes. An answer need not be one."""
-    return next(start(Rules(strategy.game, strategy.goal)).names())
 
 
 def _digests(game: Game, task: Task) -> Fields:
