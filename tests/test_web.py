@@ -6,6 +6,7 @@ import json
 import signal
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
@@ -15,8 +16,10 @@ import unriddle
 from unriddle import limits
 from unriddle.cli import main
 from unriddle.files import only_uploads, read_text
+from unriddle.web import matches
 from unriddle.web.pool import Pool, Question
 from unriddle.web.protocol import RouteError
+from unriddle.web.task import Task
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 WORDS = {"game": "words:answers=w.txt", "files": {"w.txt": "bumpy\ndumpy\njumpy\njibed\n"}}
@@ -283,6 +286,17 @@ def test_rows_are_scored_again_only_if_they_do_not_fit(server):
     again = post(server, "play", history=[["112", "GGB"]], **setup)
     assert again["history"] == played["history"] and "scored again" in again["notices"][0]
     post(server, "play", 400, history=[7], **setup)
+
+
+def test_a_match_against_the_equilibrium_counts_the_classes_once():
+    fields = {"game": "mastermind:2x3", "codemaker": "equilibrium", "seed": 1, "rescore": True}
+    matches._refuse_hopeless.cache_clear()
+    with mock.patch.object(matches, "SecretGroups", wraps=matches.SecretGroups) as groups:
+        for history in [], [["11", "GG"], ["12", "GG"]]:
+            matches.play(Task(fields | {"history": history}, {}, [], print))
+        assert groups.call_count == 1
+        with pytest.raises(unriddle.TooLargeError, match="another opponent"):
+            matches.play(Task(fields | {"game": "mastermind:5x8"}, {}, [], print))
 
 
 def test_a_widened_list_is_told_and_a_refused_word_is_no_candidate(server):

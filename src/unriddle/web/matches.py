@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from functools import lru_cache
 
 from unriddle import limits
 from unriddle.advice.cache import PositionCache
@@ -75,6 +76,7 @@ def _resume(task: Task, history: TypedHistory) -> Match:
     return StagedMatch(here, secret=secret, liar=random.Random(f"{task['seed']} {len(here.history)}"))
 
 
+@lru_cache(maxsize=1)  # every move and every rescored row asks about the same game
 def _refuse_hopeless(game: Game) -> None:
     """An equilibrium takes an exact search or more for each class of secrets."""
     is_large = game.secret_count > limits.MAX_EQUILIBRIUM_SECRETS
