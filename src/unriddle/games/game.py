@@ -4,17 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
 
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
 from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Symmetry, Traits
-from unriddle.games.reasoner import Reasoner
 from unriddle.games.reply_table import ChargedGuesses, ReplyTable, SelfScoringTable
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing
+
+if TYPE_CHECKING:
+    from unriddle.games.reasoner import Reasoner
 
 Goal: TypeAlias = Literal["reveal", "determine"]
 
@@ -207,7 +209,7 @@ class Game(ABC):
         return ChargedGuesses(self.reply_table) if is_charged else None
 
     @property
-    def sat_reasoner(self) -> Reasoner | None:
+    def sat_reasoner(self) -> "Reasoner | None":
         return None
 
     @property

@@ -1,6 +1,6 @@
 """The small objects that a `Game` offers or lacks. Code outside games/ asks for these, never for a game's class.
 
-A table offers its `TableRules`, which are in tables/knowledge.py.
+A table offers its `TableRules`, which are in tables/knowledge.py. A game in the language offers a `Reasoner`.
 """
 
 import hashlib

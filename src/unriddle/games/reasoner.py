@@ -1,12 +1,34 @@
 """What a game that is given by formulas can find out without listing its secrets or guesses."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from unriddle.clock import Deadline
-from unriddle.games.arrays import History
-from unriddle.games.logic.description import Description, Experiment
+import numpy as np
+
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.games.arrays import Array, History
+from unriddle.games.logic.cnf import with_grace
+from unriddle.games.logic.counter import count_models
+from unriddle.games.logic.description import Experiment
+from unriddle.games.logic.formula import holds, walk
+from unriddle.games.logic.queries import Query, Secret, Separator, find_flaw
+
+if TYPE_CHECKING:
+    from unriddle.games.logic.game import LogicGame
+
+Case = tuple[Experiment, tuple[int, ...]]
+
+_SAMPLES = 400
+_NEIGHBOURS = 256
+_PARTS_PER_ROUND = 4_000  # of formulas, added to the query for confused secrets
+_MOST_SCORED = 20_000_000  # pairs of a secret and a guess
+_MOST_GUESSES = 100_000
 
 
 @dataclass(frozen=True)
@@ -18,55 +40,237 @@ class Counterexample:
     outcomes: tuple[str, ...]
 
 
-class Reasoner(Protocol):
+class Reasoner:
     """A method that takes a deadline may raise `OutOfTimeError`. The answer is then unknown."""
 
-    @property
-    def description(self) -> Description:
-        """The rules as they were written."""
+    def __init__(self, game: "LogicGame") -> None:
+        self._game, self.description = game, game.description
+        self._target = np.isin(game.description.variables, game.description.target)
+        self._separators: dict[str, Separator] = {}
 
-    def experiment_of(self, guess: str) -> Experiment: ...
+    def experiment_of(self, guess: str) -> Experiment:
+        return self._game._split(guess)[0]
 
     @property
     def is_listed(self) -> bool:
         """Whether the secrets are few enough to list."""
+        return self._game._models is not None
 
     def list_secrets(self, deadline: Deadline) -> None:
         """List the secrets, or count them if they are too many. `is_listed` and the game then answer at once."""
+        latest = with_grace(deadline)
+        self._game._list_secrets(deadline)
+        if not self.is_listed and self._game._count_by(latest) is None:
+            latest.check()
 
     def is_listed_by(self, deadline: Deadline) -> bool:
         """As `is_listed`, but False if the time runs out."""
+        try:
+            self._game._list_secrets(deadline)
+        except OutOfTimeError:
+            return False
+        return self.is_listed
 
     @property
     def asks_all(self) -> bool:
         """Whether the answer is the whole secret."""
+        return bool(self._target.all())
+
+    # Candidates
 
     def count(self, history: History, deadline: Deadline) -> int:
         """The number of candidates."""
+        query, secret = self._position(history)
+        return count_models(query, list(secret.values()), deadline) if query.solve(deadline) else 0
 
     def count_answers(self, history: History, deadline: Deadline) -> int:
         """The number of different answers among the candidates."""
+        if not history and self._game._has_tried_listing and self.is_listed:
+            return len(np.unique(np.packbits(self._game._values[:, self._target], axis=1), axis=0))
+        query, secret = self._position(history)
+        target = [secret[name] for name in self.description.target]
+        return count_models(query, target, deadline) if query.solve(deadline) else 0
 
     def candidates(self, history: History, most: int, deadline: Deadline) -> list[str] | None:
         """All of them, or None if there are over `most`."""
+        query, secret = self._position(history)
+        found: list[list[bool]] = []
+        while query.solve(deadline):
+            deadline.check()
+            if len(found) == most:
+                return None
+            found.append(query.values(secret))
+            query.clauses.append([-literal if query.holds(literal) else literal for literal in secret.values()])
+        return [self._game._secret_name(values) for values in sorted(found, reverse=True)]
 
     def witnesses(self, history: History, deadline: Deadline) -> list[str]:
         """Two candidates with different answers; one if the answer is known; none if nothing fits."""
+        query, secret = self._position(history)
+        found: list[str] = []
+        while len(found) < 2 and query.solve(deadline):
+            found.append(self._game._secret_name(query.values(secret)))
+            target = (secret[name] for name in self.description.target)
+            query.clauses.append([-literal if query.holds(literal) else literal for literal in target])
+        return found
 
     def sample(self, history: History, deadline: Deadline) -> list[str]:
         """Varied candidates, as many as time allows. They are not drawn uniformly."""
+        query, secret = self._position(history)
+        chance, found = random.Random(0), []
+        with suppress(OutOfTimeError):
+            for _ in range(_SAMPLES):
+                deadline.check()
+                wishes = [chance.choice((literal, -literal)) for literal in secret.values()]
+                chance.shuffle(wishes)
+                while not query.solve(deadline, wishes):
+                    if not (core := query.core()):
+                        return []
+                    wishes.remove(next(wish for wish in reversed(wishes) if wish in core))
+                found.append(self._game._secret_name(query.values(secret)))
+        return found
 
-    def choose(self, candidates: Sequence[str], deadline: Deadline) -> str | None:
-        """A guess that splits these well. None if it is proved that no guess tells the first two apart."""
+    def _position(self, history: History) -> tuple[Query, Secret]:
+        query = Query(self.description)
+        secret = query.secret(self.description)
+        for guess, reply in history:
+            experiment, symbols = self._game._split(guess)
+            outcomes = zip(experiment.outcomes, query.outcomes(experiment, secret, symbols), strict=True)
+            query.clauses.append([literal for outcome, literal in outcomes if outcome.name == reply])
+        return query, secret
+
+    # Guesses
 
     def replies(self, guess: str) -> Sequence[str]:
         """Those that the rules name for it."""
+        return self._game.replies_to(guess)
+
+    def choose(self, candidates: Sequence[str], deadline: Deadline) -> str | None:
+        """A guess that splits these well. None if it is proved that no guess tells the first two apart.
+
+        From a case of each experiment that tells the first two apart, climb to the one that tells most.
+        """
+        values = np.array([np.isin(self.description.variables, secret.split()) for secret in candidates])
+        answers = np.unique(values[:, self._target], axis=0, return_inverse=True)[1].ravel()
+        found: list[tuple[float, Case]] = []
+        try:
+            for experiment, symbols in self._separations(values[:2].tolist(), deadline):
+                best = -1.0
+                while True:
+                    cases = [symbols, *self._neighbours(experiment, symbols, _NEIGHBOURS)]
+                    scores = _information(self._game._outcomes(experiment, cases, values), answers)
+                    if scores.max() <= best + 1e-9:
+                        break
+                    best, symbols = float(scores.max()), cases[int(scores.argmax())]
+                    found.append((best, (experiment, symbols)))
+                    deadline.check()
+        except OutOfTimeError:
+            if not found:
+                raise
+        return self._game._name(*max(found, key=lambda item: item[0])[1]) if found else None
+
+    def _separations(self, pair: Sequence[Sequence[bool]], deadline: Deadline) -> Iterator[Case]:
+        for experiment in sorted(self.description.experiments, key=lambda e: (e.arity, self._sizes[e.name])):
+            if experiment.name not in self._separators:
+                self._separators[experiment.name] = Separator(self.description, experiment)
+            if (symbols := self._separators[experiment.name].separate(pair, deadline)) is not None:
+                yield experiment, symbols
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        experiments = self.description.experiments
+        return {e.name: len(list(walk([outcome.formula for outcome in e.outcomes]))) for e in experiments}
+
+    def _neighbours(self, experiment: Experiment, symbols: tuple[int, ...], most: int) -> list[tuple[int, ...]]:
+        """Legal lists with one symbol changed."""
+        parameters = self._game._parameters[experiment.name]
+        changes = list(itertools.product(range(experiment.arity), range(len(self.description.alphabet))))
+        changes = random.Random(repr(symbols)).sample(changes, min(most, len(changes)))
+        lists = (parameters.tidied((*symbols[:at], symbol, *symbols[at + 1 :])) for at, symbol in changes)
+        return sorted({each for each in lists if each != symbols and parameters.objection(each) is None})
+
+    # The whole game
 
     def counterexample(self, deadline: Deadline) -> Counterexample | None:
         """None if the game is well formed."""
+        experiments, is_decided = sorted(self.description.experiments, key=lambda e: self._sizes[e.name]), True
+        for experiment in experiments:
+            deadline.check()
+            # One hard experiment must not hide a plain fault in the next.
+            share = deadline.share(1 if experiment is experiments[-1] else 0.5)
+            try:
+                flaw = find_flaw(self.description, experiment, share)
+            except OutOfTimeError:
+                is_decided = False
+                continue
+            if flaw:
+                secret, symbols, mappings = self._game._secret_name(flaw[0]), flaw[1], self.description.mappings
+                true = set(secret.split())
+                names = tuple(o.name for o in experiment.outcomes if holds(o.formula, true, mappings, symbols))
+                return Counterexample(secret, self._game._name(experiment, symbols), names)
+        if not is_decided:
+            raise OutOfTimeError
+        return None
 
     def confused(self, deadline: Deadline) -> tuple[str, str] | None:
-        """Two secrets that differ in their answers but in no reply."""
+        """Two secrets that differ in their answers but in no reply.
+
+        Take two secrets that the guesses so far confuse, and add a guess that does not, until either runs out.
+        """
+        guesses: list[Case] = []
+        for pair in self._listed_pairs(guesses) if self.is_listed else self._solved_pairs(guesses, deadline):
+            deadline.check()
+            if (case := next(self._separations(pair, deadline), None)) is None:
+                return self._game._secret_name(pair[0]), self._game._secret_name(pair[1])
+            guesses.append(case)
+        return None
+
+    def _listed_pairs(self, guesses: list[Case]) -> Iterator[list[list[bool]]]:
+        """Each pair is confused by all of `guesses`, to which the caller adds one in between."""
+        values = self._game._values
+        answers = np.unique(np.packbits(values[:, self._target], axis=1), axis=0, return_inverse=True)[1].ravel()
+        groups = np.zeros(len(values), np.int64)
+        while True:
+            _, heads, groups = np.unique(groups, return_index=True, return_inverse=True)
+            others = np.flatnonzero(answers != answers[heads[groups]])
+            if not len(others):
+                return
+            yield values[[heads[groups[others[0]]], others[0]]].tolist()
+            experiment, symbols = guesses[-1]
+            cases = [symbols, *self._neighbours(experiment, symbols, 32)]
+            for cells in self._game._outcomes(experiment, cases, values):
+                groups = np.unique(groups * len(experiment.outcomes) + cells, return_inverse=True)[1]
+
+    def _solved_pairs(self, guesses: list[Case], deadline: Deadline) -> Iterator[list[list[bool]]]:
+        """As `_listed_pairs`. Guesses that differ in one symbol make the last, failing query far easier."""
+        query = Query(self.description)
+        secrets = query.rivals()
+        while query.solve(deadline):
+            yield [query.values(secret) for secret in secrets]
+            experiment, symbols = guesses[-1]
+            most = _PARTS_PER_ROUND // self._sizes[experiment.name]
+            for case in [symbols, *self._neighbours(experiment, symbols, most)]:
+                for a, b in zip(*(query.outcomes(experiment, secret, case) for secret in secrets), strict=True):
+                    query.clauses += [[a, -b], [-a, b]]
 
     def volumes(self) -> Mapping[str, int] | None:
         """For each reply, the most secrets that give it to one guess. None where that would take long."""
+        game = self._game
+        if not self.is_listed or game.guess_count > min(_MOST_GUESSES, _MOST_SCORED // game.secret_count):
+            return None
+        volumes: Counter[str] = Counter()
+        for experiment, rows in game._listing:
+            cells = game._outcomes(experiment, rows, game._values)
+            sizes = {o.name: int((cells == at).sum(axis=1).max(initial=0)) for at, o in enumerate(experiment.outcomes)}
+            volumes |= Counter(sizes)
+        return volumes
+
+
+def _information(cells: Array, answers: Array) -> Array:
+    """[guess]: what its reply tells of the answer. The reply's own entropy breaks ties, so any split beats none."""
+
+    def entropy(labels: Array) -> float:
+        shares = np.unique(labels, return_counts=True)[1] / len(labels)
+        return float(-(shares * np.log2(shares)).sum())
+
+    known, width = entropy(answers), int(cells.max()) + 1
+    return np.array([1.001 * entropy(row) + known - entropy(answers * width + row) for row in cells])

@@ -1,14 +1,14 @@
 """Formulas as clauses, and the listing of a game's secrets by a SAT solver."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from unriddle.clock import Deadline
 from unriddle.games.arrays import Array
 from unriddle.games.logic.description import Description
-from unriddle.games.logic.formula import Count, Formula, Variable, walk
+from unriddle.games.logic.formula import Count, Formula, Mapped, Variable, walk
 
 TRUE = 1
 _LEAST_SECONDS = 5.0
@@ -32,22 +32,22 @@ class Clauses:
     def secret(self, description: Description) -> dict[str, int]:
         """New variables that obey the constraints."""
         numbers = {name: self.fresh() for name in description.variables}
-
-        def leaf(formula: Formula) -> int:
-            assert isinstance(formula, Variable)
-            return numbers[formula.name]
-
-        self.clauses += [[literal] for literal in self.literals(description.constraints, leaf)]
+        self.clauses += [[literal] for literal in self.literals(description.constraints, numbers)]
         return numbers
 
-    def literals(self, formulas: Sequence[Formula], leaf: Callable[[Formula], int]) -> list[int]:
+    def literals(
+        self, formulas: Sequence[Formula], secret: Mapping[str, int], mapped: Callable[[Mapped], int] | None = None
+    ) -> list[int]:
         """A literal equivalent to each formula, given one for each variable and mapped parameter."""
         known: dict[Formula, int] = {}
         for part in walk(formulas):
             if isinstance(part, Count):
                 known[part] = self.count(part.low, part.high, [known[operand] for operand in part.operands])
+            elif isinstance(part, Variable):
+                known[part] = secret[part.name]
             else:
-                known[part] = leaf(part)
+                assert isinstance(part, Mapped) and mapped
+                known[part] = mapped(part)
         return [known[formula] for formula in formulas]
 
     def count(self, low: int, high: int, literals: Sequence[int]) -> int:

@@ -34,15 +34,13 @@ class Experiments(GuessGenerator):
         return Renamings(self.game.description) if usable and self.game.description.alphabet else None
 
     def generate(self, candidates: Array, weights: Array) -> Iterator[Batch]:
-        classes = self.renamings.classes(self.game._values[candidates], weights) if self.renamings else None
+        values = self.variables[candidates]
+        classes = self.renamings.classes(values, weights) if self.renamings else None
         for experiment in self.game.description.experiments:
             charged = np.array([outcome.charged for outcome in experiment.outcomes])
             for rows in self.game._parameters[experiment.name].up_to(classes):
-                yield Batch(
-                    self.game._outcomes(experiment, rows, candidates),
-                    charged,
-                    partial(self._name_row, experiment, rows),
-                )
+                cells = self.game._outcomes(experiment, rows, values)
+                yield Batch(cells, charged, partial(self._name_row, experiment, rows))
 
     def _name_row(self, experiment: Experiment, rows: Array, row: int) -> str:
         return self.game._name(experiment, self.game._parameters[experiment.name].put_in_order(rows[row].tolist()))
@@ -67,9 +65,7 @@ class Experiments(GuessGenerator):
             ordered = dict.fromkeys(tuple(parameters.put_in_order(row)) for row in drawn)
             if rows := [row for row in ordered if not parameters.objection(row)]:
                 names += [self.game._name(experiment, row) for row in rows]
-                columns += list(
-                    self.game._outcomes(experiment, np.array(rows, np.int32), np.arange(len(self.game.secrets)))
-                )
+                columns += list(self.game._outcomes(experiment, rows, self.variables))
         return names, np.array(columns, np.int16).reshape(len(names), len(self.game.secrets)).T
 
     @property

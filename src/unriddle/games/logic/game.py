@@ -21,11 +21,11 @@ from unriddle.games.logic.evaluation import outcomes_of
 from unriddle.games.logic.experiments import Experiments
 from unriddle.games.logic.formula import holds
 from unriddle.games.logic.parameters import Parameters
-from unriddle.games.logic.reasoner import SatReasoner
 from unriddle.games.logic.recall import Recall
 from unriddle.games.logic.table import LogicTable
 from unriddle.games.logic.writer import quote
 from unriddle.games.offers import Traits
+from unriddle.games.reasoner import Reasoner
 from unriddle.names import counted, listing
 
 NOTHING = "-"
@@ -59,11 +59,11 @@ class LogicGame(Game):
     def secret_count(self) -> int:
         if self._models is not None:
             return len(self._values)
-        if self._counted is None:
+        if (count := self._count_by(Deadline())) is None:
             raise TooLargeError(
                 f"{self.spec} has over {limits.MAX_SEARCHED} secrets, and counting them takes too long. `advise` works."
             )
-        return self._counted
+        return count
 
     @property
     def guess_count(self) -> int:
@@ -91,10 +91,10 @@ class LogicGame(Game):
         return _match("outcome", text, [o.name for e in self.description.experiments for o in e.outcomes])
 
     def parse_reply_to(self, guess: str, text: str) -> str:
-        return _match("outcome", text, [outcome.name for outcome in self._split(guess)[0].outcomes])
+        return _match("outcome", text, self.replies_to(guess))
 
     def replies_to(self, guess: str) -> Sequence[str]:
-        return tuple(dict.fromkeys(outcome.name for outcome in self._split(guess)[0].outcomes))
+        return tuple(outcome.name for outcome in self._split(guess)[0].outcomes)
 
     def parse_secret(self, text: str) -> str:
         variables = self.description.variables
@@ -253,10 +253,6 @@ class LogicGame(Game):
 
         return list_models(self.description, limits.MAX_SEARCHED, deadline, is_too_many)
 
-    @property
-    def _counted(self) -> int | None:
-        return self._count_by(Deadline())
-
     def _count_by(self, deadline: Deadline) -> int | None:
         """None if the count takes too long. Only a try that had the full time is the last."""
         if self._known_count is None and not self._is_uncountable:
@@ -270,8 +266,8 @@ class LogicGame(Game):
         return self._known_count
 
     @cached_property
-    def sat_reasoner(self) -> SatReasoner:
-        return SatReasoner(self)
+    def sat_reasoner(self) -> Reasoner:
+        return Reasoner(self)
 
     @property
     def _values(self) -> Array:
@@ -297,13 +293,13 @@ class LogicGame(Game):
             for e in self.description.experiments
         ]
 
-    def _outcomes(self, experiment: Experiment, rows: Array, secrets: Array) -> Array:
-        found = outcomes_of(self.description, experiment, rows, self._values[secrets])
+    def _outcomes(self, experiment: Experiment, lists: Array | Sequence[Sequence[int]], values: Array) -> Array:
+        """As `outcomes_of`, but raises `InputError` unless exactly one outcome holds."""
+        rows = np.asarray(lists, np.int32).reshape(len(lists), experiment.arity)
+        found = outcomes_of(self.description, experiment, rows, values)
         for row, secret in np.argwhere(found < 0)[:1]:
             symbols = self._parameters[experiment.name].put_in_order(rows[row].tolist())
-            self._apply_rules(
-                self._name(experiment, symbols), self.secrets[secrets[secret]]
-            )  # raises, with the outcomes
+            self._apply_rules(self._name(experiment, symbols), self._secret_name(values[secret]))  # raises
         return found
 
     @cached_property

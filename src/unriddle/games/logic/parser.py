@@ -129,21 +129,11 @@ class _Builder(lark.Transformer[Any, Any]):
         return items
 
     start = statement = names = strings = integers = _listed
-
-    def variable(self, name: str) -> f.Formula:
-        return f.Variable(name)
-
-    def mapped(self, name: str, parameter: int) -> f.Formula:
-        return f.Mapped(name, parameter)
-
-    def negation(self, operand: f.Formula) -> f.Formula:
-        return ~operand
-
-    def all_of(self, *operands: f.Formula) -> f.Formula:
-        return f.all_of(*operands)
-
-    def any_of(self, *operands: f.Formula) -> f.Formula:
-        return f.any_of(*operands)
+    variable = staticmethod(f.Variable)
+    mapped = staticmethod(f.Mapped)
+    negation = staticmethod(f.Formula.__invert__)
+    all_of = staticmethod(f.all_of)
+    any_of = staticmethod(f.any_of)
 
     def operator(self, token: lark.Token) -> str:
         return token.type.removesuffix("_SIGN")

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from unriddle.clock import Deadline
 from unriddle.games.logic.cnf import TRUE, Clauses
 from unriddle.games.logic.description import Description, Experiment
-from unriddle.games.logic.formula import Formula, Mapped, Variable
+from unriddle.games.logic.formula import Mapped
 
 Secret = Mapping[str, int]
 """A literal for each variable of the game."""
@@ -76,10 +76,7 @@ class Query(Clauses):
         """A literal for each outcome, where the parameters are unknown."""
         mapped: dict[str, dict[int, int]] = {}
 
-        def leaf(formula: Formula) -> int:
-            if isinstance(formula, Variable):
-                return secret[formula.name]
-            assert isinstance(formula, Mapped)
+        def leaf(formula: Mapped) -> int:
             known = mapped.setdefault(formula.mapping, {})
             if formula.parameter not in known:
                 value = known[formula.parameter] = self.fresh()
@@ -88,7 +85,7 @@ class Query(Clauses):
                     self.clauses += [[-chosen, -value, secret[name]], [-chosen, value, -secret[name]]]
             return known[formula.parameter]
 
-        outcomes = self.literals([outcome.formula for outcome in experiment.outcomes], leaf)
+        outcomes = self.literals([outcome.formula for outcome in experiment.outcomes], secret, leaf)
         # Distinct symbols show no more true variables than there are. A solver is slow to see that by itself.
         for (mapping, known), group in itertools.product(mapped.items(), experiment.distinct):
             shown = [known[i] for i in sorted(set(group)) if i in known]
@@ -100,13 +97,10 @@ class Query(Clauses):
     def outcomes(self, experiment: Experiment, secret: Secret, symbols: Sequence[int]) -> list[int]:
         """A literal for each outcome, where the parameters are given."""
 
-        def leaf(formula: Formula) -> int:
-            if isinstance(formula, Variable):
-                return secret[formula.name]
-            assert isinstance(formula, Mapped)
+        def leaf(formula: Mapped) -> int:
             return secret[self.description.mappings[formula.mapping][symbols[formula.parameter - 1]]]
 
-        return self.literals([outcome.formula for outcome in experiment.outcomes], leaf)
+        return self.literals([outcome.formula for outcome in experiment.outcomes], secret, leaf)
 
     def rivals(self) -> tuple[Secret, Secret]:
         """Two secrets with different answers."""

@@ -17,8 +17,8 @@ _CONFLICTS = 1_000  # between two looks at the clock
 class Solver:
     """CaDiCaL."""
 
-    def __init__(self, clauses: Sequence[Sequence[int]] = ()) -> None:
-        self._solver = Cadical195(bootstrap_with=clauses)
+    def __init__(self) -> None:
+        self._solver = Cadical195()
 
     def add(self, clauses: Sequence[Sequence[int]]) -> None:
         self._solver.append_formula(clauses)

@@ -22,22 +22,21 @@ class LogicTable(ReplyTable["LogicGame"]):
 
     def _likeness(self, guess: str, secrets: Array) -> Array:
         experiment, symbols = self.game._split(guess)
-        likeness: Array = self.game._outcomes(experiment, np.array([symbols], np.int32), secrets)[0]
+        likeness: Array = self.game._outcomes(experiment, [symbols], self.game._values[secrets])[0]
         return likeness
 
     def fill(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         if self.game.secret_count * self.game.guess_count > _KEPT_UP_TO:
             self._evaluate(out, secrets, guesses)
         else:
-            labels = self._table[secrets] if guesses is None else self._table[np.ix_(secrets, guesses)]
-            out[: len(secrets), : labels.shape[1]] = labels
+            super().fill(out, secrets, guesses)
 
     @cached_property
-    def _table(self) -> Array:
+    def _stored(self) -> tuple[Array, int]:
         """Kept, since walking the formulas costs much the same for a few secrets as for all."""
         table = np.empty((self.game.secret_count, self.game.guess_count), self.label_type)
         self._evaluate(table, np.arange(len(table)), None)
-        return table
+        return table, self.label_count
 
     def _evaluate(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         guesses, start = np.arange(self.game.guess_count) if guesses is None else guesses, 0
@@ -46,9 +45,8 @@ class LogicTable(ReplyTable["LogicGame"]):
             if len(columns):
                 wins = [self.ends_by_guessing and not outcome.charged for outcome in experiment.outcomes]
                 labels = np.where(wins, WIN, np.arange(1, len(wins) + 1)).astype(out.dtype)
-                out[: len(secrets), columns] = labels[
-                    self.game._outcomes(experiment, rows[guesses[columns] - start], secrets)
-                ].T
+                found = self.game._outcomes(experiment, rows[guesses[columns] - start], self.game._values[secrets])
+                out[: len(secrets), columns] = labels[found].T
             start += len(rows)
 
     @cached_property
@@ -65,7 +63,7 @@ class LogicTable(ReplyTable["LogicGame"]):
             return none
         for experiment, rows in self.game._listing:
             free = np.array([not outcome.charged for outcome in experiment.outcomes])
-            wins = free[self.game._outcomes(experiment, rows, np.arange(count))]
+            wins = free[self.game._outcomes(experiment, rows, self.game._values)]
             if wins.sum(axis=1).max(initial=0) > 1:
                 return none
             owners += [(secret, start + row) for row, secret in np.argwhere(wins).tolist()]

@@ -8,26 +8,24 @@ import numpy as np
 from unriddle.clock import Deadline
 from unriddle.games.arrays import Array, History
 from unriddle.games.logic.game import LogicGame
-from unriddle.games.logic.reasoner import SatReasoner
+from unriddle.games.reasoner import Reasoner
 
 _LISTED_UP_TO, _BATCH = 20_000, 256  # experiments
 
 
-class _TwinReasoner(SatReasoner):
+class _TwinReasoner(Reasoner):
     """The formulas know nothing of twins, so the listed answers are used where there are any."""
 
-    def __init__(self, game: "UpToTwins") -> None:
-        super().__init__(game)
-        self._owner = game
+    _game: "UpToTwins"
 
     @property
     def asks_all(self) -> bool:
-        return not (self.is_listed and self._owner._shared_answers)
+        return not (self.is_listed and self._game._shared_answers)
 
     def count_answers(self, history: History, deadline: Deadline) -> int:
         if not self.is_listed:
             return super().count_answers(history, deadline)
-        game = self._owner
+        game = self._game
         return len({game.answer(s) for s in game.secrets if all(game._apply_rules(g, s) == r for g, r in history)})
 
     def confused(self, deadline: Deadline) -> tuple[str, str] | None:
@@ -41,7 +39,7 @@ class UpToTwins(LogicGame):
         return self._shared_answers.get(secret) or super().answer(secret)
 
     @cached_property
-    def sat_reasoner(self) -> SatReasoner:
+    def sat_reasoner(self) -> Reasoner:
         return _TwinReasoner(self)
 
     @cached_property
@@ -61,7 +59,7 @@ class UpToTwins(LogicGame):
         groups = np.zeros_like(members)
         for experiment, rows in self._listing:
             for start in range(0, len(rows), _BATCH):
-                outcomes = self._outcomes(experiment, rows[start : start + _BATCH], members)
+                outcomes = self._outcomes(experiment, rows[start : start + _BATCH], self._values[members])
                 groups = _numbered(np.vstack([groups, outcomes]))
                 has_twin = np.bincount(groups)[groups] > 1
                 members, groups = members[has_twin], groups[has_twin]
