@@ -209,8 +209,8 @@ def test_a_damaged_file_is_refused_or_is_a_sound_game():
 
 
 def test_one_entry_adds_a_named_game(monkeypatch):
-    family = unriddle.Family("tiny", "tiny", "A small game.", "tiny", "tiny", ())
-    entry = families.Entry(family, stands_for="mastermind:2x3,reply=black", aliases=("wee",))
+    family = "tiny", "tiny", "A small game.", "tiny", "tiny", ()
+    entry = families.Entry(*family, stands_for="mastermind:2x3,reply=black", aliases=("wee",))
     monkeypatch.setattr(families, "REGISTRY", (*families.REGISTRY, entry))
     assert load_game("wee,lies=1") == load_game("mastermind:2x3,reply=black,lies=1")
     assert load_game("tiny:2x4,reply=pegs") == load_game("mastermind:2x4")

@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from unriddle.errors import unknown
@@ -33,12 +34,10 @@ class Family:
     options: tuple[Setting, ...]
 
 
-@dataclass(frozen=True)
-class Entry:
+@dataclass(frozen=True, kw_only=True)
+class Entry(Family):
     """A family, and how its games are made. A function is named as `module:function`, inside this package."""
 
-    family: Family
-    """Without the option `lies`, which every family gets."""
     load: str = "catalogue:load"
     """Makes a game from a `Spec`, or in a family with extensions from the spec's text. The default runs `builder`."""
     restore: str | None = None
@@ -55,7 +54,12 @@ class Entry:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.family.name, *self.aliases
+        return self.name, *self.aliases
+
+    @property
+    def family(self) -> Family:
+        """What a user is told. It lacks the option `lies`, which every family gets."""
+        return Family(self.name, self.usage, self.summary, self.default, self.example, self.options)
 
 
 def _pegs(repeats: str) -> tuple[Setting, ...]:
@@ -105,242 +109,211 @@ _COINS = (
 _LIES = Setting("lies", "N", "0", "How many replies may be false")
 
 
-def _word_entry(family: Family) -> Entry:
-    """words/spec.py allows the options that the family lists."""
-    return Entry(family, load="words.spec:load", restore="words.spec:restore")
+_word_entry = partial(Entry, load="words.spec:load", restore="words.spec:restore")
+"""words/spec.py allows the options that the family lists."""
 
 
 def _boards_entry(name: str, boards: int) -> Entry:
     summary = f"Wordle on {boards} boards at once, in {boards + 5} turns."
-    family = Family(name, f"{name}:LENGTH", summary, f"wordle:5,boards={boards}", name, (*_LISTS, *_LETTERS))
-    return _word_entry(family)
+    return _word_entry(name, f"{name}:LENGTH", summary, f"wordle:5,boards={boards}", name, (*_LISTS, *_LETTERS))
 
 
 REGISTRY = (
     Entry(
-        Family(
-            "mastermind",
-            "mastermind:PEGSxCOLOURS",
-            "Guess a code whose symbols may repeat.",
-            "mastermind:4x6",
-            "mastermind:4x4,reply=black",
-            _pegs("yes"),
-        ),
+        "mastermind",
+        "mastermind:PEGSxCOLOURS",
+        "Guess a code whose symbols may repeat.",
+        "mastermind:4x6",
+        "mastermind:4x4,reply=black",
+        _pegs("yes"),
         load="pegs.game:load",
     ),
     Entry(
-        Family(
-            "ab",
-            "ab:PEGSxCOLOURS",
-            "Bulls and Cows, also named bulls: no symbol stands twice.",
-            "ab:4x10",
-            "ab:3x10,leading-zero=no",
-            _pegs("no"),
-        ),
+        "ab",
+        "ab:PEGSxCOLOURS",
+        "Bulls and Cows, also named bulls: no symbol stands twice.",
+        "ab:4x10",
+        "ab:3x10,leading-zero=no",
+        _pegs("no"),
         load="pegs.game:load",
         aliases=("bulls",),
     ),
     Entry(
-        Family(
-            "super-mastermind",
-            "super-mastermind",
-            "Mastermind with five pegs and eight colours.",
-            "mastermind:5x8",
-            "super-mastermind",
-            _pegs("yes"),
-        ),
+        "super-mastermind",
+        "super-mastermind",
+        "Mastermind with five pegs and eight colours.",
+        "mastermind:5x8",
+        "super-mastermind",
+        _pegs("yes"),
         stands_for="mastermind:5x8",
     ),
+    _word_entry("words", "words:LENGTH", "Wordle, Jotto and their relatives.", "words:5", "words:4,hard=yes", _WORDS),
     _word_entry(
-        Family("words", "words:LENGTH", "Wordle, Jotto and their relatives.", "words:5", "words:4,hard=yes", _WORDS)
-    ),
-    _word_entry(
-        Family(
-            "wordle",
-            "wordle:LENGTH",
-            "Wordle as played: six turns, and any English word may be the answer.",
-            "wordle:5",
-            "wordle:hard=yes",
-            (*_LISTS, _HARD, _BOARDS, *_LETTERS),
-        )
+        "wordle",
+        "wordle:LENGTH",
+        "Wordle as played: six turns, and any English word may be the answer.",
+        "wordle:5",
+        "wordle:hard=yes",
+        (*_LISTS, _HARD, _BOARDS, *_LETTERS),
     ),
     _boards_entry("dordle", 2),
     _boards_entry("quordle", 4),
+    _word_entry("nerdle", "nerdle:LENGTH", "Guess an equation in six turns.", "nerdle:8", "nerdle:6", (_HARD, _BOARDS)),
+    _word_entry("primel", "primel:DIGITS", "Guess a prime in six turns.", "primel:5", "primel:4", (_HARD, _BOARDS)),
     _word_entry(
-        Family("nerdle", "nerdle:LENGTH", "Guess an equation in six turns.", "nerdle:8", "nerdle:6", (_HARD, _BOARDS))
-    ),
-    _word_entry(
-        Family("primel", "primel:DIGITS", "Guess a prime in six turns.", "primel:5", "primel:4", (_HARD, _BOARDS))
-    ),
-    _word_entry(
-        Family(
-            "fallout",
-            "fallout:answers=FILE",
-            "Fallout's terminals: hear how many letters are in place, in four turns.",
-            None,
-            "fallout:answers=examples/terminal.txt",
-            (Setting("answers", "FILE", None, "The words on the screen"),),
-        )
+        "fallout",
+        "fallout:answers=FILE",
+        "Fallout's terminals: hear how many letters are in place, in four turns.",
+        None,
+        "fallout:answers=examples/terminal.txt",
+        (Setting("answers", "FILE", None, "The words on the screen"),),
     ),
     Entry(
-        Family(
-            "number", "number:N", "Guess a number, and hear if it is too low or high.", "number:100", "number:50", ()
-        ),
+        "number",
+        "number:N",
+        "Guess a number, and hear if it is too low or high.",
+        "number:100",
+        "number:50",
+        (),
         load="numbers:load",
     ),
     Entry(
-        Family("ulam", "ulam:N", "Find a number by asking if it is in any set.", "ulam:100", "ulam:1000000,lies=1", ()),
+        "ulam",
+        "ulam:N",
+        "Find a number by asking if it is in any set.",
+        "ulam:100",
+        "ulam:1000000,lies=1",
+        (),
         load="ulam:load",
     ),
     Entry(
-        Family(
-            "table",
-            "FILE.csv",
-            "A row for each secret and a column for each question; also .tsv, .xlsx, .xls and .ods.",
-            None,
-            "examples/printer.csv",
-            (
-                Setting("weights", "COLUMN", None, "The column that says how likely each secret is"),
-                Setting("empty", "REPLY", None, "The reply that an empty cell stands for"),
-                Setting("names", "COLUMN", None, "The column that names the secrets"),
-                Setting("transpose", "yes|no", "no", "Whether the secrets are the columns"),
-                Setting("header", "yes|no", "yes", "Whether the first row names the questions"),
-                Setting("sheet", "NAME", None, "The sheet of a workbook"),
-                Setting("ignore", "COLUMNS", None, "Columns to leave out, as in A+B"),
-                Setting("notes", "COLUMN", None, "A column to show with the answer"),
-                Setting("costs", "ROW", None, "The row that gives the cost of each question"),
-                Setting("numbers", "COLUMNS", None, "Columns to ask by thresholds, as in A+B"),
-                Setting(
-                    "cells", "several|literal", "several", "Whether a cell such as 'a or b' allows several replies"
-                ),
-            ),
+        "table",
+        "FILE.csv",
+        "A row for each secret and a column for each question; also .tsv, .xlsx, .xls and .ods.",
+        None,
+        "examples/printer.csv",
+        (
+            Setting("weights", "COLUMN", None, "The column that says how likely each secret is"),
+            Setting("empty", "REPLY", None, "The reply that an empty cell stands for"),
+            Setting("names", "COLUMN", None, "The column that names the secrets"),
+            Setting("transpose", "yes|no", "no", "Whether the secrets are the columns"),
+            Setting("header", "yes|no", "yes", "Whether the first row names the questions"),
+            Setting("sheet", "NAME", None, "The sheet of a workbook"),
+            Setting("ignore", "COLUMNS", None, "Columns to leave out, as in A+B"),
+            Setting("notes", "COLUMN", None, "A column to show with the answer"),
+            Setting("costs", "ROW", None, "The row that gives the cost of each question"),
+            Setting("numbers", "COLUMNS", None, "Columns to ask by thresholds, as in A+B"),
+            Setting("cells", "several|literal", "several", "Whether a cell such as 'a or b' allows several replies"),
         ),
         load="tables.reader:load",
         restore="tables.reader:restore",
         extensions=("csv", "tsv", "xlsx", "xls", "ods"),
     ),
     Entry(
-        Family(
-            "file",
-            "FILE.game",
-            "Your own game, in the game language.",
-            None,
-            "examples/lamps.game",
-            (
-                _SYMMETRY,
-                Setting(
-                    "twins", "apart|merge", "apart", "Whether secrets that no experiment tells apart are one answer"
-                ),
-            ),
+        "file",
+        "FILE.game",
+        "Your own game, in the game language.",
+        None,
+        "examples/lamps.game",
+        (
+            _SYMMETRY,
+            Setting("twins", "apart|merge", "apart", "Whether secrets that no experiment tells apart are one answer"),
         ),
         load="logic.files:load",
         restore="logic.files:load",
         extensions=("game",),
     ),
     Entry(
-        Family(
-            "saved",
-            "FILE.json",
-            "Your own game, from a Python function: see save_game.",
-            None,
-            "examples/higher-lower.json",
-            (),
-        ),
+        "saved",
+        "FILE.json",
+        "Your own game, from a Python function: see save_game.",
+        None,
+        "examples/higher-lower.json",
+        (),
         load="stored.reader:load",
         restore="stored.reader:restore",
         extensions=("json",),
         format=GAME_FORMAT,
     ),
     Entry(
-        Family(
-            "coins", "coins:N", "Find the fake coins with a balance.", "coins:12", "coins:9,direction=light", _COINS
-        ),
+        "coins",
+        "coins:N",
+        "Find the fake coins with a balance.",
+        "coins:12",
+        "coins:9,direction=light",
+        _COINS,
         builder="catalogue.coins:build",
     ),
     Entry(
-        Family(
-            "string-matching",
-            "string-matching:PEGSxCOLOURS",
-            "Mastermind with black pegs only.",
-            "string-matching:4x4",
-            "string-matching:5x2",
-            (_SYMMETRY,),
-        ),
+        "string-matching",
+        "string-matching:PEGSxCOLOURS",
+        "Mastermind with black pegs only.",
+        "string-matching:4x4",
+        "string-matching:5x2",
+        (_SYMMETRY,),
         builder="catalogue.mastermind:string_matching",
     ),
     Entry(
-        Family(
-            "set-mastermind",
-            "set-mastermind:PEGSxCOLOURS",
-            "Mastermind in which a guess has a set of colours for each position.",
-            "set-mastermind:3x3",
-            "set-mastermind:2x4,colours=2",
-            (Setting("colours", "N", None, "The most colours in a set; all but one unless given"), _SYMMETRY),
-        ),
+        "set-mastermind",
+        "set-mastermind:PEGSxCOLOURS",
+        "Mastermind in which a guess has a set of colours for each position.",
+        "set-mastermind:3x3",
+        "set-mastermind:2x4,colours=2",
+        (Setting("colours", "N", None, "The most colours in a set; all but one unless given"), _SYMMETRY),
         builder="catalogue.mastermind:with_sets",
     ),
     Entry(
-        Family(
-            "ask-mastermind",
-            "ask-mastermind:PEGSxCOLOURS",
-            "Mastermind with a question about one position or one colour.",
-            "ask-mastermind:4x4",
-            "ask-mastermind:3x3,ask=place",
-            (
-                Setting("ask", "colour|place|both|none", "colour", "Which colour is here, or where is this colour"),
-                _SYMMETRY,
-            ),
+        "ask-mastermind",
+        "ask-mastermind:PEGSxCOLOURS",
+        "Mastermind with a question about one position or one colour.",
+        "ask-mastermind:4x4",
+        "ask-mastermind:3x3,ask=place",
+        (
+            Setting("ask", "colour|place|both|none", "colour", "Which colour is here, or where is this colour"),
+            _SYMMETRY,
         ),
         builder="catalogue.mastermind:with_questions",
     ),
     Entry(
-        Family(
-            "bags",
-            "bags:N",
-            "Bags of Gold: a scale tells how many of the coins on it are fake.",
-            "bags:10",
-            "bags:5,coins=3",
-            (Setting("coins", "N", "5", "The most coins in one weighing"), _SYMMETRY),
-        ),
+        "bags",
+        "bags:N",
+        "Bags of Gold: a scale tells how many of the coins on it are fake.",
+        "bags:10",
+        "bags:5,coins=3",
+        (Setting("coins", "N", "5", "The most coins in one weighing"), _SYMMETRY),
         builder="catalogue.bags:build",
     ),
     Entry(
-        Family(
-            "group-testing",
-            "group-testing:N",
-            "Find the bad items: a test tells whether a group holds one.",
-            "group-testing:15",
-            "group-testing:6,bad=2",
-            (Setting("bad", "N", "1", "How many items are bad"), _SYMMETRY),
-        ),
+        "group-testing",
+        "group-testing:N",
+        "Find the bad items: a test tells whether a group holds one.",
+        "group-testing:15",
+        "group-testing:6,bad=2",
+        (Setting("bad", "N", "1", "How many items are bad"), _SYMMETRY),
         builder="catalogue.group_testing:build",
     ),
     Entry(
-        Family(
-            "blackbox",
-            "blackbox:SIDE",
-            "Black Box: find the marbles in a grid by sending rays.",
-            "blackbox:6",
-            "blackbox:4,marbles=2",
-            (
-                Setting("marbles", "N", "3", "The marbles in the grid"),
-                Setting("twins", "either|apart", "either", "Whether layouts that no ray tells apart are one answer"),
-                _SYMMETRY,
-            ),
+        "blackbox",
+        "blackbox:SIDE",
+        "Black Box: find the marbles in a grid by sending rays.",
+        "blackbox:6",
+        "blackbox:4,marbles=2",
+        (
+            Setting("marbles", "N", "3", "The marbles in the grid"),
+            Setting("twins", "either|apart", "either", "Whether layouts that no ray tells apart are one answer"),
+            _SYMMETRY,
         ),
         builder="catalogue.blackbox:build",
     ),
     Entry(
-        Family(
-            "code777",
-            "code777:CARDS",
-            "Find a hand of cards: has it more of one kind than of another?",
-            "code777:3",
-            "code777:2",
-            (
-                Setting("cards", "yes|no", "yes", "Whether a kind may be one card, besides a colour or number"),
-                _SYMMETRY,
-            ),
+        "code777",
+        "code777:CARDS",
+        "Find a hand of cards: has it more of one kind than of another?",
+        "code777:3",
+        "code777:2",
+        (
+            Setting("cards", "yes|no", "yes", "Whether a kind may be one card, besides a colour or number"),
+            _SYMMETRY,
         ),
         builder="catalogue.code777:build",
     ),
@@ -350,7 +323,7 @@ REGISTRY = (
 def list_games(name: str | None = None) -> tuple[Family, ...]:
     """Every family of games, or only the one with this name."""
     entries = REGISTRY if name is None else (find(name),)
-    return tuple(replace(entry.family, options=(*entry.family.options, _LIES)) for entry in entries)
+    return tuple(replace(entry.family, options=(*entry.options, _LIES)) for entry in entries)
 
 
 def find(name: str) -> Entry:
@@ -359,7 +332,7 @@ def find(name: str) -> Entry:
     for entry in REGISTRY:
         if wanted in (*entry.names, *entry.extensions):
             return entry
-    raise unknown("game", name, [entry.family.name for entry in REGISTRY])
+    raise unknown("game", name, [entry.name for entry in REGISTRY])
 
 
 def function(address: str) -> Callable[..., Any]:

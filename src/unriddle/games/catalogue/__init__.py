@@ -4,7 +4,7 @@ from unriddle.games import families
 from unriddle.games.game import Game
 from unriddle.games.spec import Spec
 
-BUILDERS = {entry.family.name: entry.builder for entry in families.REGISTRY if entry.builder}
+BUILDERS = {entry.name: entry.builder for entry in families.REGISTRY if entry.builder}
 """The families that are written in the language."""
 
 
