@@ -12,7 +12,7 @@ import unriddle
 from unriddle import ContradictionError, InputError, NoStrategyError, advise, load_game, solve
 from unriddle.bench.boards import play
 from unriddle.games.words.boards import BoardsGame
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.game import WordGame, WordSettings
 from unriddle.play.match import Match
 
 SIX = "drill frill grill bumpy dumpy jumpy"
@@ -64,7 +64,7 @@ def random_game(seed):
     guesses = sorted({*answers, *("".join(chance.choices("abcdef", k=3)) for _ in range(3))})
     weights = {word: chance.randint(1, 9) if seed % 2 else 1 for word in answers}
     turns = boards + chance.randint(0, 2)
-    single = WordGame(f"words:answers={seed}", "tiles", answers, guesses, False, turns=turns, prior=weights)
+    single = WordGame(WordSettings(f"words:answers={seed}", "tiles", turns=turns, prior=weights), answers, guesses)
     return BoardsGame(single, boards), functools.partial(brute_force, weights, guesses, boards)
 
 

@@ -12,7 +12,7 @@ import unriddle
 from unriddle.bench.daily import follow
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.words import english
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.game import WordGame, WordSettings
 from unriddle.games.words.wordle import english_prior
 from unriddle.json_output import advice_fields
 from unriddle.play.match import Match
@@ -21,7 +21,7 @@ UMPY = "bumpy", "dumpy", "jumpy"
 
 
 def listed(answers=UMPY, guesses=(), hard=False, **settings):
-    return WordGame("words:test", "tiles", answers, guesses, hard, **settings)
+    return WordGame(WordSettings("words:test", "tiles", hard, **settings), answers, guesses)
 
 
 def own_wordle(answers=UMPY, guesses=(), **settings):

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,44 +19,37 @@ from unriddle.games.words.letters import DOTLESS_I, fold, letters
 from unriddle.names import counted
 
 
-class WordGame(CodeGame):
-    def __init__(
-        self,
-        spec: str,
-        rule: str,
-        answers: Iterable[str],
-        guesses: Iterable[str],
-        hard: bool,
-        *,
-        turns: int | None = None,
-        prior: Mapping[str, int] | None = None,
-        recommended: Collection[str] | None = None,
-        pattern: str | None = None,
-        folds_accents: bool = False,
-        widens: bool = False,
-        excluded: Collection[str] = (),
-    ) -> None:
-        """The words are in lower case and of one length. Answers are always allowed as guesses.
+@dataclass(frozen=True)
+class WordSettings:
+    """All of a word game but its lists."""
 
-        `prior` weighs the answers; one that it lacks weighs 1. Advice names a guess outside `recommended` only as the
-        likely secret. `pattern`, such as `d....`, keeps the answers that match it. With `folds_accents`, élite is
-        scored and may be typed as elite. A game that `widens` takes more answers when none of its own fits,
-        but never the `excluded` ones.
-        """
-        self.hard, self.turns, self.pattern, self.folds_accents, self.widens = (
-            hard,
-            turns,
-            pattern,
-            folds_accents,
-            widens,
-        )
-        self._prior, self._recommended, self._excluded = prior, recommended, excluded
+    spec: str
+    rule: str
+    hard: bool = False
+    turns: int | None = None
+    prior: Mapping[str, int] | None = None
+    """Weighs the answers. One that it lacks weighs 1."""
+    recommended: Collection[str] | None = None
+    """Advice names a guess outside these only as the likely secret."""
+    pattern: str | None = None
+    """Such as `d....`. Only the answers that match it are kept."""
+    folds_accents: bool = False
+    """Whether élite is scored and may be typed as elite."""
+    widens: bool = False
+    """Whether the game takes more answers when none of its own fits. It never takes the `excluded` ones."""
+    excluded: Collection[str] = ()
+
+
+class WordGame(CodeGame):
+    def __init__(self, settings: WordSettings, answers: Iterable[str], guesses: Iterable[str]) -> None:
+        """The words are in lower case and of one length. Answers are always allowed as guesses."""
+        self.settings, self.hard, self.turns = settings, settings.hard, settings.turns
         answers = sorted(dict.fromkeys(answers))
         allowed = dict.fromkeys([*answers, *sorted(guesses)])
-        if folds_accents:  # words that are scored alike are one word, under the first spelling
+        if settings.folds_accents:  # words that are scored alike are one word, under the first spelling
             allowed = dict.fromkeys({without_accents(word): word for word in reversed(allowed)}.values())
             answers = [word for word in answers if word in allowed]
-        if pattern is not None:
+        if (pattern := settings.pattern) is not None:
             answers = [word for word in answers if self._matches(word, pattern)]
             if not answers:
                 raise InputError(
@@ -64,7 +58,7 @@ class WordGame(CodeGame):
         self._answers, self._allowed = tuple(answers), tuple(sorted(allowed))
         text = "".join(self._allowed)
         alphabet = set(text) if text.isascii() else {letter for word in self._allowed for letter in self._split(word)}
-        super().__init__(spec, rule, len(self._split(self._answers[0])), sorted(alphabet))
+        super().__init__(settings.spec, settings.rule, len(self._split(self._answers[0])), sorted(alphabet))
 
     def _matches(self, word: str, pattern: str) -> bool:
         own, known = self._split(word), self._split(pattern)
@@ -74,19 +68,7 @@ class WordGame(CodeGame):
 
     def _with(self, answers: Iterable[str], guesses: Iterable[str], **changes: Any) -> "WordGame":
         """The same rules on other lists."""
-        settings: dict[str, Any] = {
-            "spec": self.spec,
-            "rule": self.rule,
-            "hard": self.hard,
-            "turns": self.turns,
-            "prior": self._prior,
-            "recommended": self._recommended,
-            "pattern": self.pattern,
-            "folds_accents": self.folds_accents,
-            "widens": self.widens,
-            "excluded": self._excluded,
-        }
-        return WordGame(answers=answers, guesses=guesses, **settings | changes)
+        return WordGame(replace(self.settings, **changes), answers, guesses)
 
     @property
     def secrets(self) -> Sequence[str]:
@@ -98,11 +80,12 @@ class WordGame(CodeGame):
 
     @cached_property
     def weights(self) -> Sequence[int] | None:
-        return None if self._prior is None else [self._prior.get(word, 1) for word in self._answers]
+        prior = self.settings.prior
+        return None if prior is None else [prior.get(word, 1) for word in self._answers]
 
     @cached_property
     def traits(self) -> Traits:
-        basis = f"the {counted(len(self._answers), 'word')} of {self.spec}" if self.widens else None
+        basis = f"the {counted(len(self._answers), 'word')} of {self.spec}" if self.settings.widens else None
         return Traits(("guess", "guesses"), turns=self.turns, basis=basis)
 
     def parse_guess(self, text: str) -> str:
@@ -127,7 +110,7 @@ class WordGame(CodeGame):
         word = fold(text, dotless=DOTLESS_I in self.symbols).strip()
         if (count := len(letters(word))) != self.length:
             raise InputError(f"{text[:80]!r} has {counted(count, 'letter')}, not {self.length}.")
-        return self._spellings.get(without_accents(word), word) if self.folds_accents else word
+        return self._spellings.get(without_accents(word), word) if self.settings.folds_accents else word
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -168,7 +151,7 @@ class WordGame(CodeGame):
         return self._with(self._answers, self._allowed, rule=rule), None
 
     def _split(self, code: str) -> Code:
-        return letters(without_accents(code) if self.folds_accents else code)
+        return letters(without_accents(code) if self.settings.folds_accents else code)
 
     @property
     def _contents(self) -> Mapping[str, Any]:
@@ -195,7 +178,8 @@ class WordGame(CodeGame):
 
     @cached_property
     def code_format(self) -> CodeFormat:
-        return CodeFormat(self.rule, self.length, self.symbols, self._split if self.folds_accents else letters, True)
+        split = self._split if self.settings.folds_accents else letters
+        return CodeFormat(self.rule, self.length, self.symbols, split, True)
 
     @cached_property
     def reply_table(self) -> "_WordTable":
@@ -220,7 +204,7 @@ class _WordTable(CodeTable[WordGame]):
 
     @cached_property
     def recommended(self) -> Array | None:
-        words = self.game._recommended
+        words = self.game.settings.recommended
         return None if words is None else np.array([word in words for word in self.game.guesses])
 
     @cached_property

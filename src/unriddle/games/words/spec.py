@@ -14,15 +14,15 @@ from unriddle.games.spec import Spec
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.english import common_words, offensive_words
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.game import WordGame, WordSettings
 from unriddle.games.words.generated import equations, primes
 from unriddle.games.words.letters import fold, letters
 from unriddle.games.words.lists import misfit, read_lists
-from unriddle.games.words.wordle import wordle_game
+from unriddle.games.words.wordle import TURNS, wordle_game
 
 _LISTS = "answers", "guesses"
 _USUAL_LENGTHS = {"words": 5, "wordle": 5, "nerdle": 8, "primel": 5}
-_TURNS = {"wordle": 6, "nerdle": 6, "primel": 6, "fallout": 4}
+_TURNS = {"wordle": TURNS, "nerdle": 6, "primel": 6, "fallout": 4}
 """On one board. Each further board brings one more."""
 _NAMED_BOARDS = {"dordle": "2", "quordle": "4"}
 _GENERATED = {"nerdle": equations, "primel": primes}
@@ -44,7 +44,7 @@ class _Options:
 
     @classmethod
     def parse(cls, spec: Spec) -> "_Options":
-        spec.allow([option.name for option in families.find(spec.family).family.options])
+        spec.allow([option.name for option in families.find(spec.family).options])
         if spec.family in _NAMED_BOARDS:
             spec = Spec("wordle", spec.argument, spec.options | {"boards": _NAMED_BOARDS[spec.family]})
         paths = {key: spec.options[key] for key in _LISTS if key in spec.options}
@@ -110,11 +110,13 @@ class _Options:
         length = len(letters(min(answers))) if answers else self.length or 0
         _check_length(length, self.rule)
         turns = _TURNS[self.family] + self.boards - 1 if self.family in _TURNS else None
-        rules: dict[str, Any] = {"turns": turns, "pattern": self.pattern, "folds_accents": self.folds_accents}
+        settings = WordSettings(
+            self.spec, self.rule, self.hard, turns, pattern=self.pattern, folds_accents=self.folds_accents
+        )
         if self.family == "wordle":
-            game = wordle_game(self.spec, length, answers, guesses, hard=self.hard, **rules)
+            game = wordle_game(settings, length, answers, guesses)
         else:
-            game = WordGame(self.spec, self.rule, answers or (), guesses or (), self.hard, **rules)
+            game = WordGame(settings, answers or (), guesses or ())
         if len(game.symbols) > limits.MAX_COLOURS:
             raise TooLargeError(f"The words have more than {limits.MAX_COLOURS:,} different letters, the most allowed.")
         if self.boards > 1:

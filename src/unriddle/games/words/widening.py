@@ -26,7 +26,7 @@ class Widened:
 
 class KnownLetters:
     def __init__(self, game: WordGame, rows: History) -> None:
-        self.places = list(game._split(game.pattern or "." * game.length))
+        self.places = list(game._split(game.settings.pattern or "." * game.length))
         """The letter in each place, or a dot."""
         self.barred: list[set[str]] = [set() for _ in self.places]
         self.least: Counter[str] = Counter()
@@ -64,22 +64,22 @@ class KnownLetters:
 
 def known_letters(game: Game, rows: History) -> str | None:
     """In words, for a game that widens."""
-    return str(KnownLetters(game, rows)) if isinstance(game, WordGame) and game.widens and rows else None
+    return str(KnownLetters(game, rows)) if isinstance(game, WordGame) and game.settings.widens and rows else None
 
 
 def widen(game: Game, rows: History) -> Widened | None:
     """For rows that fit no answer. None if the game does not widen, or no string of letters fits either."""
-    if not isinstance(game, WordGame) or not game.widens:
+    if not isinstance(game, WordGame) or not game.settings.widens:
         return None
-    english = english_prior(game.length)
+    english, settings = english_prior(game.length), game.settings
 
     def fits(word: str) -> bool:
-        is_open = word not in game._excluded and (game.pattern is None or game._matches(word, game.pattern))
+        is_open = word not in settings.excluded and (settings.pattern is None or game._matches(word, settings.pattern))
         return is_open and all(game.unchecked_reply(guess, word) == reply for guess, reply in rows)
 
     def adding(weights: dict[str, int]) -> WordGame:
-        prior = {**(game._prior or dict.fromkeys(game.secrets, FULL_WEIGHT)), **weights}
-        recommended = set(game.guesses) if game._recommended is None else game._recommended
+        prior = {**(settings.prior or dict.fromkeys(game.secrets, FULL_WEIGHT)), **weights}
+        recommended = set(game.guesses) if settings.recommended is None else settings.recommended
         return game._with(prior.keys() & {*game.secrets, *weights}, game.guesses, prior=prior, recommended=recommended)
 
     word, reply = rows[-1]
@@ -106,7 +106,7 @@ def widen(game: Game, rows: History) -> Widened | None:
 def _likely_strings(game: WordGame, rows: History) -> dict[str, int]:
     """Strings that obey what is known, weighted by how often their pairs of letters occur in the game's words."""
     known, pairs = KnownLetters(game, rows), defaultdict[tuple[str, ...], int](int)
-    for word in game._recommended or game.guesses:
+    for word in game.settings.recommended or game.guesses:
         for pair in pairwise(["", *game._split(word)]):
             pairs[pair] += 1
     alphabet = sorted({*game.symbols, *known.least})

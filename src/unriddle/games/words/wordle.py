@@ -7,12 +7,12 @@ for its kind. Being known rises with its frequency and levels off, since a sette
 import math
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from unriddle.errors import InputError
 from unriddle.games.words.english import dictionary, is_offensive, offensive_words, remembered
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.game import WordGame, WordSettings
 
 TURNS = 6
 _RULE = "prior 4"
@@ -43,15 +43,7 @@ def english_prior(length: int) -> Prior:
 
 
 def wordle_game(
-    spec: str,
-    length: int,
-    answers: Collection[str] | None = None,
-    guesses: Collection[str] | None = None,
-    *,
-    hard: bool = False,
-    turns: int = TURNS,
-    pattern: str | None = None,
-    folds_accents: bool = False,
+    settings: WordSettings, length: int, answers: Collection[str] | None, guesses: Collection[str] | None
 ) -> WordGame:
     """Without `answers`, every English word among the `guesses` is possible. Given lists are taken as they are."""
     prior, recommended = None, None
@@ -65,19 +57,7 @@ def wordle_game(
         english = english_prior(length)
         is_english = 2 * sum(word in english.weights for word in answers) > len(answers)
         guesses = english.recommended if is_english else ()
-    return WordGame(
-        spec,
-        "tiles",
-        answers,
-        guesses or (),
-        hard,
-        turns=turns,
-        prior=prior,
-        recommended=recommended,
-        pattern=pattern,
-        folds_accents=folds_accents,
-        widens=True,
-    )
+    return WordGame(replace(settings, prior=prior, recommended=recommended, widens=True), answers, guesses or ())
 
 
 def _derive(length: int) -> list[object]:
