@@ -47,21 +47,21 @@ def read_lists(paths: Sequence[str], length: int | None, punctuation: bool = Fal
         strings = array_strings(path, text, wanted)
         if strings is None and punctuation:
             strings = _between_blanks(path, text)
-        if strings is not None:
-            if not (lines := [_Line(number, [fold(word, dotless)], False) for number, word in strings if word]):
-                raise InputError(f"{path} lists no word.")
-            length = length or _usual_length(lines)
-            lists.append(_words(path, lines, length, picks, punctuation))
-            continue
-        text = fold(text, dotless)
-        column = _word_column(path, text)
-        lines = list(_lines(column or enumerate(text.split("\n"), 1)))
+        column = []
+        if strings is None:
+            text = fold(text, dotless)
+            column = _word_column(path, text)
+            lines = list(_lines(column or enumerate(text.split("\n"), 1)))
+        else:
+            lines = [_Line(number, [fold(word, dotless)], False) for number, word in strings if word]
         if not lines:
             raise InputError(f"{path} lists no word.")
         length = length or _usual_length(lines)
         if lines[-1].words == ["total"] and (column or lines[-1].has_count):
             _log.warning("%s, line %d: 'total' is taken as a word. If it is a sum, delete it.", path, lines[-1].number)
-        lists.append(_words(path, lines if column else _below_titles(path, lines, length), length, picks))
+        if strings is None and not column:
+            lines = _below_titles(path, lines, length)
+        lists.append(_words(path, lines, length, picks, punctuation))
     return lists
 
 
@@ -174,7 +174,7 @@ def _below_titles(path: str, lines: list[_Line], length: int) -> list[_Line]:
     return lines[min(len(lines) - 1, _MAX_TITLES + 1) :]
 
 
-def _words(path: str, lines: list[_Line], length: int, picks: bool, punctuation: bool = False) -> set[str]:
+def _words(path: str, lines: list[_Line], length: int, picks: bool, punctuation: bool) -> set[str]:
     words, faults = set(), []
     for line in lines:
         for word in line.words:
