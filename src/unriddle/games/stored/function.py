@@ -16,7 +16,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import split_lies
 from unriddle.games.quantities import parse_number
-from unriddle.games.stored.game import StoredGame, as_name, check_size
+from unriddle.games.stored.game import StoredGame, as_name, check_size, own_secrets
 from unriddle.games.weights import load_weights, whole_weights
 
 _log = logging.getLogger("unriddle")
@@ -50,11 +50,7 @@ def game_from(
     numbers = np.empty((len(named_guesses), len(named_secrets)), np.int32)
     for row, guess in zip(numbers, named_guesses.values(), strict=True):
         row[:] = replies.ask(reply, guess, named_secrets.values())
-    places = {secret: number for number, secret in enumerate(named_secrets)}
-    hits = np.zeros(numbers.shape, bool)
-    for row, guess in zip(hits, named_guesses, strict=True):
-        if guess in places:
-            row[places[guess]] = True
+    hits = own_secrets(named_guesses, named_secrets)
     winning = _own_winning_reply(numbers, hits)
     if winning is None and goal == "reveal":
         numbers[hits] = winning = replies.add("win")

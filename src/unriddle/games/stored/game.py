@@ -40,6 +40,13 @@ def check_size(name: str, secrets: int, guesses: int) -> None:
         )
 
 
+def own_secrets(guesses: Collection[str], secrets: Collection[str]) -> Array:
+    """[guess, secret]: the guess is that secret."""
+    places = {secret: number for number, secret in enumerate(secrets)}
+    hits: Array = np.array([places.get(guess, -1) for guess in guesses])[:, None] == np.arange(len(secrets))
+    return hits
+
+
 class StoredGame(Game):
     """`numbers[guess, secret]` is an index into `replies`.
 

@@ -13,7 +13,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import as_goal
 from unriddle.games.spec import Spec
-from unriddle.games.stored.game import DIGITS, VERSION, StoredGame, as_name, check_size, digit_count
+from unriddle.games.stored.game import DIGITS, VERSION, StoredGame, as_name, check_size, digit_count, own_secrets
 from unriddle.games.weights import check_total
 
 _KEYS = "format", "version", "goal", "secrets", "guesses", "weights", "replies", "winning_reply", "table"
@@ -60,7 +60,12 @@ def restore(spec: str, contents: Mapping[str, Any]) -> StoredGame:
     if winning_reply is not None or goal == "reveal":
         if winning_reply not in replies:
             raise InputError('"winning_reply" should be one of "replies".')
-        _check_wins(numbers == replies.index(winning_reply), guesses, secrets)
+        is_wrong = ((numbers == replies.index(winning_reply)) != own_secrets(guesses, secrets)).any(axis=1)
+        if is_wrong.any():
+            guess = guesses[is_wrong.argmax()]
+            raise InputError(
+                f"A guess must get the winning reply exactly when it is the secret. That fails for {guess!r:.40}."
+            )
     return StoredGame(
         spec,
         goal=goal,
@@ -103,15 +108,6 @@ def _numbers(rows: object, guesses: list[str], secrets: int, replies: int) -> Ar
             raise InputError(f'In "table", the row of {guess!r:.40} holds something that is the number of no reply.')
         out[:] = found
     return numbers
-
-
-def _check_wins(wins: Array, guesses: list[str], secrets: list[str]) -> None:
-    places = {secret: number for number, secret in enumerate(secrets)}
-    for guess, row in zip(guesses, wins, strict=True):
-        if np.flatnonzero(row).tolist() != ([places[guess]] if guess in places else []):
-            raise InputError(
-                f"A guess must get the winning reply exactly when it is the secret. That fails for {guess!r:.40}."
-            )
 
 
 def _weights(weights: object, secrets: int) -> list[int] | None:
