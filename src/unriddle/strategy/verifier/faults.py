@@ -3,11 +3,22 @@
 from unriddle.errors import InvalidStrategyError
 from unriddle.games.arrays import History
 
+Trail = tuple["Trail", str, str] | None
+"""The moves that led to a node, the last one outermost."""
+
 _SHOWN_MOVES = 8
 
 
 def failure(secret: str, moves: History, cause: str) -> InvalidStrategyError:
     return InvalidStrategyError(f"The strategy fails on the secret {secret}: {spell_place(moves)}, {cause}", secret)
+
+
+def moves_of(trail: Trail) -> History:
+    moves: list[tuple[str, str]] = []
+    while trail:
+        trail, guess, reply = trail
+        moves.insert(0, (guess, reply))
+    return moves
 
 
 def spell_place(moves: History) -> str:

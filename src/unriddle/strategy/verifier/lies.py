@@ -6,10 +6,7 @@ from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import failure
-
-Trail = tuple["Trail", str, str] | None
-"""The moves that led to a node, the last one outermost."""
+from unriddle.strategy.verifier.faults import Trail, failure, moves_of
 
 
 def most_guesses(strategy: Strategy, secrets: Sequence[str], history: History) -> list[int]:
@@ -56,8 +53,4 @@ def most_guesses(strategy: Strategy, secrets: Sequence[str], history: History) -
 
 
 def _fault(secret: str, history: History, trail: Trail, cause: str) -> InvalidStrategyError:
-    moves: list[tuple[str, str]] = []
-    while trail:
-        trail, guess, reply = trail
-        moves.insert(0, (guess, reply))
-    return failure(secret, [*history, *moves], cause)
+    return failure(secret, [*history, *moves_of(trail)], cause)

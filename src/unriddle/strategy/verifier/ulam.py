@@ -12,8 +12,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.ulam import LAST, Counts, counts_of, size
 from unriddle.strategy.tree import Leaf, Node
-from unriddle.strategy.verifier.faults import failure
-from unriddle.strategy.verifier.lies import Trail
+from unriddle.strategy.verifier.faults import Trail, failure, moves_of
 
 _MAX_STEPS = 20 * limits.MAX_ULAM_POSITIONS  # a position may be met at several depths
 
@@ -64,9 +63,5 @@ def line_lengths(game: Game, tree: Node | Leaf, history: History = ()) -> Counte
 
 def _fault(game: Game, history: History, trail: Trail, cause: str) -> InvalidStrategyError:
     assert game.number_ranges
-    moves: list[tuple[str, str]] = []
-    while trail:
-        trail, guess, reply = trail
-        moves.insert(0, (game.parse_guess(guess), reply))
-    rows = [*history, *moves]
+    rows = [*history, *((game.parse_guess(guess), reply) for guess, reply in moves_of(trail))]
     return failure(str(min(layer[0][0] for layer in game.number_ranges.layers(rows) if layer)), rows, cause)
