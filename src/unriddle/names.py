@@ -25,3 +25,8 @@ def percent(chance: float, decimals: int = 1) -> str:
     if 1 - least < chance < 1:
         return f">{1 - least:.{decimals}%}"
     return f"{chance:.{decimals}%}"
+
+
+def letter_label(number: int) -> str:
+    """A to Z, then AA."""
+    return (letter_label(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

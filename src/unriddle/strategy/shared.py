@@ -1,10 +1,10 @@
 """The list of nodes in version 2 of the JSON file, where equal subtrees stand once."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import TypeAlias
 
 from unriddle.games.game import Game
+from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.tree import Leaf, Node
 
 Entry: TypeAlias = Leaf | tuple[str, tuple[tuple[str, int], ...]]
@@ -15,25 +15,19 @@ def list_entries(tree: Node | Leaf) -> list[Entry]:
     """Children come before their parents, so the root is last. Equal trees give equal lists."""
     entries: dict[Entry, int] = {}
     numbers: dict[int, int] = {}
-    pending = [(tree, _children(tree))]
-    while pending:
-        node, children = pending[-1]
-        child = next((child for child in children if id(child) not in numbers), None)
-        if child is not None:
-            pending.append((child, _children(child)))
-            continue
-        pending.pop()
-        entry: Entry = (
-            node
-            if isinstance(node, Leaf)
-            else (node.guess, tuple((reply, numbers[id(node.next[reply])]) for reply in sorted(node.next)))
-        )
-        numbers[id(node)] = entries.setdefault(entry, len(entries))
+
+    def number(node: Node | Leaf) -> Nested[int]:
+        if isinstance(node, Leaf):
+            return entries.setdefault(node, len(entries))
+        branches = []
+        for reply, child in sorted(node.next.items()):
+            if id(child) not in numbers:
+                numbers[id(child)] = yield number(child)
+            branches.append((reply, numbers[id(child)]))
+        return entries.setdefault((node.guess, tuple(branches)), len(entries))
+
+    descend(number(tree))
     return list(entries)
-
-
-def _children(node: Node | Leaf) -> Iterator[Node | Leaf]:
-    return iter(() if isinstance(node, Leaf) else [node.next[reply] for reply in sorted(node.next)])
 
 
 def usual_child(game: Game, guess: str, branches: dict[str, int]) -> int | None:

@@ -118,7 +118,7 @@ def save_strategy(strategy: Strategy, path: FilePath, to: str | None = None) -> 
 
 def _heading(strategy: Strategy, notation: Notation, text: str) -> str:
     """Comments with the settings that a reader cannot infer. They are few, as other programs expect none."""
-    if notation.names_game or notation.read is None:
+    if notation.holds_any_game or notation.read is None:
         return ""
     game = strategy.game
     is_evident = evident_game(notation.read(Source("", text), game)) == game.spec

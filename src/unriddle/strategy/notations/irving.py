@@ -5,6 +5,7 @@ import textwrap
 
 from unriddle.errors import InputError
 from unriddle.games.game import Game
+from unriddle.names import letter_label
 from unriddle.strategy.cells import Cell, unfold
 from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.notations.outline import WIN, Labels, Outline, draft, pegs_of, read_groups, reply_groups
@@ -76,7 +77,7 @@ def write(strategy: Strategy) -> str:
         if cell.guess is None or (cell is not root and is_implied(cell)):
             return
         if len(cell.history) == 1 and len(cell.candidates) >= _LABELLED_FROM:
-            words.append(_label(len(labelled)))
+            words.append(letter_label(len(labelled)))
             labelled.append(cell)
         else:
             yield write_bracket(cell)
@@ -100,12 +101,7 @@ def write(strategy: Strategy) -> str:
     if root.guess is None:
         words.append(".")  # a bare number would pass for a path
     for number, cell in enumerate(labelled):
-        words.append(f"\n{_label(number)} =")
+        words.append(f"\n{letter_label(number)} =")
         descend(write_bracket(cell))
     wrapper = textwrap.TextWrapper(_WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
     return "\n\n".join(map(wrapper.fill, "".join(words).split("\n"))) + "\n"
-
-
-def _label(number: int) -> str:
-    """A to Z, then AA."""
-    return (_label(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 from unriddle import limits
 from unriddle.errors import InputError, Option, Remedy, TooLargeError
+from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game, restore_game
-from unriddle.strategy.nesting import TOO_DEEP
+from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.notations import foreign_json, json_text
 from unriddle.strategy.notations.json_text import Object
 from unriddle.strategy.notations.source import Draft, Source
@@ -73,13 +74,8 @@ def nested(strategy: Strategy) -> str:
     """The member "tree", after a comma."""
     game, parts = strategy.game, []
     asks_part = strategy.goal == "determine" and any(game.answer(secret) != secret for secret in game.secrets)
-    pending: list[str | tuple[str, str, Node | Leaf, int]] = [(",", "tree", strategy.tree, 0)]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, str):
-            parts.append(item)
-            continue
-        comma, key, node, depth = item
+
+    def write(comma: str, key: str, node: Node | Leaf, depth: int) -> Nested[None]:
         parts.append(f"{comma}\n{' ' * min(2 * depth + 1, _MAX_INDENT)}{_quote(key)}: ")
         if isinstance(node, Leaf):
             parts.append(f'{{"{"answer" if asks_part else "secret"}": {_quote(node.answer)}}}')
@@ -89,10 +85,11 @@ def nested(strategy: Strategy) -> str:
             parts.append(f'{{"guess": {_quote(node.guess)}}}')
         else:
             parts.append(f'{{"guess": {_quote(node.guess)}, "next": {{')
-            replies = sorted(node.next)
-            pending.append("}}")
-            for reply in reversed(replies):
-                pending.append(("" if reply == replies[0] else ",", reply, node.next[reply], depth + 1))
+            for place, reply in enumerate(sorted(node.next)):
+                yield write("," if place else "", reply, node.next[reply], depth + 1)
+            parts.append("}}")
+
+    descend(write(",", "tree", strategy.tree, 0))
     return "".join(parts)
 
 
@@ -148,7 +145,22 @@ class Reader:
     def tree(self, holder: Object, game: Game) -> Node | Leaf:
         if not isinstance(holder.get("tree"), Object):
             raise InputError(f'"tree" is missing or is not a node. {_SHAPES}')
-        return self._tree(holder["tree"], game)
+        top: dict[str, Node | Leaf] = {}
+        parse_reply = cache(game.parse_reply)
+        pending = [(top, "", holder["tree"], 0)]
+        while pending:
+            siblings, reply, raw, depth = pending.pop()
+            self.position = raw.position
+            if _kind(raw) != "guess":
+                siblings[reply] = _leaf(raw, game)
+                continue
+            if depth >= limits.MAX_DEPTH:
+                raise TooLargeError(TOO_DEEP)
+            children: dict[str, Node | Leaf] = {}
+            siblings[reply] = Node(_spelling(game.parse_guess, raw["guess"]), children)
+            branches = self._branches(raw, parse_reply)
+            pending += [(children, key, branches[key], depth + 1) for key in reversed(branches)]
+        return top[""]
 
     def parse(self) -> Any:
         decoder = json_text.Decoder()
@@ -166,24 +178,6 @@ class Reader:
             if isinstance(error, RecursionError):
                 raise TooLargeError(TOO_DEEP) from None
             raise InputError("Not valid JSON. A number is too long.") from None
-
-    def _tree(self, root: Object, game: Game) -> Node | Leaf:
-        top: dict[str, Node | Leaf] = {}
-        parse_reply = cache(game.parse_reply)
-        pending = [(top, "", root, 0)]
-        while pending:
-            siblings, reply, raw, depth = pending.pop()
-            self.position = raw.position
-            if _kind(raw) != "guess":
-                siblings[reply] = _leaf(raw, game)
-                continue
-            if depth >= limits.MAX_DEPTH:
-                raise TooLargeError(TOO_DEEP)
-            children: dict[str, Node | Leaf] = {}
-            siblings[reply] = Node(_spelling(game.parse_guess, raw["guess"]), children)
-            branches = self._branches(raw, parse_reply)
-            pending += [(children, key, branches[key], depth + 1) for key in reversed(branches)]
-        return top[""]
 
     def _foreign_tree(self, root: Object, game: Game) -> Node | Leaf:
         top: dict[str, Node | Leaf] = {}
@@ -249,7 +243,7 @@ class Reader:
 
 
 def _check_format(document: Any) -> None:
-    if isinstance(document, Object) and document.get("format") == "unriddle-game":
+    if isinstance(document, Object) and document.get("format") == GAME_FORMAT:
         raise InputError("This is a game, not a strategy. `solve` finds a strategy for it.")
     if not isinstance(document, Object) or document.get("format") != FORMAT:
         raise InputError(f'This is not a strategy file: it lacks "format": "{FORMAT}". `solve -o FILE` writes one.')

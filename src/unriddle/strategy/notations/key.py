@@ -1,9 +1,9 @@
 """A numbered key in Markdown, as biologists print it."""
 
 import re
-import string
 
 from unriddle import limits
+from unriddle.names import letter_label
 from unriddle.strategy.notations.steps import Ending, Step, number_steps
 from unriddle.strategy.notations.wording import Wording, plain, shown_reply
 from unriddle.strategy.tree import Strategy
@@ -26,14 +26,8 @@ def write(strategy: Strategy) -> str:
         lines += ["", f"**{step.number}**{origin}. {_escaped(step.guess)}{cost}", ""]
         for place, (target, replies) in enumerate(step.leads.items()):
             shown = " or ".join(_reply(wording, reply) for reply in replies)
-            lines.append(f"- {step.number}{_letter(place)}. {shown} … {_target(target)}")
+            lines.append(f"- {step.number}{letter_label(place).lower()}. {shown} … {_target(target)}")
     return "\n".join(lines) + "\n"
-
-
-def _letter(place: int) -> str:
-    """a to z, then aa."""
-    rounds, last = divmod(place, 26)
-    return (_letter(rounds - 1) if rounds else "") + string.ascii_lowercase[last]
 
 
 def _reply(wording: Wording, reply: str) -> str:

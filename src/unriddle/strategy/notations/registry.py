@@ -19,15 +19,13 @@ from unriddle.strategy.tree import Strategy
 class Notation:
     name: str
     write: Callable[[Strategy], str]
-    read: Callable[[Source, Game | None], Draft] | None = None
-    opening: str | None = None
+    read: Callable[[Source, Game | None], Draft] | None
+    opening: str
     """A pattern for the start of its files."""
     objection: Callable[[Game, Goal], str | None] = lambda game, goal: None
     """Why it cannot hold a strategy for this game."""
-    names_game: bool = False
-    shares_subtrees: bool = False
-    for_people: bool = False
-    """Whether it is made of numbered steps. Those can hold any game."""
+    holds_any_game: bool = False
+    """Whether it can hold shared subtrees and several boards. Such a notation also names its game."""
 
     def check(self, game: Game, goal: Goal) -> None:
         if objection := self._objection(game, goal):
@@ -38,11 +36,9 @@ class Notation:
             )
 
     def _objection(self, game: Game, goal: Goal) -> str | None:
-        if self.for_people:
-            return self.objection(game, goal)
-        if game.boards is not None and self.name != "json":
+        if game.boards is not None and not self.holds_any_game:
             return "a reply there depends on the boards that were solved before"
-        if game.traits.shares_subtrees and not self.shares_subtrees:
+        if game.traits.shares_subtrees and not self.holds_any_game:
             return "it would spell out every line of play, where this game needs shared subtrees"
         return self.objection(game, goal)
 
@@ -55,21 +51,19 @@ def _for_people(name: str, write: Callable[[Strategy], str], opening: str, most:
             return f"it has room for {most:,} branches, and there are {game.secret_count:,} secrets"
         return None
 
-    return Notation(name, write, None, re.escape(opening), objection, names_game=True, for_people=True)
+    return Notation(name, write, None, re.escape(opening), objection, holds_any_game=True)
 
 
 # Where two openings fit a file, the earlier wins. That of paths fits nearly anything, so it is tried last.
 NOTATIONS = {
     notation.name: notation
     for notation in (
-        Notation(
-            "json", json_format.dumps, json_format.read, json_format.OPENING, names_game=True, shares_subtrees=True
-        ),
+        Notation("json", json_format.dumps, json_format.read, json_format.OPENING, holds_any_game=True),
         Notation("arai", arai.write, arai.read, arai.OPENING, reveal_objection),
         Notation("huang", huang.write, huang.read, huang.OPENING, huang.objection),
         Notation("irving", irving.write, irving.read, irving.OPENING, peg_objection),
         Notation("selby", selby.write, selby.read, selby.OPENING, selby.objection),
-        Notation("dot", dot.write, opening=r"digraph\b", names_game=True),
+        Notation("dot", dot.write, None, r"digraph\b"),
         Notation("paths", paths.write, paths.read, paths.OPENING, paths.objection),
         _for_people("key", key.write, key.OPENING, limits.MAX_KEY_BRANCHES),
         _for_people("html", page.write, page.OPENING, limits.MAX_KEY_BRANCHES),
@@ -94,20 +88,16 @@ def detect(source: Source) -> Notation:
     distinct = [notation for notation in NOTATIONS.values() if notation is not fallback]
     for _ in range(_MAX_TITLES + 1):
         for notation in distinct:
-            if _opens(notation, source, position):
+            if re.compile(notation.opening).match(source.text, position):
                 source.move_to(position)
                 return notation
         if not (title := _TITLE.match(source.text, position)):
             break
         position = title.end()
-    if _opens(fallback, source, start):
+    if re.compile(fallback.opening).match(source.text, start):
         return fallback
     readable = ", ".join(name for name, notation in NOTATIONS.items() if notation.read)
     raise source.expected(f"a strategy in one of the notations {readable}")
-
-
-def _opens(notation: Notation, source: Source, position: int) -> bool:
-    return notation.opening is not None and re.compile(notation.opening).match(source.text, position) is not None
 
 
 def choose_notation(path: FilePath, to: str | None, game: Game, goal: Goal) -> Notation:
