@@ -1,1 +1,1 @@
-"""The checker of certificates: read `check.py`, then `rules.py` and `lemmas.py`. It imports nothing from `search/`."""
+"""The checker of certificates: read `check.py`, then `replies.py` and `lemmas.py`. It imports no search code."""
