@@ -14,11 +14,10 @@ import typer
 
 from unriddle.cli.app import COMMANDS, build_app
 from unriddle.cli.coercion import take_plain_values_directly
-from unriddle.cli.output import as_flag, message, print_json
+from unriddle.cli.output import as_flag, message, print_no
 from unriddle.errors import Option, UnriddleError
 from unriddle.files import protecting_inputs
 from unriddle.games.families import list_games
-from unriddle.json_output import error_fields
 
 _BROKEN_PIPE = 141
 """What a shell reports for a program that SIGPIPE ended."""
@@ -56,9 +55,7 @@ def _run(arguments: list[str]) -> int:
     except UnriddleError as error:
         if error.exit_code != 1:
             return _refuse(message(error))
-        print(message(error), file=sys.stderr)
-        if "--json" in arguments:
-            print_json(error_fields(error, as_flag))
+        print_no(error, "--json" in arguments)
         return 1
     except MemoryError:
         return _refuse("Out of memory. Try a smaller game, or a smaller --memory.")

@@ -1,6 +1,5 @@
 """The command `equilibrium`, and what `verify` shows of its file."""
 
-import sys
 import time
 from fractions import Fraction
 from typing import Annotated
@@ -10,6 +9,7 @@ import typer
 import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_facts, print_json, print_table
+from unriddle.cli.progress import PlainLines
 from unriddle.errors import InputError
 from unriddle.files import check_writable
 from unriddle.json_results import fields_of, opening_of, rule_fields
@@ -46,7 +46,12 @@ def equilibrium(
     """
     if output is not None:
         check_writable(output)
-    found = unriddle.equilibrium(**options.passed_on(context, "output"), progress=_ProgressLines())
+    lines, began = PlainLines(_PROGRESS_SECONDS), time.monotonic()
+
+    def progress(lower: float, upper: float) -> None:
+        lines.offer(time.monotonic() - began, f"Value between {lower:.6f} and {upper:.6f}")
+
+    found = unriddle.equilibrium(**options.passed_on(context, "output"), progress=progress)
     if output is not None:
         unriddle.save_equilibrium(found, output)
     if as_json:
@@ -89,16 +94,6 @@ def verify_mixture(file: str, text: str, as_json: bool, **refused: object) -> No
             "Lower bound": f"{_number(found.lower_bound)} as stated; only a search can confirm it",
         }
     )
-
-
-class _ProgressLines:
-    def __init__(self) -> None:
-        self._began, self._due = time.monotonic(), float(_PROGRESS_SECONDS)
-
-    def __call__(self, lower: float, upper: float) -> None:
-        if (seconds := time.monotonic() - self._began) >= self._due:
-            self._due = max(seconds + _PROGRESS_SECONDS, seconds * 1.1)
-            print(f"{seconds:.0f} s  Value between {lower:.6f} and {upper:.6f}", file=sys.stderr)
 
 
 def _rules(found: "unriddle.Equilibrium") -> str:

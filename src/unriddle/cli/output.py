@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from unriddle.errors import Option, UnriddleError, within
-from unriddle.json_output import score_fields
+from unriddle.json_output import error_fields, score_fields
 from unriddle.names import percent
 
 if TYPE_CHECKING:
@@ -33,6 +33,13 @@ def message(error: UnriddleError) -> str:
 
 def print_json(fields: Mapping[str, object]) -> None:
     print(json.dumps(fields))
+
+
+def print_no(error: UnriddleError, as_json: bool, **more: object) -> None:
+    """Why the answer is no. `more` goes to JSON only."""
+    print(message(error), file=sys.stderr)
+    if as_json:
+        print_json(error_fields(error, as_flag) | more)
 
 
 def print_facts(facts: Mapping[str, object]) -> None:

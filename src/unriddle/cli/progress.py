@@ -17,7 +17,8 @@ _UNITS = (86_400, "days"), (3_600, "h"), (60, "min")
 @contextmanager
 def show_progress() -> Iterator[Callable[["Progress"], None]]:
     if not sys.stderr.isatty():
-        yield _PlainLines()
+        lines = PlainLines(_PLAIN_SECONDS)
+        yield lambda progress: lines.offer(progress.seconds, _describe(progress))
         return
 
     from rich.console import Console
@@ -32,15 +33,16 @@ def show_progress() -> Iterator[Callable[["Progress"], None]]:
         yield lambda progress: display.update(task, description=_describe(progress))
 
 
-class _PlainLines:
+class PlainLines:
     """Lines grow rarer as the search goes on, so that a log of days stays short."""
 
-    due: float = _PLAIN_SECONDS
+    def __init__(self, least_gap: float) -> None:
+        self._gap = self._due = least_gap
 
-    def __call__(self, progress: "Progress") -> None:
-        if progress.seconds >= self.due:
-            self.due = max(progress.seconds + _PLAIN_SECONDS, progress.seconds * 1.1)
-            print(f"{progress.seconds:.0f} s  {_describe(progress)}", file=sys.stderr)
+    def offer(self, seconds: float, text: str) -> None:
+        if seconds >= self._due:
+            self._due = max(seconds + self._gap, seconds * 1.1)
+            print(f"{seconds:.0f} s  {text}", file=sys.stderr)
 
 
 def _describe(progress: "Progress") -> str:

@@ -1,14 +1,12 @@
 """The commands `puzzle check` and `puzzle make`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import as_flag, message, print_facts, print_json
-from unriddle.json_output import error_fields
+from unriddle.cli.output import print_facts, print_json, print_no
 from unriddle.json_results import fields_of
 from unriddle.names import join_names
 
@@ -43,9 +41,7 @@ def check(
     try:
         puzzle = unriddle.check_puzzle(game, clues)
     except unriddle.ContradictionError as error:
-        print(message(error), file=sys.stderr)
-        if as_json:
-            print_json(error_fields(error, as_flag) | {"answers": []})
+        print_no(error, as_json, answers=[])
         raise typer.Exit(1) from None
     _show(puzzle, as_json)
 
