@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from unriddle import limits, store
 from unriddle.games.rules import Rules
-from unriddle.positions.evaluation import WorkspaceSupplier
 from unriddle.search.memory import plan
 from unriddle.search.options import Resources
 from unriddle.search.problem import Problem
+from unriddle.search.table.search import WorkspaceSupplier
 
 if TYPE_CHECKING:
     from unriddle.search.table.workspace import Workspace

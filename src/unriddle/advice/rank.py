@@ -23,6 +23,7 @@ from unriddle.positions.fibble import FibblePosition
 from unriddle.positions.listed import ListedPosition
 from unriddle.positions.patterns import PatternPosition
 from unriddle.positions.position import Position
+from unriddle.search.listed import require_legal
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources, check_number
 from unriddle.search.solution import Callback
@@ -102,10 +103,7 @@ def _legal(position: Position, text: str) -> str:
     guess = parse_played(game, text)
     if game.code_format is None or not game.code_format.is_words:
         guess = game.parse_guess(text)
-    if objection := game.objection(guess, position.history):
-        raise InputError(f"The guess {guess} is not allowed here: {objection}.")
-    if position.rules.consistent and guess not in position.names():
-        raise InputError(f"The guess {guess} cannot be the secret, so it is not consistent play.")
+    require_legal(game, position.history, guess, position.rules.consistent and guess not in position.names())
     return guess
 
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from unriddle import clock
 from unriddle.clock import Deadline, OutOfTimeError
-from unriddle.errors import InputError, cannot_finish
+from unriddle.errors import cannot_finish
 from unriddle.games.arrays import WIN, Array
 from unriddle.positions.evaluation import Best, Evaluation
 from unriddle.positions.numbering import Numbering
 from unriddle.search.counting import counting_bounds, weighted_bound
+from unriddle.search.listed import require_legal
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
 from unriddle.search.table.one_move import Candidates, best_guesses, representatives
@@ -33,9 +34,8 @@ def estimate(problem: Problem, numbering: Numbering, options: Options, deadline:
     total, worst = counting_bounds(game, problem.goal, len(problem.candidates))
     if problem.weights is not None:
         total = weighted_bound(game, problem.goal, problem.weights)
-    weights = np.ones(len(problem.candidates)) if problem.weights is None else np.array(problem.weights, float)
     own = numbering.own_guesses(problem.candidates)
-    candidates = Candidates(game, problem.candidates, weights.clip(min=_LEAST_WEIGHT), own)
+    candidates = Candidates(game, problem.candidates, problem.weight_array.astype(float).clip(min=_LEAST_WEIGHT), own)
     forced = None if options.first is None else _legal_opening(problem, numbering, own, options.first)
     if limit is not None and worst > limit:
         raise cannot_finish(limit, options.first)
@@ -70,18 +70,15 @@ def estimate(problem: Problem, numbering: Numbering, options: Options, deadline:
 
 def _legal_opening(problem: Problem, numbering: Numbering, own: Array, text: str) -> int:
     guess = problem.game.parse_guess(text)
-    if objection := problem.game.objection(guess, problem.history):
-        raise InputError(f"The guess {guess} is not allowed here: {objection}.")
     number = numbering.guess_number(guess)
-    if problem.consistent and number not in own:
-        raise InputError(f"The guess {guess} cannot be the secret, so it is not consistent play.")
+    require_legal(problem.game, problem.history, guess, problem.consistent and number not in own)
     return number
 
 
 def _legal_guesses(problem: Problem, numbering: Numbering, own: Array) -> Array:
-    game, features = problem.game, problem.game.reply_table.features
-    if features is not None and problem.revealed is not None:
-        return np.flatnonzero(~(problem.revealed & ~features).any(axis=1))
+    game = problem.game
+    if problem.revealed is not None:
+        return problem.legal_guesses()
     guesses: Array = np.arange(game.guess_count)
     if game.symmetries is not None and not problem.is_weighted:
         played = np.array([numbering.guess_number(guess) for guess, _ in problem.history], np.int64)

@@ -1,19 +1,15 @@
 """What a position is worth, and the cache that an evaluation may use."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 from unriddle.games.rules import Rules
 from unriddle.search.options import Resources
-
-if TYPE_CHECKING:
-    from unriddle.search.table.workspace import Workspace
+from unriddle.search.table.search import WorkspaceSupplier
 
 Source: TypeAlias = Literal["search", "cache", "strategy", "patterns"]
-WorkspaceSupplier: TypeAlias = "Callable[[], Workspace] | None"
 
 
 @dataclass(frozen=True)

@@ -51,14 +51,13 @@ class ListedPosition(NumberedPosition):
         return self.problem.weight
 
     def reply_weights(self, guess: str) -> Mapping[str, int]:
-        weights = np.array(self.problem.weights or [1] * self.count)
-        cells = self._cells(guess)
+        weights, cells = self.problem.weight_array, self._cells(guess)
         return {reply: int(weights[np.searchsorted(self.numbers, cell)].sum()) for reply, cell in cells.items()}
 
     def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
         if not self.problem.is_weighted:
             return ()
-        weights = np.array(self.problem.weights)
+        weights = self.problem.weight_array
         order = np.argsort(-weights, kind="stable")[:count]
         return tuple(zip(self._named(self.numbers[order]), (weights[order] / weights.sum()).tolist(), strict=True))
 

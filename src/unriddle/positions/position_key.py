@@ -22,7 +22,7 @@ class PositionKey:
     def __init__(self, problem: Problem, first: str | None, conditions: object) -> None:
         game = self._game = problem.game
         self._symmetry = symmetry = game.symmetries if not problem.is_partial else None
-        weights = np.array(problem.weights or [1] * len(problem.candidates))
+        weights = problem.weight_array
         forced = [] if first is None else [first]
         if symmetry is None:
             rows = np.column_stack([problem.candidates, weights])

@@ -112,7 +112,7 @@ def _search(whole: Problem, left: int, first: str | None, resources: Resources) 
         return _look_one_ahead(problem, openings, whole.weight, lower), False
 
     guess, lengths = problem.game.guesses[paths[0, 0]], (paths >= 0).sum(axis=1)
-    weights = np.array(problem.weights or [1] * count)
+    weights = problem.weight_array
     if count < len(whole.candidates):
         total = int(lengths @ weights) * whole.weight // problem.weight
         return Evaluation(Best((guess,), total), lower, is_estimate=True), is_finished
@@ -131,7 +131,7 @@ def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) 
     That measure lies between entropy and the number of cells, and foretells the length of a game better than entropy.
     """
     table = problem.game.reply_table
-    shares = (np.array(problem.weights or [1] * len(problem.candidates)) / problem.weight).clip(min=1e-12)
+    shares = (problem.weight_array / problem.weight).clip(min=1e-12)
     sample = next(Candidates(problem.game, problem.candidates, shares, table.own_guess).samples())
     finalists = openings[np.argsort(-sample.information(openings), kind="stable")[:_FINALISTS]]
     columns = table.labels(problem.candidates, finalists).T
@@ -146,7 +146,7 @@ def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) 
 
 
 def likeliest_members(problem: Problem) -> Array:
-    weights = np.array(problem.weights or [1] * len(problem.candidates))
+    weights = problem.weight_array
     count = np.clip(np.count_nonzero(weights >= _LIGHTEST * weights.max()), _ALL_SEARCHED, _MOST_SEARCHED)
     return np.sort(np.argsort(-weights, kind="stable")[:count])
 
@@ -160,14 +160,13 @@ def advisable_openings(problem: Problem, left: int) -> Array:
     game = problem.game
     assert isinstance(game, Subgame)
     table, recommended = game.reply_table, game.whole.reply_table.recommended
-    own, is_legal = table.own_guess, np.full(game.guess_count, not problem.consistent)
-    if table.features is not None and problem.revealed is not None:
-        is_legal[:] = ~(problem.revealed & ~table.features).any(axis=1)
+    own, is_legal = table.own_guess, np.zeros(game.guess_count, bool)
+    is_legal[problem.legal_guesses()] = True
     if recommended is not None:
         is_legal &= recommended[game.kept_guesses]
     labels = table.labels(problem.candidates[:: len(own) // _ALL_SEARCHED + 1])
     is_fit = is_legal & ((labels != labels[0]).any(axis=0) | (labels[0] == WIN))
-    weights = np.array(problem.weights or [1] * len(own))
+    weights = problem.weight_array
     is_fit[own] = True if recommended is None else recommended[game.kept_guesses[own]] | (2 * weights > weights.sum())
     if left <= 2 or not is_fit.any():
         is_fit[own] = True

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from unriddle.errors import InputError, cannot_finish
+from unriddle.games.arrays import History
+from unriddle.games.game import Game
 from unriddle.search.driver import Result, Search
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
@@ -17,7 +19,9 @@ class ListedSearch(Search):
     def __init__(self, problem: Problem, options: Options, resources: Resources) -> None:
         super().__init__(problem.game, problem.goal, problem.history, options, resources)
         self.problem = problem
-        self.first = None if options.first is None else _legal_opening(problem, options.first)
+        self.first = None if options.first is None else self.game.parse_guess(options.first)
+        if self.first is not None:
+            require_legal(self.game, self.history, self.first, problem.consistent and self.first not in problem.names)
         problem.check()
         total, worst = problem.counting_bounds()
         self.bounds.narrow("total", total)
@@ -31,7 +35,7 @@ class ListedSearch(Search):
         if self.objective.within is None:
             return super()._value(strategy, score)
         lengths = np.array(guesses_needed(strategy, self.problem.names, self.history))
-        return self.objective.cost(lengths, np.array(self.problem.weights or [1] * len(lengths)))
+        return self.objective.cost(lengths, self.problem.weight_array)
 
     def confirm(self, result: Result) -> Solution:
         solution = super().confirm(result)
@@ -61,10 +65,9 @@ class SettledSearch(ListedSearch):
         return Result(tree, self._value(strategy, score), proved=True)
 
 
-def _legal_opening(problem: Problem, text: str) -> str:
-    guess = problem.game.parse_guess(text)
-    if objection := problem.game.objection(guess, problem.history):
+def require_legal(game: Game, history: History, guess: str, is_inconsistent: bool) -> None:
+    """`is_inconsistent`: only candidates may be guessed, and this is none."""
+    if objection := game.objection(guess, history):
         raise InputError(f"The guess {guess} is not allowed here: {objection}.")
-    if problem.consistent and guess not in problem.names:
+    if is_inconsistent:
         raise InputError(f"The guess {guess} cannot be the secret, so it is not consistent play.")
-    return guess

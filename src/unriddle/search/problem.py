@@ -41,6 +41,11 @@ class Problem:
     def weight(self) -> int:
         return len(self.candidates) if self.weights is None else sum(self.weights)
 
+    @property
+    def weight_array(self) -> Array:
+        """[candidate]: its weight, which is 1 where none are given."""
+        return np.array(self.weights or [1] * len(self.candidates), np.int64)
+
     @cached_property
     def names(self) -> list[str]:
         secrets = self.game.secrets
@@ -81,6 +86,16 @@ class Problem:
         played = self.game.reply_table.played_features([guess for guess, _ in self.history])
         shared: Array = np.bitwise_or.reduce(played) & features[self.game.reply_table.own_guess[self.candidates[0]]]
         return shared
+
+    def legal_guesses(self) -> Array:
+        """Rising."""
+        table = self.game.reply_table
+        if self.consistent:
+            own = table.own_guess[self.candidates]
+            return np.unique(own[own >= 0])
+        if table.features is not None and self.revealed is not None:
+            return np.flatnonzero(~(self.revealed & ~table.features).any(axis=1))
+        return np.arange(self.game.guess_count)
 
     def counting_bounds(self) -> tuple[int, int]:
         """Lower bounds on the total and the worst case."""

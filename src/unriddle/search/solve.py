@@ -1,7 +1,6 @@
 """`solve`: check the request, and choose the search that suits the game."""
 
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
 import numpy as np
 
@@ -25,12 +24,9 @@ from unriddle.search.objective import no_chance, objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback, Solution
-from unriddle.search.table.search import TableSearch
+from unriddle.search.table.search import TableSearch, WorkspaceSupplier
 from unriddle.search.timing import first_tree_deadline, no_time_for_tree
 from unriddle.search.ulam.search import UlamSearch
-
-if TYPE_CHECKING:
-    from unriddle.search.table.workspace import Workspace
 
 
 def solve(
@@ -126,7 +122,7 @@ def search_game(rules: Rules, options: Options, resources: Resources) -> Search:
 
 
 def search_problem(
-    problem: Problem, options: Options, resources: Resources, workspace: "Callable[[], Workspace] | None" = None
+    problem: Problem, options: Options, resources: Resources, workspace: WorkspaceSupplier = None
 ) -> ListedSearch:
     """The search that suits a position with true replies. `workspace` supplies one that is kept between searches."""
     generator = problem.game.guess_generator

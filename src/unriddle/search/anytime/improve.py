@@ -3,7 +3,7 @@
 from unriddle import limits
 from unriddle.clock import Deadline
 from unriddle.games.arrays import Array
-from unriddle.search.kernels.context import BOUND_ONLY, EVEN, FEASIBILITY, WEIGHTED
+from unriddle.search.kernels.context import BOUND_ONLY, FEASIBILITY, INF
 from unriddle.search.paths import cells_of, grafted
 from unriddle.search.table.search import TableSearch
 from unriddle.search.table.solver import Beam
@@ -45,8 +45,8 @@ class SubtreeImprover:
     def _compare_openings(self, deadline: Deadline) -> None:
         """Where only candidates are guessed, a heuristic's tree is a far quicker test of an opening than a beam."""
         search, self._has_compared = self._search, True
-        costing = WEIGHTED if search.problem.is_weighted else EVEN
-        ranked = search.solver.search(costing, search.options.max_guesses, None, task=BOUND_ONLY, deadline=deadline)
+        solver = search.solver
+        ranked = solver.search(solver.costing, search.options.max_guesses, None, task=BOUND_ONLY, deadline=deadline)
         assert self._best.paths is not None
         tried = self._best.paths[0, 0]
         for guess in [] if ranked.guesses is None else ranked.guesses[:_RIVALS].tolist():
@@ -57,41 +57,46 @@ class SubtreeImprover:
     def _improve(self, rows: Array, depth: int, branching: int, deadline: Deadline) -> None:
         search, paths, limit = self._search, self._best.paths, self._search.options.max_guesses
         assert paths is not None
-        lengths, line = (paths[rows, depth:] >= 0).sum(axis=1), paths[rows[0], :depth]
+        lengths = (paths[rows, depth:] >= 0).sum(axis=1)
         if not lengths.any():
             return
-        is_weighted = search.problem.is_weighted
-        outcome = search.solver.search(
-            WEIGHTED if is_weighted else EVEN,
-            None if limit is None else limit - depth,
-            None if depth else search.openings,
-            beam=Beam("entropy", branching, None),
-            budget=int(lengths @ self._best.weights[rows] if is_weighted else lengths.sum()),
-            paths=True,
-            watch=search.tick,
-            deadline=deadline,
-            part=search.solver.part(rows, line),
-        )
-        if outcome.paths is not None:
-            self._best.offer(grafted(paths, rows, depth, outcome.paths))
+        cost = int(lengths @ self._best.weights[rows] if search.problem.is_weighted else lengths.sum())
+        better = regrown(search, paths, rows, depth, search.solver.costing, limit, branching, deadline, budget=cost)
+        if better is not None:
+            self._best.offer(better)
 
 
 def shortened(search: TableSearch, paths: Array, limit: int, branching: int, deadline: Deadline) -> Array | None:
     """`paths` within `limit` guesses, if two-phase searches of the subtrees that are too deep can achieve that."""
-    solver, beam = search.solver, Beam("entropy", branching, None)
     for depth in range(min(2, limit), -1, -1):
         for rows in cells_of(search.problem, paths, depth):
             if (paths[rows, limit:] >= 0).any() and len(set(search.problem.answers[rows].tolist())) > 1:
-                part, openings = solver.part(rows, paths[rows[0], :depth]), None if depth else search.openings
-                below = solver.search(
-                    FEASIBILITY,
-                    limit - depth,
-                    openings,
-                    beam=beam,
-                    paths=True,
-                    watch=search.tick,
-                    deadline=deadline,
-                    part=part,
-                ).paths
-                paths = paths if below is None else grafted(paths, rows, depth, below)
+                shorter = regrown(search, paths, rows, depth, FEASIBILITY, limit, branching, deadline)
+                paths = paths if shorter is None else shorter
     return None if (paths[:, limit:] >= 0).any() else paths
+
+
+def regrown(
+    search: TableSearch,
+    paths: Array,
+    rows: Array,
+    depth: int,
+    costing: int,
+    limit: int | None,
+    branching: int,
+    deadline: Deadline,
+    budget: int = INF,
+) -> Array | None:
+    """`paths` with a two-phase search's subtree for `rows` after `depth` guesses, if it finds one below `budget`."""
+    below = search.solver.search(
+        costing,
+        None if limit is None else limit - depth,
+        None if depth else search.openings,
+        beam=Beam("entropy", branching, None),
+        budget=budget,
+        paths=True,
+        watch=search.tick,
+        deadline=deadline,
+        part=search.solver.part(rows, paths[rows[0], :depth]),
+    ).paths
+    return None if below is None else grafted(paths, rows, depth, below)

@@ -52,7 +52,7 @@ class Generated:
         self._problem, self._game, self._poll = problem, problem.game, poll
         assert problem.game.guess_generator is not None
         self._generator = problem.game.guess_generator
-        self.weights = np.array(problem.weights or [1] * len(problem.candidates), np.int64)
+        self.weights = problem.weight_array
         self.deadline, self.nodes, self.seconds = Deadline(), 0, 0.0
         bounds = [counting_bounds(self._game, "determine", k) for k in range(int(problem.answers.max()) + 2)]
         self._least_total, self._least_worst = np.array(bounds).T

@@ -14,7 +14,7 @@ Ranking = Callable[[Batch, Array], Array]
 
 
 def ranking(problem: Problem, method: str | Scoring) -> Ranking:
-    all_weights = np.array(problem.weights or [1] * len(problem.candidates), np.float64)
+    all_weights = problem.weight_array.astype(np.float64)
 
     def score(batch: Batch, members: Array) -> Array:
         weights = all_weights[members]

@@ -12,10 +12,9 @@ from unriddle.choices import Heuristic, Scoring
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import NotFoundError
 from unriddle.search.anytime.search import AnytimeSearch
-from unriddle.search.driver import Result
 from unriddle.search.objective import AVERAGE, MISS_PRICE, STRICT_UP_TO, Objective, turns_first
 from unriddle.search.options import USUAL_BRANCHING
-from unriddle.search.paths import cells_of, grafted, tree_from_paths
+from unriddle.search.paths import cells_of
 from unriddle.search.table.search import TableSearch
 from unriddle.search.timing import haste_deadline, search_deadline
 
@@ -92,29 +91,18 @@ class ChanceSearch(AnytimeSearch):
 
     def _shorten_subtrees(self, deadline: Deadline) -> None:
         """The proof ignores the total, so a subtree gives way to a shorter one wherever that misses no more."""
-        from unriddle.search.kernels.context import EVEN, WEIGHTED
-        from unriddle.search.table.solver import Beam
+        from unriddle.search.anytime.improve import regrown
 
-        best, limit, beam = self.best, self.options.max_guesses, Beam("entropy", _NARROW, None)
-        costing = WEIGHTED if self.problem.is_weighted else EVEN
+        best, limit = self.best, self.options.max_guesses
         with self._stage(AVERAGE) as stage:
             for depth in range(min(self._within, best.worst - 1), -1, -1):
                 assert best.paths is not None
                 for rows in cells_of(self.problem, best.paths, depth):
                     deadline.check()
                     if (best.paths[rows, depth + 1 :] >= 0).any() and len(set(self.problem.answers[rows])) > 1:
-                        below = stage.solver.search(
-                            costing,
-                            None if limit is None else limit - depth,
-                            None if depth else self.openings,
-                            beam=beam,
-                            paths=True,
-                            watch=self.tick,
-                            deadline=deadline,
-                            part=stage.solver.part(rows, best.paths[rows[0], :depth]),
-                        ).paths
-                        if below is not None:
-                            best.offer(grafted(best.paths, rows, depth, below))
+                        paths = regrown(stage, best.paths, rows, depth, stage.solver.costing, limit, _NARROW, deadline)
+                        if paths is not None:
+                            best.offer(paths)
 
     @property
     def _within(self) -> int:
@@ -126,7 +114,3 @@ class ChanceSearch(AnytimeSearch):
 
     def _wrap_up(self) -> None:
         """The first step has left a tree, or has shown that a hasty one does not do."""
-
-    def _result(self) -> Result | None:
-        paths = self.best.paths
-        return None if paths is None else Result(tree_from_paths(self.problem, paths), self.lower, self.best.cost)

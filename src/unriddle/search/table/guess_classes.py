@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from unriddle.games.arrays import WIN, Array
-from unriddle.search.problem import Problem
 from unriddle.search.table.solver import Solver
 
 _COMPARED_UP_TO = 300  # candidates: on more, two guesses seldom make the same cells
@@ -28,7 +27,7 @@ class GuessClasses:
 
 def guess_classes(solver: Solver) -> GuessClasses:
     problem = solver.problem
-    table, count, legal = problem.game.reply_table, len(problem.candidates), _legal(problem)
+    table, count, legal = problem.game.reply_table, len(problem.candidates), problem.legal_guesses()
     least = solver.least_equivalents(looks=count >= _SYMMETRY_FROM)
     same, is_useful = np.arange(problem.game.guess_count), np.zeros(problem.game.guess_count, bool)
     least = same.copy() if least is None else least
@@ -42,16 +41,6 @@ def guess_classes(solver: Solver) -> GuessClasses:
             for guess, cells in zip(block.tolist(), _cells(labels, table.label_count), strict=True):
                 same[guess] = seen.setdefault(cells.tobytes(), guess)
     return GuessClasses(legal, same[least], is_useful)
-
-
-def _legal(problem: Problem) -> Array:
-    table = problem.game.reply_table
-    if problem.consistent:
-        own = table.own_guess[problem.candidates]
-        return np.unique(own[own >= 0])
-    if table.features is not None and problem.revealed is not None:
-        return np.flatnonzero(~(problem.revealed & ~table.features).any(axis=1))
-    return np.arange(problem.game.guess_count)
 
 
 def _cells(labels: Array, label_count: int) -> Array:

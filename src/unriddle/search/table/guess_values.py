@@ -10,7 +10,7 @@ import numpy as np
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import refuted
 from unriddle.games.arrays import Array
-from unriddle.search.kernels.context import ALL_OPTIMAL, BOUND_ONLY, EVEN, FEASIBILITY, INF, VALUE, WEIGHTED
+from unriddle.search.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF, VALUE
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.table.guess_classes import GuessClasses, guess_classes
 from unriddle.search.table.search import TableSearch
@@ -49,9 +49,8 @@ class GuessValues:
         problem = self.problem = search.problem
         self.objective, self._limit, self._solver = search.objective, search.options.max_guesses, search.solver
         self._search = partial(self._solver.search, watch=search.tick)
-        self.weights = np.array(problem.weights or [1] * len(problem.candidates))
-        self._costing = WEIGHTED if problem.is_weighted else EVEN
-        self._scale = 1 if problem.is_weighted else int(self.weights[0])
+        self.weights = problem.weight_array
+        self._costing, self._scale = self._solver.costing, self._solver.scale
         self._least_worst = problem.counting_bounds()[1]
         self.known: dict[int, GuessValue] = {}
         self._deadline = Deadline()

@@ -1,7 +1,5 @@
 """The best strategy of a search so far."""
 
-import numpy as np
-
 from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
 from unriddle.search.options import Options
@@ -11,7 +9,7 @@ from unriddle.search.problem import Problem
 class Incumbent:
     def __init__(self, problem: Problem, options: Options, bounds: Bounds) -> None:
         self._objective, self._limit, self._bounds = options.objective, options.max_guesses, bounds
-        self.weights = np.array(problem.weights or [1] * len(problem.candidates), np.int64)
+        self.weights = problem.weight_array
         self.paths: Array | None = None
         """[candidate, depth]: the guesses played against it, then -1."""
         self.cost = self.worst = 0

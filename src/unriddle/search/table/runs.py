@@ -11,7 +11,7 @@ from unriddle.errors import beam_fell_short, cannot_finish
 from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
 from unriddle.search.driver import deepen
-from unriddle.search.kernels.context import ALL_OPTIMAL, BOUND_ONLY, EVEN, FEASIBILITY, INF, WEIGHTED
+from unriddle.search.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF
 from unriddle.search.options import USUAL_BRANCHING, Options
 from unriddle.search.table.solver import Beam, RunResult, Solver, Standing
 
@@ -44,10 +44,7 @@ class Runs:
         self._problem, self._options, self._objective = solver.problem, options, options.objective
         self._openings, self._bounds, self._tick = openings, bounds, tick
         self._search = partial(solver.search, deadline=deadline, watch=lambda standing: tick())
-        weights = solver.problem.weights
-        # Equal weights only scale the cost, and the bounds for them are sharper and cheaper.
-        self._costing = WEIGHTED if solver.problem.is_weighted else EVEN
-        self._scale = weights[0] if weights and self._costing == EVEN else 1
+        self._costing, self._scale = solver.costing, solver.scale
         self.leader: int | None = None
         """The best opening that the last run for the least cost had finished, even if it was cut short."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
 
@@ -27,16 +27,13 @@ if TYPE_CHECKING:
     from unriddle.search.table.solver import Solver
     from unriddle.search.table.workspace import Workspace
 
+WorkspaceSupplier: TypeAlias = "Callable[[], Workspace] | None"
 _HASTY_SECONDS = 1.0
 
 
 class TableSearch(ListedSearch):
     def __init__(
-        self,
-        problem: Problem,
-        options: Options,
-        resources: Resources,
-        workspace: "Callable[[], Workspace] | None" = None,
+        self, problem: Problem, options: Options, resources: Resources, workspace: WorkspaceSupplier = None
     ) -> None:
         """`workspace` supplies one that is kept between searches."""
         super().__init__(problem, options, resources)

@@ -88,6 +88,9 @@ class Solver:
         self._numbers = space.numbers_of(problem.candidates)
         self.members = np.sort(self._numbers)
         self._prices = options.objective.prices
+        # Equal weights only scale the cost, and the bounds for them are sharper and cheaper.
+        self.costing = ctx.WEIGHTED if problem.is_weighted else ctx.EVEN
+        self.scale = problem.weights[0] if problem.weights and not problem.is_weighted else 1
         self.nodes, self.seconds, self._next_look = 0, 0.0, 0.0
 
     def search(

@@ -41,7 +41,7 @@ class Workspace:
         self.cache = _aligned(plan.cache_bytes // 8, np.dtype(np.uint64))
         self.cache[IN_USE] = min(len(self.cache), 1 << 19)
 
-        weights = np.array(problem.weights or [1] * count, np.int64)
+        weights = problem.weight_array
         by_weight = np.argsort(-weights, kind="stable")
         self._numbers = np.argsort(by_weight).astype(np.uint16)
         self._secrets = problem.candidates[by_weight]
@@ -104,23 +104,18 @@ class Workspace:
         Yields the `run_all` for its kernels.
         """
         with self._guard.held() as run:
-            self._reset(root, rules, openings, revealed)
+            self.signal[0] = ctx.RUNNING
+            self._shared["claims"][:] = 0
+            for c in self.contexts:
+                c.frames[:] = 0
+                c.frames["best"] = ctx.INF
+                c.revealed[0] = 0 if revealed is None else revealed
+                if openings is not None:
+                    c.frames["listed"][0], c.openings[: len(openings)] = len(openings), openings
+                for record, fields in (c.frames[0], root), (c.rules, rules):
+                    for name, value in fields.items():
+                        record[name] = value
             yield run
-
-    def _reset(
-        self, root: Mapping[str, int], rules: Mapping[str, int], openings: Array | None, revealed: Array | None
-    ) -> None:
-        self.signal[0] = ctx.RUNNING
-        self._shared["claims"][:] = 0
-        for c in self.contexts:
-            c.frames[:] = 0
-            c.frames["best"] = ctx.INF
-            c.revealed[0] = 0 if revealed is None else revealed
-            if openings is not None:
-                c.frames["listed"][0], c.openings[: len(openings)] = len(openings), openings
-            for record, fields in (c.frames[0], root), (c.rules, rules):
-                for name, value in fields.items():
-                    record[name] = value
 
     def _context(self, thread: int) -> ctx.Context:
         problem, game, levels, stride = self._problem, self._problem.game, self.levels, self._stride

@@ -153,16 +153,7 @@ class ClusterSolver(Solver):
         for branch, task in tasks.items():
             below = report.paths if (report := reports.get(branch)) else None
             if below is None:
-                part, guesses = self.part(task.rows, task.line), task.guesses
-                below = self._local.search(
-                    task.costing,
-                    task.limit,
-                    guesses if len(guesses) else None,
-                    budget=task.budget,
-                    paths=True,
-                    part=part,
-                    deadline=deadline,
-                ).paths
+                below = worker.read_out(self._local, task, None, deadline)
             assert below is not None
             paths = grafted(paths, task.rows, len(task.line), below)
         return paths

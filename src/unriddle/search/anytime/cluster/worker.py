@@ -104,14 +104,18 @@ def carry_out(solver: Solver, task: Assignment, is_cancelled: Callable[[], bool]
 
     with suppress(OutOfTimeError):
         if task.reads_out:
-            part, guesses = solver.part(task.rows, task.line), task.guesses if len(task.guesses) else None
-            report.paths = solver.search(
-                task.costing, task.limit, guesses, budget=task.budget, paths=True, watch=watch, part=part
-            ).paths
+            report.paths = read_out(solver, task, watch, Deadline())
         elif not task.patience or _try_guesses(solver, task, report, watch):
             report.cells = split(solver, task, int(task.guesses[len(report.bounds)]), watch)
     report.nodes, report.seconds = solver.nodes - nodes, time.perf_counter() - began
     return report
+
+
+def read_out(solver: Solver, task: Assignment, watch: Watcher | None, deadline: Deadline) -> Array | None:
+    part, guesses = solver.part(task.rows, task.line), task.guesses if len(task.guesses) else None
+    return solver.search(
+        task.costing, task.limit, guesses, budget=task.budget, paths=True, watch=watch, part=part, deadline=deadline
+    ).paths
 
 
 def _try_guesses(solver: Solver, task: Assignment, report: Report, watch: Watcher) -> bool:
