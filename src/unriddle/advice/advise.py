@@ -150,18 +150,15 @@ def _advise(
     position = position.suited_to(options, has_strategy=strategy is not None)
     found = position.follow(strategy, options) if strategy and options.first is None else None
     found = found or position.recommend(options, resources, cache)
-    if (within := options.objective.within) is not None:
+    within, turns = options.objective.within, position.game.traits.turns
+    advice = _compare_with_candidate(position, found if turns is None else _inoffensive(found))
+    chance = None if found.wins is None else Fraction(found.wins, position.weight)
+    if within is not None:
         left = max(within - len(position.history), 0)
-        chance = None if found.wins is None else Fraction(found.wins, position.weight)
-        advice = _compare_with_candidate(position, _inoffensive(found) if position.game.traits.turns else found)
         return replace(advice, within=within, turns_left=left, wins=found.wins, chance=chance)
-    if (turns := position.game.traits.turns) is None:
-        return _compare_with_candidate(position, found)
-    advice = _compare_with_candidate(position, _inoffensive(found))
-    if options.max_guesses is not None:
+    if turns is None or options.max_guesses is not None:
         return advice
     left = max(turns - len(position.history), 0)
-    chance = None if found.wins is None else Fraction(found.wins, position.weight)
     if advice.worst is not None and advice.worst <= left:
         chance = Fraction(1)
     return replace(advice, turns_left=left, chance=chance if left else Fraction(0))

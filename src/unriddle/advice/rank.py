@@ -141,23 +141,19 @@ def _one_by_one(
     cache: Cache,
 ) -> Ranked:
     """Where each guess needs a search of its own. `leaders` has the guess that is searched in place of each."""
-    guesses, rows = list(dict.fromkeys(leaders.values())), []
+    guesses, searched = list(dict.fromkeys(leaders.values())), {}
     for done, guess in enumerate(guesses):
         share = resources.share(1 / (len(guesses) - done + named))
         if not named and resources.deadline.left <= 0:
-            rows.append(RankedGuess(guess, lower_bound=0))
+            searched[guess] = RankedGuess(guess, lower_bound=0)
             continue
         try:
-            rows.append(_evaluate(position, replace(options, first=guess), share, cache))
+            searched[guess] = _evaluate(position, replace(options, first=guess), share, cache)
         except NoStrategyError:
-            rows.append(RankedGuess(guess, optimal=True))
+            searched[guess] = RankedGuess(guess, optimal=True)
         except NotFoundError:
-            rows.append(RankedGuess(guess, lower_bound=0))
-    searched = dict(zip(guesses, rows, strict=True))
-    rows = [
-        row if (row := searched[leader]) and guess == leader else replace(row, guess=guess)
-        for guess, leader in leaders.items()
-    ]
+            searched[guess] = RankedGuess(guess, lower_bound=0)
+    rows = [searched[at] if guess == at else replace(searched[at], guess=guess) for guess, at in leaders.items()]
     rows.sort(key=lambda row: _order(row, options))
     if named or rows[0].cannot_finish:  # where no guess can finish, this raises the reason
         with suppress(NotFoundError):

@@ -10,7 +10,6 @@ import numpy as np
 
 from unriddle.advice.rank_result import RankedGuess
 from unriddle.clock import Deadline
-from unriddle.games.arrays import Array
 from unriddle.games.subgame import allowing
 from unriddle.positions import within_turns
 from unriddle.positions.evaluation import Cache
@@ -158,7 +157,7 @@ class ListedRanker:
         row = RankedGuess(name, total, value.worst, None, lower, value.is_proved, average)
         if (within := self._within) is None or value.lengths is None:
             return row
-        wins = _wins(value.lengths, values.weights, within)
+        wins = int(values.weights[value.lengths <= within].sum())
         if is_chance:
             row = replace(row, lower_bound=problem.weight - wins if value.is_proved else 0)
         return replace(row, wins=wins, chance=Fraction(wins, problem.weight))
@@ -174,10 +173,6 @@ class ListedRanker:
             return self._options.objective.within
         left = (self._position.game.traits.turns or 0) - len(self._position.history)
         return left if self._turns and left > 0 else None
-
-
-def _wins(lengths: Array, weights: Array, within: int) -> int:
-    return int(weights[lengths <= within].sum())
 
 
 def _own_guesses(problem: Problem) -> set[int]:

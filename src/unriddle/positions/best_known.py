@@ -2,9 +2,8 @@
 
 import math
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
-from unriddle.positions.evaluation import Best, Evaluation
+from unriddle.positions.evaluation import Best, Cache, Evaluation
 from unriddle.search.objective import Objective
 
 
@@ -17,11 +16,14 @@ class BestKnown:
     def suffices_for(self, time_limit: float | None) -> bool:
         return (time_limit or math.inf) <= self.spent
 
-    def pack(self) -> dict[str, Any]:
-        return {"found": asdict(self.found), "spent": self.spent}
+    def keep(self, cache: Cache, key: str | None) -> None:
+        if key:
+            cache.keep(key, {"found": asdict(self.found), "spent": self.spent})
 
     @classmethod
-    def unpack(cls, entry: dict[str, Any]) -> "BestKnown":
+    def fetch(cls, cache: Cache, key: str | None) -> "BestKnown | None":
+        if not (key and (entry := cache.fetch(key))):
+            return None
         found = entry["found"]
         best, winning = (
             part and Best(tuple(part["guesses"]), part["total"], part["worst"])

@@ -24,8 +24,8 @@ from unriddle.positions.position import Position
 from unriddle.search.boards.heuristic import good_guess
 from unriddle.search.boards.search import Candidates, Plan, check_options
 from unriddle.search.options import Options, Resources
-from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import replay
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import Score, replay
 
 _FEW_PAIRS = 20_000
 """Up to this many pairs of a combination and a guess, the exact search gets the whole time limit."""
@@ -238,18 +238,13 @@ class BoardsPosition(Position):
     def _lower_bound(self, options: Options) -> int:
         return options.objective.value(self._fewest_guesses * self.weight, self._fewest_guesses)
 
-    def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
-        node: Node | Leaf | None = strategy.tree
-        for guess, reply in self.history:
-            node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
-        if not isinstance(node, Node):
-            return None
+    def _replay(self, strategy: Strategy) -> Score:
         falling = (sorted(board.weights.tolist(), reverse=True) for board in self._boards)  # as in `names`
         weights = [*map(math.prod, itertools.product(*falling))]
-        score = replay(replace(strategy, tree=node), weights, [*self.names()], self.history)
-        if options.max_guesses is not None and len(self.history) + score.worst > options.max_guesses:
-            return None
-        return Evaluation(Best((node.guess,), score.total, score.worst), self._lower_bound(options), source="strategy")
+        return replay(strategy, weights, [*self.names()], self.history)
+
+    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
+        return Evaluation(Best((guess,), score.total, score.worst), self._lower_bound(options), source="strategy")
 
     # For the devil
 

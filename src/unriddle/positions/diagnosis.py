@@ -53,10 +53,7 @@ def diagnose(game: Game, rows: Sequence[Row], ordered: bool = True) -> Contradic
 def diagnose_unlisted(rows: History, at: int, suspects: Sequence[Suspect]) -> ContradictionError:
     """The error where the secrets are not listed, and the row with index `at` leaves none."""
     lines = [f"{'='.join(rows[at])} {'contradicts the rows before it' if at else 'fits no secret'}."]
-    if suspects:
-        lines += describe_suspects(suspects, rows)
-    else:
-        lines.append("No single reply explains it.")
+    lines += describe_suspects(suspects, rows) or ["No single reply explains it."]
     return ContradictionError("\n".join(lines), suspects).restated(place=Place(row=at + 1))
 
 

@@ -1,10 +1,13 @@
 """What a position is worth, and the cache that an evaluation may use."""
 
+import hashlib
+import json
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, Protocol, TypeAlias
 
+from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.search.options import Resources
 from unriddle.search.table.search import WorkspaceSupplier
@@ -58,3 +61,10 @@ class Cache(Protocol):
 
     def workspace(self, rules: Rules, resources: Resources) -> AbstractContextManager[WorkspaceSupplier]:
         """Lends the whole game's table and bounds, if they are kept between searches."""
+
+
+def cache_key(cache: Cache, game: Game, described: object, data: bytes = b"") -> str | None:
+    """None where nothing may be kept. `described` and `data` must hold all that decides the entry, the game too."""
+    if not cache.remembers or game.provenance.identity is None:
+        return None
+    return hashlib.sha256(json.dumps(described).encode() + data).hexdigest()

@@ -1,7 +1,5 @@
 """A position of a listed game in which a fixed number of replies may be false."""
 
-import hashlib
-import json
 import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -17,7 +15,7 @@ from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules
 from unriddle.positions.diagnosis import diagnose_unreliable
 from unriddle.positions.doubts import Doubt, Layer
-from unriddle.positions.evaluation import Best, Cache, Evaluation
+from unriddle.positions.evaluation import Best, Cache, Evaluation, cache_key
 from unriddle.positions.numbering import NumberedPosition
 from unriddle.positions.position import WITHOUT_LIMIT
 from unriddle.search.counting import volume_bound
@@ -91,7 +89,7 @@ class LyingPosition(NumberedPosition):
         spare, left = np.full(len(self.game.secrets), -1, np.int64), options.max_guesses
         spare[self.numbers] = self._spare
         search = LyingSearch(self.game, self.history, spare, options, resources)
-        key = self._key(spare, options) if cache.remembers and options.method == "exact" else None
+        key = self._key(spare, options, cache)
         match key and cache.fetch(key):
             case [str(guess), int(worst)] if left is None or worst <= left:
                 return Evaluation(Best((guess,), worst=worst), worst, True, source="cache")
@@ -105,12 +103,12 @@ class LyingPosition(NumberedPosition):
             raise NotFoundError(f"No strategy was found that {promise}, though one may exist.", remedy=WITHOUT_LIMIT)
         return Evaluation(Best((search.guess,), worst=search.upper), search.lower, optimal, seconds=search.seconds)
 
-    def _key(self, spare: Array, options: Options) -> str | None:
+    def _key(self, spare: Array, options: Options, cache: Cache) -> str | None:
         game = self.game
-        if game.provenance.identity is None or game.truthful.provenance.identity is None:
+        if options.method != "exact" or game.truthful.provenance.identity is None:
             return None
-        conditions = json.dumps(["lies", game.provenance.identity, options.first and game.parse_guess(options.first)])
-        return hashlib.sha256(conditions.encode() + spare.tobytes()).hexdigest()
+        described = ["lies", game.provenance.identity, options.first and game.parse_guess(options.first)]
+        return cache_key(cache, game, described, spare.tobytes())
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         lower = self._volume_bound()

@@ -1,7 +1,5 @@
 """The next guess of a listed position in time: by the search of a tree where that fits, and by estimate otherwise."""
 
-import hashlib
-import json
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +11,7 @@ from unriddle.games.game import generates
 from unriddle.games.rules import Rules
 from unriddle.positions.best_known import BestKnown, merged
 from unriddle.positions.estimate import estimate
-from unriddle.positions.evaluation import Best, Cache, Evaluation
+from unriddle.positions.evaluation import Best, Cache, Evaluation, cache_key
 from unriddle.positions.listed_search import evaluate_by_search, recall
 from unriddle.positions.numbering import Numbering
 from unriddle.search.objective import AVERAGE
@@ -39,8 +37,8 @@ def recommend(
         return Evaluation(Best(found.preferred[:1]), 0, is_estimate=True, seconds=found.seconds)
     if not numbering.avoids_lists and (searched := recall(problem, options, time_limit, cache)):
         return searched
-    key = _key(problem, options) if cache.remembers and problem.game.provenance.identity is not None else None
-    known = BestKnown.unpack(entry) if key and (entry := cache.fetch(key)) else None
+    key = _key(problem, options, cache)
+    known = BestKnown.fetch(cache, key)
     if known and known.suffices_for(time_limit):
         return known.found
 
@@ -55,8 +53,7 @@ def recommend(
             found = merged(found, replace(searched, seconds=found.seconds + searched.seconds), options.objective)
     if known:
         found = merged(known.found, found, options.objective)
-    if key:
-        cache.keep(key, BestKnown(found, time_limit).pack())
+    BestKnown(found, time_limit).keep(cache, key)
     return found
 
 
@@ -76,10 +73,9 @@ def _needs_estimate(problem: Problem, numbering: Numbering, options: Options, ti
     return game.winning_reply is None or bool(numbering.own_guesses(problem.candidates).min() >= 0)
 
 
-def _key(problem: Problem, options: Options) -> str:
+def _key(problem: Problem, options: Options, cache: Cache) -> str | None:
     """Unlike a `PositionKey` it needs no names and no sorting, and is not shared by symmetric positions."""
     limit = None if options.max_guesses is None else int(options.max_guesses)
     rules = problem.game.provenance.identity, problem.goal, problem.consistent, options.objective.name, limit
     described = ["one move", *rules, options.first, problem.history]
-    weights = np.array(problem.weights or (), "<i8")
-    return hashlib.sha256(json.dumps(described).encode() + weights.tobytes()).hexdigest()
+    return cache_key(cache, problem.game, described, np.array(problem.weights or (), "<i8").tobytes())

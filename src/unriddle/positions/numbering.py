@@ -7,6 +7,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
+from unriddle.games.offers import Symmetry
 from unriddle.games.pegs.game import PegGame
 from unriddle.games.rules import Rules
 from unriddle.positions.position import Position
@@ -61,11 +62,11 @@ class CodeNumbering(Numbering):
         return self.game.spell(self.game.symmetries.guesses[guess].tolist())
 
     def guess_number(self, guess: str) -> int:
-        return int(self._find(np.array([self.game.colours(guess)]))[0])
+        return int(find_guesses(self.game.symmetries, np.array([self.game.colours(guess)]))[0])
 
     def own_guesses(self, secrets: Array) -> Array:
         symmetry = self.game.symmetries
-        return secrets if symmetry.secrets is symmetry.guesses else self._find(symmetry.secrets[secrets])
+        return secrets if symmetry.secrets is symmetry.guesses else find_guesses(symmetry, symmetry.secrets[secrets])
 
     def cells(self, guess: str, secrets: Array) -> dict[str, Array]:
         table, number = self.game.reply_table, np.array([self.guess_number(guess)])
@@ -76,16 +77,17 @@ class CodeNumbering(Numbering):
         cells = (secrets[labels == label] for label in np.flatnonzero(np.bincount(labels)).tolist())
         return {self.game.unchecked_reply(guess, next(self.secret_names(cell))): cell for cell in cells}
 
-    def _find(self, codes: Array) -> Array:
-        """The number of each code as a guess, or -1. The guesses are sorted."""
-        guesses = self.game.symmetries.guesses
 
-        def as_bytes(rows: Array) -> Array:
-            big_endian = np.ascontiguousarray(rows, guesses.dtype.newbyteorder(">"))
-            return big_endian.view(f"S{guesses.itemsize * self.game.length}").ravel()
+def find_guesses(symmetry: Symmetry, codes: Array) -> Array:
+    """The number of each code as a guess, or -1. The guesses are sorted."""
+    guesses = symmetry.guesses
 
-        places = np.searchsorted(as_bytes(guesses), as_bytes(codes)).clip(max=len(guesses) - 1)
-        return np.where((guesses[places] == codes).all(axis=1), places, -1)
+    def as_bytes(rows: Array) -> Array:
+        big_endian = np.ascontiguousarray(rows, guesses.dtype.newbyteorder(">"))
+        return big_endian.view(f"S{guesses.itemsize * guesses.shape[1]}").ravel()
+
+    places = np.searchsorted(as_bytes(guesses), as_bytes(codes)).clip(max=len(guesses) - 1)
+    return np.where((guesses[places] == codes).all(axis=1), places, -1)
 
 
 def numbering_for(game: Game) -> Numbering:

@@ -199,18 +199,19 @@ class Position(ABC):
 
     def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
         """The strategy's next guess. None if the history has left it, or it would break the limit on guesses."""
-        if not isinstance(node := self._reached(strategy), Node):
+        node: Node | Leaf | None = strategy.tree
+        for guess, reply in self.history:
+            node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
+        if not isinstance(node, Node):
             return None
-        score = replay(replace(strategy, tree=node), self.problem.weights, self.problem.names, self.history)
+        score = self._replay(replace(strategy, tree=node))
         if options.max_guesses is not None and len(self.history) + score.worst > options.max_guesses:
             return None
         return self._appraise(node.guess, score, options)
 
-    def _reached(self, strategy: Strategy) -> Node | Leaf | None:
-        node: Node | Leaf | None = strategy.tree
-        for guess, reply in self.history:
-            node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
-        return node
+    def _replay(self, strategy: Strategy) -> Score:
+        """Of a strategy that starts here."""
+        return replay(strategy, self.problem.weights, self.problem.names, self.history)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         """A strategy's score against the bounds that need no search. For the kinds that take a strategy."""

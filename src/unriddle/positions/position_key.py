@@ -12,6 +12,7 @@ import numpy as np
 
 from unriddle.games.arrays import Array
 from unriddle.games.offers import Symmetry
+from unriddle.positions.numbering import find_guesses
 from unriddle.search.problem import Problem
 from unriddle.search.table.symmetry_tables import peg_orders
 
@@ -49,7 +50,7 @@ class PositionKey:
     def encode(self, guesses: Iterable[str]) -> list[int]:
         numbers = np.array([self._game.reply_table.guess_numbers[guess] for guess in guesses], np.int64)
         if self._symmetry:
-            numbers = _find(self._symmetry, self._names[self._symmetry.guesses[numbers][:, self._order]])
+            numbers = find_guesses(self._symmetry, self._names[self._symmetry.guesses[numbers][:, self._order]])
         return sorted(numbers.tolist())
 
     def decode(self, encoded: Sequence[int]) -> tuple[str, ...]:
@@ -57,7 +58,7 @@ class PositionKey:
         numbers = np.array(encoded, np.int64)
         if self._symmetry:
             codes = self._symmetry.guesses[numbers][:, np.argsort(self._order)]
-            numbers = _find(self._symmetry, np.argsort(self._names)[codes])
+            numbers = find_guesses(self._symmetry, np.argsort(self._names)[codes])
         return tuple(self._game.guesses[number] for number in sorted(numbers.tolist()))
 
 
@@ -78,10 +79,3 @@ def _least_readings(symmetry: Symmetry, played: Array) -> list[tuple[Array, Arra
 def _sorted(codes: Array, weights: Array) -> Array:
     rows: Array = np.column_stack([codes, weights])[np.lexsort(codes.T)]
     return rows
-
-
-def _find(symmetry: Symmetry, codes: Array) -> Array:
-    def as_bytes(rows: Array) -> Array:
-        return np.ascontiguousarray(rows, ">u2").view(f"S{2 * rows.shape[1]}").ravel()
-
-    return np.searchsorted(as_bytes(symmetry.guesses), as_bytes(codes))

@@ -1,7 +1,6 @@
 """A position of a table that is not plain, or in which the player could not tell. Its candidates are names."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 
 from unriddle.errors import ContradictionError, Suspect
@@ -13,7 +12,7 @@ from unriddle.positions.position import Position
 from unriddle.search.by_key import KeySearch
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
-from unriddle.strategy.tree import Node, Strategy
+from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score, replay_table, whole
 
 
@@ -69,13 +68,11 @@ class TablePosition(Position):
         assert found.first is not None
         return Evaluation(_best(found.first, found.score), found.lower_bound, found.optimal, seconds=found.seconds)
 
-    def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
-        if not isinstance(node := self._reached(strategy), Node):
-            return None
-        score = replay_table(replace(strategy, tree=node), self._known, self.history)
-        if options.max_guesses is not None and len(self.history) + score.worst > options.max_guesses:
-            return None
-        return Evaluation(_best(node.guess, score), 0, source="strategy")
+    def _replay(self, strategy: Strategy) -> Score:
+        return replay_table(strategy, self._known, self.history)
+
+    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
+        return Evaluation(_best(guess, score), 0, source="strategy")
 
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
         """With costs the devil makes the game as dear as it can be."""

@@ -4,8 +4,6 @@ The engine searches with a high price on the first guess past the turns. A large
 candidates only, which gives an estimate.
 """
 
-import hashlib
-import json
 import math
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +15,7 @@ from unriddle.clock import OutOfTimeError
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.subgame import Subgame
 from unriddle.positions.best_known import BestKnown
-from unriddle.positions.evaluation import Best, Cache, Evaluation
+from unriddle.positions.evaluation import Best, Cache, Evaluation, cache_key
 from unriddle.search.objective import MISS_PRICE, STRICT_UP_TO, turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
@@ -40,40 +38,32 @@ _LEAST_SECONDS = 0.05
 
 def best_chance(problem: Problem, left: int, first: str | None, resources: Resources, cache: Cache) -> Evaluation:
     """`left` turns remain. An estimate has the total that its likeliest candidates suggest."""
-    identity = problem.game.provenance.identity if cache.remembers else None
+    identity = problem.game.provenance.identity
     described = ["best chance", _VERSION, identity, problem.consistent, left, first, problem.history, problem.weights]
-    key = hashlib.sha256(json.dumps(described).encode()).hexdigest() if identity else None
-    if key and (entry := cache.fetch(key)) and (known := BestKnown.unpack(entry)).suffices_for(resources.time_limit):
+    key = cache_key(cache, problem.game, described)
+    if (known := BestKnown.fetch(cache, key)) and known.suffices_for(resources.time_limit):
         return known.found
     began = clock.now()
     found, is_finished = _search(problem, left, first, resources)
-    if key:
-        cache.keep(key, BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).pack())
+    BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, key)
     return replace(found, seconds=clock.now() - began)
 
 
 def evaluate_chance(problem: Problem, options: Options, resources: Resources, cache: Cache) -> Evaluation:
     """Under the objective `chance`, on every candidate. The lower bound is on the weight that is missed."""
-    key = _chance_key(problem, options) if cache.remembers and options.method == "exact" else None
-    if key and (entry := cache.fetch(key)) and (known := BestKnown.unpack(entry)).suffices_for(resources.time_limit):
+    limit = None if options.max_guesses is None else int(options.max_guesses)
+    rules = problem.game.provenance.identity, problem.goal, problem.consistent, options.objective.within, limit
+    described = ["chance", _VERSION, *rules, options.first, problem.history, problem.weights]
+    key = cache_key(cache, problem.game, described) if options.method == "exact" else None
+    if (known := BestKnown.fetch(cache, key)) and known.suffices_for(resources.time_limit):
         return known.found
     solution = search_problem(problem, options, resources).solve()
     assert solution.first is not None
     best = Best((solution.first,), solution.total, solution.worst)
     found = Evaluation(best, solution.lower_bound, solution.optimal, wins=solution.wins)
-    if key:
-        is_finished = solution.optimal and resources.deadline.left > (resources.time_limit or 0) * 0.6
-        cache.keep(key, BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).pack())
+    is_finished = solution.optimal and resources.deadline.left > (resources.time_limit or 0) * 0.6
+    BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, key)
     return replace(found, seconds=solution.seconds)
-
-
-def _chance_key(problem: Problem, options: Options) -> str | None:
-    if (identity := problem.game.provenance.identity) is None:
-        return None
-    limit = None if options.max_guesses is None else int(options.max_guesses)
-    rules = identity, problem.goal, problem.consistent, options.objective.within, limit, options.first
-    described = ["chance", _VERSION, *rules, problem.history, problem.weights]
-    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
 
 def among_recommended(problem: Problem, first: str | None, members: Array | None = None) -> Problem:
