@@ -73,7 +73,7 @@ class _Solver:
         self._run(greedy, deadline.share(0.5) if has_two_stages else deadline)
         if has_two_stages and self._result():
             self._worst_lower = self._lower()
-            cash = max(task.plan.worst for task in self._tasks.values() if task.plan)
+            cash = max(task.key.worst for task in self._tasks.values() if task.key)
             self._tasks = {
                 reply: replace(task, limits=Limits(later.turns, cash), lower=0) for reply, task in self._tasks.items()
             }
@@ -117,19 +117,19 @@ class _Solver:
         return cost + max(bounds) if self._is_on_worst else cost * scale.weight(self._state) + sum(bounds)
 
     def _result(self) -> Result | None:
-        plans = {reply: task.plan for reply, task in self._tasks.items() if task.plan}
-        if not plans or len(plans) < len(self._tasks):
+        keys = {reply: task.key for reply, task in self._tasks.items() if task.key}
+        if not keys or len(keys) < len(self._tasks):
             return None
-        plan = self._planner.join(self._state, self._first, plans) if self._first else plans[0]
+        key = self._planner.join(self._state, self._first, keys) if self._first else keys[0]
         unit = self._planner.scale.cost_unit
         mean_unit = unit / self._planner.scale.weight(self._state)
-        cost, worst = plan.total * mean_unit, plan.worst * unit
+        cost, worst = key.total * mean_unit, key.worst * unit
         worst_lower = unit * (self._lower() if self._is_on_worst else self._worst_lower)
         lower = Fraction(0) if self._is_on_worst else self._lower() * mean_unit
         has_least_cost = lower == cost or not self._objective.minimises_cost
         has_least_worst = worst_lower == worst or not self._objective.minimises_worst
         return Result(
-            plan.key,
+            key,
             cost=cost,
             worst_cost=worst,
             lower_bound=lower if self._objective.minimises_cost else worst_lower,

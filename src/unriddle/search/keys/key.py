@@ -9,10 +9,15 @@ from unriddle.search.keys.state import Question
 
 @dataclass(frozen=True, eq=False)
 class Key:
+    """Its costs are exact, in the units of a `Scale`."""
+
     question: Question | None = None
     """None where play is over."""
     branches: Mapping[int, "Key"] = field(default_factory=dict)
     """For each reply that some row allows."""
+    total: int = 0
+    worst: int = 0
+    size: int = 1
 
 
 @dataclass(frozen=True)

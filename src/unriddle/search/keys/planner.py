@@ -1,7 +1,7 @@
 """Both bounds of a position, improved in rounds: a greedy key, then better subtrees, the proof and higher bounds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from unriddle import limits as sizes
 from unriddle.clock import Deadline
@@ -14,27 +14,13 @@ from unriddle.search.keys.workspace import ENDLESS, Limits, Scale, Workspace
 _NODES_PER_POSITION = 4  # of the greedy search: a bound, a visit, a list of questions, and one to spare
 
 
-@dataclass(frozen=True)
-class Plan:
-    """A key with its exact costs, in the units of a `Scale`."""
-
-    key: Key
-    total: int = 0
-    worst: int = 0
-    size: int = 1
-    branches: dict[int, "Plan"] = field(default_factory=dict)
-
-    def value(self, limits: Limits) -> int:
-        return self.worst if limits.cash == WORST else self.total
-
-
 @dataclass
 class Task:
     """A position, its best key and its lower bound."""
 
     state: State
     limits: Limits
-    plan: Plan | None = None
+    key: Key | None = None
     lower: int | None = 0
     """None once it is proved that no key keeps the limits."""
     is_done: bool = False
@@ -55,44 +41,39 @@ class Planner:
     def nodes(self) -> int:
         return self._earlier_nodes + self._space.nodes
 
-    def join(self, state: State, question: Question, branches: dict[int, Plan]) -> Plan:
-        cost, plans = self.scale.costs[question.column], branches.values()
-        size = 1 + sum(plan.size for plan in plans)
+    def join(self, state: State, question: Question, branches: dict[int, Key]) -> Key:
+        cost, keys = self.scale.costs[question.column], branches.values()
+        size = 1 + sum(key.size for key in keys)
         if size > sizes.MAX_KEY_POSITIONS:
             raise _too_large()
-        return Plan(
-            Key(question, {reply: plan.key for reply, plan in branches.items()}),
-            total=cost * self.scale.weight(state) + sum(plan.total for plan in plans),
-            worst=cost + max(plan.worst for plan in plans),
-            size=size,
-            branches=branches,
-        )
+        total = cost * self.scale.weight(state) + sum(key.total for key in keys)
+        return Key(question, branches, total=total, worst=cost + max(key.worst for key in keys), size=size)
 
     def start(self, task: Task) -> None:
         """The first bound, and the greedy key if there is none and it keeps the limits."""
         if found := self._space.search(task.state, task.limits, NONE, 0, ENDLESS, self.deadline):
             task.lower = found[0]
-        if task.plan is None and task.lower is not None:
+        if task.key is None and task.lower is not None:
             work = _NODES_PER_POSITION * sizes.MAX_KEY_POSITIONS
             found = self._space.search(task.state, task.limits, 1, None, work, self.deadline)
             if found is None:
                 raise _too_large()
             if found[0] is not None:
-                task.plan = self._read(task.state, task.limits, 1)
+                task.key = self._read(task.state, task.limits, 1)
         task.is_done = task.lower is None
 
     def advance(self, task: Task, work: int) -> None:
         """One round, in which the proof, the key and the bound each get about `work` nodes or more."""
-        self._prove(task, task.plan.value(task.limits) + 1 if task.plan else None, work)
+        self._prove(task, task.limits.value(task.key) + 1 if task.key else None, work)
         if task.is_done:
             return
-        if task.plan is None:
+        if task.key is None:
             self._find_any(task, work)
             return
-        self._improve(task.state, task.limits, task.plan, work // 64, lambda plan: setattr(task, "plan", plan))
+        self._improve(task.state, task.limits, task.key, work // 64, lambda key: setattr(task, "key", key))
         last = self.nodes + work // 2
         while not task.is_done and task.lower is not None and self.nodes < last:
-            step = (task.plan.value(task.limits) - task.lower) // task.caution
+            step = (task.limits.value(task.key) - task.lower) // task.caution
             if not self._prove(task, task.lower + step + 1, last - self.nodes):
                 task.caution *= 2
                 break
@@ -107,10 +88,10 @@ class Planner:
         if value is None:
             task.is_done = True
         elif limit is None or value < limit:
-            plan = self._read(task.state, task.limits, NONE)
-            if task.plan is None or plan.value(task.limits) <= task.plan.value(task.limits):
-                task.plan = plan
-            task.is_done = task.plan.value(task.limits) == task.lower
+            key = self._read(task.state, task.limits, NONE)
+            if task.key is None or task.limits.value(key) <= task.limits.value(task.key):
+                task.key = key
+            task.is_done = task.limits.value(task.key) == task.lower
             if not task.is_done and not self._space.is_exact(task.limits):
                 self._earlier_nodes = self.nodes
                 self._space = Workspace(self.scale, self._memory, self._poll, plain=True)
@@ -125,51 +106,51 @@ class Planner:
             if found is None:
                 return
             if found[0] is not None:
-                task.plan = self._read(task.state, task.limits, width)
+                task.key = self._read(task.state, task.limits, width)
                 return
 
-    def _improve(self, state: State, limits: Limits, plan: Plan, work: int, publish: Callable[[Plan], None]) -> None:
+    def _improve(self, state: State, limits: Limits, key: Key, work: int, publish: Callable[[Key], None]) -> None:
         """Search a subtree exactly. If that takes too long, improve its branches and then search it more widely."""
-        question, width = plan.key.question, self._widths.get((plan.key, limits), 1)
+        question, width = key.question, self._widths.get((key, limits), 1)
         if question is None or width == NONE:
             return
-        if best := self._search(state, limits, plan, NONE, work):
+        if best := self._search(state, limits, key, NONE, work):
             publish(best)
             return
         cost = self.scale.costs[question.column]
         for reply, after in state.split(question).items():
 
-            def replace_branch(branch: Plan, reply: int = reply) -> None:
-                nonlocal plan
-                if branch is not plan.branches[reply]:
-                    plan = self.join(state, question, {**plan.branches, reply: branch})
-                    self._widths[plan.key, limits] = width
-                    publish(plan)
+            def replace_branch(branch: Key, reply: int = reply) -> None:
+                nonlocal key
+                if branch is not key.branches[reply]:
+                    key = self.join(state, question, {**key.branches, reply: branch})
+                    self._widths[key, limits] = width
+                    publish(key)
 
-            if limits.cash != WORST or cost + plan.branches[reply].worst == plan.worst:
-                self._improve(after, limits.after(cost), plan.branches[reply], work, replace_branch)
-        if best := self._search(state, limits, plan, width + 1, 4 * work):
+            if limits.cash != WORST or cost + key.branches[reply].worst == key.worst:
+                self._improve(after, limits.after(cost), key.branches[reply], work, replace_branch)
+        if best := self._search(state, limits, key, width + 1, 4 * work):
             publish(best)
 
-    def _search(self, state: State, limits: Limits, plan: Plan, width: int, work: int) -> Plan | None:
-        """The better of `plan` and the best key of that width. None if the work was too little."""
-        found = self._space.search(state, limits, width, plan.value(limits), work, self.deadline)
+    def _search(self, state: State, limits: Limits, key: Key, width: int, work: int) -> Key | None:
+        """The better of `key` and the best key of that width. None if the work was too little."""
+        found = self._space.search(state, limits, width, limits.value(key), work, self.deadline)
         if found is None:
             return None
         if found[1] is not None:
-            plan = min(plan, self._read(state, limits, width), key=lambda plan: plan.value(limits))
-        self._widths[plan.key, limits] = width
-        return plan
+            key = min(key, self._read(state, limits, width), key=limits.value)
+        self._widths[key, limits] = width
+        return key
 
-    def _read(self, state: State, limits: Limits, width: int) -> Plan:
+    def _read(self, state: State, limits: Limits, width: int) -> Key:
         """The key of a position that has been solved. What the cache has lost is searched again."""
         if len(state.names) == 1:
-            return Plan(Key())
+            return Key()
         found = self._space.search(state, limits, width, None, ENDLESS, self.deadline)
         if found is None:
             raise _too_large()
         if (question := found[1]) is None:
-            return Plan(Key())
+            return Key()
         later, branches = limits.after(self.scale.costs[question.column]), {}
         for reply, after in state.split(question).items():
             branches[reply] = self._read(after, later, width)

@@ -15,6 +15,7 @@ from unriddle.jit import prepare
 from unriddle.search.keys.bounds import PARTS
 from unriddle.search.keys.context import COLUMN, LAST_NODE, NODES, NONE, STACK, STOPPED, THRESHOLD, WORST, Context
 from unriddle.search.keys.engine import SLOT_WORDS, enter
+from unriddle.search.keys.key import Key
 from unriddle.search.keys.state import Question, State, places
 from unriddle.search.memory import share
 from unriddle.search.threads import run_all
@@ -37,6 +38,10 @@ class Limits(NamedTuple):
 
     def after(self, cost: int) -> "Limits":
         return Limits(NONE if self.turns == NONE else self.turns - 1, self.cash - cost if self.cash >= 0 else self.cash)
+
+    def value(self, key: Key) -> int:
+        """The cost that is minimised under these limits."""
+        return key.worst if self.cash == WORST else key.total
 
 
 class Scale:
