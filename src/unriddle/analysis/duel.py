@@ -2,11 +2,13 @@
 
 import math
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
+from unriddle.clock import OutOfTimeError
 from unriddle.display import Displayed
 from unriddle.errors import InputError, TooLargeError, refuted
 from unriddle.files import FilePath
@@ -17,15 +19,16 @@ from unriddle.games.weights import Weights, load_weights
 from unriddle.search.memory import plan
 from unriddle.search.objective import Objective
 from unriddle.search.options import Options, Resources
+from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback
-from unriddle.search.table.depth_costs import improve_on
 from unriddle.search.table.search import TableSearch
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score, guesses_needed, replay
 
 _MAX_COST = 1 << 50  # well below the engine's infinity
+_BRANCHINGS = 4, 32  # good trees first: they are the answer if time runs out, and they narrow the proof
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,11 +108,25 @@ def best_reply(
         return objective.cost(np.array([*lengths]), np.array([*lengths.values()]))
 
     search = TableSearch(Problem.whole(Rules.of(game, rival.goal, weights=weights)), Options(objective), resources)
-    cheapest = improve_on(search, rival.tree, cost_of(lengths))
-    strategy = Strategy(game, rival.goal, cheapest.tree)
-    if (cost := cost_of(_lengths(strategy, weights))) != cheapest.cost:
-        raise refuted(f"a cost of {cheapest.cost}", cost)
-    return BestReply(strategy, duel(strategy, rival, weights=weights), cheapest.proved, search.seconds)
+    strategy, best, known = rival, search.best, cost_of(lengths)
+    proved = search.problem.is_settled or _find_cheapest(search, known)
+    if best.paths is not None and best.cost < known:
+        strategy = Strategy(game, rival.goal, tree_from_paths(search.problem, best.paths))
+        if (cost := cost_of(_lengths(strategy, weights))) != best.cost:
+            raise refuted(f"a cost of {best.cost}", cost)
+    return BestReply(strategy, duel(strategy, rival, weights=weights), proved, search.seconds)
+
+
+def _find_cheapest(search: TableSearch, known: int) -> bool:
+    """Some strategy has the cost `known`. Leaves the best tree in `search.best`, and says whether the proof ended."""
+    search.bounds.narrow("cost", upper=known)
+    with suppress(OutOfTimeError):
+        runs = search.runs(search.resources.deadline)
+        for branching in _BRANCHINGS:
+            search.best.offer(runs.two_phase(branching).paths)
+        search.best.offer(runs.exact(min(known, search.best.cost)).paths)
+        return True
+    return False
 
 
 def _entrant(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:

@@ -3,6 +3,8 @@
 from collections import Counter
 
 from unriddle.games.tables.knowledge import TableRules
+from unriddle.search.counting import determine_bounds
+from unriddle.search.keys.state import places
 
 
 def some_answers(rules: TableRules) -> list[tuple[str, ...]]:
@@ -15,13 +17,7 @@ def some_answers(rules: TableRules) -> list[tuple[str, ...]]:
             for value in cell:
                 allowing[value] |= 1 << row
         fitting = [rows & allowing[cell[0]] for rows, cell in zip(fitting, column.allowed, strict=True)]
-    answers = []
-    for rows in dict.fromkeys(fitting):
-        found = []
-        while rows:
-            found.append(names[rows.bit_length() - 1])
-            rows ^= 1 << rows.bit_length() - 1
-        answers.append(rules.in_order(found))
+    answers = (rules.in_order(names[row] for row in places(rows)) for rows in dict.fromkeys(fitting))
     return [*dict.fromkeys(answers)]
 
 
@@ -30,14 +26,10 @@ def question_bounds(rules: TableRules, answers: int) -> tuple[int, int]:
     if answers == 1:
         return 0, 0
     rows, ways = len(rules.table.names), max(len(question.replies) for question in rules.questions.values())
-    depth = 0
-    while ways ** (depth + 1) < answers:
-        depth += 1
+    total, worst = determine_bounds(answers, ways, can_win=False)
     if any(len(cell) > 1 for column in rules.table.columns for cell in column.allowed):
-        return rows, depth + 1  # a deep answer may be an unlikely reading
-    # The fullest tree has this many answers below `depth`, and each further row needs a question at least.
-    deeper = -(-(answers - ways**depth) * ways // (ways - 1))
-    return answers * depth + deeper + rows - answers, depth + 1
+        return rows, worst  # a deep answer may be an unlikely reading
+    return total + rows - answers, worst  # each further row needs a question at least
 
 
 def table_volumes(rules: TableRules) -> dict[str, int]:

@@ -17,7 +17,7 @@ def counting_bounds(game: Game, goal: Goal, answers: int) -> tuple[int, int]:
     branches = max(game.reply_table.label_count - 1, 1)
     if goal == "reveal":
         return _reveal_bounds(answers, branches)
-    return _determine_bounds(answers, branches, game.winning_reply is not None)
+    return determine_bounds(answers, branches, game.winning_reply is not None)
 
 
 def weighted_bound(game: Game, goal: Goal, weights: Sequence[int]) -> int:
@@ -56,7 +56,7 @@ def _reveal_bounds(secrets: int, branches: int) -> tuple[int, int]:
     return total, depth
 
 
-def _determine_bounds(answers: int, branches: int, can_win: bool) -> tuple[int, int]:
+def determine_bounds(answers: int, branches: int, can_win: bool) -> tuple[int, int]:
     """Each answer needs a leaf. A guess turns one leaf into several, a level down."""
     gain = max(branches + can_win - 1, 1)
     total, depth, nodes, missing = 0, 0, 1, answers - 1
