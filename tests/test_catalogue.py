@@ -243,3 +243,8 @@ def test_the_command(capsys):
     assert json.loads(capsys.readouterr().out)["games"][0]["options"][0]["name"] == "coins"
     assert main(["games", "coinz"]) == 2
     assert "coins" in capsys.readouterr().err
+
+
+def test_a_mistyped_option_is_matched_with_all_of_the_family():
+    with pytest.raises(unriddle.InputError, match="Did you mean 'symmetry'"):
+        unriddle.load_game("coins:12,symetry=no")

@@ -103,3 +103,10 @@ def test_a_stored_table_keeps_the_reading_of_its_version():
 def test_a_digest_of_a_table_keeps_the_reading_of_its_version(monkeypatch):
     monkeypatch.chdir(FIXTURES)
     assert unriddle.verify("table-1.paths").secrets == 4
+
+
+def test_a_tree_that_was_copied_with_no_break_spaces(tmp_path):
+    twin = unriddle.load_strategy(FIXTURES / TWINS["words.selby"])
+    rows = [row for row in (FIXTURES / "words.selby").read_text().splitlines() if not row.startswith("#")]
+    (tmp_path / "copied.txt").write_text("\n".join(rows).replace(" ", "\u00a0"), encoding="utf-8")
+    assert unriddle.load_strategy(tmp_path / "copied.txt", twin.game).tree == twin.tree

@@ -256,3 +256,10 @@ def test_the_shared_cases(spec, rows, first, told, caplog):
     table = unriddle.load_game(f"{CASES}/{spec}").table_rules.table
     assert (len(table.names), allowed(table.columns[0])) == (rows, first)
     assert re.search(told, caplog.text)
+
+
+def test_an_old_excel_file_gives_the_key_of_its_csv():
+    """The workbook is examples/pump.csv, with its percentages and costs as numbers."""
+    tests = Path(__file__).parent
+    old, plain = map(unriddle.solve, map(str, (tests / "pump.xls", tests.parent / "examples" / "pump.csv")))
+    assert (old.value, old.strategy.tree) == (plain.value, plain.strategy.tree)

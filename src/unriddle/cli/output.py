@@ -64,10 +64,10 @@ def score_facts(game: "Game", score: "Score") -> dict[str, object]:
     if game.lies:
         return {"Secrets": score.secrets, "Worst case": score.worst}
     weighted = score.total != sum(guesses * count for guesses, count in score.distribution.items())
-    note = " (weighted)" if weighted else ""
+    note, guesses = " (weighted)" if weighted else "", game.traits.guess_words[1]
     return {
         "Secrets": score.secrets,
-        "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guess_words(game)[1]} over all secrets)",
+        "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guesses} over all secrets)",
         "Average": f"{float(score.average):.4f}{note}",
         "Worst case": score.worst,
     } | cost_facts(score)

@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -36,7 +36,10 @@ class Family:
 
 @dataclass(frozen=True, kw_only=True)
 class Entry(Family):
-    """A family, and how its games are made. A function is named as `module:function`, inside this package."""
+    """A family, and how its games are made. Its options lack `lies`, which every family gets.
+
+    A function is named as `module:function`, inside this package.
+    """
 
     load: str = "catalogue:load"
     """Makes a game from a `Spec`, or in a family with extensions from the spec's text. The default runs `builder`."""
@@ -55,11 +58,6 @@ class Entry(Family):
     @property
     def names(self) -> tuple[str, ...]:
         return self.name, *self.aliases
-
-    @property
-    def family(self) -> Family:
-        """What a user is told. It lacks the option `lies`, which every family gets."""
-        return Family(self.name, self.usage, self.summary, self.default, self.example, self.options)
 
 
 def _pegs(repeats: str) -> tuple[Setting, ...]:
@@ -323,7 +321,7 @@ REGISTRY = (
 def list_games(name: str | None = None) -> tuple[Family, ...]:
     """Every family of games, or only the one with this name."""
     entries = REGISTRY if name is None else (find(name),)
-    return tuple(replace(entry.family, options=(*entry.options, _LIES)) for entry in entries)
+    return tuple(Family(e.name, e.usage, e.summary, e.default, e.example, (*e.options, _LIES)) for e in entries)
 
 
 def find(name: str) -> Entry:
@@ -333,6 +331,10 @@ def find(name: str) -> Entry:
         if wanted in (*entry.names, *entry.extensions):
             return entry
     raise unknown("game", name, [entry.name for entry in REGISTRY])
+
+
+def option_names(name: str) -> list[str]:
+    return [option.name for option in find(name).options]
 
 
 def function(address: str) -> Callable[..., Any]:

@@ -12,8 +12,8 @@ def load(spec: Spec) -> Game:
     from unriddle.games.logic.game import LogicGame
     from unriddle.games.logic.twins import UpToTwins
 
-    own = Spec(spec.family, spec.argument, {key: value for key, value in spec.options.items() if key != "symmetry"})
-    size, builder = families.function(BUILDERS[spec.family])(own)
+    spec.allow(families.option_names(spec.family))
+    size, builder = families.function(BUILDERS[spec.family])(spec)
     name = f"{spec.family}:{size}" + "".join(f",{key}={value.lower()}" for key, value in sorted(spec.options.items()))
     joins_twins = spec.family == "blackbox" and spec.choice("twins", ("either", "apart")) == "either"
     kind = UpToTwins if joins_twins else LogicGame

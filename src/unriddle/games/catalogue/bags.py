@@ -7,7 +7,6 @@ from unriddle.games.spec import Spec
 
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
-    spec.allow(["coins"])
     count = size(spec, "a number of bags", 10, 1, 100)
     game = GameBuilder(map(str, range(1, count + 1)))
     fake = game.mapping("Fake", game.variables(f"fake{bag}" for bag in range(1, count + 1)))

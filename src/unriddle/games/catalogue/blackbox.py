@@ -12,7 +12,6 @@ _TRUE = all_of()
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
     """A square is a complex number, column + row * 1j, so that a turn is a multiplication."""
-    spec.allow(["marbles", "twins"])
     side = size(spec, "the side of its grid", 6, 2, 8)
     marbles, game = option(spec, "marbles", min(3, side), 1, 4), GameBuilder()
     letters = dict(enumerate("abcdefgh"[:side]))

@@ -11,7 +11,6 @@ _COLOURS, _NUMBERS = ("red", "green", "blue"), ("one", "two", "three")
 
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
-    spec.allow(["cards"])
     count = size(spec, "a number of cards", 3, 1, 6)
     faces = [f"{colour}_{number}" for colour in _COLOURS for number in _NUMBERS]
     kinds = [*_COLOURS, *_NUMBERS, *(faces if spec.switch("cards", True) else ())]

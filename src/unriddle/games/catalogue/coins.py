@@ -27,7 +27,6 @@ class _WithLabels(GameBuilder):
 
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
-    spec.allow(["direction", "name-direction", "genuine", "fakes", "at-most", "pans", "balances"])
     count, genuine = size(spec, "a number of coins", 12, 1, 200), option(spec, "genuine", 0, 0, 50)
     fewest, most = _fakes(spec, count)
     pans, balances = option(spec, "pans", 2, 2, 6), option(spec, "balances", 1, 1, 3)

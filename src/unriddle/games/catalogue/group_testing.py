@@ -7,7 +7,6 @@ from unriddle.games.spec import Spec
 
 
 def build(spec: Spec) -> tuple[int, GameBuilder]:
-    spec.allow(["bad"])
     count = size(spec, "a number of items", 15, 2, 100)
     bad_count = option(spec, "bad", 1, 1, count - 1)
     game = GameBuilder(map(str, range(1, count + 1)))

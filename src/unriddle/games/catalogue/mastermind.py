@@ -28,7 +28,6 @@ class _Board:
 
 
 def string_matching(spec: Spec) -> tuple[str, GameBuilder]:
-    spec.allow(["symmetry"])
     board = _Board(spec, "4x4")
     guess = board.game.experiment("guess", board.pegs)
     for black in range(board.pegs + 1):
@@ -37,7 +36,6 @@ def string_matching(spec: Spec) -> tuple[str, GameBuilder]:
 
 
 def with_sets(spec: Spec) -> tuple[str, GameBuilder]:
-    spec.allow(["colours"])
     board = _Board(spec, "3x3")
     each = option(spec, "colours", len(board.colours) - 1, 1, len(board.colours))
     sets = [range(1 + peg * each, 1 + (peg + 1) * each) for peg in range(board.pegs)]
@@ -49,7 +47,6 @@ def with_sets(spec: Spec) -> tuple[str, GameBuilder]:
 
 
 def with_questions(spec: Spec) -> tuple[str, GameBuilder]:
-    spec.allow(["ask"])
     board, ask = _Board(spec, "4x4"), spec.choice("ask", ("colour", "place", "both", "none"))
     pegs, game = board.pegs, board.game
     guess, matched = game.experiment("guess", pegs), [_is_matched(board.at, place) for place in range(1, pegs + 1)]

@@ -12,6 +12,7 @@ import numpy as np
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
+from unriddle.games import families
 from unriddle.games.arrays import Array
 from unriddle.games.codes.game import CodeGame, CodeTable
 from unriddle.games.codes.replies import RULES, Code
@@ -21,7 +22,6 @@ from unriddle.games.offers import CodeFormat, Symmetry, Traits
 from unriddle.games.pegs.colours import USUAL_NAMES, abbreviated, colour_name, named_colours
 from unriddle.games.spec import Spec
 
-_OPTIONS = ("symbols", "reply", "guess-repeats", "leading-zero", "guess-leading-zero", "spare")
 _MAX_NEIGHBOUR_SECRETS = 1 << 20  # an error message should not take long
 
 
@@ -271,7 +271,7 @@ class _PegTable(CodeTable[PegGame]):
 
 
 def load(spec: Spec) -> PegGame:
-    spec.allow(_OPTIONS)
+    spec.allow(families.option_names(spec.family))
     repeats = spec.family == "mastermind"
     family = "mastermind" if repeats else "ab"
     spare = spec.number("spare", 0)

@@ -64,7 +64,7 @@ class _Source:
         if not (found := _SPEC.fullmatch(spec)):
             raise InputError(f"{spec[:200]!r} is not the path of a table, followed by its options.")
         options = Spec.parse(f"tables{found['options'] or ''}")
-        options.allow([setting.name for setting in families.find("table").family.options])
+        options.allow(families.option_names("table"))
         if "sheet" in options.options and not found["workbook"]:
             raise InputError(f"{found['path']} is no workbook, so it has no sheets. Remove sheet=.")
         return cls(found["path"], options, bool(found["workbook"]))

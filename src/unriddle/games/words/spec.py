@@ -44,7 +44,7 @@ class _Options:
 
     @classmethod
     def parse(cls, spec: Spec) -> "_Options":
-        spec.allow([option.name for option in families.find(spec.family).options])
+        spec.allow(families.option_names(spec.family))
         if spec.family in _NAMED_BOARDS:
             spec = Spec("wordle", spec.argument, spec.options | {"boards": _NAMED_BOARDS[spec.family]})
         paths = {key: spec.options[key] for key in _LISTS if key in spec.options}

@@ -12,7 +12,7 @@ from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.notations.source import WORD, Draft, Source
 from unriddle.strategy.tree import Node, Strategy
 
-OPENING = rf"{WORD}[ \t]+(?i:[BGY]+1(?!\S)(?:[ \t]+{WORD}[ \t]+[BGY]+2(?!\S)|(?<=G1)[ \t]*(?:\n|$)))"
+OPENING = rf"{WORD}[^\S\n]+(?i:[BGY]+1(?!\S)(?:[^\S\n]+{WORD}[^\S\n]+[BGY]+2(?!\S)|(?<=G1)[^\S\n]*(?:\n|$)))"
 _REPLY = re.compile(r"([BGY]+)(\d{1,9})", re.IGNORECASE)
 _LINE = re.compile(r"\S.*")
 _TOKEN = re.compile(r"\S+")
