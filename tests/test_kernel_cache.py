@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from unriddle import UnriddleError
@@ -184,3 +185,32 @@ def test_one_engine_serves_pegs_words_and_tables_without_numba(tmp_path):
         print(len(engine.run._loaded), "numba" in sys.modules)
     """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True) == "1 False\n"
+
+
+APART = """
+from unriddle.jit import apart, entry
+from toy_callee import step
+@apart
+def fill(out, at):
+    if at >= len(out):
+        raise IndexError
+    out[at] = step(at)
+@entry
+def run(out, at):
+    fill(out, at)
+    return step(out[at])
+"""
+
+
+def test_a_kernel_compiled_apart_shares_callees_and_passes_on_its_failure(toy):
+    (toy.folder / "toy.py").write_text(APART)
+    run, out = toy.start().run, np.zeros(3, np.int64)
+    assert (run(out, 2), out.tolist()) == (22, [0, 0, 12])
+    with pytest.raises(RuntimeError, match="failed"):
+        run(out, 3)
+
+
+def test_a_kernel_compiled_apart_must_return_nothing(toy):
+    (toy.folder / "toy.py").write_text(APART.replace("out[at] = step(at)", "return at"))
+    with pytest.raises(UnriddleError, match="must return nothing"):
+        toy.start().run(np.zeros(3, np.int64), 2)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from unriddle.jit.kernels import Entry, Kernel
+from unriddle.jit.kernels import Apart, Entry, Kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -16,6 +16,11 @@ def entry(function: F) -> F:
 def kernel(function: F) -> F:
     """A kernel that only other kernels call."""
     return cast(F, Kernel(function))
+
+
+def apart(function: F) -> F:
+    """A kernel with many callees, which is compiled beside its one caller on another core. It must return nothing."""
+    return cast(F, Apart(function))
 
 
 def inline(function: F) -> F:

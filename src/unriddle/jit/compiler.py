@@ -6,57 +6,66 @@ writes IR, and LLVM optimises the whole once.
 
 import gc
 import importlib
+import multiprocessing
 import os
 import pickle
 import sys
 import threading
 import time
+from multiprocessing.connection import Connection
 from types import FunctionType
 from typing import Any
 
 import numba
+from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 
 from unriddle.jit import cache, intrinsics, packed
 from unriddle.jit.arguments import Kind
-from unriddle.jit.kernels import RESULT_WORDS, Kernel
+from unriddle.jit.kernels import RESULT_WORDS, Apart, Kernel
 from unriddle.jit.simd import Intrinsic
 
 # Without Numba's runtime nothing is reference counted, and nothing can allocate: buffers come from the caller.
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 _dispatchers: dict[Kernel, Any] = {}
+_modules: list[Any] = []
+_forks: dict[str, Connection] = {}
 
 
 def optimised(entry: Kernel, kinds: tuple[Kind, ...]) -> tuple[Any, Any]:
     """The entry as one LLVM module, and the machine to emit it for."""
-    llvm, modules = cache.native_llvm(), list[Any]()
     numba.njit("void()")(lambda: None)  # Numba sets itself up on first use, and runs code of its own to do so
-    JITCodeLibrary.add_ir_module = lambda library, module: modules.append(module)
+    JITCodeLibrary.add_ir_module = lambda library, module: _modules.append(module)
     JITCodeLibrary.finalize = lambda library: setattr(library, "_finalized", True)
     JITCodeLibrary.get_pointer_to_function = lambda library, name: 0
     JITCPUCodegen.set_env = lambda codegen, name, environment: None
-    function, block = packed.caller(_compilable(entry), kinds, RESULT_WORDS)
-    dispatcher = numba.njit(**_BARE)(function)
-    dispatcher.compile((block,))
+    function, block = packed.caller(_dispatcher(entry), kinds, RESULT_WORDS)
+    return _optimise(numba.njit(**_BARE)(function), (block,), cache.SYMBOL)
 
+
+def _optimise(dispatcher: Any, arguments: tuple[Any, ...], symbol: str) -> tuple[Any, Any]:
+    """A kernel with all its callees, as a module in which it is named `symbol`."""
+    dispatcher.compile(arguments)
+    llvm = cache.native_llvm()
     triple, processor, features = dispatcher.targetctx.codegen().magic_tuple()
     target = llvm.Target.from_triple(triple)
     relocation = "static" if target.name.startswith("x86") else "default"
     machine = target.create_target_machine(processor, features, 2, relocation, "jitdefault", jit=True)
-    whole = llvm.parse_assembly(str(modules.pop()))
-    for module in modules:
+    whole = llvm.parse_assembly(str(_modules.pop()))
+    for module in _modules:
         whole.link_in(llvm.parse_assembly(str(module)))
     whole.triple, whole.data_layout = triple, str(machine.target_data)
-    main = whole.get_function(dispatcher.overloads[block,].fndesc.mangled_name)
-    main.name = cache.SYMBOL
+    whole.get_function(dispatcher.overloads[arguments].fndesc.mangled_name).name = symbol
     for value in (*whole.functions, *whole.global_variables):
-        if not value.is_declaration and value.name != cache.SYMBOL:
+        if not value.is_declaration and value.name != symbol:
             value.linkage = "internal"
     # The hot loops have explicit vectors. Unrolling the many short ones doubles LLVM's time, and gains nothing.
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.slp_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(whole, passes)
+    for fork in _forks.values():
+        whole.link_in(llvm.parse_bitcode(fork.recv_bytes()))
     for function in whole.functions:
         if function.is_declaration and function.name.lower().startswith(("numba", "nrt", "py", "_zn")):
             raise TypeError(f"A kernel needs {function.name}, which exists only where Numba is loaded.")
@@ -67,18 +76,62 @@ def _compilable(value: Any) -> Any:
     """What Numba is to see in place of a kernel's global."""
     if isinstance(value, Intrinsic):
         return getattr(intrinsics, value.name)
-    if not isinstance(value, Kernel):
-        return value
-    if value not in _dispatchers:
-        function: Any = value.function
+    if isinstance(value, Apart):
+        return _call_apart(value)
+    return _dispatcher(value) if isinstance(value, Kernel) else value
+
+
+def _dispatcher(kernel: Kernel) -> Any:
+    if kernel not in _dispatchers:
+        function: Any = kernel.function
         space = {"__name__": function.__module__, "__builtins__": __builtins__}
         copy = FunctionType(function.__code__, space, None, function.__defaults__)
-        dispatcher = _dispatchers[value] = numba.njit(**_BARE, **value.options)(copy)
+        dispatcher = _dispatchers[kernel] = numba.njit(**_BARE, **kernel.options)(copy)
         space.update({name: _compilable(used) for name, used in cache.used_globals(function).items()})
         # Left alone, Numba compiles another copy for each constant that a caller passes.
         resolve = dispatcher.get_call_template
         dispatcher.get_call_template = lambda args, keywords: resolve(tuple(map(numba.types.unliteral, args)), keywords)
-    return _dispatchers[value]
+    return _dispatchers[kernel]
+
+
+def _call_apart(kernel: Apart) -> Any:
+    """A call by name. As soon as the types of its arguments are known, another process starts on the kernel."""
+
+    def typer(typing: Any, *given: Any) -> Any:
+        arguments = tuple(map(numba.types.unliteral, given))
+        symbol = f"apart.{kernel.function.__module__}.{kernel.function.__name__}.{'.'.join(map(str, arguments))}"
+        if symbol not in _forks:
+            _forks[symbol] = _fork(kernel, arguments, symbol)
+
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            convention, values = context.call_conv, cgutils.unpack_tuple(builder, args[0])
+            kind = convention.get_function_type(numba.none, arguments)
+            function = cgutils.get_or_insert_function(builder.module, kind, symbol)
+            status, result = convention.call_function(builder, function, numba.none, arguments, values)
+            with cgutils.if_unlikely(builder, status.is_error):
+                convention.return_status_propagate(builder, status)
+            return result
+
+        return numba.none(numba.types.StarArgTuple.from_types(arguments)), emit
+
+    return numba.extending.intrinsic(typer)
+
+
+def _fork(kernel: Apart, arguments: tuple[Any, ...], symbol: str) -> Connection:
+    """The pipe on which the kernel's optimised module will arrive."""
+    (reader, writer), parent = multiprocessing.Pipe(duplex=False), os.getpid()
+
+    def work() -> None:
+        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+        _forks.clear()
+        module, _ = _optimise(_dispatcher(kernel), arguments, symbol)
+        if _dispatcher(kernel).overloads[arguments].signature.return_type != numba.none:
+            raise TypeError(f"{kernel.function.__name__} is compiled apart, so it must return nothing.")
+        writer.send_bytes(module.as_bitcode())
+
+    multiprocessing.get_context("fork").Process(target=work, daemon=True).start()
+    writer.close()
+    return reader
 
 
 def _end_with(parent: int) -> None:

@@ -24,6 +24,10 @@ class Kernel:
         return self.function(*arguments)
 
 
+class Apart(Kernel):
+    """Compiled in a process of its own."""
+
+
 class Entry(Kernel):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)

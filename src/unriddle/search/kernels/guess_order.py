@@ -7,7 +7,7 @@ depends on nothing but the position: by score, then by guess. So "the first best
 import numpy as np
 
 from unriddle.games.arrays import WIN, Array
-from unriddle.jit import inline, kernel
+from unriddle.jit import apart, inline, kernel
 from unriddle.jit.simd import LANES, load, reaches, read_shared, shuffles_fast, splat
 from unriddle.search.kernels.beam import keep_best_groups
 from unriddle.search.kernels.bounds import set_floors, split_bound, weight_of
@@ -39,7 +39,7 @@ _PACK_UP_TO = 30  # members for each cell of the widest guess: a larger node nee
 _PATIENCE = 16  # misses
 
 
-@kernel
+@apart
 def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int) -> None:
     """Leave the guesses that might beat `budget` in `c.order` as a heap, with `c.bounds`; prepare the next level."""
     frame, n = c.frames[level], len(members)
