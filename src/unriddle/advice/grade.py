@@ -208,7 +208,7 @@ def _mean(found: Evaluation | None, position: Position) -> Fraction:
 
 
 def surcharge(before: Position, after: Position) -> int:
-    return int(after.game.surcharge(*after.history[-1])) if after.is_over and not before.is_over else 0
+    return 0 if before.is_over else after.surcharge
 
 
 def _move(

@@ -154,7 +154,7 @@ class Devil:
                 continue
             try:
                 if cell.is_over:
-                    least = most = position.game.surcharge(guess, reply)
+                    least = most = cell.surcharge
                 else:
                     least, most = cell.worst_case(resources.share(1 / min(_SHARES, len(replies) - place)), self.cache)
             except NoStrategyError:

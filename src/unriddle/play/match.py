@@ -15,16 +15,6 @@ from unriddle.positions.position import Position
 from unriddle.search.options import check_number
 
 
-def surcharge(position: Position) -> int:
-    """The further moves that the last reply costs, once it has settled the answer."""
-    return position.game.surcharge(*position.history[-1]) if position.history and position.is_over else 0
-
-
-def length(position: Position) -> int:
-    """The moves made, and the surcharge of the one that settled the answer."""
-    return len(position.history) + surcharge(position)
-
-
 class Match:
     """A game to play move by move. Without a `secret`, one is drawn by `seed`, which also decides any lies."""
 
@@ -80,11 +70,11 @@ class Match:
     @property
     def surcharge(self) -> int:
         """The further moves that the last reply costs, once it has settled the answer."""
-        return surcharge(self.position)
+        return self.position.surcharge
 
     @property
     def won(self) -> bool:
-        return self.position.is_over and (self.max_guesses is None or length(self.position) <= self.max_guesses)
+        return self.position.is_over and (self.max_guesses is None or self.position.length <= self.max_guesses)
 
     def legal_guess(self, text: str) -> str:
         """The game's spelling of a guess. Raises `InputError` unless it may be played now."""

@@ -146,6 +146,15 @@ class Position(ABC):
     def is_over(self) -> bool:
         return self.answer is not None
 
+    @property
+    def surcharge(self) -> int:
+        """The further moves that the last reply costs, once it has settled the answer."""
+        return int(self.game.surcharge(*self.history[-1])) if self.history and self.is_over else 0
+
+    @property
+    def length(self) -> int:
+        return len(self.history) + self.surcharge
+
     def stands_for(self, guess: str) -> str:
         """The guess in a form that does not depend on the history. It is empty if it asks about nothing."""
         return guess

@@ -12,7 +12,7 @@ from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory
 from unriddle.games.rules import Rules
 from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret, false_rows
-from unriddle.play.match import Match, StagedMatch, length
+from unriddle.play.match import Match, StagedMatch
 from unriddle.positions.kinds import locate
 from unriddle.search.options import Resources
 from unriddle.web.protocol import Fields
@@ -41,7 +41,7 @@ def play(task: Task) -> Fields:
         "secret": match.secret if over else None,
         "false_rows": false_rows(match.game, match.history, match.secret) if over else {},
         "won": match.won,
-        "length": length(match.position),
+        "length": match.position.length,
     }
 
 

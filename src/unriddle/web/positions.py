@@ -9,7 +9,6 @@ from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
 from unriddle.games.subgame import without
-from unriddle.play.match import length
 from unriddle.positions.kinds import start
 from unriddle.positions.position import Position
 from unriddle.strategy.verifier.replay import legal_guess
@@ -46,7 +45,7 @@ def position(task: Task) -> Fields:
         "over": answer is not None,
         "answer": answer,
         "widened": widened,
-        "length": length(here) if here else len(rows),
+        "length": here.length if here else len(rows),
         "likeliest": here.likeliest(_NAMED) if here else [],
         "boards": [{"candidates": len(words), "remaining": _first(words)} for words in here.boards()] if here else [],
         "notes": here.knowledge.notes if here and here.knowledge and answer is not None else [],

@@ -15,7 +15,6 @@ from unriddle.games.history import row_allows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.json_output import score_fields
-from unriddle.play.match import length
 from unriddle.positions.kinds import start
 from unriddle.positions.position import Position
 from unriddle.strategy.notations.registry import choose_notation, notations_for
@@ -93,7 +92,7 @@ def follow(task: Task) -> Fields:
         reply = _reply(left, guess, secret)
         steps.append({"guess": guess, "reply": reply, "candidates": left.count})
         node, left = None if game.is_win(reply) else node.next[reply], left.split(guess)[reply]
-    return {"secret": secret, "answer": game.answer(secret), "length": length(left), "steps": steps}
+    return {"secret": secret, "answer": game.answer(secret), "length": left.length, "steps": steps}
 
 
 def _reply(here: Position, guess: str, secret: str) -> str:

@@ -11,7 +11,6 @@ from unriddle.games.lies import without_lies
 from unriddle.games.pegs.colours import named_colours
 from unriddle.names import counted, join_names
 from unriddle.play.codemakers import false_rows
-from unriddle.play.match import surcharge
 from unriddle.positions.position import Position
 
 _SHOWN = 40
@@ -27,7 +26,7 @@ def count(game: Game, guesses: int) -> str:
 
 def length(position: Position) -> str:
     """Of a finished game."""
-    extra = surcharge(position)
+    extra = position.surcharge
     moves = count(position.game, len(position.history) + extra)
     return f"{moves}, counting {extra:d} charged for the last outcome" if extra else moves
 
