@@ -173,4 +173,4 @@ def test_indented_json_gets_one_message(tmp_path, capsys):
     path.write_text("\n" + json.dumps([{"guesses": ["123"], "secret": "123"}], indent=2))
     assert main(["grade", SMALL, "--batch", str(path)]) == 2
     out, err = capsys.readouterr()
-    assert not out and "JSON over several lines" in err
+    assert not out and "JSON array over several lines" in err
