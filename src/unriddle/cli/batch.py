@@ -70,7 +70,7 @@ def _lines(path: str) -> Iterator[str]:
                 raise InputError(f"{name} is not text in UTF-8. Save it as JSON Lines in UTF-8.")
             bare = line.lstrip("\ufeff").strip()
             if is_first and bare in ("[", "[{"):
-                raise InputError(f"{name} is a JSON array over several lines. Write each game as one object on one line.")
+                raise InputError(f"{name} is a JSON array over several lines. Write one game on each line.")
             is_fence = bare.startswith("```")
             is_first = is_first and (is_fence or not bare)
             yield "" if is_fence else line
