@@ -50,7 +50,11 @@ def _optimise(dispatcher: Any, arguments: tuple[Any, ...], symbol: str) -> tuple
     triple, processor, features = dispatcher.targetctx.codegen().magic_tuple()
     target = llvm.Target.from_triple(triple)
     relocation = "static" if target.name.startswith("x86") else "default"
-    machine = target.create_target_machine(processor, features, 2, relocation, "jitdefault", jit=True)
+    # Only the engine is large enough to be compiled in parts. Its hot loops have explicit vectors, so the highest
+    # level and the unrolling of its many short loops would double LLVM's time for no gain. Small kernels do gain.
+    is_small = symbol == cache.SYMBOL and not _forks
+    level = 3 if is_small else 2
+    machine = target.create_target_machine(processor, features, level, relocation, "jitdefault", jit=True)
     whole = llvm.parse_assembly(str(_modules.pop()))
     for module in _modules:
         whole.link_in(llvm.parse_assembly(str(module)))
@@ -59,9 +63,9 @@ def _optimise(dispatcher: Any, arguments: tuple[Any, ...], symbol: str) -> tuple
     for value in (*whole.functions, *whole.global_variables):
         if not value.is_declaration and value.name != symbol:
             value.linkage = "internal"
-    # The hot loops have explicit vectors. Unrolling the many short ones doubles LLVM's time, and gains nothing.
-    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.slp_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+    tuning.slp_vectorization = False
+    tuning.loop_unrolling = tuning.loop_interleaving = is_small
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(whole, passes)
     for fork in _forks.values():
