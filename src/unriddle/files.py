@@ -23,6 +23,7 @@ CONTROL = re.compile(r"[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 """Characters that would drive a terminal, if they were printed."""
 _log = logging.getLogger("unriddle")
 _uploads: ContextVar[Mapping[str, bytes] | None] = ContextVar("uploads", default=None)
+"""It is no argument, because a reader that forgot to pass it on would let a request to the explorer read the disk."""
 
 
 @dataclass

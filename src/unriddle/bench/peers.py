@@ -28,7 +28,7 @@ def find_peers(paths: Sequence[str]) -> dict[str, Path]:
 
 def measure_selby(program: Path, answers: Path, guesses: Path, first: str, hard: bool) -> Measurement:
     """Alex Selby's Wordle solver, within six guesses. It reports the CPU time of its search."""
-    arguments = ["-h", str(answers), "-a", str(guesses), "-w", first, *["-H"] * hard]
+    arguments = ["-h", str(answers), "-a", str(guesses), "-w", first, *(["-H"] if hard else [])]
     output, peak = _run(program, arguments)
     value, seconds = (_find(program, pattern, output) for pattern in (r"score = (\d+)", r"Time taken = ([\d.]+)"))
     return Measurement(int(value), None, float(seconds), peak)

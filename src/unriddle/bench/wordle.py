@@ -16,7 +16,7 @@ def run(settings: Settings) -> list[Row]:
         return []
     rows = []
     for name, hard in ("salet", False), ("salet, hard", True):
-        spec, options = game + ",hard=yes" * hard, {"first": "salet", "max_guesses": 6}
+        spec, options = f"{game},hard=yes" if hard else game, {"first": "salet", "max_guesses": 6}
         runs = {"1 thread": measure(spec, 1, 1, **options)[0], "2 threads": measure(spec, 2, 1, **options)[0]}
         if "wordle" in settings.peers:
             runs["peer"] = measure_selby(settings.peers["wordle"], answers, guesses, "salet", hard)

@@ -58,8 +58,10 @@ def _show_set(found: "unriddle.StaticSet", as_json: bool) -> None:
     proved = "no smaller set does" if found.optimal else f"no set of fewer than {found.lower_bound} does"
     size = f"{found.size}, {'optimal' if found.optimal else 'not proved optimal'}"
     print_facts({"Game": found.game.spec, "Size": size, "Proved": f"this set identifies every secret, and {proved}"})
+    if found.guesses:
+        print()
     for number, guess in enumerate(found.guesses, 1):
-        print("\n" * (number == 1) + f"{number:>4}  {guess}")
+        print(f"{number:>4}  {guess}")
     if not found.optimal:
         longer = f"--time-limit {max(round(10 * found.seconds, -1), 10):.0f}"
         print(

@@ -31,7 +31,7 @@ class _Waits:
             self._count += step
             if self._began is None:
                 self._began = time.monotonic()
-                _say("Compiling for this machine. That happens once and takes up to half a minute.")
+                _say("Compiling for this machine. Each kind of search does so once, for up to half a minute.")
             if self._count == max(step, 0):  # the first has begun, or the last has ended
                 (clock.stop if self._count else clock.resume)()
                 for listener in listeners:

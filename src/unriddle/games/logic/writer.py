@@ -22,7 +22,9 @@ def write(description: Description) -> str:
         lines += ["", f"EXPERIMENT {quote(experiment.name)} {experiment.arity}"]
         lines += [f"  PARAMS_DISTINCT {_numbers(group)}" for group in experiment.distinct if len(group) > 1]
         lines += [f"  PARAMS_SORTED {_numbers(chain)}" for chain in experiment.sorted if len(chain) > 1]
-        lines += [f"  OUTCOME{'X' * o.charged} {quote(o.name)} {_spell(o.formula)}" for o in experiment.outcomes]
+        for outcome in experiment.outcomes:
+            keyword = "OUTCOMEX" if outcome.charged else "OUTCOME"
+            lines.append(f"  {keyword} {quote(outcome.name)} {_spell(outcome.formula)}")
     _check_length(sum(len(line) + 1 for line in lines))
     return "\n".join(lines) + "\n"
 

@@ -32,8 +32,9 @@ def spell(polynomial: Polynomial, latex: bool = False) -> str:
     denominator, terms = math.lcm(*(coefficient.denominator for coefficient in polynomial)), []
     for power, coefficient in reversed(list(enumerate(polynomial))):
         if whole := int(coefficient * denominator):
-            variable = "" if not power else "n" if power == 1 else f"n^{power}" if latex else f"n**{power}"
-            factors = [str(abs(whole))] * (abs(whole) != 1 or not power) + [variable] * (power > 0)
+            factors = [] if abs(whole) == 1 and power else [str(abs(whole))]
+            if power:
+                factors.append("n" if power == 1 else f"n{'^' if latex else '**'}{power}")
             terms.append(("- " if whole < 0 else "+ ") + ("" if latex else "*").join(factors))
     numerator = " ".join(terms).removeprefix("+ ") or "0"
     if denominator == 1:

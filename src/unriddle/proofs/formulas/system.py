@@ -69,9 +69,8 @@ def cache_path(pegs: int, repeats: bool) -> Path:
 def _digest() -> str:
     """Of the code that makes the system, so that no upgrade reads a stale one."""
     names = "form_table", "forms", "finite", "splitting", "inventory", "system"
-    return hashlib.sha256(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in names)).hexdigest()[
-        :12
-    ]
+    code = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in names)
+    return hashlib.sha256(code).hexdigest()[:12]
 
 
 def generate(inventory: Inventory, say: Say) -> System:

@@ -7,7 +7,7 @@ bound, or because an earlier guess has the same cells, or cells that a symmetry 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,7 @@ class Aim:
 
     total: bool
     ranking: Ranking
+    deadline: Deadline = field(compare=False)
     branching: int | None = None
     """If given, the first `depth` guesses are chosen among that many of different scores; later ones among one."""
     depth: float = math.inf
@@ -53,7 +54,7 @@ class Generated:
         assert problem.game.guess_generator is not None
         self._generator = problem.game.guess_generator
         self.weights = problem.weight_array
-        self.deadline, self.nodes, self.seconds = Deadline(), 0, 0.0
+        self.nodes, self.seconds = 0, 0.0
         bounds = [counting_bounds(self._game, "determine", k) for k in range(int(problem.answers.max()) + 2)]
         self._least_total, self._least_worst = np.array(bounds).T
         self._known: dict[object, tuple[float, bool]] = {}
@@ -71,13 +72,13 @@ class Generated:
         """A strategy for a finite `value`: at each node the first guess that attains it."""
         return self._grow(first, lambda members, depth: self._choose(task, members, left - depth, depth))
 
-    def greedy_tree(self, ranking: Ranking, first: str | None, last: Deadline) -> Node | Leaf:
-        """A heuristic's strategy. Past `deadline` it is finished in haste. Past `last` it raises `OutOfTimeError`."""
-        task = Aim(True, ranking, branching=1)
+    def greedy_tree(self, ranking: Ranking, first: str | None, haste: Deadline, last: Deadline) -> Node | Leaf:
+        """A heuristic's strategy. Past `haste` it is finished quickly. Past `last` it raises `OutOfTimeError`."""
+        task = Aim(True, ranking, haste, branching=1)
 
         def choose(members: Array, depth: int) -> str:
             with suppress(OutOfTimeError):
-                self.deadline.check()
+                task.deadline.check()
                 return self._choose(task, members, math.inf, depth)
             last.check()
             self._poll()
@@ -189,13 +190,13 @@ class Generated:
                 if task.branching or form not in seen:
                     seen.add(form)
                     yield choice
-                self.deadline.check()
+                task.deadline.check()
 
     def _rounds(self, task: Aim, members: Array, left: float) -> Iterator[list[tuple[float, _Choice]]]:
         ranked: list[tuple[float, _Choice]] = []
         generated, splits = 0, False
         for batch in self._generator.generate(self._problem.candidates[members], self.weights[members]):
-            self.deadline.check()
+            task.deadline.check()
             self._poll()
             bounds, useful = self._bounds(task, batch, members, left), (batch.cells != batch.cells[:, :1]).any(axis=1)
             rows = np.flatnonzero(useful if task.branching else useful & (bounds < math.inf))

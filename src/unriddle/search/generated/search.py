@@ -73,10 +73,9 @@ class GeneratedSearch(ListedSearch):
         return self.enlist(Generated(self.problem, self.tick))
 
     @contextmanager
-    def _turn(self, deadline: Deadline) -> Iterator[Generated]:
+    def _turn(self) -> Iterator[Generated]:
         """The engine keeps what earlier turns have proved."""
         engine, began = self._engine, clock.now()
-        engine.deadline = deadline
         try:
             yield engine
         finally:
@@ -84,8 +83,8 @@ class GeneratedSearch(ListedSearch):
 
     def _try_search(self, deadline: Deadline) -> bool:
         """Whether the search ran to its end."""
-        with suppress(OutOfTimeError), self._turn(deadline) as engine:
-            self._best = self._search(engine)
+        with suppress(OutOfTimeError), self._turn() as engine:
+            self._best = self._search(engine, deadline)
             return True
         return False
 
@@ -93,8 +92,8 @@ class GeneratedSearch(ListedSearch):
         """Keep the heuristic's tree if it is the best so far, or if it is what was asked for."""
         options = self.options
         method = options.method if options.is_greedy else options.heuristic or "entropy"
-        with self._turn(haste) as engine:
-            tree = engine.greedy_tree(ranking(self.problem, method), self.first, last)
+        with self._turn() as engine:
+            tree = engine.greedy_tree(ranking(self.problem, method), self.first, haste, last)
         is_asked_for = options.is_greedy and haste.left > 0
         score = self._replay(Strategy(self.game, self.goal, tree))
         if is_asked_for or self._replayed is None or self._rank(score) <= self._rank(self._replayed[1]):
@@ -109,12 +108,12 @@ class GeneratedSearch(ListedSearch):
     def _rank(self, score: Score) -> tuple[bool, Any]:
         return self._is_too_deep(score), self.objective.rank(score.total, score.worst)
 
-    def _search(self, engine: Generated) -> Result:
+    def _search(self, engine: Generated, deadline: Deadline) -> Result:
         options, limit, is_exact = self.options, self.options.max_guesses, self.options.method == "exact"
         order = ranking(self.problem, options.heuristic or "entropy")
         branching = None if is_exact else options.branching or USUAL_BRANCHING
         depth = math.inf if options.depth is None else options.depth
-        fitting, summing = Aim(False, order, branching, depth), Aim(True, order, branching, depth)
+        fitting = Aim(False, order, deadline, branching, depth)
 
         def fits(limit: int | None) -> bool:
             return engine.value(fitting, math.inf if limit is None else limit, self.first) < math.inf
@@ -124,6 +123,6 @@ class GeneratedSearch(ListedSearch):
         if self.objective.minimises_worst:
             limit, _ = deepen(fits, self.raise_worst if is_exact else lambda limit: None)
         left = math.inf if limit is None else limit
-        aim = summing if self.objective.minimises_cost else fitting
+        aim = replace(fitting, total=self.objective.minimises_cost)
         value = int(engine.value(aim, left, self.first) if aim.total else left)
         return Result(engine.tree(aim, left, self.first), value if is_exact else self.lower, value, limit, is_exact)

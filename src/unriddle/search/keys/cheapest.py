@@ -88,15 +88,14 @@ class _Solver:
     def _run(self, greedy: bool, deadline: Deadline) -> None:
         planner, tasks, work = self._planner, self._tasks.values(), _FIRST_WORK
         with suppress(OutOfTimeError):
-            planner.deadline = Deadline(max(deadline.at, now()) + _GRACE_SECONDS)
+            with_grace = Deadline(max(deadline.at, now()) + _GRACE_SECONDS)
             for task in tasks:
-                planner.start(task)
-            planner.deadline = deadline
+                planner.start(task, with_grace)
             while not greedy and work < ENDLESS and all(task.lower is not None for task in tasks):
                 if not (unfinished := [task for task in tasks if not task.is_done]):
                     break
                 for task in unfinished:
-                    planner.advance(task, work)
+                    planner.advance(task, work, deadline)
                 work *= _GROWTH
         if any(task.lower is None for task in tasks):
             raise self._no_key()

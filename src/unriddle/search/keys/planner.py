@@ -35,7 +35,8 @@ class Planner:
         self._earlier_nodes = 0
         self._widths: dict[tuple[Key, Limits], int] = {}
         """The widest search that each subtree has had. NONE is the exact one."""
-        self.deadline = Deadline()
+        self._deadline = Deadline()
+        """That of the running call of `start` or `advance`."""
 
     @property
     def nodes(self) -> int:
@@ -49,21 +50,23 @@ class Planner:
         total = cost * self.scale.weight(state) + sum(key.total for key in keys)
         return Key(question, branches, total=total, worst=cost + max(key.worst for key in keys), size=size)
 
-    def start(self, task: Task) -> None:
+    def start(self, task: Task, deadline: Deadline) -> None:
         """The first bound, and the greedy key if there is none and it keeps the limits."""
-        if found := self._space.search(task.state, task.limits, NONE, 0, ENDLESS, self.deadline):
+        self._deadline = deadline
+        if found := self._space.search(task.state, task.limits, NONE, 0, ENDLESS, self._deadline):
             task.lower = found[0]
         if task.key is None and task.lower is not None:
             work = _NODES_PER_POSITION * sizes.MAX_KEY_POSITIONS
-            found = self._space.search(task.state, task.limits, 1, None, work, self.deadline)
+            found = self._space.search(task.state, task.limits, 1, None, work, self._deadline)
             if found is None:
                 raise _too_large()
             if found[0] is not None:
                 task.key = self._read(task.state, task.limits, 1)
         task.is_done = task.lower is None
 
-    def advance(self, task: Task, work: int) -> None:
+    def advance(self, task: Task, work: int, deadline: Deadline) -> None:
         """One round, in which the proof, the key and the bound each get about `work` nodes or more."""
+        self._deadline = deadline
         self._prove(task, task.limits.value(task.key) + 1 if task.key else None, work)
         if task.is_done:
             return
@@ -80,7 +83,7 @@ class Planner:
 
     def _prove(self, task: Task, limit: int | None, work: int) -> bool:
         """Find the best key or raise the bound to `limit`. False if the work was too little."""
-        found = self._space.search(task.state, task.limits, NONE, limit, work, self.deadline)
+        found = self._space.search(task.state, task.limits, NONE, limit, work, self._deadline)
         if found is None:
             return False
         value = found[0]
@@ -102,7 +105,7 @@ class Planner:
     def _find_any(self, task: Task, work: int) -> None:
         """The greedy key was too deep, so try ever more questions in each position."""
         for width in (2, 4, 8, 16):
-            found = self._space.search(task.state, task.limits, width, None, work, self.deadline)
+            found = self._space.search(task.state, task.limits, width, None, work, self._deadline)
             if found is None:
                 return
             if found[0] is not None:
@@ -134,7 +137,7 @@ class Planner:
 
     def _search(self, state: State, limits: Limits, key: Key, width: int, work: int) -> Key | None:
         """The better of `key` and the best key of that width. None if the work was too little."""
-        found = self._space.search(state, limits, width, limits.value(key), work, self.deadline)
+        found = self._space.search(state, limits, width, limits.value(key), work, self._deadline)
         if found is None:
             return None
         if found[1] is not None:
@@ -146,7 +149,7 @@ class Planner:
         """The key of a position that has been solved. What the cache has lost is searched again."""
         if len(state.names) == 1:
             return Key()
-        found = self._space.search(state, limits, width, None, ENDLESS, self.deadline)
+        found = self._space.search(state, limits, width, None, ENDLESS, self._deadline)
         if found is None:
             raise _too_large()
         if (question := found[1]) is None:

@@ -23,5 +23,5 @@ def verify(
     """
     strategy = as_strategy(strategy, game, goal)
     if weights is not None and strategy.game.lies:
-        raise InputError("Weights shape only an average. " + NO_AVERAGE)
+        raise InputError("Weights apply only to the objective average. " + NO_AVERAGE)
     return replay(strategy, load_weights(strategy.game, weights))
