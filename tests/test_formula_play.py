@@ -162,4 +162,4 @@ def test_huangs_structural_reduction(n, monkeypatch, unlisted):
     rows = devil_game(game)
     assert len(rows) == (n // 3 + 3 if n <= 7 else (n + 1) // 3 + 3)
     for at, m in enumerate(range(n, 10, -3)):
-        assert rows[at] == (game._spell(range(3 * at, 3 * at + 3)), "0A0B"), m
+        assert rows[at] == (game.spell(range(3 * at, 3 * at + 3)), "0A0B"), m
