@@ -90,6 +90,14 @@ def test_the_tally_keeps_what_earlier_turns_settled_and_estimates_from_the_recen
 
 
 def test_a_proof_reports_its_openings(monkeypatch):
+    perform = threads._Run.perform
+
+    def poll_first(run, poll):
+        """The openings are ranked so soon that a timed poll may never see the moment before."""
+        poll()
+        perform(run, poll)
+
+    monkeypatch.setattr(threads._Run, "perform", poll_first)
     monkeypatch.setattr(threads, "_POLL_SECONDS", 0.0005)
     seen = []
     solve("mastermind:4x7", threads=1, progress=seen.append)
