@@ -5,6 +5,7 @@ import itertools
 import math
 import random
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -13,6 +14,7 @@ import unriddle
 from unriddle.errors import NoStrategyError
 from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
+from unriddle.readers.intervals import Interval
 from unriddle.search.keys import cheapest, workspace
 from unriddle.search.keys.cheapest import cheapest_key
 from unriddle.search.keys.state import Question, State
@@ -26,7 +28,7 @@ def random_table(rng, most_rows=8):
         counts = [rng.randint(2, len(values)) if rng.random() < vague else 1 for _ in range(rows)]
         allowed = tuple(tuple(sorted(rng.sample(values, count))) for count in counts)
         cost = rng.choice([0, 1, 1, 2, 3, 7, Fraction(1, 10), Fraction(5, 3)])
-        numbers = tuple(map(Fraction, values)) if rng.random() < 0.3 else None
+        numbers = tuple(Interval.closed(Decimal(v), Decimal(v)) for v in values) if rng.random() < 0.3 else None
         columns.append(Column(f"q{at}", tuple(map(str, values)), allowed, Fraction(cost), numbers))
     names = [f"n{row if rng.random() < 0.7 else rng.randrange(3)}" for row in range(rows)]
     weights = tuple(rng.choice([0, 1, 1, 2, 5, 30]) for _ in range(rows)) if rng.random() < 0.6 else None

@@ -12,8 +12,8 @@ import unriddle
 
 PACKAGE = Path(unriddle.__file__).parent
 LAYERS = [
-    *["jit", "games", "strategy", "search", "static_sets", "proofs", "positions", "analysis", "advice", "play"],
-    *["json_output", "json_results"],
+    *["jit", "readers", "games", "strategy", "search", "static_sets", "proofs", "positions", "analysis", "advice"],
+    *["play", "json_output", "json_results"],
     "web",
     "bench",
     "cli",

@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import random
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -14,6 +15,7 @@ from unriddle.cli import main
 from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
 from unriddle.play.match import Match
+from unriddle.readers.intervals import Interval
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 FILES = {
@@ -162,7 +164,7 @@ def random_table(chance):
     for at in range(chance.randint(1, 3)):
         values = range(chance.randint(2, 3))
         allowed = tuple(tuple(sorted(chance.sample(values, chance.choice([1, 1, 1, 2])))) for _ in range(rows))
-        numbers = tuple(map(Fraction, values)) if chance.random() < 0.3 else None
+        numbers = tuple(Interval.closed(Decimal(v), Decimal(v)) for v in values) if chance.random() < 0.3 else None
         columns.append(Column(f"q{at}", tuple(map(str, values)), allowed, Fraction(chance.randint(0, 6), 2), numbers))
     names, weights = tuple(chance.choices("abcde", k=rows)), tuple(chance.choices([1, 2, 5], k=rows))
     return Table(names, tuple(columns), weights, has_costs=True)

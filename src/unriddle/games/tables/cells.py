@@ -11,6 +11,7 @@ from unriddle.games.quantities import parse_numbers
 from unriddle.games.tables.layout import Layout
 from unriddle.games.tables.model import Column
 from unriddle.games.tables.spelling import TRUTHS, YES_OR_NO, fold, is_number, number_key, tidy
+from unriddle.readers.intervals import Interval
 
 _TICKS = {"x", "\u2713", "\u2714", "\u2611"}
 _OR = re.compile(r",? or ", re.IGNORECASE)
@@ -46,7 +47,9 @@ class CellReader:
             (values, places), numbers = self._replies(at, cells, parts), None
         every = tuple(range(len(values)))
         allowed = tuple(places.get(cell, every) for cell in cells)
-        return Column(self._layout.headings[at], values, allowed, numbers=numbers)
+        points = [Decimal(number.numerator) / number.denominator for number in numbers or ()]
+        bands = tuple(Interval.closed(point, point) for point in points) or None
+        return Column(self._layout.headings[at], values, allowed, bands=bands, pays_each_threshold=bool(bands))
 
     def quantities(self, cells: Sequence[str], what: str, place_of: Callable[[int], Place]) -> list[Fraction]:
         """Numbers of 0 or more. Where a workbook holds the number 1.125, the point is a decimal point."""

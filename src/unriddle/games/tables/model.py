@@ -6,18 +6,27 @@ A row allows some of the values of each column. Those are equally likely, and in
 from dataclasses import dataclass
 from fractions import Fraction
 
+from unriddle.readers.intervals import Interval
+
 
 @dataclass(frozen=True)
 class Column:
     name: str
     values: tuple[str, ...]
-    """Each one once. They are the replies, or in a numeric column the numbers as written, in rising order."""
+    """Each one once. They are the replies, or in a measurement its bands in words."""
     allowed: tuple[tuple[int, ...], ...]
     """[row]: the places in `values` that it allows, in rising order. There is at least one."""
     cost: Fraction = Fraction(1)
     """Of each question about this column. It is not negative."""
-    numbers: tuple[Fraction, ...] | None = None
-    """For a column that is asked by thresholds: `values` as numbers. Each but the last is a threshold."""
+    bands: tuple[Interval, ...] | None = None
+    """For a measurement: the readings that each value stands for. They rise, and may touch but not overlap."""
+    unit: str = ""
+    pays_each_threshold: bool = False
+    """True only in tables that were stored as version 2. Otherwise a measurement with a cost is paid once."""
+
+    @property
+    def numbers(self) -> tuple[Fraction, ...] | None:
+        return None if self.bands is None else tuple(Fraction(band.end.number) for band in self.bands)
 
 
 @dataclass(frozen=True)
