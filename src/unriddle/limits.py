@@ -44,6 +44,8 @@ MAX_FILE_BYTES = 256 << 20
 MAX_TABLE_CELLS = 1 << 25
 MAX_SHEET_CELLS = 1 << 22
 """From A1 to the last row and column of a workbook's sheet that hold a value."""
+MAX_SHEET_BYTES = 512 << 20
+"""Of the XML of a sheet, unpacked."""
 MAX_WORKBOOK_MEMORY = 1 << 30
 MAX_WORKBOOK_SECONDS = 60
 MAX_KEY_POSITIONS = 200_000

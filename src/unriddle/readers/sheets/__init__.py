@@ -1,0 +1,1 @@
+"""A file for each format of workbook. `readers/workbook.py` is the way in."""
