@@ -176,7 +176,7 @@ def test_solve_agrees_with_the_twin():
         table = replace(random_table(random.Random(seed)), has_costs=True)
         if table.weights and not any(table.weights):
             continue
-        game, twin = table_game("random.csv", table, b""), Twin(table)
+        game, twin = table_game("random.csv", table), Twin(table)
         worst = twin.least(twin.start, math.inf, math.inf, True)
         assert unriddle.solve(game).cost == twin.least(twin.start, math.inf, math.inf, False)
         assert unriddle.solve(game, objective="worst").worst_cost == worst

@@ -201,7 +201,7 @@ def brute_force(table, spent):
 @pytest.mark.parametrize("seed", range(40))
 def test_against_brute_force(seed):
     table = random_table(random.Random(seed))
-    game = table_game("random.csv", table, {"seed": seed})
+    game = table_game("random.csv", table)
     mean, worst = unriddle.solve(game), unriddle.solve(game, objective="worst")
     assert (mean.cost, worst.worst_cost) == brute_force(table, ()) == (mean.lower_bound, worst.lower_bound)
     assert unriddle.advise(game, ["q0=?"]).cost == brute_force(table, (0,))[0]

@@ -186,7 +186,7 @@ def test_the_grid_of_a_refused_table():
 
 def test_a_later_version_is_refused():
     with pytest.raises(InputError, match="newer unriddle"):
-        restore_game("t.csv", {"version": 3, "rows": [["Name", "Q"], ["a", "b"]]})
+        restore_game("t.csv", {"version": 4, "rows": [["Name", "Q"], ["a", "b"]]})
 
 
 def from_workbook(book, options=""):

@@ -204,7 +204,7 @@ REGISTRY = (
             Setting("cells", "several|literal", "several", "Whether a cell such as 'a or b' allows several replies"),
         ),
         load="tables.reader:load",
-        restore="tables.reader:restore",
+        restore="tables.stored:restore",
         extensions=("csv", "tsv", "xlsx", "xls", "ods"),
     ),
     Entry(

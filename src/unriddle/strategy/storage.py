@@ -9,7 +9,6 @@ from unriddle.errors import InputError, Option, Remedy
 from unriddle.files import FilePath, check_writable, read_text, write_text
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
-from unriddle.games.tables.reader import as_version_1
 from unriddle.games.words.spec import unscreened
 from unriddle.strategy.notations.infer_game import evident_game
 from unriddle.strategy.notations.json_format import refuse_mixture
@@ -41,7 +40,7 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
             elif setting[1].lower() == "goal":
                 goal = goal or as_goal(setting[2].lower())
             elif game and _digest(game) != setting[2].lower():
-                former = None if is_given else unscreened(game) or as_version_1(game)
+                former = None if is_given else unscreened(game)
                 if former and _digest(former) == setting[2].lower():
                     game = former
                     continue

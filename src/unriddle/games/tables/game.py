@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from unriddle.errors import InputError
 from unriddle.games.game import Game, not_plain
 from unriddle.games.reply_table import NoTable
+from unriddle.games.tables.contents import contents_of
 from unriddle.games.tables.knowledge import TWINS, TableRules, threshold_name
 from unriddle.games.tables.model import Table
 
@@ -33,18 +34,18 @@ def fold(text: str) -> str:
     return tidy(text).casefold()
 
 
-def table_game(spec: str, table: Table, contents: Mapping[str, Any]) -> "TableGame":
+def table_game(spec: str, table: Table) -> "TableGame":
     rules = TableRules(table)
     # Twins have one true reply to each question, so puzzles, classes and static sets can take them.
-    return (TableGame if rules.peculiarity in (None, TWINS) else RichTableGame)(spec, rules, contents)
+    return (TableGame if rules.peculiarity in (None, TWINS) else RichTableGame)(spec, rules)
 
 
 class TableGame(Game):
     """Its guesses are the questions. None of them wins."""
 
-    def __init__(self, spec: str, rules: TableRules, contents: Mapping[str, Any]) -> None:
+    def __init__(self, spec: str, rules: TableRules) -> None:
         self.spec, self.goal, self.winning_reply = spec, "determine", None
-        self._rules, self._source = rules, contents
+        self._rules = rules
         self._secrets, self._questions = _distinct(rules.table.names), tuple(rules.questions)
         self._spellings = {
             "secret": _by_fold(self._secrets),
@@ -69,9 +70,9 @@ class TableGame(Game):
     def table_rules(self) -> TableRules:
         return self._rules
 
-    @property
+    @cached_property
     def _contents(self) -> Mapping[str, Any]:
-        return self._source
+        return contents_of(self._rules.table)
 
     def _apply_rules(self, guess: str, secret: str) -> str:
         column = self._rules.table.columns[self._rules.questions[guess].column]

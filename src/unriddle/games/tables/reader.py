@@ -1,23 +1,16 @@
-"""From a spreadsheet to a table game. docs/reference/formats.md gives the rules.
-
-Stored contents hold the rows as they stand in the file, so they have a version that says how to read them. In
-version 1 every cell is one reply, every row is a secret, and the first column has the names.
-"""
+"""From a spreadsheet to a table game. docs/reference/formats.md gives the rules."""
 
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 from unriddle.errors import InputError
 from unriddle.files import CONTROL, read_text
 from unriddle.games import families
 from unriddle.games.delimited import Row, split_rows, split_titles
 from unriddle.games.game import Game
-from unriddle.games.load import restore_game
 from unriddle.games.spec import Spec
 from unriddle.games.tables.cells import CellReader
 from unriddle.games.tables.doubts import doubts
@@ -29,7 +22,6 @@ from unriddle.games.weights import whole_weights
 from unriddle.names import counted
 
 _VERSION = 2
-_FIRST_OPTIONS = ("weights", "empty")
 _SPEC = re.compile(
     r"(?P<path>.*?\.(?:[ct]sv|(?P<workbook>xlsx?|ods)))\s*(?P<options>,[^,=]*=.*)?", re.IGNORECASE | re.DOTALL
 )
@@ -101,35 +93,8 @@ def load(spec: str) -> Game:
         _log.warning("%s: %s", source.path, doubt)
     if len(found) > _SHOWN_DOUBTS:
         _log.warning("%s: there are %s.", source.path, counted(len(found) - _SHOWN_DOUBTS, "more such doubt"))
-    contents: dict[str, Any] = {"rows": [list(row.cells) for row in rows]}
-    if not _reads_as_in_version_1(source, rows, table):
-        contents = {"version": _VERSION} | contents
     skipped = [f"Line {title.line}, {title.cells[-1][:80]!r}, is a title." for title in titles[:_SHOWN_DOUBTS]]
-    return table_game(spec, replace(table, reading=(*skipped, *table.reading)), contents)
-
-
-def restore(spec: str, contents: Mapping[str, Any]) -> Game:
-    """`contents` stand in for the file."""
-    source, version, rows = _Source.parse(spec), contents.get("version", 1), contents.get("rows")
-    if type(version) is not int or not 1 <= version <= _VERSION:
-        raise InputError(f"The stored table has a version other than 1 or {_VERSION}. A newer unriddle may read it.")
-    if not (isinstance(rows, list) and all(isinstance(row, list) and set(map(type, row)) == {str} for row in rows)):
-        raise InputError('The stored table should have "rows": a list of lists of strings.')
-    if version == 1:
-        source.options.allow(_FIRST_OPTIONS)
-    numbered = [Row(line, tuple(row)) for line, row in enumerate(rows, 1)]
-    layout = Layout(f"The stored table of {source.path}", numbered, source.options, version)
-    kept = {key: contents[key] for key in ("version", "rows") if key in contents}
-    return table_game(spec, _table(source, layout), kept)
-
-
-def as_version_1(game: Game) -> Game | None:
-    """The game that version 1 made of the same file, if that is another. An older strategy may have its digest."""
-    contents = game.provenance.contents
-    if contents and contents.keys() == {"version", "rows"}:
-        with suppress(InputError):
-            return restore_game(game.spec, {"rows": contents["rows"]})
-    return None
+    return table_game(spec, replace(table, reading=(*skipped, *table.reading)))
 
 
 def read_grid(spec: str) -> Grid:
@@ -162,16 +127,6 @@ def read_grid(spec: str) -> Grid:
         (*layout.notices, *found),
         problem,
     )
-
-
-def _reads_as_in_version_1(source: _Source, rows: Sequence[Row], table: Table) -> bool:
-    """Such a table is stored as version 1, so that its digest in older strategies and checkpoints still fits."""
-    if source.is_workbook or not source.options.options.keys() <= set(_FIRST_OPTIONS):
-        return False
-    with suppress(InputError):
-        older = _table(source, Layout(source.path, rows, source.options, 1))
-        return replace(older, reading=table.reading) == table
-    return False
 
 
 def _table(source: _Source, layout: Layout) -> Table:

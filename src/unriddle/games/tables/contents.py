@@ -1,0 +1,188 @@
+"""A table as JSON values, as strategies and certificates store it. docs/reference/formats.md describes the form.
+
+It holds only what the game uses: no column that was left out, no title, and no cell as it was typed.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from unriddle import limits
+from unriddle.errors import InputError, TooLargeError
+from unriddle.files import CONTROL
+from unriddle.games.tables.model import Column, Table
+from unriddle.readers.intervals import Cut, Interval
+
+VERSION = 3
+_TABLE_KEYS = ("version", "subject", "names", "weights", "notes", "columns")
+_COLUMN_KEYS = ("name", "values", "bands", "unit", "cost", "pays_each_threshold", "allowed")
+_NUMBER = r"-?[0-9]{1,2000}(?:\.[0-9]{1,2000})?(?:E[-+][0-9]{1,4})?"
+_BAND = re.compile(rf"(\(-Infinity|[\[(]{_NUMBER}),(Infinity\)|{_NUMBER}[\])])")
+_COST = re.compile(r"[0-9]{1,2000}(?:/[1-9][0-9]{0,1999})?")
+_RUN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_MAX_PLACES = 4 * limits.MAX_TABLE_CELLS
+"""In the distinct cells of all columns. A few characters can stand for many places, each of which takes memory."""
+
+
+def contents_of(table: Table) -> dict[str, Any]:
+    return _without_defaults(
+        version=VERSION,
+        subject=table.subject,
+        names=list(table.names),
+        weights=list(table.weights or ()),
+        notes=list(table.notes or ()),
+        columns=[_column_contents(column, table.has_costs) for column in table.columns],
+    )
+
+
+def _column_contents(column: Column, has_cost: bool) -> dict[str, Any]:
+    texts = {cell: _cell_text(cell) for cell in set(column.allowed)}
+    return _without_defaults(
+        name=column.name,
+        values=list(column.values),
+        bands=[_band_text(band) for band in column.bands or ()],
+        unit=column.unit,
+        cost=str(column.cost) if has_cost else "",
+        pays_each_threshold=column.pays_each_threshold,
+        allowed=" ".join(map(texts.__getitem__, column.allowed)),
+    )
+
+
+def _without_defaults(**fields: object) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _cell_text(places: tuple[int, ...]) -> str:
+    """The places 0, 2, 3 and 4 are `0,2-4`."""
+    if len(places) == 1:
+        return str(places[0])
+    runs: list[list[int]] = []
+    for place in places:
+        if runs and runs[-1][1] == place - 1:
+            runs[-1][1] = place
+        else:
+            runs.append([place, place])
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def _band_text(band: Interval) -> str:
+    """As in `[9,12)`."""
+    opening, closing = "(" if band.start.is_above else "[", "]" if band.end.is_above else ")"
+    return f"{opening}{band.start.number},{band.end.number}{closing}"
+
+
+def table_of(contents: Mapping[str, Any]) -> Table:
+    """`contents` may come from anyone."""
+    _check_keys(contents, _TABLE_KEYS)
+    names = _lines(contents.get("names"), "names")
+    weights, notes, stored = contents.get("weights"), contents.get("notes"), contents.get("columns")
+    if weights is not None:
+        _require(isinstance(weights, list) and len(weights) == len(names), "weights", "have a number for each row")
+        _require(all(type(weight) is int and weight >= 0 for weight in weights), "weights", "be whole and not negative")
+        _require(0 < sum(weights) <= limits.MAX_TOTAL_WEIGHT, "weights", f"sum to 1 to {limits.MAX_TOTAL_WEIGHT:,}")
+    if notes is not None:
+        _require(isinstance(notes, list) and len(notes) == len(names), "notes", "have a text for each row")
+        notes = tuple(_text(note, "notes") for note in notes)
+    if not (isinstance(stored, list) and stored and all(isinstance(column, dict) for column in stored)):
+        raise _damaged("columns", "be a list of one or more objects")
+    has_costs = "cost" in stored[0]
+    _require(all(("cost" in column) == has_costs for column in stored), "cost", "stand in every column or in none")
+    cells = _CellReader(len(names))
+    columns = tuple(_column(column, cells) for column in stored)
+    _require(len({column.name for column in columns}) == len(columns), "name", "differ between the columns")
+    subject = _text(contents.get("subject", ""), "subject")
+    return Table(names, columns, tuple(weights) if weights else None, notes, has_costs, subject)
+
+
+class _CellReader:
+    """Reads the cells of every column, within one limit on their size."""
+
+    def __init__(self, row_count: int) -> None:
+        self._row_count, self._room = row_count, _MAX_PLACES
+
+    def allowed(self, text: object, value_count: int) -> tuple[tuple[int, ...], ...]:
+        cells = text.split(" ") if isinstance(text, str) else []
+        _require(len(cells) == self._row_count, "allowed", "be a text with a cell for each row")
+        every = tuple(range(value_count))
+        places = {cell: self._places(cell, every) for cell in set(cells)}
+        return tuple(map(places.__getitem__, cells))
+
+    def _places(self, cell: str, every: tuple[int, ...]) -> tuple[int, ...]:
+        places: list[int] = []
+        for run in cell.split(","):
+            if not (found := _RUN.fullmatch(run)):
+                raise _damaged("allowed", "have cells such as 1 or 0,2-4")
+            first, last = int(found[1]), int(found[2] or found[1])
+            is_rising = first <= last and not (places and first <= places[-1])
+            _require(is_rising and last < len(every), "allowed", "give places among the values, in rising order")
+            places += every[first : last + 1]
+        self._room -= len(places)
+        if self._room < 0:
+            raise TooLargeError(f"The cells of the stored table allow more than {_MAX_PLACES:,} values in all.")
+        return tuple(places)
+
+
+def _column(stored: Mapping[str, Any], cells: _CellReader) -> Column:
+    _check_keys(stored, _COLUMN_KEYS)
+    [name], values = _lines([stored.get("name")], "name"), _lines(stored.get("values"), "values")
+    _require(len(set(values)) == len(values), "values", "differ within a column")
+    cost, pays_each = stored.get("cost", "1"), stored.get("pays_each_threshold", False)
+    _require(isinstance(cost, str) and _COST.fullmatch(cost), "cost", 'be a text such as "3" or "5/2"')
+    _require(isinstance(pays_each, bool), "pays_each_threshold", "be true or false")
+    return Column(
+        name,
+        values,
+        cells.allowed(stored.get("allowed"), len(values)),
+        Fraction(cost),
+        bands=_bands(stored["bands"], len(values)) if "bands" in stored else None,
+        unit=_text(stored.get("unit", ""), "unit"),
+        pays_each_threshold=pays_each,
+    )
+
+
+def _bands(stored: object, count: int) -> tuple[Interval, ...]:
+    bands = tuple(map(_band, _lines(stored, "bands")))
+    _require(len(bands) == count, "bands", "be as many as the values")
+    _require(all(band.start < band.end for band in bands), "bands", "each hold a number")
+    _require(all(lower.end <= upper.start for lower, upper in pairwise(bands)), "bands", "rise and not overlap")
+    return bands
+
+
+def _band(text: str) -> Interval:
+    if not (found := _BAND.fullmatch(text)):
+        raise _damaged("bands", 'be intervals such as "[9,12)"')
+    start, end = found.groups()
+    return Interval(Cut(Decimal(start[1:]), start[0] == "("), Cut(Decimal(end[:-1]), end[-1] == "]"))
+
+
+def _lines(stored: object, key: str) -> tuple[str, ...]:
+    """One or more texts. Each is one line, and none is blank."""
+    if not (isinstance(stored, list) and stored and all(isinstance(text, str) and text.strip() for text in stored)):
+        raise _damaged(key, "hold text, and none that is blank")
+    joined = _text(" ".join(stored), key)
+    _require(joined.splitlines() == [joined], key, "hold no line break")
+    return tuple(stored)
+
+
+def _text(stored: object, key: str) -> str:
+    if not isinstance(stored, str) or CONTROL.search(stored):
+        raise _damaged(key, "hold text without control characters")
+    return stored
+
+
+def _check_keys(stored: Mapping[str, Any], known: Collection[str]) -> None:
+    for key in stored:
+        if key not in known:
+            raise InputError(f"The stored table has the unknown key {str(key)[:40]!r}.")
+
+
+def _require(holds: object, key: str, demand: str) -> None:
+    if not holds:
+        raise _damaged(key, demand)
+
+
+def _damaged(key: str, demand: str) -> InputError:
+    return InputError(f'The stored table is damaged: "{key}" should {demand}.')
