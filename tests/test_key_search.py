@@ -29,7 +29,9 @@ def random_table(rng, most_rows=8):
         allowed = tuple(tuple(sorted(rng.sample(values, count))) for count in counts)
         cost = rng.choice([0, 1, 1, 2, 3, 7, Fraction(1, 10), Fraction(5, 3)])
         numbers = tuple(Interval.closed(Decimal(v), Decimal(v)) for v in values) if rng.random() < 0.3 else None
-        columns.append(Column(f"q{at}", tuple(map(str, values)), allowed, Fraction(cost), numbers))
+        columns.append(
+            Column(f"q{at}", tuple(map(str, values)), allowed, Fraction(cost), numbers, pays_each_threshold=True)
+        )
     names = [f"n{row if rng.random() < 0.7 else rng.randrange(3)}" for row in range(rows)]
     weights = tuple(rng.choice([0, 1, 1, 2, 5, 30]) for _ in range(rows)) if rng.random() < 0.6 else None
     return Table(tuple(names), tuple(columns), weights)
@@ -53,7 +55,7 @@ class Twin:
         self.questions = [
             Question(at, threshold)
             for at in self.open
-            for threshold in (range(len(table.columns[at].values) - 1) if table.columns[at].numbers else [None])
+            for threshold in (range(len(table.columns[at].values) - 1) if table.columns[at].bands else [None])
         ]
         self.least = functools.cache(self.least)
         self.split, self.is_over = functools.cache(self.split), functools.cache(self.is_over)

@@ -165,7 +165,8 @@ def random_table(chance):
         values = range(chance.randint(2, 3))
         allowed = tuple(tuple(sorted(chance.sample(values, chance.choice([1, 1, 1, 2])))) for _ in range(rows))
         numbers = tuple(Interval.closed(Decimal(v), Decimal(v)) for v in values) if chance.random() < 0.3 else None
-        columns.append(Column(f"q{at}", tuple(map(str, values)), allowed, Fraction(chance.randint(0, 6), 2), numbers))
+        cost = Fraction(chance.randint(0, 6), 2)
+        columns.append(Column(f"q{at}", tuple(map(str, values)), allowed, cost, numbers, pays_each_threshold=True))
     names, weights = tuple(chance.choices("abcde", k=rows)), tuple(chance.choices([1, 2, 5], k=rows))
     return Table(names, tuple(columns), weights, has_costs=True)
 
@@ -185,7 +186,7 @@ def brute_force(table, spent):
             return 0, 0
         found = []
         for at, column in enumerate(asked):
-            for bound in range(len(column.values)) if column.numbers else [None]:
+            for bound in range(len(column.values)) if column.bands else [None]:
                 cells = {}
                 for each in left:
                     cells.setdefault(each[1][at] if bound is None else each[1][at] <= bound, []).append(each)

@@ -85,7 +85,7 @@ def test_literal_and_empty_cells():
 
 def test_numbers():
     column = column_of(["10", "-1,5", "2-10", "?", "4,0", "4 or 10"], ",numbers=q")
-    assert column.numbers == (Fraction(-3, 2), 2, 4, 10)
+    assert [band.end.number for band in column.bands] == [Fraction(-3, 2), 2, 4, 10]
     assert column.allowed == ((3,), (0,), (1, 2, 3), (0, 1, 2, 3), (2,), (2, 3))
 
 

@@ -121,7 +121,7 @@ def gradable(game: str | Game) -> Game:
 
 
 def require_question(game: Game, guess: str, place: Place | None = None) -> None:
-    if (table := game.table_rules) and guess in table.measurements:
+    if (table := game.table_rules) and guess in table.measurements and guess not in table.questions:
         cause = f"A grade is for questions, and a number for {guess!r} answers several. Give its thresholds."
         raise InputError(cause, place=place)
 
@@ -219,9 +219,12 @@ def _move(
     table = before.game.table_rules
     price, scale = Fraction(1), before.weight
     if table and table.table.has_costs:
-        price, scale = table.question(guess).cost, 1
+        price, scale = table.paid(after.history) - table.paid(before.history), 1
     if table and table.cannot_tell(guess, reply):
         share = before.weight
+    elif table and guess in table.measurements:  # a reading need not be one of the listed replies
+        assert before.knowledge is not None
+        share = whole(before.knowledge.after(guess, reply).weight)
     else:
         share = after.weight if before.boards() else before.reply_weights(guess)[reply]
     regret = skill = luck = None

@@ -78,7 +78,7 @@ def print_grade(result: "unriddle.Grade") -> None:
         par = f"{float(result.par):.2f} {result.game.traits.guess_words[1].lower()}"
         if (table := game.table_rules) and table.table.has_costs:
             par = f"a cost of {amount(result.par)}"
-            paid = sum(table.question(move.guess).cost for move in result.moves)
+            paid = table.paid([(move.guess, move.reply) for move in result.moves])
             length = f"This game cost {amount(paid)}" if result.finished else length
         print(f"\nBest play averages {par}. {length}: skill {skill}, luck {luck}.")
     if result.length > len(result.moves):

@@ -18,7 +18,8 @@ from unriddle.positions.evaluation import Cache, Evaluation
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
-from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.following import reached
+from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier.replay import Score, replay
 
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
@@ -208,9 +209,7 @@ class Position(ABC):
 
     def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
         """The strategy's next guess. None if the history has left it, or it would break the limit on guesses."""
-        node: Node | Leaf | None = strategy.tree
-        for guess, reply in self.history:
-            node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
+        node = reached(strategy, self.history)
         if not isinstance(node, Node):
             return None
         score = self._replay(replace(strategy, tree=node))

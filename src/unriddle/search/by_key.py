@@ -8,12 +8,14 @@ from unriddle import choices, clock
 from unriddle.errors import InputError, NoStrategyError, Option, Remedy, refuted
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
-from unriddle.games.tables.knowledge import join_answer, threshold_name
+from unriddle.games.tables.knowledge import join_answer
 from unriddle.search.driver import Result, Search
 from unriddle.search.keys import key as keys
 from unriddle.search.keys.state import Question, State
+from unriddle.search.measured import by_ranges, searched_table, threshold_name
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Solution
+from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.replay import Score, replay_table, whole
 
@@ -34,23 +36,23 @@ class KeySearch(Search):
         assert rules.game.table_rules is not None
         self._rules = rules.game.table_rules
         self._known = self._rules.after(history, rules.weights)
-        self._state = State.start(replace(self._rules.table, weights=rules.weights))
-        for guess, reply in history:
-            question = self._question(guess)
-            if self._rules.cannot_tell(guess, reply):
-                self._state = self._state.spend(question.column)
-            else:
-                self._state = self._state.after(question, [*self._rules.question(guess).replies].index(reply))
-        self._first = None if options.first is None else self._question(self.game.parse_guess(options.first))
-        if self._first is not None and self._first.column in self._known.spent:
-            raise NoStrategyError(f"No strategy asks {options.first!r} next, since you could not tell.")
+        known, start = self._known, State.start(replace(searched_table(self._known), weights=rules.weights))
+        self._state = replace(start, rows=tuple(known.shares), masks=known.values, spent=known.spent)
+        self._first_guess = None if options.first is None else self.game.parse_guess(options.first)
+        self._first = None if self._first_guess is None else self._question(self._first_guess)
         self._best: keys.Result | None = None
         self._seconds = 0.0
 
     def _question(self, guess: str) -> Question:
         question = self._rules.question(guess)
-        is_threshold = guess != self._rules.table.columns[question.column].name
-        return Question(question.column, question.replies["yes"].bit_length() - 1 if is_threshold else None)
+        if question.column in self._known.spent:
+            raise NoStrategyError(f"No strategy asks {guess!r} next, since you could not tell.")
+        if question.cut is None or question.column in self._rules.paid_once:
+            return Question(question.column)
+        if objection := self._known.objection(guess):
+            raise NoStrategyError(f"No strategy asks {guess!r} next: {objection}.")
+        # A threshold below every band tells as little as one above them all.
+        return Question(question.column, (question.replies["yes"] or question.replies["no"]).bit_length() - 1)
 
     def improve(self) -> None:
         from unriddle.search.keys.cheapest import cheapest_key
@@ -91,23 +93,29 @@ class KeySearch(Search):
     def _result(self) -> Result | None:
         if (best := self._best) is None:
             return None
-        return Result(self._tree(best.key), self._scaled(best.lower_bound), proved=best.optimal)
+        return Result(descend(self._tree(best.key, self._state)), self._scaled(best.lower_bound), proved=best.optimal)
 
-    def _tree(self, root: keys.Key) -> Node | Leaf:
-        top: dict[str, Node | Leaf] = {}
-        pending = [(top, "", root, self._state)]
-        while pending:
-            parent, reply, key, state = pending.pop()
-            if (question := key.question) is None:
-                parent[reply] = Leaf(join_answer(self._rules.in_order(state.names)))
-                continue
-            column, threshold = self._rules.table.columns[question.column], question.threshold
-            replies = column.values if threshold is None else _THRESHOLD_REPLIES
-            children: dict[str, Node | Leaf] = {}
-            parent[reply] = Node(column.name if threshold is None else threshold_name(column, threshold), children)
-            for at in sorted(key.branches, reverse=True):
-                pending.append((children, replies[at], key.branches[at], state.after(question, at)))
-        return top[""]
+    def _tree(self, key: keys.Key, state: State) -> Nested[Node | Leaf]:
+        if (question := key.question) is None:
+            return Leaf(join_answer(self._rules.in_order(state.names)))
+        children = {}
+        for at in sorted(key.branches):
+            children[at] = yield self._tree(key.branches[at], state.after(question, at))
+        return self._node(question, state, children)
+
+    def _node(self, question: Question, state: State, children: dict[int, Node | Leaf]) -> Node | Leaf:
+        """A step in the table's words. `children` are in the order of their replies."""
+        column, scale = state.table.columns[question.column], self._rules.scales.get(question.column)
+        first = self._first_guess if state is self._state else None
+        if scale is None:
+            return Node(column.name, {column.values[at]: child for at, child in children.items()})
+        if question.threshold is None:
+            ranges = by_ranges(scale, children)
+            is_idle = len(ranges) == 1 and not column.cost and not first
+            return next(iter(ranges.values())) if is_idle else Node(column.name, ranges)
+        guess = first or threshold_name(scale, state.values(question.column), question.threshold)
+        replies = self._known.split(first) if first else _THRESHOLD_REPLIES
+        return Node(guess, dict(zip(replies, children.values(), strict=True)))
 
     def _replay(self, strategy: Strategy) -> Score:
         return replay_table(strategy, self._known, self.history)

@@ -1,5 +1,7 @@
 """The program asks the questions of a table, in the table's own words."""
 
+from contextlib import suppress
+
 from rich.text import Text
 
 from unriddle.cli.output import amount, subject
@@ -7,7 +9,8 @@ from unriddle.cli.play import board
 from unriddle.cli.play.maker import COMMANDS, Maker
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
-from unriddle.games.tables.game import as_number
+from unriddle.errors import InputError
+from unriddle.games.tables.game import tidy
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.names import listing, percent
 from unriddle.positions.position import Position
@@ -24,7 +27,7 @@ class Session(Maker):
         self._commands = {CANNOT_TELL: "You cannot tell. I go on without that question."} | COMMANDS
         self._commands["list"] = "What is still possible, with its chances."
         self._measured: dict[int, str] = {}
-        """From a numeric column to the number that was typed. It answers the later thresholds too."""
+        """From a measurement to the reading that was typed. It answers the later thresholds too."""
 
     def _greet(self) -> None:
         self._terminal.say(f"{self._game.spec}. Answer my questions, and I will find the {self._subject}.", "bold")
@@ -35,10 +38,13 @@ class Session(Maker):
 
     def _put(self, position: Position, guess: str) -> bool:
         self._terminal.say(self._remaining(position, _SHOWN), "dim")
-        cost = f"  (cost {amount(self._rules.question(guess).cost)})" if self._rules.table.has_costs else ""
+        assert position.knowledge is not None
+        question = self._rules.question(guess)
+        cost = f"  (cost {amount(position.knowledge.price(guess))})" if self._rules.table.has_costs else ""
         self._terminal.say(Text.assemble(f"Question {len(self._history) + 1}: ", (guess, "bold"), (cost, "dim")))
-        if number := self._measured.get(self._rules.question(guess).column):
-            return self._record(guess, self._game.parse_reply_to(guess, number))
+        if question.cut and (reading := self._measured.get(question.column)):
+            with suppress(InputError):  # a range that was typed may lie on both sides
+                return self._record(guess, self._game.parse_reply_to(guess, reading))
         return self._take_reply(guess)
 
     def _obey(self, entry: Entry) -> bool:
@@ -48,17 +54,23 @@ class Session(Maker):
 
     def _prompt(self, guess: str) -> str:
         question = self._rules.question(guess)
-        is_numeric = self._rules.table.columns[question.column].numbers is not None
-        return "Reply (yes, no, or the number)" if is_numeric else self._listed("Reply", sorted(question.replies))
+        if (scale := self._rules.scales.get(question.column)) is None:
+            return self._listed("Reply", sorted(question.replies))
+        if question.cut:
+            return "Reply (yes, no, or the number)"
+        unit = f" in {scale.column.unit}" if scale.column.unit else ""
+        is_again = any(guess == asked for asked, _ in self._history)
+        return f"A closer reading{unit}, or ?" if is_again else f"Reading{unit}"
 
     def _parse_reply(self, guess: str, text: str) -> str:
         """A reply of the table wins over a phrase for "cannot tell"."""
         question = self._rules.question(guess)
         if text.casefold() in _UNSURE - {*map(str.casefold, question.replies)} and CANNOT_TELL not in question.replies:
             return CANNOT_TELL
-        if self._rules.table.columns[question.column].numbers and as_number(text) is not None:
+        reply = self._game.parse_reply_to(guess, text)
+        if question.cut and self._rules.scales[question.column].parse(tidy(text)):
             self._measured[question.column] = text
-        return self._game.parse_reply_to(guess, text)
+        return reply
 
     def _remaining(self, position: Position, most: int = 40) -> str:
         assert position.knowledge is not None
@@ -67,7 +79,7 @@ class Session(Maker):
 
     def _announce(self, position: Position) -> None:
         assert position.knowledge is not None
-        paid = sum(self._rules.question(guess).cost for guess, _ in self._history)
+        paid = self._rules.paid(self._history)
         cost = f", at a cost of {amount(paid)}" if self._rules.table.has_costs else ""
         verdict = f"Found in {board.length(position)}{cost}.", "bold green"
         answer = str(position.answer), "bold"

@@ -39,7 +39,7 @@ def doubts(layout: Layout, table: Table, is_literal: bool) -> Iterator[str]:
     for at in layout.columns("question", "numbers"):
         if (column := columns.get(layout.headings[at])) is None:
             yield f"every cell of {layout.headings[at][:80]!r} is unknown, so it is left out."
-        elif column.numbers is None:
+        elif column.bands is None:
             if doubt := _about_the_role(layout, at, column):
                 yield doubt
             elif _is_measured(column):

@@ -1,14 +1,11 @@
 """Table games: a row for each secret, a column for each question, and the replies in the cells."""
 
-import bisect
 import difflib
 import itertools
-import logging
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -16,8 +13,11 @@ from unriddle.errors import InputError
 from unriddle.games.game import Game, not_plain
 from unriddle.games.reply_table import NoTable
 from unriddle.games.tables.contents import contents_of
-from unriddle.games.tables.knowledge import TWINS, TableRules, threshold_name
+from unriddle.games.tables.knowledge import TWINS, TableRules
+from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
+from unriddle.readers.intervals import Cut
+from unriddle.readers.numerals import is_unclear, parse_number
 
 YES_OR_NO = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
 _SHOWN_NAMES = 8
@@ -91,27 +91,35 @@ class TableGame(Game):
         # A question mark is easily left out, and needs quotes in a shell.
         if found := questions.get(fold(text)) or questions.get(f"{fold(text)}?"):
             return found
-        name, _, bound = fold(text).replace("\u2264", "<=").rpartition("<=")
-        number = as_number(bound)
-        for column in self._rules.table.columns if number is not None else ():
-            if column.numbers and fold(column.name) == name.strip() and number in column.numbers[:-1]:
-                return threshold_name(column, column.numbers.index(number))
-        return _find(text, questions, f"a question of {self.spec}")
+        return self._threshold(text) or _find(text, questions, f"a question of {self.spec}")
+
+    def _threshold(self, text: str) -> str | None:
+        if (parts := split_threshold(tidy(text))) is None:
+            return None
+        name, is_above, bound = parts
+        for scale in self._rules.scales.values():
+            if fold(scale.column.name) == fold(name) and (number := scale.bound(bound)) is not None:
+                return scale.threshold_name(Cut(number, is_above))
+        return None
 
     def parse_reply(self, text: str) -> str:
+        """Where a measurement is one question, a key may have any range as a reply."""
+        if fold(text) not in self._spellings["reply"]:
+            for at in self._rules.paid_once:
+                with suppress(InputError):
+                    self._rules.scales[at].reading(tidy(text))
+                    return tidy(text)
         return _find_reply(text, self._spellings["reply"], f"a reply of {self.spec}")
 
     def parse_reply_to(self, guess: str, text: str) -> str:
-        """A number also answers a threshold. For a whole numeric column it becomes the value with the same replies."""
+        """The reply to a measurement is any reading. A reading also answers a threshold."""
         question = self._rules.question(guess)
-        column, replies = self._rules.table.columns[question.column], _by_fold(question.replies)
-        if column.numbers and fold(text) not in replies and (number := as_number(text)) is not None:
-            value = min(bisect.bisect_left(column.numbers, number), len(column.numbers) - 1)
-            if guess in self._rules.measurements and number != column.numbers[value]:
-                note = "No row has %s=%s. Every threshold reads it as %s, so that value is taken."
-                logging.getLogger("unriddle").warning(note, guess, tidy(text), column.values[value])
-            return next(reply for reply, values in question.replies.items() if values >> value & 1)
-        return _find_reply(text, replies, f"a reply to {guess!r}")
+        if scale := self._rules.scales.get(question.column):
+            if question.cut is None:
+                return scale.spelled(tidy(text))
+            if scale.parse(tidy(text)):
+                return scale.side_of(question.cut, tidy(text))
+        return _find_reply(text, _by_fold(question.replies), f"a reply to {guess!r}")
 
     def replies_to(self, guess: str) -> Sequence[str]:
         return tuple(self._rules.question(guess).replies)
@@ -156,11 +164,9 @@ def _distinct(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(secrets)
 
 
-def as_number(text: str) -> Fraction | None:
-    """A comma before three digits may group thousands, so it is no decimal sign."""
-    text = tidy(text).replace("\u2212", "-")
-    is_number = re.fullmatch(r"[-+]?(?:\d{1,40}|\d{0,40}(?:\.\d{1,40}|,(?!\d{3}$)\d{1,40}))", text, re.ASCII)
-    return Fraction(text.replace(",", ".")) if is_number else None
+def _number(text: str) -> object:
+    """Equal for two spellings of one number. None for other text, and for 1,200, whose comma may group thousands."""
+    return None if "," in text and is_unclear(text) else parse_number(text, ".")
 
 
 def _by_fold(names: Iterable[str]) -> dict[str, str]:
@@ -172,8 +178,8 @@ def _find_reply(text: str, spellings: Mapping[str, str], what: str) -> str:
     if found := spellings.get(key) or spellings.get(YES_OR_NO.get(key, key)):
         return found
     alike = []
-    if (number := as_number(key)) is not None:
-        alike = [reply for reply in spellings.values() if as_number(reply) == number]
+    if (number := _number(key)) is not None:
+        alike = [reply for reply in spellings.values() if _number(reply) == number]
     if not alike and (spellings.keys() <= {"0", "1"} or spellings.keys() <= {"no", "yes"}):
         truths = YES_OR_NO | {"1": "yes", "0": "no"}
         alike = [reply for known, reply in spellings.items() if truths[known] == truths.get(key)]

@@ -1,12 +1,14 @@
 """The rules of any table: its questions, what is known after some replies, and when play ends."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
 from unriddle.games.arrays import History
-from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
+from unriddle.games.tables.model import Table
+from unriddle.readers.intervals import Cut, Interval
 
 TWINS = "rows that no question tells apart"
 CANNOT_TELL = "?"
@@ -18,10 +20,8 @@ class Question:
     replies: Mapping[str, int]
     """From a reply to the column's values that give it, as a bit set."""
     cost: Fraction
-
-
-def threshold_name(column: Column, value: int) -> str:
-    return f"{column.name} <= {column.values[value]}"
+    cut: Cut | None = None
+    """Of a threshold. If it lies inside a band, that band gives both replies."""
 
 
 def join_answer(names: Iterable[str]) -> str:
@@ -44,27 +44,54 @@ class TableRules:
         """The game's guesses, in its order."""
         questions = {}
         for at, column in enumerate(self.table.columns):
-            if column.numbers is None:
+            if column.bands is None or at in self.paid_once:
                 questions[column.name] = self._whole(at)
                 continue
-            for value in range(len(column.values) - 1):
-                below, every = (2 << value) - 1, (1 << len(column.values)) - 1
-                questions[threshold_name(column, value)] = Question(
-                    at, {"yes": below, "no": every ^ below}, column.cost
-                )
+            scale = self.scales[at]
+            for place in range(len(column.bands) - 1):
+                cut = scale.between(place, place + 1)
+                questions[scale.threshold_name(cut)] = self._threshold(at, cut)
         return questions
 
     @cached_property
+    def scales(self) -> Mapping[int, Scale]:
+        """Of each column that is a measurement."""
+        return {at: Scale(column) for at, column in enumerate(self.table.columns) if column.bands}
+
+    @cached_property
+    def paid_once(self) -> frozenset[int]:
+        """The measurements that are one question, whose reply is the reading. The others are asked by thresholds."""
+        columns = self.table.columns
+        return frozenset(at for at in self.scales if self.table.has_costs and not columns[at].pays_each_threshold)
+
+    @cached_property
     def measurements(self) -> Mapping[str, Question]:
-        """The numeric columns. A history may give the number, which answers all thresholds. A strategy may not."""
-        return {column.name: self._whole(at) for at, column in enumerate(self.table.columns) if column.numbers}
+        """A history may give the reading of any of them. A strategy asks for it only where it is paid once."""
+        return {scale.column.name: self._whole(at) for at, scale in self.scales.items()}
+
+    def _threshold(self, at: int, cut: Cut) -> Question:
+        scale = self.scales[at]
+        return Question(at, {reply: scale.meeting(side) for reply, side in sides(cut).items()}, scale.column.cost, cut)
 
     def _whole(self, at: int) -> Question:
         column = self.table.columns[at]
         return Question(at, {reply: 1 << value for value, reply in enumerate(column.values)}, column.cost)
 
     def question(self, name: str) -> Question:
-        return self.questions.get(name) or self.measurements[name]
+        """Any number makes a threshold, so `questions` does not list them all."""
+        if found := self.questions.get(name) or self.measurements.get(name):
+            return found
+        if (parts := split_threshold(name)) is None:
+            raise KeyError(name)
+        column, is_above, bound = parts
+        at = self.measurements[column].column
+        return self._threshold(at, Cut(self.scales[at].reading(bound).start.number, is_above))
+
+    def paid(self, history: History) -> Fraction:
+        """The cost of all its questions."""
+        asked = [self.question(question) for question, _ in history]
+        once = {question.column: question.cost for question in asked if question.column in self.paid_once}
+        return sum((question.cost for question in asked if question.column not in once), Fraction(sum(once.values())))
 
     def cannot_tell(self, question: str, reply: str) -> bool:
         """False where the table itself has that sign as a reply."""
@@ -81,7 +108,7 @@ class TableRules:
         names, columns = self.table.names, self.table.columns
         if self.table.has_costs:
             return "costs"
-        if self.measurements:
+        if self.scales:
             return "thresholds"
         if any(len(cell) > 1 for column in columns for cell in column.allowed):
             return "cells that allow several replies"
@@ -144,6 +171,8 @@ class Knowledge:
     """[column]: the values that fit, as a bit set."""
     spent: frozenset[int] = frozenset()
     """The columns about which the player could not tell."""
+    readings: Mapping[int, Interval] = field(default_factory=dict)
+    """For each measurement that was asked about: where its reading lies."""
 
     @cached_property
     def weight(self) -> Fraction:
@@ -169,24 +198,71 @@ class Knowledge:
             chances[self.rules.table.names[row]] += share / (self.weight or 1)
         return dict(sorted(chances.items(), key=lambda item: -item[1]))
 
-    def split(self, question: str) -> dict[str, "Knowledge"]:
-        """After each reply that could come. A row that allows several is in each of their cells."""
-        cells = {reply: self.after(question, reply) for reply in self.rules.question(question).replies}
+    def price(self, question: str) -> Fraction:
+        """What it costs from here."""
+        asked = self.rules.question(question)
+        return Fraction(0) if asked.column in self.rules.paid_once and asked.column in self.readings else asked.cost
+
+    def live(self, at: int) -> int:
+        """The values of a column that some row still allows, as a bit set."""
+        allowed, values = self.rules.allowed[at], 0
+        for row in self.shares:
+            values |= allowed[row]
+        return values & self.values[at]
+
+    def split(self, question: str, branches: Iterable[str] = ()) -> dict[str, "Knowledge"]:
+        """After each reply that could come. A row that allows several is in each of their cells.
+
+        `branches` are the replies of a step in a key. For a measurement they are ranges, which stand for their bands.
+        """
+        asked, cells = self.rules.question(question), {}
+        left = self.live(asked.column)
+        if question in self.rules.measurements:
+            scale = self.rules.scales[asked.column]
+            for reading, reply in sorted((scale.reading(reply), reply) for reply in branches):
+                cells[reply] = self._within(asked.column, reading)
+                left &= ~scale.meeting(reading)
+        cells |= {reply: self.after(question, reply) for reply, values in asked.replies.items() if values & left}
         return {reply: cell for reply, cell in cells.items() if cell.shares}
 
-    def after(self, question: str, reply: str) -> "Knowledge":
-        """It has no rows if none fits."""
+    def objection(self, question: str, branches: Iterable[str] = ()) -> str | None:
+        """Why a step of a key cannot part a measurement so, if it cannot."""
         asked = self.rules.question(question)
-        at, allowed = asked.column, self.rules.allowed[asked.column]
+        if (scale := self.rules.scales.get(asked.column)) is None:
+            return None
+        ranges = sides(asked.cut).values() if asked.cut else map(scale.reading, branches)
+        return scale.objection([*ranges], self.live(asked.column))
+
+    def after(self, question: str, reply: str) -> "Knowledge":
+        """It has no rows if none fits. A reading that meets no band goes to the nearest that a row still allows."""
+        asked = self.rules.question(question)
+        at = asked.column
         if self.rules.cannot_tell(question, reply):
             return replace(self, spent=self.spent | {at})
+        if (scale := self.rules.scales.get(at)) is None:
+            return self._keeping(at, asked.replies[reply])
+        if asked.cut:
+            return self._within(at, sides(asked.cut)[reply])
+        reading = common(scale.reading(reply), self.readings.get(at, EVERY_READING))
+        if reading and not scale.meeting(reading):
+            reading = scale.reaching(reading, self.live(at))
+        return self._within(at, reading) if reading else self._keeping(at, 0)
+
+    def _within(self, at: int, reading: Interval) -> "Knowledge":
+        if (narrowed := common(reading, self.readings.get(at, EVERY_READING))) is None:
+            return self._keeping(at, 0)
+        kept = self._keeping(at, self.rules.scales[at].meeting(narrowed))
+        return replace(kept, readings={**self.readings, at: narrowed})
+
+    def _keeping(self, at: int, values: int) -> "Knowledge":
+        allowed = self.rules.allowed[at]
         before = self.values[at]
-        now, shares = before & asked.replies[reply], {}
+        now, shares = before & values, {}
         for row, share in self.shares.items():
             if kept := (allowed[row] & now).bit_count():
                 had = (allowed[row] & before).bit_count()
                 shares[row] = share if kept == had else share * kept / had
-        return Knowledge(self.rules, shares, (*self.values[:at], now, *self.values[at + 1 :]), self.spent)
+        return replace(self, shares=shares, values=(*self.values[:at], now, *self.values[at + 1 :]))
 
     @cached_property
     def is_settled(self) -> bool:

@@ -24,10 +24,6 @@ class Column:
     pays_each_threshold: bool = False
     """True only in tables that were stored as version 2. Otherwise a measurement with a cost is paid once."""
 
-    @property
-    def numbers(self) -> tuple[Fraction, ...] | None:
-        return None if self.bands is None else tuple(Fraction(band.end.number) for band in self.bands)
-
 
 @dataclass(frozen=True)
 class Table:

@@ -281,7 +281,7 @@ def _reading(layout: Layout, names: Sequence[str], columns: Mapping[int, Column]
 
 def _described(column: Column) -> str:
     values = column.values
-    if column.numbers:
+    if column.bands:
         text = f"has numbers from {values[0]} to {values[-1]}, and is asked by thresholds."
     else:
         more = f" and {len(values) - _SHOWN_REPLIES} more" if len(values) > _SHOWN_REPLIES else ""

@@ -69,7 +69,7 @@ class State:
         found: list[Question] = []
         for at, column in enumerate(self.table.columns):
             if at not in self.spent and len(values := self.values(at)) > 1:
-                found += [Question(at)] if column.numbers is None else [Question(at, value) for value in values[:-1]]
+                found += [Question(at)] if column.bands is None else [Question(at, value) for value in values[:-1]]
         return found
 
     def chance(self, row: int) -> Fraction:

@@ -93,7 +93,7 @@ class Workspace:
         costs, priors = [scale.costs[at] for at in scale.columns], [scale.row_weight(root, row) for row in order]
         most_values = max((len(column.values) for column in columns), default=1)
         dearest = 1 + sum(
-            cost * (1 if column.numbers is None else len(column.values))
+            cost * (1 if column.bands is None else len(column.values))
             for cost, column in zip(costs, columns, strict=True)
         )
         room = _LARGEST // (PARTS * (dearest + len(order)))
@@ -111,7 +111,7 @@ class Workspace:
             infinite=dearest * (sum(priors) + 1),
             cache_mask=buckets - 1,
             costs=given(costs),
-            is_numeric=given([int(column.numbers is not None) for column in columns]),
+            is_numeric=given([int(column.bands is not None) for column in columns]),
             names=given(names),
             priors=given(priors),
             cells=given([0, *accumulate(map(len, cells))]),

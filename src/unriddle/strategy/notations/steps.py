@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from unriddle import limits
@@ -100,7 +100,7 @@ class _Builder:
         position = id(node), tuple(known.shares), known.values
         if position not in self._visited:
             guess, targets = self._game.parse_guess(node.guess), {}
-            for reply, cell in known.split(guess).items():
+            for reply, cell in known.split(guess, node.next).items():
                 if reply in node.next:
                     targets[reply] = yield self.with_notes(node.next[reply], cell)
             self._visited[position] = self._step(guess, targets)
@@ -149,13 +149,19 @@ class _Builder:
         identity = guess, win, frozenset(targets.items())
         if identity not in self._steps:
             leads: dict[Step | Ending, list[str]] = {}
-            for reply in sorted(targets, key=_natural):
+            for reply in self._in_order(guess, targets):
                 leads.setdefault(targets[reply], []).append(reply)
             self._branches += len(leads)
             if self._branches > self._most:
                 raise too_large(self._most)
             self._steps[identity] = Step(guess, leads, win)
         return self._steps[identity]
+
+    def _in_order(self, guess: str, replies: Iterable[str]) -> list[str]:
+        """The ranges of a measurement rise."""
+        if (rules := self._game.table_rules) and (question := rules.measurements.get(guess)):
+            return sorted(replies, key=rules.scales[question.column].reading)
+        return sorted(replies, key=_natural)
 
 
 def _natural(text: str) -> tuple[list[str | float], str]:

@@ -93,7 +93,7 @@ class Wording:
         rules = self.game.table_rules
         if rules is None or not rules.table.has_costs:
             return ""
-        return f"cost {float(rules.questions[step.guess].cost):.12g}"
+        return f"cost {float(rules.question(step.guess).cost):.12g}"
 
     def code_pieces(self, text: str) -> list[Piece]:
         """A guess or an answer. Empty unless it is one code of the game."""

@@ -44,11 +44,17 @@ def effort(game: Game, tree: Node | Leaf, start: Knowledge, history: History) ->
             guess = node.guess if node.guess in known.rules.questions else game.parse_guess(node.guess)
         except InputError as error:
             raise failure(secret, moves, f"its guess is illegal. {error}") from None
-        question = known.rules.questions[guess]
-        if question.column in known.spent:
+        if known.rules.question(guess).column in known.spent:
             raise failure(secret, moves, f"it asks {guess!r}, which the player cannot tell.")
-        for reply, cell in reversed(known.split(guess).items()):
-            pending.append((node.next.get(reply), cell, (*moves, (guess, reply)), cost + question.cost))
+        try:
+            objection = known.objection(guess, node.next)
+        except InputError as error:
+            objection = error.cause.rstrip(".")
+        if objection:
+            raise failure(secret, moves, f"it asks {guess!r}, but {objection}.")
+        price = known.price(guess)
+        for reply, cell in reversed(known.split(guess, node.next).items()):
+            pending.append((node.next.get(reply), cell, (*moves, (guess, reply)), cost + price))
     return Effort(total, paid / start.weight, worst_cost, [*most.values()])
 
 
