@@ -139,14 +139,17 @@ def check_writable(path: FilePath) -> None:
                 draft.touch()
 
 
-def write_text(path: FilePath, text: str) -> None:
-    with writing(path) as file:
+def write_text(path: FilePath, text: str, is_private: bool = False) -> None:
+    with writing(path, is_private) as file:
         file.write(text.encode(errors="backslashreplace"))  # a file's name may be no valid Unicode
 
 
 @contextmanager
-def writing(path: FilePath) -> Iterator[BinaryIO]:
-    """A file to write, such that `path` holds either its old content or all of the new."""
+def writing(path: FilePath, is_private: bool = False) -> Iterator[BinaryIO]:
+    """A file to write, such that `path` holds either its old content or all of the new.
+
+    A private file is the owner's alone. Any other has the permissions of the file that it replaces.
+    """
     with _explained("write", path):
         target = _replaceable(path)
         if target is None:
@@ -154,11 +157,13 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
                 yield file
             return
         with _draft(target) as draft:
-            with draft.open("xb") as file:
+            # The draft is never open to more people than the finished file.
+            mode = 0o600 if is_private or target.exists() else 0o666
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
+            if target.exists() and not is_private:
                 shutil.copymode(target, draft)
             draft.replace(target)
 
@@ -192,6 +197,28 @@ def cache_folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("UNRIDDLE_CACHE") or platformdirs.user_cache_dir("unriddle"))
+
+
+def make_cache_folder() -> None:
+    """A folder that the user chose may hold other things, so one that exists keeps its permissions."""
+    folder = cache_folder()
+    if not (os.environ.get("UNRIDDLE_CACHE") and folder.exists()):
+        make_private(folder)
+
+
+def make_private(folder: Path) -> None:
+    """Make a folder that only its owner can enter. One that is open to others is closed, with all that it holds."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        for path in (folder.resolve(), *folder.rglob("*")):
+            close_to_others(path)
+
+
+def close_to_others(path: Path) -> None:
+    """It does nothing to a link, to another user's file, or on a file system without permissions."""
+    with suppress(OSError):
+        if not path.is_symlink() and (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
 
 
 def _replaceable(path: FilePath) -> Path | None:

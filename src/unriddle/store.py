@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from unriddle.files import cache_folder
+from unriddle.files import cache_folder, close_to_others, make_cache_folder
 
 _VERSION = 2
 """Part of the file's name. Raise it when an entry's meaning changes, or a fault in the search is corrected."""
@@ -62,7 +62,11 @@ def _path() -> Path:
 def _execute(statement: str, *values: object) -> list[Any]:
     path = _path()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_cache_folder()
+        if path.exists():
+            close_to_others(path)
+        else:
+            path.touch(mode=0o600)  # SQLite gives its journal the same permissions
         with closing(sqlite3.connect(path, timeout=2, isolation_level=None)) as connection:
             connection.execute("PRAGMA synchronous = OFF")  # a crash of the machine may damage it, which is handled
             connection.execute("CREATE TABLE IF NOT EXISTS positions (key TEXT PRIMARY KEY, entry TEXT, digest TEXT)")

@@ -8,13 +8,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeAlias
 
 import platformdirs
 
+from unriddle import files
 from unriddle.bench.worker import WARM_UP
 from unriddle.errors import UnriddleError
 
@@ -73,6 +74,8 @@ def measure_baseline(script: Path, game: str) -> Measurement:
     """The script prints a game, its total and CPU seconds. Its folder may be read-only, so it caches elsewhere."""
     _log.info("Measuring %s with the baseline", game)
     cache = platformdirs.user_cache_path("unriddle") / "baseline"
+    with suppress(OSError):
+        files.make_private(cache.parent)
     environment = {"NUMBA_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(script.parent)}
     run_python([str(script), WARM_UP], environment)
     [(output, peak)] = run_python([str(script), game], environment)

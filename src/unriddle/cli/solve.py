@@ -1,8 +1,6 @@
 """The command `solve`."""
 
 import itertools
-import logging
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +11,7 @@ from unriddle.cli import options, plots
 from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import amount, message, print_facts, print_histogram, print_json, score_facts, wins_line
 from unriddle.cli.progress import show_progress
-from unriddle.files import is_same_file, write_text
+from unriddle.files import is_same_file
 from unriddle.json_output import solution_fields
 
 
@@ -58,9 +56,12 @@ def solve(
       unriddle solve mastermind --max-guesses 5 -o best.json
       unriddle solve mastermind:5x8 --method entropy --plot guesses.svg
     """
+    from unriddle.cli import data_folder
+    from unriddle.search.solve import game_to_solve
     from unriddle.strategy.storage import check_output
 
-    loaded = unriddle.load_game(game)
+    data_folder.tighten()
+    loaded = game_to_solve(game, checkpoint)
     check_output(output, to, loaded, goal or loaded.goal)
     plots.check_plot(plot, loaded, output)
     means: dict[str, Any] = {"heuristic": heuristic, "branching": branching, "depth": depth, "time_limit": time_limit}
@@ -90,6 +91,7 @@ def solve(
         failures.append(error)
     finish_undisturbed()
     path = _save(solution.strategy, output, to, failures)
+    path = path or data_folder.keep(solution, {"method": method, **rules, **means})
     if plot is not None:
         try:
             plots.plot_score(plot, solution.game, solution.score)
@@ -121,35 +123,14 @@ def _check_distinct(output: str | None, certificate: str | None, plot: str | Non
 def _save(
     strategy: "unriddle.Strategy", output: str | None, to: str | None, failures: list[BaseException]
 ) -> str | None:
-    """Where the strategy went. The output's folder may have gone during a long search, so there is a second place."""
+    """`output`, if the strategy went there. Its folder may have gone during a long search."""
     if output is not None:
         try:
             unriddle.save_strategy(strategy, output, to)
             return output
         except unriddle.InputError as error:
             failures.append(error)
-    return _keep(strategy)
-
-
-def _keep(strategy: "unriddle.Strategy") -> str | None:
-    """Save in the data folder, named by content: a repeated run adds nothing, and other options overwrite nothing."""
-    import hashlib
-
-    import platformdirs
-
-    from unriddle.strategy.notations.json_format import dumps
-
-    text = dumps(strategy)
-    name = re.sub(r"\W+", "-", strategy.game.spec, flags=re.ASCII)[:80].strip("-")
-    folder = platformdirs.user_data_path("unriddle") / "strategies"
-    path = folder / f"{name}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.json"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        write_text(path, text)
-    except (OSError, unriddle.InputError) as error:
-        logging.getLogger("unriddle").warning("The strategy was not saved (%s). Choose a place with -o FILE.", error)
-        return None
-    return str(path)
+    return None
 
 
 def _facts(solution: "unriddle.Solution") -> dict[str, object]:

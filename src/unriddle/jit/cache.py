@@ -110,7 +110,7 @@ def _read(name: str) -> bytes | None:
 def _write(folder: Path | None, name: str, code: bytes) -> None:
     with suppress(InputError):
         if folder:
-            with files.writing(folder / name) as file:
+            with files.writing(folder / name, is_private=not _is_moved()) as file:
                 file.write(zlib.compress(code, 1))
             for pattern in "*.kernel", "*.kernel.lock", ".unriddle-*.tmp", "[0-9a-f]" * 16:  # last: an older layout
                 evict(folder, pattern)
@@ -135,6 +135,9 @@ def _take_turn(lock: Path, stack: ExitStack, pulse: Callable[[], None]) -> None:
 def _folders() -> Iterator[Path]:
     """The user's cache; where that cannot be written, also a temporary folder that only this user can write."""
     usual = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("unriddle"), "kernels")
+    if not _is_moved():
+        with suppress(OSError):
+            files.make_private(usual.parent)
     yield usual
     if not _is_writable(usual) and hasattr(os, "getuid"):
         import tempfile
@@ -150,9 +153,17 @@ def _folders() -> Iterator[Path]:
             yield spare
 
 
+def _is_moved() -> bool:
+    """Kernels hold nothing of the user's, and a folder that was chosen for them may serve several users."""
+    return bool(os.environ.get("NUMBA_CACHE_DIR"))
+
+
 def _is_writable(folder: Path) -> bool:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        if _is_moved():
+            folder.mkdir(parents=True, exist_ok=True)
+        else:
+            files.make_private(folder)
     except OSError:
         return False
     return os.access(folder, os.W_OK | os.X_OK)

@@ -17,6 +17,7 @@ from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.lies import without_lies
 from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
+from unriddle.games.tables.stored import plays_alike
 from unriddle.games.weights import Weights
 from unriddle.positions.evaluation import Cache
 from unriddle.positions.kinds import locate, start
@@ -62,9 +63,9 @@ def draw_hard_secret(
         weights = hardest_weights(game, goal, consistent, cache, threads, memory)
     else:
         found = source if isinstance(source, Equilibrium) else read_equilibrium(str(source), read_text(source))
-        if found.game != game and (
-            game.provenance.contents is None or found.game.provenance.contents != game.provenance.contents
-        ):
+        contents = game.provenance.contents
+        has_same_contents = contents is not None and found.game.provenance.contents == contents
+        if not (found.game == game or has_same_contents or plays_alike(found.game, game)):
             changed = " as it was then" if found.game.spec == game.spec else ""
             raise InputError(f"That equilibrium is for {found.game.spec}{changed}, not for this {game.spec}.")
         weights = secret_weights(found)

@@ -10,6 +10,7 @@ from unriddle.errors import InputError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, generates, require_plain, rich_table
 from unriddle.games.listing import list_in_time
+from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
 from unriddle.search.anytime.search import AnytimeSearch
@@ -67,7 +68,7 @@ def solve(
     or the time limit is too short for any.
     """
     resources = Resources(threads, memory, time_limit, progress, checkpoint, cluster)
-    rules = Rules.of(game, goal, consistent, weights)
+    rules = Rules.of(game_to_solve(game, checkpoint), goal, consistent, weights)
     options = Options(
         objective_within(rules.game, objective, within),
         method,
@@ -79,6 +80,14 @@ def solve(
         without=without,
     )
     return search_game(rules, options, resources).solve_or_salvage()
+
+
+def game_to_solve(game: str | Game, checkpoint: FilePath | None) -> Game:
+    if checkpoint is None:
+        return load_game(game)
+    from unriddle.search.anytime.checkpoint import game_to_resume
+
+    return game_to_resume(game, checkpoint)
 
 
 def search_game(rules: Rules, options: Options, resources: Resources) -> Search:

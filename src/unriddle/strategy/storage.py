@@ -4,11 +4,14 @@ import hashlib
 import json
 import logging
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from unriddle.errors import InputError, Option, Remedy
 from unriddle.files import FilePath, check_writable, read_text, write_text
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
+from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
 from unriddle.games.words.spec import unscreened
 from unriddle.strategy.notations.infer_game import evident_game
 from unriddle.strategy.notations.json_format import refuse_mixture
@@ -33,23 +36,16 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
         raise InputError(f"{path} is empty.")
     game, goal = None if game is None else load_game(game), None if goal is None else as_goal(goal)
     is_given = game is not None
-    for setting in sorted(_SETTING.finditer(text, 0, source.at), key=lambda setting: setting[1].lower() != "game"):
+    settings = sorted(_SETTING.finditer(text, 0, source.at), key=lambda setting: setting[1].lower() != "game")
+    digests = [setting[2].lower() for setting in settings if setting[1].lower() == "digest"]
+    for setting in settings:
         try:
             if setting[1].lower() == "game":
-                game = game or load_game(setting[2])
+                game = game or (load_by_digest(setting[2], _fits(digests[0]))[0] if digests else load_game(setting[2]))
             elif setting[1].lower() == "goal":
                 goal = goal or as_goal(setting[2].lower())
-            elif game and _digest(game) != setting[2].lower():
-                former = None if is_given else unscreened(game)
-                if former and _digest(former) == setting[2].lower():
-                    game = former
-                    continue
-                change = f"The files of {game.spec} differ from those that the strategy was made for."
-                if not is_given:
-                    raise InputError(
-                        change, remedy=Remedy("To use them as they are now, name the game with {}.", "game")
-                    )
-                source.notes.append((setting.start(2), change))
+            elif game and _digest(game.provenance.contents) != setting[2].lower():
+                game = _despite_digest(game, is_given, setting, source)
         except InputError as error:
             raise source.blame(setting.start(2), error) from None
     strategy = _read(source, game, goal)
@@ -58,6 +54,28 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
     if len(source.notes) > _SHOWN_NOTES:
         _log.warning("%s: and %d more such places.", path, len(source.notes) - _SHOWN_NOTES)
     return strategy
+
+
+def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: Source) -> Game:
+    """The game to use where the digest in the file is not that of `game`. It may come from an earlier release."""
+    fits = _fits(setting[2].lower())
+    if not is_given and (former := unscreened(game)) and fits(former, former.provenance.contents):
+        return former
+    earlier = earlier_reading(game.spec, fits)
+    if earlier and plays_alike(earlier, game):
+        return game
+    if earlier:
+        change = f"The strategy was made for the way in which an earlier release read {game.spec}."
+    else:
+        change = f"The files of {game.spec} differ from those that the strategy was made for."
+    if not is_given:
+        raise InputError(change, remedy=Remedy("To use them as they are now, name the game with {}.", "game"))
+    source.notes.append((setting.start(2), change))
+    return game
+
+
+def _fits(digest: str) -> Fits:
+    return lambda game, contents: _digest(contents) == digest
 
 
 def _read(source: Source, game: Game | None, goal: Goal | None) -> Strategy:
@@ -122,15 +140,15 @@ def _heading(strategy: Strategy, notation: Notation, text: str) -> str:
     game = strategy.game
     is_evident = evident_game(notation.read(Source("", text), game)) == game.spec
     heading = "" if is_evident else f"# game: {game.spec}\n"
-    if digest := _digest(game):
+    if digest := _digest(game.provenance.contents):
         heading += f"# digest: {digest}\n"
     if strategy.goal != game.goal:
         heading += f"# goal: {strategy.goal}\n"
     return heading
 
 
-def _digest(game: Game) -> str | None:
+def _digest(contents: Mapping[str, Any] | None) -> str | None:
     """A digest of what the game read from files. Saving those in another encoding does not change it."""
-    if game.provenance.contents is None:
+    if contents is None:
         return None
-    return hashlib.sha256(json.dumps(game.provenance.contents, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,13 +1,19 @@
 """Table games from what was stored: the contents of any version, or a digest of them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 from unriddle.errors import InputError
 from unriddle.games.game import Game
-from unriddle.games.tables import released
+from unriddle.games.lies import LyingGame
+from unriddle.games.load import load_game, restore_game
 from unriddle.games.tables.contents import VERSION, table_of
 from unriddle.games.tables.game import table_game
+from unriddle.games.tables.model import Table
+
+Fits: TypeAlias = Callable[[Game, Mapping[str, Any] | None], bool]
+"""Whether a game, stored with these contents, has the digest that is wanted."""
 
 
 def restore(spec: str, contents: Mapping[str, Any]) -> Game:
@@ -15,4 +21,57 @@ def restore(spec: str, contents: Mapping[str, Any]) -> Game:
     version = contents.get("version", 1)
     if type(version) is not int or not 1 <= version <= VERSION:
         raise InputError(f"The stored table has a version other than 1 to {VERSION}. A newer unriddle may read it.")
-    return table_game(spec, table_of(contents) if version == VERSION else released.table_of(spec, contents))
+    if version == VERSION:
+        return table_game(spec, table_of(contents))
+    from unriddle.games.tables.released.meaning import released_table
+
+    return table_game(spec, released_table(spec, contents))
+
+
+def load_by_digest(spec: str, fits: Fits) -> tuple[Game, bool]:
+    """The game of `spec`, and whether it is a table in an earlier reading, because only that fits.
+
+    The file may well be one that is refused today.
+    """
+    try:
+        game = load_game(spec)
+    except InputError:
+        if earlier := earlier_reading(spec, fits):
+            return earlier, True
+        raise
+    if fits(game, game.provenance.contents):
+        return game, False
+    earlier = earlier_reading(spec, fits)
+    return (earlier, True) if earlier and not plays_alike(earlier, game) else (game, False)
+
+
+def earlier_reading(spec: str, fits: Fits) -> Game | None:
+    """The game that version 1 or 2 made of a table's file, if one fits. It may have been stored again since."""
+    from unriddle.games.tables.released.file_rows import rows_of
+
+    try:
+        rows = rows_of(spec)
+    except InputError:
+        return None
+    forms: list[dict[str, Any]] = [{"rows": rows}, {"version": 2, "rows": rows}]
+    for contents in forms:
+        with suppress(InputError):
+            game = restore_game(spec, contents)
+            if fits(game, contents) or fits(game, game.provenance.contents):
+                return game
+    return None
+
+
+def plays_alike(one: Game, other: Game) -> bool:
+    """Whether both are tables with the same rows, questions, replies, costs and weights, in the same order."""
+    rules, other_rules = ((game.truthful if isinstance(game, LyingGame) else game).table_rules for game in (one, other))
+    return rules is not None and other_rules is not None and _play(rules.table) == _play(other_rules.table)
+
+
+def _play(table: Table) -> list[object]:
+    parts: list[object] = [table.names, table.weights]
+    for column in table.columns:
+        replies = {cell: {column.values[place] for place in cell} for cell in set(column.allowed)}
+        parts += column.name, column.cost, column.bands, [replies[cell] for cell in column.allowed]
+        parts.append(column.pays_each_threshold)
+    return parts

@@ -204,9 +204,9 @@ def _claim(head: dict[str, Any]) -> Claim:
         raise InvalidCertificateError("The weights are not a whole number for each secret.")
     if sum(weights or ()) > most or head["first"] not in (None, *game.guesses):
         raise InvalidCertificateError("The weights are too large, or the opening is not a guess.")
-    digest = hashlib.sha256(
-        json.dumps([game.secrets, game.guesses, weights, game.provenance.contents]).encode()
-    ).hexdigest()
+    # A table of an earlier version is restored as one of the present version, but its digest must not change.
+    contents = head["contents"] if game.table_rules and head["contents"] else game.provenance.contents
+    digest = hashlib.sha256(json.dumps([game.secrets, game.guesses, weights, contents]).encode()).hexdigest()
     keys = ("goal", "objective", "max_guesses", "first", "consistent", "value", "worst", "lemmas")
     given = {key: head[key] for key in keys}
     return Claim(game, weights=weights and tuple(weights), digest=digest[:16], source=_source(game, head), **given)

@@ -52,8 +52,9 @@ def system_of(inventory: Inventory, say: Say) -> System:
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         system = generate(inventory, say)
         with suppress(OSError, InputError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with files.writing(path) as file:
+            files.make_cache_folder()
+            files.make_private(path.parent)
+            with files.writing(path, is_private=True) as file:
                 np.savez(file, **system._asdict())
     else:
         for clauses in np.split(system.clauses, system.clause_ends[:-1]):

@@ -16,6 +16,9 @@ import numpy as np
 
 from unriddle import clock, files
 from unriddle.errors import InputError, InvalidStrategyError, NoStrategyError
+from unriddle.games.game import Game
+from unriddle.games.load import load_game
+from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
 from unriddle.search.anytime import snapshots
 from unriddle.search.driver import Result
 from unriddle.search.paths import tree_from_paths
@@ -50,6 +53,30 @@ def keeping(folder: files.FilePath, search: TableSearch) -> Iterator["Checkpoint
             raise
         finally:
             checkpoint.close()
+
+
+def game_to_resume(game: files.FilePath | Game, folder: files.FilePath) -> Game:
+    """A search that an earlier release began on a table goes on with the table as that release read it."""
+    try:
+        with np.load(Path(os.path.expanduser(folder), NAME), allow_pickle=False) as stored:  # noqa: PTH111
+            content = json.loads(stored["head"].tobytes())["search"]["content"]
+    except _DAMAGE:
+        return load_game(game)
+    if isinstance(game, Game):
+        return load_game(game)
+    found, is_earlier = load_by_digest(os.fspath(game), _fits(content))
+    if is_earlier:
+        logging.getLogger("unriddle").warning(
+            "An earlier release began this search, and read %s in another way. The search and its result keep that "
+            "reading. For the present one, use a new checkpoint folder.",
+            found.spec,
+        )
+    return found
+
+
+def _fits(content: object) -> Fits:
+    """Only a table is compared, since listing another game may take long."""
+    return lambda game, contents: game.table_rules is None or _digest([game.secrets, game.guesses, contents]) == content
 
 
 class Checkpoint:
@@ -120,6 +147,12 @@ class Checkpoint:
             "weights": problem.weights and _digest(problem.weights),
         }
 
+    def _is_earlier_content(self, content: object) -> bool:
+        """Whether an earlier release had this digest for the same table."""
+        game = self._search.problem.game
+        earlier = earlier_reading(game.spec, _fits(content))
+        return earlier is not None and plays_alike(earlier, game)
+
     def _load(self) -> None:
         search, remedy = self._search, "Use another folder, or delete this one to start again."
         try:
@@ -128,7 +161,8 @@ class Checkpoint:
             if head["format"] != FORMAT or head["version"] not in (1, VERSION):
                 raise InputError(f"{self._path} is not a checkpoint of version 1 or {VERSION}. {remedy}")
             for key, ours in self._description().items():
-                if (theirs := head["search"][key]) != ours:
+                theirs = head["search"][key]
+                if theirs != ours and not (key == "content" and self._is_earlier_content(theirs)):
                     shown = f"{key} {theirs}, not {ours}" if key not in ("content", "weights") else f"other {key}"
                     raise InputError(f"{self._path.parent} is the checkpoint of a search with {shown}. {remedy}")
             if len(paths):

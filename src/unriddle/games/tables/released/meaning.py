@@ -1,7 +1,4 @@
-"""The reader of stored tables of versions 1 and 2, which hold the rows as they stood in the file.
-
-It is frozen: what those tables mean must never change. So it shares no code with the reader of files, and repeats
-the rules of its time. It refuses only what it cannot make a table of, since each table was accepted when it was stored.
+"""From the rows of version 1 or 2, and the options in the spec, to the table that they meant.
 
 Version 1 has one reply in each cell, the names in the first column, no costs, and weights only under "Weight".
 """
@@ -18,7 +15,7 @@ from typing import Any
 from unriddle import limits
 from unriddle.errors import InputError
 from unriddle.games.spec import Spec
-from unriddle.games.tables import contents as present
+from unriddle.games.tables.contents import contents_of, table_of
 from unriddle.games.tables.model import Column, Table
 from unriddle.readers.intervals import Interval
 
@@ -61,7 +58,7 @@ def parse_spec(spec: str) -> tuple[str, bool, Spec]:
     return found[1], bool(found[2]), Spec.parse(f"tables{found[3] or ''}")
 
 
-def table_of(spec: str, contents: Mapping[str, Any]) -> Table:
+def released_table(spec: str, contents: Mapping[str, Any]) -> Table:
     version, rows = contents.get("version", 1), contents.get("rows")
     if not (isinstance(rows, list) and all(isinstance(row, list) and set(map(type, row)) == {str} for row in rows)):
         raise _damaged('"rows" should be a list of lists of strings')
@@ -72,11 +69,11 @@ def table_of(spec: str, contents: Mapping[str, Any]) -> Table:
     is_literal = version == 1 or options.choice("cells", ("several", "literal")) == "literal"
     table = _table(layout, _Cells(is_literal, is_workbook, _tidy(options.options.get("empty", ""))))
     # The checks of the present version catch what is left, such as a blank name or a control character.
-    return present.table_of(present.contents_of(table))
+    return table_of(contents_of(table))
 
 
 def _table(layout: "_Layout", reader: "_Cells") -> Table:
-    asked = layout.columns("question", "numbers")
+    asked = [at for at in layout.columns("question", "numbers") if layout.headings[at]]
     costs = reader.costs([layout.cost_row[at] for at in asked]) if layout.cost_row else [Fraction(1)] * len(asked)
     columns = tuple(
         replace(column, cost=cost)
@@ -112,12 +109,12 @@ class _Layout:
         self.names_at = self._find_names()
         self.roles[self.names_at] = "names"
         self.cost_row = self._find_costs(grid) if version == 2 else None
-        if self.cost_row:
-            self.rows.remove(self.cost_row)
+        self.rows = [row for row in self.rows if row is not self.cost_row]
         if "weights" not in self._options:
             self._find_weights()
         for at in self._free():
-            self.roles[at] = self._usual_role(at)
+            is_notes = _NOTES_HEADING.fullmatch(_fold(self.headings[at]))
+            self.roles[at] = "notes" if is_notes and self._options.get("notes", "").lower() != "no" else "question"
 
     def cells(self, at: int) -> list[str]:
         return [row[at] for row in self.rows]
@@ -185,6 +182,13 @@ class _Layout:
             found += [row for at, row in enumerate(grid) if at and any(row) and str(at + self.has_header) == wanted]
         return found[0] if found else None
 
+    def _is_whole(self, at: int) -> bool:
+        """Version 1 took only whole weights. Beside a column Weight, a column Weights could be a question."""
+        try:
+            return all(amount.denominator == 1 for amount in _Cells(True, False, "").amounts(self.cells(at)))
+        except InputError:
+            return False
+
     def _find_weights(self) -> None:
         found = {
             _fold(self.headings[at]): at
@@ -192,14 +196,9 @@ class _Layout:
             if _WEIGHT_HEADING.fullmatch(_fold(self.headings[at])) and re.search(r"\d", "".join(self.cells(at)))
         }
         for heading in ("weight", "weights", *(found if self._version == 2 else ())):
-            if heading in found:
+            if heading in found and (self._version == 2 or self._is_whole(found[heading])):
                 self.roles[found[heading]] = "weights"
                 return
-
-    def _usual_role(self, at: int) -> str:
-        if _NOTES_HEADING.fullmatch(_fold(self.headings[at])) and self._options.get("notes", "").lower() != "no":
-            return "notes"
-        return "question" if self.headings[at] else "ignore"
 
 
 class _Cells:
