@@ -1,6 +1,7 @@
 """Measurements in play: readings, thresholds, and keys that pay for a reading once."""
 
 import functools
+import io
 import itertools
 import random
 from dataclasses import replace
@@ -10,6 +11,7 @@ from fractions import Fraction
 import pytest
 
 import unriddle
+from unriddle.cli import main
 from unriddle.errors import ContradictionError, InputError, InvalidStrategyError, NoStrategyError
 from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
@@ -169,6 +171,46 @@ def test_stored_thresholds_are_each_paid():
     assert game.parse_guess("volts<=2.5") == "Volts <= 2,50"
     assert unriddle.solve(game).cost == 20
     assert unriddle.solve(game_of("abcd", volts, has_costs=True)).cost == 10
+
+
+@pytest.mark.parametrize("has_costs", [False, True])
+def test_a_single_band_tells_nothing(has_costs):
+    game = game_of("ab", measurement("X", ["1-3", "1-3"]), has_costs=has_costs)
+    assert unriddle.solve(game).strategy.tree == Leaf("a or b")
+    assert unriddle.advise(game, ["X=7"]).answer == "a or b"
+    assert unriddle.info(game).lower_bound == 0
+
+
+def test_a_key_with_ranges_is_saved_and_printed_in_rising_order(tmp_path):
+    key = unriddle.solve(birds(has_costs=True)).strategy
+    unriddle.save_strategy(key, tmp_path / "key.json")
+    assert unriddle.load_strategy(tmp_path / "key.json") == key
+    for name in "key.md", "key.dot", "key.html", "key.svg":
+        unriddle.save_strategy(unriddle.load_strategy(tmp_path / "key.json"), tmp_path / name)
+        text = (tmp_path / name).read_text(encoding="utf-8")
+        assert text.index("under 12 cm") < text.index("over 12 to 17 cm") < text.index("over 35 cm")
+
+
+@pytest.fixture
+def play(monkeypatch, capsys):
+    def play(game, first, typed):
+        monkeypatch.setattr("unriddle.load_game", lambda spec: game)
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*typed, "yes"])))
+        assert main(["play", "made.csv", "--as", "maker", "--first", first]) == 0
+        return capsys.readouterr().out
+
+    return play
+
+
+def test_a_session_takes_the_reading_at_a_threshold(play):
+    out = play(birds(), "Length <= 17", ["14.1", "undo", "210 mm"])
+    assert "Length  14.1" in out and out.count("Question 1: Length <= 17 cm") == 2
+    assert "Found in 1 question. The answer is thrush." in out
+
+
+def test_a_session_pays_for_a_reading_once(play):
+    out = play(birds(has_costs=True), "Length", ["13-21", "20"])
+    assert "Length  (cost 0)" in out and "at a cost of 10. The answer is thrush." in out
 
 
 # The twin knows no bands. Its readings are numbers: the whole ones, and those halfway between.

@@ -19,7 +19,7 @@ from unriddle.web.task import Task, option_in_words
 _LISTED_QUESTIONS = 500
 _CHECKING_SECONDS = 3.0
 _EDITED = "my.game"
-_ABSENT = "symbols length separator repeats rule colours replies questions experiments alphabet"
+_ABSENT = "symbols length separator repeats rule colours replies questions measurements experiments alphabet"
 
 
 def describe(game: Game) -> Fields:
@@ -82,6 +82,9 @@ def _questions(game: Game) -> Fields:
         return fields | {"replies": game.replies_to("")}
     if game.guess_count <= _LISTED_QUESTIONS:
         fields["questions"] = [{"name": guess, "replies": game.replies_to(guess)} for guess in game.guesses]
+    if rules := game.table_rules:
+        columns = [scale.column for scale in rules.scales.values()]
+        fields["measurements"] = [{"name": column.name, "unit": column.unit} for column in columns]
     if reasoner := game.sat_reasoner:
         fields["alphabet"] = reasoner.description.alphabet
         fields["experiments"] = [

@@ -4,7 +4,7 @@ import hashlib
 import re
 import tempfile
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,11 +48,11 @@ def tree(task: Task) -> Fields:
             rows.append((parent, reply, None, node.answer, left.count, depth))
             continue
         guess = game.parse_guess(node.guess)
-        cells = dict(left.split(guess))
+        cells = _cells(left, guess, node)
         won = next((cells.pop(name) for name in [*cells] if game.is_win(name)), None)
         truncated = truncated or len(rows) + len(pending) + len(cells) >= most
         if not truncated:
-            pending.extend((node.next[name], cells[name], len(rows), name, depth + 1) for name in sorted(cells))
+            pending.extend((node.next[name], cells[name], len(rows), name, depth + 1) for name in cells)
         rows.append((parent, reply, guess, won and next(won.names()), left.count, depth))
     return {
         "game": game.spec,
@@ -65,6 +65,13 @@ def tree(task: Task) -> Fields:
         **_digests(game, task),
         "nodes": dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)),
     }
+
+
+def _cells(here: Position, guess: str, node: Node) -> dict[str, Position]:
+    """In the order in which they are drawn. The replies to a measurement are the key's own ranges."""
+    if (known := here.knowledge) and guess in known.rules.measurements:
+        return {reply: here.after([(guess, reply)]) for reply in known.split(guess, node.next)}
+    return dict(sorted(here.split(guess).items()))
 
 
 def _digests(game: Game, task: Task) -> Fields:
@@ -89,17 +96,18 @@ def follow(task: Task) -> Fields:
     node: Node | Leaf | None = strategy.tree
     while isinstance(node, Node):
         guess = game.parse_guess(node.guess)
-        reply = _reply(left, guess, secret)
+        cells = _cells(left, guess, node)
+        reply = _reply(left, guess, cells, secret)
         steps.append({"guess": guess, "reply": reply, "candidates": left.count})
-        node, left = None if game.is_win(reply) else node.next[reply], left.split(guess)[reply]
+        node, left = None if game.is_win(reply) else node.next[reply], cells[reply]
     return {"secret": secret, "answer": game.answer(secret), "length": left.length, "steps": steps}
 
 
-def _reply(here: Position, guess: str, secret: str) -> str:
+def _reply(here: Position, guess: str, replies: Iterable[str], secret: str) -> str:
     """Of the replies that a table's row allows, the first."""
     game = here.game
     if rich_table(game):
-        return next(reply for reply in here.split(guess) if row_allows(game, secret, [*here.history, (guess, reply)]))
+        return next(reply for reply in replies if row_allows(game, secret, [*here.history, (guess, reply)]))
     asked = here.stands_for(guess)
     return game.reply_after(asked, secret, here.history) if asked else "no"
 

@@ -1,7 +1,5 @@
 """The program asks the questions of a table, in the table's own words."""
 
-from contextlib import suppress
-
 from rich.text import Text
 
 from unriddle.cli.output import amount, subject
@@ -9,7 +7,6 @@ from unriddle.cli.play import board
 from unriddle.cli.play.maker import COMMANDS, Maker
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
-from unriddle.errors import InputError
 from unriddle.games.tables.game import tidy
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.names import listing, percent
@@ -26,8 +23,6 @@ class Session(Maker):
         self._rules, self._subject = setup.game.table_rules, subject(setup.game)
         self._commands = {CANNOT_TELL: "You cannot tell. I go on without that question."} | COMMANDS
         self._commands["list"] = "What is still possible, with its chances."
-        self._measured: dict[int, str] = {}
-        """From a measurement to the reading that was typed. It answers the later thresholds too."""
 
     def _greet(self) -> None:
         self._terminal.say(f"{self._game.spec}. Answer my questions, and I will find the {self._subject}.", "bold")
@@ -39,18 +34,27 @@ class Session(Maker):
     def _put(self, position: Position, guess: str) -> bool:
         self._terminal.say(self._remaining(position, _SHOWN), "dim")
         assert position.knowledge is not None
-        question = self._rules.question(guess)
         cost = f"  (cost {amount(position.knowledge.price(guess))})" if self._rules.table.has_costs else ""
         self._terminal.say(Text.assemble(f"Question {len(self._history) + 1}: ", (guess, "bold"), (cost, "dim")))
-        if question.cut and (reading := self._measured.get(question.column)):
-            with suppress(InputError):  # a range that was typed may lie on both sides
-                return self._record(guess, self._game.parse_reply_to(guess, reading))
         return self._take_reply(guess)
 
+    def _record(self, guess: str, reply: str) -> bool:
+        """A reading that was typed at a threshold is kept whole, so it answers the later thresholds too."""
+        question = self._rules.question(guess)
+        if question.cut and reply not in (*question.replies, CANNOT_TELL):
+            guess = self._rules.table.columns[question.column].name
+        return super()._record(guess, reply)
+
+    def _fix(self, place: int, reply: str) -> None:
+        guess = self._history[place][0]
+        super()._fix(place, reply if reply == CANNOT_TELL else self._game.parse_reply_to(guess, reply))
+
     def _obey(self, entry: Entry) -> bool:
-        if entry.command in ("undo", "fix"):
-            self._measured.clear()
-        return super()._obey(entry)
+        goes_on = super()._obey(entry)
+        measured = self._rules.measurements.get(self._guess or "")
+        if measured and measured.column not in self._rules.paid_once:
+            self._guess = None  # a reading was taken back, and its threshold is asked again
+        return goes_on
 
     def _prompt(self, guess: str) -> str:
         question = self._rules.question(guess)
@@ -67,10 +71,9 @@ class Session(Maker):
         question = self._rules.question(guess)
         if text.casefold() in _UNSURE - {*map(str.casefold, question.replies)} and CANNOT_TELL not in question.replies:
             return CANNOT_TELL
-        reply = self._game.parse_reply_to(guess, text)
-        if question.cut and self._rules.scales[question.column].parse(tidy(text)):
-            self._measured[question.column] = text
-        return reply
+        if question.cut and (scale := self._rules.scales[question.column]).parse(tidy(text)):
+            return scale.spelled(tidy(text))
+        return self._game.parse_reply_to(guess, text)
 
     def _remaining(self, position: Position, most: int = 40) -> str:
         assert position.knowledge is not None

@@ -3,6 +3,7 @@ import { link } from "./address.js";
 import { repliesTo } from "./composer.js";
 import { h } from "./dom.js";
 import { code, reply, split } from "./pieces.js";
+import { measurementOf, readingForm } from "./readings.js";
 import { count, figures, notices, number, problem, proof } from "./widgets.js";
 import { amount, percent } from "./wording.js";
 
@@ -34,11 +35,13 @@ function outlookOf(advice) {
 }
 
 /** The move and what the player can do with it. A table's question is answered on the spot. */
-export function moveOf(game, advice, { use, answer, refuse }, size) {
+export function moveOf(game, advice, { use, answer, measure, refuse }, size) {
   const choice = (text) => h("button", { "data-key": `answer ${size}`, onclick: () => answer(advice.guess, text) }, reply(game, text));
-  const replies = game.table && repliesTo(game, advice.guess);
+  const measured = measurementOf(game, advice.guess);
+  const replies = game.table && (repliesTo(game, advice.guess) ?? (measured && ["?"]));
   return [
     h(".line.spread", code(game, advice.guess, { size }), !replies && h("button.primary", { onclick: () => use(advice.guess) }, "Use it")),
+    measured && readingForm(measured, measure, `answer ${size}`),
     replies && h(".replies", { role: "group", "aria-label": "Your answer" }, replies.map(choice)),
     h(".line.spread", outlookOf(advice) && h("p.outlook", outlookOf(advice)), game.words && h("button.small", { "data-key": `refuse ${size}`, onclick: () => refuse(advice.guess) }, "The game refused this word")),
   ];

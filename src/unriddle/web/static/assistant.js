@@ -36,7 +36,8 @@ export async function assistant(root, parameters, signal) {
   const dock = h(".stack.tight", caveats, hint, entry.element);
   const save = (slight) => record("assistant", { game: spec, ...settings, rows }, slight);
   const refused = () => settings.refused.split(" ").filter(Boolean);
-  const actions = { use, answer: (guess, text) => move([...rows, [guess, text]]), refuse: (word) => strike([...refused(), word]) };
+  const measure = (name, text) => move([...rows, [name, text]], { strict: true });
+  const actions = { use, measure, answer: (guess, text) => move([...rows, [guess, text]]), refuse: (word) => strike([...refused(), word]) };
 
   async function submit(guess, answer) {
     await move(editing === null ? [...rows, [guess, answer]] : rows.with(editing, [guess, answer]), { strict: true });

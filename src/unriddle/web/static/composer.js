@@ -2,6 +2,7 @@
 import { balance, coinKeys, inOrder, isBalance, isUneven } from "./balance.js";
 import { fill, h } from "./dom.js";
 import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
+import { measurementOf } from "./readings.js";
 import { field, problem } from "./widgets.js";
 
 const MOST_KEYS = 64, KEYS_IN_A_ROW = 7;
@@ -9,6 +10,8 @@ const QWERTY = [..."qwertyuiop\nasdfghjkl\nzxcvbnm"];
 const NEXT_MARK = { B: "Y", Y: "G", G: "B" };
 
 export function repliesTo(game, guess) {
+  const measured = measurementOf(game, guess);
+  if (measured) return measured.name === guess ? null : ["yes", "no", "?"];
   const name = guess.trim().split(/[\s(]/)[0];
   const question = game.questions?.find((one) => one.name === guess) ?? game.experiments?.find((one) => one.name === name);
   const replies = question?.replies ?? game.replies;
@@ -48,8 +51,10 @@ export function composer(game, { replying, action, submit, drafted }) {
   let draft, marks, chosen, busy, solved = [];
 
   const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+  const offered = listed && [...((replying && game.measurements) || []), ...game.questions];
+  const option = (name) => h("option", { value: name }, name);
   const input = listed
-    ? h("select", { onchange: typed }, h("option", { value: "" }, "Choose…"), game.questions.map(({ name }) => h("option", { value: name }, name)))
+    ? h("select", { onchange: typed }, h("option", { value: "" }, "Choose…"), [...new Set(offered.map(({ name }) => name))].map(option))
     : h("input", { ...typing, oninput: typed, placeholder: tappable ? "or type it" : null });
   const typedReply = h("input", typing);
   const slots = h(game.boards && marking ? ".slots.boards" : ".slots"), replies = h(".stack.tight"), message = h(".stack");
@@ -129,6 +134,8 @@ export function composer(game, { replying, action, submit, drafted }) {
   const blank = (board) => (solved[board] ? null : [..."B".repeat(game.length ?? 0)]);
 
   function set(guess = "", answer = null, label = action) {
+    // Any number makes a threshold, so the list cannot hold them all.
+    if (listed && measurementOf(game, guess) && ![...input.options].some(({ value }) => value === guess)) input.append(option(guess));
     input.value = guess;
     typedReply.value = answer ?? "";
     chosen = answer;
