@@ -5,14 +5,14 @@ import re
 from unriddle.errors import InputError, UnriddleError, unknown
 from unriddle.files import read_bytes
 from unriddle.readers.grid import Grid
-from unriddle.readers.sheets.sheet import Book, Sheet, Tab
+from unriddle.readers.sheets.sheet import Book, Sheet, Tab, has_password
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 """The files to give to `read_sheet`. It refuses .xlsb, and says what to do."""
 
 _ZIP = b"PK"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_BARE_XLS = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
+_XLS = (b"\xd0\xcf\x11\xe0", b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
+"""A compound file, or the bare records of the oldest versions."""
 _COVER_NAME = re.compile(
     r"\W*\d*\W*(read\W?me|cover|title|about|intro(duction)?|instructions?|notes?|meta\W?data|info(rmation)?|help"
     r"|(table of )?contents|legend|licen[cs]e|(data )?dictionary|how to use)( ?(first|page|sheet))?\W*",
@@ -41,8 +41,10 @@ def _open(path: str, data: bytes) -> Book:
     """The format is told by the content, since workbooks are often renamed."""
     if data.startswith(_ZIP):
         return _open_zipped(path, data)
-    if data.startswith((_COMPOUND_FILE, *_BARE_XLS)):
-        return _open_binary(path, data)
+    if data.startswith(_XLS):
+        from unriddle.readers.sheets.xls import XlsBook
+
+        return XlsBook(path, data)
     if not data:
         raise InputError(f"{path} is empty.")
     start = data[:1000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
@@ -65,26 +67,8 @@ def _open_zipped(path: str, data: bytes) -> Book:
 
     manifest = "META-INF/manifest.xml"
     if manifest in archive and any(archive.find(manifest, "encryption-data")):
-        raise _has_password(path)
+        raise has_password(path)
     return OdsBook(archive)
-
-
-def _open_binary(path: str, data: bytes) -> Book:
-    from xlrd import XLRDError
-
-    from unriddle.readers.sheets.xls import XlsBook
-
-    try:
-        return XlsBook(data)
-    except XLRDError as error:
-        # An .xlsx with a password is a compound file too.
-        if "encrypted" in str(error) or "EncryptedPackage".encode("utf-16-le") in data:
-            raise _has_password(path) from None
-        raise
-
-
-def _has_password(path: str) -> InputError:
-    return InputError(f"{path} has a password. Save a copy without one.")
 
 
 def _find_tab(tabs: list[Tab], wanted: str) -> int:

@@ -9,6 +9,8 @@ _LOCAL_DATES = {14, *range(27, 32), *range(34, 37), *range(50, 59)}
 """Built-in formats that look different in each country. The file does not say which, so they are written as ISO."""
 _LOCAL_FORMATS = dict.fromkeys(_LOCAL_DATES, "yyyy-mm-dd") | {22: "yyyy-mm-dd h:mm", 32: "h:mm", 33: "h:mm:ss"}
 _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general', re.IGNORECASE)
+_IMPROPER_FRACTION = re.compile(r"(^|;)(?=[?#0]+/[1-9])")
+"""xlfmt drops the whole part under a format such as `?/8`. It gets `# ?/8`, which shows the same value."""
 _LONGEST_CODE = 255
 """In Excel."""
 
@@ -16,7 +18,7 @@ _LONGEST_CODE = 255
 class NumberFormat:
     def __init__(self, number: int, code: str | None, counts_from_1904: bool) -> None:
         """A built-in format has only its number, and a workbook's own has a code such as `0.0" mm"`."""
-        self._code = (code or _built_in(number))[:_LONGEST_CODE]
+        self._code = _IMPROPER_FRACTION.sub(r"\1# ", (code or _built_in(number))[:_LONGEST_CODE])
         self._counts_from_1904 = counts_from_1904
         self._is_general = self._code.lower() in ("general", "@")
         symbols = _LITERALS.sub("", self._code)

@@ -12,6 +12,7 @@ _CONTENT = "content.xml"
 _SHEET_DEPTH = 3
 """Of a sheet's element: it lies in the document, its body and the spreadsheet."""
 _NUMBER = re.compile(r"(\d[\d\s'\u2019]*[.,][\d.,]*\d|[.,]\d+)(E[+-]?\d+)?")
+_WHOLE_PART = re.compile(r"\d*|[1-9]\d*(\D\d{2,3})*\D\d{3}")
 _ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:\d+")
 _VALUES = ("office:string-value", "office:value", "office:date-value", "office:time-value")
 _SPACES = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
@@ -92,8 +93,9 @@ def _read_row(cells: Element, rows: range, sheet: Sheet, marks: set[str]) -> Non
         if kind in ("float", "percentage", "currency") and ("." in text or "," in text):
             marks.update(_decimal_mark(text, float(cell.get("office:value", "nan"))))
         height, width = _count(cell, "table:number-rows-spanned"), _count(cell, "table:number-columns-spanned")
-        for row in rows:
-            for column in range(start, end):
+        # The farthest cell comes first, so that a vast repeat is refused at once.
+        for row in reversed(rows):
+            for column in reversed(range(start, end)):
                 if is_unsaved:
                     sheet.put_unsaved_formula(row, column)
                 elif is_error:
@@ -123,16 +125,17 @@ def _paragraph(element: Element) -> str:
 
 
 def _decimal_mark(text: str, value: float) -> str:
-    """The mark under which the text is nearer to the value: `1,234` has `,` for 1.234, and `.` for 1234. Or none."""
-    match = _NUMBER.search(text)
+    """The one mark with which the text is the rounded value, if any. `1,234` has `,` for 1.234, and `.` for 1234."""
+    match = _NUMBER.search(text[:100])
     if not match:
         return ""
     target = abs(value) * (100 if "%" in text else 1)
-    distances = {}
+    scale = float(f"1{match[2] or ''}")
+    fitting = ""
     for mark in ".,":
         whole, _, fraction = match[1].partition(mark)
-        if fraction.isdecimal() or not fraction:
+        if _WHOLE_PART.fullmatch(whole) and (fraction.isdecimal() or not fraction):
             digits = "".join(filter(str.isdecimal, whole))
-            distances[mark] = abs(float(f"0{digits}.{fraction}{match[2] or ''}") - target)
-    nearest = [mark for mark, distance in distances.items() if distance == min(distances.values())]
-    return nearest[0] if len(nearest) == 1 else ""
+            if abs(float(f"0{digits}.{fraction}") * scale - target) < 0.6 * scale / 10 ** len(fraction):
+                fitting += mark
+    return fitting if len(fitting) == 1 else ""

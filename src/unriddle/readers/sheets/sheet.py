@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from unriddle import limits
-from unriddle.errors import TooLargeError
+from unriddle.errors import InputError, TooLargeError
 from unriddle.readers.grid import Address, Block, Grid
 
 _MOST_COLUMNS = 1 << 14
@@ -29,6 +29,10 @@ def too_large(source: str, cause: str) -> TooLargeError:
     return TooLargeError(
         f"{source} is too large to read: {cause}. Copy the table alone into a new workbook, or save it as CSV."
     )
+
+
+def has_password(source: str) -> InputError:
+    return InputError(f"{source} has a password. Save a copy without one.")
 
 
 def cell_name(row: int, column: int) -> str:

@@ -1,20 +1,30 @@
 """Excel's old binary .xls, through xlrd."""
 
 import io
+import struct
 from functools import cache
 
+import olefile
 import xlrd
 
 from unriddle.readers.grid import Block
 from unriddle.readers.sheets.formats import NumberFormat
-from unriddle.readers.sheets.sheet import Sheet, Tab
+from unriddle.readers.sheets.sheet import Sheet, Tab, has_password
 
 
 class XlsBook:
-    def __init__(self, data: bytes) -> None:
-        self._book = xlrd.open_workbook(
-            file_contents=data, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
-        )
+    def __init__(self, source: str, data: bytes) -> None:
+        records = _records(source, data) if data.startswith(olefile.MAGIC) else data
+        if not records.startswith(b"\x09"):
+            raise ValueError("The records are not those of a workbook.")
+        try:
+            self._book = xlrd.open_workbook(
+                file_contents=records, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
+            )
+        except xlrd.XLRDError as error:
+            if "encrypted" in str(error):
+                raise has_password(source) from None
+            raise
         states = self._book._sheet_visibility  # the public attribute would load every sheet
         self.tabs = [Tab(name, not state) for name, state in zip(self._book.sheet_names(), states, strict=True)]
         self._format = cache(self._read_format)
@@ -55,3 +65,20 @@ class XlsBook:
         code = self._book.format_map[number].format_str if number in self._book.format_map else None
         is_built_in = self._book.biff_version >= 50 and code == xlrd.formatting.std_format_strings.get(number)
         return NumberFormat(number, None if is_built_in else code, bool(self._book.datemode))
+
+
+def _records(source: str, data: bytes) -> bytes:
+    """The workbook inside a compound file. xlrd can find it too, but never returns if the sectors form a loop.
+
+    olefile follows a loop as far as the stated sizes, so those are checked against the size of the file.
+    """
+    sector_power, *sector_counts = struct.unpack_from("<30xH12xI16xI4xI", data)
+    if sector_power not in (9, 12) or max(sector_counts) << sector_power > len(data):
+        raise ValueError("The header states more sectors than there are.")
+    with olefile.OleFileIO(io.BytesIO(data)) as streams:
+        if streams.exists("EncryptedPackage"):  # an .xlsx with a password
+            raise has_password(source)
+        name = "Workbook" if streams.exists("Workbook") else "Book"
+        if max(streams.root.size, streams.get_size(name)) > len(data):
+            raise ValueError("A stream is larger than the file.")
+        return bytes(streams.openstream(name).read())
