@@ -33,10 +33,55 @@ def test_empty_files(path, data):
     assert read_text(path) == ""
 
 
-def test_utf_16_needs_its_mark(path):
-    path.write_bytes("cigar".encode("utf-16-le"))
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        read_text(path)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_text_needs_no_mark(path, encoding):
+    path.write_bytes("Name,Colour\ncafé,brown\n".encode(encoding))
+    assert read_text(path) == "Name,Colour\ncafé,brown\n"
+
+
+WESTERN = ["café", "£5", "€10", "20°C", "5±1", "µm", "m²", "½", "naïve", "piñata", "Müller", "età", "løs", "“red”"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("layout", ["Name,Note\nfirst,{}\nsecond,none\n", "apple\n{}\nlemon\n"])
+def test_one_western_word(path, encoding, layout):
+    for word in WESTERN:
+        path.write_bytes(layout.format(word).encode(encoding))
+        assert read_text(path) == layout.format(word)
+
+
+@pytest.mark.parametrize("plain_rows", [0, 50_000])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Zvíře;Štěká\nkočka;ne\nježek;ne\n"),
+        ("cp1251", "Животное;Летает\nжук;да\nкит;нет\n"),  # noqa: RUF001
+        ("cp1252", "Espèce;Été\nchêne;oui\n"),
+        ("cp932", "動物,鳴く\n猫,はい\n魚,いいえ\n"),
+        ("utf-8", "é\n"),
+    ],
+)
+def test_code_pages_are_detected_wherever_the_letters_start(path, encoding, text, plain_rows):
+    text = "1;0;1\n" * plain_rows + text
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path)[-60:] == text[-60:]
+
+
+@pytest.mark.parametrize("start", ["BMI", "ID3", "MZ", "GIF89a", "# coding: cp1251\n", "+AGE-", "~{ab~}", "\x1b$B"])
+@pytest.mark.parametrize("end", ["", "é"])
+def test_utf_8_that_looks_like_something_else(path, start, end):
+    path.write_bytes(f"{start},a\nb,c{end}".encode())
+    assert read_text(path) == f"{start},a\nb,c{end}"
+
+
+def test_a_named_encoding(path):
+    path.write_bytes("a\nSøren\n".encode("cp850"))
+    assert read_text(path, "CP850") == "a\nSøren\n"
+    with pytest.raises(InputError, match="line 2: This is not text in utf-8"):
+        read_text(path, "utf-8")
+    for name in "klingon", "zip", "a\0":
+        with pytest.raises(InputError, match="Unknown encoding"):
+            read_text(path, name)
 
 
 def test_each_thread_has_its_own_uploads():

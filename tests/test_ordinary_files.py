@@ -1,7 +1,5 @@
 """Files as people type and paste them are read aright, or the doubt is told."""
 
-import logging
-
 import pytest
 
 import unriddle
@@ -63,10 +61,8 @@ def test_pasted_lists(text):
     assert load("words:answers=w.txt", text).secrets == ("crane", "slate")
 
 
-def test_another_code_page_is_not_misread_in_silence(caplog):
-    caplog.set_level(logging.INFO, "unriddle")
-    load("words:answers=w.txt", "\u0437\u0430\u043c\u043e\u043a\n", "cp1251")
-    assert "'\u00e7\u00e0\u00ec\u00ee\u00ea' is garbled" in caplog.text
+def test_another_code_page():
+    assert load("words:answers=w.txt", "\n".join(["замок", "кошка"]), "cp1251").secrets == ("замок", "кошка")
 
 
 def test_rich_text_is_refused():

@@ -2,7 +2,7 @@
 
 import errno
 import io
-import logging
+import itertools
 import os
 import re
 import shutil
@@ -21,7 +21,14 @@ FilePath: TypeAlias = str | os.PathLike[str]
 _FENCED = re.compile(r"(\s*)```[\w+-]*[ \t]*(\n.*\n)[ \t]*```", re.DOTALL)
 CONTROL = re.compile(r"[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 """Characters that would drive a terminal, if they were printed."""
-_log = logging.getLogger("unriddle")
+_WORD = re.compile(rb"[@-\xff]+[0-9]?")
+_SAMPLE_WORDS = 20_000
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp932", "cp949", "gb18030", "big5", "koi8-r", "mac-roman"),
+)
+"""Those in which spreadsheets and editors save. Each rarer one would be mistaken for these in some short files."""
 _uploads: ContextVar[Mapping[str, bytes] | None] = ContextVar("uploads", default=None)
 """It is no argument, because a reader that forgot to pass it on would let a request to the explorer read the disk."""
 
@@ -74,14 +81,15 @@ def read_bytes(path: FilePath) -> bytes:
     return data
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, encoding: str | None = None) -> str:
     """The text of a file, with `\\n` for every kind of line end, and without a Markdown fence around it."""
     data = read_bytes(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or an archive, not text. Save it as CSV or plain text.")
     if data.startswith((b"{\\rtf", b"%PDF-")):
         raise InputError(f"{path} is a formatted document. Save it as plain text.")
-    text = _decoded(path, data).lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = _decoded(path, data, encoding or _likeliest_encoding(data))
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     fenced = _FENCED.fullmatch(text.rstrip())
     return fenced[1] + fenced[2] if fenced else text
 
@@ -91,19 +99,39 @@ def place_in(file: str, text: str, position: int) -> Place:
     return Place(file, text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position))
 
 
-def _decoded(path: FilePath, data: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    # The library obeys a byte order mark, and otherwise takes the first of these encodings that fits.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "iso-8859-1"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+def _decoded(path: FilePath, data: bytes, encoding: str) -> str:
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"This is not text in {encoding}. Save the file as UTF-8.", place=Place(os.fspath(path), line)
+        ) from None
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown encoding {encoding[:60]!r}. Try utf-8, windows-1250 or shift_jis.") from None
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as UTF-8.")
-    # Text in another code page decodes too, but into the wrong letters.
-    if not encoding.startswith("utf") and (odd := re.search(r"\w{0,12}[^\0-\x7f]\w{0,12}", text)):
-        note = "%s is not UTF-8, and is read as %s. If %r is garbled, save the file as UTF-8."
-        _log.info(note, path, encoding.capitalize(), odd[0])
     return text
+
+
+def _likeliest_encoding(data: bytes) -> str:
+    import chardet
+
+    guesses = chardet.detect_all(_sample(data), ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False)
+    # A few words say little, so the commonest code page gets a head start. Without it, a lone £5 is read as Polish.
+    best = max(guesses, key=lambda guess: guess["confidence"] * (1.5 if guess["encoding"] == "cp1252" else 1))
+    return best["encoding"] or "utf-8"
+
+
+def _sample(data: bytes) -> bytes:
+    """The different words from the first accent on. chardet knows prose; a table's numbers and repeats mislead it."""
+    if b"\0" in data[:1024]:
+        return data  # UTF-16 and UTF-32 cannot be split by the byte
+    accent = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
+    if accent is None:
+        return b""
+    words = itertools.islice(_WORD.finditer(data, max(0, accent.start() - 1024)), _SAMPLE_WORDS)
+    return b" ".join(dict.fromkeys(word[0] for word in words))
 
 
 @contextmanager
