@@ -174,3 +174,10 @@ def test_a_dropped_table_can_be_turned_round(page):
     expect(page.get_by_role("list", name="Candidates", exact=True).get_by_role("listitem")).to_have_text(
         ["Ada", "Bob", "Cy"]
     )
+
+
+def test_a_table_in_another_code_page(page):
+    table = "Zvíře;Štěká;Mňouká\nkočka;ne;ano\nježek;ne;ne\npes;ano;ne\n"
+    page.goto("/")
+    upload(page, "Choose a spreadsheet", "animals.csv", table.encode("cp1250"))
+    see(page, "kočka")

@@ -33,7 +33,8 @@ function wordList(name, { family, options }, changed) {
   const status = h(".line");
   function show() {
     const remove = h("button.icon", { "aria-label": `Remove the ${name}`, onclick: () => take("") }, "×");
-    area.value = contentOf(options[name]) ?? "";
+    const content = contentOf(options[name]);
+    area.value = typeof content === "string" ? content : "";
     fill(status, options[name] && [h("code", fileName(options[name])), remove]);
   }
   function take(text, file) {

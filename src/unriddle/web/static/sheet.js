@@ -18,7 +18,7 @@ const KEY_NOTATIONS = ["html", "key", "svg"];
 export function dropZone(signal) {
   const message = h(".stack");
   function take(content, name) {
-    if (/\.(csv|tsv|xlsx?|ods)$/i.test(name)) go("sheet", { game: keep(name, content) });
+    if (/\.(csv|tsv|xls[xmb]?|ods)$/i.test(name)) go("sheet", { game: keep(name, content) });
     else fill(message, problem({ message: `${name} is no spreadsheet. Save it as .xlsx, .ods or .csv.` }));
   }
   async function drop(event) {

@@ -1,6 +1,6 @@
 // Takes a game's spec apart, and puts it together: family[:argument,key=value,...]
 
-const FILE = /^([^,]*\.(?:csv|tsv|xlsx|xls|ods|game|json))(?:,(.*))?$/i;
+const FILE = /^([^,]*\.(?:csv|tsv|xls[xmb]?|ods|game|json))(?:,(.*))?$/i;
 
 export function parseSpec(spec) {
   const file = spec.match(FILE);

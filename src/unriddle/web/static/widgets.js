@@ -56,20 +56,22 @@ export function table(titles, rows) {
   return h(".scroll", h("table", head, h("tbody", rows.map((row) => h("tr", row.map((cell) => h("td", cell)))))));
 }
 
-/** Reads the encodings that the command reads, but for UTF-32. */
+/** The text of UTF-8, or of UTF-16 with its mark. Else null. */
 function decode(bytes) {
   const wide = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
   try {
     return new TextDecoder(wide ?? "utf-8", { fatal: true }).decode(bytes);
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    return null;
   }
 }
 
-/** A workbook is no text, so it travels as {base64}. */
+/** A workbook travels as {base64}. So does a table in a code page, which the server detects. */
 export async function readUpload(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  return /\.(xlsx?|ods)$/i.test(file.name) ? { base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) } : decode(bytes);
+  const packed = () => ({ base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) });
+  if (/\.(xls[xmb]?|ods)$/i.test(file.name)) return packed();
+  return decode(bytes) ?? (/\.[ct]sv$/i.test(file.name) ? packed() : new TextDecoder("windows-1252").decode(bytes));
 }
 
 export function upload(label, receive) {
