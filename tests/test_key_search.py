@@ -101,19 +101,29 @@ class Twin:
         return cost * sum(map(self.weights.get, readings)) + sum(means), cost + max(worsts), 1 + max(depths)
 
 
+def questions_of(state):
+    """Those with several possible replies."""
+    found = []
+    for at in state.open_columns:
+        if len(values := state.values(at)) > 1:
+            found += [Question(at, value) for value in values[:-1]] if state.table.columns[at].bands else [Question(at)]
+    return found
+
+
 def compare(seed, most_rows=8):
     rng = random.Random(seed)
     table = random_table(rng, most_rows)
     state, history = State.start(table), []
-    if rng.random() < 0.3 and state.questions():
-        question = rng.choice(state.questions())
+    if rng.random() < 0.3 and questions_of(state):
+        question = rng.choice(questions_of(state))
         reply, state = rng.choice([*state.split(question).items()])
         history.append((question, reply))
     if rng.random() < 0.2:
         state = state.spend(rng.randrange(len(table.columns)))
     twin = Twin(table, history, state.spent)
-    assert state.is_over == twin.is_over(twin.start)
-    first = rng.choice(state.questions()) if state.questions() and rng.random() < 0.3 else None
+    is_over = twin.is_over(twin.start)
+    first = rng.choice(questions_of(state)) if questions_of(state) and rng.random() < 0.3 else None
+    first = None if is_over else first
     limit = rng.choice([None, None, None, 0, 1, 2, 3, 4])
     turns = math.inf if limit is None else limit
     worst = twin.least(twin.start, turns, math.inf, True, first)
@@ -161,7 +171,7 @@ def test_every_first_question_has_its_least_cost():
     for seed in range(10):
         table = random_table(random.Random(seed))
         state, twin = State.start(table), Twin(table)
-        questions = [] if state.is_over else state.questions()
+        questions = [] if twin.is_over(twin.start) else questions_of(state)
         expected = {question: twin.least(twin.start, math.inf, math.inf, False, question) for question in questions}
         assert {question: cheapest_key(state, first=question).cost for question in questions} == expected
 

@@ -62,8 +62,8 @@ class Info(Displayed):
 def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0) -> Info:
     """Counts, lower bounds and reply volumes. A large peg game is not listed, so any size is answered at once.
 
-    `time_limit` is for a game in the language. What its checks leave open is None. Raises `NotFoundError` if the time
-    runs out before the secrets are counted.
+    `time_limit` is for a game in the language, or a large table. What its checks leave open is None. Raises
+    `NotFoundError` if the time runs out before the secrets are counted.
     """
     if not (isinstance(time_limit, int | float) and 0 < time_limit <= _MOST_SECONDS):
         raise InputError(f"The time limit must be a positive number of seconds up to a day, not {time_limit!r}.")
@@ -80,9 +80,9 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
         worst = max(worst, min(game.boards.count, single.secret_count))
         return Info(game, goal, count, game.guess_count, total * count // single.secret_count, worst, True, None, None)
     if table := rich_table(game):
-        ends = some_answers(table)
+        ends, is_whole = some_answers(table, Deadline.after(time_limit / 2))
         total, worst = question_bounds(table, len(ends))
-        shared = [[*names] for names in ends if len(names) > 1]
+        shared = [[*names] for names in ends if len(names) > 1] or ([] if is_whole else None)
         return Info(game, goal, game.secret_count, game.guess_count, total, worst, True, table_volumes(table), shared)
     truthful, deadline = without_lies(game), Deadline.after(time_limit)
     list_in_time(game, deadline)

@@ -99,11 +99,13 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         standing = "your choice" if forced else "an estimate, not proved best"
         standing += "; the game has left the strategy" if has_strategy and not forced else ""
         measure = "the worst case" if is_worst else "the total"
+        if (rules := advice.game.table_rules) and rules.table.has_costs:
+            measure = "the worst cost" if is_worst else "the expected cost"
         return facts | {
             "Ask" if advice.game.winning_reply is None else "Guess": f"{advice.guess} ({standing})",
             "From here": None
             if has_prior(advice.game) or advice.within
-            else f"no complete strategy in the time; {measure} is at least {advice.lower_bound}",
+            else f"no complete strategy in the time; {measure} is at least {amount(advice.lower_bound)}",
             "Replies": f"{len(advice.cells)}, which leave at most {max(advice.cells.values())} candidates"
             if advice.cells
             else None,

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from unriddle.errors import ContradictionError, Suspect
+from unriddle import clock, limits
+from unriddle.clock import Deadline
+from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.positions.diagnosis import diagnose_unlisted
@@ -14,6 +16,11 @@ from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score, replay_table, whole
+
+_SEARCH_SHARE, _LEAST_SECONDS = 0.9, 0.5  # the rest of the time, but at least so much, is for an estimate
+# The positions that the key behind one move may have.
+_LEAST_POSITIONS, _POSITIONS_PER_ROW = 200, 2
+_LEAST_PER_SECOND, _MOST_PER_SECOND = 100, 1_000
 
 
 class TablePosition(Position):
@@ -30,11 +37,17 @@ class TablePosition(Position):
         return iter(self._known.names)
 
     def split(self, guess: str) -> Mapping[str, "TablePosition"]:
-        return {reply: TablePosition(self.rules, (*self.history, (guess, reply))) for reply in self._known.split(guess)}
+        return {reply: self._knowing(guess, reply, cell) for reply, cell in self._known.split(guess).items()}
 
     def _cell(self, guess: str, reply: str) -> "TablePosition | None":
-        cell = TablePosition(self.rules, (*self.history, (guess, reply)))
-        return cell if cell.count else None
+        cell = self._known.after(guess, reply)
+        return self._knowing(guess, reply, cell) if cell.shares else None
+
+    def _knowing(self, guess: str, reply: str, known: Knowledge) -> "TablePosition":
+        position = TablePosition(self.rules, (*self.history, (guess, reply)))
+        if any(known.shares.values()):  # otherwise the rows are weighed anew
+            position.knowledge = known
+        return position
 
     @property
     def weight(self) -> int:
@@ -44,10 +57,8 @@ class TablePosition(Position):
         return {reply: whole(cell.weight) for reply, cell in self._known.split(guess).items()}
 
     def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
-        chances = self._known.chances()
-        if len(set(chances.values())) == 1:
-            return ()
-        return tuple((name, float(chance)) for name, chance in chances.items())[:count]
+        chances = {} if self._known.is_even else self._known.chances(count)
+        return tuple((name, float(chance)) for name, chance in chances.items())
 
     @cached_property
     def answer(self) -> str | None:
@@ -64,9 +75,25 @@ class TablePosition(Position):
         return diagnose_unlisted(history, at, suspects)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        found = KeySearch(self.rules, self.history, options, resources).solve()
+        """Where no whole key is to be had in the time, it is an estimate."""
+        began, search = clock.now(), self._search(options, resources.share(_SEARCH_SHARE))
+        try:
+            found = search.solve()
+        except (TooLargeError, NotFoundError) as error:
+            if isinstance(error, NotFoundError) and options.is_greedy and options.max_guesses is not None:
+                raise  # the greedy key that was asked for may be too deep
+            best = Best((search.next_guess(Deadline(max(resources.deadline.at, clock.now() + _LEAST_SECONDS))),))
+            return Evaluation(best, search.plain_bound, seconds=clock.now() - began, is_estimate=True)
         assert found.first is not None
         return Evaluation(_best(found.first, found.score), found.lower_bound, found.optimal, seconds=found.seconds)
+
+    def _search(self, options: Options, resources: Resources) -> KeySearch:
+        """Vague cells can make a key far larger than its table. Such a key is beyond proof, so it is left early."""
+        most = limits.MAX_KEY_POSITIONS
+        if (seconds := resources.time_limit) is not None:
+            in_proportion = min(_POSITIONS_PER_ROW * len(self._known.shares), _MOST_PER_SECOND * seconds)
+            most = int(min(most, max(in_proportion, _LEAST_PER_SECOND * seconds, _LEAST_POSITIONS)))
+        return KeySearch(self.rules, self.history, options, resources, most)
 
     def _replay(self, strategy: Strategy) -> Score:
         return replay_table(strategy, self._known, self.history)
@@ -76,7 +103,10 @@ class TablePosition(Position):
 
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
         """With costs the devil makes the game as dear as it can be."""
-        found = KeySearch(self.rules, self.history, Options(WORST), resources).solve()
+        try:
+            found = self._search(Options(WORST), resources).solve()
+        except NotFoundError as error:
+            raise TooLargeError(error.cause) from None  # the devil then goes by the most candidates
         return found.value, found.value
 
 

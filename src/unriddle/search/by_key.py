@@ -1,10 +1,12 @@
 """The search for a table that is not plain, or in which the player could not tell. keys/ does the work."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
-from unriddle import choices, clock
+from unriddle import choices, clock, limits
+from unriddle.clock import Deadline
 from unriddle.errors import InputError, NoStrategyError, Option, Remedy, refuted
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
@@ -25,7 +27,14 @@ _THRESHOLD_REPLIES = "yes", "no"
 class KeySearch(Search):
     """With costs its bounds are on the expected or the worst cost. Without, they count questions as everywhere."""
 
-    def __init__(self, rules: Rules, history: History, options: Options, resources: Resources) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        history: History,
+        options: Options,
+        resources: Resources,
+        most_positions: int = limits.MAX_KEY_POSITIONS,
+    ) -> None:
         super().__init__(rules.game, rules.goal, history, options, resources)
         if options.method not in ("exact", "entropy") or options.without or options.objective.prices is not None:
             raise InputError(
@@ -36,8 +45,9 @@ class KeySearch(Search):
         assert rules.game.table_rules is not None
         self._rules = rules.game.table_rules
         self._known = self._rules.after(history, rules.weights)
-        known, start = self._known, State.start(replace(searched_table(self._known), weights=rules.weights))
-        self._state = replace(start, rows=tuple(known.shares), masks=known.values, spent=known.spent)
+        known, table = self._known, replace(searched_table(self._known), weights=rules.weights)
+        self._state = State(table, tuple(known.shares), known.spans, known.spent)
+        self._most_positions = most_positions
         self._first_guess = None if options.first is None else self.game.parse_guess(options.first)
         self._first = None if self._first_guess is None else self._question(self._first_guess)
         self._best: keys.Result | None = None
@@ -52,7 +62,7 @@ class KeySearch(Search):
         if objection := self._known.objection(guess):
             raise NoStrategyError(f"No strategy asks {guess!r} next: {objection}.")
         # A threshold below every band tells as little as one above them all.
-        return Question(question.column, (question.replies["yes"] or question.replies["no"]).bit_length() - 1)
+        return Question(question.column, (question.replies["yes"] or question.replies["no"])[-1])
 
     def improve(self) -> None:
         from unriddle.search.keys.cheapest import cheapest_key
@@ -61,13 +71,32 @@ class KeySearch(Search):
             self._state,
             self.objective,
             max_questions=self.options.max_guesses,
-            first=self._first,
+            first=None if self._first is None or self._known.is_settled else self._first,
             greedy=self.options.is_greedy,
             deadline=self.resources.deadline,
             memory=self.resources.memory,
+            most_positions=self._most_positions,
             report=self._report,
         )
         self._best, self._seconds = best, clock.now() - self._began
+
+    def next_guess(self, deadline: Deadline) -> str:
+        """The question with which the greedy key would open. It needs no search, and play must not be over."""
+        from unriddle.search.keys.next_question import next_question
+
+        if self._first_guess is not None:
+            return self._first_guess
+        by_weight = not self.objective.minimises_worst
+        column, threshold = next_question(self._state, by_weight, lambda: deadline.left <= 0)
+        if threshold is None:
+            return self._state.table.columns[column].name
+        return threshold_name(self._rules.scales[column], self._known.live(column), threshold)
+
+    @property
+    def plain_bound(self) -> int:
+        """Unless play is over, every key asks one question."""
+        columns = self._state.table.columns
+        return self._scaled(min(columns[at].cost for at in self._state.open_columns))
 
     def _report(self, best: keys.Result) -> None:
         self._best, self._seconds = best, clock.now() - self._began
@@ -93,15 +122,27 @@ class KeySearch(Search):
     def _result(self) -> Result | None:
         if (best := self._best) is None:
             return None
-        return Result(descend(self._tree(best.key, self._state)), self._scaled(best.lower_bound), proved=best.optimal)
+        return Result(self._tree(best.key), self._scaled(best.lower_bound), proved=best.optimal)
 
-    def _tree(self, key: keys.Key, state: State) -> Nested[Node | Leaf]:
-        if (question := key.question) is None:
-            return Leaf(join_answer(self._rules.in_order(state.names)))
-        children = {}
-        for at in sorted(key.branches):
-            children[at] = yield self._tree(key.branches[at], state.after(question, at))
-        return self._node(question, state, children)
+    def _tree(self, root: keys.Key) -> Node | Leaf:
+        """Equal subtrees are one object."""
+        worded: dict[keys.Key, Node | Leaf] = {}
+        distinct: dict[Hashable, Node | Leaf] = {}
+
+        def word(key: keys.Key, state: State) -> Nested[Node | Leaf]:
+            if key.question is None:
+                node: Node | Leaf = Leaf(join_answer(self._rules.in_order(state.table.names[r] for r in state.rows)))
+            else:
+                children = {}
+                for reply, after in state.split(key.question).items():
+                    branch = key.branches[reply]
+                    children[reply] = worded.get(branch) or (yield word(branch, after))
+                node = self._node(key.question, state, children)
+            form = node if isinstance(node, Leaf) else (node.guess, *node.next, *map(id, node.next.values()))
+            worded[key] = distinct.setdefault(form, node)
+            return worded[key]
+
+        return descend(word(root, self._state))
 
     def _node(self, question: Question, state: State, children: dict[int, Node | Leaf]) -> Node | Leaf:
         """A step in the table's words. `children` are in the order of their replies."""

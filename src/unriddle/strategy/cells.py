@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from unriddle import limits
-from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
+from unriddle.errors import InputError, InvalidStrategyError, Option, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
 from unriddle.games.rules import require_one_board
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.strategy.nesting import TOO_DEEP
+from unriddle.strategy.shared import unfolded_size
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.faults import spell_place
 from unriddle.strategy.verifier.replay import legal_guess
@@ -67,6 +68,12 @@ def unfold(strategy: Strategy) -> Cell:
 
 def unfold_table(strategy: Strategy, rules: TableRules) -> Cell:
     """As `unfold`, where a row may allow several replies. The candidates are names."""
+    if (size := unfolded_size(strategy.tree)) > limits.MAX_KEY_POSITIONS:
+        raise TooLargeError(
+            f"This notation spells out every path of the key, which makes {size:,} positions. "
+            f"It holds {limits.MAX_KEY_POSITIONS:,}.",
+            remedy=Remedy("{} writes equal positions once.", Option("to", "json")),
+        )
     start = rules.start()
     root = Cell(start.names, ())
     pending = [(root, start, strategy.tree)]

@@ -1,14 +1,17 @@
-"""The list of nodes in version 2 of the JSON file, where equal subtrees stand once."""
+"""Trees that share subtrees, and the list of nodes in version 2 of the JSON file, where equal ones stand once."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import TypeAlias
 
+from unriddle.errors import InputError
 from unriddle.games.game import Game
 from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.tree import Leaf, Node
 
 Entry: TypeAlias = Leaf | tuple[str, tuple[tuple[str, int], ...]]
 """A leaf, or a guess and for each reply the number of an earlier entry."""
+_ALWAYS_UNFOLDED = 10_000  # nodes and leaves
 
 
 def list_entries(tree: Node | Leaf) -> list[Entry]:
@@ -30,9 +33,55 @@ def list_entries(tree: Node | Leaf) -> list[Entry]:
     return list(entries)
 
 
+def steps_in_order(tree: Node | Leaf) -> list[Node]:
+    """Each node once, after all that lead to it."""
+    finished: dict[int, Node] = {}
+
+    def finish(node: Node) -> Nested[None]:
+        for child in reversed([*node.next.values()]):
+            if isinstance(child, Node) and id(child) not in finished:
+                yield finish(child)
+        finished[id(node)] = node
+
+    if isinstance(tree, Node):
+        descend(finish(tree))
+    return [*reversed(finished.values())]
+
+
+def unfolded_size(tree: Node | Leaf) -> int:
+    """Its nodes and leaves, with a shared subtree counted on every path."""
+    sizes: dict[int, int] = {}
+    for node in reversed(steps_in_order(tree)):
+        sizes[id(node)] = 1 + sum(sizes.get(id(child), 1) for child in node.next.values())
+    return sizes.get(id(tree), 1)
+
+
+def needs_sharing(game: Game, tree: Node | Leaf) -> bool:
+    """A table's key does if it would be long with every path spelled out, and mostly repeat itself."""
+    if game.traits.shares_subtrees or game.table_rules is None:
+        return game.traits.shares_subtrees
+    size = unfolded_size(tree)
+    if size <= _ALWAYS_UNFOLDED:
+        return False
+    return size > 2 * sum(len(entry[1]) for entry in list_entries(tree) if not isinstance(entry, Leaf))
+
+
+def columns_asked(game: Game, steps: list[Node]) -> dict[int, frozenset[int]]:
+    """By the `id` of each of a key's `steps_in_order`: the columns that it and the steps below it ask about."""
+    assert game.table_rules is not None
+    asked: dict[int, frozenset[int]] = {}
+    distinct: dict[frozenset[int], frozenset[int]] = {}
+    for node in reversed(steps):
+        columns = frozenset[int]().union(*(asked.get(id(child), ()) for child in node.next.values()))
+        with suppress(InputError):  # the verifier reports it, if the step is reached
+            columns |= {game.table_rules.question(game.parse_guess(node.guess)).column}
+        asked[id(node)] = distinct.setdefault(columns, columns)
+    return asked
+
+
 def usual_child(game: Game, guess: str, branches: dict[str, int]) -> int | None:
     """The entry that most replies lead to, if every reply has a branch. Most replies are false for every candidate."""
-    if len(branches) < 3:
+    if len(branches) < 3 or not game.traits.shares_subtrees:
         return None
     [(child, count)] = Counter(branches.values()).most_common(1)
     return child if count > 1 and branches.keys() == set(game.replies_to(guess)) else None

@@ -77,8 +77,9 @@ class Session(Maker):
 
     def _remaining(self, position: Position, most: int = 40) -> str:
         assert position.knowledge is not None
-        chances = [f"{name} {percent(float(chance))}" for name, chance in position.knowledge.chances().items()]
-        return f"Possible: {listing(chances, most)}"
+        chances = [f"{name} {percent(float(chance))}" for name, chance in position.knowledge.chances(most).items()]
+        unshown = [""] * (len(position.knowledge.names) - len(chances))
+        return f"Possible: {listing([*chances, *unshown], most)}"
 
     def _announce(self, position: Position) -> None:
         assert position.knowledge is not None

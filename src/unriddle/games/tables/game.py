@@ -13,7 +13,7 @@ from unriddle.errors import InputError
 from unriddle.games.game import Game, not_plain
 from unriddle.games.reply_table import NoTable
 from unriddle.games.tables.contents import contents_of
-from unriddle.games.tables.knowledge import TWINS, TableRules
+from unriddle.games.tables.knowledge import TWINS, TableRules, among
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
 from unriddle.readers.intervals import Cut
@@ -46,21 +46,39 @@ class TableGame(Game):
     def __init__(self, spec: str, rules: TableRules) -> None:
         self.spec, self.goal, self.winning_reply = spec, "determine", None
         self._rules = rules
-        self._secrets, self._questions = _distinct(rules.table.names), tuple(rules.questions)
-        self._spellings = {
-            "secret": _by_fold(self._secrets),
-            "question": _by_fold(rules.questions),
-            "played": _by_fold([*rules.measurements, *rules.questions]),
-            "reply": _by_fold(reply for question in rules.questions.values() for reply in question.replies),
-        }
 
-    @property
+    # The lists of a large table take long to make, and a session needs none of them.
+
+    @cached_property
     def secrets(self) -> Sequence[str]:
-        return self._secrets
+        return _distinct(self._rules.table.names)
 
     @property
+    def secret_count(self) -> int:
+        return len(self._rules.table.names)
+
+    @cached_property
     def guesses(self) -> Sequence[str]:
-        return self._questions
+        return tuple(self._rules.questions)
+
+    @property
+    def guess_count(self) -> int:
+        return self._rules.question_count
+
+    @cached_property
+    def _secret_spellings(self) -> Mapping[str, str]:
+        return _by_fold(self.secrets)
+
+    @cached_property
+    def _question_spellings(self) -> Mapping[str, str]:
+        """Without the thresholds."""
+        return _by_fold(self._rules.whole_questions)
+
+    @cached_property
+    def _reply_spellings(self) -> Mapping[str, str]:
+        columns = enumerate(self._rules.table.columns)
+        replies = (("yes", "no") if self._rules.has_thresholds(at) else column.values for at, column in columns)
+        return _by_fold(itertools.chain(*replies))
 
     @property
     def weights(self) -> Sequence[int] | None:
@@ -75,23 +93,25 @@ class TableGame(Game):
         return contents_of(self._rules.table)
 
     def _apply_rules(self, guess: str, secret: str) -> str:
-        column = self._rules.table.columns[self._rules.questions[guess].column]
+        column = self._rules.table.columns[self._rules.question(guess).column]
         return column.values[column.allowed[self.reply_table.secret_numbers[secret]][0]]
 
     def parse_secret(self, text: str) -> str:
-        return _find(text, self._spellings["secret"], f"a secret of {self.spec}")
+        return _find(text, self._secret_spellings, f"a secret of {self.spec}")
 
     def parse_guess(self, text: str) -> str:
-        return self._find_question(text, self._spellings["question"])
+        return self._find_question(text, self._question_spellings)
 
     def _parse_played(self, text: str) -> str:
-        return self._find_question(text, self._spellings["played"])
+        return self._find_question(text, {**_by_fold(self._rules.measurements), **self._question_spellings})
 
     def _find_question(self, text: str, questions: Mapping[str, str]) -> str:
         # A question mark is easily left out, and needs quotes in a shell.
         if found := questions.get(fold(text)) or questions.get(f"{fold(text)}?"):
             return found
-        return self._threshold(text) or _find(text, questions, f"a question of {self.spec}")
+        return self._threshold(text) or _find(
+            text, {**questions, **_by_fold(self.guesses)}, f"a question of {self.spec}"
+        )
 
     def _threshold(self, text: str) -> str | None:
         if (parts := split_threshold(tidy(text))) is None:
@@ -104,12 +124,12 @@ class TableGame(Game):
 
     def parse_reply(self, text: str) -> str:
         """Where a measurement is one question, a key may have any range as a reply."""
-        if fold(text) not in self._spellings["reply"]:
+        if fold(text) not in self._reply_spellings:
             for at in self._rules.paid_once:
                 with suppress(InputError):
                     self._rules.scales[at].reading(tidy(text))
                     return tidy(text)
-        return _find_reply(text, self._spellings["reply"], f"a reply of {self.spec}")
+        return _find_reply(text, self._reply_spellings, f"a reply of {self.spec}")
 
     def parse_reply_to(self, guess: str, text: str) -> str:
         """The reply to a measurement is any reading. A reading also answers a threshold."""
@@ -133,8 +153,8 @@ class RichTableGame(TableGame):
 
     def _apply_rules(self, guess: str, secret: str) -> str:
         question = self._rules.question(guess)
-        allowed = self._rules.allowed[question.column][self.reply_table.secret_numbers[secret]]
-        replies = [reply for reply, values in question.replies.items() if values & allowed]
+        allowed = self._rules.table.columns[question.column].allowed[self.reply_table.secret_numbers[secret]]
+        replies = [reply for reply, values in question.replies.items() if among(allowed, values)]
         if len(replies) > 1:
             raise InputError(f"{secret} allows several replies to {guess!r}: {', '.join(replies)}.")
         return replies[0]

@@ -1,9 +1,12 @@
 """The rules of any table: its questions, what is known after some replies, and when play ends."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
+from typing import TypeAlias, TypeVar
 
 from unriddle.games.arrays import History
 from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
@@ -12,13 +15,17 @@ from unriddle.readers.intervals import Cut, Interval
 
 TWINS = "rows that no question tells apart"
 CANNOT_TELL = "?"
+Share: TypeAlias = int | Fraction
+Box: TypeAlias = tuple[frozenset[int], ...]
+"""For each of some columns: the values that a row allows."""
+_Values = TypeVar("_Values", list[int], tuple[int, ...])
 
 
 @dataclass(frozen=True)
 class Question:
     column: int
-    replies: Mapping[str, int]
-    """From a reply to the column's values that give it, as a bit set."""
+    replies: Mapping[str, range]
+    """From a reply to the places of the column's values that give it."""
     cost: Fraction
     cut: Cut | None = None
     """Of a threshold. If it lies inside a band, that band gives both replies."""
@@ -41,17 +48,31 @@ class TableRules:
 
     @cached_property
     def questions(self) -> Mapping[str, Question]:
-        """The game's guesses, in its order."""
+        """The game's guesses, in its order. A long measurement makes this slow, so a session does without it."""
         questions = {}
         for at, column in enumerate(self.table.columns):
-            if column.bands is None or at in self.paid_once:
-                questions[column.name] = self._whole(at)
+            if not self.has_thresholds(at):
+                questions[column.name] = self.whole_questions[column.name]
                 continue
-            scale = self.scales[at]
-            for place in range(len(column.bands) - 1):
-                cut = scale.between(place, place + 1)
-                questions[scale.threshold_name(cut)] = self._threshold(at, cut)
+            scale, count = self.scales[at], len(column.values)
+            for place in range(1, count):
+                cut, replies = scale.between(place - 1, place), {"yes": range(place), "no": range(place, count)}
+                questions[scale.threshold_name(cut)] = Question(at, replies, column.cost, cut)
         return questions
+
+    @cached_property
+    def whole_questions(self) -> Mapping[str, Question]:
+        """Those of `questions` that are no thresholds."""
+        columns = enumerate(self.table.columns)
+        return {column.name: self._whole(at) for at, column in columns if not self.has_thresholds(at)}
+
+    @property
+    def question_count(self) -> int:
+        columns = enumerate(self.table.columns)
+        return sum(len(column.values) - 1 if self.has_thresholds(at) else 1 for at, column in columns)
+
+    def has_thresholds(self, at: int) -> bool:
+        return at in self.scales and at not in self.paid_once
 
     @cached_property
     def scales(self) -> Mapping[int, Scale]:
@@ -75,11 +96,11 @@ class TableRules:
 
     def _whole(self, at: int) -> Question:
         column = self.table.columns[at]
-        return Question(at, {reply: 1 << value for value, reply in enumerate(column.values)}, column.cost)
+        return Question(at, {reply: range(value, value + 1) for value, reply in enumerate(column.values)}, column.cost)
 
     def question(self, name: str) -> Question:
         """Any number makes a threshold, so `questions` does not list them all."""
-        if found := self.questions.get(name) or self.measurements.get(name):
+        if found := self.whole_questions.get(name) or self.measurements.get(name):
             return found
         if (parts := split_threshold(name)) is None:
             raise KeyError(name)
@@ -98,11 +119,6 @@ class TableRules:
         return reply == CANNOT_TELL and reply not in self.question(question).replies
 
     @cached_property
-    def allowed(self) -> Sequence[Sequence[int]]:
-        """[column][row]: the values that it allows, as a bit set."""
-        return [[sum(1 << value for value in cell) for cell in column.allowed] for column in self.table.columns]
-
-    @cached_property
     def peculiarity(self) -> str | None:
         """The first thing that keeps the table from being plain, in words."""
         names, columns = self.table.names, self.table.columns
@@ -110,7 +126,7 @@ class TableRules:
             return "costs"
         if self.scales:
             return "thresholds"
-        if any(len(cell) > 1 for column in columns for cell in column.allowed):
+        if any(max(map(len, column.allowed)) > 1 for column in columns):
             return "cells that allow several replies"
         if len(set(names)) < len(names):
             return "a name on several rows"
@@ -124,8 +140,7 @@ class TableRules:
     def start(self, weights: Sequence[int] | None = None) -> "Knowledge":
         """`weights` replace the table's own."""
         table = self.table
-        shares = dict(enumerate(map(Fraction, weights or table.weights or [1] * len(table.names))))
-        return Knowledge(self, shares, tuple((1 << len(column.values)) - 1 for column in table.columns))
+        return Knowledge(self, dict(enumerate(weights or table.weights or [1] * len(table.names))))
 
     def after(self, history: History, weights: Sequence[int] | None = None) -> "Knowledge":
         """If all that is left weighs nothing, its rows are weighed alike."""
@@ -165,10 +180,10 @@ class Knowledge:
     """What some replies leave."""
 
     rules: TableRules
-    shares: Mapping[int, Fraction]
+    shares: Mapping[int, Share]
     """For each row that fits, in rising order: its weight times its chance of giving those replies."""
-    values: tuple[int, ...]
-    """[column]: the values that fit, as a bit set."""
+    spans: Mapping[int, range] = field(default_factory=dict)
+    """For each column that was asked about: the places of the values that fit."""
     spent: frozenset[int] = frozenset()
     """The columns about which the player could not tell."""
     readings: Mapping[int, Interval] = field(default_factory=dict)
@@ -176,7 +191,7 @@ class Knowledge:
 
     @cached_property
     def weight(self) -> Fraction:
-        return sum(self.shares.values(), Fraction(0))
+        return Fraction(sum(self.shares.values()))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -191,38 +206,64 @@ class Knowledge:
     def notes(self) -> tuple[str, ...]:
         return self.rules.notes_of(self.shares)
 
-    def chances(self) -> dict[str, Fraction]:
-        """Of each name, the likeliest first."""
-        chances = dict.fromkeys(self.names, Fraction(0))
+    def chances(self, most: int | None = None) -> dict[str, Fraction]:
+        """Of each name, or of the `most` likeliest. The likeliest comes first."""
+        shares = self._shares_by_name
+        likeliest = sorted(shares, key=shares.__getitem__, reverse=True)[:most]
+        return {name: shares[name] / (self.weight or Fraction(1)) for name in likeliest}
+
+    @property
+    def is_even(self) -> bool:
+        """Whether all names are equally likely."""
+        return len(set(self._shares_by_name.values())) == 1
+
+    @cached_property
+    def _shares_by_name(self) -> Mapping[str, Share]:
+        shares: dict[str, Share] = dict.fromkeys(self.names, 0)
         for row, share in self.shares.items():
-            chances[self.rules.table.names[row]] += share / (self.weight or 1)
-        return dict(sorted(chances.items(), key=lambda item: -item[1]))
+            shares[self.rules.table.names[row]] += share
+        return shares
 
     def price(self, question: str) -> Fraction:
         """What it costs from here."""
         asked = self.rules.question(question)
         return Fraction(0) if asked.column in self.rules.paid_once and asked.column in self.readings else asked.cost
 
-    def live(self, at: int) -> int:
-        """The values of a column that some row still allows, as a bit set."""
-        allowed, values = self.rules.allowed[at], 0
-        for row in self.shares:
-            values |= allowed[row]
-        return values & self.values[at]
+    def cell(self, row: int, at: int) -> tuple[int, ...]:
+        """The values of a column that a row still allows."""
+        cell = self.rules.table.columns[at].allowed[row]
+        return among(cell, self.spans[at]) if at in self.spans else cell
+
+    def live(self, at: int) -> list[int]:
+        """The values of a column that some row still allows, in rising order."""
+        allowed = self.rules.table.columns[at].allowed
+        row_for_each_cell = {id(allowed[row]): row for row in self.shares}
+        return sorted({value for row in row_for_each_cell.values() for value in self.cell(row, at)})
 
     def split(self, question: str, branches: Iterable[str] = ()) -> dict[str, "Knowledge"]:
         """After each reply that could come. A row that allows several is in each of their cells.
 
         `branches` are the replies of a step in a key. For a measurement they are ranges, which stand for their bands.
         """
-        asked, cells = self.rules.question(question), {}
-        left = self.live(asked.column)
-        if question in self.rules.measurements:
-            scale = self.rules.scales[asked.column]
+        asked = self.rules.question(question)
+        at, cells = asked.column, {}
+        if asked.cut:
+            cells = {reply: self._within(at, side) for reply, side in sides(asked.cut).items()}
+            return {reply: cell for reply, cell in cells.items() if cell.shares}
+        rows_by_value = defaultdict(list)
+        for row in self.shares:
+            for value in self.cell(row, at):
+                rows_by_value[value].append(row)
+        live, covered = sorted(rows_by_value), set[int]()
+        if scale := self.rules.scales.get(at):
             for reading, reply in sorted((scale.reading(reply), reply) for reply in branches):
-                cells[reply] = self._within(asked.column, reading)
-                left &= ~scale.meeting(reading)
-        cells |= {reply: self.after(question, reply) for reply, values in asked.replies.items() if values & left}
+                covered.update(values := among(live, scale.meeting(reading)))
+                cells[reply] = self._within(at, reading, sorted({row for v in values for row in rows_by_value[v]}))
+        for value in live:
+            if value not in covered:
+                reply, rows = self.rules.table.columns[at].values[value], rows_by_value[value]
+                span = range(value, value + 1)
+                cells[reply] = self._within(at, scale.bands[value], rows) if scale else self._keeping(at, span, rows)
         return {reply: cell for reply, cell in cells.items() if cell.shares}
 
     def objection(self, question: str, branches: Iterable[str] = ()) -> str | None:
@@ -231,7 +272,7 @@ class Knowledge:
         if (scale := self.rules.scales.get(asked.column)) is None:
             return None
         ranges = sides(asked.cut).values() if asked.cut else map(scale.reading, branches)
-        return scale.objection([*ranges], self.live(asked.column))
+        return scale.objection([*ranges], set(self.live(asked.column)))
 
     def after(self, question: str, reply: str) -> "Knowledge":
         """It has no rows if none fits. A reading that meets no band goes to the nearest that a row still allows."""
@@ -246,48 +287,86 @@ class Knowledge:
         reading = common(scale.reading(reply), self.readings.get(at, EVERY_READING))
         if reading and not scale.meeting(reading):
             reading = scale.reaching(reading, self.live(at))
-        return self._within(at, reading) if reading else self._keeping(at, 0)
+        return self._within(at, reading) if reading else self._keeping(at, range(0))
 
-    def _within(self, at: int, reading: Interval) -> "Knowledge":
+    def _within(self, at: int, reading: Interval, rows: Iterable[int] | None = None) -> "Knowledge":
         if (narrowed := common(reading, self.readings.get(at, EVERY_READING))) is None:
-            return self._keeping(at, 0)
-        kept = self._keeping(at, self.rules.scales[at].meeting(narrowed))
-        return replace(kept, readings={**self.readings, at: narrowed})
+            return self._keeping(at, range(0))
+        kept = self._keeping(at, self.rules.scales[at].meeting(narrowed), rows)
+        return Knowledge(self.rules, kept.shares, kept.spans, self.spent, {**self.readings, at: narrowed})
 
-    def _keeping(self, at: int, values: int) -> "Knowledge":
-        allowed = self.rules.allowed[at]
-        before = self.values[at]
-        now, shares = before & values, {}
-        for row, share in self.shares.items():
-            if kept := (allowed[row] & now).bit_count():
-                had = (allowed[row] & before).bit_count()
-                shares[row] = share if kept == had else share * kept / had
-        return replace(self, shares=shares, values=(*self.values[:at], now, *self.values[at + 1 :]))
+    def _keeping(self, at: int, span: range, rows: Iterable[int] | None = None) -> "Knowledge":
+        """`rows` holds at least those that are kept, in rising order."""
+        column, shares = self.rules.table.columns[at], dict[int, Share]()
+        before = self.spans.get(at, range(len(column.values)))
+        now = range(max(before.start, span.start), min(before.stop, span.stop))
+        for row in self.shares if rows is None else rows:
+            if len(cell := column.allowed[row]) == 1:
+                if cell[0] in now:
+                    shares[row] = self.shares[row]
+            elif kept := _count(cell, now):
+                share, had = self.shares[row], _count(cell, before)
+                shares[row] = share if kept == had else Fraction(share.numerator * kept, share.denominator * had)
+        return Knowledge(self.rules, shares, {**self.spans, at: now}, self.spent, self.readings)
+
+    def outlook(self, later: Container[int]) -> Hashable:
+        """Equal where a key that asks only about the columns `later` takes the same course, at the same prices.
+
+        The shares may differ. Where every row has one value in a column, the rows say all that its replies did. Where
+        the rows agree in a column that is not asked again, it cannot matter what they agree on.
+        """
+        cuts = []
+        for at, span in self.spans.items():
+            allowed = self.rules.table.columns[at].allowed
+            if any(len(allowed[row]) > 1 for row in self.shares):
+                agree = at not in later and (len(span) == 1 or len({self.cell(row, at) for row in self.shares}) == 1)
+                cuts.append((at, None if agree else span))
+            elif at in later and at in self.rules.paid_once:
+                cuts.append((at, None))
+        return tuple(self.shares), frozenset(cuts)
 
     @cached_property
     def is_settled(self) -> bool:
         """Whether no further questions could rule out a name: each name allows all that any row allows."""
         if len(self.names) == 1:
             return True
-        columns = [(self.rules.allowed[at], left) for at, left in enumerate(self.values) if at not in self.spent]
-        boxes: dict[str, set[tuple[int, ...]]] = {name: set() for name in self.names}
+        table, rows = self.rules.table, defaultdict(list)
         for row in self.shares:
-            boxes[self.rules.table.names[row]].add(tuple(allowed[row] & left for allowed, left in columns))
-        first, *others = ([*own] for own in boxes.values())
-        return all(_covers(first, other) and _covers(other, first) for other in others)
+            rows[table.names[row]].append(row)
+        columns = [at for at in range(len(table.columns)) if at not in self.spent]
+        first, *others = sorted(rows.values(), key=len)
+        if len(others[-1]) == 1:  # a row for each name
+            return all(self.cell(row, at) == self.cell(first[0], at) for [row] in others for at in columns)
+        sets = cache(frozenset[int])
+
+        def boxes(own: Iterable[int]) -> Iterator[Box]:
+            return (tuple(sets(self.cell(row, at)) for at in columns) for row in own)
+
+        least = set(boxes(first))
+        return all(_covers(least, boxes(other)) and _covers(set(boxes(other)), least) for other in others)
 
 
-def _covers(cover: Sequence[tuple[int, ...]], boxes: Sequence[tuple[int, ...]]) -> bool:
-    """Whether every reading of `boxes` is a reading of `cover`. A box has a bit set of values for each column."""
-    pending = [(box, cover) for box in boxes]
-    while pending:
-        box, others = pending.pop()
-        others = [other for other in others if all(a & b for a, b in zip(box, other, strict=True))]
-        if not others:
-            return False
-        outside = min(([at for at, part in enumerate(box) if part & ~other[at]] for other in others), key=len)
-        if outside:
-            at = outside[0]
-            inside = next(box[at] & other[at] for other in others if box[at] & ~other[at])
-            pending += [((*box[:at], part, *box[at + 1 :]), others) for part in (inside, box[at] ^ inside)]
+def among(values: _Values, span: range) -> _Values:
+    """Those of some rising values that lie in the span."""
+    return values[bisect_left(values, span.start) : bisect_left(values, span.stop)]
+
+
+def _count(values: Sequence[int], span: range) -> int:
+    return max(bisect_left(values, span.stop) - bisect_left(values, span.start), 0)
+
+
+def _covers(cover: Collection[Box], boxes: Iterable[Box]) -> bool:
+    """Whether every reading of `boxes` is a reading of `cover`. A box is cut until one of the cover holds each part."""
+    for whole in boxes:
+        pending = [] if whole in cover else [(whole, cover)]
+        while pending:
+            box, others = pending.pop()
+            others = [other for other in others if not any(map(frozenset.isdisjoint, box, other))]
+            if not others:
+                return False
+            outside = min(([at for at, part in enumerate(box) if not part <= other[at]] for other in others), key=len)
+            if outside:
+                at = outside[0]
+                inside = next(box[at] & other[at] for other in others if not box[at] <= other[at])
+                pending += [((*box[:at], part, *box[at + 1 :]), others) for part in (inside, box[at] - inside)]
     return True

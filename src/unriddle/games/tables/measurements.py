@@ -1,11 +1,11 @@
 """What a measurement means in play: its thresholds, the bands that a reading keeps, and the ranges of a key.
 
-Sets of bands are bit sets. A band is *live* while some row that is left allows it.
+A band is *live* while some row that is left allows it. The places of the live bands are given in rising order.
 """
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
@@ -75,31 +75,23 @@ class Scale:
     def spelled(self, text: str) -> str:
         """A reading as a reply. It stays as it was typed, unless it is exactly one band."""
         reading = self.reading(text)
-        places = self._places(reading)
+        places = self.meeting(reading)
         return self.column.values[places[0]] if places and self.bands[places[0]] == reading else text
 
-    def _places(self, reading: Interval) -> range:
-        """Of the bands that it meets. In a gap the range is empty, and starts at the band above."""
+    def meeting(self, reading: Interval) -> range:
+        """The places of the bands that share a number with it. In a gap there are none, from the band above."""
         first = bisect_right(self.bands, reading.start, key=lambda band: band.end)
         return range(first, bisect_left(self.bands, reading.end, key=lambda band: band.start))
 
-    def meeting(self, reading: Interval) -> int:
-        """The bands that share a number with it."""
-        places = self._places(reading)
-        return (1 << places.stop) - (1 << places.start)
-
-    def reaching(self, reading: Interval, live: int) -> Interval:
+    def reaching(self, reading: Interval, live: Sequence[int]) -> Interval:
         """A reading that meets no band, stretched over the nearest live one. A tie goes down, as at a threshold."""
-        gap = self._places(reading).start
-        below, above = live & ((1 << gap) - 1), live >> gap << gap
-        lower, upper = below.bit_length() - 1, (above & -above).bit_length() - 1
-        if below and above:
-            down = reading.start.number - self.bands[lower].end.number
-            up = self.bands[upper].start.number - reading.end.number
-            below = below if down <= up else 0
+        gap = bisect_left(live, self.meeting(reading).start)
+        below, above = [self.bands[at] for at in live[:gap][-1:]], [self.bands[at] for at in live[gap : gap + 1]]
+        if below and above and reading.start.number - below[0].end.number > above[0].start.number - reading.end.number:
+            below = []
         if below:
-            return Interval(self.bands[lower].start, reading.end)
-        return Interval(reading.start, self.bands[upper].end) if above else reading
+            return Interval(below[0].start, reading.end)
+        return Interval(reading.start, above[0].end) if above else reading
 
     # Thresholds
 
@@ -113,7 +105,7 @@ class Scale:
 
     def threshold_name(self, cut: Cut) -> str:
         bound = Interval.closed(cut.number, cut.number)
-        if self.column.pays_each_threshold and (places := self._places(bound)):
+        if self.column.pays_each_threshold and (places := self.meeting(bound)):
             shown = self.column.values[places[0]]
         else:
             shown = bound.shown(self.column.unit)
@@ -141,14 +133,14 @@ class Scale:
         cuts = [self.between(lower, upper) for (_, lower), (upper, _) in pairwise(runs)]
         return [Interval(*ends).shown(self.column.unit) for ends in pairwise([BOTTOM, *cuts, TOP])]
 
-    def objection(self, ranges: Sequence[Interval], live: int) -> str | None:
+    def objection(self, ranges: Sequence[Interval], live: Container[int]) -> str | None:
         """Why a key cannot branch on these ranges. The table gives no chances for the parts of a band."""
         for one, other in pairwise(sorted(ranges)):
             if shared := common(one, other):
                 return f"two of its ranges hold {shared.shown(self.column.unit)}"
         for cut in (cut for each in ranges for cut in each):
-            for place in self._places(Interval(cut, cut)):
-                if live >> place & 1:
+            for place in self.meeting(Interval(cut, cut)):
+                if place in live:
                     return (
                         f"{show_number(cut.number)} lies inside the range {self.column.values[place]}, "
                         "and the table does not say how likely each side is"

@@ -5,7 +5,9 @@ A row allows some of the values of each column. Those are equally likely, and in
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
+from unriddle.games.tables.packed import Packed
 from unriddle.readers.intervals import Interval
 
 
@@ -23,6 +25,10 @@ class Column:
     unit: str = ""
     pays_each_threshold: bool = False
     """True only in tables that were stored as version 2. Otherwise a measurement with a cost is paid once."""
+
+    @cached_property
+    def packed(self) -> Packed:
+        return Packed.of(self.allowed)
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def _form_groups(ctx: Context, at: int, size: int) -> int:
     for place in range(at, at + size):
         name = name_at(ctx, place)
         if not ctx.places[name]:
-            group = count
+            group = count if ctx.knows_overlaps else 0
             for link in range(ctx.overlap_starts[name], ctx.overlap_starts[name + 1]):
                 other = ctx.overlaps[link]
                 if ctx.places[other] and ctx.groups[other] != NONE:

@@ -5,10 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from unriddle import limits as sizes
 from unriddle.clock import Deadline, OutOfTimeError, now
-from unriddle.errors import NoStrategyError, NotFoundError, Remedy
+from unriddle.errors import NoStrategyError, NotFoundError, Remedy, TooLargeError
 from unriddle.search.keys.context import NONE, WORST
-from unriddle.search.keys.key import Result
+from unriddle.search.keys.key import NO_KEY_NEEDED, Result
 from unriddle.search.keys.planner import Planner, Task
 from unriddle.search.keys.state import Question, State
 from unriddle.search.keys.workspace import ENDLESS, Limits
@@ -16,7 +17,7 @@ from unriddle.search.objective import AVERAGE, Objective
 
 _NEVER = Deadline()
 _FIRST_WORK, _GROWTH = 1 << 15, 3
-_GRACE_SECONDS = 5.0  # a first key that is late is better than none
+_GRACE_SECONDS = 1.0  # a first key that is late is better than none
 _REPORT_SECONDS = 0.1
 
 
@@ -29,11 +30,29 @@ def cheapest_key(
     greedy: bool = False,
     deadline: Deadline = _NEVER,
     memory: int | None = None,
+    most_positions: int = sizes.MAX_KEY_POSITIONS,
     report: Callable[[Result], None] | None = None,
 ) -> Result:
-    """`report` is given the best so far, now and then. An error that it raises ends the search."""
-    with closing(_Solver(state, objective, max_questions, memory, report)) as solver:
+    """`report` is given the best so far, now and then. An error that it raises ends the search.
+
+    `first` is only for a position in which play is not over. Raises `TooLargeError` if even the greedy key asks in more
+    than `most_positions`. The search ends early enough for the key to be replayed by the deadline.
+    """
+    try:
+        solver = _Solver(state, objective, max_questions, memory, most_positions, report, deadline)
+    except OutOfTimeError:
+        raise _no_time() from None
+    with closing(solver):
         return solver.solve(first, greedy, deadline)
+
+
+def _with_grace(deadline: Deadline) -> Deadline:
+    return Deadline(max(deadline.at, now()) + _GRACE_SECONDS)
+
+
+def _no_time() -> NotFoundError:
+    remedy = Remedy("For a key, raise {}.", "time_limit")
+    return NotFoundError(f"No key was found within the time limit. {NO_KEY_NEEDED}", remedy=remedy)
 
 
 class _Solver:
@@ -45,24 +64,29 @@ class _Solver:
         objective: Objective,
         max_questions: int | None,
         memory: int | None,
+        most_positions: int,
         report: Callable[[Result], None] | None,
+        deadline: Deadline,
     ) -> None:
         assert objective.prices is None
         self._state, self._objective, self._report = state, objective, report
-        most = len(state.questions())  # no path asks more, but for a first question that tells nothing
+        # No path asks more, but for a first question that tells nothing.
+        columns = state.table.columns
+        most = sum(1 if columns[at].bands is None else len(state.span(at)) - 1 for at in state.open_columns)
         self._turns = NONE if max_questions is None or max_questions > most else max_questions
-        self._planner = Planner(state, memory, self._poll)
         self._first: Question | None = None
         self._tasks: dict[int, Task] = {}
         self._worst_lower = 0
         self._due = now()
+        self._is_started, self._replay_seconds = False, 0.0
+        self._planner = Planner(state, memory, most_positions, self._poll, _with_grace(deadline).share(0.5))
 
     def close(self) -> None:
         """Free the cache now. The planner refers back to this solver, so it would wait for the garbage collector."""
         del self._planner
 
     def solve(self, first: Question | None, greedy: bool, deadline: Deadline) -> Result:
-        self._first, self._worst_lower = None if first is None or self._state.is_over else first, 0
+        self._first, self._worst_lower = first, 0
         if self._first and self._turns == 0:
             raise self._no_key()
         limits = Limits(self._turns, WORST if self._objective.minimises_worst else NONE)
@@ -80,25 +104,38 @@ class _Solver:
             self._run(greedy, deadline)
         if result := self._result():
             return result
-        if greedy:
+        if greedy and self._is_started:
             remedy = Remedy("Raise {}, or use the exact search.", "max_guesses")
             raise NotFoundError(f"The greedy key needs more than {self._turns} questions.", remedy=remedy)
-        raise NotFoundError("No key was found within the time limit.", remedy=Remedy("Raise {}.", "time_limit"))
+        raise _no_time()
 
     def _run(self, greedy: bool, deadline: Deadline) -> None:
-        planner, tasks, work = self._planner, self._tasks.values(), _FIRST_WORK
+        planner, tasks, began = self._planner, self._tasks.values(), now()
         with suppress(OutOfTimeError):
-            with_grace = Deadline(max(deadline.at, now()) + _GRACE_SECONDS)
+            # Replaying a key takes about as long as finding and reading the greedy one.
+            first_key = _with_grace(deadline).share(0.5)
             for task in tasks:
-                planner.start(task, with_grace)
-            while not greedy and work < ENDLESS and all(task.lower is not None for task in tasks):
-                if not (unfinished := [task for task in tasks if not task.is_done]):
-                    break
-                for task in unfinished:
-                    planner.advance(task, work, deadline)
-                work *= _GROWTH
+                planner.start(task, first_key)
+            self._is_started, self._replay_seconds = True, self._replay_seconds + now() - began
+            try:
+                self._refine(greedy, Deadline(deadline.at - self._replay_seconds))
+            except TooLargeError:  # a better key, or the proof, does not fit
+                if not self._result():
+                    raise
         if any(task.lower is None for task in tasks):
             raise self._no_key()
+
+    def _refine(self, greedy: bool, deadline: Deadline) -> None:
+        planner, tasks, work = self._planner, self._tasks.values(), _FIRST_WORK
+        planner.be_thorough(deadline)
+        for task in tasks:
+            planner.bound(task, deadline)
+        while not greedy and work < ENDLESS and all(task.lower is not None for task in tasks):
+            if not (unfinished := [task for task in tasks if not task.is_done]):
+                break
+            for task in unfinished:
+                planner.advance(task, work, deadline)
+            work *= _GROWTH
 
     def _no_key(self) -> NoStrategyError:
         opening = " and opens with that one" if self._first else ""
@@ -113,15 +150,15 @@ class _Solver:
         """On what the tasks minimise."""
         scale, bounds = self._planner.scale, [task.lower or 0 for task in self._tasks.values()]
         cost = scale.costs[self._first.column] if self._first else 0
-        return cost + max(bounds) if self._is_on_worst else cost * scale.weight(self._state) + sum(bounds)
+        return cost + max(bounds) if self._is_on_worst else cost * scale.root_weight + sum(bounds)
 
     def _result(self) -> Result | None:
         keys = {reply: task.key for reply, task in self._tasks.items() if task.key}
         if not keys or len(keys) < len(self._tasks):
             return None
-        key = self._planner.join(self._state, self._first, keys) if self._first else keys[0]
+        key = self._planner.join(self._first, keys) if self._first else keys[0]
         unit = self._planner.scale.cost_unit
-        mean_unit = unit / self._planner.scale.weight(self._state)
+        mean_unit = unit / key.weight
         cost, worst = key.total * mean_unit, key.worst * unit
         worst_lower = unit * (self._lower() if self._is_on_worst else self._worst_lower)
         lower = Fraction(0) if self._is_on_worst else self._lower() * mean_unit

@@ -13,7 +13,7 @@ NONE = -1
 """No limit, no threshold, or no question."""
 WORST = -2
 """In place of the cash that is left: the search minimises the worst cost."""
-NODES, LAST_NODE, STOPPED, COLUMN, THRESHOLD = range(5)
+NODES, LAST_NODE, POSITIONS_LEFT, STOPPED, COLUMN, THRESHOLD = range(6)
 """Places in `counters`. The last two hold the best question of the position that was solved last."""
 STACK = 1 << 20
 """Places on each stack. Every question leaves fewer to ask, so a full stack also keeps the depth below 1,500."""
@@ -26,6 +26,8 @@ class Context(NamedTuple):
     infinite: int
     """More than any key costs."""
     cache_mask: int
+    knows_overlaps: int
+    """If 0, `overlaps` is empty, and any two names may share a reading."""
     costs: Array
     is_numeric: Array
     names: Array
@@ -81,9 +83,15 @@ def entries(ctx: Context, row: int, column: int) -> tuple[int, int]:
 
 
 @inline
-def keep(ctx: Context, place: int, start: int, end: int, kept_start: int, kept_end: int) -> None:
-    """Cut a cell of the row at `place` down to some of its entries."""
+def keep(ctx: Context, place: int, column: int, start: int, end: int, kept_start: int, kept_end: int) -> None:
+    """Cut a cell of the row at `place` down to some of its entries.
+
+    A column without thresholds is cut only by its reply. All rows then agree in it, and nothing that follows depends on
+    which value it was. So every reply is hashed as the cell's first entry, and those that keep the same rows are equal.
+    """
     ctx.weights[place] = ctx.weights[place] // (end - start) * (kept_end - kept_start)
+    if not ctx.is_numeric[column]:
+        kept_start, kept_end = start, start + kept_end - kept_start
     for half in range(2):
         lost = ctx.marks[2 * start + half] ^ ctx.marks[2 * kept_start + half]
         ctx.hashes[2 * place + half] ^= lost ^ ctx.marks[2 * kept_end + half] ^ ctx.marks[2 * end + half]
@@ -104,7 +112,7 @@ def narrow(ctx: Context, at: int, size: int, column: int, low: int, high: int) -
             ctx.rows[to], ctx.weights[to] = ctx.rows[place], ctx.weights[place]
             ctx.hashes[2 * to], ctx.hashes[2 * to + 1] = ctx.hashes[2 * place], ctx.hashes[2 * place + 1]
             if kept_end - kept_start < end - start:
-                keep(ctx, to, start, end, kept_start, kept_end)
+                keep(ctx, to, column, start, end, kept_start, kept_end)
             to += 1
     return to - at - size
 

@@ -8,7 +8,10 @@ from unriddle.jit import entry, inline, kernel
 from unriddle.search.keys.bounds import lower_bound
 from unriddle.search.keys.context import (
     COLUMN,
+    LAST_NODE,
+    NODES,
     NONE,
+    POSITIONS_LEFT,
     STOPPED,
     THRESHOLD,
     WORST,
@@ -39,7 +42,7 @@ def enter(ctx: Context, size: int, turns: int, cash: int, width: int, limit: int
             for half in range(2):
                 ctx.hashes[2 * place + half] ^= ctx.marks[2 * start + half] ^ ctx.marks[2 * end + half]
             kept_start, kept_end = entries(ctx, row, column)
-            keep(ctx, place, start, end, kept_start, kept_end)
+            keep(ctx, place, column, start, end, kept_start, kept_end)
     return search(ctx, 0, size, 0, turns, cash, width, limit)
 
 
@@ -79,7 +82,9 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
             _store(ctx, key, other_key, turns, cash, width, size, lower, _UNSOLVED, NONE)
             return lower
     end = list_questions(ctx, at, size, live, top, 0 if cash == WORST else weight)
-    if must_stop(ctx, end + ctx.most_values):
+    ctx.counters[POSITIONS_LEFT] -= 1
+    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, end + ctx.most_values):
+        ctx.counters[STOPPED] = 1
         return 0
 
     # 3. The worst cost is the same for all cash, so it is the quicker way to see that the cash is too little.
@@ -114,7 +119,8 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
                 share = limit - others if is_solving else 0
                 value = search(ctx, at + size, kept, next_top, next_turns, next_cash, width, share)
                 ctx.low[column], ctx.high[column] = old_low, old_high
-                if ctx.counters[STOPPED]:
+                if ctx.counters[STOPPED] or ctx.counters[NODES] > ctx.counters[LAST_NODE]:  # a leaf counts no node
+                    ctx.counters[STOPPED] = 1
                     return 0
                 total = max(total, others + value) if cash == WORST else others + value
                 ctx.reply_bounds[reply] = value

@@ -6,10 +6,12 @@ from fractions import Fraction
 
 from unriddle.search.keys.state import Question
 
+NO_KEY_NEEDED = "`advise` and `play` need no whole key: they give the next question of any table."
+
 
 @dataclass(frozen=True, eq=False)
 class Key:
-    """Its costs are exact, in the units of a `Scale`."""
+    """Its costs are exact, in the units of a `Scale`. Equal positions may share one key."""
 
     question: Question | None = None
     """None where play is over."""
@@ -17,7 +19,7 @@ class Key:
     """For each reply that some row allows."""
     total: int = 0
     worst: int = 0
-    size: int = 1
+    weight: int = 0
 
 
 @dataclass(frozen=True)

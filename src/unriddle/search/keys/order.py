@@ -5,8 +5,9 @@ from math import log2
 from unriddle.jit import inline, kernel
 from unriddle.search.keys.context import NONE, STACK, Context, entries, name_at
 
-_LEAST_SHARE = 1e-6  # so that rows without weight are told apart sensibly too
-_LEAST_COST = 1e-6
+LEAST_SHARE = 1e-6  # so that rows without weight are told apart sensibly too
+LEAST_COST, LEAST_GAIN = 1e-6, 1e-12
+TIE = 1e-9  # rounding must not break a tie
 
 
 @inline
@@ -22,7 +23,7 @@ def list_questions(ctx: Context, at: int, size: int, live: int, top: int, weight
         least, greatest = ctx.high[column], ctx.low[column]
         first, last, total, name_total, name_doubt = least, greatest, 0.0, 0.0, 0.0
         for place in range(at, at + size):
-            share = ctx.weights[place] / weight + _LEAST_SHARE if weight else 1 / size
+            share = ctx.weights[place] / weight + LEAST_SHARE if weight else 1 / size
             start, end = entries(ctx, ctx.rows[place], column)
             for entry in range(start, end):
                 ctx.name_mass[ctx.values[entry]] += share / (end - start)
@@ -64,7 +65,7 @@ def _add_name(ctx: Context, column: int, first: int, last: int, total: float) ->
 def _push(ctx: Context, top: int, column: int, threshold: int, gain: float) -> int:
     if top < STACK:  # otherwise the caller stops the search
         ctx.columns[top], ctx.thresholds[top] = column, threshold
-        ctx.scores[top] = (gain + 1e-12) / (ctx.costs[column] + _LEAST_COST)
+        ctx.scores[top] = (gain + LEAST_GAIN) / (ctx.costs[column] + LEAST_COST)
     return top + 1
 
 
@@ -73,7 +74,7 @@ def bring_best(ctx: Context, place: int, end: int) -> None:
     """Swap the best of the questions from `place` on to that place."""
     best = place
     for other in range(place + 1, end):
-        if ctx.scores[other] > ctx.scores[best] * (1 + 1e-9):  # rounding must not break a tie
+        if ctx.scores[other] > ctx.scores[best] * (1 + TIE):
             best = other
     ctx.columns[place], ctx.columns[best] = ctx.columns[best], ctx.columns[place]
     ctx.thresholds[place], ctx.thresholds[best] = ctx.thresholds[best], ctx.thresholds[place]

@@ -1,15 +1,17 @@
-"""What is known about a table after some replies, and whether play is over."""
+"""A position of a table as the search sees it. The verifier has its own account, `Knowledge`."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from typing import NamedTuple
 
+import numpy as np
+
+from unriddle.games.arrays import Array
 from unriddle.games.tables.model import Table
-
-Box: TypeAlias = tuple[int, ...]
-"""[column]: the values that a row allows, with a bit for each."""
+from unriddle.games.tables.packed import Packed
 
 
 class Question(NamedTuple):
@@ -21,103 +23,115 @@ class Question(NamedTuple):
     """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class State:
-    table: Table = field(compare=False, repr=False)
-    boxes: tuple[Box, ...] = field(compare=False, repr=False)
-    """Of every row of the table, before any reply."""
+    table: Table = field(repr=False)
     rows: tuple[int, ...]
     """Those that fit every reply, rising."""
-    masks: Box
-    """[column]: the values that are still possible."""
+    spans: Mapping[int, range] = field(default_factory=dict)
+    """For each column that was asked about: the values that are still possible."""
     spent: frozenset[int] = frozenset()
     """Columns that can no longer be asked."""
 
     @classmethod
     def start(cls, table: Table) -> "State":
-        rows = tuple(range(len(table.names)))
-        boxes = tuple(tuple(sum(1 << at for at in column.allowed[row]) for column in table.columns) for row in rows)
-        return cls(table, boxes, rows, tuple((1 << len(column.values)) - 1 for column in table.columns))
+        return cls(table, tuple(range(len(table.names))))
 
-    def after(self, question: Question, reply: int) -> "State":
-        column, threshold = question
-        if threshold is None:
-            mask = self.masks[column] & 1 << reply
-        else:
-            low = (2 << threshold) - 1
-            mask = self.masks[column] & (~low if reply else low)
-        rows = tuple(row for row in self.rows if self.boxes[row][column] & mask)
-        return State(self.table, self.boxes, rows, (*self.masks[:column], mask, *self.masks[column + 1 :]), self.spent)
+    def span(self, column: int) -> range:
+        return self.spans.get(column, range(len(self.table.columns[column].values)))
+
+    def cell(self, row: int, column: int) -> tuple[int, ...]:
+        """The values that a row of the position still allows."""
+        cell = self.table.columns[column].allowed[row]
+        return cell if len(cell) == 1 else _within(cell, self.span(column))
+
+    def values(self, column: int) -> list[int]:
+        """Those that some row still allows, rising."""
+        allowed = self.table.columns[column].allowed
+        row_for_each_cell = {id(allowed[row]): row for row in self.rows}
+        return sorted({value for row in row_for_each_cell.values() for value in self.cell(row, column)})
+
+    def _narrowed(self, column: int, values: range) -> "State":
+        """Once the column is known to have one of these values."""
+        before, allowed = self.span(column), self.table.columns[column].allowed
+        span = range(max(before.start, values.start), min(before.stop, values.stop))
+        rows = tuple(row for row in self.rows if _within(allowed[row], span))
+        return State(self.table, rows, {**self.spans, column: span}, self.spent)
 
     def spend(self, column: int) -> "State":
         return replace(self, spent=self.spent | {column})
 
     def split(self, question: Question) -> dict[int, "State"]:
         """The state after each reply that some row allows."""
-        replies = self.values(question.column) if question.threshold is None else [0, 1]
-        return {reply: state for reply in replies if (state := self.after(question, reply)).rows}
-
-    def values(self, column: int) -> list[int]:
-        """The places of the values that some row still allows."""
-        mask = 0
+        column, threshold = question
+        if threshold is not None:
+            halves = range(threshold + 1), range(threshold + 1, self.span(column).stop)
+            return {reply: state for reply, half in enumerate(halves) if (state := self._narrowed(column, half)).rows}
+        cells = defaultdict(list)
         for row in self.rows:
-            mask |= self.boxes[row][column]
-        return places(mask & self.masks[column])
-
-    def questions(self) -> list[Question]:
-        """Those with several possible replies. Of thresholds that split the values alike, only the least."""
-        found: list[Question] = []
-        for at, column in enumerate(self.table.columns):
-            if at not in self.spent and len(values := self.values(at)) > 1:
-                found += [Question(at)] if column.bands is None else [Question(at, value) for value in values[:-1]]
-        return found
-
-    def chance(self, row: int) -> Fraction:
-        """That the row gives the replies so far."""
-        kept = whole = 1
-        for allowed, mask in zip(self.boxes[row], self.masks, strict=True):
-            kept *= (allowed & mask).bit_count()
-            whole *= allowed.bit_count()
-        return Fraction(kept, whole)
-
-    def weight(self, row: int) -> Fraction:
-        return self.chance(row) * (self.table.weights[row] if self.table.weights else 1)
+            for value in self.cell(row, column):
+                cells[value].append(row)
+        return {
+            value: State(self.table, tuple(cells[value]), {**self.spans, column: range(value, value + 1)}, self.spent)
+            for value in sorted(cells)
+        }
 
     @property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(self.table.names[row] for row in self.rows))
+    def identity(self) -> Hashable:
+        """Equal for states with the same keys at the same costs.
+
+        A reply that left a single value matters only by the rows that it kept, and by the weight that it took from
+        their vague cells. That weight is the same whichever value it was.
+        """
+        columns, cuts = self.table.columns, []
+        for column, span in self.spans.items():
+            allowed = columns[column].allowed
+            if any(len(allowed[row]) > 1 for row in self.rows):
+                cuts.append((column, span) if len(span) > 1 else column)
+        return self.rows, frozenset(cuts)
 
     @property
-    def is_over(self) -> bool:
-        """Whether no further questions could rule out a name: all names allow the same lists of replies."""
-        if len(self.names) < 2:
-            return True
-        asked = [(column, mask) for column, mask in enumerate(self.masks) if column not in self.spent]
-        by_name = defaultdict(set)
-        for row in self.rows:
-            by_name[self.table.names[row]].add(tuple(self.boxes[row][column] & mask for column, mask in asked))
-        first, *others = by_name.values()
-        return all(_covers(first, other) and _covers(other, first) for other in others)
+    def has_one_name(self) -> bool:
+        names = self.table.names
+        return all(names[row] == names[self.rows[0]] for row in self.rows)
+
+    # All rows at once
+
+    @property
+    def open_columns(self) -> list[int]:
+        return [column for column in range(len(self.table.columns)) if column not in self.spent]
+
+    @cached_property
+    def row_array(self) -> Array:
+        return np.array(self.rows, np.int64)
+
+    @cached_property
+    def name_numbers(self) -> Array:
+        """[place in `rows`]: counted from 0, in the order in which the names first appear."""
+        names = self.table.names
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(names[row], len(numbers)) for row in self.rows], np.int64)
+
+    def packed(self, column: int) -> Packed:
+        """What the rows still allow."""
+        whole = self.table.columns[column].packed
+        is_whole = len(self.rows) == len(self.table.names) and column not in self.spans
+        return whole if is_whole else whole.cut(self.row_array, self.span(column))
+
+    def weights(self) -> tuple[Array, Array]:
+        """Numerators and denominators, as Python's integers: each row's weight times its chance of the replies so far.
+
+        If all the rows weigh nothing, they count as equally heavy.
+        """
+        numerators, denominators = np.ones((2, len(self.rows)), object)
+        if (given := self.table.weights) and any(own := [given[row] for row in self.rows]):
+            numerators = np.array(own, object)
+        for column in self.spans:
+            whole, left = self.table.columns[column].packed, self.packed(column)
+            numerators *= left.sizes[left.kinds].astype(object)
+            denominators *= whole.sizes[whole.kinds[self.row_array]].astype(object)
+        return numerators, denominators
 
 
-def places(mask: int) -> list[int]:
-    found = []
-    while mask:
-        found.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return found
-
-
-def _covers(cover: Iterable[Box], boxes: Iterable[Box]) -> bool:
-    """Whether the union of `cover` holds every box. A box is cut in two until one box of the cover holds each part."""
-    pending = [(box, list(cover)) for box in boxes]
-    while pending:
-        box, near = pending.pop()
-        near = [other for other in near if all(a & b for a, b in zip(box, other, strict=True))]
-        if not near:
-            return False
-        sticks_out = [[at for at, mask in enumerate(box) if mask & ~other[at]] for other in near]
-        if all(sticks_out):
-            at = sticks_out[0][0]
-            pending += [((*box[:at], box[at] & part, *box[at + 1 :]), near) for part in (near[0][at], ~near[0][at])]
-    return True
+def _within(cell: tuple[int, ...], span: range) -> tuple[int, ...]:
+    return cell[bisect_left(cell, span.start) : bisect_left(cell, span.stop)]

@@ -1,22 +1,35 @@
 """A position of a table as whole numbers in arrays, and the calls of the kernel on it."""
 
-import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from fractions import Fraction
-from itertools import accumulate
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.errors import Option, Remedy, TooLargeError
+from unriddle.games.arrays import Array
 from unriddle.jit import prepare
 from unriddle.search.keys.bounds import PARTS
-from unriddle.search.keys.context import COLUMN, LAST_NODE, NODES, NONE, STACK, STOPPED, THRESHOLD, WORST, Context
+from unriddle.search.keys.context import (
+    COLUMN,
+    LAST_NODE,
+    NODES,
+    NONE,
+    POSITIONS_LEFT,
+    STACK,
+    STOPPED,
+    THRESHOLD,
+    WORST,
+    Context,
+)
 from unriddle.search.keys.engine import SLOT_WORDS, enter
-from unriddle.search.keys.key import Key
-from unriddle.search.keys.state import Question, State, places
+from unriddle.search.keys.key import NO_KEY_NEEDED, Key
+from unriddle.search.keys.overlaps import find_overlaps
+from unriddle.search.keys.scale import Scale
+from unriddle.search.keys.state import Question, State
 from unriddle.search.memory import share
 from unriddle.search.threads import run_all
 
@@ -25,7 +38,9 @@ ENDLESS = 1 << 60
 _LARGEST = 1 << 61
 _LEAST_ROUNDED_WEIGHT = 1 << 20
 _PLAIN_UP_TO = 48  # entries: such a table is solved before a kernel could be loaded
-_MOST_CACHE, _LEAST_CACHE, _RUNTIME = 320 << 20, 1 << 20, 200 << 20
+_MOST_CACHE, _LEAST_CACHE, _RUNTIME, _LEAST_SPARE = 320 << 20, 1 << 20, 200 << 20, 16 << 20
+_OVERLAP_BYTES = 128  # for a pair of rows, while the pairs are sorted
+_MARKS_AT_ONCE = 1 << 18
 _PLAIN_WORD_BYTES = 120
 _QUICK_CELLS = 1 << 21  # a call that reads no more needs no thread to watch the clock
 
@@ -44,36 +59,9 @@ class Limits(NamedTuple):
         return key.worst if self.cash == WORST else key.total
 
 
-class Scale:
-    """Whole numbers for the costs, and for the weights of every position that follows `root`."""
-
-    def __init__(self, root: State) -> None:
-        self.root, columns = root, root.table.columns
-        self.columns = [column for column in range(len(columns)) if column not in root.spent]
-        self.cost_unit = Fraction(1, math.lcm(*(column.cost.denominator for column in columns)))
-        self.costs = [int(column.cost / self.cost_unit) for column in columns]
-        self.cells = {row: [root.boxes[row][at] & root.masks[at] for at in self.columns] for row in root.rows}
-        self._vague = {
-            row: [(at, cell) for at, cell in zip(self.columns, cells, strict=True) if cell.bit_count() > 1]
-            for row, cells in self.cells.items()
-        }
-        readings = {row: math.prod(cell.bit_count() for _, cell in self._vague[row]) for row in root.rows}
-        weights = {row: root.weight(row) for row in root.rows}
-        if not any(weights.values()):
-            weights = {row: root.chance(row) for row in root.rows}
-        each = {row: weights[row] / readings[row] for row in root.rows}
-        unit = Fraction(
-            math.gcd(*(part.numerator for part in each.values())),
-            math.lcm(*(part.denominator for part in each.values())),
-        )
-        self._reading_weights = {row: int(part / unit) for row, part in each.items()}
-
-    def row_weight(self, state: State, row: int) -> int:
-        readings = math.prod((cell & state.masks[column]).bit_count() for column, cell in self._vague[row])
-        return self._reading_weights[row] * readings
-
-    def weight(self, state: State) -> int:
-        return sum(self.row_weight(state, row) for row in state.rows)
+def spare_memory(memory: int | None) -> int:
+    """Bytes that the search may use. Where Python itself outweighs the limit, that is still a little."""
+    return max(share(memory, 1) - _RUNTIME, _LEAST_SPARE)
 
 
 class Workspace:
@@ -83,44 +71,70 @@ class Workspace:
     workspace that is `plain`: it runs the same kernel as Python, on big integers.
     """
 
-    def __init__(self, scale: Scale, memory: int | None, poll: Callable[[], None], plain: bool = False) -> None:
+    def __init__(
+        self,
+        scale: Scale,
+        spare: int,
+        poll: Callable[[], None],
+        deadline: Deadline,
+        *,
+        greedy_positions: int | None = None,
+        plain: bool = False,
+    ) -> None:
+        """A workspace for a greedy key of some `greedy_positions` is quick to lay out, and has only weak bounds."""
         self._scale, self._poll, root = scale, poll, scale.root
-        order, names, overlaps = _arrange(scale)
-        self._row_numbers = {row: number for number, row in enumerate(order)}
-        cells = [places(scale.cells[row][at]) for at in range(len(scale.columns)) for row in order]
-        values = [value for cell in cells for value in cell]
         columns = [root.table.columns[at] for at in scale.columns]
-        costs, priors = [scale.costs[at] for at in scale.columns], [scale.row_weight(root, row) for row in order]
+        rows, costs = len(root.rows), [scale.costs[at] for at in scale.columns]
+        entries = sum(int(cells.sizes[cells.kinds].sum()) for cells in scale.cells)
         most_values = max((len(column.values) for column in columns), default=1)
         dearest = 1 + sum(
             cost * (1 if column.bands is None else len(column.values))
             for cost, column in zip(costs, columns, strict=True)
         )
-        room = _LARGEST // (PARTS * (dearest + len(order)))
-        self._is_plain = plain or len(values) <= _PLAIN_UP_TO or room < max(_LEAST_ROUNDED_WEIGHT, most_values**2)
-        self._unit = 1 if self._is_plain else -(-sum(priors) // room)
-        priors = [prior // self._unit for prior in priors]
-        allowed = min(_MOST_CACHE, max(share(memory, 1) - _RUNTIME, _LEAST_CACHE))
-        buckets = allowed // (2 * SLOT_WORDS * (_PLAIN_WORD_BYTES if self._is_plain else 8))
-        buckets = 1 << min(buckets, 8 * len(order) * len(values) + 1).bit_length() - 1
-        bits, given, blank = random.Random(0), self._given, self._blank
+        room = _LARGEST // (PARTS * (dearest + rows))
+        self._is_plain = plain or entries <= _PLAIN_UP_TO or room < max(_LEAST_ROUNDED_WEIGHT, most_values**2)
+        self._unit = 1 if self._is_plain else -(-scale.root_weight // room)
+
+        word_bytes = _PLAIN_WORD_BYTES if self._is_plain else 8
+        needed = word_bytes * (rows * len(columns) + 3 * entries)
+        if needed > spare:
+            raise _out_of_memory(needed)
+        allowed = min(_MOST_CACHE, max((spare - needed) // 2, _LEAST_CACHE))
+        buckets = min(
+            allowed // (2 * SLOT_WORDS * word_bytes), 8 * rows * entries + 1, 4 * (greedy_positions or ENDLESS)
+        )
+        buckets = 1 << buckets.bit_length() - 1
+
+        pairs = None
+        if greedy_positions is None:
+            most_pairs = max(spare - needed, _LEAST_CACHE) // (2 * _OVERLAP_BYTES)
+            with suppress(OutOfTimeError):
+                part = deadline.share(0.5)
+                pairs = find_overlaps(scale, most_pairs, lambda: self._check(part), entries <= _PLAIN_UP_TO)
+        order, names, overlap_starts, overlaps = _arrange(root.name_numbers, pairs)
+        self._row_numbers = dict(zip(root.row_array[order].tolist(), range(rows), strict=True))
+        self._column_numbers = {column: number for number, column in enumerate(scale.columns)}
+        cells, values, marks = self._lay_out(order, entries, deadline)
+        priors, given, blank = scale.priors[order] // self._unit, self._given, self._blank
+        self._low, self._high = given([0] * len(columns)), given([len(column.values) - 1 for column in columns])
         self._ctx = Context(
-            row_count=len(order),
+            row_count=rows,
             column_count=len(columns),
             most_values=most_values,
-            infinite=dearest * (sum(priors) + 1),
+            infinite=dearest * (priors.sum() + 1),
             cache_mask=buckets - 1,
+            knows_overlaps=int(pairs is not None),
             costs=given(costs),
             is_numeric=given([int(column.bands is not None) for column in columns]),
             names=given(names),
             priors=given(priors),
-            cells=given([0, *accumulate(map(len, cells))]),
+            cells=given(cells),
             values=given(values),
-            marks=given(np.frombuffer(bits.randbytes(16 * len(values) + 16), np.int64).tolist()),
-            overlap_starts=given([0, *accumulate(map(len, overlaps))]),
-            overlaps=given([name for others in overlaps for name in others]),
+            marks=given(marks),
+            overlap_starts=given(overlap_starts),
+            overlaps=given(overlaps),
             **{name: given([0] * len(columns)) for name in ("low", "high", "live")},
-            **{name: given([0] * len(order)) for name in ("places", "groups", "heap", "unpaired")},
+            **{name: given([0] * rows) for name in ("places", "groups", "heap", "unpaired")},
             **{name: blank(STACK) for name in ("rows", "weights", "columns", "thresholds", "reply_bounds")},
             **{name: blank(most_values, float) for name in ("mass", "name_mass", "doubt")},
             hashes=blank(2 * STACK),
@@ -130,12 +144,34 @@ class Workspace:
             steps=blank(64),
             tests=blank(3 * len(columns)),
         )
+        self._row_cells = entries // rows + most_values
+        """About so much is read for each row of a position."""
         self._kernel = enter.function if self._is_plain else enter  # type: ignore[attr-defined]
         if not self._is_plain:
             prepare(enter, self._ctx, 0, 0, 0, 0, 0)
 
-    def _given(self, numbers: Sequence[int]) -> Any:
-        return numbers if self._is_plain else np.array(numbers, np.int64)
+    def _lay_out(self, order: Array, entries: int, deadline: Deadline) -> tuple[Array, Array, Array]:
+        """`cells`, `values` and `marks` of the context."""
+        rows, columns = len(order), self._scale.cells
+        cells, values = np.zeros(rows * len(columns) + 1, np.int64), np.empty(entries, np.int64)
+        for at, column in enumerate(columns):
+            self._check(deadline)
+            kinds, start = column.kinds[order], cells[at * rows]
+            cells[at * rows + 1 : (at + 1) * rows + 1] = start + np.cumsum(column.sizes[kinds])
+            values[start : cells[(at + 1) * rows]] = column.values_of(kinds)
+        marks, bits = np.empty(2 * entries + 2, np.int64), random.Random(0)
+        for start in range(0, len(marks), _MARKS_AT_ONCE):
+            self._check(deadline)
+            part = marks[start : start + _MARKS_AT_ONCE]
+            part[:] = np.frombuffer(bits.randbytes(part.nbytes), np.int64)
+        return cells, values, marks
+
+    def _check(self, deadline: Deadline) -> None:
+        self._poll()
+        deadline.check()
+
+    def _given(self, numbers: Sequence[int] | Array) -> Any:
+        return np.asarray(numbers, object).tolist() if self._is_plain else np.asarray(numbers, np.int64)
 
     def _blank(self, size: int, kind: type = int) -> Any:
         return defaultdict(kind) if self._is_plain else np.zeros(size, kind)
@@ -148,13 +184,23 @@ class Workspace:
         return self._unit == 1 or limits.cash == WORST
 
     def search(
-        self, state: State, limits: Limits, width: int, limit: int | None, work: int, deadline: Deadline
+        self,
+        state: State,
+        limits: Limits,
+        width: int,
+        limit: int | None,
+        work: int,
+        deadline: Deadline,
+        positions: int = ENDLESS,
     ) -> tuple[int | None, Question | None] | None:
         """The value as the kernel's `search` gives it, and below the limit the best question, if play is not over.
 
-        The value is None if it is infinite. The whole is None if `work` nodes, or the stacks, were too few.
+        The value is None if it is infinite. The whole is None if the stacks were too short, or `work` nodes too few, or
+        if questions had to be tried in more than so many `positions`.
         """
         ctx, columns = self._ctx, self._scale.columns
+        if len(state.rows) > STACK:
+            return None
         unit = 1 if limits.cash == WORST else self._unit
         own_limit = ctx.infinite if limit is None else min(-(-limit // unit), ctx.infinite)
         value = 0
@@ -163,30 +209,26 @@ class Workspace:
             nonlocal value
             for place, row in enumerate(sorted(self._row_numbers[row] for row in state.rows)):
                 ctx.rows[place] = row
-            ctx.low[:] = [(state.masks[at] & -state.masks[at]).bit_length() - 1 for at in columns]
-            ctx.high[:] = [state.masks[at].bit_length() - 1 for at in columns]
+            ctx.low[:], ctx.high[:] = self._low, self._high
+            for column, span in state.spans.items():
+                if (at := self._column_numbers.get(column)) is not None:
+                    ctx.low[at], ctx.high[at] = span[0], span[-1]
             ctx.counters[STOPPED] = 0
             try:
                 value = self._kernel(ctx, len(state.rows), *limits, width, own_limit)
             except RecursionError:  # Python's stack is full
                 ctx.counters[STOPPED] = 1
 
-        def poll() -> None:
-            self._poll()
-            deadline.check()
-
         def stop() -> None:
             ctx.counters[LAST_NODE] = 0
 
-        self._poll()
-        if deadline.left <= 0:
-            raise OutOfTimeError
-        quick = 4 + (_QUICK_CELLS >> (7 if self._is_plain else 0)) // (len(state.rows) * len(columns) + 1)
-        ctx.counters[LAST_NODE] = self.nodes + min(work, quick)
+        self._check(deadline)
+        quick = (_QUICK_CELLS >> (7 if self._is_plain else 0)) // (len(state.rows) * self._row_cells)
+        ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + min(work, quick), positions
         run()
         if ctx.counters[STOPPED] and work > quick:
-            ctx.counters[LAST_NODE] = self.nodes + work
-            run_all([run], poll, stop)
+            ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + work, positions
+            run_all([run], lambda: self._check(deadline), stop)
         if ctx.counters[STOPPED]:
             return None
         if value >= ctx.infinite:
@@ -197,28 +239,21 @@ class Workspace:
         return value * unit, Question(columns[column], None if threshold == NONE else threshold)
 
 
-def _arrange(scale: Scale) -> tuple[list[int], list[int], list[list[int]]]:
-    """The rows in the kernels' order, the number of each one's name, and for each name those that it overlaps.
+def _arrange(names: Array, pairs: Array | None) -> tuple[Array, Array, Array, Array]:
+    """The rows in the kernels' order, and `names`, `overlap_starts` and `overlaps` of the context.
 
     Names that overlap few others come first, which leaves the most groups for the bounds.
     """
-    rows, names = scale.root.rows, scale.root.table.names
-    touching = dict.fromkeys(rows, sum(1 << row for row in rows))
-    for at in range(len(scale.columns)):
-        allowing: dict[int, int] = defaultdict(int)
-        cells = {row: places(scale.cells[row][at]) for row in rows}
-        for row, values in cells.items():
-            for value in values:
-                allowing[value] |= 1 << row
-        for row, values in cells.items():
-            near = 0
-            for value in values:
-                near |= allowing[value]
-            touching[row] &= near
-    overlaps: dict[str, set[str]] = defaultdict(set)
-    for row in rows:
-        overlaps[names[row]] |= {names[other] for other in places(touching[row])} - {names[row]}
-    numbers = {name: number for number, name in enumerate(sorted(overlaps, key=lambda name: len(overlaps[name])))}
-    order = sorted(rows, key=lambda row: numbers[names[row]])
-    links = [sorted(numbers[other] for other in overlaps[name]) for name in numbers]
-    return order, [numbers[names[row]] for row in order], links
+    ones, others = np.zeros((2, 0), np.int64) if pairs is None else pairs.T
+    counts = np.bincount(ones, minlength=names.max() + 1)
+    numbers = np.argsort(np.argsort(counts, kind="stable"))
+    order, links = np.argsort(numbers[names], kind="stable"), np.lexsort((numbers[others], numbers[ones]))
+    return order, numbers[names][order], np.append(0, np.cumsum(np.sort(counts))), numbers[others][links]
+
+
+def _out_of_memory(needed: int) -> TooLargeError:
+    mebibytes = ((needed + _RUNTIME + _LEAST_SPARE) >> 20) + 1
+    return TooLargeError(
+        f"The search for a key to this table needs {mebibytes} MiB. {NO_KEY_NEEDED}",
+        remedy=Remedy("For a key, allow {} or more.", Option("memory", mebibytes << 20)),
+    )

@@ -15,13 +15,13 @@ from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.notations import foreign_json, json_text
 from unriddle.strategy.notations.json_text import Object
 from unriddle.strategy.notations.source import Draft, Source
-from unriddle.strategy.shared import list_entries, usual_child
+from unriddle.strategy.shared import list_entries, needs_sharing, usual_child
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 FORMAT = "unriddle-strategy"
 MIXTURE_FORMAT = "unriddle-equilibrium"
 NESTED, SHARED = 1, 2
-"""The versions. The second is written only for games that need it."""
+"""The versions. The second is written only for strategies that need it."""
 OPENING = r'\{|\[\s*[\]\[{"]|' + foreign_json.ASSIGNMENT
 _MAX_INDENT = 24
 _SHAPES = 'A node is {"guess": "..."} with an optional "next", {"secret": "..."} or {"answer": "..."}.'
@@ -51,7 +51,7 @@ def refuse_mixture(name: str, text: str) -> None:
 def dumps(strategy: Strategy) -> str:
     """One node to a line, replies in sorted order: equal trees give equal text."""
     game = strategy.game
-    version = SHARED if game.traits.shares_subtrees else NESTED
+    version = SHARED if needs_sharing(game, strategy.tree) else NESTED
     head = {"format": FORMAT, "version": version, "game": game.spec, "goal": strategy.goal}
     tail = "" if game.provenance.contents is None else f',\n "contents": {_quote(game.provenance.contents)}'
     return _quote(head)[:-1] + (_shared if version == SHARED else nested)(strategy) + tail + "}\n"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from unriddle import limits
 from unriddle.errors import Option, Remedy, TooLargeError
@@ -12,6 +13,7 @@ from unriddle.games.offers import NumberRanges
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.games.ulam import Ranges, size, spell_set
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
+from unriddle.strategy.shared import columns_asked, steps_in_order
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.replay import reply_rule
 
@@ -81,6 +83,11 @@ class _Builder:
         self._game, self._most, self._branches = strategy.game, most, 0
         self._visited: dict[Hashable, Step | Ending] = {}
         self._steps: dict[Hashable, Step] = {}
+        self._tree = strategy.tree
+
+    @cached_property
+    def _columns_asked(self) -> dict[int, frozenset[int]]:
+        return columns_asked(self._game, steps_in_order(self._tree))
 
     def as_written(self, node: Node | Leaf) -> Nested[Step | Ending]:
         """Where no reply wins, the tree names every reply and every answer."""
@@ -97,7 +104,7 @@ class _Builder:
         """A name may stand on several rows, so an answer has the notes of the rows that reach it."""
         if isinstance(node, Leaf):
             return Ending(node.answer, notes="; ".join(known.notes))
-        position = id(node), tuple(known.shares), known.values
+        position = id(node), known.outlook(self._columns_asked[id(node)])
         if position not in self._visited:
             guess, targets = self._game.parse_guess(node.guess), {}
             for reply, cell in known.split(guess, node.next).items():

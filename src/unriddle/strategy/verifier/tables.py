@@ -1,15 +1,18 @@
 """Replays a key against every reply that each row of a table allows, in exact fractions."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from unriddle import limits
-from unriddle.errors import InputError, TooLargeError
+from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.tables.knowledge import Knowledge, same_answer
+from unriddle.strategy.shared import columns_asked, steps_in_order
 from unriddle.strategy.tree import Leaf, Node
-from unriddle.strategy.verifier.faults import failure
+from unriddle.strategy.verifier.faults import Trail, failure, moves_of
 
 
 @dataclass(frozen=True)
@@ -23,45 +26,89 @@ class Effort:
     """For each row that was left: the most questions that it needs."""
 
 
+@dataclass
+class _Arrival:
+    """The paths that reach one step with the same outlook. The shares of `known` are summed over them."""
+
+    known: Knowledge
+    trail: Trail
+    """One of the paths."""
+    depth: int
+    cost: Fraction
+    """These two are the most that any of the paths has."""
+
+    def add(self, other: "_Arrival") -> None:
+        shares = {row: share + other.known.shares[row] for row, share in self.known.shares.items()}
+        self.known = replace(self.known, shares=shares)
+        self.depth, self.cost = max(self.depth, other.depth), max(self.cost, other.cost)
+
+
 def effort(game: Game, tree: Node | Leaf, start: Knowledge, history: History) -> Effort:
-    """Raises `InvalidStrategyError` where the key has a gap, a wrong answer, or stops while a name can be ruled out."""
+    """Raises `InvalidStrategyError` where the key has a gap, a wrong answer, or stops while a name can be ruled out.
+
+    Each figure is a sum or a maximum over paths. So paths that meet in a shared step go on from there as one.
+    """
     total = paid = worst_cost = Fraction(0)
-    most = dict.fromkeys(start.shares, 0)
-    pending: list[tuple[Node | Leaf | None, Knowledge, History, Fraction]] = [(tree, start, history, Fraction(0))]
-    while pending:
-        node, known, moves, cost = pending.pop()
-        depth, secret = len(moves) - len(history), game.secrets[next(iter(known.shares))]
-        if node is None:
-            raise failure(secret, moves, "it has no entry for that reply.")
-        if isinstance(node, Leaf):
-            _check_leaf(game, node, known, moves)
-            total, paid, worst_cost = total + known.weight * depth, paid + known.weight * cost, max(worst_cost, cost)
-            most |= {row: depth for row in known.shares if depth > most[row]}
-            continue
-        if depth >= limits.MAX_DEPTH:
-            raise TooLargeError(f"The strategy asks more than {limits.MAX_DEPTH} questions on {secret}.")
-        try:
-            guess = node.guess if node.guess in known.rules.questions else game.parse_guess(node.guess)
-        except InputError as error:
-            raise failure(secret, moves, f"its guess is illegal. {error}") from None
-        if known.rules.question(guess).column in known.spent:
-            raise failure(secret, moves, f"it asks {guess!r}, which the player cannot tell.")
-        try:
-            objection = known.objection(guess, node.next)
-        except InputError as error:
-            objection = error.cause.rstrip(".")
-        if objection:
-            raise failure(secret, moves, f"it asks {guess!r}, but {objection}.")
-        price = known.price(guess)
-        for reply, cell in reversed(known.split(guess, node.next).items()):
-            pending.append((node.next.get(reply), cell, (*moves, (guess, reply)), cost + price))
+    most, steps = dict.fromkeys(start.shares, 0), steps_in_order(tree)
+    parents = Counter(id(child) for step in steps for child in step.next.values() if isinstance(child, Node))
+    later = columns_asked(game, steps) if max(parents.values(), default=0) > 1 else {}
+    waiting: dict[int, dict[Hashable, _Arrival]] = defaultdict(dict)
+
+    def arrive(node: Node | Leaf | None, arrival: _Arrival) -> None:
+        nonlocal worst_cost
+        if isinstance(node, Node):
+            arrivals = waiting[id(node)]
+            outlook = arrival.known.outlook(later[id(node)]) if parents[id(node)] > 1 else len(arrivals)
+            if arrivals.setdefault(outlook, arrival) is not arrival:
+                arrivals[outlook].add(arrival)
+            return
+        _check_leaf(game, node, arrival, history)
+        worst_cost = max(worst_cost, arrival.cost)
+        most.update({row: arrival.depth for row in arrival.known.shares if arrival.depth > most[row]})
+
+    arrive(tree, _Arrival(start, None, 0, Fraction(0)))
+    for step in steps:
+        for here in waiting.pop(id(step), {}).values():
+            guess, known = _legal_question(game, step, here, history), here.known
+            price = known.price(guess)
+            total, paid, cost = total + known.weight, paid + known.weight * price, here.cost + price
+            for reply, cell in known.split(guess, step.next).items():
+                arrive(step.next.get(reply), _Arrival(cell, (here.trail, guess, reply), here.depth + 1, cost))
     return Effort(total, paid / start.weight, worst_cost, [*most.values()])
 
 
-def _check_leaf(game: Game, leaf: Leaf, known: Knowledge, moves: History) -> None:
-    secrets = [game.secrets[row] for row in known.shares]
+def _legal_question(game: Game, step: Node, here: _Arrival, history: History) -> str:
+    known = here.known
+    if here.depth >= limits.MAX_DEPTH:
+        secret = game.secrets[next(iter(known.shares))]
+        raise TooLargeError(f"The strategy asks more than {limits.MAX_DEPTH} questions on {secret}.")
+    try:
+        guess = step.guess if step.guess in known.rules.whole_questions else game.parse_guess(step.guess)
+    except InputError as error:
+        raise _failure(game, here, history, f"its guess is illegal. {error}") from None
+    if known.rules.question(guess).column in known.spent:
+        raise _failure(game, here, history, f"it asks {guess!r}, which the player cannot tell.")
+    try:
+        objection = known.objection(guess, step.next)
+    except InputError as error:
+        objection = error.cause.rstrip(".")
+    if objection:
+        raise _failure(game, here, history, f"it asks {guess!r}, but {objection}.")
+    return guess
+
+
+def _check_leaf(game: Game, leaf: Leaf | None, here: _Arrival, history: History) -> None:
+    known = here.known
+    if leaf is None:
+        raise _failure(game, here, history, "it has no entry for that reply.")
     if not same_answer(leaf.answer, known.answer):
-        secret = next((secret for secret in secrets if game.answer(secret) != leaf.answer), secrets[0])
-        raise failure(secret, moves, f"it concludes {leaf.answer[:80]!r}, where {known.answer[:80]!r} is left.")
+        row = next((row for row in known.shares if known.rules.table.names[row] != leaf.answer), None)
+        cause = f"it concludes {leaf.answer[:80]!r}, where {known.answer[:80]!r} is left."
+        raise _failure(game, here, history, cause, row)
     if not known.is_settled:
-        raise failure(secrets[0], moves, f"it stops at {leaf.answer[:80]!r}, though a name can still be ruled out.")
+        raise _failure(game, here, history, f"it stops at {leaf.answer[:80]!r}, though a name can still be ruled out.")
+
+
+def _failure(game: Game, here: _Arrival, history: History, cause: str, row: int | None = None) -> InvalidStrategyError:
+    secret = game.secrets[next(iter(here.known.shares)) if row is None else row]
+    return failure(secret, (*history, *moves_of(here.trail)), cause)
