@@ -22,6 +22,7 @@ SCORES = {
     "words.json": (6, 12, 3),
     "table-1.json": (4, 4, 1),
     "table-2.json": (3, Fraction(33, 2), 2),
+    "table-3.json": (3, Fraction(33, 2), 2),
 }
 TWINS = {
     "strategy.irving": "strategy-1.json",
@@ -77,6 +78,8 @@ def test_the_checkpoint_resumes(name, tmp_path, caplog):
 
 def test_no_file_names_a_folder():
     for path in filter(Path.is_file, FIXTURES.rglob("*")):
+        if path.suffix == ".xlsx":  # its parts lie in folders of its own
+            continue
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         assert not re.search(rb"/[a-z]{3,}/[a-z]{2,}", data), path.name
 

@@ -316,6 +316,30 @@ def test_strategies(rounds, kind, tmp_path):
     fuzz(rounds, samples, unriddle.verify, "f", damages)
 
 
+@pytest.mark.parametrize("name", ["table-1.json", "table-2.json", "table-3.json", "tables/meter-2.json"])
+def test_stored_tables(rounds, name):
+    """The damage is in the table alone."""
+    document = json.loads((Path(__file__).parent / "fixtures" / name).read_text(encoding="utf-8"))
+
+    def read(text):
+        try:
+            contents = json.loads(text)
+        except ValueError:
+            return
+        game = restore_game(document["game"], contents)
+        table = game.table_rules.table
+        assert not files.CONTROL.search(all_text(table))
+        assert restore_game("t.csv", json.loads(json.dumps(game.provenance.contents))).table_rules.table == table
+        for question in game.guesses:
+            game.table_rules.start().split(game.parse_guess(question))
+
+    def all_text(table):
+        columns = [text for column in table.columns for text in (column.name, column.unit, *column.values)]
+        return " ".join([table.subject, *table.names, *(table.notes or ()), *columns])
+
+    fuzz(5 * rounds, [json.dumps(document["contents"])], read, damages=(damaged, reshaped))
+
+
 def test_equilibrium_files(rounds):
     def tree(first, last, other):
         return {"guess": first, "next": {"0A2B": {"guess": last}, "1A0B": other}}

@@ -70,7 +70,7 @@ def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: 
         change = f"The files of {game.spec} differ from those that the strategy was made for."
     if not is_given:
         raise InputError(change, remedy=Remedy("To use them as they are now, name the game with {}.", "game"))
-    source.notes.append((setting.start(2), change))
+    _log.warning("%s: %s", source.place(setting.start(2)), printable(change))  # it may explain a refusal
     return game
 
 

@@ -1,5 +1,6 @@
 """Table games from what was stored: the contents of any version, or a digest of them."""
 
+import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeAlias
@@ -60,6 +61,18 @@ def earlier_reading(spec: str, fits: Fits) -> Game | None:
             if fits(game, contents) or fits(game, game.provenance.contents):
                 return game
     return None
+
+
+def warn_of_earlier_reading(spec: object, contents: object, game: Game) -> None:
+    """A strategy of version 1 or 2 is used on `game`. It may not fit even though nobody has changed the file."""
+    if game.table_rules and isinstance(spec, str) and isinstance(contents, Mapping) and "rows" in contents:
+        with suppress(InputError):
+            if not plays_alike(restore_game(spec, contents), game):
+                logging.getLogger("unriddle").warning(
+                    "An earlier release made this strategy, for a table that differs from %s as it is read now. "
+                    "If the strategy does not fit, solve the table again.",
+                    game.spec,
+                )
 
 
 def plays_alike(one: Game, other: Game) -> bool:

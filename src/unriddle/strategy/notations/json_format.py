@@ -11,6 +11,7 @@ from unriddle.errors import InputError, Option, Remedy, TooLargeError
 from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game, restore_game
+from unriddle.games.tables.stored import warn_of_earlier_reading
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.notations import foreign_json, json_text
 from unriddle.strategy.notations.json_text import Object
@@ -119,6 +120,8 @@ class Reader:
         self.text = text
         self.position = start
         """The place to blame for an error."""
+        self._has_compared = False
+        """A faulty file is read twice, but warned of once."""
 
     def strategy(self, document: Any, game: Game | None) -> Strategy:
         if foreign_json.is_tree(document):
@@ -139,6 +142,9 @@ class Reader:
                 raise InputError("The file names no game.", remedy=remedy)
             spec = document["game"]
             game = restore_game(spec, document["contents"]) if "contents" in document else load_game(spec)
+        elif not self._has_compared:
+            self._has_compared = True
+            warn_of_earlier_reading(document.get("game"), document.get("contents"), game)
         goal = document.get("goal", game.goal)
         return game, as_goal(goal.strip().lower() if isinstance(goal, str) else goal)
 
