@@ -100,6 +100,7 @@ def test_the_options_in_the_spec_play_no_part():
         (0, "allowed", "0 1 0-999999999"),
         (0, "cost", "1/0"),
         (0, "cost", "-1"),
+        (1, "unit", "<= 3"),
         (1, "bands", ["[0,0]"]),
         (1, "bands", ["[0,0)", "[1,2]"]),
         (1, "bands", ["[0,1]", "[1,2]"]),

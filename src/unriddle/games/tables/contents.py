@@ -132,13 +132,15 @@ def _column(stored: Mapping[str, Any], cells: _CellReader) -> Column:
     cost, pays_each = stored.get("cost", "1"), stored.get("pays_each_threshold", False)
     _require(isinstance(cost, str) and _COST.fullmatch(cost), "cost", 'be a text such as "3" or "5/2"')
     _require(isinstance(pays_each, bool), "pays_each_threshold", "be true or false")
+    unit = _text(stored.get("unit", ""), "unit")
+    _require(not re.search("[<\u2264\n]", unit), "unit", "be able to stand in a threshold")
     return Column(
         name,
         values,
         cells.allowed(stored.get("allowed"), len(values)),
         Fraction(cost),
         bands=_bands(stored["bands"], len(values)) if "bands" in stored else None,
-        unit=_text(stored.get("unit", ""), "unit"),
+        unit=unit,
         pays_each_threshold=pays_each,
     )
 
