@@ -148,6 +148,17 @@ def test_a_solved_strategy_is_downloaded_and_opened_in_every_notation(server):
     assert all(step["reply"] == game.reply(step["guess"], "333") for step in line["steps"])
 
 
+def test_no_download_holds_an_ignored_column(server):
+    table = "Fault,Hot,Phone\nFan,no,555-0101\nCoil,yes,555-0102\n"
+    job = solved(server, game="t.csv,ignore=Phone", files={"t.csv": table})
+    path = f"/api/jobs/{job['id']}/download"
+    texts = [server.get(path, params={"to": to}).text for to in job["result"]["notations"]]
+    assert texts and all("Coil" in text and "555-01" not in text for text in texts)
+    earlier = (Path(__file__).parent / "fixtures" / "tables" / "meter-2.json").read_text()
+    converted = post(server, "convert", strategy="s", files={"s": earlier})["text"]
+    assert "diode" in converted and "555-01" not in converted
+
+
 @pytest.mark.parametrize(
     ("game", "secret"),
     [(WORDS, "jumpy"), ({"game": "number:5,lies=1"}, "2"), ({"game": "ulam:9,lies=1"}, "2")],
