@@ -8,7 +8,7 @@ from fractions import Fraction
 from unriddle.advice.cache import PositionCache
 from unriddle.advice.totals import by_counting, by_engine
 from unriddle.display import Displayed, html_table
-from unriddle.errors import InputError, NoStrategyError, Place
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, read_rows, rows_against
@@ -36,7 +36,8 @@ class Move(Displayed):
     remaining: int
     """After it."""
     regret: Amount | None
-    """The total after this guess, less the best total. None if the guess breaks the options, or any guess would.
+    """The total after this guess, less the best total. None if the guess breaks the options, or any guess would, or
+    if a table has no whole key within the time.
 
     In a table with costs this, `skill`, `luck` and the par of the game are expected costs.
     """
@@ -184,8 +185,18 @@ class Grader:
             if first and is_easy and (found := by_engine(position, first, self.resources.afresh(), self.cache)):
                 return found
             with suppress(NoStrategyError):
-                return position.evaluate(replace(self.options, first=first), self.resources.afresh(), self.cache)
+                return self._weigh(position, replace(self.options, first=first))
         return None
+
+    def _weigh(self, position: Position, options: Options) -> Evaluation:
+        """A table that is too large for a whole key still has its moves described, beside an estimate of the best."""
+        resources = self.resources.afresh()
+        try:
+            return position.evaluate(options, resources, self.cache)
+        except (NotFoundError, TooLargeError):
+            if position.game.table_rules is None:
+                raise
+        return position.recommend(options, resources.share(1), self.cache)
 
 
 def ignores_replies(position: Position, guess: str) -> bool | None:

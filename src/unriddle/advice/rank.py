@@ -160,6 +160,9 @@ def _one_by_one(
             best = _evaluate(position, options, resources.share(1), cache)
             return Ranked(rows, best, best.optimal)
         return Ranked(rows, None, False)
+    if position.game.table_rules and _value(rows[0], options) is None:  # no key was found, so the estimate leads
+        advised = position.recommend(options, resources.share(1), cache).preferred[0]
+        rows.sort(key=lambda row: row.guess != advised)
     is_proved = not any(not row.optimal for row in rows)
     return Ranked([row for row in rows[:top] if top is None or not row.cannot_finish], rows[0], is_proved)
 

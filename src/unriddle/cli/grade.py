@@ -84,7 +84,8 @@ def print_grade(result: "unriddle.Grade") -> None:
     if result.length > len(result.moves):
         print("The outcome that settled the answer is charged one more move.")
     if any(move.regret is None for move in result.moves):
-        is_limited = game.traits.turns is None
+        is_open = game.table_rules is not None and any(m.regret is None and not m.proved for m in result.moves)
+        is_limited = game.traits.turns is None and not is_open
         print(
             "- The options could not be met after this guess." if is_limited else "- No average is known for this move."
         )

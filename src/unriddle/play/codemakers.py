@@ -77,8 +77,8 @@ def random_reply(game: Game, history: History, guess: str, secret: str, chance: 
     """The true reply or, now and then while lies are spare, that of another secret, which makes a likely lie."""
     if table := rich_table(game):  # each value that the row still allows is as likely
         row = game.reply_table.secret_numbers[secret]
-        known = table.after(history, [1] * game.secret_count)
-        shares = {reply: float(cell.shares[row]) for reply, cell in known.split(guess).items() if row in cell.shares}
+        known = table.after(history, [1] * game.secret_count).of_row(row)
+        shares = {reply: float(share) for reply, share in known.reply_weights(guess).items()}
         return chance.choices([*shares], [*shares.values()])[0]
     truth = game.reply_after(guess, secret, history)
     if len(false_rows(game, history, secret)) >= game.lies:
@@ -98,7 +98,7 @@ def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
         for number, (guess, reply) in enumerate(history, 1):
             before, known = known, known.after(guess, reply)
             if row not in known.shares:
-                return {number: " or ".join(given for given, cell in before.split(guess).items() if row in cell.shares)}
+                return {number: " or ".join(before.of_row(row).reply_counts(guess))}
         return {}
     truths = ((game.reply_after(guess, secret, history[:at]), reply) for at, (guess, reply) in enumerate(history))
     return {number: truth for number, (truth, reply) in enumerate(truths, 1) if truth != reply}

@@ -1,6 +1,7 @@
 """A position of a table that is not plain, or in which the player could not tell. Its candidates are names."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
 
 from unriddle import clock, limits
@@ -20,7 +21,8 @@ from unriddle.strategy.verifier.replay import Score, replay_table, whole
 _SEARCH_SHARE, _LEAST_SECONDS = 0.9, 0.5  # the rest of the time, but at least so much, is for an estimate
 # The positions that the key behind one move may have.
 _LEAST_POSITIONS, _POSITIONS_PER_ROW = 200, 2
-_LEAST_PER_SECOND, _MOST_PER_SECOND = 100, 1_000
+_LEAST_PER_SECOND, _MOST_PER_SECOND = 300, 1_000
+_MOST_DEVIL_ROWS = 1 << 22  # replies times names
 
 
 class TablePosition(Position):
@@ -49,12 +51,15 @@ class TablePosition(Position):
             position.knowledge = known
         return position
 
+    def reply_counts(self, guess: str) -> Mapping[str, int]:
+        return self._known.reply_counts(guess)
+
     @property
     def weight(self) -> int:
         return whole(self._known.weight)
 
     def reply_weights(self, guess: str) -> Mapping[str, int]:
-        return {reply: whole(cell.weight) for reply, cell in self._known.split(guess).items()}
+        return {reply: whole(Fraction(weight)) for reply, weight in self._known.reply_weights(guess).items()}
 
     def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
         chances = {} if self._known.is_even else self._known.chances(count)
@@ -69,8 +74,8 @@ class TablePosition(Position):
         for place, (guess, _) in enumerate(history):
             others = self._known.rules.after([*history[:place], *history[place + 1 :]])
             if others.shares:
-                cells = others.split(guess)
-                replies = sorted(cells, key=lambda reply: (-len(cells[reply].names), reply))
+                counts = others.reply_counts(guess)
+                replies = sorted(counts, key=lambda reply: (-counts[reply], reply))
                 suspects.append(Suspect(place + 1, len(others.names), tuple(replies)))
         return diagnose_unlisted(history, at, suspects)
 
@@ -100,6 +105,14 @@ class TablePosition(Position):
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         return Evaluation(_best(guess, score), 0, source="strategy")
+
+    def devil_cells(self, guess: str) -> Mapping[str, Position]:
+        """Of very many replies, the devil weighs only the one that leaves the most names."""
+        counts = self.reply_counts(guess)
+        if len(counts) * self.count <= _MOST_DEVIL_ROWS:
+            return super().devil_cells(guess)
+        reply = max(counts, key=counts.__getitem__)
+        return {reply: self._knowing(guess, reply, self._known.after(guess, reply))}
 
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
         """With costs the devil makes the game as dear as it can be."""

@@ -60,5 +60,5 @@ def _sizes(here: Position, guess: str) -> dict[str, int] | None:
     """The largest first. Several boards have too many replies to show."""
     if here.game.boards:
         return None
-    sizes = {reply: cell.count for reply, cell in here.split(guess).items()}
+    sizes = here.reply_counts(guess) if here.knowledge else {r: cell.count for r, cell in here.split(guess).items()}
     return dict(sorted(sizes.items(), key=lambda item: -item[1]))

@@ -109,9 +109,14 @@ class TableGame(Game):
         # A question mark is easily left out, and needs quotes in a shell.
         if found := questions.get(fold(text)) or questions.get(f"{fold(text)}?"):
             return found
-        return self._threshold(text) or _find(
-            text, {**questions, **_by_fold(self.guesses)}, f"a question of {self.spec}"
-        )
+        if found := self._threshold(text):
+            return found
+        if self.guess_count <= _MAX_COMPARED:
+            offered = self.guesses
+        else:  # one threshold of each measurement will do as an example
+            scales = (scale for at, scale in self._rules.scales.items() if self._rules.has_thresholds(at))
+            offered = [scale.threshold_name(scale.between(0, 1)) for scale in scales if len(scale.bands) > 1]
+        return _find(text, {**_by_fold(offered), **questions}, f"a question of {self.spec}")
 
     def _threshold(self, text: str) -> str | None:
         if (parts := split_threshold(tidy(text))) is None:

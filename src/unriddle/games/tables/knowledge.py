@@ -1,7 +1,7 @@
 """The rules of any table: its questions, what is known after some replies, and when play ends."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -265,6 +265,43 @@ class Knowledge:
                 span = range(value, value + 1)
                 cells[reply] = self._within(at, scale.bands[value], rows) if scale else self._keeping(at, span, rows)
         return {reply: cell for reply, cell in cells.items() if cell.shares}
+
+    def reply_counts(self, question: str) -> dict[str, int]:
+        """The number of names in each cell of `split`. A row with a gap is not copied into thousands of cells."""
+        asked = self.rules.question(question)
+        if asked.cut:
+            return {reply: len(cell.names) for reply, cell in self.split(question).items()}
+        column, names = self.rules.table.columns[asked.column], self.rules.table.names
+        first_rows: dict[int, int] = {}
+        rows_by_name = defaultdict(list)
+        for row in self.shares:
+            rows_by_name[names[row]].append(first_rows.setdefault(id(column.allowed[row]), row))
+        counts = Counter[int]()
+        for rows, count in Counter(map(frozenset, rows_by_name.values())).items():
+            for value in {value for row in rows for value in self.cell(row, asked.column)}:
+                counts[value] += count
+        return {column.values[value]: counts[value] for value in sorted(counts)}
+
+    def reply_weights(self, question: str) -> dict[str, Share]:
+        """As `reply_counts`, by weight."""
+        asked = self.rules.question(question)
+        if asked.cut:
+            return {reply: cell.weight for reply, cell in self.split(question).items()}
+        column = self.rules.table.columns[asked.column]
+        first_rows: dict[int, int] = {}
+        shares, weights = defaultdict[int, Share](int), defaultdict[int, Share](int)
+        for row, share in self.shares.items():
+            shares[first_rows.setdefault(id(column.allowed[row]), row)] += share
+        for row, share in shares.items():
+            cell = self.cell(row, asked.column)
+            part = share if len(cell) == 1 else Fraction(share, len(cell))
+            for value in cell:
+                weights[value] += part
+        return {column.values[value]: weights[value] for value in sorted(weights)}
+
+    def of_row(self, row: int) -> "Knowledge":
+        """As if no other row were left."""
+        return replace(self, shares={row: self.shares[row]})
 
     def objection(self, question: str, branches: Iterable[str] = ()) -> str | None:
         """Why a step of a key cannot part a measurement so, if it cannot."""

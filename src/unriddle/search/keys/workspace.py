@@ -40,6 +40,7 @@ _LEAST_ROUNDED_WEIGHT = 1 << 20
 _PLAIN_UP_TO = 48  # entries: such a table is solved before a kernel could be loaded
 _MOST_CACHE, _LEAST_CACHE, _RUNTIME, _LEAST_SPARE = 320 << 20, 1 << 20, 200 << 20, 16 << 20
 _OVERLAP_BYTES = 128  # for a pair of rows, while the pairs are sorted
+_MOST_OVERLAPS = 1 << 20  # more take seconds to sort, and slow down every bound
 _MARKS_AT_ONCE = 1 << 18
 _PLAIN_WORD_BYTES = 120
 _QUICK_CELLS = 1 << 21  # a call that reads no more needs no thread to watch the clock
@@ -107,7 +108,7 @@ class Workspace:
 
         pairs = None
         if greedy_positions is None:
-            most_pairs = max(spare - needed, _LEAST_CACHE) // (2 * _OVERLAP_BYTES)
+            most_pairs = min(max(spare - needed, _LEAST_CACHE) // (2 * _OVERLAP_BYTES), _MOST_OVERLAPS)
             with suppress(OutOfTimeError):
                 part = deadline.share(0.5)
                 pairs = find_overlaps(scale, most_pairs, lambda: self._check(part), entries <= _PLAIN_UP_TO)
