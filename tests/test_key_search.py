@@ -167,6 +167,10 @@ def test_random_tables_agree_with_the_twin(setting, count, monkeypatch):
         compare(f"{setting} {count} {seed}")
 
 
+def test_a_vague_column_may_be_narrowed_and_then_spent():
+    compare("plain 500 51")
+
+
 def test_every_first_question_has_its_least_cost():
     for seed in range(10):
         table = random_table(random.Random(seed))

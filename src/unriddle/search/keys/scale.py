@@ -34,11 +34,12 @@ class Scale:
         self._priors: dict[int, int] = dict(zip(root.rows, self.priors, strict=True))
 
     def weight(self, state: State) -> int:
-        columns, total = state.table.columns, 0
+        columns, root, total = state.table.columns, self.root, 0
         for row in state.rows:
-            weight = self._priors[row]
-            for column in state.spans:
-                if len(columns[column].allowed[row]) > 1:
-                    weight = weight * len(state.cell(row, column)) // len(self.root.cell(row, column))
-            total += weight
+            kept = had = 1
+            for column, span in state.spans.items():
+                if len(cell := columns[column].allowed[row]) > 1 and column not in root.spent:
+                    kept *= len(state.cell(row, column)) if len(span) > 1 else 1
+                    had *= len(root.cell(row, column) if column in root.spans else cell)
+            total += self._priors[row] // had * kept
         return total
