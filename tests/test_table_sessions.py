@@ -24,6 +24,7 @@ from unriddle.search.keys.scale import Scale
 from unriddle.search.keys.state import State
 from unriddle.strategy.shared import steps_in_order, unfolded_size
 from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.web.boards import describe
 
 
 def sparse_table(rows, questions, gaps, replies="abcd", **fields):
@@ -134,6 +135,12 @@ def test_a_long_measurement_is_asked_without_listing_its_thresholds(tmp_path):
     assert unriddle.advise(game, ["Length <= 1000=yes"], time_limit=0.1).guess.startswith("Length <= ")
     assert unriddle.advise(game, time_limit=0.1).cells == {"yes": 2_500, "no": 2_500}
     assert "questions" not in vars(game.table_rules)
+
+
+def test_the_explorer_knows_the_replies_of_a_table_with_too_many_questions_to_list():
+    described = describe(table_game("wide.csv", sparse_table(3, 501, 0.5)))
+    assert described["questions"] is None
+    assert described["columns"][500] == {"name": "q500", "replies": ("a", "b", "c", "d")}
 
 
 def test_replies_are_counted_as_they_are_split():

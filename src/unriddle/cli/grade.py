@@ -89,7 +89,9 @@ def print_grade(result: "unriddle.Grade") -> None:
         print(
             "- The options could not be met after this guess." if is_limited else "- No average is known for this move."
         )
-    if not all(move.proved for move in result.moves):
+    if game.table_rules and all(move.regret is None and not move.proved for move in result.moves):
+        print("No whole key was found in the time, so the best questions are estimates.")
+    elif not all(move.proved for move in result.moves):
         cause = "Not every move was searched in full" if has_prior(game) else "~ Time ran out"
         print(f"{cause}, so this compares the best strategies found.")
     if result.basis:

@@ -19,7 +19,7 @@ from unriddle.web.task import Task, option_in_words
 _LISTED_QUESTIONS = 500
 _CHECKING_SECONDS = 3.0
 _EDITED = "my.game"
-_ABSENT = "symbols length separator repeats rule colours replies questions measurements experiments alphabet"
+_ABSENT = "columns symbols length separator repeats rule colours replies questions measurements experiments alphabet"
 
 
 def describe(game: Game) -> Fields:
@@ -85,6 +85,9 @@ def _questions(game: Game) -> Fields:
     if rules := game.table_rules:
         columns = [scale.column for scale in rules.scales.values()]
         fields["measurements"] = [{"name": column.name, "unit": column.unit} for column in columns]
+        if "questions" not in fields:  # too many to pick from, but the advised one needs its buttons
+            named = [name for name in rules.whole_questions if name not in rules.measurements]
+            return fields | {"columns": [{"name": name, "replies": game.replies_to(name)} for name in named]}
     if reasoner := game.sat_reasoner:
         fields["alphabet"] = reasoner.description.alphabet
         fields["experiments"] = [

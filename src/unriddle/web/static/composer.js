@@ -13,7 +13,7 @@ export function repliesTo(game, guess) {
   const measured = measurementOf(game, guess);
   if (measured) return measured.name === guess ? null : ["yes", "no", "?"];
   const name = guess.trim().split(/[\s(]/)[0];
-  const question = game.questions?.find((one) => one.name === guess) ?? game.experiments?.find((one) => one.name === name);
+  const question = (game.questions ?? game.columns)?.find((one) => one.name === guess) ?? game.experiments?.find((one) => one.name === name);
   const replies = question?.replies ?? game.replies;
   if (game.table && game.questions && !question) return null;
   return game.table && replies ? [...new Set([...replies, "?"])] : replies;
