@@ -191,6 +191,17 @@ def test_a_key_with_ranges_is_saved_and_printed_in_rising_order(tmp_path):
         assert text.index("under 12 cm") < text.index("over 12 to 17 cm") < text.index("over 35 cm")
 
 
+@pytest.mark.parametrize("has_costs", [False, True])
+@pytest.mark.parametrize("unit", ["", "%", "$", "in", "\N{DEGREE SIGN}C", "kg/m3", "beats per minute"])
+def test_a_key_reads_back_with_any_numbers_and_unit(unit, has_costs, tmp_path):
+    cells = ["<-1200", "-5 to -0.25", "-0.25", "8e-7", "1.1250", "1.1260", "1200-1201", ">1e30"]
+    game = game_of("abcdefgh", measurement("pH <7", cells, unit), has_costs=has_costs)
+    found = unriddle.solve(game)
+    unriddle.save_strategy(found.strategy, tmp_path / "key.json")
+    assert unriddle.verify(tmp_path / "key.json") == found.score
+    assert unriddle.advise(game, [f"pH <7=1.126 {unit}"]).answer == "f"
+
+
 @pytest.fixture
 def play(monkeypatch, capsys):
     def play(game, first, typed):
