@@ -169,6 +169,15 @@ def test_a_job_keeps_what_its_tree_needs(server, game, secret):
     assert 0 < post(server, "follow", job=job["id"], secret=secret)["length"] <= job["result"]["worst"]
 
 
+def test_a_tree_has_the_ranges_of_its_key(server):
+    table = "Fault,Volts\nCost,10\nfuse,0 V\nfuse,1 V\ncell,5-9 V\nbulb,12 V\n"
+    job = solved(server, game="v.csv", files={"v.csv": table})
+    nodes = post(server, "tree", job=job["id"])["nodes"]
+    assert nodes["reply"] == [None, "up to 3 V", "over 3 to 10.5 V", "over 10.5 V"]
+    [step] = post(server, "follow", job=job["id"], secret="cell")["steps"]
+    assert (step["guess"], step["reply"]) == ("Volts", "over 3 to 10.5 V")
+
+
 def test_failures_of_jobs_and_strategies(server):
     job = solved(server, game="mastermind:3x3", max_guesses=1)
     assert (job["state"], job["error"]["kind"]) == ("failed", "no-strategy")

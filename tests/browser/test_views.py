@@ -150,3 +150,20 @@ def test_the_editor_marks_an_error_and_hands_the_game_on(page):
     button(page, "Get advice").click()
     see(page, "4 candidates")
     see(page, "Proved best")
+
+
+def test_a_reading_is_typed_into_the_assistant(page, refusals):
+    refusals.append("api/position")
+    page.goto("/")
+    upload(page, "Choose a spreadsheet", "birds.csv", "Bird,Length\nwren,9-12 cm\nrobin,13-14 cm\ncrow,47 cm\n")
+    page.get_by_role("link", name="Answer the questions").click()
+    see(page, "Length <=")
+    reading = page.get_by_label("Reading in cm").locator("visible=true")
+    reading.fill("long")
+    reading.press("Enter")
+    see(page, "is no reading")
+    reading.fill("141 mm")
+    reading.press("Enter")
+    see(page, "The answer")
+    see(page, "141 mm")
+    expect(page.locator(".advice")).to_contain_text("robin")
