@@ -5,7 +5,7 @@ import pytest
 
 from unriddle import InputError, TooLargeError, limits
 from unriddle.files import check_writable, only_uploads, read_text, write_text
-from unriddle.games.delimited import Row, parse_rows
+from unriddle.readers.delimited import split_text
 
 
 @pytest.fixture
@@ -115,11 +115,13 @@ def test_unreadable_files(path, monkeypatch):
     ],
 )
 def test_tables(text, lines):
-    assert parse_rows(text, "t.csv") == [Row(lines[0], ("a", "1")), Row(lines[1], ("b", "2"))]
+    grid = split_text(text, "t.csv")
+    assert [[*filter(None, row)] for row in grid.rows[-2:]] == [["a", "1"], ["b", "2"]]
+    assert tuple(grid.lines[-2:]) == lines
 
 
 def test_a_decimal_comma_is_no_delimiter():
-    assert parse_rows("a;1,5\nb;2,5\n", "t.csv")[0].cells == ("a", "1,5")
+    assert split_text("a;1,5\nb;2,5\n", "t.csv").rows[0] == ["a", "1,5"]
 
 
 def test_writing_keeps_links_and_modes(path):

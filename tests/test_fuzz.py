@@ -20,14 +20,14 @@ from unriddle.errors import UnriddleError
 from unriddle.games.history import parse_rows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
-from unriddle.games.tables.reader import read_grid
 from unriddle.games.weights import load_weights
 from unriddle.positions.kinds import start
 from unriddle.search.options import Options, Resources
+from unriddle.web.grids import grid_fields
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 WORDS = "crane\nslate\nmoist\nbumpy\ndumpy\nni\u00f1as\n"
-TABLE = 'Name,Hat,"Hair, mostly",Legs,Weight\nAda,yes,red,2,12\nBob,no,red,4,3\nCy,no,dark,2,5\n'
+TABLE = 'Name,Hat,"Hair, mostly",Legs,Count\nAda,yes,red,2,12\nBob,no,red,4,3\nCy,no,dark,2,5\n'
 LAMPS = (EXAMPLES / "lamps.game").read_text(encoding="utf-8")
 UPLOADS = {"w.txt": WORDS.encode(), "t.csv": TABLE.encode(), "l.game": LAMPS.encode()}
 ODD = [
@@ -77,8 +77,8 @@ SPECS = [
     "l.game,twins=merge",
     "number:9",
     "ulam:8,lies=1",
-    "t.csv,weights=Weight,empty=no",
-    "t.csv,names=1,ignore=Hat+Weight,notes=3,costs=no,cells=literal,header=yes,transpose=no",
+    "t.csv,weights=Count,empty=no",
+    "t.csv,names=1,ignore=Hat+Count,notes=3,costs=no,cells=literal,header=yes,transpose=no",
     "l.game,symmetry=no",
     "coins:3,direction=light,fakes=1",
     "bags:3,coins=2",
@@ -140,7 +140,7 @@ def fuzz(rounds, samples, read, name=None, damages=(damaged,)):
                 read(name or text)
         except UnriddleError as error:
             assert round_ >= 0, "a sample must be good input"
-            assert 10 < len(str(error)) < 1000, repr(text)[:2000]
+            assert 10 < len(str(error)) < 1000 * max(len(getattr(error, "ambiguities", ())), 1), repr(text)[:2000]
             assert not files.CONTROL.search(str(error)), repr(text)[:2000]
             refused += 1
         except Exception as error:
@@ -253,14 +253,16 @@ def test_tables(rounds):
     fuzz(3 * rounds, samples, play_once, "f.csv")
 
 
-@pytest.mark.parametrize("options", ["", ",numbers=3,empty=?", ",transpose=yes,header=no,costs=no,empty=no"])
+@pytest.mark.parametrize(
+    "options", ["", ",numbers=3,empty=?", ",transpose=yes,header=no,costs=no,empty=no,questions=2-5"]
+)
 def test_tables_with_costs_and_vague_cells(rounds, options):
     def read(name):
-        grid = read_grid(name + options)
-        assert {len(row) for row in grid.rows} <= {len(grid.column_roles)}
-        assert len(grid.rows) == len(grid.row_roles)
+        grid = grid_fields(name + options)
+        assert {len(row) for row in grid["rows"]} <= {len(grid["column_roles"])}
+        assert len(grid["rows"]) == len(grid["row_roles"])
         game = unriddle.load_game(name + options)
-        assert grid.problem is None
+        assert grid["problem"] is None
         assert restore_game(game.spec, game.provenance.contents).guesses == game.guesses
         assert not files.CONTROL.search(" ".join([*game.secrets, *game.guesses, *game.table_rules.table.reading]))
 

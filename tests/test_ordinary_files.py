@@ -13,9 +13,9 @@ def load(spec, text, encoding="utf-8"):
         return unriddle.load_game(spec)
 
 
-def weights(text, game=None):
+def weights(text, options=""):
     with files.only_uploads({"w.csv": text.encode()}):
-        return load_weights(game or unriddle.load_game("ab:2x2"), "w.csv")
+        return load_weights(unriddle.load_game("ab:2x2"), f"w.csv{options}")
 
 
 @pytest.mark.parametrize(
@@ -35,22 +35,6 @@ def test_pasted_tables(text, caplog):
 def test_an_unclosed_quote_does_not_swallow_rows():
     with pytest.raises(InputError, match=r"line 3: .*closing quote"):
         load("t.csv", 'Name,Hair\nAda,red\nBob,"dark\nCy,fair\n')
-
-
-@pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        ("Name,Hair\nAda,red\nBob,red.\n", "'red' and 'red.'"),
-        ("Name,Legs\nAda,2\nBob,02\n", "'2' and '02'"),
-        ("Name,Legs\nAda,2\nBob,\uff12\n", "spell them alike"),
-        ("Name,Legs\nAda,2\nBob,4\nTotal,6\n", "If it is a sum"),
-        (",Name,Hat\n0,Ada,y\n1,Bob,n\n2,Cy,n\n", "delete the numbers"),
-        ("Weight,Name\n5,Ada\n7,Bob\n", "taken to name the secrets"),
-    ],
-)
-def test_doubtful_tables(text, warning, caplog):
-    load("t.csv", text)
-    assert warning in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -77,11 +61,13 @@ def test_typed_weights(text):
     assert weights(text) == (4, 7)
 
 
-def test_a_guessed_column_of_weights_is_named(caplog):
-    assert weights("code,rank,count\n01,2,4\n10,1,7\n") == (4, 7)
-    assert "'count' is taken for the weights" in caplog.text
-    assert weights("code,rank,seen\n01,2,4\n10,1,7\n") == (2, 1)
-    assert "'rank' is taken for the weights" in caplog.text
+def test_the_column_of_weights_is_found_or_asked_for():
+    assert weights("code,rank,count\n01,2,4\n10,1,7\n") == weights("code,rank,seen\n01,2,4\n10,1,7\n") == (4, 7)
+    text = "code,spring,autumn\n01,2,4\n10,1,7\n"
+    with pytest.raises(InputError, match=r"(?s)several columns.*,weights=spring.*,weights=autumn"):
+        weights(text)
+    assert weights(text, options=",weights=autumn") == (4, 7)
+    assert weights("01;1.200\n10;600\n", options=",decimal=comma") == (1200, 600)
 
 
 def test_a_pasted_strategy(small_strategy, tmp_path):
@@ -94,7 +80,7 @@ def test_a_pasted_strategy(small_strategy, tmp_path):
 @pytest.mark.parametrize(
     ("read", "place"),
     [
-        (lambda: load("t.csv", "Name,Hat\nAda,yes\n,no\n"), Place("t.csv", 3)),
+        (lambda: load("t.csv", "Name,Hat\nAda,yes\nBob,#REF!\n"), Place("t.csv", 3, 2)),
         (lambda: load("words:answers=w.txt", "word,n\ncrane,1\n\nslates,2\nslate,3"), Place("w.txt", 4)),
         (lambda: load("g.game", "VARIABLES a\nCONSTRAINT b\nEXPERIMENT 'e'\nOUTCOME 'o' a"), Place("g.game", 2, 12)),
         (lambda: weights("01,4\n10,many\n"), Place("w.csv", 2)),

@@ -31,6 +31,7 @@ from unriddle.jit import cache as kernels
 from unriddle.play.codemakers import draw_hard_secret
 from unriddle.readers.intervals import BOTTOM, TOP, Cut, Interval
 
+WEIGHTED = "plain.csv,weights=Weight"
 FIXTURES = Path(__file__).parent / "fixtures"
 OWNERS = "Fault,Hot,Noisy,Phone\nFan,no,yes,555-0101\nFuse,no,no,555-0102\nCoil,yes,no,555-0103\n"
 needs_permissions = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
@@ -184,6 +185,7 @@ def test_a_file_that_is_refused_today_is_read_as_it_was():
 
 
 def test_an_edited_file_has_another_digest():
+    edit("plain.csv", "Animal,", "Fault,")
     edit("plain.csv", "cat,yes", "cat,no")
     with pytest.raises(InputError, match="differ from those that the strategy was made for"):
         unriddle.verify("plain-1.paths")
@@ -193,8 +195,8 @@ def test_an_edited_file_has_another_digest():
 
 @pytest.mark.parametrize("name", ["plain-1.json", "plain-1.paths"])
 def test_a_strategy_serves_the_table_as_it_is_read_now(name, caplog):
-    assert unriddle.verify(name, game="plain.csv").total == 34
-    assert unriddle.advise("plain.csv", strategy=name).guess == unriddle.load_strategy(name).tree.guess
+    assert unriddle.verify(name, game=WEIGHTED).total == 34
+    assert unriddle.advise(WEIGHTED, strategy=name).guess == unriddle.load_strategy(name).tree.guess
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
@@ -207,10 +209,10 @@ def test_a_strategy_for_another_reading_says_so_once(name, monkeypatch, capsys):
 
 @pytest.mark.parametrize("name", ["plain-1.gz", "plain-2.gz"])
 def test_a_certificate_holds_and_is_compared_with_the_file(name):
-    assert unriddle.check(name, game="plain.csv").value == 34
+    assert unriddle.check(name, game=WEIGHTED).value == 34
     edit("plain.csv", "cat,yes", "cat,no")
     with pytest.raises(InvalidCertificateError, match="its reply to 'Fur' for 'cat'"):
-        unriddle.check(name, game="plain.csv")
+        unriddle.check(name, game=WEIGHTED)
 
 
 def test_a_certificate_keeps_its_digest():
@@ -221,8 +223,8 @@ def test_a_certificate_keeps_its_digest():
 @pytest.mark.parametrize(
     ("spec", "name", "total", "is_read_alike"),
     [
-        ("plain.csv", "plain-checkpoint-1", 34, True),
-        ("plain.csv", "plain-checkpoint-2", 34, True),
+        ("plain.csv", "plain-checkpoint-1", 34, False),
+        ("plain.csv", "plain-checkpoint-2", 34, False),
         ("vague.csv", "vague-checkpoint-1", 4, False),
     ],
 )
@@ -261,7 +263,7 @@ def open_to_others(folder):
 def test_the_data_folder_and_the_cache_are_private_from_the_start(data_folder, cache_folder, monkeypatch):
     monkeypatch.setattr(files, "close_to_others", lambda path: None)
     monkeypatch.setattr(store, "close_to_others", lambda path: None)
-    assert main(["solve", "plain.csv"]) == main(["advise", "plain.csv"]) == 0
+    assert main(["solve", WEIGHTED]) == main(["advise", WEIGHTED]) == 0
     assert list(data_folder.rglob("*.json")) and list(cache_folder.iterdir())
     assert open_to_others(data_folder / "unriddle") == open_to_others(cache_folder) == []
 
@@ -297,7 +299,7 @@ def test_the_draft_of_a_private_file_is_private():
 def test_edits_leave_one_quick_result_and_every_long_one(data_folder, monkeypatch):
     def solve_after_edit(old, new, *flags):
         edit("plain.csv", old, new)
-        assert main(["solve", "plain.csv", *flags]) == 0
+        assert main(["solve", WEIGHTED, *flags]) == 0
         return set(data_folder.rglob("*.json"))
 
     with monkeypatch.context() as slow:

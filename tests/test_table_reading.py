@@ -1,10 +1,9 @@
-"""Tables as people keep them: the layout, the cells, and the doubts."""
+"""Tables as people keep them: the layout, the cells, and the questions that the reader asks."""
 
 import datetime
 import io
 import logging
 import re
-import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,107 +12,202 @@ import pytest
 
 import unriddle
 from unriddle import InputError, files
-from unriddle.errors import TooLargeError
+from unriddle.errors import AmbiguousError
 from unriddle.games.load import restore_game
-from unriddle.games.tables.reader import read_grid
+from unriddle.web.grids import grid_fields
 
-CASES = Path(__file__).parents[2] / "shared" / "data" / "cases"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def uploaded(text):
-    """A bar with blanks around it ends a row."""
-    return files.only_uploads({"t.csv": text.replace(" | ", "\n").encode()})
+    """A bar with two blanks on each side ends a row."""
+    return files.only_uploads({"t.csv": text.replace("  |  ", "\n").encode()})
+
+
+def load(text, options=""):
+    with uploaded(text):
+        return unriddle.load_game(f"t.csv{options}")
 
 
 def read(text, options=""):
-    with uploaded(text):
-        game = unriddle.load_game(f"t.csv{options}")
+    game = load(text, options)
     table = game.table_rules.table
     assert restore_game(game.spec, game.provenance.contents).table_rules.table.columns == table.columns
     return table
 
 
 def allowed(column):
-    return ["+".join(column.values[place] for place in places) for places in column.allowed]
+    return ["+".join(sorted(column.values[place] for place in places)) for places in column.allowed]
 
 
 def questions(table):
     return [column.name for column in table.columns]
 
 
-def column_of(cells, options=""):
-    return read("Name;Q | " + " | ".join(f"s{at};{cell}" for at, cell in enumerate(cells)), options).columns[0]
+def one_column(cells, heading="Q"):
+    return "\n".join([f"Name\t{heading}", *(f"s{at}\t{cell}" for at, cell in enumerate(cells))])
+
+
+def left(text, *rows, options=""):
+    return " ".join(unriddle.advise(load(text, options), rows).candidates)
 
 
 @pytest.mark.parametrize(
     ("cells", "replies"),
     [
-        (["red", "red/white", "?", "NA", "Unknown"], ["red", *["red+white"] * 4]),
-        (["off", "on OR dim", "on, dim, or off"], ["off", "on+dim", "off+on+dim"]),
-        (["red", "red, blue"], ["red", "red+blue"]),
-        (["Y", "no", "yes/n"], ["yes", "no", "yes+no"]),
-        (["0", "1.0", "0/1", "1"], ["0", "1.0", "0+1.0", "1.0"]),
-        (["x", "", "?"], ["yes", "no", "yes+no"]),
+        (["red", "red/white", "?", "NA", "Unknown", "", "-", "variable"], ["red", *["red+white"] * 7]),
+        (["off", "on OR dim", "on, dim, or off"], ["off", "dim+on", "dim+off+on"]),
+        (["red", "red, blue", "blue; tan", "tan | red"], ["red", "blue+red", "blue+tan", "red+tan"]),
+        (["Y", "no", "yes/n", "sometimes", "yes?"], ["yes", "no", *["no+yes"] * 3]),
+        (["0", "1.0", "0/1", "(01)", "{01}"], ["0", "1", "0+1", "0+1", "0+1"]),
+        (["0", "1", "2", "{12}", "0&2", "(0 1)", "1/2"], ["0", "1", "2", "1+2", "0+2", "0+1", "1+2"]),
+        (["[x f]", "[x]", "['b', 'f']"], ["f+x", "x", "b+f"]),
+        (["x", "", "?"], ["yes", "no", "no+yes"]),
+        (["x", "-", ""], ["yes", "no", "no+yes"]),
+        (["\u2713", "x", ""], ["yes", "no", "no+yes"]),
+        (["+", "\u2212", "v", "(+)", "+/-", ""], ["+", "-", *["++-"] * 4]),
+        (["+", "-", "0"], ["+", "-", "0"]),
+        (["yes", "no", "n/a"], ["yes", "no", "n/a"]),
         (["12", "12.0", "12,00", "-0.50", "-.5"], ["12", "12", "12", "-0.50", "-0.50"]),
-        (["1,5", "1,5/2,5", "1,5 or 3"], ["1,5", "1,5+2,5", "1,5+3"]),
         (["1", "2", "1, 2"], ["1", "2", "1+2"]),
+        (["Pale-red.", "pale red", "gray", "Grey"], ["Pale-red.", "Pale-red.", "gray", "gray"]),
+        (
+            ["low", "normal", "high", "low to high", "low-normal"],
+            ["low", "normal", "high", "high+low+normal", "low+normal"],
+        ),
+        (["tan", "dun", "tan to dun", "white to pink"], ["tan", "dun", "dun+tan", "pink+white"]),
+        (["Nov-Feb", "May"], ["Feb+Nov+dec+jan", "May"]),
+        (["red", "tan", "usually red", "red, rarely white"], ["red", "tan", "red+tan+white", "red+white"]),
+        (["red", "tan", "red*", "red and tan"], ["red", "tan", "red", "red+red and tan+tan"]),
+        (["red", "tan", "not red"], ["red", "tan", "not red+tan"]),
+        (["pale tan", "pale or dark tan"], ["pale tan", "dark tan+pale tan"]),
+        (["2", "02", "3"], ["2", "02+2", "3"]),
     ],
 )
 def test_cells(cells, replies):
-    assert allowed(column_of(cells)) == replies
+    assert allowed(read(one_column(cells)).columns[0]) == replies
 
 
 @pytest.mark.parametrize(
     "cells",
     [
         ["n", "a", "n/a"],
-        ["1", "5", "1,5", "1/5", "1/5 inch", "1,000", "1.000", "01"],
-        ["3", "3 or more", "two or fewer", "more or less round"],
-        ["km/h", "small, round", "Na", "orange"],
-        ["red", "red (dark or pale)", "red/"],
+        ["007", "1,5", "12"],
+        ["km/h", "small, round", "Na", "orange", "I/O error"],
+        ["hard to start", "more or less round", "none"],
+        ["2 long", "2 short", "1 long"],
+        ["present", "absent", "reduced"],
+        ["never", "sometimes", "always"],
     ],
 )
 def test_cells_that_stay_one_reply(cells):
-    assert allowed(column_of(cells)) == cells
+    assert allowed(read(one_column(cells)).columns[0]) == cells
 
 
-def test_literal_and_empty_cells():
-    cells = ["a", "a or b", "a/b", "?", "2", "2.0"]
-    assert allowed(column_of(cells, ",cells=literal")) == cells
-    assert allowed(column_of(["a", "", "b"], ",empty=unknown")) == ["a", "a+b", "b"]
+def test_literal_empty_and_unknown_cells():
+    cells = ["a", "a or b", "a/b", "?", "2", "2.0", "1-3"]
+    assert allowed(read(one_column(cells), ",cells=literal").columns[0]) == cells
+    assert allowed(read(one_column(["a", "", "b"]), ",empty=b").columns[0]) == ["a", "b", "b"]
+    assert allowed(read(one_column(["1", "-999", "2"]), ",unknown=-999").columns[0]) == ["1", "1+2", "2"]
 
 
-def test_numbers():
-    column = column_of(["10", "-1,5", "2-10", "?", "4,0", "4 or 10"], ",numbers=q")
-    assert [band.end.number for band in column.bands] == [Fraction(-3, 2), 2, 4, 10]
-    assert column.allowed == ((3,), (0,), (1, 2, 3), (0, 1, 2, 3), (2,), (2, 3))
+@pytest.mark.parametrize(
+    ("cells", "reading", "names"),
+    [
+        (["10-14", "12\u201318", "13", "20 to 25"], "13", "s0 s1 s2"),
+        (["[8-12]", "5", "[4 6]", "11"], "5", "s1 s2"),
+        ([">10", "12", "<5", "10"], "12", "s0 s1"),
+        ([">10", "12", "\u2264 10", "10"], "10", "s2 s3"),
+        (["5 \u00b1 1", "7 +/- 1", "3 or more", "up to 2"], "6", "s0 s1 s2"),
+        (["12 mm", "1.2 cm", "1 in", "20-30 mm"], "2.54 cm", "s2 s3"),
+        (["(2-)4-6(-9) cm", "1-3 cm", "10 cm"], "8", "s0"),
+        (["9-12", "12-14", "20-23"], "10", "s0"),
+        (["9-12", "12-14", "20-23"], "12", "s0 s1"),
+        (["1,5-2,5", "3 or 4", "4,0", "?"], "4", "s1 s2 s3"),
+        (["35//37", "37/45", "1/2"], "37", "s0 s1"),
+        (["2-4", "n/a", "none", "?"], "3", "s0 s3"),
+        (["2-4", "n/a", "none", "?"], "n/a", "s1 s2 s3"),
+        (["2-4", "n/a", "9"], "1000", "s2"),
+    ],
+)
+def test_measurements_need_no_option(cells, reading, names):
+    assert left(one_column(cells), f"Q={reading}") == names
+
+
+@pytest.mark.parametrize("costs", ["", "Cost,3  |  "])
+def test_a_key_parts_a_measurement_that_does_not_apply(costs, tmp_path):
+    game = load(f"Ant,Wing (mm)  |  {costs}worker,n/a  |  male,4-6  |  queen,9-12")
+    solution = unriddle.solve(game)
+    unriddle.save_strategy(solution.strategy, tmp_path / "key.json")
+    assert unriddle.verify(tmp_path / "key.json") == solution.score
+    assert solution.value == (3 if costs else 5)
+    if costs:
+        assert [*solution.strategy.tree.next] == ["up to 7.5 mm", "over 7.5 mm", "n/a"]
+    assert unriddle.advise(game, ["Wing (mm) applies=no"]).answer == "worker"
+    assert unriddle.advise(game, ["Wing=5"], strategy=solution.strategy).answer == "male"
+
+
+def test_two_columns_give_the_ends_of_a_range():
+    text = "Bird,Length min,Length max,Song  |  wren,9,12,yes  |  robin,12,14,yes  |  crow,45,,no"
+    assert questions(read(text)) == ["Length", "Song"]
+    assert (left(text, "Length=10"), left(text, "Length=60")) == ("wren", "crow")
+
+
+def test_chances_give_exact_costs():
+    text = "Fault,Hot,Lamp  |  fuse,0%,on (25%) or off (75%)  |  coil,100%,on  |  fan,50%,off"
+    game = load(text, ",chances=Hot")
+    assert dict(unriddle.advise(game, ["Lamp=on"]).likeliest) == {"coil": 0.8, "fuse": 0.2}
+    assert dict(unriddle.advise(game, ["Lamp=off", "Hot=no"]).likeliest) == {"fuse": 0.6, "fan": 0.4}
 
 
 def test_costs_weights_and_notes():
-    text = "Fault,Prior,Lamp,Volts,Fix | Cost (min),,0.5 min,2 min, | "
-    text += "fuse,75%,off,0,Swap | Belt,20%,on,9, | belt,5%,on,8,Pull"
-    table = read(text, ",notes=fix")
+    text = "Fault,Prior,Lamp,Volts,Fix  |  Cost (min),,0.5 min,2 h,  |  "
+    table = read(text + "fuse,75%,off,0,Swap  |  Belt,20%,on,9,  |  belt,5%,on,8,Pull")
     assert (table.names, table.weights, table.notes) == (("fuse", "Belt", "Belt"), (15, 4, 1), ("Swap", "", "Pull"))
-    assert [(column.name, column.cost) for column in table.columns] == [("Lamp", Fraction(1, 2)), ("Volts", 2)]
+    assert [(column.name, column.cost) for column in table.columns] == [("Lamp", Fraction(1, 2)), ("Volts", 120)]
     assert (table.has_costs, table.subject) == (True, "Fault")
-    assert "The column 'Lamp' is a question: 'off', 'on'. It costs 0.5 min." in table.reading
+    assert "The column 'Lamp' is a choice of 'off', 'on'. It costs 0.5 min." in table.reading
 
 
 @pytest.mark.parametrize(
     ("text", "options", "names", "asked"),
     [
-        ("hat,fur,who | 0,0,a | 1,0,b | 1,1,c", "", "a b c", ["hat", "fur"]),
-        ("Notes,Q,Fault | ,2,Cost | x,p,a | y,q,b", "", "a b", ["Q"]),
-        ("hair,Name,hat | red,a,0 | red,b,1", "", "a b", ["hair", "hat"]),
-        (",Name,hat | 0,a,y | 1,b,n", ",names=name", "a b", ["hat"]),
-        ("Id,Name,hat,C++ | 7,a,y,1 | 9,b,n,1", ",ignore=id+4", "a b", ["hat"]),
-        (";f;g | s;1;0 | t;1;1", ",transpose=yes", "f g", ["s", "t"]),
-        ("Test,Cost,f,g | s,3,1,0 | Prior,,0.2,0.8", ",transpose=yes", "f g", ["s"]),
-        ("a,no,2 | b,yes,2", ",header=no", "a b", ["Column 2", "Column 3"]),
-        ("Name,Q | Costa's,1 | Costus,2", "", "Costa's Costus", ["Q"]),
-        ("Name,Q | Cost,1 | b,2", ",costs=no", "Cost b", ["Q"]),
-        ("Name,Q,R | a,1,? | b,2,NA", "", "a b", ["Q"]),
-        ("Name,Notes,Count | a,x,1 | b,y,2", ",notes=no,weights=no", "a b", ["Notes", "Count"]),
+        ("hat,fur,who  |  0,0,a  |  1,0,b  |  1,1,c", "", "a b c", ["hat", "fur"]),
+        ("Notes,Q,Fault  |  ,2,Cost  |  x,p,a  |  y,q,b", "", "a b", ["Q"]),
+        ("hair,Name,hat  |  red,a,0  |  red,b,1", "", "a b", ["hair", "hat"]),
+        (",Name,hat  |  0,a,y  |  1,b,n", "", "a b", ["hat"]),
+        ("Id,Name,hat,C++  |  7,a,y,1  |  9,b,n,1", ",ignore=4", "a b", ["hat"]),
+        ("Genus,Species,Q  |  Rosa,alba,p  |  Salix,alba,q", "", "Rosa alba Salix alba", ["Q"]),
+        ("Family,Tree,Q  |  Rosaceae,a,p  |  Rosaceae,b,r  |  Fagaceae,c,r", "", "a b c", ["Q"]),
+        ("Symptom,Cause,Remedy  |  hums,a,Oil it  |  hums,b,Swap it  |  dead,c,Plug it in", "", "a b c", ["Symptom"]),
+        ("Fault,Q,Tel.,Contact  |  a,p,555-1234,x@example.org  |  b,q,555-2345,y@example.org", "", "a b", ["Q"]),
+        (";f;g  |  s;1;0  |  t;1;1", ",transpose=yes", "f g", ["s", "t"]),
+        ("Test,Cost,f,g  |  s,3,1,0  |  Prior,,0.2,0.8", ",transpose=yes", "f g", ["s"]),
+        ("Id,Trait,Help,f,g  |  T1,Hue,Look,red,tan  |  T2,Spots,,no,yes", ",transpose=yes", "f g", ["Hue", "Spots"]),
+        ("a,no,2  |  b,yes,2", ",header=no", "a b", ["Column 2", "Column 3"]),
+        ("x,y,z  |  Name,Q,R  |  a,p,1  |  b,q,2", ",header=2", "a b", ["Q", "R"]),
+        ("Taxon,1,2,3  |  a,0,1,2  |  b,1,1,0", "", "a b", ["1", "2", "3"]),
+        ("Name,Q  |  Costa's,1  |  Costus,2", "", "Costa's Costus", ["Q"]),
+        ("Risk,Late,Angry  |  Cost overrun,1,0  |  Burnout,0,1", "", "Cost overrun Burnout", ["Late", "Angry"]),
+        ("Name,Q,R  |  Time (min),1,5  |  a,x,p  |  b,y,q", "", "a b", ["Q", "R"]),
+        ("Name,Q  |  Cost,1  |  b,2", ",costs=no", "Cost b", ["Q"]),
+        ("Name,Q,R  |  a,1,?  |  b,2,NA", "", "a b", ["Q"]),
+        ("Name,Q,Q  |  a,p,q  |  b,r,s", "", "a b", ["Q", "Q (2)"]),
+        ("Name,Notes,Count  |  a,x,1  |  b,y,2", ",notes=no,weights=no", "a b", ["Notes", "Count"]),
+        ("Name,Q,R,S  |  a,p,1,u  |  b,q,2,v  |  c,q,3,v", ",only=Q+S,skip=c", "a b", ["Q", "S"]),
+        ("Pumps,,,May 2026  |  Name,Q,R,S,T  |  a,p,1,u,u  |  b,q,2,v,v  |  Source: us", "", "a b", [*"QRST"]),
+        ("Name,Q,R  |  a,1,1  |  Name,Q,R  |  b,2,0  |  Total,3,1", "", "a b", ["Q", "R"]),
+        ("Name,Q,R  |  Roses  |  a,p,u  |  b,q,u  |  Oaks  |  c,q,v", "", "a b c", ["Q", "R"]),
+        ("Name,Q,R  |  a,x,  |  b,,x  |  c", "", "a b c", ["Q", "R"]),
+        (
+            ",Leaf,,Bud  |  Tree,Edge,Hue,Hue  |  a,p,u,u  |  b,q,v,v",
+            "",
+            "a b",
+            ["Leaf: Edge", "Leaf: Hue", "Bud: Hue"],
+        ),
+        ("Tree,Leaf,Hue  |  ,cm,  |  a,3,u  |  b,5,v", "", "a b", ["Leaf (cm)", "Hue"]),
+        ("Rot,Sign 1,Sign 2  |  a,spots,wilt  |  b,wilt,  |  c,ooze,spots", "", "a b c", ["spots", "wilt", "ooze"]),
+        ("Rot,Symptoms  |  a,spots; wilt  |  b,wilt  |  c,ooze", "", "a b c", ["spots", "wilt", "ooze"]),
     ],
 )
 def test_layouts(text, options, names, asked):
@@ -121,50 +215,80 @@ def test_layouts(text, options, names, asked):
     assert (" ".join(table.names), questions(table)) == (names, asked)
 
 
-@pytest.mark.parametrize(
-    ("text", "fix"),
-    [
-        ("ant,no,six | bee,yes,six | cat,no,four", ",header=no"),
-        (";f1;f2 | s;1;0 | t;1;1", ",transpose=yes"),
-        ("Name,Q,Likelihood | a,x,3 | b,y,1", ",weights=Likelihood"),
-        ("Name,Q,Z | a,x,0.7 | b,y,0.3", ",weights=Z"),
-        ("Name,Q,Remedy | a,x,Swap | b,y,Pull", ",notes=Remedy"),
-        ("Name,Q,Part no. | a,x,K7 | b,y,K9", ",ignore=Part no."),
-        ("Name,Q,R | Time,1,5 | a,x,p | b,y,q", ",costs=Time"),
-        ("Id,Q,Species | 1,x,a | 2,y,b | 3,y,c", ",names=Species,ignore=Id"),
-        ('Name,"L, cm" | ' + " | ".join(f"s{n},{n}.5" for n in range(8)), ",numbers=2"),
-    ],
-)
-def test_each_doubt_has_a_fix_that_ends_it(text, fix, caplog):
-    read(text)
-    assert fix in caplog.text
-    caplog.clear()
-    read(text, fix)
-    assert not caplog.text
+AMBIGUOUS = [
+    ("ant,no,six  |  bee,yes,six  |  cat,no,four", ",header=no"),
+    (";f1;f2  |  s;1;0  |  t;1;1", ",transpose=yes"),
+    (",Ash,Elm,Oak  |  Hue,red,red,tan  |  Spots,yes,no,no  |  Size,3,5,7", ",transpose=yes"),
+    ("Animal,Weight,Fur  |  whale,5000,no  |  cat,4,yes", ",numbers=Weight"),
+    ("Name,Q,Z  |  a,x,0.7  |  b,y,0.3", ",weights=Z"),
+    ("Name,Q,Prior,Count  |  a,x,1,2  |  b,y,2,1", ",weights=Count"),
+    ("Name,Q,Solution  |  a,x,clear  |  b,y,cloudy", ",questions=Solution"),
+    (
+        "Name,Q,Was tun  |  a,p,Welle gut \u00f6len  |  b,q,Neue Spule wickeln  |  c,q,Den Stecker ziehen",
+        ",notes=Was tun",
+    ),
+    ("Name,Q,R  |  Time,1,5  |  a,2,3  |  b,4,3", ",costs=Time"),
+    ("Name,Q  |  Cost,1  |  Costs,2  |  a,x  |  b,y", ",costs=Costs"),
+    ("Name,Q,R  |  Cost,1,  |  a,x,p  |  b,y,q", ",ignore=R"),
+    ("Name,Hot,Wet  |  a,90%,5%  |  b,10%,50%", ",chances=all"),
+    ("Name,Q,R  |  a,yes,p  |  b,no,q  |  c,yse,q", ",misfits=unknown"),
+    ("Name,Q,R  |  a,2-4,p  |  b,3-9,q  |  c,long,q", ",misfits=unknown"),
+    ("Name,Q,R  |  a,3,p  |  b,02-Jan,q  |  c,4,q", ",misfits=unknown"),
+    ("Name,Q,R  |  a,NA,p  |  b,EU,q  |  c,AU,q", ",questions=Q"),
+    ("Name;Q (mm)  |  a;1.200  |  b;950", ",decimal=comma"),
+    ("Name,Q,R  |  a,yes,yes  |  b,,no  |  c,,no", ",ticks=Q"),
+    ("Name,Q,R  |  a,p,u  |  b  |  c,q,v", ",keep=b"),
+    ("Name,Q,R  |  a,p,u  |  ,q,v  |  c,q,u", ",skip=3"),
+    ("Name,Q  |  a,p  |  b,q,r  |  c,q", ",ignore=3"),
+    ("Name,Q,R  |  a,p,u  |  b,q,u  |  c,q,v  |    |  Part,Bin,Shelf  |  d,7,9", ",skip=Part+d"),
+    ("Pet,Type 1,Type 2  |  a,fire,wind  |  b,wind,  |  c,water,fire", ",signs=Type 1+Type 2"),
+    ("Hue,Shape,Thing  |  red,round,a  |  red,long,b  |  tan,round,c  |  tan,long,d", ",names=Thing"),
+    ('Name,"L, or so",R  |  ' + "  |  ".join(f"s{n},{n * 7},p" for n in range(8)), ",numbers=2"),
+]
 
 
-@pytest.mark.parametrize("cell", ["n/a", "1/2", "1;2", "1-2", "varies", "1?"])
-def test_a_cell_that_may_list_several(cell, caplog):
-    assert allowed(column_of(["1", "2", f'"{cell}"'])) == ["1", "2", cell]
-    assert f"{cell!r} under 'Q' counts as" in caplog.text
+@pytest.mark.parametrize(("text", "expected"), AMBIGUOUS, ids=range(len(AMBIGUOUS)))
+def test_every_option_that_is_offered_settles_its_question(text, expected):
+    with pytest.raises(AmbiguousError) as caught:
+        load(text)
+    [ambiguity] = caught.value.ambiguities
+    assert expected in [reading.option for reading in ambiguity.readings]
+    assert ambiguity.place.line
+    read(text, expected)
+    for reading in ambiguity.readings:
+        assert reading.option in str(caught.value)
+        try:
+            read(text, reading.option)
+        except AmbiguousError as further:
+            assert ambiguity.cause not in str(further)
+
+
+def test_all_questions_come_at_once_and_their_options_add_up():
+    text = "Animal,Weight,Fur,Solution  |  a,50,yes,clear  |  b,4,no,cloudy  |  c,1,yse,clear"
+    with pytest.raises(AmbiguousError) as caught:
+        load(text)
+    assert len(caught.value.ambiguities) == 3
+    assert questions(read(text, ",ignore=Weight,ignore=Solution,misfits=unknown")) == ["Fur"]
 
 
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("Name,Q,Fix | Cost,1, | a,x,y", "", "line 2: 'Fix' has no cost.*notes=Fix"),
-        ("Name,Q,R | Cost,1 h,5 min | a,x,y", "", "line 2: the cost '1 h'.*one unit"),
-        ("Name,Q | Cost overrun,high | a,low", "", "costs=no"),
-        ("Name,Q | Cost,1 | Costs,2 | a,x", "", "line 3: this is a second row of costs"),
-        ("Name,Q,Prior,Count | a,x,1,2", "", "both 'Prior' and 'Count'"),
-        ("Name,Q | a,4 cm", ",numbers=Q", "line 2: '4 cm' is no number"),
-        ("Name,Q | a,1.200", ",numbers=Q", "thousands or decimals"),
-        ("Name,Q | a,5-3", ",numbers=Q", "runs downwards"),
-        ("Name,Q | a,1", ",ignore=Q+R", "no column is named 'R'"),
-        ("Name,Q | a,1", ",ignore=Q,notes=Q", "two roles"),
-        ("Name,Q | a,1", ",sheet=1", "no workbook"),
-        ("p,q | 0,1 | 0,0", "", "holds replies, not names"),
-        ("T,f,g | s,1,0 | t,,b", ",transpose=yes", "line 3, column 2: 'f' has no reply to 't'"),
+        ("Name,Q,R  |  Cost,1 h,$5  |  a,x,y", "", r"line 2, column 3: the cost '\$5' is not in h"),
+        ("Name,Q  |  Cost,high  |  a,low", "", "costs=no"),
+        ("Name,Q  |  Cost,1e999  |  a,low", "", "at most"),
+        ("Name,Q  |  a,1", ",ignore=Q+R", "no column is named 'R'"),
+        ("Name,Q  |  a,1", ",ignore=Q,notes=Q", "two roles"),
+        ("Name,Q  |  a,1", ",skip=b", "no row 'b'"),
+        ("Name,Q  |  a,1", ",header=7", "number of a row"),
+        ("Name,Q  |  a,1", ",sheet=1", "no workbook"),
+        ("Name,Q  |  a,1", ",encoding=klingon", "Unknown encoding"),
+        ("Name,Q  |  a,1", ",name=Q", "Did you mean 'names'"),
+        *(
+            (f"Name,Q  |  a,y  |  b,{cell}", "", "line 3, column 2: the cell holds the error")
+            for cell in ("Err:502", "#BEZUG!", "#N/A")
+        ),
+        ("Name,f,g  |  s,1,0  |  t,#REF!,1", ",transpose=yes", "line 3, column 2: the cell holds"),
     ],
 )
 def test_refusals(text, options, message):
@@ -172,94 +296,60 @@ def test_refusals(text, options, message):
         read(text, options)
 
 
+@pytest.mark.parametrize("name", ["pump.csv", "printer.csv"])
+def test_a_clean_table_prints_nothing(name, caplog):
+    caplog.set_level(logging.INFO, "unriddle")
+    unriddle.load_game(EXAMPLES / name)
+    assert not caplog.text
+
+
 def test_the_grid_of_a_refused_table():
-    with uploaded("Pumps | Fault,Prior,V,Fix | Cost,,1, | a,1,2,Swap"):
-        refused, mended = read_grid("t.csv"), read_grid("t.csv,notes=4,numbers=3")
-        turned = read_grid("t.csv,transpose=yes,header=no,ignore=2")
-    assert refused.rows[0] == ("Pumps", "", "", "")
-    assert refused.row_roles == ("title", "header", "costs", "secret")
-    assert refused.column_roles == ("names", "weights", "question", "question")
-    assert "'Fix' has no cost" in refused.problem
-    assert (mended.column_roles[2:], mended.problem) == (("numbers", "notes"), None)
-    assert (turned.row_roles, turned.column_roles) == (("title", "names", "ignored", "question"), ("secret",) * 4)
+    with uploaded("Pumps  |  Fault,Prior,V,Part  |  Cost,,1,  |  a,1,2,p  |  b,1,3,q"):
+        refused, mended = grid_fields("t.csv"), grid_fields("t.csv,notes=4,numbers=3")
+        turned = grid_fields("t.csv,transpose=yes,header=no,ignore=2")
+    assert refused["rows"][0] == ["Pumps", "", "", ""]
+    assert refused["row_roles"] == ["title", "header", "costs", "secret", "secret"]
+    assert refused["column_roles"] == ["names", "weights", "question", "question"]
+    assert "'Part' has no cost" in refused["problem"]
+    assert refused["ambiguities"][0]["readings"][0]["option"] == ",notes=Part"
+    assert (mended["column_roles"][2:], mended["problem"]) == (["numbers", "notes"], None)
+    assert (turned["row_roles"][:3], turned["column_roles"]) == (["title", "names", "ignored"], ["secret"] * 4)
 
 
-def test_a_later_version_is_refused():
-    with pytest.raises(InputError, match="newer unriddle"):
-        restore_game("t.csv", {"version": 4, "rows": [["Name", "Q"], ["a", "b"]]})
-
-
-def from_workbook(book, options=""):
+def from_workbook(book, options="", name="t.xlsx"):
     book.save(data := io.BytesIO())
-    with files.only_uploads({"t.xlsx": data.getvalue()}):
-        return unriddle.load_game(f"t.xlsx{options}").table_rules.table
+    with files.only_uploads({name: data.getvalue()}):
+        return unriddle.load_game(name + options).table_rules.table
 
 
-def test_a_workbook(caplog):
+def test_a_workbook():
     book = openpyxl.Workbook()
     book.active.append(["Read me"])
     sheet = book.create_sheet("Key")
-    for row in (["Pets"], [], ["Name", "Prior", "Fur", "Legs"], ["cat", 1.125, True, 4.0], ["dog", 2.25, False]):
+    rows = [["Pets"], [], ["Name", "Prior", "Coat"], [None, None, "Fur", "Legs"], ["Hunters"]]
+    for row in [*rows, ["cat", 1.125, True, 4.0], ["dog", 2.25, False], ["hen", 1.125, False, 2]]:
         sheet.append([None, *row])
-    sheet.merge_cells("B1:E1")
-    sheet.merge_cells("E4:E5")
-    table = from_workbook(book)
-    assert (table.names, table.weights) == (("cat", "dog"), (1, 2))
-    assert [allowed(column) for column in table.columns] == [["yes", "no"], ["4", "4"]]
-    assert "the sheet 'Key' is read" in caplog.text
-    sheet["D4"], sheet["D5"] = datetime.date(2024, 1, 2), "#REF!"
-    from_workbook(book, ",sheet=key,empty=no")
-    assert "the date 2024-01-02" in caplog.text
-    assert "hold an error" in caplog.text
-    with pytest.raises(InputError, match="Choose from: Sheet, Key"):
-        from_workbook(book, ",sheet=Keys")
-
-
-@pytest.mark.parametrize("cell", ["Z200000", "XFD1048576"])
-def test_a_small_workbook_that_spans_too_much(cell):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active[cell] = "x"
-    with pytest.raises(TooLargeError, match="may span"):
+    for cells in "B1:E1", "B3:B4", "C3:C4", "D3:E3", "B5:E5", "E6:E7":
+        sheet.merge_cells(cells)
+    table = from_workbook(book, name="t.xlsm")
+    assert (table.names, table.weights) == (("cat", "dog", "hen"), (1, 2, 1))
+    assert questions(table) == ["Coat: Fur", "Coat: Legs"]
+    assert [allowed(column) for column in table.columns] == [["yes", "no", "no"], ["4", "4", "2"]]
+    sheet.row_dimensions[8].hidden = True
+    with pytest.raises(AmbiguousError, match="line 8: this row is hidden"):
         from_workbook(book)
-
-
-def test_open_document_and_what_is_no_workbook():
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in ("NQ", "ax", "by"))
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<a><table:table table:name="S">{rows}</table:table></a>')
-    with files.only_uploads({"t.ods": data.getvalue(), "t.xls": b"N,Q\na,x\n"}):
-        assert unriddle.load_game("t.ods").reply("Q", "b") == "y"
-        with pytest.raises(InputError, match="is no workbook"):
-            unriddle.load_game("t.xls")
-
-
-@pytest.mark.skipif(not CASES.is_dir(), reason="the shared cases are absent")
-@pytest.mark.parametrize(
-    ("spec", "rows", "first", "told"),
-    [
-        ("either.csv", 4, ["white", "red", "white+red", "white+red"], "several replies"),
-        ("twins.csv", 6, list("111100"), "^$"),
-        ("costs.csv", 3, ["dark", "lit", "lit"], "gives the costs"),
-        ("probability.csv", 3, ["dark", "lit", "lit"], "gives the weights"),
-        ("router.csv,notes=Fix", 6, ["off", "on+blinking", *["on"] * 4], "gives the costs"),
-        ("name-last.csv", 4, list("0110"), "the last column"),
-        ("faults-in-columns.csv,transpose=yes", 4, list("1100"), "^$"),
-        ("no-header.csv", 3, ["yes", "no", "yes"], "header is missing"),
-        ("no-header.csv,header=no", 4, ["no", "yes", "no", "yes"], "^$"),
-    ],
-)
-def test_the_shared_cases(spec, rows, first, told, caplog):
-    caplog.set_level(logging.INFO, "unriddle")
-    table = unriddle.load_game(f"{CASES}/{spec}").table_rules.table
-    assert (len(table.names), allowed(table.columns[0])) == (rows, first)
-    assert re.search(told, caplog.text)
+    assert from_workbook(book, ",hidden=skip").names == ("cat", "dog")
+    sheet["E8"] = datetime.date(2024, 1, 2)
+    with pytest.raises(AmbiguousError, match=r"line 8, column 5: .* a date among numbers"):
+        from_workbook(book, ",hidden=read")
+    sheet["D6"] = "=1+1"
+    with pytest.raises(InputError, match="line 6, column 4: the cell holds a formula") as caught:
+        from_workbook(book, ",hidden=skip")
+    for option in re.findall(r",\w+=[\w: ]*?(?= or|\.)", str(caught.value)):
+        assert from_workbook(book, f",hidden=skip{option}").names == ("cat", "dog")
 
 
 def test_an_old_excel_file_gives_the_key_of_its_csv():
     """The workbook is examples/pump.csv, with its percentages and costs as numbers."""
-    tests = Path(__file__).parent
-    old, plain = map(unriddle.solve, map(str, (tests / "pump.xls", tests.parent / "examples" / "pump.csv")))
+    old, plain = map(unriddle.solve, map(str, (Path(__file__).with_name("pump.xls"), EXAMPLES / "pump.csv")))
     assert (old.value, old.strategy.tree) == (plain.value, plain.strategy.tree)

@@ -56,18 +56,15 @@ def test_replies(load, text, options, replies):
     [
         ("", "needs a header row"),
         ("Name/ a/ b", "needs a header row"),
-        ("a,yes/ b,no", "line 1: these are replies"),
-        ("Name,Q,q/ a,1,2", "line 1: two columns"),
-        ("Name,Q,R/ a,1,2/ ,2,3", "line 3: the first cell"),
-        ("Name,Q/ a,1/ Name,Q", "line 3: the header"),
-        ("Name,Q/ a,1/ b,2,3", "line 3: '3' stands under no question"),
-        ("Name,,Q/ a,7,1", "line 2: '7' stands under no question"),
-        ("Name,Q/ a,yes/ b,no/ c", "line 4: 'c' has no reply to 'Q'"),
-        ("Name,Q/ a,no/ b,N/ c,S", "line 3: 'Q' has the replies 'no' and 'n'"),
-        ("Name,Q/ a,1/ b,#REF!", "line 3: #REF!"),
-        ("Name,Q,Weight/ a,1,2/ b,2,-5", "line 3: the weight '-5'"),
-        ("Name,Q,Weight/ a,1,0", "every weight is 0"),
-        ("Name,Weight/ a,1", "no question"),
+        ("a,yes/ b,no", "line 1: .*header missing"),
+        ("Name,Q,R/ a,1,2/ ,2,3", "line 3: .* has no name"),
+        ("Name,Q/ a,1/ b,2,3", "column 3 has no heading, but cells such as '3'"),
+        ("Name,,Q/ a,7,1", "column 2 has no heading, but cells such as '7'"),
+        ("Name,Q,R/ a,yes,p/ b,no,q/ c", "line 4: the row 'c' has a name and nothing else"),
+        ("Name,Q/ a,1/ b,#REF!", "line 3, column 2: the cell holds the error #REF!"),
+        ("Fault,Q,Weight/ a,1,2/ b,2,-5", "line 3, column 3: the weight '-5'"),
+        ("Fault,Q,Weight/ a,1,0", "every weight is 0"),
+        ("Fault,Weight/ a,1", "no question"),
     ],
 )
 def test_faults(load, text, message):
@@ -76,18 +73,13 @@ def test_faults(load, text, message):
 
 
 def test_the_weight_column(load):
-    text = "Name,Cases,WEIGHT/ a,1,3/ b,2,0"
+    text = "Fault,Cases,WEIGHT/ a,1,3/ b,2,0"
     assert (load(text).guesses, load(text).weights) == (("Cases",), (3, 0))
     assert load(text, ",weights=cases").weights == (1, 2)
     assert load(text, ",weights=no").weights is None
     assert load("Name,Weight/ a,light/ b,heavy").guesses == ("Weight",)
     with pytest.raises(InputError, match="no column is named 'odds'"):
         load(text, ",weights=odds")
-
-
-def test_a_column_of_identifiers_is_pointed_out(load, caplog):
-    load("Name,Id/ " + "/ ".join(f"s{number},{number}" for number in range(8)))
-    assert "'Id' tells all the secrets apart" in caplog.text
 
 
 def test_secrets_that_nothing_tells_apart(load, capsys):

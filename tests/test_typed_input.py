@@ -13,8 +13,8 @@ import unriddle
 from unriddle import InputError, files, load_game
 from unriddle.cli import main
 from unriddle.games.history import narrow, parse_rows
-from unriddle.games.quantities import parse_number
 from unriddle.games.weights import load_weights
+from unriddle.readers.numerals import parse_amount
 
 THREE = ("catch", "hatch", "match")
 NAMED = "mastermind:3x4,symbols=red+blue+black+blank"
@@ -126,9 +126,9 @@ def test_numbers_in_the_library():
 
 def test_both_fixes_for_an_unclear_number_work():
     with pytest.raises(InputError) as caught:
-        parse_number("1,200", "cost")
+        parse_amount("1,200", "cost")
     fixes = re.search(r"Write (\S+) or (\S+)\.", str(caught.value)).groups()
-    assert [parse_number(fix, "cost") for fix in fixes] == [1200, Fraction(6, 5)]
+    assert [parse_amount(fix, "cost") for fix in fixes] == [1200, Fraction(6, 5)]
 
 
 @pytest.mark.parametrize(

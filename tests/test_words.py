@@ -113,9 +113,25 @@ def test_faults_name_their_line(load, text, message):
         load(text)
 
 
-def test_a_heading_that_could_be_a_word_draws_a_warning(load, caplog):
-    assert load("guess\ncigar").secrets == ("cigar", "guess")
-    assert "line 1: 'guess' is taken as part of the list" in caplog.text
+def test_a_heading_that_could_be_a_word_is_asked_about(load):
+    with pytest.raises(InputError, match=r"(?s)line 1: 'guess' may be a heading.*#header=1.*#header=no"):
+        load("guess\ncigar")
+    assert load("guess\ncigar", "#header=no").secrets == ("cigar", "guess")
+    assert load("guess\ncigar", "#header=1").secrets == ("cigar",)
+    assert load("guess\nhumph\nrebut\nsissy").secret_count == 4
+
+
+def test_one_column_of_a_table_is_picked(load):
+    text = "English,French,Seen\ncigar,arbre,3\nrebut,fleur,4\n"
+    with pytest.raises(InputError, match=r"(?s)several columns.*#column=english.*#column=french"):
+        load(text)
+    assert load(text, "#column=french").secrets == ("arbre", "fleur")
+
+
+@pytest.mark.parametrize("heading", ["", "word,count\n"])
+def test_a_sum_is_no_word(load, heading):
+    assert load(f"{heading}cigar,3\nrebut,4\nTotal,7").secrets == ("cigar", "rebut")
+    assert load(f"{heading}cigar,3\nrebut,4\ntotal,2").secrets == ("cigar", "rebut", "total")
 
 
 def test_a_length_picks_from_a_dictionary(load, caplog):

@@ -37,6 +37,7 @@ from .choices import Method as Method
 from .choices import Objective as Objective
 from .choices import Pruning as Pruning
 from .choices import Scoring as Scoring
+from .errors import AmbiguousError as AmbiguousError
 from .errors import ContradictionError as ContradictionError
 from .errors import InputError as InputError
 from .errors import InvalidCertificateError as InvalidCertificateError

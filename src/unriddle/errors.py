@@ -96,6 +96,43 @@ class TooLargeError(InputError):
     """The job is past a limit of size or memory. The message says what would work."""
 
 
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a place in a file."""
+
+    option: str
+    """The text that chooses it, to be added to the path, such as `,ignore=Phone`."""
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """A place in a file with several plausible readings, which would give different games."""
+
+    place: Place
+    cause: str
+    readings: tuple[Reading, ...]
+
+    def __str__(self) -> str:
+        width = max((len(reading.option) for reading in self.readings), default=0)
+        lines = [f"  {reading.option:<{width}}  {reading.meaning}" for reading in self.readings]
+        return "\n".join([f"{self.place}: {self.cause}", *lines])
+
+
+class AmbiguousError(InputError):
+    """A file can be read in several ways. `ambiguities` has each place, with the options that settle it."""
+
+    ambiguities: tuple[Ambiguity, ...] = ()
+
+    @classmethod
+    def about(cls, *ambiguities: Ambiguity) -> Self:
+        each = "one option for each of these" if len(ambiguities) > 1 else "one of these options"
+        opening = f"The file can be read in more than one way. Mend it, or add {each} to its path."
+        error = cls("\n".join([opening, *map(str, ambiguities)]))
+        error.ambiguities = ambiguities
+        return error
+
+
 class NotUploadedError(InputError):
     """A request to the explorer names a file that did not come with it."""
 

@@ -17,6 +17,8 @@ MAX_DEPTH = 2_000
 """Guesses along one line of play."""
 MAX_TOTAL_WEIGHT = 10**12
 """Keeps every weighted total far inside 64 bits."""
+MAX_COST = 10**18
+"""Of one question in a table."""
 MAX_LIES = 7
 """Spare lies are counted in three bits."""
 MAX_ULAM_NUMBER = 10**18
@@ -46,7 +48,6 @@ MAX_SHEET_CELLS = 1 << 22
 """From A1 to the last row and column of a workbook's sheet that hold a value."""
 MAX_SHEET_BYTES = 512 << 20
 """Of the XML of a sheet, unpacked."""
-MAX_WORKBOOK_MEMORY = 1 << 30
 MAX_WORKBOOK_SECONDS = 60
 MAX_KEY_POSITIONS = 200_000
 """In one strategy for a table."""

@@ -35,6 +35,8 @@ class Grid:
     """The cells that a workbook holds as dates. A spreadsheet makes one of a typed `1-2`."""
     hidden_rows: Set[int] = frozenset()
     hidden_columns: Set[int] = frozenset()
+    delimiter: str = ""
+    """That of a text."""
     sheet: str | None = None
     sheets: Sequence[str] = ()
     """The names of all the visible sheets of a workbook."""

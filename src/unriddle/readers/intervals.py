@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 from unriddle.readers.numerals import show_number
+from unriddle.readers.spellings import NOT_APPLICABLE
 
 INFINITY = Decimal("Infinity")
 
@@ -35,6 +36,8 @@ class Interval(NamedTuple):
 
     def shown(self, unit: str = "") -> str:
         """In words that `parse_measure` reads back, such as `9 to under 12 mm`."""
+        if self == UNMEASURED:
+            return NOT_APPLICABLE
         low, high = show_number(self.start.number), show_number(self.end.number)
         if self.start == BOTTOM:
             text = f"up to {high}" if self.end.is_above else f"under {high}"
@@ -45,6 +48,10 @@ class Interval(NamedTuple):
         else:
             text = f"{'over ' * self.start.is_above}{low} to {'' if self.end.is_above else 'under '}{high}"
         return f"{text}{unit}" if unit in ("", "%") else f"{text} {unit}"
+
+
+UNMEASURED = Interval(TOP, Cut(INFINITY, True))
+"""The band of the reply n/a. It lies past every number, so it answers no to every threshold."""
 
 
 def bands_of(intervals: Collection[Interval]) -> tuple[tuple[Interval, ...], dict[Interval, range]]:

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from unriddle.errors import InputError
 from unriddle.readers.intervals import BOTTOM, TOP, Cut, Interval
-from unriddle.readers.numerals import parse_number
+from unriddle.readers.numerals import narrowed, parse_number
 from unriddle.readers.units import convert
 
 _MAX_LENGTH = 200
+_DENOMINATORS = 2, 3, 4, 8, 16, 32, 64
 _CURRENCY = "[$\u00a3\u00a5\u20ac]"
 _GROUPED = r"\d{1,3}(?:[ '\u2019]\d{3})+(?!\d)(?:[.,]\d+)?"
 _NUMBER = rf"[-+\u2212]?(?:\d+ \d+/\d+|\d+/\d+|{_GROUPED}|(?:[.,]?\d+)+(?:e[-+]?\d+)?)"
-_UNIT = rf"""(?!(?:to|or|and)\b)(?:%|{_CURRENCY}|["']|[\u00b0\u00ba] ?[cf]?|[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,4}})?\.?)"""
+_WORD = r"[^\W\d_]{1,12}(?:/[^\W\d_]{1,4}[23]?)?\.?"
+_UNIT = rf"""(?!(?:to|or|and)\b)(?:%|{_CURRENCY}|["']|[\u00b0\u00ba] ?[cf]?|{_WORD})"""
 _DASH = r"[-\u2010-\u2015\u2212~]"
 _ABOUT = r"(?:(?:~|\u2248|ca?\.|ca|about|approx\.?|approximately|around) ?)?"
 _WORDS_BEFORE = {
@@ -24,10 +26,10 @@ _WORDS_BEFORE = {
     ("end", True): "<=|=<|\u2264|up to|to|at most|max\\.?",
 }
 _WORDS_AFTER = {
-    ("start", False): r"\+|(?:or|and) (?:more|above|over|up|greater|higher|longer|larger|older)",
+    ("start", False): r"[-+]|(?:or|and) (?:more|above|over|up|greater|higher|longer|larger|older)",
     ("end", True): r"(?:or|and) (?:less|fewer|below|under|lower|shorter|smaller|younger)",
 }
-_FRACTIONS = str.maketrans({"\u00bc": " 1/4", "\u00bd": " 1/2", "\u00be": " 3/4"})
+_FRACTIONS = str.maketrans({"\u00bc": " 1/4", "\u00bd": " 1/2", "\u00be": " 3/4", "\u2044": "/"})
 
 
 def _value(name: str) -> str:
@@ -42,7 +44,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 _POINT = _pattern(_ABOUT + _value("low"))
 _RANGE = _pattern(
     rf"{_ABOUT}(?:from |between (?=.* and ))?(?P<over>over |> ?)?{_value('low')}"
-    rf"(?: ?(?:{_DASH}|\.\.\.?|\u2026) ?| to | and (?<=\d and ))(?P<under>under |< ?)?{_value('high')}"
+    rf"(?: ?(?:{_DASH}|//|\.\.\.?|\u2026) ?| to | and (?<=\d and ))(?P<under>under |< ?)?{_value('high')}"
 )
 _TOLERANCE = _pattern(rf"{_value('low')} ?(?:\u00b1|\+/?-) ?{_value('high')}")
 _LIMITS = [(_pattern(rf"(?:{words}) ?{_value('low')}"), *bound) for bound, words in _WORDS_BEFORE.items()] + [
@@ -54,6 +56,9 @@ _EXTREMES = _pattern(
     rf"(?:\((?P<least>[\d.,]+) ?{_DASH}?\) ?{_DASH}? ?)?(?P<low>[\d.,]+)(?: ?{_DASH} ?(?P<high>[\d.,]+))?"
     rf"(?: ?{_DASH}?\({_DASH}? ?(?P<most>[\d.,]+)\))?(?P<unit> ?{_UNIT})?"
 )
+_FIRST_NUMBER = _pattern(rf"[<>=~\u2264\u2265\[( ]*{_CURRENCY}?[-+\u2212]?[.,]?\d")
+_PLAIN = re.compile(r"-?(?:[0-9]{1,30}|[0-9]{1,30}\.(?:[0-9]{1,2}|[0-9]{4,30}))")
+_PLUS_FRACTION = re.compile(r"(?<=\d)\+(?=\d+/\d)")
 _NUMBERS = _pattern(r"\d[\d.,]*\d")
 
 
@@ -76,6 +81,11 @@ class Measure(NamedTuple):
         return Interval(Cut(low, self.interval.start.is_above), Cut(high, self.interval.end.is_above))
 
 
+def starts_with_number(text: str) -> bool:
+    """Whether it is a value, range or limit in digits. That is quicker to see than which."""
+    return bool(_FIRST_NUMBER.match(text)) and parse_measure(text, ".") is not None
+
+
 def numbers_in(text: str) -> list[str]:
     """The numbers of a cell that may show its decimal mark."""
     return _NUMBERS.findall(text)
@@ -83,9 +93,11 @@ def numbers_in(text: str) -> list[str]:
 
 def parse_measure(text: str, mark: str | None = None) -> Measure | None:
     """None if the text is no value, range or limit. `mark` is the decimal mark. Without it, 1.200 is refused."""
+    if _PLAIN.fullmatch(text):
+        return Measure(Interval.closed(Decimal(text), Decimal(text)), "")
     if len(text) > _MAX_LENGTH:
         return None
-    text = " ".join(text.translate(_FRACTIONS).split())
+    text = _PLUS_FRACTION.sub(" ", " ".join(narrowed(text).translate(_FRACTIONS).split()))
     if text[:1] + text[-1:] in ("[]", "()") and "(" not in text[1:]:
         text = text[1:-1].strip()
     if "(" in text and (found := _EXTREMES.fullmatch(text)):
@@ -118,8 +130,12 @@ def parse_reading(text: str, unit: str) -> Interval | None:
 
 
 def _number(text: str, mark: str | None) -> Decimal | None:
+    """A ratio is one number only where people write it so: 3/4 is, but 37/45 is two."""
     number = parse_number(text, mark)
-    return Decimal(number.numerator) / number.denominator if isinstance(number, Fraction) else number
+    if not isinstance(number, Fraction):
+        return number
+    above, below = map(int, re.findall(r"\d+", text)[-2:])
+    return Decimal(number.numerator) / number.denominator if above < below and below in _DENOMINATORS else None
 
 
 def _unit(found: re.Match[str], name: str) -> str:

@@ -22,11 +22,17 @@ _BY_MARK = {
     )
     for mark, group in (".,", ",.")
 }
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _WITHOUT_GROUPS = str.maketrans("", "", f"{_GROUP_SIGNS}.,")
 
 
+def narrowed(text: str) -> str:
+    """With the usual signs in place of the full-width ones of East Asian keyboards."""
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
+
+
 def is_number(text: str) -> bool:
-    return len(text) <= _MAX_DIGITS and bool(_marks(text) or _RATIO.fullmatch(text))
+    return len(text) <= _MAX_DIGITS and bool(_marks(text := narrowed(text)) or _RATIO.fullmatch(text))
 
 
 def is_unclear(text: str) -> bool:
@@ -41,6 +47,11 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
+def likely_mark(text: str) -> str:
+    """For a first look at a number, where a mistake costs only a question."""
+    return "," if "," in text and not is_unclear(text) else "."
+
+
 def parse_number(text: str, mark: str | None = None, what: str = "number") -> Decimal | Fraction | None:
     """The exact value, or None if the text is no number. Only a ratio gives a `Fraction`.
 
@@ -48,7 +59,7 @@ def parse_number(text: str, mark: str | None = None, what: str = "number") -> De
     """
     if len(text) > _MAX_DIGITS:
         return None
-    if not (marks := _marks(text)):
+    if not (marks := _marks(text := narrowed(text))):
         if not (ratio := _RATIO.fullmatch(text)):
             return None
         size = int(ratio["whole"] or 0) + Fraction(int(ratio["above"]), int(ratio["below"]))

@@ -7,9 +7,6 @@ from unriddle.files import read_bytes
 from unriddle.readers.grid import Grid
 from unriddle.readers.sheets.sheet import Book, Sheet, Tab, has_password
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-"""The files to give to `read_sheet`. It refuses .xlsb, and says what to do."""
-
 _ZIP = b"PK"
 _XLS = (b"\xd0\xcf\x11\xe0", b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
 """A compound file, or the bare records of the oldest versions."""

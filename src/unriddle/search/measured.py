@@ -7,6 +7,7 @@ from itertools import groupby
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.games.tables.measurements import Scale
 from unriddle.games.tables.model import Table
+from unriddle.readers.intervals import UNMEASURED
 from unriddle.strategy.tree import Leaf, Node
 
 
@@ -30,6 +31,9 @@ def threshold_name(scale: Scale, live: Sequence[int], last_below: int) -> str:
 
 def by_ranges(scale: Scale, children: Mapping[int, Node | Leaf]) -> dict[str, Node | Leaf]:
     """From a subtree for each live band to one for each range. Neighbours with equal subtrees share a range."""
-    runs = [[*places] for _, places in groupby(sorted(children), key=children.__getitem__)]
+    runs = [
+        [*places]
+        for _, places in groupby(sorted(children), key=lambda at: (children[at], scale.bands[at] == UNMEASURED))
+    ]
     names = scale.range_names([(run[0], run[-1]) for run in runs])
     return {name: children[run[0]] for name, run in zip(names, runs, strict=True)}

@@ -7,11 +7,11 @@ from typing import get_args
 import unriddle
 from unriddle import compilation, limits
 from unriddle.errors import TooLargeError
-from unriddle.games.tables.reader import read_grid
 from unriddle.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
 from unriddle.search.objective import objective_for
 from unriddle.strategy.notations.registry import NOTATIONS, notations_for
 from unriddle.web import boards, matches, positions, trees
+from unriddle.web.grids import grid_fields
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
 
@@ -52,15 +52,7 @@ def _grade(task: Task) -> Fields:
 
 
 def _table(task: Task) -> Fields:
-    grid = read_grid(task["game"])
-    return {
-        "rows": grid.rows[: limits.MAX_SHOWN_ROWS],
-        "row_roles": grid.row_roles,
-        "column_roles": grid.column_roles,
-        "transposed": grid.is_transposed,
-        "doubts": grid.doubts,
-        "problem": grid.problem,
-    }
+    return grid_fields(task["game"])
 
 
 def _solve(task: Task) -> Fields:

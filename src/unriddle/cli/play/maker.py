@@ -11,9 +11,9 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry, Terminal
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.arrays import History
-from unriddle.games.tables.game import YES_OR_NO
 from unriddle.play.match import MakerMatch
 from unriddle.positions.position import Position
+from unriddle.readers.spellings import NO, PLAIN_TRUTHS, YES
 
 _SHOWN_REPLIES = 8
 COMMANDS = {
@@ -192,6 +192,6 @@ class Maker:
 
 
 def _yes_or_no(text: str) -> str:
-    if text.lower() not in YES_OR_NO:
+    if text.lower() not in PLAIN_TRUTHS:
         raise InputError("Type yes or no.")
-    return YES_OR_NO[text.lower()]
+    return YES if PLAIN_TRUTHS[text.lower()] else NO

@@ -7,10 +7,10 @@ from unriddle.cli.play import board
 from unriddle.cli.play.maker import COMMANDS, Maker
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
-from unriddle.games.tables.game import tidy
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.names import listing, percent
 from unriddle.positions.position import Position
+from unriddle.readers.spellings import tidy
 
 _SHOWN = 6
 _UNSURE = {CANNOT_TELL, "cannot tell", "can't tell", "don't know", "skip"}

@@ -15,9 +15,9 @@ from unriddle.files import FilePath
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import split_lies
-from unriddle.games.quantities import parse_number
 from unriddle.games.stored.game import StoredGame, as_name, check_size, own_secrets
 from unriddle.games.weights import load_weights, whole_weights
+from unriddle.readers.numerals import parse_amount
 
 _log = logging.getLogger("unriddle")
 
@@ -164,7 +164,7 @@ def _weights(game: Game, weights: Mapping[Any, int] | Iterable[int] | FilePath) 
     parsed = []
     for secret, weight in zip(game.secrets, listed, strict=True):
         try:
-            parsed.append(parse_number(weight, "weight"))
+            parsed.append(parse_amount(weight, "weight"))
         except InputError as error:
             raise error.restated(f"For the secret {secret[:80]}, ") from None
     return whole_weights("weights", parsed)

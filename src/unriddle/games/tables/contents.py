@@ -14,7 +14,7 @@ from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.files import CONTROL
 from unriddle.games.tables.model import Column, Table
-from unriddle.readers.intervals import Cut, Interval
+from unriddle.readers.intervals import UNMEASURED, Cut, Interval
 
 VERSION = 3
 _TABLE_KEYS = ("version", "subject", "names", "weights", "notes", "columns")
@@ -131,6 +131,7 @@ def _column(stored: Mapping[str, Any], cells: _CellReader) -> Column:
     _require(len(set(values)) == len(values), "values", "differ within a column")
     cost, pays_each = stored.get("cost", "1"), stored.get("pays_each_threshold", False)
     _require(isinstance(cost, str) and _COST.fullmatch(cost), "cost", 'be a text such as "3" or "5/2"')
+    _require(Fraction(cost) <= limits.MAX_COST, "cost", f"be at most {limits.MAX_COST:,}")
     _require(isinstance(pays_each, bool), "pays_each_threshold", "be true or false")
     unit = _text(stored.get("unit", ""), "unit")
     _require(not re.search("[<\u2264\n]", unit), "unit", "be able to stand in a threshold")
@@ -154,6 +155,8 @@ def _bands(stored: object, count: int) -> tuple[Interval, ...]:
 
 
 def _band(text: str) -> Interval:
+    if text == _band_text(UNMEASURED):
+        return UNMEASURED
     if not (found := _BAND.fullmatch(text)):
         raise _damaged("bands", 'be intervals such as "[9,12)"')
     start, end = found.groups()

@@ -2,8 +2,6 @@
 
 import difflib
 import itertools
-import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -17,21 +15,10 @@ from unriddle.games.tables.knowledge import TWINS, TableRules, among
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
 from unriddle.readers.intervals import Cut
-from unriddle.readers.numerals import is_unclear, parse_number
+from unriddle.readers.spellings import TRUTHS, fold, reply_key, tidy, told_apart, truth
 
-YES_OR_NO = dict.fromkeys(("yes", "y", "true"), "yes") | dict.fromkeys(("no", "n", "false"), "no")
 _SHOWN_NAMES = 8
 _MAX_COMPARED = 2_000  # names searched for a near miss
-
-
-def tidy(text: str) -> str:
-    """On one line, with single blanks and composed accents."""
-    return " ".join(unicodedata.normalize("NFC", text.replace("\u200b", "")).split())
-
-
-def fold(text: str) -> str:
-    """Equal for two spellings of one name."""
-    return tidy(text).casefold()
 
 
 def table_game(spec: str, table: Table) -> "TableGame":
@@ -51,7 +38,8 @@ class TableGame(Game):
 
     @cached_property
     def secrets(self) -> Sequence[str]:
-        return _distinct(self._rules.table.names)
+        """One for each row. The later rows of a name are numbered, as in `bear (2)`."""
+        return tuple(told_apart(self._rules.table.names))
 
     @property
     def secret_count(self) -> int:
@@ -109,6 +97,10 @@ class TableGame(Game):
         # A question mark is easily left out, and needs quotes in a shell.
         if found := questions.get(fold(text)) or questions.get(f"{fold(text)}?"):
             return found
+        # So are the unit and the group of a heading, as in `Leaf: Length (cm)`.
+        shortened = [name for key, name in questions.items() if _shortens(fold(text), key)]
+        if len(shortened) == 1:
+            return shortened[0]
         if found := self._threshold(text):
             return found
         if self.guess_count <= _MAX_COMPARED:
@@ -176,22 +168,10 @@ class RichTableGame(TableGame):
         raise not_plain(self, "This")
 
 
-def _distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """A secret for each row. The later rows of a name are numbered, as in `bear (2)`."""
-    taken, counts, secrets = set(map(fold, names)), Counter[str](), []
-    for name in names:
-        counts[name] += 1
-        secret = name
-        while counts[name] > 1 and fold(secret := f"{name} ({counts[name]})") in taken:
-            counts[name] += 1
-        taken.add(fold(secret))
-        secrets.append(secret)
-    return tuple(secrets)
-
-
-def _number(text: str) -> object:
-    """Equal for two spellings of one number. None for other text, and for 1,200, whose comma may group thousands."""
-    return None if "," in text and is_unclear(text) else parse_number(text, ".")
+def _shortens(text: str, heading: str) -> bool:
+    return bool(text) and any(
+        form.endswith(f": {text}") or form == text for form in (heading, heading.partition(" (")[0])
+    )
 
 
 def _by_fold(names: Iterable[str]) -> dict[str, str]:
@@ -199,15 +179,15 @@ def _by_fold(names: Iterable[str]) -> dict[str, str]:
 
 
 def _find_reply(text: str, spellings: Mapping[str, str], what: str) -> str:
-    key = fold(text)
-    if found := spellings.get(key) or spellings.get(YES_OR_NO.get(key, key)):
+    if found := spellings.get(fold(text)):
         return found
-    alike = []
-    if (number := _number(key)) is not None:
-        alike = [reply for reply in spellings.values() if _number(reply) == number]
-    if not alike and (spellings.keys() <= {"0", "1"} or spellings.keys() <= {"no", "yes"}):
-        truths = YES_OR_NO | {"1": "yes", "0": "no"}
-        alike = [reply for known, reply in spellings.items() if truths[known] == truths.get(key)]
+    # A point starts the decimals, but a comma before three digits may group thousands.
+    keys = {reply: reply_key(reply, "." if "." in reply else None) for reply in (*spellings.values(), text)}
+    alike = [reply for reply in spellings.values() if keys[reply] == keys[text]]
+    is_yes_or_no = all(keys[reply] in TRUTHS or keys[reply] == "n/a" for reply in spellings.values())
+    if not alike and truth(text) is not None and (is_yes_or_no or keys[text].isalpha()):
+        alike = [reply for reply in spellings.values() if truth(reply) == truth(text)]
+        alike = alike if is_yes_or_no else [reply for reply in alike if keys[reply] in ("yes", "no")]
     return alike[0] if len(alike) == 1 else _find(text, spellings, what)
 
 

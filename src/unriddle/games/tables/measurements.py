@@ -12,24 +12,29 @@ from itertools import pairwise
 
 from unriddle.errors import InputError
 from unriddle.games.tables.model import Column
-from unriddle.readers.intervals import BOTTOM, TOP, Cut, Interval
+from unriddle.readers.intervals import BOTTOM, TOP, UNMEASURED, Cut, Interval
 from unriddle.readers.measures import parse_reading
 from unriddle.readers.numerals import show_number
+from unriddle.readers.spellings import LACKING, NOT_APPLICABLE, is_not_applicable
 
-EVERY_READING = Interval(BOTTOM, TOP)
+EVERY_READING = Interval(BOTTOM, UNMEASURED.end)
 _ANY = "any"
+_APPLIES = " applies"
+"""Ends the threshold that parts n/a from all numbers."""
 _THRESHOLD = re.compile(r"(?P<name>.*[^ ]) ?(?P<sign><=|\u2264|<(?!=)) ?(?P<bound>[^<]+)")
 
 
 def split_threshold(text: str) -> tuple[str, bool, str] | None:
     """`Length <= 12 mm` as the column's name, whether the bound itself gets a yes, and the bound."""
+    if text.endswith(_APPLIES):
+        return text.removesuffix(_APPLIES), False, NOT_APPLICABLE
     found = _THRESHOLD.fullmatch(text)
     return (found["name"], found["sign"] != "<", found["bound"]) if found else None
 
 
 def sides(cut: Cut) -> dict[str, Interval]:
     """The readings that give each reply to a threshold."""
-    return {"yes": Interval(BOTTOM, cut), "no": Interval(cut, TOP)}
+    return {"yes": Interval(BOTTOM, cut), "no": Interval(cut, UNMEASURED.end)}
 
 
 def common(one: Interval, other: Interval) -> Interval | None:
@@ -54,7 +59,9 @@ class Scale:
         if text in self._by_value:
             return self._by_value[text]
         if text == _ANY:
-            return EVERY_READING
+            return Interval(BOTTOM, TOP)
+        if self.bands[-1] == UNMEASURED and (is_not_applicable(text) or text.casefold() in LACKING):
+            return UNMEASURED
         unit = self.column.unit
         # A unit from a heading can be any text, which the parser need not know.
         reading = parse_reading(text.removesuffix(f" {unit}"), unit)
@@ -87,6 +94,7 @@ class Scale:
         """A reading that meets no band, stretched over the nearest live one. A tie goes down, as at a threshold."""
         gap = bisect_left(live, self.meeting(reading).start)
         below, above = [self.bands[at] for at in live[:gap][-1:]], [self.bands[at] for at in live[gap : gap + 1]]
+        above = [band for band in above if band != UNMEASURED]
         if below and above and reading.start.number - below[0].end.number > above[0].start.number - reading.end.number:
             below = []
         if below:
@@ -100,10 +108,14 @@ class Scale:
         end, start = self.bands[lower].end, self.bands[upper].start
         if self.column.pays_each_threshold:
             return end
+        if start == TOP:
+            return TOP
         midway = Cut((end.number + start.number) / 2, True)
         return min(max(midway, end), start)
 
     def threshold_name(self, cut: Cut) -> str:
+        if cut == TOP:
+            return self.column.name + _APPLIES
         bound = Interval.closed(cut.number, cut.number)
         if self.column.pays_each_threshold and (places := self.meeting(bound)):
             shown = self.column.values[places[0]]
@@ -128,6 +140,8 @@ class Scale:
 
     def range_names(self, runs: Sequence[tuple[int, int]]) -> list[str]:
         """For rising runs of bands, each given by its first and last place: ranges that cover the scale."""
+        if self.bands[runs[-1][0]] == UNMEASURED:
+            return [*(self.range_names(runs[:-1]) if runs[:-1] else ()), NOT_APPLICABLE]
         if len(runs) == 1:
             return [_ANY]
         cuts = [self.between(lower, upper) for (_, lower), (upper, _) in pairwise(runs)]

@@ -15,7 +15,7 @@ from unriddle.games.game import Boards, Game
 from unriddle.games.offers import Traits
 from unriddle.games.reply_table import NoTable
 from unriddle.games.words.game import WordGame
-from unriddle.games.words.letters import letters
+from unriddle.readers.words.letters import letters
 
 SOLVED = "-"
 """What a board shows that was solved in an earlier row."""

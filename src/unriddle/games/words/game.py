@@ -15,8 +15,8 @@ from unriddle.games.codes.game import CodeGame, CodeTable
 from unriddle.games.codes.replies import Code
 from unriddle.games.game import Game, Neighbour
 from unriddle.games.offers import CodeFormat, Traits
-from unriddle.games.words.letters import DOTLESS_I, fold, letters
 from unriddle.names import counted
+from unriddle.readers.words.letters import DOTLESS_I, fold, letters
 
 
 @dataclass(frozen=True)

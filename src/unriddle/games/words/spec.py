@@ -16,9 +16,9 @@ from unriddle.games.words.english import common_words, offensive_words
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.game import WordGame, WordSettings
 from unriddle.games.words.generated import equations, primes
-from unriddle.games.words.letters import fold, letters
-from unriddle.games.words.lists import misfit, read_lists
 from unriddle.games.words.wordle import TURNS, wordle_game
+from unriddle.readers.words.letters import fold, letters
+from unriddle.readers.words.lists import misfit, read_lists
 
 _LISTS = "answers", "guesses"
 _USUAL_LENGTHS = {"words": 5, "wordle": 5, "nerdle": 8, "primel": 5}

@@ -6,7 +6,7 @@ from functools import partial
 
 from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.games.game import Game, Goal
-from unriddle.games.words.letters import letters
+from unriddle.readers.words.letters import letters
 from unriddle.strategy.cells import Cell, unfold
 from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.notations.source import WORD, Draft, Source

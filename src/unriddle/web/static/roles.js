@@ -1,40 +1,56 @@
 // The options of a table's spec that give one row or column another role.
 // A field is a column and a record a row, or the other way round in a transposed table. `grid` is from /api/table.
 
-export const FIELD_ROLES = { names: "Names", question: "Question", numbers: "Measurement", weights: "How likely", notes: "Notes", ignored: "Leave out" };
-export const RECORD_ROLES = { header: "Headings", secret: "An answer", costs: "Costs" };
+export const FIELD_ROLES = {
+  names: "Names",
+  question: "Question",
+  numbers: "Measurement",
+  chances: "Chances",
+  signs: "Signs",
+  weights: "How likely",
+  notes: "Notes",
+  ignored: "Leave out",
+};
+export const RECORD_ROLES = { title: "Title", header: "Headings", secret: "An answer", costs: "Costs", ignored: "Leave out" };
 
-const OPTIONS = { names: "names", numbers: "numbers", weights: "weights", notes: "notes", ignored: "ignore" };
+const FIELD_OPTIONS = ["names", "questions", "numbers", "chances", "signs", "ticks", "weights", "notes", "ignore"];
+const OPTION_OF_ROLE = { question: "questions", ignored: "ignore" };
 const SINGLE = ["names", "weights"];
-const GUESSED = ["weights", "notes"];
+const LISTS = [...FIELD_OPTIONS.filter((option) => !SINGLE.includes(option)), "skip", "keep"];
 
-const untitled = (grid, list) => list.filter((_, index) => grid.row_roles[index] !== "title");
+const listed = (value) => (value ? value.split("+") : []);
+const adding = (value, item) => [...listed(value), item].join("+");
+const removing = (value, item) => listed(value).filter((other) => other !== item).join("+");
 
-/** An option looks for a heading before it counts, so numbers will not do among numeric headings. */
-function references(grid, options, count) {
-  const rows = untitled(grid, grid.rows);
-  const headings = grid.transposed ? rows.map(([first]) => first) : rows[0];
-  const isNumeric = options.header !== "no" && headings.some((heading) => /^\d+$/.test(heading));
-  return Array.from({ length: count }, (_, index) => (isNumeric && headings[index]) || `${index + 1}`);
-}
-
-export function withFieldRole(options, grid, index, role) {
-  const before = grid.transposed ? untitled(grid, grid.row_roles) : grid.column_roles;
-  const roles = before.map((other) => (other === role && SINGLE.includes(role) ? "question" : other)).with(index, role);
-  const names = references(grid, options, roles.length);
+/** Fields that the user never chose a role for stay with the reader. */
+export function withFieldRole(options, grid, field, role) {
+  const fields = (grid.transposed ? grid.row_details : grid.column_details).filter(Boolean);
+  const chosen = OPTION_OF_ROLE[role] ?? role;
+  const optionOf = (each) => (each === field ? chosen : each.option === chosen && SINGLE.includes(chosen) ? null : each.option);
   const changed = { ...options };
-  for (const [each, option] of Object.entries(OPTIONS)) {
-    // Without "no", a heading such as Probability would get its role back.
-    const isDenied = GUESSED.includes(each) && (before.includes(each) || options[option]);
-    changed[option] = names.filter((_, at) => roles[at] === each).join("+") || (isDenied ? "no" : "");
+  for (const option of FIELD_OPTIONS) {
+    const references = fields.filter((each) => optionOf(each) === option).map((each) => each.reference);
+    const words = listed(options[option]).filter((word) => word === "all" || (word === "no" && !references.length));
+    changed[option] = [...words, ...references].join("+");
   }
   return changed;
 }
 
-export function withRecordRole(options, index, role) {
-  if (index === 0) return { ...options, header: role === "header" ? "" : "no" };
-  return { ...options, costs: role === "costs" ? `${index + 1}` : "no" };
+export function withRecordRole(options, { role: before, number, reference }, role) {
+  const changed = { ...options, skip: removing(options.skip, reference), keep: removing(options.keep, reference) };
+  if (before === "costs") changed.costs = "no";
+  if (before === "header" || before === "title") changed.header = "no";
+  if (role === "header") return { ...changed, header: `${number}` };
+  if (role === "costs") return { ...changed, costs: reference };
+  const option = role === "secret" ? "keep" : "skip";
+  return { ...changed, [option]: adding(changed[option], reference) };
+}
+
+/** `text` is what the reader offers, such as ",ignore=Phone". */
+export function withReading(options, text) {
+  const [option, value] = text.slice(1).split(/=(.*)/s);
+  return { ...options, [option]: LISTS.includes(option) ? adding(options[option], value) : value };
 }
 
 /** The roles that were chosen make no sense the other way round. */
-export const withTransposed = ({ sheet, empty, cells }, transpose) => ({ sheet, empty, cells, transpose });
+export const withTransposed = ({ sheet, empty, cells, hidden, encoding }, transpose) => ({ sheet, empty, cells, hidden, encoding, transpose });

@@ -3,16 +3,18 @@ import { go } from "./address.js";
 import { post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { downloads } from "./downloads.js";
-import { FIELD_ROLES, RECORD_ROLES, withFieldRole, withRecordRole, withTransposed } from "./roles.js";
+import { FIELD_ROLES, RECORD_ROLES, withFieldRole, withReading, withRecordRole, withTransposed } from "./roles.js";
 import { search } from "./searches.js";
 import { fileName, keep } from "./shelf.js";
 import { parseSpec, writeSpec } from "./spec.js";
-import { count, field, figures, heading, notices, problem, proof, readUpload, select, tick, upload } from "./widgets.js";
+import { count, field, figures, heading, problem, proof, readUpload, select, tick, upload } from "./widgets.js";
 import { amount } from "./wording.js";
 import { linkWithRows } from "./work.js";
 
 const KEY_SECONDS = 20;
 const KEY_NOTATIONS = ["html", "key", "svg"];
+
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** Takes a file that is chosen, or dropped anywhere on the page while `signal` lasts. */
 export function dropZone(signal) {
@@ -48,16 +50,22 @@ function switches({ argument, options }, change) {
   ];
 }
 
+/** Each place with several plausible readings, and a button for each of those. */
+function ambiguities(grid, options, change) {
+  const reading = ({ option, meaning }) => h("button", { onclick: () => change(withReading(options, option)) }, capital(meaning));
+  const one = ({ place, cause, readings }) => h(".stack", { role: "group", "aria-label": cause }, h("p", `Row ${place.line}: ${cause}`), h(".line", readings.map(reading)));
+  return h(".stack", h("h3", "What does the table mean?"), grid.ambiguities.map(one));
+}
+
 function gridOf(grid, options, change) {
-  const titles = grid.row_roles.filter((role) => role === "title").length;
   function chooser(isRow, index) {
-    const role = isRow ? grid.row_roles[index + titles] : grid.column_roles[index];
+    const details = (isRow ? grid.row_details : grid.column_details)[index];
+    if (!details) return h("span.soft", isRow ? "Title" : "");
     const isField = isRow === grid.transposed;
     const labels = isField ? FIELD_ROLES : RECORD_ROLES;
-    const offered = Object.entries(labels).filter(([name]) => isField || name === role || name !== (index ? "header" : "costs"));
-    const onchange = ({ target }) => change(isField ? withFieldRole(options, grid, index, target.value) : withRecordRole(options, index, target.value));
-    if (!(role in labels)) return h("span.soft", "Left out");
-    const control = select(Object.fromEntries(offered), role, onchange);
+    const offered = Object.entries(labels).filter(([name]) => name !== "title" || details.role === name);
+    const onchange = ({ target }) => change(isField ? withFieldRole(options, grid, details, target.value) : withRecordRole(options, details, target.value));
+    const control = select(Object.fromEntries(offered), details.role, onchange);
     control.ariaLabel = `${isRow ? "Row" : "Column"} ${index + 1}`;
     control.dataset.key = control.ariaLabel;
     return control;
@@ -65,7 +73,7 @@ function gridOf(grid, options, change) {
   const line = (cells, index) => h(
     "tr",
     { "data-role": grid.row_roles[index] },
-    h("th", { scope: "row" }, index < titles ? "Title" : chooser(true, index - titles)),
+    h("th", { scope: "row" }, chooser(true, index)),
     cells.map((cell, column) => h("td", { "data-role": grid.column_roles[column], title: cell }, cell)),
   );
   const head = h("tr", h("td"), grid.column_roles.map((_, index) => h("th", { scope: "col" }, chooser(false, index))));
@@ -111,10 +119,10 @@ export async function sheet(root, parameters, signal) {
     h(
       "section.card",
       h("h2", fileName(parts.argument)),
-      grid.problem && problem({ message: grid.problem }),
-      notices(grid.doubts?.map((doubt) => doubt[0].toUpperCase() + doubt.slice(1))),
+      grid.ambiguities?.length ? ambiguities(grid, parts.options, change) : grid.problem && problem({ message: grid.problem }),
       switches(parts, change),
       grid.rows && gridOf(grid, parts.options, change),
+      grid.reading?.length > 0 && h("details", h("summary", "How it was read"), h("ul", grid.reading.map((sentence) => h("li", sentence)))),
     ),
     !grid.problem && nextSteps(spec, signal),
     dropZone(signal),
