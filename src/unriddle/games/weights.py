@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from unriddle import limits
 from unriddle.errors import InputError, Place, TooLargeError
@@ -16,7 +16,9 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game
 from unriddle.names import counted
 from unriddle.readers.numerals import parse_amounts
-from unriddle.readers.weights import Entry, read_weights
+
+if TYPE_CHECKING:
+    from unriddle.readers.weights import Entry
 
 Weights: TypeAlias = FilePath | Mapping[str, float | Fraction | Decimal]
 """A spreadsheet or JSON file of secrets and their weights, or the same as a mapping."""
@@ -33,8 +35,9 @@ def load_weights(game: Game, weights: Weights | None) -> tuple[int, ...] | None:
         source = "weights"
         entries = [(Place(f"weights[{key!r}]"), str(key), value) for key, value in weights.items()]
     elif isinstance(weights, str | os.PathLike):
-        source = os.fspath(weights)
-        source, entries = read_weights(source, lambda text: _is_secret(game, text), secrets[0])
+        from unriddle.readers.weights import read_weights
+
+        source, entries = read_weights(os.fspath(weights), lambda text: _is_secret(game, text), secrets[0])
     else:
         raise InputError(f"Weights are a path or a mapping from secret to weight, not {type(weights).__name__}.")
     if not entries:
@@ -85,7 +88,7 @@ def _rounded(source: str, weights: Sequence[Fraction]) -> tuple[int, ...]:
     return tuple(weight // common for weight in result)
 
 
-def _by_secret(game: Game, source: str, entries: Sequence[Entry]) -> list[tuple[str, Entry]]:
+def _by_secret(game: Game, source: str, entries: Sequence["Entry"]) -> list[tuple[str, "Entry"]]:
     """A list of word frequencies may hold words outside the game, and one word several times."""
     codes = game.code_format
     is_words, length = (codes.is_words, codes.length) if codes else (False, 0)

@@ -1,8 +1,11 @@
 """From the spec of a table, through its description, to the game."""
 
+import gc
 import logging
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -32,14 +35,27 @@ def describe(spec: str) -> Description:
 
 
 def load(spec: str) -> Game:
-    description = describe(spec)
-    description.read()
+    with _without_collection():
+        description = describe(spec)
+        description.read()
     layout, [first, *_] = description.layout, description.name_columns
     if "names" not in layout.options and any(question.columns[0] < first for question in description.questions):
         where = "the last column" if first == layout.width - 1 else f"column {first + 1}"
         note = "%s: the names are taken from %s, %s."
         logging.getLogger("unriddle").info(note, layout.grid.source, where, layout.shown(first))
     return table_game(spec, table_from_description(description))
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Reading makes no cycles. Looking for them among the cells of a large table would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def table_from_description(description: Description) -> Table:

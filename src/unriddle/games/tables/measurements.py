@@ -13,7 +13,6 @@ from itertools import pairwise
 from unriddle.errors import InputError
 from unriddle.games.tables.model import Column
 from unriddle.readers.intervals import BOTTOM, TOP, UNMEASURED, Cut, Interval
-from unriddle.readers.measures import parse_reading
 from unriddle.readers.numerals import show_number
 from unriddle.readers.spellings import LACKING, NOT_APPLICABLE, is_not_applicable
 
@@ -62,6 +61,8 @@ class Scale:
             return Interval(BOTTOM, TOP)
         if self.bands[-1] == UNMEASURED and (is_not_applicable(text) or text.casefold() in LACKING):
             return UNMEASURED
+        from unriddle.readers.measures import parse_reading
+
         unit = self.column.unit
         # A unit from a heading can be any text, which the parser need not know.
         reading = parse_reading(text.removesuffix(f" {unit}"), unit)

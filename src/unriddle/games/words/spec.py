@@ -17,8 +17,7 @@ from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.game import WordGame, WordSettings
 from unriddle.games.words.generated import equations, primes
 from unriddle.games.words.wordle import TURNS, wordle_game
-from unriddle.readers.words.letters import fold, letters
-from unriddle.readers.words.lists import misfit, read_lists
+from unriddle.readers.words.letters import fold, letters, misfit
 
 _LISTS = "answers", "guesses"
 _USUAL_LENGTHS = {"words": 5, "wordle": 5, "nerdle": 8, "primel": 5}
@@ -144,8 +143,7 @@ def load(spec: Spec) -> Game:
     length = options.length or 0
     if options.family in _GENERATED:
         return options.game(_GENERATED[options.family](length), ())
-    words = read_lists([*options.paths.values()], options.length, punctuation=options.punctuation)
-    lists = dict(zip(options.paths, words, strict=True))
+    lists = _read_lists(options) if options.paths else {}
     if "answers" in lists or options.family == "wordle":
         return options.game(lists.get("answers"), lists.get("guesses"))
     answers, guesses = common_words(length)
@@ -158,6 +156,13 @@ def load(spec: Spec) -> Game:
         len(answers),
     )
     return options.game(answers, lists.get("guesses", guesses))
+
+
+def _read_lists(options: _Options) -> dict[str, set[str]]:
+    from unriddle.readers.words.lists import read_lists
+
+    words = read_lists([*options.paths.values()], options.length, punctuation=options.punctuation)
+    return dict(zip(options.paths, words, strict=True))
 
 
 def unscreened(game: Game) -> Game | None:

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from unriddle.names import counted
+
 # Python lowers İ to i with a second dot, and Σ in two ways by its place. `casefold` would make two letters of ß.
 _SAME = str.maketrans("\u03c2", "\u03c3", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
 DOTLESS_I = "\u0131"
@@ -42,3 +44,12 @@ def stray_character(word: str) -> str | None:
         if not first.isalnum() and (unicodedata.category(first) != "So" or first == "\ufffd"):
             return first
     return None
+
+
+def misfit(word: str, length: int, punctuation: bool = False) -> str | None:
+    """Why this is no word of the game."""
+    unprintable = (character for character in word if character.isspace() or not character.isprintable())
+    if stray := next(unprintable, None) if punctuation else stray_character(word):
+        return f"{word[:40]!r} holds {stray!r}, which is no letter"
+    count = len(letters(word))
+    return None if count == length else f"{word[:40]!r} has {counted(count, 'letter', 'letters')}, not {length}"

@@ -11,7 +11,6 @@ from itertools import pairwise
 
 from unriddle import limits
 from unriddle.errors import AmbiguousError, InputError, Option, Place, TooLargeError
-from unriddle.names import counted
 from unriddle.readers import headings
 from unriddle.readers.delimited import split_text
 from unriddle.readers.grid import Grid
@@ -20,7 +19,7 @@ from unriddle.readers.measures import starts_with_number
 from unriddle.readers.opening import is_workbook, open_grid, open_text
 from unriddle.readers.options import Labels, ReadingOptions
 from unriddle.readers.words.arrays import array_strings
-from unriddle.readers.words.letters import fold, has_two_is, letters, stray_character
+from unriddle.readers.words.letters import fold, has_two_is, letters, misfit
 
 _OPTIONS = "column", "header", "sheet", "encoding"
 _WITH_OPTIONS = re.compile(rf"(.+?)((?:#(?:{'|'.join(_OPTIONS)})=[^#]*)*)", re.IGNORECASE | re.DOTALL)
@@ -76,15 +75,6 @@ def read_lists(paths: Sequence[str], length: int | None, punctuation: bool = Fal
         length = length or _usual_length(lines)
         lists.append(_words(file.path, lines, length, picks, punctuation))
     return lists
-
-
-def misfit(word: str, length: int, punctuation: bool = False) -> str | None:
-    """Why this is no word of the game."""
-    unprintable = (character for character in word if character.isspace() or not character.isprintable())
-    if stray := next(unprintable, None) if punctuation else stray_character(word):
-        return f"{word[:40]!r} holds {stray!r}, which is no letter"
-    count = len(letters(word))
-    return None if count == length else f"{word[:40]!r} has {counted(count, 'letter', 'letters')}, not {length}"
 
 
 def _open(given: str) -> _File:
