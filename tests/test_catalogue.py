@@ -221,6 +221,7 @@ def test_the_listed_options_are_the_accepted_ones(family, monkeypatch):
 
     monkeypatch.chdir(ROOT)
     monkeypatch.setattr(load.Spec, "allow", allow)
+    monkeypatch.setattr("unriddle.games.tables.loader.ReadingOptions", allow)
     with pytest.raises(AskedError) as asked:
         unriddle.load_game(family.example)
     assert asked.value.args[0] - {"symmetry", "lies"} == {option.name for option in family.options} - {

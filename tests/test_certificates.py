@@ -301,7 +301,7 @@ def test_the_checker_imports_nothing_from_the_search(sound):
     assert not [name for name in modules if name.startswith(("unriddle.search", "unriddle.games.codes.scoring"))]
 
 
-WEIGHTED = "name,weight,tall,old\nann,5,yes,yes\nbob,1,yes,no\ncy,1,no,no\n"
+WEIGHTED = "name,prior,tall,old\nann,5,yes,yes\nbob,1,yes,no\ncy,1,no,no\n"
 
 
 def saved(path, text):
@@ -385,7 +385,7 @@ def test_a_proof_never_matches_a_game_with_further_rules(tmp_path, path):
 def test_tables_are_compared_by_content(tmp_path, path):
     table = saved(tmp_path / "people.csv", WEIGHTED)
     certify(table, path)
-    reordered = saved(tmp_path / "other.csv", "name,weight,old,tall\ncy,1,no,no\nann,5,yes,yes\nbob,1,no,yes\n")
+    reordered = saved(tmp_path / "other.csv", "name,prior,old,tall\ncy,1,no,no\nann,5,yes,yes\nbob,1,no,yes\n")
     assert check(path, game=reordered).value == 9
     saved(tmp_path / "people.csv", WEIGHTED.replace("cy,1,no,no", "cy,1,no,yes"))
     with pytest.raises(InvalidCertificateError, match="reply to 'old' for 'cy' is 'no', not 'yes'"):

@@ -73,8 +73,12 @@ def test_solve_keeps_the_strategy_in_the_data_folder(run, data_folder, tmp_path)
     assert list(tmp_path.iterdir()) == [data_folder]
 
 
-def test_an_unusable_data_folder_is_only_a_warning(run, data_folder):
+def test_an_unusable_data_folder_loses_no_strategy(run, data_folder, tmp_path, monkeypatch):
     data_folder.touch()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    code, out, _ = run("solve mastermind:2x2 --json")
+    assert (code, unriddle.verify(json.loads(out)["file"]).total) == (0, 8)
+    monkeypatch.setattr("tempfile.tempdir", str(data_folder))
     code, out, err = run("solve mastermind:2x2 --json")
     assert (code, json.loads(out)["file"]) == (0, None)
     assert "Warning: The strategy was not saved" in err

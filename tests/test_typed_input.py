@@ -66,6 +66,13 @@ def test_the_ways_to_pick_an_array_work():
         words(TWO_ARRAYS, "w.ts", "#other")
 
 
+def test_an_array_that_is_spread_into_another_counts():
+    text = 'const some = ["catch", "hatch"];\nconst all = [...some, "match"];'
+    assert words(text, "w.js", "#all").secrets == THREE
+    with pytest.raises(InputError, match="line 2: the array takes words from 'other'"):
+        words('import other from "./o"\nconst all = [...other, "match"];', "w.js")
+
+
 def test_a_list_that_is_cut_off_is_refused():
     with pytest.raises(InputError, match=r"line 2.*never closed"):
         words('\nconst w = ["catch", "hatch",', "w.js")

@@ -141,7 +141,7 @@ def test_a_workbook_is_corrected_asked_and_taken_to_its_key(page, tmp_path, brow
     book.save(data)
     page.goto("/")
     upload(page, "Choose a spreadsheet", "my lamps.xlsx", data.getvalue())
-    for label, role in ("Column 2", "ignored"), ("Column 6", "weights"), ("Column 7", "notes"), ("Row 2", "costs"):
+    for label, role in ("Column 2", "ignored"), ("Column 6", "weights"), ("Column 7", "notes"), ("Row 3", "costs"):
         page.get_by_label(label, exact=True).select_option(role)
         expect(page.locator(f".grid [data-role={role}]").first).to_be_visible()
     assert not re.search(r",\w+=|-[0-9a-f]{8}", page.locator("main").inner_text())

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -42,12 +43,22 @@ def keep(solution: Solution, options: dict[str, object]) -> str | None:
         files.make_private(folder)
         files.write_text(path, text, is_private=True)
     except (OSError, InputError) as error:
-        logging.getLogger("unriddle").warning("The strategy was not saved (%s). Choose a place with -o FILE.", error)
-        return None
+        return _keep_elsewhere(f"{stem}.json", text, error)
     if is_replaceable:
         for earlier in set(folder.glob(f"{stem}-{'[0-9a-f]' * 8}.json")) - {path}:
             with suppress(OSError):
                 earlier.unlink()
+    return str(path)
+
+
+def _keep_elsewhere(name: str, text: str, cause: Exception) -> str | None:
+    """A read-only home must not cost the result of a search. A new temporary folder is private."""
+    try:
+        path = Path(tempfile.mkdtemp(prefix="unriddle-"), name)
+        files.write_text(path, text, is_private=True)
+    except (OSError, InputError):
+        logging.getLogger("unriddle").warning("The strategy was not saved (%s). Choose a place with -o FILE.", cause)
+        return None
     return str(path)
 
 

@@ -96,7 +96,7 @@ class Alternatives:
             is_known = any(state.casefold() in self._alone for state in states)
             if is_known or ("/" in cell and cell.islower()) or ("/" not in cell and states[0].isdigit()):
                 return states
-        if not (found := _BRACKETED.fullmatch(cell)) or found[1] in ("+", "-"):
+        if not (found := _BRACKETED.fullmatch(cell)) or not re.match(r"[\w'\"]", found[1]):
             return split_clearly(cell)
         inside = found[1]
         if _SPAN.fullmatch(inside) and "," not in inside and cell[0] == "[":

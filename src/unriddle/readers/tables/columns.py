@@ -155,7 +155,9 @@ class ColumnRoles:
             return "ignore"
         if not known:
             return "asked"
-        if self._costs is not None and len(cells.distinct) == 1:  # it has no cost, and would tell nothing
+        if self._costs is not None and len(cells.distinct) == 1 < len(
+            cells.texts
+        ):  # it has no cost, and would tell nothing
             return "ignore"
         if all(map(starts_with_number, known)) and not headings.says(headings.LIKE_IDENTIFIERS, heading):
             return (

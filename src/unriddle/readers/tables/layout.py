@@ -12,7 +12,7 @@ from unriddle.readers import headings
 from unriddle.readers.grid import Address, Block, Grid
 from unriddle.readers.header import filled, find_header, first_cell, kind_of
 from unriddle.readers.options import Labels, ReadingOptions
-from unriddle.readers.spellings import fold, tidy, told_apart
+from unriddle.readers.spellings import fold, is_unknown, tidy, told_apart
 from unriddle.readers.units import is_unit
 
 _SAMPLED = 20
@@ -235,7 +235,8 @@ class Layout:
             return True
         if len({re.sub(r"\d+", "", heading) for heading in others}) == 1 and headings.SIGNS.match(fold(others[0])):
             return False
-        kinds = [[kind_of(cell) if cell else "" for cell in row[1 : _SAMPLED + 1]] for row in sample]
+        secrets = [row[1 : _SAMPLED + 1] for row in sample if not headings.says(headings.LIKE_COSTS, row[0])]
+        kinds = [[kind_of(cell) if cell and not is_unknown(cell) else "" for cell in row] for row in secrets]
         by_row, by_column = _sameness(kinds), _sameness([*zip(*kinds, strict=True)])
         return len(kinds) > 1 and len(others) > 1 and by_row > max(by_column + 0.3, 0.4)
 

@@ -222,7 +222,9 @@ class RowRoles:
             elif not self._rows[at][0].startswith("# "):
                 break
         for at in self._open():
-            if self._rows[at][0].startswith("# ") and (at in self._lone or not self._likeness(at)):
+            if self._rows[at][0].startswith("# ") and (
+                at in self._lone or not (self._rows[at][-1] or self._likeness(at))
+            ):
                 self._leave_out(at, "a comment")
 
     def _find_totals(self) -> None:

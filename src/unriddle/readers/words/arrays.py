@@ -1,6 +1,5 @@
 """The arrays of quoted strings in a file of JavaScript, TypeScript, Python or JSON. Nothing in it is run."""
 
-import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,7 +25,8 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(['\"/\\]))")
 _KEYWORDS = {"default", "return", "in", "of"}
 _COLLECTIONS = {"set", "frozenset", "tuple", "list", "sorted"}
 _SHOWN = 12
-_log = logging.getLogger("unriddle")
+_SPREAD = "\0"
+"""Marks the name of an array that is spread into another. No text file holds this character."""
 
 
 @dataclass
@@ -57,12 +57,28 @@ def array_strings(path: str, text: str, wanted: str | None) -> Strings | None:
         return None
     names = wanted.split("+") if wanted else [*arrays]
     if (wanted or len(arrays) == 1) and all(name in arrays for name in names):
-        return [string for name in names for string in arrays[name]]
+        return _with_spreads(path, names, arrays)
     largest = sorted(arrays, key=lambda name: -len(arrays[name]))
     shown = listing([f"{name} ({counted(len(arrays[name]), 'word')})" for name in largest], _SHOWN)
     cause = f"has no array {wanted[:40]!r}. It has" if wanted else f"has {len(arrays)} arrays:"
     both = f", or join several, as in {path}#{largest[0]}+{largest[1]}" if len(largest) > 1 else ""
     raise InputError(f"{path} {cause} {shown}. Name one after the path, as in {path}#{largest[0]}{both}.")
+
+
+def _with_spreads(path: str, names: list[str], arrays: dict[str, Strings]) -> Strings:
+    """`[...answers, "other"]` holds the words of `answers` too."""
+    found: Strings = []
+    pending = [*dict.fromkeys(names)]
+    for name in pending:
+        for line, string in arrays[name]:
+            if not string.startswith(_SPREAD):
+                found.append((line, string))
+            elif string[1:] not in arrays:
+                cause = f"the array takes words from {string[1:41]!r}, which is no array in this file. Copy them in."
+                raise InputError(cause, place=Place(path, line))
+            elif string[1:] not in pending:
+                pending.append(string[1:])
+    return found
 
 
 def _arrays(path: str, text: str) -> Iterator[tuple[str, Strings]]:
@@ -91,7 +107,7 @@ def _arrays(path: str, text: str) -> Iterator[tuple[str, Strings]]:
             elif inner.is_array:
                 yield from _named(inner, _name(text, inner.position))
         elif token[0] in ("...", "*") and inner.is_array and inner.mark == "[" and before in ("[", ","):
-            _log.warning("%s: only quoted strings are words, so %r is left out.", Place(path, line), after[:40])
+            inner.strings.append((line, _SPREAD + after))
     if unclosed := next((bracket for bracket in stack if bracket.is_array and (bracket.strings or bracket.keys)), None):
         raise InputError(
             f"this {unclosed.mark} is never closed. Is the file cut off?", place=Place(path, unclosed.line)

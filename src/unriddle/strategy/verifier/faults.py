@@ -24,5 +24,5 @@ def moves_of(trail: Trail) -> History:
 def spell_place(moves: History) -> str:
     if not moves:
         return "at the start"
-    shown = " ".join(f"{guess}={reply}" for guess, reply in moves[-_SHOWN_MOVES:])
+    shown = " ".join(f"{guess:.80}={reply:.80}" for guess, reply in moves[-_SHOWN_MOVES:])
     return f"after {shown}" if len(moves) <= _SHOWN_MOVES else f"after {len(moves)} guesses that end {shown}"
