@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import signal
 import subprocess
 import sys
@@ -32,11 +33,15 @@ def serving(folder, **limits):
     ) as process:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]
-            with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
+            with client_of(address, secrets.token_hex(16)) as client:
                 client.process, client.folder = process, folder
                 yield client
         finally:
             process.terminate()
+
+
+def client_of(address, key=None):
+    return httpx.Client(base_url=address, timeout=600, trust_env=False, headers={"Unriddle-Key": key} if key else {})
 
 
 def post(server, route, status=200, **fields):

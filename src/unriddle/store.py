@@ -19,9 +19,12 @@ _VERSION = 2
 _REMEMBERED = 100_000
 _MOST_ENTRIES = 500_000
 _recent: OrderedDict[str, str] = OrderedDict()
+scope = ""
+"""Ends every key. The explorer sets it, so that a client finds no entry about another's uploads."""
 
 
 def fetch(key: str) -> Any:
+    key += scope
     text = _recent.get(key)
     if text is None:
         rows = _execute("SELECT CAST(entry AS BLOB), CAST(digest AS BLOB) FROM positions WHERE key = ?", key)
@@ -33,6 +36,7 @@ def fetch(key: str) -> Any:
 
 
 def keep(key: str, entry: Any) -> None:
+    key += scope
     text = json.dumps(entry, separators=(",", ":"))
     _remember(key, text)
     _execute("INSERT OR REPLACE INTO positions VALUES (?, ?, ?)", key, text, _digest(key, text.encode()))

@@ -1,8 +1,13 @@
-"""Searches that outlive their request, and their results."""
+"""Searches that outlive their request, and their results.
+
+A search belongs to the client whose key started it. One that was started without a key is listed to nobody, so only
+the client that was given its id can reach it.
+"""
 
 import asyncio
 import secrets
 import time
+from collections import Counter
 
 from unriddle import limits
 from unriddle.web.pool import Call, Pool
@@ -12,9 +17,10 @@ _TRACE_POINTS = 1_000
 
 
 class Job(Call):
-    def __init__(self, pool: Pool, fields: Fields) -> None:
-        super().__init__("solve", fields)
-        self.id, self._game, self.state = secrets.token_hex(8), required(fields, "game"), "running"
+    def __init__(self, pool: Pool, fields: Fields, client: str | None) -> None:
+        super().__init__("solve", fields | {"client": client})
+        self.client = client
+        self.id, self._game, self.state = secrets.token_hex(16), required(fields, "game"), "running"
         self.size = 0
         self._options = {key: value for key, value in fields.items() if key not in ("game", "files")}
         self._progress: Fields | None = None
@@ -96,23 +102,37 @@ class Jobs:
         self._pool = pool
         self._jobs: dict[str, Job] = {}
 
-    def start(self, fields: Fields) -> Job:
+    def start(self, fields: Fields, client: str | None) -> Job:
         ended = [job for job in self._jobs.values() if job.state != "running"]
         if len(self._jobs) - len(ended) >= limits.MAX_RUNNING_JOBS:
-            running = [job.id for job in self._jobs.values() if job.state == "running"]
-            raise RouteError("busy", f"{len(running)} searches are running. Cancel one, or wait.", running=running)
+            running = [job.id for job in self._listed(client) if job.state == "running"]
+            remedy = "Cancel one, or wait." if running else "Wait for one to end."
+            raise RouteError("busy", f"{limits.MAX_RUNNING_JOBS} searches are running. {remedy}", running=running)
         while len(ended) >= limits.MAX_KEPT_JOBS or sum(job.size for job in ended) > limits.MAX_KEPT_BYTES:
-            del self._jobs[ended.pop(0).id]
-        job = Job(self._pool, fields)
+            ended.remove(dropped := _first_to_go(ended))
+            del self._jobs[dropped.id]
+        job = Job(self._pool, fields, client)
         self._jobs[job.id] = job
         return job
 
-    def summaries(self) -> list[Fields]:
-        return [job.summary() for job in self._jobs.values()]
+    def _listed(self, client: str | None) -> list[Job]:
+        return [job for job in self._jobs.values() if client is not None and job.client == client]
 
-    def __getitem__(self, name: str) -> Job:
-        if name not in self._jobs:
+    def summaries(self, client: str | None) -> list[Fields]:
+        return [job.summary() for job in self._listed(client)]
+
+    def find(self, name: str, client: str | None) -> Job:
+        """Another client's search is refused just as one that does not exist."""
+        if name not in self._jobs or self._jobs[name].client not in (None, client):
             raise RouteError(
                 "request", "There is no such search. Only the latest are kept, until the end of `serve`.", 404
             )
         return self._jobs[name]
+
+
+def _first_to_go(ended: list[Job]) -> Job:
+    """The oldest of the client that takes the most room, so that a busy client pushes out its own results."""
+    room = Counter[str | None]()
+    for job in ended:
+        room[job.client] += max(job.size, limits.MAX_KEPT_BYTES // limits.MAX_KEPT_JOBS)
+    return max(ended, key=lambda job: room[job.client])

@@ -1,6 +1,7 @@
 """The routes of docs/reference/routes.md. This process loads no game and reads no upload: it hands them to a worker."""
 
 import asyncio
+import hashlib
 import mimetypes
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
@@ -26,6 +27,7 @@ from unriddle.web.protocol import Fields, RouteError, encode, parse_request
 
 _TASKS = "game", "check", "table", "position", "advise", "rank", "play", "grade", "tree", "follow", "convert"
 _UPLOAD_SECONDS = 30
+_SHORTEST_KEY = 16
 
 
 def application(pool: Pool) -> ASGIApp:
@@ -69,9 +71,10 @@ class _Api:
         return Route(path, endpoint, methods=["POST"])
 
     async def _ask(self, task: str, request: Request, fields: Fields) -> Fields:
+        client = _client(request)
         if "job" in fields:
-            fields = fields | self._jobs[fields["job"]].as_upload()
-        return await self._pool.ask(Question(task, fields, request.is_disconnected))
+            fields = fields | self._jobs.find(fields["job"], client).as_upload()
+        return await self._pool.ask(Question(task, fields | {"client": client}, request.is_disconnected))
 
     async def perform(self, task: str, request: Request, fields: Fields) -> Response:
         return _json(await self._ask(task, request, fields))
@@ -87,16 +90,16 @@ class _Api:
         return _json(self._examples)
 
     async def start(self, request: Request, fields: Fields) -> Response:
-        return _json(self._jobs.start(fields).report(), 202)
+        return _json(self._jobs.start(fields, _client(request)).report(), 202)
 
     async def jobs(self, request: Request) -> Response:
-        return _json({"jobs": self._jobs.summaries()})
+        return _json({"jobs": self._jobs.summaries(_client(request))})
 
     async def poll(self, request: Request) -> Response:
-        return _json(self._jobs[request.path_params["id"]].report())
+        return _json(self._jobs.find(request.path_params["id"], _client(request)).report())
 
     async def cancel(self, request: Request, fields: Fields) -> Response:
-        job = self._jobs[request.path_params["id"]]
+        job = self._jobs.find(request.path_params["id"], _client(request))
         await job.cancel()
         return _json(job.report())
 
@@ -105,6 +108,14 @@ class _Api:
         file = await self._ask("convert", request, fields)
         headers = {"Content-Disposition": f'attachment; filename="{file["name"]}"'}
         return Response(file["text"], headers=headers, media_type="text/plain")
+
+
+def _client(request: Request) -> str | None:
+    """A digest of the client's key. A cookie would not do: browsers send it to every port of this host."""
+    key = request.headers.get("unriddle-key")
+    if key is not None and len(key) < _SHORTEST_KEY:
+        raise RouteError("input", f"Unriddle-Key should be a random text of at least {_SHORTEST_KEY} characters.")
+    return key and hashlib.sha256(key.encode()).hexdigest()
 
 
 async def _body(request: Request) -> bytes:

@@ -1,12 +1,14 @@
 """A request as a worker sees it, and the library's errors as the page sees them."""
 
 import hashlib
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import unriddle
-from unriddle import errors
+from unriddle import errors, store
+from unriddle.advice import cache
 from unriddle.games.game import Game
 from unriddle.json_output import error_fields
 from unriddle.web.protocol import Fields, required
@@ -22,6 +24,8 @@ _OPTION_WORDS = {"max_guesses": "the limit on guesses", "first": "the first gues
 _KEPT_GAMES = 4
 _games: dict[object, tuple[Game, list[str]]] = {}
 """The latest, each with what loading it had to say. A page asks about one game many times."""
+_uploader = ""
+"""The client whose uploads may be in this process's caches."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,17 @@ class Task:
         if len(_games) > _KEPT_GAMES:
             del _games[next(iter(_games))]
         return game
+
+
+def keep_apart(client: str | None, has_uploads: bool) -> None:
+    """Call before each task. An answer from a cache would show that someone else has uploaded the same file."""
+    global _uploader
+    store.scope = (client or secrets.token_hex(16)) if has_uploads else ""
+    if has_uploads and store.scope != _uploader:
+        if _uploader:
+            _games.clear()
+            cache.forget()
+        _uploader = store.scope
 
 
 def failure(error: errors.UnriddleError) -> Fields:

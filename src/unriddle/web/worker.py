@@ -14,7 +14,7 @@ from unriddle.errors import InputError, Option, UnriddleError
 from unriddle.files import only_uploads
 from unriddle.jit import waiting
 from unriddle.web.protocol import Fields, RouteError, encode
-from unriddle.web.task import Task, failure, option_in_words
+from unriddle.web.task import Task, failure, keep_apart, option_in_words
 from unriddle.web.tasks import TASKS
 
 
@@ -57,6 +57,7 @@ def _perform(name: str, fields: Fields, channel: _Channel) -> Fields:
     channel.notices = []
     try:
         uploads = _uploads(fields.get("files", {}))
+        keep_apart(fields.get("client"), bool(uploads))
         with only_uploads(uploads):
             result = TASKS[name](Task(fields, uploads, channel.notices, channel.send))
         notices = *result.get("notices", ()), *channel.notices

@@ -1,15 +1,23 @@
 // Calls the server; docs/reference/routes.md describes the routes.
 import { h } from "./dom.js";
-import { filesFor, filesOfStrategy } from "./shelf.js";
+import { filesFor, filesOfStrategy, recall, remember } from "./shelf.js";
 
 const POLL_MS = 200;
 export const COMPILING = "Compiling the kernels. That happens once and can take a minute or two.";
+
+const NEW_KEY = crypto.randomUUID();
+
+/** Searches belong to this key. All tabs share it, and unlike a cookie it stays with this port. */
+function ownKey() {
+  if (!recall("key")) remember("key", NEW_KEY);
+  return recall("key") ?? NEW_KEY;
+}
 
 /** A failure is thrown as an Error that has the keys of the server's answer, such as `kind`. */
 async function call(route, options) {
   let response;
   try {
-    response = await fetch(`/api/${route}`, options);
+    response = await fetch(`/api/${route}`, { ...options, headers: { ...options.headers, "Unriddle-Key": ownKey() } });
   } catch {
     throw new Error("The server does not answer. Is `unriddle serve` still running?");
   }

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from unriddle.search.anytime.cluster.link import Link
 
 _CONNECT_SECONDS = 5
+_INSTALL = "Install it with: pip install 'unriddle[cluster]'"
+# Dask always opens ports for HTTP, and asks for no credentials there. With no routes they serve nothing.
+_NO_PAGES = {"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}
 
 
 @contextmanager
@@ -22,32 +25,14 @@ def connected(game: Game, resources: Resources) -> Iterator["Link"]:
     try:
         import distributed
     except ImportError:
-        raise InputError("A cluster needs Dask. Install it with: pip install 'unriddle[cluster]'") from None
+        raise InputError(f"A cluster needs Dask. {_INSTALL}") from None
     from unriddle.search.anytime.cluster.link import Link
 
     address = str(resources.cluster)
     if game.provenance.identity is None:
         raise InputError("A game of your own class cannot be sent to a cluster. Build it with `game_from`.")
     with ExitStack() as stack:
-        target: object = address
-        if address.lower() == "local":
-            # Without a host and processes, Dask probes an outside address to find its own.
-            local = distributed.LocalCluster(
-                n_workers=resources.thread_count,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                processes=True,
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-                worker_dashboard_address="127.0.0.1:0",
-                memory_limit=0,
-                # A terminal sends Ctrl-C to the workers too, and they are needed until the result is saved.
-                preload=["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"],
-                local_directory=stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)),
-                silence_logs=logging.CRITICAL,
-            )
-            stack.callback(_close, local)
-            target = local
+        target = stack.enter_context(local_cluster(resources.thread_count)) if address.lower() == "local" else address
         try:
             client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):
@@ -62,6 +47,38 @@ def connected(game: Game, resources: Resources) -> Iterator["Link"]:
         link = Link(client, address)
         link.workers()  # refuses other code before any work is done
         yield link
+
+
+@contextmanager
+def local_cluster(workers: int) -> Iterator[Any]:
+    """Dask runs what it is sent, so each connection must show a certificate that only these processes hold."""
+    import dask
+    import distributed
+
+    try:
+        credentials = distributed.Security.temporary()
+    except ImportError:
+        raise InputError(f"A local cluster needs the package cryptography. {_INSTALL}") from None
+    with dask.config.set(_NO_PAGES), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Without a host and processes, Dask probes an outside address to find its own.
+        local = distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            processes=True,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+            security=credentials,
+            memory_limit=0,
+            # A terminal sends Ctrl-C to the workers too, and they are needed until the result is saved.
+            preload=["import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"],
+            local_directory=folder,
+            silence_logs=logging.CRITICAL,
+        )
+        try:
+            yield local
+        finally:
+            _close(local)
 
 
 def worker_memory(resources: Resources) -> int | None:
