@@ -4,6 +4,7 @@ import dataclasses
 import json
 import math
 import pickle
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +16,7 @@ import pytest
 import reference
 
 import unriddle
-from unriddle import errors, store
+from unriddle import errors, sources, store
 from unriddle.cli import main
 
 EXAMPLE = ["1234=1A1B", "1356=2A0B"]
@@ -327,3 +328,13 @@ def test_a_row_may_follow_a_contradiction_in_a_logic_game():
     replies = sorted({game.reply(guess, secret) for secret in game.secrets})
     with pytest.raises(unriddle.ContradictionError, match="Row 2"):
         unriddle.advise(game, [(guess, reply) for reply in replies])
+
+
+def test_cached_advice_is_found_only_by_the_source_that_made_it(tmp_path, monkeypatch):
+    copy = shutil.copytree(sources.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(store, "_maker", lambda: sources.source_digest(store._MAKERS, str(copy)))
+    assert [unriddle.advise("mastermind:2x3").source for _ in range(2)] == ["search", "cache"]
+    for name in "search/kernels/bounds.py", "positions/listed_search.py", "games/pegs/game.py", "limits.py":
+        with (copy / name).open("a") as file:
+            file.write("mended = True")
+        assert [unriddle.advise("mastermind:2x3").source for _ in range(2)] == ["search", "cache"]

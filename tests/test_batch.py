@@ -20,11 +20,11 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 
 @pytest.fixture
 def batch(tmp_path, capsys):
-    def run(spec, lines, *flags):
+    def run(spec, lines, *flags, code=0):
         path = tmp_path / "games.jsonl"
         text = "\r\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
         path.write_bytes(text.encode("utf-8-sig"))
-        assert main(["grade", spec, "--batch", str(path), *(flags or ("--threads", "1"))]) == 0
+        assert main(["grade", spec, "--batch", str(path), *(flags or ("--threads", "1"))]) == code
         return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
     return run
@@ -42,6 +42,27 @@ def random_games(game, count):
         secret = source.choice(game.secrets)
         guesses = [guess for guess in source.sample(game.guesses, 3) if guess != secret]
         yield {"id": number, "guesses": [*guesses, secret], "secret": secret}
+
+
+def test_a_batch_in_which_nothing_is_graded_fails(batch):
+    unreadable, good = {"history": [["1", "what"]]}, {"guesses": ["111"], "secret": "111"}
+    lines = batch(SMALL, ["no json", unreadable], code=2)
+    assert "error" in lines[0] and faults(lines[1]) == ["unreadable"]
+    assert len(batch(SMALL, ["no json", good])) == 2
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_an_excluded_guess_is_neither_a_better_move_nor_a_candidate(batch, words, tmp_path, threads):
+    played = {"guesses": ["moist", "lumpy"], "secret": "lumpy"}
+    struck = unriddle.grade(words, played["guesses"], secret="lumpy").moves[0].best[0]
+    (tmp_path / "less.txt").write_text((tmp_path / "w.txt").read_text().replace(f"{struck}\n", ""))
+    expected = unriddle.grade(f"words:answers={tmp_path / 'less.txt'}", played["guesses"], secret="lumpy")
+    found = unriddle.grade(words, played["guesses"], secret="lumpy", exclude=[struck, "moist"])
+    assert (found.moves, found.par, found.moves[0].candidates) == (expected.moves, expected.par, 8)
+    [line] = batch(words, [played], "--exclude", struck, "--threads", threads)
+    assert [move["best"] for move in line["moves"]] == [list(move.best) for move in expected.moves]
+    [line] = batch(SMALL, [{"guesses": ["112"], "secret": "112"}], "--exclude", "123", "--threads", threads)
+    assert line["moves"][0]["candidates"] == 26
 
 
 def faults(line):

@@ -151,3 +151,34 @@ def test_many_boards_are_played_without_their_product():
     assert play(game.spec, 2)["won"] == 2
     with pytest.raises(unriddle.TooLargeError):
         solve(game)
+
+
+def quordle_after(guesses, secret="drill/bumpy/stone/watch"):
+    game, history = load_game("quordle"), []
+    for guess in guesses.split():
+        history.append((guess, game.reply_after(guess, secret, history)))
+    return game, history
+
+
+def test_quordle_guarantees_a_win_on_the_unlikely_words_too():
+    game, history = quordle_after("drill bumpy stone catch")
+    advice = advise(game, history)
+    assert (advice.turns_left, advice.chance) == (5, 1)
+    for secret in advice.candidates:
+        rows = [*history]
+        while guess := advise(game, rows).guess:
+            rows.append((guess, game.reply_after(guess, secret, rows)))
+        assert len(rows) <= 9
+
+
+def test_quordle_promises_nothing_at_its_start():
+    assert advise("quordle").chance is None
+
+
+def test_a_grade_of_quordle_has_skill_and_luck():
+    found = unriddle.grade(*quordle_after("crane fuzzy drill stone bumpy watch"))
+    assert all(move.skill <= 0 and move.luck is not None for move in found.moves)
+    assert 6 < found.par < 8
+    assert found.moves[1].skill < found.moves[0].skill - 0.2
+    assert not found.moves[0].proved
+    assert abs(found.par - sum(move.skill + move.luck for move in found.moves) - found.length) < 0.3

@@ -203,3 +203,24 @@ def test_a_flag_that_belongs_to_the_game_says_where_it_goes(capsys):
     assert "GAME,hard=yes" in capsys.readouterr().err
     assert main(["advise", "wordle", "--weights"]) == 2
     assert "requires an argument" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flag", "line"),
+    [
+        ("--first", "solve mastermind:2x2 --first 11 --first 12"),
+        ("--first", "advise mastermind:2x2 --first=11 --first=12"),
+        ("--first", "play number:7 --as maker --first 2 --first 6"),
+        ("--secret", "grade mastermind:2x2 11 --secret 11 --secret 12"),
+        ("--output", "solve mastermind:2x2 -o a.json --output b.json"),
+        ("--seed", "puzzle make mastermind:2x2 --seed 1 --seed 2"),
+    ],
+)
+def test_a_second_value_for_an_option_is_refused(flag, line, capsys):
+    assert main(line.split()) == 2
+    assert f"{flag} is given more than once" in capsys.readouterr().err
+
+
+def test_an_option_that_drops_nothing_may_be_repeated():
+    line = "advise mastermind:2x3 --exclude 11 --exclude 12 --json --json --threads 2 --threads 1"
+    assert main(line.split()) == 0

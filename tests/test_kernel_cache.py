@@ -214,3 +214,13 @@ def test_a_kernel_compiled_apart_must_return_nothing(toy):
     (toy.folder / "toy.py").write_text(APART.replace("out[at] = step(at)", "return at"))
     with pytest.raises(UnriddleError, match="must return nothing"):
         toy.start().run(np.zeros(3, np.int64), 2)
+
+
+@pytest.mark.parametrize("package", ["numba", "llvmlite"])
+def test_a_kernel_is_named_by_the_versions_of_its_compilers(package, monkeypatch):
+    from unriddle.proofs.formulas.form_table import _score
+
+    version, files = importlib.import_module(package).__version__.encode(), cache._compilers()
+    before = cache.file_name(_score.function, ())
+    monkeypatch.setattr(cache, "_compilers", lambda: [text.replace(version, b"99.0") for text in files])
+    assert cache.file_name(_score.function, ()) != before

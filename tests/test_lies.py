@@ -152,3 +152,11 @@ def test_files_share_subtrees(tmp_path, capsys):
     path.write_text(json.dumps(document))
     with pytest.raises(InputError, match="earlier node"):
         unriddle.verify(path)
+
+
+@pytest.mark.parametrize("spec", ["ulam:10,lies=1", "mastermind:2x2,lies=1"])
+def test_lies_leave_no_total_and_no_average(spec):
+    solution = unriddle.solve(spec)
+    scores = [solution, unriddle.verify(solution.strategy)]
+    scores += [] if "ulam" in spec else [unriddle.codemaker(solution.strategy).score]
+    assert {(score.total, score.average, score.worst) for score in scores} == {(None, None, solution.lower_bound)}

@@ -183,12 +183,6 @@ def test_a_maker_follows_a_strategy_and_may_reject_its_answer(piped, tmp_path):
     assert (code, out.count("The fault is Paper jam."), "Question 1: Does it grind?" in out) == (0, 2, True)
 
 
-def test_a_second_first_is_played_with_a_warning(piped):
-    code, out, err = piped("number:7 --as maker --first 2 --first 6")
-    assert (code, "Guess 1: 6" in out, "Only the last --first, 6, is used" in err) == (0, True, True)
-    assert "--first" not in piped("number:7 --as maker --first 6")[2]
-
-
 def test_an_unresolved_contradiction_exits_with_1(piped):
     assert piped("number:3 --as maker", "low", "low")[0] == 1
 

@@ -231,7 +231,7 @@ def test_a_checkpoint_of_version_1_keeps_its_caveat(tmp_path, capsys):
 
 def test_the_released_advice_cache_is_not_read(cache_folder):
     unriddle.advise("mastermind:3x3")
-    assert [path.name for path in cache_folder.glob("positions-*")] == ["positions-2.db"]
+    assert [path.name for path in cache_folder.glob("positions*")] == ["positions.db"]
 
 
 @pytest.mark.parametrize(

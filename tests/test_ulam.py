@@ -93,9 +93,8 @@ def test_the_strategy_finds_real_numbers_under_every_placement_of_lies(n, lies):
 
     needed = [play(solution.strategy.tree, dict.fromkeys(range(1, n + 1), 0), s) for s in range(1, n + 1)]
     assert max(needed) == solution.worst
-    assert solution.total >= sum(needed)
     assert solution.distribution == ({} if lies else {length: needed.count(length) for length in needed})
-    assert lies or solution.total == sum(needed)
+    assert solution.total == (None if lies else sum(needed))
 
 
 def test_every_falsified_node_is_rejected():

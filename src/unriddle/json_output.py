@@ -37,10 +37,11 @@ def error_fields(error: UnriddleError, name_option: Callable[[Option], str] = st
 
 
 def score_fields(game: "Game", score: "Score") -> dict[str, object]:
-    means = {"total": _plain(score.total), "average": float(score.average), "average_exact": str(score.average)}
     return {
         "secrets": score.secrets,
-        **(dict.fromkeys(means) if game.lies else means),
+        "total": None if game.lies else _plain(score.total),
+        "average": None if game.lies else float(score.average),
+        "average_exact": None if game.lies else str(score.average),
         "worst": score.worst,
         **_cost_fields(score),
         "distribution": {str(guesses): count for guesses, count in score.distribution.items()},

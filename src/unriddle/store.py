@@ -1,9 +1,12 @@
 """A store of JSON values by key, kept for this process and in the user's cache folder.
 
+An entry is found only by the source that made it, so none outlives a change to the code.
+
 SQLite's locks make the file safe for several processes. Each entry carries a digest of its key and content, so damage
 reads as a miss, and a file that SQLite rejects is replaced. No failure here reaches the user: it only costs a search.
 """
 
+import functools
 import hashlib
 import json
 import sqlite3
@@ -12,10 +15,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from unriddle.eviction import evict
 from unriddle.files import cache_folder, close_to_others, make_cache_folder
+from unriddle.sources import source_digest
 
-_VERSION = 2
-"""Part of the file's name. Raise it when an entry's meaning changes, or a fault in the search is corrected."""
+_MAKERS = "advice", "analysis", "games", "jit", "positions", "proofs", "readers", "search", "strategy"
+"""The packages whose code may decide an entry."""
 _REMEMBERED = 100_000
 _MOST_ENTRIES = 500_000
 _recent: OrderedDict[str, str] = OrderedDict()
@@ -24,7 +29,7 @@ scope = ""
 
 
 def fetch(key: str) -> Any:
-    key += scope
+    key += scope + _maker()
     text = _recent.get(key)
     if text is None:
         rows = _execute("SELECT CAST(entry AS BLOB), CAST(digest AS BLOB) FROM positions WHERE key = ?", key)
@@ -36,17 +41,23 @@ def fetch(key: str) -> Any:
 
 
 def keep(key: str, entry: Any) -> None:
-    key += scope
+    key += scope + _maker()
     text = json.dumps(entry, separators=(",", ":"))
     _remember(key, text)
     _execute("INSERT OR REPLACE INTO positions VALUES (?, ?, ?)", key, text, _digest(key, text.encode()))
     if key.startswith("00"):  # now and then, drop the oldest
         _execute("DELETE FROM positions WHERE rowid <= (SELECT max(rowid) FROM positions) - ?", _MOST_ENTRIES)
+        evict(cache_folder(), "positions-*.db")  # of earlier releases
 
 
 def forget() -> None:
     """Drop what this process holds. The file stays."""
     _recent.clear()
+
+
+@functools.cache
+def _maker() -> str:
+    return source_digest(_MAKERS)[:24]
 
 
 def _remember(key: str, text: str) -> None:
@@ -60,7 +71,7 @@ def _digest(key: str, content: bytes) -> str:
 
 
 def _path() -> Path:
-    return cache_folder() / f"positions-{_VERSION}.db"
+    return cache_folder() / "positions.db"
 
 
 def _execute(statement: str, *values: object) -> list[Any]:

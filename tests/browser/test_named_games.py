@@ -70,7 +70,9 @@ def test_a_refused_word_alternatives_and_a_grade(page):
     page.get_by_text("Grade my game").click()
     page.get_by_label("Your guesses").fill("tarse lingo pinky")
     page.get_by_label("The answer", exact=True).fill("pinky")
-    button(page, "Grade it").click()
+    with page.expect_request("**/api/grade") as asked:
+        button(page, "Grade it").click()
+    assert asked.value.post_data_json["exclude"] == [word]
     expect(page.locator(".grades tbody tr")).to_have_count(3)
     expect(page.locator(".grades dd").first).to_have_text("3")
 

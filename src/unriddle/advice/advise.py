@@ -12,15 +12,13 @@ from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, UnriddleError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
-from unriddle.games.history import TypedHistory, parse_played, read_rows
+from unriddle.games.history import TypedHistory, read_rows
 from unriddle.games.load import load_game
-from unriddle.games.rules import Rules
-from unriddle.games.subgame import without
 from unriddle.games.weights import Weights
 from unriddle.games.words.english import is_offensive
 from unriddle.games.words.widening import known_letters
 from unriddle.positions.evaluation import Best, Cache, Evaluation
-from unriddle.positions.kinds import rules_for_advice, start
+from unriddle.positions.kinds import excluding, read_excluded, rules_for_advice, start
 from unriddle.positions.lies import refuse_large_search
 from unriddle.positions.numbering import numbering_for
 from unriddle.positions.position import Position
@@ -98,10 +96,10 @@ def position_for(
 ) -> tuple[Position, Strategy | None]:
     """The position that the arguments of `advise` describe, and the strategy to follow."""
     rules, rows = rules_for_advice(game, goal, consistent, weights), read_rows(game, history)
-    if excluded := {parse_played(game, guess) for guess in ([exclude] if isinstance(exclude, str) else exclude)}:
+    if excluded := read_excluded(game, exclude):
         if strategy is not None:
             raise InputError("A strategy has its guesses fixed, so none can be excluded. Leave out one of the two.")
-        rules = _excluding(rules, excluded - {guess for guess, reply in rows if game.is_win(reply)})
+        rules = excluding(rules, excluded - {guess for guess, reply in rows if game.is_win(reply)})
     if strategy is not None and options.objective.within is not None:
         raise InputError("A strategy has its guesses fixed, so it cannot play for the objective chance.")
     if strategy is None:
@@ -122,14 +120,6 @@ def _despite_limit(position: Position, options: Options, resources: Resources, c
             aim = objective_within(position.game, "chance", options.objective.within or options.max_guesses)
             return _advise(position, replace(options, objective=aim, max_guesses=None), resources.share(1), cache, None)
     return None
-
-
-def _excluding(rules: Rules, guesses: set[str]) -> Rules:
-    game = without(rules.game, guesses)
-    if rules.given_weights is None or rules.weights is None:
-        return replace(rules, game=game)
-    weights = dict(zip(rules.game.secrets, rules.weights, strict=True))
-    return replace(rules, game=game, given_weights={secret: weights[secret] for secret in game.secrets})
 
 
 def advise_at(

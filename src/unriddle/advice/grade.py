@@ -1,6 +1,7 @@
 """How good each move of a game was, apart from how lucky."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,7 +19,7 @@ from unriddle.games.rules import Rules, require_average
 from unriddle.games.weights import Weights
 from unriddle.names import listing
 from unriddle.positions.evaluation import Cache, Evaluation
-from unriddle.positions.kinds import start
+from unriddle.positions.kinds import excluding, read_excluded, start
 from unriddle.positions.position import Position
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
@@ -52,7 +53,7 @@ class Move(Displayed):
     luck: Fraction | None
     """Guesses that this reply saved against the average reply."""
     proved: bool
-    """False if time ran out on a search behind these figures. They then compare the best strategies found."""
+    """False if time ran out on a search behind these figures. They are then estimates."""
     ignores_replies: bool | None = None
     """Whether an earlier reply rules the guess out as the secret. None where a guess names no single secret."""
 
@@ -98,10 +99,12 @@ def grade(
     memory: int | None = None,
     progress: Callback = None,
     secret: str | None = None,
+    exclude: Iterable[str] = (),
 ) -> Grade:
     """Grade each move of a finished or running game by the total. `time_limit` is for each search.
 
     With `secret`, the guesses need no replies. A share grid among bare guesses gives the replies too.
+    The guesses in `exclude`, which the game refused, are neither better moves nor candidates, unless they were played.
     Solved positions are remembered, so many games cost little more than their distinct positions.
     """
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit, progress)
@@ -110,7 +113,8 @@ def grade(
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
     for number, (guess, _) in enumerate(rows, 1):
         require_question(game, guess, Place(row=number))
-    opening = start(Rules.of(game, goal, consistent, weights), time_limit)
+    excluded = read_excluded(game, exclude) - {guess for guess, _ in rows}
+    opening = start(excluding(Rules.of(game, goal, consistent, weights), excluded), time_limit)
     return grade_from(opening, rows, options, resources, PositionCache(cache))
 
 

@@ -26,8 +26,8 @@ def advise(
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,
-    firsts: Annotated[
-        list[str] | None, typer.Option("--first", metavar="GUESS", help="Weigh up this as the next guess.")
+    first: Annotated[
+        str | None, typer.Option("--first", metavar="GUESS", help="Weigh up this as the next guess.")
     ] = None,
     exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
@@ -52,8 +52,7 @@ def advise(
       unriddle advise mastermind 1234=1A1B 1356=2A0B
       unriddle advise mastermind,lies=1 1122=1A0B 1344=0A1B 3526=1A2B
     """
-    first = options.last_first(firsts)
-    forced, keywords = first is not None, options.passed_on(context, "history", "firsts", "exclude")
+    forced, keywords = first is not None, options.passed_on(context, "history", "first", "exclude")
     try:
         with show_progress() as progress:
             advice = unriddle.advise(
@@ -155,12 +154,12 @@ def _turn_facts(advice: "Advice") -> dict[str, object]:
         if advice.wins and not advice.optimal and not has_prior(advice.game):
             line += f"; no play wins more than {advice.wins / advice.chance - advice.lower_bound}"
         return {"Turns left": advice.turns_left, "Chance": line}
-    outlook = "a win is not guaranteed"
-    if advice.chance is not None:
-        is_sure = advice.worst is not None and advice.worst <= advice.turns_left
-        outlook = (
-            "enough for every candidate" if is_sure else f"{outlook}; the chance is {percent(float(advice.chance))}"
-        )
+    if advice.chance is None:
+        outlook = "it is not known whether that is enough"
+    elif advice.chance == 1 and (advice.worst is None or advice.worst <= advice.turns_left):
+        outlook = "enough for every candidate"
+    else:
+        outlook = f"a win is not guaranteed; the chance is {percent(float(advice.chance))}"
     return {"Turns left": f"{advice.turns_left}: {outlook}"}
 
 

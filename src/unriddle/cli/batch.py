@@ -5,7 +5,7 @@ import io
 import json
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 
 from unriddle import limits
@@ -20,13 +20,14 @@ from unriddle.games.game import Goal
 from unriddle.games.rules import Rules
 from unriddle.json_output import grade_fields
 from unriddle.names import counted
-from unriddle.positions.kinds import start
+from unriddle.positions.kinds import excluding, read_excluded, start
 from unriddle.search.options import Options, Resources
 
 
 def print_grades(
     path: str,
     *,
+    exclude: Iterable[str],
     game: str,
     goal: Goal | None,
     max_guesses: int | None,
@@ -38,19 +39,24 @@ def print_grades(
     memory: int | None,
 ) -> None:
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit)
-    opening = start(Rules.of(gradable(game), goal, consistent, weights), time_limit)
-    refused, is_empty = [], True
+    rules = Rules.of(gradable(game), goal, consistent, weights)
+    opening = start(excluding(rules, read_excluded(rules.game, exclude)), time_limit)
+    refused, is_empty, has_grade = [], True, False
 
     def emit(line: GradedLine) -> None:
-        nonlocal is_empty
+        nonlocal is_empty, has_grade
         is_empty = False
         if isinstance(line.outcome, UnriddleError):
             refused.append(line.number)
+        elif line.outcome[0].moves:
+            has_grade = True
         print(json.dumps(_fields(line)), flush=True)
 
     grade_lines(Grader(opening, options, resources, PositionCache(cache)), _lines(path), emit)
     if is_empty:
         raise InputError("There is no game to grade. Give one JSON object on each line.")
+    if not has_grade:
+        raise InputError("No line could be graded. The output gives the error of each.")
     if refused:
         note = "%s could not be graded. The first is line %d."
         logging.getLogger("unriddle").warning(note, counted(len(refused), "line"), refused[0])

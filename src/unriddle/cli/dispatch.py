@@ -15,6 +15,7 @@ import typer
 from unriddle.cli.app import COMMANDS, build_app
 from unriddle.cli.coercion import take_plain_values_directly
 from unriddle.cli.output import as_flag, message, print_no
+from unriddle.cli.repeats import refuse_repeated_options
 from unriddle.errors import Option, UnriddleError
 from unriddle.files import protecting_inputs
 from unriddle.games.families import list_games
@@ -41,6 +42,7 @@ def _run(arguments: list[str]) -> int:
     named = [name for name in arguments[:1] if name in COMMANDS and name != "completion"]
     command = typer.main.get_command(build_app(named or COMMANDS))
     take_plain_values_directly(command)
+    refuse_repeated_options(command)
     try:
         with command.make_context("unriddle", _rejoin_replies(arguments) or ["--help"]) as context:
             command.invoke(context)

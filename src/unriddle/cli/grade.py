@@ -28,6 +28,7 @@ def grade(
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,
+    exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
     time_limit: options.TimeLimitOption = 10.0,
     cache: options.CacheOption = True,
@@ -46,17 +47,17 @@ def grade(
       unriddle grade mastermind 1122 1344 3526 --secret 3526
       unriddle grade mastermind --batch examples/games.jsonl
     """
+    keywords = options.passed_on(context, "history", "secret", "batch")
+    keywords["exclude"] = exclude or ()
     if batch is not None:
         if history or secret is not None:
             raise InputError("With --batch each line holds its own moves and secret. Give none beside it.")
         from unriddle.cli.batch import print_grades
 
-        print_grades(batch, **options.passed_on(context, "history", "secret", "batch"))
+        print_grades(batch, **keywords)
         return
     with show_progress() as progress:
-        result = unriddle.grade(
-            history=history or (), progress=progress, **options.passed_on(context, "history", "batch")
-        )
+        result = unriddle.grade(history=history or (), secret=secret, progress=progress, **keywords)
     if as_json:
         print_json(grade_fields(result))
     else:
@@ -91,6 +92,8 @@ def print_grade(result: "unriddle.Grade") -> None:
         )
     if game.table_rules and all(move.regret is None and not move.proved for move in result.moves):
         print("No whole key was found in the time, so the best questions are estimates.")
+    elif game.boards and not all(move.proved for move in result.moves):
+        print("Not every move was searched in full, so skill and luck are estimates.")
     elif not all(move.proved for move in result.moves):
         cause = "Not every move was searched in full" if has_prior(game) else "~ Time ran out"
         print(f"{cause}, so this compares the best strategies found.")

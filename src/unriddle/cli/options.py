@@ -1,6 +1,5 @@
 """Arguments and options that commands share. The library checks their values."""
 
-import logging
 import re
 from fractions import Fraction
 from typing import Annotated, Any, Literal
@@ -21,14 +20,6 @@ def parse_size(text: str) -> int:
 def passed_on(context: typer.Context, *kept: str) -> dict[str, Any]:
     """The command's values as keywords for the library, without --json and those that the command deals with."""
     return {name: value for name, value in context.params.items() if name not in ("as_json", *kept)}
-
-
-def last_first(firsts: list[str] | None) -> str | None:
-    """The value of --first, with a warning if it was repeated."""
-    if firsts and len(firsts) > 1:
-        warning = "Only the last --first, %s, is used. To compare guesses, give each to `unriddle rank` by --guess."
-        logging.getLogger("unriddle").warning(warning, firsts[-1])
-    return firsts[-1] if firsts else None
 
 
 GameArgument = Annotated[
@@ -55,7 +46,7 @@ MaxGuessesOption = Annotated[
     int | None, typer.Option("--max-guesses", metavar="N", help="No secret may need more guesses than this.")
 ]
 ConsistentOption = Annotated[bool, typer.Option("--consistent", help="Guess only what could still be the secret.")]
-FirstOption = Annotated[list[str] | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")]
+FirstOption = Annotated[str | None, typer.Option("--first", metavar="GUESS", help="Open with this guess.")]
 ExcludeOption = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="GUESS", help="Strike out a guess that the game refused. May be repeated."),

@@ -57,7 +57,8 @@ def print_notices(notices: Iterable[str]) -> None:
 
 def has_prior(game: "Game") -> bool:
     """Then totals and regrets are in the prior's units, which tell a player nothing."""
-    return game.traits.basis is not None and game.boards is None and game.weights is not None
+    single = game if game.boards is None else game.boards.single
+    return game.traits.basis is not None and single.weights is not None
 
 
 def score_facts(game: "Game", score: "Score") -> dict[str, object]:

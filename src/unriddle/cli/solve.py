@@ -67,7 +67,6 @@ def solve(
     means: dict[str, Any] = {"heuristic": heuristic, "branching": branching, "depth": depth, "time_limit": time_limit}
     means |= {"checkpoint": checkpoint, "cluster": cluster, "within": within}
     rules = options.passed_on(context, "game", "method", "output", "to", "plot", "certificate", *means)
-    rules["first"] = options.last_first(first)
     if certificate is not None and (objective == "chance" or within is not None):
         raise unriddle.InputError("The objective chance has no certificate.")
     if certificate is not None and (method != "exact" or any(value is not None for value in means.values())):

@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
@@ -65,8 +66,15 @@ def machine_code(function: Callable[..., Any], kinds: tuple[Kind, ...]) -> bytes
 def file_name(function: Callable[..., Any], kinds: tuple[Kind, ...]) -> str:
     llvm = native_llvm()
     machine = llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    parts = _TOOLS, machine, [*map(os.environ.get, _SETTINGS)], kinds, [*_ingredients(function, set())]
+    parts = _TOOLS, _compilers(), machine, [*map(os.environ.get, _SETTINGS)], kinds, [*_ingredients(function, set())]
     return f"{function.__module__}.{function.__name__}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:24]}.kernel"
+
+
+@functools.cache
+def _compilers() -> list[bytes]:
+    """The files that state the versions of Numba and llvmlite. Importing Numba to ask it is slow."""
+    folders = (Path(str(spec.origin)).parent for spec in map(find_spec, ("numba", "llvmlite")) if spec)
+    return [(folder / "_version.py").read_bytes() for folder in folders]
 
 
 def _ingredients(thing: Any, seen: set[int]) -> Iterator[object]:

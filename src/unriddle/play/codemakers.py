@@ -1,7 +1,11 @@
 """The program as codemaker: one that draws a secret, and the devil, who holds none. Neither keeps any state."""
 
+import math
 import random
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,7 +13,7 @@ from unriddle.advice.cache import PositionCache
 from unriddle.analysis.equilibrium.mixtures import Equilibrium
 from unriddle.analysis.equilibrium.search import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium.storage import read_equilibrium
-from unriddle.errors import InputError, NoStrategyError, Place, TooLargeError
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, TooLargeError
 from unriddle.files import FilePath, read_text
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, rich_table
@@ -26,7 +30,10 @@ from unriddle.search.options import Resources
 
 _SHARES = 3
 """A cell gets one such share of the time that is left. Later cells are smaller, and need less."""
+_ROUNDS = 2
 _LYING_RATE = 0.3
+_Bounds: TypeAlias = dict[str, tuple[float, float]]
+"""For each reply, in the devil's order: a lower and an upper bound on the least worst case of its cell."""
 
 
 def draw_secret(
@@ -119,9 +126,9 @@ def devil_reply(
     """The reply to `guess` that fits `history` and makes the game longest against the best play.
 
     Its cell has the greatest least worst case. Ties go to the larger cell, then to the one with the first secret.
-    It is the winning reply only if no other fits. When time is short, a cell counts with the best strategy found
-    for it, and the smaller cells go unseen. In a game too large to search, the largest cell is taken.
-    Play by patterns is exact whatever the time. With three pegs and no colour hit yet, it prefers 0A0B to an equal.
+    It is the winning reply only if no other fits. A larger cell is given up only for one that is proved to last as
+    long. Small cells and play by patterns are exact whatever the time.
+    With three pegs and no colour hit yet, it prefers 0A0B to an equal.
 
     In a game with lies the reply may be false, a winning one too, and ties go to the position of greater volume.
     """
@@ -148,20 +155,52 @@ class Devil:
         replies = [reply for reply, cell in cells.items() if not cell.is_won] or list(cells)
         if len(replies) == 1:
             return replies[0]
-        chosen, longest, resources = replies[0], -1, self.resources.afresh()
-        for place, reply in enumerate(replies):
-            cell = cells[reply]
-            if cell.most_guesses <= longest or (cell.needs_time and place and resources.deadline.left <= 0):
-                continue
-            try:
-                if cell.is_over:
-                    least = most = cell.surcharge
-                else:
-                    least, most = cell.worst_case(resources.share(1 / min(_SHARES, len(replies) - place)), self.cache)
-            except NoStrategyError:
-                return reply  # that game never ends
-            except TooLargeError:
-                break
-            if least > longest:
-                chosen, longest = reply, most
+        bounds = {reply: _plain_bounds(cells[reply]) for reply in replies}
+        with suppress(TooLargeError):
+            self._narrow(cells, bounds)
+        chosen, *others = contenders = _contenders(bounds)
+        if others and any(least < most for least, most in map(bounds.__getitem__, contenders)):
+            # Some cells had more time than others. The bound that needs no search treats them alike.
+            chosen = max(contenders, key=lambda reply: _plain_bounds(cells[reply])[0])
         return chosen
+
+    def _narrow(self, cells: Mapping[str, Position], bounds: _Bounds) -> None:
+        """Search the cells that may be chosen. Those that stay open get the time that the others left."""
+        resources = self.resources.afresh()
+        for _ in range(_ROUNDS):
+            waiting = [*bounds]
+            while len(rivals := _rivals(bounds)) > 1:
+                waiting = [reply for reply in waiting if reply in rivals and bounds[reply][0] < bounds[reply][1]]
+                if resources.deadline.left <= 0:
+                    waiting = [reply for reply in waiting if not cells[reply].needs_time]
+                if not waiting:
+                    break
+                share = resources.share(1 / min(_SHARES, len(waiting)))
+                cell = cells[reply := waiting.pop(0)]
+                try:
+                    least, most = cell.worst_case(
+                        share if cell.needs_time else replace(resources, time_limit=None), self.cache
+                    )
+                except NoStrategyError:
+                    bounds[reply] = math.inf, math.inf  # that game never ends
+                except NotFoundError:
+                    continue
+                else:
+                    bounds[reply] = max(least, bounds[reply][0]), min(most, bounds[reply][1])
+
+
+def _plain_bounds(cell: Position) -> tuple[float, float]:
+    return (cell.surcharge, cell.surcharge) if cell.is_over else (cell.fewest_guesses, cell.most_guesses)
+
+
+def _rivals(bounds: _Bounds) -> set[str]:
+    """The replies that may yet prove to be the earliest of the longest."""
+    leader = max(bounds, key=lambda reply: bounds[reply][0])
+    assured, up_to_leader = bounds[leader][0], {*list(bounds)[: list(bounds).index(leader) + 1]}
+    return {r for r, (_, most) in bounds.items() if most > assured or (most == assured and r in up_to_leader)}
+
+
+def _contenders(bounds: _Bounds) -> list[str]:
+    """The replies that assure the longest game that any is proved to assure, or may give a longer one."""
+    assured = max(least for least, _ in bounds.values())
+    return [reply for reply, (least, most) in bounds.items() if least == assured or most > assured]

@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +22,7 @@ from unriddle.games.words.widening import widen
 from unriddle.positions.diagnosis import describe_suspects, diagnose
 from unriddle.positions.evaluation import Best, Cache, Evaluation
 from unriddle.positions.position import Position
-from unriddle.search.boards.heuristic import good_guess
+from unriddle.search.boards.heuristic import expected_guesses, good_guess
 from unriddle.search.boards.search import Candidates, Plan, check_options
 from unriddle.search.options import Options, Resources
 from unriddle.strategy.tree import Strategy
@@ -197,19 +198,57 @@ class BoardsPosition(Position):
         guesses = np.arange(single.guess_count) if recommended is None else np.flatnonzero(recommended)
         likely = boards if single.weights is None else [self._likely(board) for board in boards]
         is_whole = all(len(part.words) == len(board.words) for part, board in zip(likely, boards, strict=True))
+        deadline, value = resources.deadline, options.objective.value
         # A forced guess needs a plan only for its total, and part of the words would not give that.
-        plan = self._plan(likely, guesses, options, resources.deadline) if is_whole or not options.first else None
-        seconds, value = clock.now() - began, options.objective.value
-        if plan and is_whole and not (plan.lost and options.max_guesses is not None):
+        plan = self._plan(likely, guesses, options, deadline) if is_whole or not options.first else None
+        guess = options.first or (plan.guess if plan else good_guess(single, boards, guesses))
+        if not is_whole:
+            plan = self._plan_for_all(guess, guesses, options, deadline)
+        is_exact = plan is not None and recommended is None and (is_whole or options.first is not None)
+        plan = plan or self._narrow_plan(guess, guesses, options, deadline)
+        if plan and not (plan.lost and options.max_guesses is not None):
             solved = self.weight // _weight(boards)
             best, wins = Best((plan.guess,), solved * plan.total, plan.worst), self.weight - solved * plan.lost
             own = value(solved * plan.total, plan.worst)
-            lower = own if recommended is None else value(solved * plan.floor, self._fewest_guesses)
-            return Evaluation(best, lower, lower == own, seconds=seconds, wins=wins)
-        if plan and is_whole and recommended is None:
+            lower = own if is_exact else value(solved * plan.floor, self.fewest_guesses)
+            # A guess that was left out might lose less, or have a better worst case at a greater total.
+            is_unbeaten = not plan.lost and (not options.objective.has_two_stages or plan.worst == self.fewest_guesses)
+            optimal = is_exact or (lower == own and is_unbeaten)
+            return Evaluation(best, lower, optimal, seconds=clock.now() - began, wins=wins)
+        if is_exact:
             raise cannot_finish(options.max_guesses, options.first)
-        guess = options.first or (plan.guess if plan else good_guess(single, boards, guesses))
-        return Evaluation(Best((guess,)), self._lower_bound(options), seconds=clock.now() - began, is_estimate=True)
+        return replace(self._estimate(guess, options), seconds=clock.now() - began)
+
+    def _recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        found = self._evaluate(options, resources, cache)
+        return replace(found, best=Best(found.best.guesses)) if found.is_estimate else found
+
+    def _estimate(self, guess: str, options: Options) -> Evaluation:
+        """Its total is no bound. A win is sure if the turns suffice to try every word that the guess may leave."""
+        boards, won = self._unsolved, self._single.winning_reply
+        total = round(Fraction(expected_guesses(self._single, boards, guess)) * self.weight)
+        best = Best((guess,), max(total, self.fewest_guesses * self.weight))
+        cells = (self._single.reply_table.cells(guess, board.words) for board in boards)
+        most = 1 + sum(max((len(cell) for reply, cell in split.items() if reply != won), default=0) for split in cells)
+        is_sure = len(self.history) + most <= (self.game.traits.turns or 0)
+        return Evaluation(best, self._lower_bound(options), is_estimate=True, wins=self.weight if is_sure else None)
+
+    def _plan_for_all(self, guess: str, guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+        """With the unlikely words too. The guess gives way only to one that guarantees a win where it does not."""
+        if self.count > _TRIED:
+            return None
+        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), deadline)
+        if plan and plan.lost and options.first is None:
+            free = self._plan(self._unsolved, guesses, options, deadline)
+            return free if free and not free.lost else plan
+        return plan
+
+    def _narrow_plan(self, guess: str, guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+        """Some play after the guess that always wins in time. It tries one guess of each sort in a position."""
+        if self.count > _TRIED or options.objective.minimises_worst:
+            return None
+        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), deadline, width=1)
+        return plan if plan and not plan.lost else None
 
     def _likely(self, board: Candidates) -> Candidates:
         """The heaviest word, and those others that are likely and may be recommended."""
@@ -219,7 +258,14 @@ class BoardsPosition(Position):
         kept[board.weights.argmax()] = True
         return Candidates(board.words[kept], board.weights[kept])
 
-    def _plan(self, boards: Sequence[Candidates], guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+    def _plan(
+        self,
+        boards: Sequence[Candidates],
+        guesses: Array,
+        options: Options,
+        deadline: Deadline,
+        width: int | None = None,
+    ) -> Plan | None:
         count, turns = math.prod(len(board.words) for board in boards), self.game.traits.turns
         left = None if turns is None else max(turns - len(self.history), 0)
         is_small = count * len(guesses) <= _FEW_PAIRS
@@ -227,16 +273,16 @@ class BoardsPosition(Position):
         if is_unlimited or count <= _TRIED:
             with suppress(OutOfTimeError):
                 nodes = math.inf if is_unlimited else _TRIED_NODES
-                return Plan(self._single, boards, guesses, options, deadline, turns=left, most_nodes=nodes)
+                return Plan(self._single, boards, guesses, options, deadline, turns=left, most_nodes=nodes, width=width)
         return None
 
     @property
-    def _fewest_guesses(self) -> int:
+    def fewest_guesses(self) -> int:
         """Boards that were given different replies have different words, and the others have the same candidates."""
         return len({board.words.tobytes() for board in self._unsolved})
 
     def _lower_bound(self, options: Options) -> int:
-        return options.objective.value(self._fewest_guesses * self.weight, self._fewest_guesses)
+        return options.objective.value(self.fewest_guesses * self.weight, self.fewest_guesses)
 
     def _replay(self, strategy: Strategy) -> Score:
         falling = (sorted(board.weights.tolist(), reverse=True) for board in self._boards)  # as in `names`
@@ -247,6 +293,15 @@ class BoardsPosition(Position):
         return Evaluation(Best((guess,), score.total, score.worst), self._lower_bound(options), source="strategy")
 
     # For the devil
+
+    @property
+    def needs_time(self) -> bool:
+        return self.count > _WEIGHED_BY_DEVIL or self.count * self._single.guess_count > _FEW_PAIRS
+
+    @property
+    def most_guesses(self) -> int:
+        """Every word of every board can be tried."""
+        return sum(len(board.words) for board in self._unsolved)
 
     def devil_cells(self, guess: str) -> Mapping[str, "BoardsPosition"]:
         """Where the replies are too many to weigh up, each board keeps its largest cell."""

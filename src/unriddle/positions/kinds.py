@@ -1,12 +1,16 @@
 """The one place that picks the kind of position for a game."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 import numpy as np
 
 from unriddle.clock import Deadline
 from unriddle.games.game import Game, Goal, as_goal, rich_table
-from unriddle.games.history import TypedHistory, read_rows
+from unriddle.games.history import TypedHistory, parse_played, read_rows
 from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules, require_average
+from unriddle.games.subgame import without
 from unriddle.games.weights import Weights
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.positions.boards import BoardsPosition
@@ -59,3 +63,18 @@ def rules_for_advice(game: Game, goal: Goal | None, consistent: bool, weights: W
     if weights is not None:
         require_average(game, "Weights apply only to the objective average. ")
     return Rules(game, as_goal(goal or game.goal), consistent)
+
+
+def read_excluded(game: Game, exclude: Iterable[str]) -> set[str]:
+    return {parse_played(game, guess) for guess in ([exclude] if isinstance(exclude, str) else exclude)}
+
+
+def excluding(rules: Rules, guesses: set[str]) -> Rules:
+    """The rules of the game in which these are neither guesses nor secrets."""
+    if not guesses:
+        return rules
+    game = without(rules.game, guesses)
+    if rules.given_weights is None or rules.weights is None:
+        return replace(rules, game=game)
+    weights = dict(zip(rules.game.secrets, rules.weights, strict=True))
+    return replace(rules, game=game, given_weights={secret: weights[secret] for secret in game.secrets})

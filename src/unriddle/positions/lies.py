@@ -25,6 +25,8 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.strategy.verifier.replay import Score
 
+_FEW_ENTRIES, _FEW_LIES = 150, 2  # the first counts candidates times guesses
+
 
 def refuse_large_search(game: Game, played: int, resources: Resources) -> None:
     """While every secret still fits, a search with lies that is too large is refused before they are named."""
@@ -111,18 +113,23 @@ class LyingPosition(NumberedPosition):
         return cache_key(cache, game, described, spare.tobytes())
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
-        lower = self._volume_bound()
+        lower = self.fewest_guesses
         return Evaluation(Best((guess,), worst=score.worst), lower, lower == score.worst, source="strategy")
 
-    def _volume_bound(self) -> int:
-        """An answer has as many lies spare as the best of its candidates."""
+    @property
+    def needs_time(self) -> bool:
+        return self.count * self.game.guess_count > _FEW_ENTRIES or self.game.lies > _FEW_LIES
+
+    @cached_property
+    def fewest_guesses(self) -> int:
+        """Berlekamp's bound. An answer has as many lies spare as the best of its candidates."""
         most = np.zeros(self.problem.answers.max() + 1, np.int64)
         np.maximum.at(most, self.problem.answers, self._spare)
         return volume_bound(np.bincount(most).tolist(), self.game.truthful.reply_table.label_count)
 
     def devil_cells(self, guess: str) -> Mapping[str, "LyingPosition"]:
         """Only for replies that some candidate gives: any other leaves no candidate with more lies spare."""
-        cells, left = self._true_cells(guess), max(self._volume_bound() - 1, 0)
+        cells, left = self._true_cells(guess), max(self.fewest_guesses - 1, 0)
         # What a candidate adds to Berlekamp's volume by keeping its lie. This only orders the replies.
         false_replies = max(len(cells) - 1, 1)
         gains = np.array([float(math.comb(left, lies) * false_replies**lies) for lies in range(self.game.lies + 1)])

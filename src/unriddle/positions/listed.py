@@ -21,10 +21,12 @@ from unriddle.positions.numbering import NumberedPosition, Numbering
 from unriddle.positions.position import Position
 from unriddle.positions.table import TablePosition
 from unriddle.positions.within_turns import among_recommended, best_chance
-from unriddle.search.objective import AVERAGE
+from unriddle.search.objective import AVERAGE, WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.strategy.verifier.replay import Score
+
+_FEW_CANDIDATES, _FEW_ENTRIES = 32, 4_000  # the second counts candidates times guesses
 
 
 class ListedPosition(NumberedPosition):
@@ -155,8 +157,11 @@ class ListedPosition(NumberedPosition):
         needed = self.count - 1 if self.rules.goal == "determine" else self.count
         return needed + 1 if self.game.reply_table.is_charged else needed
 
-    def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
-        """When time is short, the position counts with the best strategy found."""
+    @property
+    def needs_time(self) -> bool:
+        return self.count > _FEW_CANDIDATES or self.count * self.game.guess_count > _FEW_ENTRIES
+
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
+        """Among all guesses, since a player is not held to those that are safe to advise."""
         self.game.reply_table.check_method("exact")
-        _, worst = super().worst_case(resources, cache)
-        return worst, worst
+        return self._bounds_from(evaluate_by_search(self.rules, self.problem, Options(WORST), resources, cache))

@@ -35,7 +35,6 @@ def suits_patterns(rules: Rules) -> bool:
 
 class PatternPosition(Position):
     game: PegGame
-    needs_time = False
 
     def __init__(self, rules: Rules, history: History, pattern: Pattern, may_search: bool = True) -> None:
         """With `may_search`, a small position is searched first. A search has more to say, such as the ties."""
@@ -127,7 +126,11 @@ class PatternPosition(Position):
 
         return dict(sorted((self if by_search else self._without_search()).split(guess).items(), key=rank))
 
-    def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
+    @property
+    def needs_time(self) -> bool:
+        return False
+
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
         if self._may_search:
             return super().worst_case(resources, cache)
 

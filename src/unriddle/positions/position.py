@@ -28,9 +28,6 @@ WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.",
 class Position(ABC):
     """It has at least one candidate, and never changes. A new kind needs only the abstract methods."""
 
-    needs_time = True
-    """False where the worst case is found exactly whatever the time limit."""
-
     notices: tuple[str, ...] = ()
     """What a player must be told first, such as that the game's list had to be widened."""
 
@@ -232,11 +229,23 @@ class Position(ABC):
         return dict(sorted(self.split(guess).items(), key=lambda item: -item[1].count))
 
     @property
+    def needs_time(self) -> bool:
+        """False where the worst case is found so quickly that it takes no time limit."""
+        return True
+
+    @property
+    def fewest_guesses(self) -> int:
+        """Every strategy needs so many in its worst case. It takes no search."""
+        return 0
+
+    @property
     def most_guesses(self) -> float:
         """No best strategy needs more."""
         return math.inf
 
-    def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
-        """The least and the most that the devil counts on from a position that is not over."""
-        found = self.evaluate(Options(WORST), resources, cache)
-        return found.lower_bound, found.best.worst or found.lower_bound
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
+        """A lower and an upper bound on the least worst case of a position that is not over."""
+        return self._bounds_from(self.evaluate(Options(WORST), resources, cache))
+
+    def _bounds_from(self, found: Evaluation) -> tuple[float, float]:
+        return found.lower_bound, self.most_guesses if found.best.worst is None else found.best.worst

@@ -1,5 +1,6 @@
 """A position of the Rényi-Ulam game, whose candidates are ranges of numbers."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -12,9 +13,11 @@ from unriddle.positions.evaluation import Best, Cache, Evaluation
 from unriddle.positions.position import Position
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
+from unriddle.search.ulam.bounds import lower_bound
 from unriddle.search.ulam.search import UlamSearch
 
 _MOST_NAMED = 1_000
+_FEW_NUMBERS, _FEW_LIES = 64, 2
 
 
 class RangePosition(Position):
@@ -92,11 +95,28 @@ class RangePosition(Position):
             raise InputError(f"{options.first} asks about no number.")
         return Evaluation(Best((guess,), worst=worst), search.lower, worst == search.lower, seconds=search.seconds)
 
-    def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
+    def devil_cells(self, guess: str) -> Mapping[str, "RangePosition"]:
+        """The greater volume first: a number counts with the ways to place the lies that it has left."""
+        left, lies = max(self.fewest_guesses - 1, 0), self.game.lies
+        ways = [sum(math.comb(left, told) for told in range(lies - spent + 1)) for spent in range(lies + 1)]
+
+        def volume(cell: RangePosition) -> int:
+            return sum(size(layer) * count for layer, count in zip(cell._layers, ways, strict=True))
+
+        return dict(sorted(self.split(guess).items(), key=lambda item: -volume(item[1])))
+
+    @property
+    def needs_time(self) -> bool:
+        return self.count > _FEW_NUMBERS or self.game.lies > _FEW_LIES
+
+    @property
+    def fewest_guesses(self) -> int:
+        return lower_bound(tuple(map(size, self._layers)))
+
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
         search = UlamSearch(self.game, self.history, Options(WORST), resources)
         search.improve()
-        worst = search.upper or search.lower
-        return worst, worst
+        return search.lower, self.most_guesses if search.upper is None else search.upper
 
 
 def _named(numbers: Ranges) -> Iterator[str]:

@@ -22,6 +22,7 @@ _SEARCH_SHARE, _LEAST_SECONDS = 0.9, 0.5  # the rest of the time, but at least s
 # The positions that the key behind one move may have.
 _LEAST_POSITIONS, _POSITIONS_PER_ROW = 200, 2
 _LEAST_PER_SECOND, _MOST_PER_SECOND = 300, 1_000
+_FEW_ROWS, _FEW_QUESTIONS = 16, 8
 _MOST_DEVIL_ROWS = 1 << 22  # replies times names
 
 
@@ -114,13 +115,14 @@ class TablePosition(Position):
         reply = max(counts, key=counts.__getitem__)
         return {reply: self._knowing(guess, reply, self._known.after(guess, reply))}
 
-    def worst_case(self, resources: Resources, cache: Cache) -> tuple[int, int]:
+    @property
+    def needs_time(self) -> bool:
+        return len(self._known.shares) > _FEW_ROWS or self.game.guess_count > _FEW_QUESTIONS
+
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
         """With costs the devil makes the game as dear as it can be."""
-        try:
-            found = self._search(Options(WORST), resources).solve()
-        except NotFoundError as error:
-            raise TooLargeError(error.cause) from None  # the devil then goes by the most candidates
-        return found.value, found.value
+        found = self._search(Options(WORST), resources).solve()
+        return found.lower_bound, found.value
 
 
 def _best(guess: str, score: Score) -> Best:

@@ -21,12 +21,11 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
 from unriddle.search.solve import search_problem
-from unriddle.search.table.one_move import Candidates
+from unriddle.search.table.one_move import Candidates, typical_misses
 from unriddle.search.table.search import TableSearch
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import replay
 
-_VERSION = 3  # of these evaluations in the cache
 _ALL_SEARCHED, _MOST_SEARCHED = 300, 4_000  # candidates
 _LIGHTEST = 0.01  # of the heaviest candidate: a large position is searched without lighter ones
 _PROVED_UP_TO = 25  # candidates, under a prior
@@ -39,7 +38,7 @@ _LEAST_SECONDS = 0.05
 def best_chance(problem: Problem, left: int, first: str | None, resources: Resources, cache: Cache) -> Evaluation:
     """`left` turns remain. An estimate has the total that its likeliest candidates suggest."""
     identity = problem.game.provenance.identity
-    described = ["best chance", _VERSION, identity, problem.consistent, left, first, problem.history, problem.weights]
+    described = ["best chance", identity, problem.consistent, left, first, problem.history, problem.weights]
     key = cache_key(cache, problem.game, described)
     if (known := BestKnown.fetch(cache, key)) and known.suffices_for(resources.time_limit):
         return known.found
@@ -53,7 +52,7 @@ def evaluate_chance(problem: Problem, options: Options, resources: Resources, ca
     """Under the objective `chance`, on every candidate. The lower bound is on the weight that is missed."""
     limit = None if options.max_guesses is None else int(options.max_guesses)
     rules = problem.game.provenance.identity, problem.goal, problem.consistent, options.objective.within, limit
-    described = ["chance", _VERSION, *rules, options.first, problem.history, problem.weights]
+    described = ["chance", *rules, options.first, problem.history, problem.weights]
     key = cache_key(cache, problem.game, described) if options.method == "exact" else None
     if (known := BestKnown.fetch(cache, key)) and known.suffices_for(resources.time_limit):
         return known.found
@@ -126,11 +125,9 @@ def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) 
     finalists = openings[np.argsort(-sample.information(openings), kind="stable")[:_FINALISTS]]
     columns = table.labels(problem.candidates, finalists).T
     best = int(np.argmax([np.sqrt(np.bincount(labels, shares)).sum().round(9) for labels in columns]))
-    # A cell of n equally likely words needs about 1 + 0.62 (ln n)^0.65 guesses: 1.5 for two, 2.1 for ten, 2.8 for 150.
-    # Under unequal weights, n is the inverse of the chance that two draws give the same word.
     cells, squares = np.bincount(columns[best], shares), np.bincount(columns[best], shares**2)
-    sizes = np.divide(cells**2, squares, out=np.ones(len(cells)), where=squares > 0).clip(min=1)
-    average = 2 - cells[WIN] + cells @ (0.62 * np.log(sizes) ** 0.65)
+    sizes = np.divide(cells**2, squares, out=np.ones(len(cells)), where=squares > 0)
+    average = 2 - cells[WIN] + cells @ typical_misses(sizes)
     total = max(round(average * weight), lower)
     return Evaluation(Best((problem.game.guesses[finalists[best]],), total), lower, is_estimate=True)
 

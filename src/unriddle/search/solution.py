@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from unriddle.choices import Objective
 from unriddle.display import Displayed, html_table
@@ -103,7 +103,8 @@ class Solution(Displayed):
         return self.score.total
 
     @property
-    def average(self) -> Fraction:
+    def average(self) -> Fraction | Any:
+        """None with lies, as is `total`."""
         return self.score.average
 
     @property

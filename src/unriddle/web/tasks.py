@@ -48,7 +48,8 @@ def _rank(task: Task) -> Fields:
 
 def _grade(task: Task) -> Fields:
     game, history = task.game(), task.get("history", ())
-    return grade_fields(unriddle.grade(game, history, time_limit=_seconds(task), **task.given(*_RULES, "secret")))
+    options = task.given(*_RULES, "secret", "exclude")
+    return grade_fields(unriddle.grade(game, history, time_limit=_seconds(task), **options))
 
 
 def _table(task: Task) -> Fields:

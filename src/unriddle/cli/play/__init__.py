@@ -87,7 +87,7 @@ def play(
     from unriddle.search.options import Options, Resources
 
     loaded, resources = unriddle.load_game(game), Resources(threads, memory, time_limit)
-    search = Options(objective_for(loaded, objective), method, max_guesses, options.last_first(first))
+    search = Options(objective_for(loaded, objective), method, max_guesses, first)
     if role != "breaker" and not at_random and strategy is None:  # the first move needs a search
         refuse_large_search(loaded, 0, resources)
     followed = None if strategy is None else unriddle.load_strategy(strategy, loaded, goal)

@@ -9,8 +9,6 @@ from typing import Any
 
 from unriddle import store
 
-_RULE = "common words 1"
-"""Names the lists in the cache. Raise its number when the rule changes."""
 _ANSWER_FREQUENCY = 1e-6
 _GUESS_FREQUENCY = 1e-7
 
@@ -28,7 +26,7 @@ def is_offensive(word: str) -> bool:
 
 
 def remembered(rule: str, length: int, derive: Callable[[int], Any]) -> Any:
-    """JSON values that are slow to derive from the packages. They are kept until the rule or a package changes."""
+    """JSON values that are slow to derive from the packages. They are kept until the source or a package changes."""
     # The folder of a package's metadata is named after its version, and is far quicker to find than to read.
     versions = sorted(
         path.name for name in ("wordfreq", "spylls") for path in _folder(name).parent.glob(f"{name}-*-info")
@@ -55,7 +53,7 @@ def dictionary() -> Any:
 @cache
 def common_words(length: int) -> tuple[frozenset[str], frozenset[str]]:
     """Answers and guesses. wordfreq knows what is common; a spelling dictionary knows what is a name or no word."""
-    answers, guesses = remembered(_RULE, length, _derive_common)
+    answers, guesses = remembered("common words", length, _derive_common)
     return frozenset(answers.split()), frozenset(guesses.split())
 
 

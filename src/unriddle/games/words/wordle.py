@@ -15,8 +15,6 @@ from unriddle.games.words.english import dictionary, is_offensive, offensive_wor
 from unriddle.games.words.game import WordGame, WordSettings
 
 TURNS = 6
-_RULE = "prior 4"
-"""Names the prior in the cache. Raise its number when the rule changes."""
 FULL_WEIGHT = 100_000
 _HALF_KNOWN, _STEEPNESS = 2.6, 3.0  # on the Zipf scale, where 3 is once in a million words
 _FACTORS = {"word": 1.0, "past": 0.05, "plural": 0.005, "unlisted": 0.03, "name": 0.005, "doubtful": 0.005}
@@ -38,7 +36,7 @@ class Prior:
 
 @cache
 def english_prior(length: int) -> Prior:
-    words, weights, safe = remembered(_RULE + " ".join(sorted(offensive_words())), length, _derive)
+    words, weights, safe = remembered("prior " + " ".join(sorted(offensive_words())), length, _derive)
     return Prior(dict(zip(words.split(), weights, strict=True)), frozenset(safe.split()))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game
 from unriddle.search.boards.search import Candidates
+from unriddle.search.table.one_move import typical_misses
 
 _SOLVING = 3.0
 """The bits that solving a board is worth."""
@@ -16,6 +17,9 @@ _SURE = 0.9
 _PAIRS = 1 << 21  # of a word and a guess, over all boards, in each of the two rounds
 _FEWEST_WORDS = 16
 _SHORTLIST = 200
+_OUTCOMES = 4_096
+_SPARED = 0.6
+"""The misses that a board is spared by each guess that was chosen for another."""
 
 
 def good_guess(single: Game, boards: Sequence[Candidates], guesses: Array) -> str:
@@ -46,6 +50,27 @@ def good_guess(single: Game, boards: Sequence[Candidates], guesses: Array) -> st
     if len(guesses) > _SHORTLIST:
         guesses = guesses[np.sort(np.argsort(-scores(guesses), kind="stable")[:_SHORTLIST])]
     return single.guesses[int(guesses[scores(guesses).argmax()])]
+
+
+def expected_guesses(single: Game, boards: Sequence[Candidates], guess: str) -> float:
+    """An estimate of the average length of good play that opens with `guess`, over a fixed sample of its replies.
+
+    Each board that is left takes one guess for its word, and some misses before it. The easiest board is played first,
+    and the guesses spent on it spare the later boards part of their misses.
+    """
+    chance, columns = np.random.default_rng(0), []
+    for words, weights in boards:
+        cells = single.reply_table.cells(guess, words)
+        parts = [weights[np.searchsorted(words, cell)].astype(float) for cell in cells.values()]
+        shares = np.array([part.sum() for part in parts])
+        misses = typical_misses(shares**2 / [part @ part for part in parts])
+        misses[[reply == single.winning_reply for reply in cells]] = np.inf  # a solved board sorts last
+        drawn = np.searchsorted(shares.cumsum() / shares.sum(), (chance.permutation(_OUTCOMES) + 0.5) / _OUTCOMES)
+        columns.append(misses[drawn])
+    spent = np.zeros(_OUTCOMES)
+    for misses in np.sort(columns, axis=0):
+        spent += np.where(misses < np.inf, 1 + np.maximum(misses - _SPARED * spent, 0), 0)
+    return 1 + float(spent.mean())
 
 
 def _sample(board: Candidates, size: int) -> tuple[Array, Array]:

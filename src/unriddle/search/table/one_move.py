@@ -119,3 +119,12 @@ def representatives(symmetry: Symmetry, played: Array) -> Array:
             guesses = guesses[(columns == last_colour[kind]).any(axis=0) | (columns != colour).all(axis=0)]
         last_colour[kind] = colour
     return guesses
+
+
+def typical_misses(sizes: Array) -> Array:
+    """About how many wrong guesses a cell of equally likely words takes: 0.5 for two, 1.1 for ten, 1.8 for 150.
+
+    Under unequal weights, its size is the inverse of the chance that two draws give the same word.
+    """
+    misses: Array = 0.62 * np.log(sizes.clip(min=1)) ** 0.65
+    return misses

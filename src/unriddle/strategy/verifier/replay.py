@@ -26,16 +26,16 @@ Amount: TypeAlias = int | Any
 
 @dataclass(frozen=True)
 class Score:
-    """With lies each secret counts with the most guesses that any placement of them takes, so no average is implied.
+    """With lies `total` and `average` are None, since nothing says how likely a lie is.
 
-    In `ulam` with lies the secrets are not followed one by one. There `distribution` is empty, and `total` and
-    `average` are only upper bounds, which count every secret with the worst case.
+    There each secret counts in `distribution` with the most guesses that any placement of the lies takes. In `ulam`
+    with lies the secrets are not followed one by one, and `distribution` is empty.
     """
 
     secrets: int
     total: Amount
     """Guesses summed over the secrets, each times its weight."""
-    average: Fraction
+    average: Fraction | Any
     """The total over the sum of the weights."""
     worst: int
     """The most guesses that any secret needs, even one of weight 0."""
@@ -65,7 +65,7 @@ def replay(
     if table := rich_table(strategy.game):
         assert candidates is None and not history, "a later position goes to replay_table"
         return replay_table(strategy, table.after((), weights), ())
-    return tally(guesses_needed(strategy, candidates, history), weights)
+    return tally(guesses_needed(strategy, candidates, history), weights, has_lies=strategy.game.lies > 0)
 
 
 def replay_table(strategy: Strategy, known: Knowledge, history: History) -> Score:
@@ -82,12 +82,14 @@ def whole(value: Fraction) -> Amount:
     return value.numerator if value.denominator == 1 else value
 
 
-def tally(needed: Sequence[int], weights: Sequence[int] | None = None) -> Score:
+def tally(needed: Sequence[int], weights: Sequence[int] | None = None, *, has_lies: bool = False) -> Score:
     """The score of the guesses that each secret needs."""
     if weights is None:
         weights = [1] * len(needed)
     total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
     distribution = dict(sorted(Counter(needed).items()))
+    if has_lies:
+        return Score(len(needed), None, None, max(needed, default=0), distribution)
     return Score(len(needed), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
 
 
@@ -104,9 +106,10 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
 def _counted(strategy: Strategy, ranges: NumberRanges, history: History) -> Score:
     game, lengths = strategy.game, line_lengths(strategy.game, strategy.tree, history)
     secrets = sum(map(size, ranges.layers(history)))
-    worst, distribution = max(lengths), {} if game.lies else dict(sorted(lengths.items()))
-    total = worst * secrets if game.lies else sum(length * count for length, count in lengths.items())
-    return Score(secrets, total, Fraction(total, secrets), worst, distribution)
+    if game.lies:
+        return Score(secrets, None, None, max(lengths), {})
+    total = sum(length * count for length, count in lengths.items())
+    return Score(secrets, total, Fraction(total, secrets), max(lengths), dict(sorted(lengths.items())))
 
 
 def _play(strategy: Strategy, secrets: Sequence[str], history: History) -> list[int]:

@@ -30,7 +30,7 @@ function reasonFor(game, advice, cells) {
 function outlookOf(advice) {
   if (advice.turns_left == null) return null;
   if (!advice.turns_left) return "No turns are left. This advice plays on.";
-  const chance = advice.chance == null ? "A win is not guaranteed." : advice.chance === 1 ? "That is enough for every candidate." : `The chance to win is ${percent(advice.chance)}.`;
+  const chance = advice.chance == null ? "It is not known whether that is enough." : advice.chance === 1 ? "That is enough for every candidate." : `The chance to win is ${percent(advice.chance)}.`;
   return `${count(advice.turns_left, "turn")} left. ${chance}`;
 }
 

@@ -213,7 +213,7 @@ export async function assistant(root, parameters, signal) {
   ));
   const rules = game.table ? h("a.soft", { href: link("sheet", { game: spec }) }, "See how the table was read, or make its key") : h("p.soft", rulesOf(spec, game));
   const board = h("section.card", h(".line.spread", h("h2", "Your game"), tools), rules, list, dock, options);
-  root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates, !game.lies && review(spec, game, () => rows, signal))));
+  root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates, !game.lies && review(spec, game, () => rows, refused, signal))));
   fill(advice, waiting("Listing the candidates…"));
   await move(rows);
 }

@@ -15,7 +15,7 @@ export function grades(game, { moves, par, length, finished, notices: remarks })
     figures({ You: finished ? length : null, Par: par?.toFixed(2), Skill: sum("skill"), Luck: sum("luck") }),
     table(["Move", "Left", "Skill", "Luck", "Best"], moves.map(line)),
     h("p.soft", "Par is the average of best play. Skill is the guesses saved by your choice, so 0 is perfect. Luck is those saved by the reply."),
-    moves.some((move) => !move.proved) && h("p.soft", "Not every move was searched to the end, so these figures compare the best strategies found."),
+    moves.some((move) => !move.proved) && h("p.soft", "Not every move was searched to the end, so these figures are estimates."),
     notices(remarks),
   ];
 }

@@ -7,8 +7,8 @@ import { field, problem } from "./widgets.js";
 const SECONDS = 3;
 const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 
-/** `rowsNow()` gives the rows of the board. */
-export function review(spec, game, rowsNow, signal) {
+/** `rowsNow()` gives the rows of the board, and `refused()` the guesses that the player struck. */
+export function review(spec, game, rowsNow, refused, signal) {
   const isTyped = !!game.winning_reply && !game.separator;
   const guesses = h("input", { ...TYPING, placeholder: "those on the board" });
   const answer = h("input", TYPING);
@@ -20,7 +20,7 @@ export function review(spec, game, rowsNow, signal) {
     const secret = answer.value.trim() || null;
     if (typed.length && !secret) throw new Error("Enter the answer too. The replies follow from it.");
     if (!typed.length && !rowsNow().length) throw new Error(`Enter your ${game.guess_words[1]} first.`);
-    return { game: spec, history: typed.length ? typed : rowsNow(), secret, time_limit: SECONDS };
+    return { game: spec, history: typed.length ? typed : rowsNow(), secret, exclude: refused(), time_limit: SECONDS };
   }
 
   async function onsubmit(event) {
