@@ -17,6 +17,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 SCORES = {
     "strategy-1.json": (27, 73, 4),
     "strategy-2.json": (4, None, 4),
+    "strategy-3.json": (4, 17, 3),
     "ulam.json": (8, None, 6),
     "lamps.json": (6, 16, 3),
     "words.json": (6, 12, 3),
@@ -29,6 +30,7 @@ TWINS = {
     "strategy.huang": "strategy-1.json",
     "strategy.arai": "strategy-1.json",
     "strategy.paths": "strategy-1.json",
+    "weighted.irving": "strategy-3.json",
     "words.selby": "words.json",
 }
 
@@ -44,7 +46,7 @@ def test_a_json_strategy_needs_no_other_file(name, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", TWINS)
 def test_a_notation_holds_the_whole_tree(name):
     twin = unriddle.load_strategy(FIXTURES / TWINS[name])
-    assert unriddle.load_strategy(FIXTURES / name, twin.game).tree == twin.tree
+    assert unriddle.load_strategy(FIXTURES / name, twin.game) == twin
 
 
 def test_each_notation_that_is_read_has_a_file():

@@ -342,6 +342,12 @@ def test_stored_tables(rounds, name):
     fuzz(5 * rounds, [json.dumps(document["contents"])], read, damages=(damaged, reshaped))
 
 
+@pytest.mark.parametrize("name", ["strategy-3.json", "weighted.irving"])
+def test_stored_weights(rounds, name):
+    text = (Path(__file__).parent / "fixtures" / name).read_text(encoding="utf-8")
+    fuzz(3 * rounds, [text], unriddle.verify, "f", (damaged, reshaped) if name.endswith("json") else (damaged,))
+
+
 def test_equilibrium_files(rounds):
     def tree(first, last, other):
         return {"guess": first, "next": {"0A2B": {"guess": last}, "1A0B": other}}

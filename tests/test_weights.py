@@ -1,6 +1,6 @@
 import pytest
 
-from unriddle import InputError, load_game
+from unriddle import AmbiguousError, InputError, load_game
 from unriddle.games.weights import load_weights
 
 GAME = load_game("ab:2x3")  # 01 02 10 12 20 21
@@ -8,10 +8,10 @@ GAME = load_game("ab:2x3")  # 01 02 10 12 20 21
 
 @pytest.fixture
 def load(tmp_path):
-    def load(text):
+    def load(text, options=",others=1"):
         path = tmp_path / "weights.csv"
         path.write_text(text)
-        return load_weights(GAME, path)
+        return load_weights(GAME, f"{path}{options}")
 
     return load
 
@@ -27,7 +27,7 @@ def load(tmp_path):
 )
 def test_files(load, text, caplog):
     assert load(text) == (5000, 1, 1, 1, 1, 0)
-    assert "4 of the 6 secrets" in caplog.text
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,24 @@ def test_bad_files(load, text, message):
         load(text)
 
 
+def test_unlisted_secrets_are_asked_about_and_each_option_settles_it(load):
+    with pytest.raises(AmbiguousError, match="4 of the 6 secrets have no weight, such as 02") as asked:
+        load("01,6\n21,3\n", "")
+    found = [load("01,6\n21,3\n", reading.option) for reading in asked.value.ambiguities[0].readings]
+    assert found == [(6, 0, 0, 0, 0, 3), (6, 1, 1, 1, 1, 3), (6, 3, 3, 3, 3, 3)]
+    assert load("01,50%\n21,30%\n", ",others=5%") == (10, 1, 1, 1, 1, 6)
+    for option in ",others=", ",others=-1", ",others=few":
+        with pytest.raises(InputError, match="the others"):
+            load("01,6\n", option)
+
+
+def test_a_mapping_gives_the_others_under_an_ellipsis():
+    with pytest.raises(AmbiguousError, match=r"\.\.\.: 0"):
+        load_weights(GAME, {"01": 6})
+    assert load_weights(GAME, {"01": 6, ...: 0}) == (6, 0, 0, 0, 0, 0)
+    assert load_weights(GAME, {"01": 0.5, "02": 0.1, ...: "rarest"}) == (5, 1, 1, 1, 1, 1)
+
+
 def test_mappings(caplog):
     assert load_weights(GAME, None) is None
     assert load_weights(GAME, dict(zip(GAME.secrets, range(6), strict=True))) == (0, 1, 2, 3, 4, 5)
@@ -68,4 +86,4 @@ def test_bad_mappings(weights):
 
 def test_secrets_that_were_saved_as_decimals(tmp_path):
     (tmp_path / "w.csv").write_text("secret,weight\n12.0,5\n102.0,3\n")
-    assert load_weights(load_game("ab:3x3"), tmp_path / "w.csv") == (5, 1, 3, 1, 1, 1)
+    assert load_weights(load_game("ab:3x3"), f"{tmp_path}/w.csv,others=1") == (5, 1, 3, 1, 1, 1)

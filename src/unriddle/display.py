@@ -26,8 +26,9 @@ class Displayed:
     def __repr__(self) -> str:
         this: Any = self
         names = self._shown or [field.name for field in dataclasses.fields(this) if field.repr]
+        flags = [name for name in ("weighted", "weights_rounded") if getattr(self, name, False)]
         parts: list[str] = []
-        for name in names:
+        for name in (*names, *flags):
             part = f"{name}={_Short().repr(getattr(self, name))}"
             if sum(map(len, parts)) + len(part) > _MOST_LETTERS:
                 parts.append("...")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from unriddle.games.game import Game
     from unriddle.search.solution import Solution
     from unriddle.strategy.verifier.replay import Score
+    from unriddle.weighing import Weighed
 
 LISTED = 30
 """Advice names its candidates if they are no more than this."""
@@ -42,10 +43,15 @@ def score_fields(game: "Game", score: "Score") -> dict[str, object]:
         "total": None if game.lies else _plain(score.total),
         "average": None if game.lies else float(score.average),
         "average_exact": None if game.lies else str(score.average),
+        **weight_fields(score),
         "worst": score.worst,
         **_cost_fields(score),
         "distribution": {str(guesses): count for guesses, count in score.distribution.items()},
     }
+
+
+def weight_fields(result: "Weighed") -> dict[str, object]:
+    return {"weighted": result.weighted} | ({"weights_rounded": True} if result.weights_rounded else {})
 
 
 def _cost_fields(result: "Score | Advice | RankedGuess") -> dict[str, object]:
@@ -81,6 +87,7 @@ def advice_fields(advice: "Advice") -> dict[str, object]:
         "total": _plain(advice.total),
         "average": None if advice.average is None else float(advice.average),
         "average_exact": None if advice.average is None else str(advice.average),
+        **weight_fields(advice),
         "worst": advice.worst,
         **_cost_fields(advice),
         **({"notes": advice.notes} if advice.notes else {}),
@@ -110,6 +117,7 @@ def ranking_fields(ranking: "Ranking") -> dict[str, object]:
         "candidates": ranking.count,
         "guesses": [*map(_ranked_fields, ranking.guesses)],
         "best": ranking.best and _ranked_fields(ranking.best),
+        **weight_fields(ranking),
         "optimal": ranking.optimal,
         "basis": ranking.basis,
         "notices": ranking.notices,
@@ -152,7 +160,7 @@ def _doubt_fields(advice: "Advice") -> dict[str, object]:
 def grade_fields(result: "Grade") -> dict[str, object]:
     moves = [{key: _plain(value) for key, value in vars(move).items()} for move in result.moves]
     summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
-    return {"game": result.game.spec, **summary, "moves": moves} | (
+    return {"game": result.game.spec, **summary, **weight_fields(result), "moves": moves} | (
         {"notices": result.notices} if result.notices else {}
     )
 

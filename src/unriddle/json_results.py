@@ -96,7 +96,10 @@ def _completion(result: "Completion") -> Fields:
 
 def _duel(result: "Duel") -> Fields:
     chances = {"win": str(result.win), "draw": str(result.draw), "loss": str(result.loss)}
-    return {**chances, "totals": [score.total for score in result.scores]}
+    flags: Fields = {"weighted": [score.weighted for score in result.scores]}
+    if any(score.weights_rounded for score in result.scores):
+        flags["weights_rounded"] = True
+    return {**chances, "totals": [score.total for score in result.scores], **flags}
 
 
 def _best_reply(reply: "BestReply") -> Fields:

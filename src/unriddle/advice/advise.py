@@ -106,7 +106,8 @@ def position_for(
         refuse_large_search(game, len(rows), resources)
     position = start(rules, resources.time_limit, by_sat=True).suited_to(options, has_strategy=strategy is not None)
     followed = None if strategy is None else as_strategy(strategy, game, goal)
-    if followed and followed.goal != rules.goal:
+    if followed and (followed.goal != rules.goal or followed.weights):
+        weights = followed.weights if weights is None else weights
         position = start(rules_for_advice(game, followed.goal, consistent, weights), resources.time_limit)
     if weights is not None:
         _ = position.rules.weights  # a bad file is refused even if the game is over
@@ -193,6 +194,7 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         notices=position.notices,
         cost=found.best.cost,
         worst_cost=found.best.worst_cost,
+        **position.rules.weight_flags,
     )
 
 

@@ -24,6 +24,7 @@ from unriddle.positions.position import Position
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
 from unriddle.strategy.verifier.replay import Amount, whole
+from unriddle.weighing import Weighed
 
 _REMEMBERED = 4_096  # evaluations
 
@@ -61,7 +62,7 @@ class Move(Displayed):
 
 
 @dataclass(frozen=True, repr=False)
-class Grade(Displayed):
+class Grade(Displayed, Weighed):
     game: Game
     moves: tuple[Move, ...]
     finished: bool
@@ -143,7 +144,9 @@ def grade_from(opening: Position, rows: History, options: Options, resources: Re
     par = grader.par()
     moves = tuple(map(grader.move, positions, positions[1:]))
     length = len(rows) + sum(map(surcharge, positions, positions[1:]))
-    return Grade(opening.game, moves, positions[-1].is_over, par, length, last.notices, last.basis)
+    return Grade(
+        opening.game, moves, positions[-1].is_over, par, length, last.notices, last.basis, **last.rules.weight_flags
+    )
 
 
 class Grader:

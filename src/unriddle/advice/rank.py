@@ -95,6 +95,7 @@ def rank(
         position.basis,
         (*position.notices, *found.notices),
         clock.now() - began,
+        **position.rules.weight_flags,
     )
 
 

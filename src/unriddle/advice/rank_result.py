@@ -8,6 +8,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.names import percent
 from unriddle.strategy.verifier.replay import Amount
+from unriddle.weighing import Weighed, figure_name, qualified
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class RankedGuess:
 
 
 @dataclass(frozen=True, repr=False)
-class Ranking(Displayed):
+class Ranking(Displayed, Weighed):
     game: Game
     history: History
     objective: str
@@ -75,7 +76,7 @@ class Ranking(Displayed):
             "Chance": "" if row.chance is None else percent(float(row.chance), 2),
             "Cost": _figure(row.cost),
             "Worst cost": _figure(row.worst_cost),
-            "Total": "" if has_prior else _figure(row.total),
+            figure_name(self, "Total"): "" if has_prior else _figure(row.total),
             "Average": "" if row.average is None else f"{float(row.average):.4f}",
             "Worst": _figure(row.worst),
             "Regret": "" if has_prior else _figure(row.regret),
@@ -83,7 +84,9 @@ class Ranking(Displayed):
         }
 
     def _repr_html_(self) -> str:
-        caption = f"{self.game.spec}: {self.count} candidates, {'proved' if self.optimal else 'not proved'}"
+        caption = (
+            f"{self.game.spec}: {self.count} candidates, {qualified(self, 'proved') if self.optimal else 'not proved'}"
+        )
         return html_table(caption, *self.table())
 
 

@@ -10,6 +10,7 @@ from unriddle.games.game import Game
 from unriddle.positions.doubts import Doubt, Layer
 from unriddle.positions.evaluation import Source
 from unriddle.strategy.verifier.replay import Amount
+from unriddle.weighing import Weighed, figure_name, qualified
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Choice:
 
 
 @dataclass(frozen=True, repr=False)
-class Advice(Displayed):
+class Advice(Displayed, Weighed):
     game: Game
     history: History
     candidates: tuple[str, ...]
@@ -88,8 +89,12 @@ class Advice(Displayed):
         if self.guess is None:
             return html_table(f"{self.game.spec}: the game is over", ["Answer"], [[self.answer]])
         rows = [(choice.guess, choice.total, choice.worst) for choice in self.alternatives]
-        caption = f"{self.game.spec}: {self.count} candidates, {'proved' if self.optimal else 'not proved'}"
-        return html_table(caption, ["Guess", "Total", "Worst"], [(self.guess, self.total, self.worst), *rows])
+        caption = (
+            f"{self.game.spec}: {self.count} candidates, {qualified(self, 'proved') if self.optimal else 'not proved'}"
+        )
+        return html_table(
+            caption, ["Guess", figure_name(self, "Total"), "Worst"], [(self.guess, self.total, self.worst), *rows]
+        )
 
     @property
     def ties(self) -> int | None:

@@ -111,7 +111,9 @@ def grade_transcript(grader: Grader, transcript: Transcript) -> tuple[Grade, lis
         if not before.is_won:
             length += 1 + surcharge(before, position)
     moves = tuple(move for move in outcomes if isinstance(move, Move))
-    return Grade(game, moves, position.is_over, par, length, notices, position.basis), outcomes
+    return Grade(
+        game, moves, position.is_over, par, length, notices, position.basis, **position.rules.weight_flags
+    ), outcomes
 
 
 def _widened(opening: Position, transcript: Transcript) -> Position | None:

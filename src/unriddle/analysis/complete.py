@@ -73,7 +73,8 @@ def complete(
     )
     require_plain(game, "Completing a strategy")
     options = Options(objective_for(game, objective), method, max_guesses, least_first=True)
-    all_weights = Rules.of(game, goal, consistent, weights).weights
+    rules = Rules.of(game, goal, consistent, strategy.weights if weights is None else weights)
+    all_weights = rules.weights
     cells = list(unfold(strategy).walk())
     problems = {}
     for cell in cells:
@@ -87,7 +88,7 @@ def complete(
 
     def fill_all(options: Options) -> tuple[dict[Cell, Strategy], Strategy]:
         fillings = {cell: _fill(problem, options, resources) for cell, problem in problems.items()}
-        return fillings, Strategy(game, goal, _graft(cells, fillings))
+        return fillings, Strategy(game, goal, _graft(cells, fillings), rules.weighting)
 
     if options.objective.has_two_stages and method == "exact":
         # A gap may use all the guesses that the worst line needs, wherever that line is.

@@ -15,7 +15,7 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, generates
 from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules
-from unriddle.games.weights import Weights, load_weights
+from unriddle.games.weights import Weights
 from unriddle.search.memory import plan
 from unriddle.search.objective import Objective
 from unriddle.search.options import Options, Resources
@@ -24,7 +24,7 @@ from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback
 from unriddle.search.table.search import TableSearch
 from unriddle.strategy.storage import as_strategy
-from unriddle.strategy.tree import Strategy
+from unriddle.strategy.tree import Strategy, weights_of, with_weights
 from unriddle.strategy.verifier.replay import Score, guesses_needed, replay
 
 _MAX_COST = 1 << 50  # well below the engine's infinity
@@ -60,15 +60,18 @@ def duel(
     goal: Goal | None = None,
     weights: Weights | None = None,
 ) -> Duel:
-    """The exact chances when each draws a secret of its own game, by `weights` if given. Both are verified."""
-    one, other = (_entrant(strategy, game, goal) for strategy in (first, second))
-    ours, theirs = _lengths(one, weights), _lengths(other, weights)
+    """The exact chances when each draws a secret of its own game, by its own weights unless others are given.
+
+    Both are verified.
+    """
+    one, other = (_entrant(strategy, game, goal, weights) for strategy in (first, second))
+    ours, theirs = _lengths(one), _lengths(other)
     outcomes = Counter[int]()
     for own, weight in ours.items():
         for rival, rival_weight in theirs.items():
             outcomes[(own > rival) - (own < rival)] += weight * rival_weight
     win, draw, loss = (Fraction(outcomes[sign], outcomes.total()) for sign in (-1, 0, 1))
-    scores = replay(one, load_weights(one.game, weights)), replay(other, load_weights(other.game, weights))
+    scores = replay(one, weights_of(one)), replay(other, weights_of(other))
     return Duel(win, draw, loss, (one, other), scores)
 
 
@@ -88,13 +91,13 @@ def best_reply(
     After `time_limit` seconds the best so far is returned, which is never worse than `rival` itself.
     """
     resources = Resources(threads, memory, time_limit, progress)
-    rival = _entrant(rival, game, goal)
+    rival = _entrant(rival, game, goal, weights)
     game = rival.game
     list_in_time(game, resources.deadline)
     if generates(game) or (game.reply_table.is_charged and not game.reply_table.ends_by_guessing):
         raise InputError(f"A best reply needs a table of replies, which {game.spec} does not have. Try a smaller game.")
     plan(game, game.secret_count, resources.thread_count, memory)
-    lengths = _lengths(rival, weights)
+    lengths = _lengths(rival)
     # One more guess turns a win into a draw, and a draw into a loss, against the rival's games of these two lengths.
     prices = [lengths[guess - 1] + lengths[guess] for guess in range(1, max(lengths) + 2)]
     unit = math.gcd(*prices)
@@ -107,14 +110,16 @@ def best_reply(
     def cost_of(lengths: Counter[int]) -> int:
         return objective.cost(np.array([*lengths]), np.array([*lengths.values()]))
 
-    search = TableSearch(Problem.whole(Rules.of(game, rival.goal, weights=weights)), Options(objective), resources)
+    search = TableSearch(
+        Problem.whole(Rules.of(game, rival.goal, weights=rival.weights)), Options(objective), resources
+    )
     strategy, best, known = rival, search.best, cost_of(lengths)
     proved = search.problem.is_settled or _find_cheapest(search, known)
     if best.paths is not None and best.cost < known:
-        strategy = Strategy(game, rival.goal, tree_from_paths(search.problem, best.paths))
-        if (cost := cost_of(_lengths(strategy, weights))) != best.cost:
+        strategy = Strategy(game, rival.goal, tree_from_paths(search.problem, best.paths), rival.weights)
+        if (cost := cost_of(_lengths(strategy))) != best.cost:
             raise refuted(f"a cost of {best.cost}", cost)
-    return BestReply(strategy, duel(strategy, rival, weights=weights), proved, search.seconds)
+    return BestReply(strategy, duel(strategy, rival), proved, search.seconds)
 
 
 def _find_cheapest(search: TableSearch, known: int) -> bool:
@@ -129,16 +134,18 @@ def _find_cheapest(search: TableSearch, known: int) -> bool:
     return False
 
 
-def _entrant(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:
+def _entrant(
+    strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None, weights: Weights | None
+) -> Strategy:
     strategy = as_strategy(strategy, game, goal)
     if not strategy.game.traits.has_average:
         raise InputError(f"A duel needs the chance of each length of game, and {strategy.game.spec} defines none.")
-    return strategy
+    return with_weights(strategy, weights)
 
 
-def _lengths(strategy: Strategy, weights: Weights | None) -> Counter[int]:
+def _lengths(strategy: Strategy) -> Counter[int]:
     """From a number of guesses to the weight of the secrets that need it."""
     needed, lengths = guesses_needed(strategy), Counter[int]()
-    for count, weight in zip(needed, load_weights(strategy.game, weights) or [1] * len(needed), strict=True):
+    for count, weight in zip(needed, weights_of(strategy) or [1] * len(needed), strict=True):
         lengths[count] += weight
     return lengths

@@ -14,7 +14,7 @@ from unriddle.display import Displayed
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.strategy.storage import as_strategy
-from unriddle.strategy.tree import Strategy
+from unriddle.strategy.tree import Strategy, weights_of
 from unriddle.strategy.verifier.replay import Score, guesses_needed, tally
 
 
@@ -64,7 +64,7 @@ def codemaker(strategy: Strategy | FilePath, game: str | Game | None = None, *, 
     for secret, number in enumerate(secret_classes(game).tolist()):
         members[number].append(secret)
     classes = (_summary(game.secrets[own[0]], [needed[secret] for secret in own]) for own in members.values())
-    return Robustness(game, strategy.goal, tally(needed, game.weights, has_lies=game.lies > 0), tuple(classes))
+    return Robustness(game, strategy.goal, tally(needed, weights_of(strategy), has_lies=game.lies > 0), tuple(classes))
 
 
 def _summary(example: str, needed: list[int]) -> SecretClass:

@@ -11,6 +11,7 @@ from unriddle.cli.output import amount, cost_facts, has_prior, print_facts, prin
 from unriddle.cli.progress import show_progress
 from unriddle.json_output import LISTED, advice_fields
 from unriddle.names import listing, percent
+from unriddle.weighing import figure_name, qualified
 
 if TYPE_CHECKING:
     from unriddle import Advice
@@ -97,7 +98,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     if advice.estimate:
         standing = "your choice" if forced else "an estimate, not proved best"
         standing += "; the game has left the strategy" if has_strategy and not forced else ""
-        measure = "the worst case" if is_worst else "the total"
+        measure = "the worst case" if is_worst else f"the {figure_name(advice, 'total')}"
         if (rules := advice.game.table_rules) and rules.table.has_costs:
             measure = "the worst cost" if is_worst else "the expected cost"
         return facts | {
@@ -109,7 +110,11 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
             if advice.cells
             else None,
         }
-    standing = "proved best" if advice.optimal else f"not proved best; the lower bound is {amount(advice.lower_bound)}"
+    standing = (
+        qualified(advice, "proved best")
+        if advice.optimal
+        else f"not proved best; the lower bound is {amount(advice.lower_bound)}"
+    )
     if advice.optimal and advice.basis:
         standing += f" for {advice.basis}"
     elif not advice.optimal and (has_prior(advice.game) or advice.within):
@@ -118,16 +123,19 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         replies = ", ".join(f"{reply}: {size}" for reply, size in advice.cells.items())
         return facts | {"Ask": f"{advice.guess} ({'your choice' if forced else standing})", "Replies": replies or None}
     if forced:
-        standing = "your choice, then " + ("the best play" if advice.optimal else "the best play found")
+        standing = "your choice, then " + (
+            qualified(advice, "the best play") if advice.optimal else "the best play found"
+        )
     elif advice.source == "strategy":
         standing = "from the strategy"
     elif has_strategy:
         standing += "; the game has left the strategy"
+    total = figure_name(advice, "total")
     others = [guess for guess in advice.tied if guess != advice.guess]
     outlook = (
         []
         if advice.average is None
-        else [f"total {amount(advice.total or 0)} over all candidates, average {float(advice.average):.4f}"]
+        else [f"{total} {amount(advice.total or 0)} over all candidates, average {float(advice.average):.4f}"]
     )
     if advice.average is not None and has_prior(advice.game):
         outlook = [f"average {float(advice.average):.2f}"]
@@ -137,8 +145,8 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         "From here": ", ".join(outlook),
         **cost_facts(advice),
         "Tied with": listing(others, 12) or None,
-        "Next best": ", ".join(f"{other.guess} (total {other.total})" for other in advice.alternatives) or None,
-        "Best candidate": f"{rival.guess}: total {rival.total}, at worst {rival.worst}"
+        "Next best": ", ".join(f"{other.guess} ({total} {other.total})" for other in advice.alternatives) or None,
+        "Best candidate": f"{rival.guess}: {total} {rival.total}, at worst {rival.worst}"
         if rival and rival.guess != advice.guess
         else None,
     }

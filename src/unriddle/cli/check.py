@@ -73,7 +73,8 @@ def _weights(claim: "unriddle.Claim") -> str:
 def _statement(claim: "unriddle.Claim") -> str:
     if claim.value is None:
         return "There is no strategy."
+    total = "total" if claim.weights is None else "weighted total"
     if claim.objective == "average":
-        return f"The least total is {claim.value}."
-    within = f", and the least total within it is {claim.value}" if claim.objective != "worst" else ""
+        return f"The least {total} is {claim.value}."
+    within = f", and the least {total} within it is {claim.value}" if claim.objective != "worst" else ""
     return f"The least worst case is {claim.worst}{within}."

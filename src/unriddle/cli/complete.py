@@ -8,6 +8,7 @@ from unriddle.cli.output import print_verified
 from unriddle.cli.progress import show_progress
 from unriddle.json_results import fields_of
 from unriddle.names import counted, join_names, listing
+from unriddle.weighing import figure_name
 
 _SHOWN_CANDIDATES = 12
 
@@ -55,5 +56,6 @@ def complete(
 
 def _describe(gap: "unriddle.Gap", word: str) -> str:
     moves = [f"{guess}={reply}" for guess, reply in gap.history]
-    filling = f"{word} {gap.guess}, total {gap.score.total}, worst {gap.score.worst}" if gap.guess else "known"
+    total = f"{figure_name(gap.score, 'total')} {gap.score.total}"
+    filling = f"{word} {gap.guess}, {total}, worst {gap.score.worst}" if gap.guess else "known"
     return f"  {join_names(moves) or 'At the start'}: {filling}\n    {listing(gap.candidates, _SHOWN_CANDIDATES)}"

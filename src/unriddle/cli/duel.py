@@ -9,6 +9,7 @@ from unriddle.cli import options, plots
 from unriddle.cli.output import print_facts, print_json
 from unriddle.cli.progress import show_progress
 from unriddle.json_results import fields_of
+from unriddle.weighing import figure_name, qualified
 
 
 def duel(
@@ -55,7 +56,8 @@ def duel(
         if output is not None:
             unriddle.save_strategy(reply.strategy, output, to)
         result, names, fields = reply.duel, ("the reply", first), fields_of(reply) | {"file": output}
-        verdict = "proved optimal" if reply.optimal else "the best found in time, not proved optimal"
+        proved = qualified(result.scores[0], "proved optimal")
+        verdict = proved if reply.optimal else "the best found in time, not proved optimal"
         facts = {"Reply": verdict, "Strategy": output or "not saved; add -o FILE"}
     if plot is not None:
         plots.plot_duel(plot, result, names)
@@ -68,7 +70,8 @@ def duel(
 def _facts(result: "unriddle.Duel", names: tuple[str, str]) -> dict[str, str]:
     chances = {"Win": result.win, "Draw": result.draw, "Loss": result.loss}
     players = {
-        role: f"{name}: {strategy.game.spec}, average {float(score.average):.4f}, worst case {score.worst}"
+        role: f"{name}: {strategy.game.spec}, {figure_name(score, 'average')} "
+        f"{float(score.average):.4f}, worst case {score.worst}"
         for role, name, strategy, score in zip(
             ("Player", "Opponent"), names, result.strategies, result.scores, strict=True
         )

@@ -12,6 +12,7 @@ from unriddle.cli.progress import show_progress
 from unriddle.errors import InputError
 from unriddle.json_output import grade_fields
 from unriddle.names import listing
+from unriddle.weighing import figure_name
 
 
 def grade(
@@ -65,7 +66,7 @@ def grade(
 
 
 def print_grade(result: "unriddle.Grade") -> None:
-    header = "Move", "Candidates", "Bits (mean)", "Regret", "Skill", "Luck", "Best"
+    header = "Move", "Candidates", "Bits (mean)", figure_name(result, "Regret"), "Skill", "Luck", "Best"
     print_notices(result.notices)
     game, rows = result.game, [[*header], *map(_row, result.moves)]
     if has_prior(game):

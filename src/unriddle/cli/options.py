@@ -54,7 +54,9 @@ ExcludeOption = Annotated[
 WeightsOption = Annotated[
     str | None,
     typer.Option(
-        "--weights", metavar="FILE", help="How likely each secret is: counts, decimals or percentages, as CSV or JSON."
+        "--weights",
+        metavar="FILE",
+        help="How likely each secret is, as CSV or JSON, or equal. FILE,others=0 weighs the unlisted.",
     ),
 ]
 ThreadsOption = Annotated[int | None, typer.Option("--threads", metavar="N", help="Default: one for each core.")]

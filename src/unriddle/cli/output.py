@@ -64,13 +64,14 @@ def has_prior(game: "Game") -> bool:
 def score_facts(game: "Game", score: "Score") -> dict[str, object]:
     if game.lies:
         return {"Secrets": score.secrets, "Worst case": score.worst}
-    weighted = score.total != sum(guesses * count for guesses, count in score.distribution.items())
+    weighted = score.weighted
     note, guesses = " (weighted)" if weighted else "", game.traits.guess_words[1]
     return {
         "Secrets": score.secrets,
         "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guesses} over all secrets)",
         "Average": f"{float(score.average):.4f}{note}",
         "Worst case": score.worst,
+        **({"Weights": "rounded to about 12 decimals of their sum"} if score.weights_rounded else {}),
     } | cost_facts(score)
 
 

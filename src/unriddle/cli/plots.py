@@ -110,8 +110,7 @@ def plot_duel(path: str, result: "Duel", names: tuple[str, str]) -> None:
 def _draw_score(axes: "Axes", game: "Game", score: "Score") -> None:
     _draw_bars(axes, game, [score.distribution], "{:,.0f}")
     average = "" if game.lies else f"average {float(score.average):.4f}, "
-    plain = sum(guesses * count for guesses, count in score.distribution.items())
-    weighted = "weighted " if not game.lies and score.total != plain else ""
+    weighted = "weighted " if not game.lies and score.weighted else ""
     noun = "secret" if score.secrets == 1 else "secrets"
     axes.set_title(f"{score.secrets:,} {noun}, {weighted}{average}worst case {score.worst}")
 

@@ -47,6 +47,7 @@ class PlainLines:
 
 def _describe(progress: "Progress") -> str:
     measure = "Worst case" if progress.measure == "worst" else progress.measure.title()
+    measure = "Weighted total" if progress.weighted and progress.measure == "total" else measure
     upper = "" if progress.upper is None else f", at most {amount(progress.upper)}"
     line = f"{measure} at least {amount(progress.lower)}{upper} ({progress.nodes:,} nodes)"
     if progress.openings is not None:

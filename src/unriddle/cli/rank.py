@@ -11,6 +11,7 @@ from unriddle.cli.output import amount, print_facts, print_json, print_notices, 
 from unriddle.cli.progress import show_progress
 from unriddle.json_output import ranking_fields
 from unriddle.names import percent
+from unriddle.weighing import qualified
 
 
 def rank(
@@ -67,7 +68,7 @@ def rank(
 
 
 def _facts(ranking: "unriddle.Ranking", is_named: bool, was_hurried: bool) -> dict[str, object]:
-    standing = "proved" + (f" for {ranking.basis}" if ranking.basis else "")
+    standing = qualified(ranking, "proved") + (f" for {ranking.basis}" if ranking.basis else "")
     if not ranking.optimal:
         standing = "the best found, not proved" + ("; a longer --time-limit may help" if was_hurried else "")
     facts: dict[str, object] = {"Candidates": ranking.count, "Values": standing}

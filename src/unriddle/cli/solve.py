@@ -13,6 +13,7 @@ from unriddle.cli.output import amount, message, print_facts, print_histogram, p
 from unriddle.cli.progress import show_progress
 from unriddle.files import is_same_file
 from unriddle.json_output import solution_fields
+from unriddle.weighing import qualified
 
 
 def solve(
@@ -134,7 +135,9 @@ def _save(
 
 def _facts(solution: "unriddle.Solution") -> dict[str, object]:
     verdict = (
-        "proved optimal" if solution.optimal else f"not proved optimal, lower bound {amount(solution.lower_bound)}"
+        qualified(solution.score, "proved optimal")
+        if solution.optimal
+        else f"not proved optimal, lower bound {amount(solution.lower_bound)}"
     )
     chance = None
     if solution.wins is not None and solution.chance is not None:

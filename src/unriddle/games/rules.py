@@ -8,9 +8,10 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
-from unriddle.games.weights import Weights, load_weights
+from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.fibble import FibbleGame
+from unriddle.weighing import Flags, flags_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,18 @@ class Rules:
     def weights(self) -> tuple[int, ...] | None:
         """One for each secret. They are read on first use, since that lists the secrets."""
         return load_weights(self.game, self.given_weights)
+
+    @property
+    def weighting(self) -> Weighting | None:
+        """What a strategy for these rules has to keep."""
+        return None if self.given_weights is None else weighting_of(self.game, self.weights)
+
+    @property
+    def weight_flags(self) -> Flags:
+        """For a result. It lists no secrets: several boards have their weights from a single one."""
+        if self.given_weights is not None:
+            return flags_of(self.weights)
+        return flags_of((self.game.boards.single if self.game.boards else self.game).weights)
 
 
 def check_rules(game: Game, goal: Goal, consistent: bool = False) -> None:

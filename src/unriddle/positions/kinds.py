@@ -11,7 +11,7 @@ from unriddle.games.history import TypedHistory, parse_played, read_rows
 from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules, require_average
 from unriddle.games.subgame import without
-from unriddle.games.weights import Weights
+from unriddle.games.weights import Weighting, Weights
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.positions.boards import BoardsPosition
 from unriddle.positions.by_sat import SatPosition
@@ -77,4 +77,4 @@ def excluding(rules: Rules, guesses: set[str]) -> Rules:
     if rules.given_weights is None or rules.weights is None:
         return replace(rules, game=game)
     weights = dict(zip(rules.game.secrets, rules.weights, strict=True))
-    return replace(rules, game=game, given_weights={secret: weights[secret] for secret in game.secrets})
+    return replace(rules, game=game, given_weights=Weighting(weights, rules.weight_flags["weights_rounded"]))

@@ -21,7 +21,7 @@ from unriddle.readers.tables.names import is_numbering
 Entry: TypeAlias = tuple[Place, str, Any]
 """A place for messages, a secret as typed, and its weight as given."""
 
-_OPTIONS = "names", "weights", "header", "sheet", "encoding", "decimal"
+_OPTIONS = "names", "weights", "header", "sheet", "encoding", "decimal", "others"
 _WITH_OPTIONS = re.compile(rf"(.*?)((?:,(?:{'|'.join(_OPTIONS)})=[^,]*)*)", re.IGNORECASE | re.DOTALL)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{])")
 _COMMENTS = re.compile(r"\A(?:[ \t]*(?:(?://|# ).*)?\n)+")
@@ -30,18 +30,19 @@ _TYPED = re.compile(r"(.*[^\s:=])[\s:=]+([^\s:=]+)")
 _SAMPLED_ROWS = 200
 
 
-def read_weights(given: str, is_secret: Callable[[str], bool], example: str) -> tuple[str, list[Entry]]:
-    """The path without its options, and the entries. `example` is a secret, for messages."""
+def read_weights(given: str, is_secret: Callable[[str], bool], example: str) -> tuple[str, list[Entry], str | None]:
+    """The path without its options, the entries, and the option `others`. `example` is a secret, for messages."""
     found = _WITH_OPTIONS.fullmatch(given)
     assert found
     path, options = found[1], ReadingOptions(found[2], _OPTIONS)
+    others = options.get("others").lower() if "others" in options else None
     if is_workbook(path):
-        return path, _WeightTable(open_grid(path, options), options, is_secret, example).entries()
+        return path, _WeightTable(open_grid(path, options), options, is_secret, example).entries(), others
     text = open_text(path, options)
     bare = _COMMENTS.sub(lambda comments: "\n" * comments[0].count("\n"), text)
     if _JSON.match(bare):
-        return path, list(_read_json(path, bare))
-    return path, _WeightTable(split_text(text, path), options, is_secret, example).entries()
+        return path, list(_read_json(path, bare)), others
+    return path, _WeightTable(split_text(text, path), options, is_secret, example).entries(), others
 
 
 def _read_json(path: str, text: str) -> Iterator[Entry]:

@@ -44,6 +44,8 @@ class KeySearch(Search):
             )
         assert rules.game.table_rules is not None
         self._rules = rules.game.table_rules
+        self._weights, self.weighting = rules.weights, rules.weighting
+        self.is_weighted = rules.weight_flags["weighted"]
         self._known = self._rules.after(history, rules.weights)
         known, table = self._known, replace(searched_table(self._known), weights=rules.weights)
         self._state = State(table, tuple(known.shares), known.spans, known.spent)
@@ -159,10 +161,10 @@ class KeySearch(Search):
         return Node(guess, dict(zip(replies, children.values(), strict=True)))
 
     def _replay(self, strategy: Strategy) -> Score:
-        return replay_table(strategy, self._known, self.history)
+        return replay_table(strategy, self._known, self.history, self._weights)
 
     def confirm(self, result: Result) -> Solution:
-        strategy, best = Strategy(self.game, self.goal, result.tree), self._best
+        strategy, best = Strategy(self.game, self.goal, result.tree, self.weighting), self._best
         score, name = self._replay(strategy), cast(choices.Objective, self.objective.name)
         assert best is not None
         cost = score.average if score.cost is None else score.cost

@@ -11,6 +11,7 @@ from unriddle import choices, clock
 from unriddle.errors import NoStrategyError, NotFoundError, Remedy, UnriddleError, cannot_finish, refuted, within
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
+from unriddle.games.weights import Weighting
 from unriddle.search.bounds import Bounds
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Interrupted, Progress, Solution
@@ -55,6 +56,8 @@ class Search(ABC):
         self.game, self.goal, self.history, self.options, self.resources = game, goal, history, options, resources
         self.objective, self.bounds = options.objective, Bounds()
         self.caveat: str | None = None
+        self.weighting: Weighting | None = None
+        self.is_weighted = False
         self._engines: list[Engine] = []
         self._began = clock.now()
 
@@ -102,7 +105,7 @@ class Search(ABC):
 
     def confirm(self, result: Result) -> Solution:
         """The result as a solution, once the verifier agrees with it."""
-        strategy = Strategy(self.game, self.goal, result.tree)
+        strategy = Strategy(self.game, self.goal, result.tree, self.weighting)
         score, lower = self._replay(strategy), result.lower
         value = self._value(strategy, score)
         if self.objective.has_two_stages and result.proved is None:
@@ -163,7 +166,7 @@ class Search(ABC):
                 progress = replace(
                     progress, settled=tally.settled, openings=tally.count, seconds_left=tally.seconds_left
                 )
-            self.resources.progress(progress)
+            self.resources.progress(replace(progress, weighted=self.is_weighted))
 
 
 def deepen(attempt: Callable[[int], T | None], on_failure: Callable[[int], None], limit: int = 1) -> tuple[int, T]:

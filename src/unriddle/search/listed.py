@@ -13,12 +13,14 @@ from unriddle.search.problem import Problem
 from unriddle.search.solution import Solution
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.replay import Score, guesses_needed, replay
+from unriddle.weighing import flags_of
 
 
 class ListedSearch(Search):
     def __init__(self, problem: Problem, options: Options, resources: Resources) -> None:
         super().__init__(problem.game, problem.goal, problem.history, options, resources)
-        self.problem = problem
+        self.problem, self.weighting = problem, problem.weighting
+        self.is_weighted = flags_of(problem.weights)["weighted"]
         self.first = None if options.first is None else self.game.parse_guess(options.first)
         if self.first is not None:
             require_legal(self.game, self.history, self.first, problem.consistent and self.first not in problem.names)

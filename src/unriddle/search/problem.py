@@ -12,6 +12,7 @@ from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game, Goal, generates
 from unriddle.games.logic.files import twins_advice
 from unriddle.games.rules import Rules
+from unriddle.games.weights import Weighting
 from unriddle.search.counting import counting_bounds, weighted_bound
 
 
@@ -26,10 +27,13 @@ class Problem:
     """One for each candidate."""
     history: History = ()
     """What led here. It matters only where it decides which guesses are legal."""
+    weighting: Weighting | None = None
+    """In a whole game: the weights that its strategy keeps."""
 
     @classmethod
     def whole(cls, rules: Rules) -> "Problem":
-        return cls(rules.game, rules.goal, rules.consistent, np.arange(len(rules.game.secrets)), rules.weights)
+        secrets = np.arange(len(rules.game.secrets))
+        return cls(rules.game, rules.goal, rules.consistent, secrets, rules.weights, weighting=rules.weighting)
 
     def narrowed(self, candidates: Array, history: History) -> "Problem":
         """A later position of a whole game. If all that is left weighs nothing, it is weighed alike."""

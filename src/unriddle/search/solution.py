@@ -10,6 +10,7 @@ from unriddle.display import Displayed, html_table
 from unriddle.games.game import Game
 from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier.replay import Amount, Score
+from unriddle.weighing import figure_name, qualified
 
 Measure: TypeAlias = Literal["total", "worst", "cost", "misses"]
 """`cost` is what the search for a best reply minimises, and that for a table with costs. `misses` is the weight
@@ -32,6 +33,8 @@ class Progress:
     settled: int | None = None
     openings: int | None = None
     seconds_left: float | None = None
+    weighted: bool = field(default=False, kw_only=True)
+    """Whether each secret counts with its weight."""
 
 
 Callback: TypeAlias = Callable[[Progress], None] | None
@@ -64,9 +67,13 @@ class Solution(Displayed):
     _shown = ("game", "objective", "first", "total", "worst", "optimal")
 
     def _repr_html_(self) -> str:
-        verdict = "proved optimal" if self.optimal else f"not proved optimal, lower bound {self.lower_bound}"
+        verdict = (
+            qualified(self.score, "proved optimal")
+            if self.optimal
+            else f"not proved optimal, lower bound {self.lower_bound}"
+        )
         figures = [] if self.wins is None else [f"{self.wins} found within {self.within}"]
-        figures += [f"total {self.total}"] if self.game.traits.has_average else []
+        figures += [f"{figure_name(self.score, 'total')} {self.total}"] if self.game.traits.has_average else []
         figures += [] if self.cost is None else [f"cost {self.cost}"]
         caption = f"{self.game.spec}, {self.objective}: {', '.join([*figures, f'at worst {self.worst}'])} ({verdict})"
         return html_table(caption, ("Guesses", "Secrets"), self.distribution.items())
@@ -101,6 +108,15 @@ class Solution(Displayed):
     @property
     def total(self) -> Amount:
         return self.score.total
+
+    @property
+    def weighted(self) -> bool:
+        return self.score.weighted
+
+    @property
+    def weights_rounded(self) -> bool:
+        """Then `optimal` and every figure hold for the rounded weights."""
+        return self.score.weights_rounded
 
     @property
     def average(self) -> Fraction | Any:

@@ -4,7 +4,7 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.games.weights import Weights
 from unriddle.strategy.storage import as_strategy, save_strategy
-from unriddle.strategy.tree import Strategy
+from unriddle.strategy.tree import Strategy, with_weights
 from unriddle.strategy.verifier.replay import Score
 from unriddle.strategy.verifier.verify import verify
 
@@ -19,7 +19,7 @@ def convert(
     weights: Weights | None = None,
 ) -> Score:
     """Verify a strategy, or the one in a file, and write it as `save_strategy` does. An invalid one is not written."""
-    strategy = as_strategy(strategy, game, goal)
-    score = verify(strategy, weights=weights)
+    strategy = with_weights(as_strategy(strategy, game, goal), weights)
+    score = verify(strategy)
     save_strategy(strategy, output, to)
     return score

@@ -4,7 +4,8 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from unriddle.errors import InputError, Option, Remedy
@@ -12,14 +13,17 @@ from unriddle.files import FilePath, check_writable, read_text, write_text
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
+from unriddle.games.weights import Weighting
 from unriddle.games.words.spec import unscreened
 from unriddle.strategy.notations.infer_game import evident_game
-from unriddle.strategy.notations.json_format import refuse_mixture
+from unriddle.strategy.notations.json_format import read_weights, refuse_mixture, weight_members
 from unriddle.strategy.notations.registry import Notation, choose_notation, detect
 from unriddle.strategy.notations.source import Source, printable
 from unriddle.strategy.tree import Strategy
 
-_SETTING = re.compile(r"^[ \t]*#[ \t]*(game|digest|goal)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
+_SETTING = re.compile(r"^[ \t]*#[ \t]*(game|digest|goal|weights)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
+_WEIGHTED = ", weighted"
+"""It follows the goal. A release that knows no weights skips their comment, but refuses this goal."""
 _SHOWN_NOTES = 10
 _log = logging.getLogger("unriddle")
 
@@ -38,22 +42,36 @@ def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | N
     is_given = game is not None
     settings = sorted(_SETTING.finditer(text, 0, source.at), key=lambda setting: setting[1].lower() != "game")
     digests = [setting[2].lower() for setting in settings if setting[1].lower() == "digest"]
+    weights: Weighting | None = None
     for setting in settings:
         try:
             if setting[1].lower() == "game":
                 game = game or (load_by_digest(setting[2], _fits(digests[0]))[0] if digests else load_game(setting[2]))
             elif setting[1].lower() == "goal":
-                goal = goal or as_goal(setting[2].lower())
-            elif game and _digest(game.provenance.contents) != setting[2].lower():
+                goal = goal or as_goal(setting[2].lower().removesuffix(_WEIGHTED))
+                if setting[2].lower().endswith(_WEIGHTED):
+                    weights = _stated_weights(settings)
+            elif setting[1].lower() == "digest" and game and _digest(game.provenance.contents) != setting[2].lower():
                 game = _despite_digest(game, is_given, setting, source)
         except InputError as error:
             raise source.blame(setting.start(2), error) from None
-    strategy = _read(source, game, goal)
+    strategy = _read(source, game, goal, weights)
     for position, note in sorted(source.notes)[:_SHOWN_NOTES]:
         _log.warning("%s: %s", source.place(position), printable(note))
     if len(source.notes) > _SHOWN_NOTES:
         _log.warning("%s: and %d more such places.", path, len(source.notes) - _SHOWN_NOTES)
     return strategy
+
+
+def _stated_weights(settings: Sequence[re.Match[str]]) -> Weighting:
+    lines = [setting[2] for setting in settings if setting[1].lower() == "weights" and setting[2].startswith("{")]
+    try:
+        [members] = map(json.loads, lines)
+    except (ValueError, RecursionError):
+        raise InputError(
+            'A weighted strategy needs one comment `# weights: {"weights": {...}}` in valid JSON.'
+        ) from None
+    return read_weights(members)
 
 
 def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: Source) -> Game:
@@ -78,7 +96,7 @@ def _fits(digest: str) -> Fits:
     return lambda game, contents: _digest(contents) == digest
 
 
-def _read(source: Source, game: Game | None, goal: Goal | None) -> Strategy:
+def _read(source: Source, game: Game | None, goal: Goal | None, weights: Weighting | None) -> Strategy:
     notation = detect(source)
     if notation.read is None:
         raise InputError(f"{source.name} is in the notation {notation.name}, which is written but not read.")
@@ -103,14 +121,16 @@ def _read(source: Source, game: Game | None, goal: Goal | None) -> Strategy:
         game = load_game(spec)
     goal = goal or draft.goal or game.goal
     notation.check(game, goal)
-    return Strategy(game, goal, draft.tree(game, goal))
+    return Strategy(game, goal, draft.tree(game, goal), weights or draft.weights)
 
 
 def as_strategy(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:
     """A strategy or the one in a file, with `game` and `goal` in place of its own."""
     if not isinstance(strategy, Strategy):
         return load_strategy(strategy, game, goal)
-    return Strategy(strategy.game if game is None else load_game(game), as_goal(goal or strategy.goal), strategy.tree)
+    return replace(
+        strategy, game=strategy.game if game is None else load_game(game), goal=as_goal(goal or strategy.goal)
+    )
 
 
 def check_output(path: FilePath | None, to: str | None, game: Game, goal: Goal) -> None:
@@ -142,7 +162,9 @@ def _heading(strategy: Strategy, notation: Notation, text: str) -> str:
     heading = "" if is_evident else f"# game: {game.spec}\n"
     if digest := _digest(game.provenance.contents):
         heading += f"# digest: {digest}\n"
-    if strategy.goal != game.goal:
+    if strategy.weights:
+        heading += f"# goal: {strategy.goal}{_WEIGHTED}\n# weights: {json.dumps(weight_members(strategy))}\n"
+    elif strategy.goal != game.goal:
         heading += f"# goal: {strategy.goal}\n"
     return heading
 

@@ -1,10 +1,13 @@
 """The one tree type."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
+from unriddle.games.lies import NO_AVERAGE
 from unriddle.games.rules import check_rules
+from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,22 @@ class Strategy:
     game: Game
     goal: Goal
     tree: Node | Leaf = field(repr=False)
+    weights: Weighting | None = field(default=None, repr=False)
+    """Those that it was made for. None where they are the game's own."""
 
     def __post_init__(self) -> None:
         check_rules(self.game, self.goal)
+
+
+def with_weights(strategy: Strategy, weights: Weights | None) -> Strategy:
+    """With `weights` in place of its own, if they are given."""
+    if weights is None:
+        return strategy
+    if strategy.game.lies:
+        raise InputError("Weights apply only to the objective average. " + NO_AVERAGE)
+    return replace(strategy, weights=weighting_of(strategy.game, load_weights(strategy.game, weights)))
+
+
+def weights_of(strategy: Strategy) -> tuple[int, ...] | None:
+    """One for each secret of its game, or None where all are equally likely."""
+    return load_weights(strategy.game, strategy.weights)

@@ -52,11 +52,7 @@ class Job(Call):
             self._outcome["error"] = error.fields
             self._finish("failed")
             return
-        weights = self.fields.get("weights")
-        name = f"{weights}.json"  # cannot be that of the weights
-        self._strategy = {"strategy": name, "files": {name: result.pop("strategy")}}
-        if weights is not None:
-            self._strategy["weights"], self._strategy["files"][weights] = weights, self.fields["files"][weights]
+        self._strategy = {"strategy": "s.json", "files": {"s.json": result.pop("strategy")}}
         self.hear({"progress": result.pop("progress")})
         self._outcome["result"], self.size = result, len(encode(self._strategy))
         self._finish("done")

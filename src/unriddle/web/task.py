@@ -70,7 +70,8 @@ def failure(error: errors.UnriddleError) -> Fields:
     place = asdict(error.place or errors.Place())
     numbers = {key: place[key] for key in ("row", "line", "column") if place[key] is not None}
     missing = {"missing": error.name} if isinstance(error, errors.NotUploadedError) else {}
-    return {"kind": kind, **error_fields(error, option_in_words), "cause": error.cause, **numbers, **missing}
+    asked = {"ambiguities": [*map(asdict, error.ambiguities)]} if isinstance(error, errors.AmbiguousError) else {}
+    return {"kind": kind, **error_fields(error, option_in_words), "cause": error.cause, **numbers, **missing, **asked}
 
 
 def option_in_words(option: errors.Option) -> str:

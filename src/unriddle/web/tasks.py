@@ -68,6 +68,7 @@ def _solve(task: Task) -> Fields:
         solution.value,
         solution.nodes,
         solution.seconds,
+        weighted=solution.weighted,
     )
     return solution_fields(solution) | {
         "notations": notations_for(solution.strategy.game, solution.strategy.goal),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import unriddle
 from unriddle import limits
-from unriddle.games.game import Game, rich_table
+from unriddle.games.game import rich_table
 from unriddle.games.history import row_allows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
@@ -18,7 +18,7 @@ from unriddle.json_output import score_fields
 from unriddle.positions.kinds import start
 from unriddle.positions.position import Position
 from unriddle.strategy.notations.registry import choose_notation, notations_for
-from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of, with_weights
 from unriddle.strategy.verifier.replay import Score
 from unriddle.web.boards import describe
 from unriddle.web.protocol import Fields, encode
@@ -30,7 +30,8 @@ _EXTENSIONS = {"json": "json", "dot": "dot", "key": "md", "html": "html", "svg":
 
 def _open(task: Task) -> tuple[Strategy, Score]:
     strategy = unriddle.load_strategy(task["strategy"], task.get("game") or None, task.get("goal"))
-    return strategy, unriddle.verify(strategy, weights=task.get("weights"))
+    strategy = with_weights(strategy, task.get("weights"))
+    return strategy, unriddle.verify(strategy)
 
 
 def tree(task: Task) -> Fields:
@@ -62,7 +63,7 @@ def tree(task: Task) -> Fields:
         "description": describe(game),
         "truncated": truncated,
         "example": next(opening.names()),  # a secret that `follow` takes, which an answer need not be
-        **_digests(game, task),
+        **_digests(strategy),
         "nodes": dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)),
     }
 
@@ -74,11 +75,12 @@ def _cells(here: Position, guess: str, node: Node) -> dict[str, Position]:
     return dict(sorted(here.split(guess).items()))
 
 
-def _digests(game: Game, task: Task) -> Fields:
+def _digests(strategy: Strategy) -> Fields:
     """Two strategies can be compared if they have the same secrets, and their totals if they have the same weights."""
+    game = strategy.game
     if game.number_ranges:
         return {"secrets_digest": _digest([game.secret_count, game.lies]), "weights_digest": None}
-    weights = Rules(game, game.goal, given_weights=task.get("weights")).weights or [1] * game.secret_count
+    weights = weights_of(strategy) or [1] * game.secret_count
     return {
         "secrets_digest": _digest([sorted(game.secrets), game.lies]),
         "weights_digest": _digest(sorted(zip(game.secrets, weights, strict=True))) if set(weights) != {1} else None,

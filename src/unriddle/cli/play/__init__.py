@@ -91,7 +91,8 @@ def play(
     if role != "breaker" and not at_random and strategy is None:  # the first move needs a search
         refuse_large_search(loaded, 0, resources)
     followed = None if strategy is None else unriddle.load_strategy(strategy, loaded, goal)
-    rules = Rules.of(loaded, followed.goal if followed else goal, consistent, weights)
+    chances = followed.weights if followed and weights is None else weights
+    rules = Rules.of(loaded, followed.goal if followed else goal, consistent, chances)
     setup = Setup(rules, search, resources, strategy=followed, cache=cache, at_random=at_random, seed=seed)
     if role == "maker":
         (Session if loaded.table_rules else Maker)(setup).run()

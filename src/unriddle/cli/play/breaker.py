@@ -13,6 +13,7 @@ from unriddle.errors import InputError, UnriddleError
 from unriddle.games.history import parse_played
 from unriddle.names import counted
 from unriddle.play.match import Match
+from unriddle.weighing import qualified
 
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",
@@ -161,7 +162,7 @@ class Breaker:
             outlook += f", {float(advice.average):.2f} on average"
         if advice.cost is not None:
             outlook += f", at an expected cost of {amount(advice.cost)}"
-        proof = "proved best" if advice.optimal else "not proved best"
+        proof = qualified(advice, "proved best") if advice.optimal else "not proved best"
         if advice.optimal and advice.basis:
             proof += f" for {advice.basis}"
         self._terminal.say(Text.assemble("Hint: ", board.code(self._game, advice.guess), f" ({proof})"))

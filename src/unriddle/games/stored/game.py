@@ -68,7 +68,7 @@ class StoredGame(Game):
         self.spec, self.goal, self.winning_reply = spec, goal, winning_reply
         self._secrets, self._guesses, self._replies = tuple(secrets), tuple(guesses), tuple(replies)
         self._numbers = numbers.astype(np.min_scalar_type(len(replies)))
-        self._weights = None if weights is None else tuple(weights)
+        self._weights = weights if weights is None or isinstance(weights, tuple) else tuple(weights)
 
     @property
     def secrets(self) -> Sequence[str]:

@@ -15,9 +15,10 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.files import CONTROL
 from unriddle.games.tables.model import Column, Table
 from unriddle.readers.intervals import UNMEASURED, Cut, Interval
+from unriddle.weighing import RoundedWeights
 
 VERSION = 3
-_TABLE_KEYS = ("version", "subject", "names", "weights", "notes", "columns")
+_TABLE_KEYS = ("version", "subject", "names", "weights", "weights_rounded", "notes", "columns")
 _COLUMN_KEYS = ("name", "values", "bands", "unit", "cost", "pays_each_threshold", "allowed")
 _NUMBER = r"-?[0-9]{1,2000}(?:\.[0-9]{1,2000})?(?:E[-+][0-9]{1,4})?"
 _BAND = re.compile(rf"(\(-Infinity|[\[(]{_NUMBER}),(Infinity\)|{_NUMBER}[\])])")
@@ -33,6 +34,7 @@ def contents_of(table: Table) -> dict[str, Any]:
         subject=table.subject,
         names=list(table.names),
         weights=list(table.weights or ()),
+        weights_rounded=isinstance(table.weights, RoundedWeights),
         notes=list(table.notes or ()),
         columns=[_column_contents(column, table.has_costs) for column in table.columns],
     )
@@ -94,7 +96,8 @@ def table_of(contents: Mapping[str, Any]) -> Table:
     columns = tuple(_column(column, cells) for column in stored)
     _require(len({column.name for column in columns}) == len(columns), "name", "differ between the columns")
     subject = _text(contents.get("subject", ""), "subject")
-    return Table(names, columns, tuple(weights) if weights else None, notes, has_costs, subject)
+    kind = RoundedWeights if contents.get("weights_rounded") is True else tuple
+    return Table(names, columns, kind(weights) if weights else None, notes, has_costs, subject)
 
 
 class _CellReader:

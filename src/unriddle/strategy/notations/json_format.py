@@ -12,17 +12,19 @@ from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.games.tables.stored import warn_of_earlier_reading
+from unriddle.games.weights import Weighting
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.notations import foreign_json, json_text
 from unriddle.strategy.notations.json_text import Object
 from unriddle.strategy.notations.source import Draft, Source
 from unriddle.strategy.shared import list_entries, needs_sharing, usual_child
-from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of
+from unriddle.weighing import RoundedWeights
 
 FORMAT = "unriddle-strategy"
 MIXTURE_FORMAT = "unriddle-equilibrium"
-NESTED, SHARED = 1, 2
-"""The versions. The second is written only for strategies that need it."""
+NESTED, SHARED, WEIGHTED = 1, 2, 3
+"""The versions. A later one is written only for strategies that need it. The third has either form of tree."""
 OPENING = r'\{|\[\s*[\]\[{"]|' + foreign_json.ASSIGNMENT
 _MAX_INDENT = 24
 _SHAPES = 'A node is {"guess": "..."} with an optional "next", {"secret": "..."} or {"answer": "..."}.'
@@ -52,10 +54,31 @@ def refuse_mixture(name: str, text: str) -> None:
 def dumps(strategy: Strategy) -> str:
     """One node to a line, replies in sorted order: equal trees give equal text."""
     game = strategy.game
-    version = SHARED if needs_sharing(game, strategy.tree) else NESTED
+    is_shared = needs_sharing(game, strategy.tree)
+    version = WEIGHTED if strategy.weights else SHARED if is_shared else NESTED
     head = {"format": FORMAT, "version": version, "game": game.spec, "goal": strategy.goal}
     tail = "" if game.provenance.contents is None else f',\n "contents": {_quote(game.provenance.contents)}'
-    return _quote(head)[:-1] + (_shared if version == SHARED else nested)(strategy) + tail + "}\n"
+    if strategy.weights:
+        tail = f",\n {_quote(weight_members(strategy))[1:-1]}{tail}"
+    return _quote(head)[:-1] + (_shared if is_shared else nested)(strategy) + tail + "}\n"
+
+
+def weight_members(strategy: Strategy) -> dict[str, object]:
+    """What a file holds of a strategy's weights."""
+    weights = weights_of(strategy)
+    assert weights is not None
+    rounded = {"weights_rounded": True} if isinstance(weights, RoundedWeights) else {}
+    return {"weights": dict(zip(strategy.game.secrets, weights, strict=True)), **rounded}
+
+
+def read_weights(members: Any) -> Weighting:
+    """The reverse of `weight_members`. Whether they suit the game shows once they are used."""
+    weights = members.get("weights") if isinstance(members, dict) else None
+    if not isinstance(weights, dict) or not weights or any(type(w) is not int or w < 0 for w in weights.values()):
+        raise InputError('"weights" should be an object from each secret to a whole number of 0 or more.')
+    if not isinstance(is_rounded := members.get("weights_rounded", False), bool):
+        raise InputError('"weights_rounded" should be true or false.')
+    return Weighting(dict(weights), is_rounded)
 
 
 def _shared(strategy: Strategy) -> str:
@@ -98,7 +121,7 @@ def read(source: Source, game: Game | None) -> Draft:
     """Only the form is checked. A wrong move or a gap is kept, for the verifier to find."""
     source.text = foreign_json.as_json(source.text, source.at)
     strategy = interpret(source, lambda reader, document: reader.strategy(document, game))
-    return Draft(lambda game, goal: strategy.tree, game=strategy.game, goal=strategy.goal)
+    return Draft(lambda game, goal: strategy.tree, game=strategy.game, goal=strategy.goal, weights=strategy.weights)
 
 
 def interpret(source: Source, build: "Callable[[Reader, Any], _Result]") -> _Result:
@@ -131,9 +154,10 @@ class Reader:
             return Strategy(game, game.goal, self._foreign_tree(document, game))
         _check_format(document)
         game, goal = self.rules(document, game)
-        if document["version"] == SHARED:
-            return Strategy(game, goal, self._nodes(document.get("nodes"), game))
-        return Strategy(game, goal, self.tree(document, game))
+        weights = read_weights(document) if document["version"] == WEIGHTED else None
+        if document["version"] == SHARED or (weights and "nodes" in document):
+            return Strategy(game, goal, self._nodes(document.get("nodes"), game), weights)
+        return Strategy(game, goal, self.tree(document, game), weights)
 
     def rules(self, document: Object, game: Game | None) -> tuple[Game, Goal]:
         if game is None:
@@ -254,9 +278,9 @@ def _check_format(document: Any) -> None:
     if not isinstance(document, Object) or document.get("format") != FORMAT:
         raise InputError(f'This is not a strategy file: it lacks "format": "{FORMAT}". `solve -o FILE` writes one.')
     version = document.get("version")
-    if type(version) is not int or version not in (NESTED, SHARED):
+    if type(version) is not int or version not in (NESTED, SHARED, WEIGHTED):
         found = _quote(version)[:20] if isinstance(version, str | float | int) else "missing"
-        raise InputError(f"The version is {found}, and this unriddle reads versions {NESTED} and {SHARED}.")
+        raise InputError(f"The version is {found}, and this unriddle reads versions {NESTED} to {WEIGHTED}.")
 
 
 def _leaf(raw: dict[str, Any], game: Game) -> Leaf:

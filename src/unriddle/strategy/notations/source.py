@@ -9,6 +9,7 @@ from unriddle import limits
 from unriddle.errors import InputError, Place, TooLargeError, UnriddleError
 from unriddle.files import CONTROL, place_in
 from unriddle.games.game import Game, Goal
+from unriddle.games.weights import Weighting
 from unriddle.strategy.nesting import TOO_DEEP
 from unriddle.strategy.tree import Leaf, Node
 
@@ -92,3 +93,4 @@ class Draft:
     secret_count: int | None = None
     game: Game | None = None
     goal: Goal | None = None
+    weights: Weighting | None = None

@@ -19,13 +19,14 @@ from unriddle.strategy.verifier.faults import failure
 from unriddle.strategy.verifier.lies import most_guesses
 from unriddle.strategy.verifier.tables import effort
 from unriddle.strategy.verifier.ulam import line_lengths
+from unriddle.weighing import Weighed, flags_of
 
 Amount: TypeAlias = int | Any
 """An int. Only in a table with vague cells or costs may it be a `Fraction`."""
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Weighed):
     """With lies `total` and `average` are None, since nothing says how likely a lie is.
 
     There each secret counts in `distribution` with the most guesses that any placement of the lies takes. In `ulam`
@@ -64,17 +65,26 @@ def replay(
         return _counted(strategy, ranges, history)
     if table := rich_table(strategy.game):
         assert candidates is None and not history, "a later position goes to replay_table"
-        return replay_table(strategy, table.after((), weights), ())
+        return replay_table(strategy, table.after((), weights), (), weights)
     return tally(guesses_needed(strategy, candidates, history), weights, has_lies=strategy.game.lies > 0)
 
 
-def replay_table(strategy: Strategy, known: Knowledge, history: History) -> Score:
-    """The score of a key from what `history` has left, over every reply that each row allows."""
+def replay_table(strategy: Strategy, known: Knowledge, history: History, weights: Sequence[int] | None = None) -> Score:
+    """The score of a key from what `history` has left, over every reply that each row allows.
+
+    `weights` are those that `known` started with.
+    """
     found = effort(strategy.game, strategy.tree, known, history)
     costs = (found.cost, found.worst_cost) if known.rules.table.has_costs else (None, None)
     counts = tally(found.most)
     return Score(
-        counts.secrets, whole(found.total), found.total / known.weight, counts.worst, counts.distribution, *costs
+        counts.secrets,
+        whole(found.total),
+        found.total / known.weight,
+        counts.worst,
+        counts.distribution,
+        *costs,
+        **flags_of(weights or known.rules.table.weights),
     )
 
 
@@ -84,13 +94,14 @@ def whole(value: Fraction) -> Amount:
 
 def tally(needed: Sequence[int], weights: Sequence[int] | None = None, *, has_lies: bool = False) -> Score:
     """The score of the guesses that each secret needs."""
+    flags = flags_of(weights)
     if weights is None:
         weights = [1] * len(needed)
     total = sum(weight * count for weight, count in zip(weights, needed, strict=True))
     distribution = dict(sorted(Counter(needed).items()))
     if has_lies:
         return Score(len(needed), None, None, max(needed, default=0), distribution)
-    return Score(len(needed), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution)
+    return Score(len(needed), total, Fraction(total, sum(weights) or 1), max(needed, default=0), distribution, **flags)
 
 
 def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:

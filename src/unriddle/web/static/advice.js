@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { code, reply, split } from "./pieces.js";
 import { measurementOf, readingForm } from "./readings.js";
 import { count, figures, notices, number, problem, proof } from "./widgets.js";
-import { amount, percent } from "./wording.js";
+import { amount, percent, qualified } from "./wording.js";
 
 const MOST_CANDIDATES = 120;
 
@@ -51,7 +51,7 @@ export function moveOf(game, advice, { use, answer, measure, refuse }, size) {
 export function adviceFor(game, advice, cells, actions, consistent) {
   const layers = advice.layers?.map(({ lies, candidates }) => `${number(candidates)} with ${count(lies, "lie")}`).join(", ");
   return [
-    h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), proof(advice.optimal, consistent ? "Proved best among the candidates" : "Proved best", "Best found, not proved")),
+    h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), proof(advice.optimal, qualified(advice, consistent ? "Proved best among the candidates" : "Proved best"), "Best found, not proved")),
     moveOf(game, advice, actions, "large"),
     h("p", reasonFor(game, advice, cells)),
     layers && h("p.soft", `Candidates: ${layers}.`),

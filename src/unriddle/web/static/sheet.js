@@ -8,7 +8,7 @@ import { search } from "./searches.js";
 import { fileName, keep } from "./shelf.js";
 import { parseSpec, writeSpec } from "./spec.js";
 import { count, field, figures, heading, problem, proof, readUpload, select, tick, upload } from "./widgets.js";
-import { amount } from "./wording.js";
+import { amount, qualified } from "./wording.js";
 import { linkWithRows } from "./work.js";
 
 const KEY_SECONDS = 20;
@@ -86,7 +86,7 @@ function gridOf(grid, options, change) {
 function keyOf({ id, game, result }, signal) {
   const hasCosts = result.cost != null;
   return [
-    h(".line.spread", h("h2", "The key"), proof(result.optimal, hasCosts ? "Proved cheapest" : "Proved shortest", "Best found, not proved")),
+    h(".line.spread", h("h2", "The key"), proof(result.optimal, qualified(result, hasCosts ? "Proved cheapest" : "Proved shortest"), "Best found, not proved")),
     figures({ "Cost on average": amount(result.cost), "Questions on average": result.average.toFixed(2), "Questions at worst": result.worst }),
     downloads({ job: id }, game, KEY_NOTATIONS.filter((to) => result.notations.includes(to)), signal),
   ];

@@ -9,13 +9,13 @@ import { picker, USUAL_GAME } from "./picker.js";
 import { cancel, searchLink, startSearch } from "./searches.js";
 import { keep, withoutHashes } from "./shelf.js";
 import { empty, field, figures, heading, histogram, notices, number, problem, proof, select, tick, upload } from "./widgets.js";
-import { amount } from "./wording.js";
+import { amount, qualified } from "./wording.js";
 import { switchGame } from "./work.js";
 
 const NUMBERS = ["max_guesses", "time_limit", "branching", "depth"];
 const OPTIONS = ["objective", "method", "goal", "first", "consistent", "weights", "heuristic", ...NUMBERS];
 
-/** Gives the fields of the form, which write to `options`. */
+/** Gives the fields of the form, which write to `options`, and a function that sets the weights. */
 function controls({ objectives, methods, heuristics }, options) {
   const write = (name) => ({ target }) => {
     options[name] = target.type === "checkbox" ? (target.checked ? "yes" : "") : target.value.trim();
@@ -31,7 +31,7 @@ function controls({ objectives, methods, heuristics }, options) {
     fill(weights, name && [h("code", withoutHashes(name)), h("button.icon", { "aria-label": "Remove the weights", onclick: () => weigh("") }, "×")]);
   }
   weigh(options.weights);
-  return [
+  const fields = [
     h(
       ".fields.pairs",
       field("Objective", choice("objective", objectives, "the usual")),
@@ -45,6 +45,7 @@ function controls({ objectives, methods, heuristics }, options) {
     tick("Guess only what could be the secret", h("input", { type: "checkbox", checked: !!options.consistent, onchange: write("consistent") })),
     h(".line", upload("Upload weights", (content, name) => weigh(keep(name, content))), weights),
   ];
+  return { fields, weigh };
 }
 
 function request(options) {
@@ -56,7 +57,7 @@ function outcome(job, signal) {
   const { result } = job;
   return [
     h(".line.spread", h("h2", "The strategy"), h("a.button.primary", { href: link("tree", { game: job.game, job: job.id }) }, "Open the tree")),
-    figures({ "Cost on average": amount(result.cost), Total: result.total, Average: result.average, "At worst": result.worst, Opening: result.first }),
+    figures({ "Cost on average": amount(result.cost), [result.weighted ? "Weighted total" : "Total"]: result.total, [result.weighted ? "Weighted average" : "Average"]: result.average, "At worst": result.worst, Opening: result.first }),
     result.distribution && histogram(result.distribution),
     notices(result.notices),
     downloads({ job: job.id }, job.game, result.notations, signal),
@@ -66,13 +67,22 @@ function outcome(job, signal) {
 function progressOf(job, trouble) {
   const { lower, upper, nodes, measure } = job.progress ?? {};
   const worst = measure === "worst";
+  const total = job.progress?.weighted ? "Weighted total" : "Total";
   return [
-    job.progress && figures({ [worst ? "Worst case at least" : "Total at least"]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
+    job.progress && figures({ [worst ? "Worst case at least" : `${total} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
     boundsChart(job.trace, job.seconds),
     job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s`),
     trouble && problem(trouble),
-    job.state === "failed" && problem({ message: job.error.error }),
+    job.state === "failed" && !doubtOfWeights(job) && problem({ message: job.error.error }),
   ];
+}
+
+const doubtOfWeights = (job) => job.error?.ambiguities?.find(({ place }) => job.options.weights?.startsWith(place.file));
+
+/** A button for each way to read the weights. `choose` gets the option that goes after their name. */
+function question({ cause, readings }, choose) {
+  const buttons = readings.map(({ option, meaning }) => h("button.small", { onclick: () => choose(option) }, meaning));
+  return [h("h2", "How should the weights be read?"), h("p", cause), h(".line", buttons)];
 }
 
 export async function solve(root, parameters, signal) {
@@ -83,6 +93,8 @@ export async function solve(root, parameters, signal) {
   const start = h("button.primary", { type: "submit" }, "Start the search");
   const output = h(".stack", empty("Two bounds, one answer", "The search lowers the best total that it has found, and raises the least that is possible. When they meet, the strategy is proved optimal."));
   const refusal = h(".stack");
+  const { fields, weigh } = controls(await catalogue(), options);
+  const form = h("form.card", { onsubmit }, h("h2", "What to look for"), fields, start, refusal);
   let following, starting = false;
 
   async function follow(id, { first, consistent, max_guesses }) {
@@ -94,10 +106,15 @@ export async function solve(root, parameters, signal) {
     const job = await watch(id, own, (now, trouble) => fill(progress, progressOf(now, trouble))).catch((error) => error);
     if (own.aborted) return;
     if (job instanceof Error) return fill(output, problem(job));
-    const badge = job.state === "done" ? proof(job.result.optimal, claim, "Not proved optimal") : h("span.badge.bad", job.state === "failed" ? "Failed" : "Cancelled");
+    const badge = job.state === "done" ? proof(job.result.optimal, qualified(job.result, claim), "Not proved optimal") : h("span.badge.bad", job.state === "failed" ? "Failed" : "Cancelled");
     fill(state, badge);
     announce(badge.textContent);
     if (job.state === "done") fill(result, outcome(job, signal));
+    const doubt = doubtOfWeights(job);
+    if (doubt) fill(result, question(doubt, (option) => {
+      weigh(job.options.weights + option);
+      form.requestSubmit();
+    }));
   }
 
   async function onsubmit(event) {
@@ -117,7 +134,7 @@ export async function solve(root, parameters, signal) {
   root.append(
     heading("Solve", "Find the best strategy for a whole game, and prove that none is better."),
     await picker(spec, (game, isChangeOfRules) => switchGame("solve", spec, game, isChangeOfRules)),
-    h(".columns.aside", h("form.card", { onsubmit }, h("h2", "What to look for"), controls(await catalogue(), options), start, refusal), h(".stack", output, earlier)),
+    h(".columns.aside", form, h(".stack", output, earlier)),
   );
   if (opened) record("solve", { game: spec, ...options, job: opened.id }, true);
   if (parameters.has("job")) follow(parameters.get("job"), options);

@@ -24,7 +24,7 @@ function comparison([left, right]) {
   const isAlike = left.weights_digest === right.weights_digest;
   const total = (one) => (isAlike ? one.total : Object.entries(one.distribution).reduce((sum, [length, secrets]) => sum + length * secrets, 0));
   const caveat = isAlike ? "" : " Their weights differ, so here every secret counts once.";
-  return notice(`Against the first, the second strategy's total is ${difference(total(right) - total(left))}, and its ${worst}.${caveat}`);
+  return notice(`Against the first, the second strategy's ${isAlike && left.weighted ? "weighted " : ""}total is ${difference(total(right) - total(left))}, and its ${worst}.${caveat}`);
 }
 
 export async function tree(root, parameters, signal) {

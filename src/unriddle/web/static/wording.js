@@ -32,3 +32,6 @@ export function amount(fraction) {
   const [above, below = 1] = fraction.split("/");
   return +(above / below).toFixed(2);
 }
+
+/** A claim such as "Proved optimal", with the weights for which it holds. */
+export const qualified = (result, claim) => (result.weights_rounded ? `${claim} for the rounded weights` : claim);

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 5
 _INSTALL = "Install it with: pip install 'unriddle[cluster]'"
 # Dask always opens ports for HTTP, and asks for no credentials there. With no routes they serve nothing.
-_NO_PAGES = {"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}
+_NO_PAGES: dict[str, list[str]] = {"distributed.scheduler.http.routes": [], "distributed.worker.http.routes": []}
 
 
 @contextmanager
