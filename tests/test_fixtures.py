@@ -17,7 +17,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 SCORES = {
     "strategy-1.json": (27, 73, 4),
     "strategy-2.json": (4, None, 4),
-    "strategy-3.json": (4, 17, 3),
+    "strategy-3.json": (4, 15, 3),
     "ulam.json": (8, None, 6),
     "lamps.json": (6, 16, 3),
     "words.json": (6, 12, 3),

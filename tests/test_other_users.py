@@ -1,14 +1,24 @@
 """What another user of the same computer can reach."""
 
+import os
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
 import httpx
 import psutil
 import pytest
 from explorer import client_of, post, serving, solved
 
+import unriddle
+from unriddle.jit import cache
 from unriddle.search.anytime.cluster.connection import local_cluster
 
 TABLE = {"game": "t.csv", "files": {"t.csv": "Fault,Lamp,Hum\nfuse,off,no\nbelt,on,yes\nmotor,on,no\n"}}
 WORDS = {"game": "words:answers=w.txt", "files": {"w.txt": "bumpy dumpy jumpy lumpy crane slate trace"}}
+
+as_root = pytest.mark.skipif(os.getuid() != 0, reason="only root can give a file to another user")
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +96,45 @@ def test_the_local_cluster_serves_only_those_with_its_credentials():
         for port in cluster.scheduler.http_server.port, worker_port:
             for page in "health", "metrics", "json/identity.json", "info/main/workers.html", "status":
                 assert httpx.get(f"http://127.0.0.1:{port}/{page}", trust_env=False).status_code == 404
+
+
+def test_a_checkpoint_is_private(tmp_path):
+    unriddle.solve("mastermind:3x3", checkpoint=tmp_path / "saved")
+    assert [path.stat().st_mode & 0o077 for path in (tmp_path / "saved", tmp_path / "saved/search.npz")] == [0, 0]
+
+
+@as_root
+def test_a_checkpoint_of_another_user_is_refused(tmp_path):
+    unriddle.solve("mastermind:3x3", checkpoint=tmp_path)
+    os.chown(tmp_path / "search.npz", 4321, 4321)
+    with pytest.raises(unriddle.InputError, match="another user's"):
+        unriddle.solve("mastermind:3x3", checkpoint=tmp_path)
+
+
+@as_root
+def test_a_kernel_of_another_user_is_not_loaded(tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    path = tmp_path / "unriddle/kernels/some.kernel"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(zlib.compress(b"code"))
+    assert cache._read(path.name) == b"code"
+    os.chown(path, 4321, 4321)
+    assert cache._read(path.name) is None
+
+
+def test_workers_import_nothing_from_the_current_folder(tmp_path):
+    (tmp_path / "multiprocessing.py").write_text("open('imported', 'w')")
+    (tmp_path / "games.jsonl").write_text('{"guesses": ["112", "123"], "secret": "123"}\n' * 4)
+    command = [
+        Path(sys.executable).with_name("unriddle"),
+        "grade",
+        "mastermind:3x3",
+        "--batch",
+        "games.jsonl",
+        "--threads",
+        "2",
+    ]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONSAFEPATH"}
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True, capture_output=True)
+    assert not (tmp_path / "imported").exists()

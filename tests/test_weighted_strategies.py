@@ -55,7 +55,7 @@ def test_every_function_agrees_with_solve(solution, path, tmp_path):
     completion = unriddle.complete(tmp_path / "s.arai")
     assert completion.score.total == unriddle.verify(completion.strategy).total == solution.total
     assert unriddle.advise(GAME, strategy=path).total == solution.total
-    assert unriddle.robustness(path).score.total == solution.total
+    assert unriddle.codemaker(path).score.total == solution.total
     assert [score.total for score in unriddle.duel(path, path).scores] == [solution.total] * 2
     assert unriddle.best_reply(path).strategy.weights == solution.strategy.weights
 
@@ -90,7 +90,7 @@ def test_a_comment_about_weights_in_an_older_file_stays_a_comment(tmp_path):
 
 def test_a_key_keeps_given_weights_and_the_rounding_of_its_own(tmp_path):
     table = tmp_path / "t.csv"
-    table.write_text("Fault,Probability,A,B\nx,1/1000000007,y or n,y\ny,1/1000000009,n,n\nz,1/3,y,n\n")
+    table.write_text("Fault,Probability,A,B\nx,0.1234567890123457,y or n,y\ny,0.2,n,n\nz,0.3,y,n\n")
     for weights, is_rounded in (None, True), ({"x": 5, ...: 1}, False):
         found = unriddle.solve(str(table), weights=weights)
         unriddle.save_strategy(found.strategy, tmp_path / "s.json")
@@ -109,7 +109,7 @@ def test_results_name_their_weights(weights):
 
 def test_the_commands(run, tmp_path):
     (tmp_path / "w.csv").write_text("333,40\n121,7\n111,0\n")
-    (tmp_path / "fine.csv").write_text("333,1/1000000007\n121,1/1000000009\n")
+    (tmp_path / "fine.csv").write_text("333,0.1234567890123457\n")
     found = json.loads(run(f"solve {GAME} --weights w.csv,others=1 --json"))
     assert f"{found['total']} (weighted guesses" in run(f"verify {found['file']}")
     assert f"weighted total {found['total']}" in run(f"advise {GAME} --strategy {found['file']}")

@@ -203,7 +203,7 @@ def exclusive_folder(path: FilePath) -> Iterator[Path]:
 
     with _explained("use the folder", path):
         folder = _expand(path)
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor = os.open(folder, os.O_RDONLY)
     try:
         try:
@@ -218,6 +218,23 @@ def exclusive_folder(path: FilePath) -> Iterator[Path]:
         yield folder
     finally:
         os.close(descriptor)
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether the file belongs to another user than this one or the administrator."""
+    import tempfile
+
+    try:
+        owner = path.lstat().st_uid
+        if owner in (0, os.getuid()):
+            return False
+        # Some file systems show another owner for all files, also for a new one.
+        with tempfile.TemporaryFile(dir=path.parent) as own:
+            return owner != os.fstat(own.fileno()).st_uid
+    except FileNotFoundError:
+        return False
+    except OSError:
+        return True
 
 
 def cache_folder() -> Path:

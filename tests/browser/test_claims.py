@@ -43,6 +43,21 @@ def test_totals_under_different_weights_are_not_compared(page, tmp_path):
     see(page, "total is 1 less, and its worst case is 1 less. Their weights differ")
 
 
+def test_unlisted_secrets_are_asked_about_and_the_search_outlives_its_tab(page):
+    page.goto("/#/solve?game=number:3")
+    upload(page, "Upload weights", "w.csv", "1,10\n")
+    see(page, "w.csv")
+    button(page, "Start the search").click()
+    see(page, "2 of the 3 secrets have no weight")
+    button(page, "they never occur, but must still be found").click()
+    see(page, "Open the tree")
+    other = page.context.new_page()
+    other.goto(page.url)
+    see(other, "Open the tree")
+    see(other, "Weighted average")
+    assert page.context.cookies() == []
+
+
 def test_one_game_under_two_names_is_compared(page, tmp_path):
     page.goto("/#/tree")
     for name in "a", "b":

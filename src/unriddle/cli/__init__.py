@@ -13,6 +13,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)
     # No command gains from BLAS threads, and starting them doubles the cost of importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The workers of multiprocessing would import from the current folder, which others may be able to write.
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
     with handling_signals():
         from unriddle.cli.dispatch import dispatch
 

@@ -108,6 +108,8 @@ def used_globals(function: FunctionType) -> dict[str, Any]:
 
 def _read(name: str) -> bytes | None:
     for folder in _folders():
+        if not _is_moved() and files.is_foreign(folder / name):  # as where the home folder is /tmp
+            continue
         with suppress(OSError, zlib.error):
             code = zlib.decompress((folder / name).read_bytes())  # its checksum keeps a damaged file from being run
             mark_used(folder / name)

@@ -39,6 +39,10 @@ _DAMAGE = OSError, ValueError, KeyError, IndexError, TypeError, EOFError, zipfil
 def keeping(folder: files.FilePath, search: TableSearch) -> Iterator["Checkpoint"]:
     """Resume from the folder, and save to it now and then and at the end."""
     with files.exclusive_folder(folder) as held:
+        if files.is_foreign(held / NAME):
+            raise InputError(
+                f"{held / NAME} is another user's, and its bounds would be trusted. To resume, copy the folder."
+            )
         checkpoint = Checkpoint(held / NAME, search)
         checkpoint.save()  # a folder that cannot be written is refused now
         try:
@@ -113,7 +117,7 @@ class Checkpoint:
         }
         head["unconfirmed"] = self.caveat is not None
         try:
-            with files.writing(self._path) as file:
+            with files.writing(self._path, is_private=True) as file:
                 np.savez(
                     file,
                     head=np.frombuffer(json.dumps(head).encode(), np.uint8),
