@@ -52,17 +52,16 @@ def test_solve_then_verify(run, data_folder):
 def test_solve_passes_its_options_on(run, tmp_path):
     (tmp_path / "w.csv").write_text("333,50\n")
     options = "--objective worst-then-average --goal determine --max-guesses 4 --consistent --first 111 --threads 1"
-    _, out, err = run(f"solve mastermind:3x3 {options} --weights w.csv --json")
+    _, out, _ = run(f"solve mastermind:3x3 {options} --weights w.csv,others=1 --json")
     expected = unriddle.solve(
         "mastermind:3x3",
         objective="worst-then-average",
         goal="determine",
         consistent=True,
         first="111",
-        weights={"333": 50},
+        weights={"333": 50, ...: 1},
     )
     assert unriddle.load_strategy(json.loads(out)["file"]).tree == expected.strategy.tree
-    assert "26 of the 27" in err
 
 
 def test_solve_keeps_the_strategy_in_the_data_folder(run, data_folder, tmp_path):

@@ -40,7 +40,7 @@ def test_each_gap_is_filled_optimally_with_ties_to_the_least_candidate(guess):
     "options",
     [
         {"goal": "determine"},
-        {"weights": {"333": 50, "122": 0, "212": 0, "221": 0}},
+        {"weights": {"333": 50, "122": 0, "212": 0, "221": 0, ...: 1}},
         {"consistent": True},
         {"max_guesses": 4},
         {"objective": "worst-then-average"},

@@ -91,7 +91,7 @@ def test_agrees_with_brute_force_on_more_games(objective, goal, names):
         ("mastermind:4x5", {"consistent": True}),
         ("mastermind:4x4", {"goal": "determine"}),
         ("ab:3x7,leading-zero=no", {"first": "012"}),
-        ("mastermind:3x5", {"weights": {"111": 40, "123": 0, "542": 9}}),
+        ("mastermind:3x5", {"weights": {"111": 40, "123": 0, "542": 9, ...: 1}}),
     ],
 )
 def test_threads_change_neither_total_nor_tree(spec, options):

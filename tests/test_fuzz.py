@@ -295,7 +295,7 @@ def test_workbooks(rounds):
 def test_weights(rounds):
     samples = ["secret,weight\n01,1 200\n2,1.2E+03\n", "Odds\n\nn;weight;secret\n1;5,0;10\n", "01: 4\n# rare\n12 0\n"]
     game = load("ab:2x3")
-    fuzz(3 * rounds, samples, lambda name: load_weights(game, name), "f.csv")
+    fuzz(3 * rounds, samples, lambda name: load_weights(game, f"{name},others=rarest"), "f.csv")
 
 
 def test_saved_games(rounds):

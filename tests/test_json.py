@@ -67,7 +67,7 @@ def test_too_deep(path, excess):
         (HEAD + '"tree": {"guess": 12}}', "line 2, column 9: .*string"),
         (HEAD + '"tree": {}}', "empty"),
         (HEAD + '"trees": {}}', '"tree" is missing'),
-        (HEAD.replace(": 1", ": 3") + '"tree": {}}', "version is 3"),
+        (HEAD.replace(": 1", ": 4") + '"tree": {}}', "version is 4"),
         (HEAD.replace(": 1", ": true") + '"tree": {}}', "version is true"),
         (HEAD.replace("reveal", "win") + '"tree": {}}', "Unknown goal"),
         (HEAD.replace('"game"', '"name"') + '"tree": {}}', "names no game"),

@@ -55,9 +55,9 @@ def test_completion_counts_the_surcharge(tmp_path):
 
 def test_weights_name_secrets_by_their_variables(tmp_path):
     (tmp_path / "w.csv").write_text("secret,weight\nDEAD3,100\n-,2\n")
-    solution = unriddle.solve(LAMPS, weights=tmp_path / "w.csv")
+    solution = unriddle.solve(LAMPS, weights=f"{tmp_path}/w.csv,others=1")
     assert solution.first == "one 3"
-    assert unriddle.verify(solution.strategy, weights={"dead3": 100, "-": 2}) == solution.score
+    assert unriddle.verify(solution.strategy, weights={"dead3": 100, "-": 2, ...: 1}) == solution.score
 
 
 def test_classes_and_puzzles():

@@ -176,7 +176,7 @@ def test_another_search_is_refused(change, tmp_path, capsys):
     (tmp_path / "w.csv").write_text("111,5")
     solve("mastermind:3x4", checkpoint=tmp_path)
     before = (tmp_path / "search.npz").read_bytes()
-    arguments = ["mastermind:3x4"] * change.startswith("-") + change.replace("W", str(tmp_path / "w.csv")).split()
+    arguments = ["mastermind:3x4"] * change.startswith("-") + change.replace("W", f"{tmp_path}/w.csv,others=1").split()
     assert main(["solve", *arguments, "--checkpoint", str(tmp_path)]) == 2
     assert "is the checkpoint of a search with" in capsys.readouterr().err
     assert (tmp_path / "search.npz").read_bytes() == before

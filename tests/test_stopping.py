@@ -239,7 +239,7 @@ def test_the_released_advice_cache_is_not_read(cache_folder):
     [
         ("mastermind:3x5", {}, "d05b7684e0c27431"),
         ("ab:3x6", {"max_guesses": 5, "consistent": True}, "36a6db6a8e5d1b43"),
-        ("mastermind:3x4", {"weights": {"111": 3}, "goal": "determine"}, "24a115a842a20168"),
+        ("mastermind:3x4", {"weights": {"111": 3, ...: 1}, "goal": "determine"}, "24a115a842a20168"),
         ("words:answers=words.txt,hard=yes", {}, "7af968306cf7b751"),
     ],
 )

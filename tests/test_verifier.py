@@ -13,7 +13,9 @@ def test_score(small_strategy):
 
 
 def test_weights_move_only_total_and_average(small_strategy):
-    assert verify(small_strategy, weights={"12": 5, "22": 0}) == Score(4, 9, Fraction(9, 7), 3, {1: 1, 2: 2, 3: 1})
+    assert verify(small_strategy, weights={"12": 5, "22": 0, ...: 1}) == Score(
+        4, 9, Fraction(9, 7), 3, {1: 1, 2: 2, 3: 1}
+    )
 
 
 def test_determine_needs_no_entry_for_a_win():

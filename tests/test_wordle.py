@@ -143,7 +143,9 @@ def test_a_winning_row_is_always_accepted():
 
 
 def test_exclude_in_a_peg_game_and_with_weights():
-    advice = unriddle.advise("mastermind:3x3", ["112=1A0B"], exclude=["133", "313"], weights={"133": 9, "222": 5})
+    advice = unriddle.advise(
+        "mastermind:3x3", ["112=1A0B"], exclude=["133", "313"], weights={"133": 9, "222": 5, ...: 1}
+    )
     assert advice.candidates == ("222", "232", "322", "332")
     assert advice.likeliest[0] == ("222", 5 / 8)
     assert {"133", "313"}.isdisjoint(advice.tied)

@@ -9,10 +9,11 @@ from unriddle.games.game import Game, Goal
 from unriddle.readers.words.letters import letters
 from unriddle.strategy.cells import Cell, unfold
 from unriddle.strategy.nesting import Nested, descend
-from unriddle.strategy.notations.source import WORD, Draft, Source
+from unriddle.strategy.notations.source import Draft, Source
 from unriddle.strategy.tree import Node, Strategy
 
-OPENING = rf"{WORD}[^\S\n]+(?i:[BGY]+1(?!\S)(?:[^\S\n]+{WORD}[^\S\n]+[BGY]+2(?!\S)|(?<=G1)[^\S\n]*(?:\n|$)))"
+_GUESS = r'[^\s()\[\]{},;:#"]+'  # an equation has * and =
+OPENING = rf"{_GUESS}[^\S\n]+(?i:[BGY]+1(?!\S)(?:[^\S\n]+{_GUESS}[^\S\n]+[BGY]+2(?!\S)|(?<=G1)[^\S\n]*(?:\n|$)))"
 _REPLY = re.compile(r"([BGY]+)(\d{1,9})", re.IGNORECASE)
 _LINE = re.compile(r"\S.*")
 _TOKEN = re.compile(r"\S+")
