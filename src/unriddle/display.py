@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from unriddle.names import without_overrides
+
 _MOST_ROWS = 50
 _MOST_LETTERS = 300
 
@@ -42,7 +44,8 @@ def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[obje
     lines = [_row("td", row) for row in rows]
     if len(lines) > _MOST_ROWS:
         lines[_MOST_ROWS:] = [_row("td", [f"and {len(lines) - _MOST_ROWS} more"])]
-    return f"<table><caption>{html.escape(caption)}</caption>{_row('th', header)}{''.join(lines)}</table>"
+    table = f"<table><caption>{html.escape(caption)}</caption>{_row('th', header)}{''.join(lines)}</table>"
+    return without_overrides(table)
 
 
 def _row(tag: str, cells: Sequence[object]) -> str:

@@ -2,6 +2,21 @@
 
 from collections.abc import Sequence
 
+_DIRECTION_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+"""Embeddings, overrides and isolates. Each rules the text after it until it is closed. Marks and joiners do not."""
+_DROPPED = dict.fromkeys(_DIRECTION_CONTROLS)
+_ESCAPED = {code: f"\\u{code:04x}" for code in _DIRECTION_CONTROLS}
+
+
+def without_overrides(text: str) -> str:
+    """Text for a person to read, in which a name cannot reverse what stands around it."""
+    return text if text.isascii() else text.translate(_DROPPED)
+
+
+def escape_overrides(json_text: str) -> str:
+    """JSON with the same value, which is as safe to read."""
+    return json_text if json_text.isascii() else json_text.translate(_ESCAPED)
+
 
 def join_names(names: Sequence[str]) -> str:
     """With commas where blanks alone would not show where a name ends."""

@@ -108,11 +108,16 @@ def test_a_word_list_holding_a_script_stays_text(page, refusals):
     assert advised(page) == "crane"
 
 
-def test_markup_in_a_table_stays_text(page):
+def test_markup_in_a_table_stays_text_and_cannot_reverse_it(page):
     page.goto("/#/assistant")
     page.get_by_role("button", name="Rules and word lists").click()
     page.locator("[data-key=family]").select_option("table")
-    upload(page, "Upload a spreadsheet", "t.csv", "name,<b>tall</b>\n<script>alert(1)</script>,<i>yes</i>\nbob,no\n")
+    upload(
+        page,
+        "Upload a spreadsheet",
+        "t.csv",
+        "name,<b>ta\u202ell</b>\n<script>alert\u202e(1)</script>,<i>y\u202ees</i>\nbob,no\n",
+    )
     see(page, "t.csv")
     button(page, "Use these rules").click()
     see(page, "2 candidates")
@@ -120,6 +125,7 @@ def test_markup_in_a_table_stays_text(page):
     button(page.get_by_role("group", name="Your answer"), "<i>yes</i>").click()
     see(page, "The answer")
     expect(page.locator("main :is(script, b, i)")).to_have_count(0)
+    assert "\u202e" not in page.locator("main").text_content()
 
 
 def test_play_by_keyboard_on_a_phone_ends_with_a_grade(page):

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
 import typer
@@ -19,6 +19,7 @@ from unriddle.cli.repeats import refuse_repeated_options
 from unriddle.errors import Option, UnriddleError
 from unriddle.files import protecting_inputs
 from unriddle.games.families import list_games
+from unriddle.names import without_overrides
 
 _BROKEN_PIPE = 141
 """What a shell reports for a program that SIGPIPE ended."""
@@ -28,7 +29,12 @@ def dispatch(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # symbols and paths may not fit the terminal's encoding
     try:
-        with _forgiving_stderr(), _notices(), protecting_inputs():
+        with (
+            redirect_stdout(sys.stdout and cast(TextIO, _Shown(sys.stdout))),
+            _forgiving_stderr(),
+            _notices(),
+            protecting_inputs(),
+        ):
             code = _run(list(sys.argv[1:] if arguments is None else arguments))
         print(end="", flush=True)
     except OSError as error:
@@ -91,15 +97,26 @@ def _refuse(text: str) -> int:
     return 2
 
 
-class _Forgiving:
-    """A stream that drops what it cannot write."""
+class _Shown:
+    """A stream on which no name can reverse the text around it."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
     def write(self, text: str) -> int:
+        self._stream.write(without_overrides(text))
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+class _Forgiving(_Shown):
+    """It also drops what it cannot write."""
+
+    def write(self, text: str) -> int:
         try:
-            self._stream.write(text)
+            super().write(text)
             self._stream.flush()
         except (OSError, ValueError):
             _discard(2)
@@ -107,9 +124,6 @@ class _Forgiving:
 
     def flush(self) -> None:
         pass
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
 
 
 @contextmanager

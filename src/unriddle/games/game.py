@@ -13,7 +13,7 @@ from unriddle.games.arrays import History
 from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Symmetry, Traits
 from unriddle.games.reply_table import ChargedGuesses, ReplyTable, SelfScoringTable
 from unriddle.games.tables.knowledge import TableRules
-from unriddle.names import listing
+from unriddle.names import listing, without_overrides
 
 if TYPE_CHECKING:
     from unriddle.games.reasoner import Reasoner
@@ -158,6 +158,10 @@ class Game(ABC):
         """
         return None
 
+    def refusal(self, guess: str) -> str | None:
+        """Why a codemaker would not take a well-formed guess, such as a word that is none. A history may hold it."""
+        return None
+
     def guesses_after(self, history: History) -> Sequence[str]:
         """The legal guesses. A game with too many to list generates one of each class of equivalent guesses here."""
         return [guess for guess in self.guesses if self.objection(guess, history) is None]
@@ -194,6 +198,11 @@ class Game(ABC):
         if hasattr(self, "_fill_labels"):
             return SelfScoringTable(self)
         return ReplyTable(self, restricts=getattr(self.objection, "__func__", None) is not Game.objection)
+
+    @property
+    def familiar(self) -> "Game":
+        """This game with only the secrets that a player would know. The program chooses its own among them."""
+        return self
 
     @property
     def code_format(self) -> CodeFormat | None:
@@ -303,10 +312,11 @@ def generates(game: Game) -> bool:
 
 
 def spelled(what: str, text: str, names: Iterable[str]) -> str:
-    """The name that `text` is, or the only one that it is but for blanks around it and letter case."""
+    """The name that `text` is, or the only one that it is but for blanks around it, letter case and overrides."""
     if text in names:
         return text
-    alike = [name for name in names if name.strip().casefold() == text.strip().casefold()]
+    typed = without_overrides(text).strip().casefold()
+    alike = [name for name in names if without_overrides(name).strip().casefold() == typed]
     if len(alike) != 1:
         raise unknown(what, text, names)
     return alike[0]

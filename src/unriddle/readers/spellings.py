@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
+from unriddle.names import without_overrides
 from unriddle.readers.numerals import is_unclear, parse_number, show_number
 
 YES, NO, NOT_APPLICABLE = "yes", "no", "n/a"
@@ -48,7 +49,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Equal for two spellings of one name."""
-    return tidy(text).casefold()
+    return tidy(without_overrides(text)).casefold()
 
 
 def told_apart(names: Sequence[str]) -> list[str]:

@@ -10,6 +10,7 @@ from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.files import FilePath, read_text, write_text
 from unriddle.games.game import Game
 from unriddle.games.rules import check_rules
+from unriddle.names import escape_overrides
 from unriddle.search.options import check_number
 from unriddle.strategy.cells import partition
 from unriddle.strategy.notations import json_format
@@ -39,7 +40,7 @@ def save_equilibrium(found: Equilibrium, path: FilePath) -> None:
     ]
     if game.provenance.contents is not None:
         parts.append(f'"contents": {_quote(game.provenance.contents)}')
-    write_text(path, "{" + ",\n ".join(parts) + "}\n")
+    write_text(path, escape_overrides("{" + ",\n ".join(parts) + "}\n"))
 
 
 def class_fields(found: Equilibrium) -> list[dict[str, object]]:

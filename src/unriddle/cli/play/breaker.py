@@ -14,6 +14,7 @@ from unriddle.games.history import parse_played
 from unriddle.names import counted
 from unriddle.play.match import Match
 from unriddle.weighing import qualified
+from unriddle.readers.spellings import fold
 
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",
@@ -112,7 +113,7 @@ class Breaker:
         if board.has_experiments(self._game):
             if not self._names_variables(text, answer) and not self._is_final_guess(text):
                 raise InputError("That is not the answer that the outcomes leave. Name its true variables, or type ?.")
-        elif text.casefold() not in map(str.casefold, (answer, *self._table_names)):
+        elif fold(text) not in map(fold, (answer, *self._table_names)):
             self._match.require_candidate(self._game.parse_secret(text))
         return answer
 

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from unriddle.cli.output import message
 from unriddle.errors import InputError, UnriddleError
+from unriddle.names import without_overrides
 
 _ALIASES = {"?": "hint", "give up": "quit", "exit": "quit", "q": "quit", "u": "undo"}
 
@@ -70,7 +71,7 @@ class Terminal:
         line = None
         if sys.stdin is not None:
             with suppress(EOFError):
-                line = input(f"{prompt}> ").strip()
+                line = input(without_overrides(f"{prompt}> ")).strip()  # readline bypasses sys.stdout
         if line is None or not self._is_live:
             print(line or "")  # nothing echoed it
         return line

@@ -10,6 +10,7 @@ from unriddle.games.game import Game
 from unriddle.games.load import load_game
 from unriddle.games.stored.function import game_from
 from unriddle.games.stored.game import StoredGame, check_size
+from unriddle.names import escape_overrides
 
 
 @protecting_inputs()
@@ -20,7 +21,7 @@ def save_game(game: FilePath | Game, path: FilePath) -> None:
     contents = dict(_as_stored(load_game(game)).provenance.contents or {})
     rows = ",\n".join(map(json.dumps, contents.pop("table")))
     members = [f'"{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in contents.items()]
-    text = "{" + ",\n ".join([*members, f'"table": [\n{rows}]']) + "}\n"
+    text = escape_overrides("{" + ",\n ".join([*members, f'"table": [\n{rows}]']) + "}\n")
     if len(text.encode()) > limits.MAX_FILE_BYTES:
         raise TooLargeError(f"{path} would pass {limits.MAX_FILE_BYTES >> 20} MiB. Use shorter or fewer names.")
     write_text(path, text)

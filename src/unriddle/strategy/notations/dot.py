@@ -1,6 +1,7 @@
 """A drawing of the tree for Graphviz. It is written and never read."""
 
 from unriddle.games.game import rich_table
+from unriddle.names import without_overrides
 from unriddle.strategy.cells import Cell, unfold, unfold_table
 from unriddle.strategy.tree import Strategy
 
@@ -28,4 +29,4 @@ def _attributes(cell: Cell) -> str:
 
 
 def _quote(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
+    return f'"{without_overrides(text).translate(_ESCAPES)}"'

@@ -13,6 +13,7 @@ from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.games.tables.stored import warn_of_earlier_reading
 from unriddle.games.weights import Weighting
+from unriddle.names import escape_overrides
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.notations import foreign_json, json_text
 from unriddle.strategy.notations.json_text import Object
@@ -60,7 +61,7 @@ def dumps(strategy: Strategy) -> str:
     tail = "" if game.provenance.contents is None else f',\n "contents": {_quote(game.provenance.contents)}'
     if strategy.weights:
         tail = f",\n {_quote(weight_members(strategy))[1:-1]}{tail}"
-    return _quote(head)[:-1] + (_shared if is_shared else nested)(strategy) + tail + "}\n"
+    return escape_overrides(_quote(head)[:-1] + (_shared if is_shared else nested)(strategy) + tail + "}\n")
 
 
 def weight_members(strategy: Strategy) -> dict[str, object]:

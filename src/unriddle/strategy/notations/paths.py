@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.games.game import Game, Goal, rich_table
+from unriddle.names import escape_overrides, without_overrides
 from unriddle.strategy.cells import unfold
 from unriddle.strategy.notations.source import WORD, Draft, Source
 from unriddle.strategy.tree import Leaf, Node, Strategy
@@ -111,7 +112,7 @@ def _has_code(line: _Line, game: Game) -> bool:
 
 def write(strategy: Strategy) -> str:
     lines: dict[str, list[str]] = {}
-    quote = cache(lambda text: text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=False))
+    quote = cache(_quoted)
     for cell in unfold(strategy).walk():
         guesses = [quote(guess) for guess, _ in cell.history]
         if cell.guess is None:
@@ -120,3 +121,8 @@ def write(strategy: Strategy) -> str:
             head = [f"{quote(cell.guess)}:"] if strategy.goal == "determine" else []
             lines[cell.guess] = [*head, *guesses, quote(cell.guess)]
     return "".join(" ".join(lines[secret]) + "\n" for secret in strategy.game.secrets)
+
+
+def _quoted(text: str) -> str:
+    is_plain = _PLAIN.fullmatch(text) and without_overrides(text) == text
+    return text if is_plain else escape_overrides(json.dumps(text, ensure_ascii=False))

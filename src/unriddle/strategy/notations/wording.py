@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from unriddle.games.game import Game
 from unriddle.games.pegs.colours import named_colours
+from unriddle.names import without_overrides
 from unriddle.strategy.notations.steps import Step
 
 # The explorer's colours. Symbols that name no colour take them in this order.
@@ -50,8 +51,8 @@ class Piece:
 
 
 def plain(text: str) -> str:
-    """On one line, without the characters that XML forbids."""
-    return _BLANKS.sub(" ", text).strip()
+    """On one line, without the characters that XML forbids and those that reverse text."""
+    return _BLANKS.sub(" ", without_overrides(text)).strip()
 
 
 def shown_reply(reply: str) -> str:

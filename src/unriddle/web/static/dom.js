@@ -1,6 +1,9 @@
 // Builds elements. Strings become text nodes, so nothing that a user wrote is ever parsed as markup.
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+/** Drops the embeddings, overrides and isolates with which a name could reverse the text around it. */
+export const withoutOverrides = (text) => (typeof text === "string" ? text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "") : text);
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0).map(withoutOverrides);
 
 /** h("button.primary", {onclick}, "Go"). The attributes are optional; a name like --size sets a CSS variable. */
 export function h(selector, ...children) {
@@ -14,6 +17,7 @@ export function h(selector, ...children) {
     if (value == null) continue;
     if (name.startsWith("on") || name === "value") element[name] = value;
     else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else if (["title", "placeholder", "label"].includes(name)) element.setAttribute(name, withoutOverrides(value));
     else if (name.startsWith("aria-") || value !== false) element.setAttribute(name, value);
   }
   return element;
@@ -27,5 +31,5 @@ export function fill(element, ...children) {
 }
 
 export function announce(text) {
-  document.getElementById("announcer").textContent = text;
+  document.getElementById("announcer").textContent = withoutOverrides(text);
 }

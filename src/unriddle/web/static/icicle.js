@@ -1,5 +1,5 @@
 // A strategy on a canvas: a column for each guess, and a box for each node, as tall as its share of the candidates.
-import { h } from "./dom.js";
+import { h, withoutOverrides } from "./dom.js";
 import { count, number } from "./widgets.js";
 
 const LEAST_COLUMN = 105, ZOOM_MS = 280, LABEL_HEIGHT = 15;
@@ -20,9 +20,9 @@ export function icicle(tree, choose, signal) {
   function label(node, x, y, w, tall) {
     const [upper, lower] = [Math.max(y, 0), Math.min(y + tall, height)];
     const roomy = lower - upper > 40, at = roomy ? upper + 15 : (upper + lower) / 2;
-    const name = (marked.has(node) ? "▸ " : "") + tree.name(node);
+    const name = (marked.has(node) ? "▸ " : "") + withoutOverrides(tree.name(node));
     const cut = (text, room) => (text.length * 7.3 > room ? `${text.slice(0, Math.max(0, room / 7.3 - 1))}…` : text);
-    const shown = cut(name, w - 16), reply = tree.reply[node] ?? "start";
+    const shown = cut(name, w - 16), reply = withoutOverrides(tree.reply[node] ?? "start");
     context.font = "bold 12px ui-monospace, Menlo, Consolas, monospace";
     context.fillText(shown, x + 8, at);
     const used = context.measureText(`${shown} `).width;
@@ -90,7 +90,7 @@ export function icicle(tree, choose, signal) {
   canvas.onpointermove = (event) => {
     if (drag && event.buttons && (drag.moved ||= Math.abs(event.offsetY - drag.y) > 5)) return pan(drag.top - ((event.offsetY - drag.y) / height) * view.size);
     const node = nodeAt(event);
-    canvas.title = node === undefined ? "" : `${tree.reply[node] ?? "Start"} → ${tree.name(node)}, ${count(tree.count[node], "candidate")}`;
+    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.reply[node] ?? "Start"} → ${tree.name(node)}, ${count(tree.count[node], "candidate")}`);
   };
   canvas.onclick = (event) => {
     const node = nodeAt(event);
