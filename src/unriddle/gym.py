@@ -1,13 +1,17 @@
 """A Gymnasium environment over any game, in text. Importing this module registers it as `Unriddle-v0`."""
 
 import string
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import Any, Literal
+
+import numpy as np
 
 from unriddle.advice.cache import PositionCache
 from unriddle.advice.grade import Grader, gradable, require_question
-from unriddle.advice.transcript import forbidden
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
+from unriddle.games.lies import without_lies
 from unriddle.games.rules import Rules
 from unriddle.play.match import Match, StagedMatch
 from unriddle.positions.kinds import start
@@ -22,21 +26,73 @@ __all__ = ["GameEnv"]
 
 _REWARDS = "win", "regret"
 _USUAL_TURNS = 20
+_MOST_REFUSALS = 20
+"""In an episode, where they cost no turn."""
+_MESSAGE_LENGTH = 512
 
 
-class _AnyText(gymnasium.spaces.Text):
-    """Holds every string, since games have any alphabet and agents write anything. Its samples are short ASCII."""
+class _GameText(gymnasium.spaces.Text):
+    """A text space whose observations can cross shared memory."""
 
-    def __init__(self) -> None:
-        super().__init__(64, min_length=0, charset=string.printable)
+    def fitted(self, text: str) -> str:
+        """A message may quote anything that an agent wrote. Characters from outside the game become escapes."""
+        shown = (letter if letter in self.character_set else ascii(letter)[1:-1] for letter in text[: self.max_length])
+        return "".join(shown)[: self.max_length]
 
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, str)
+
+class _SharedTexts(Sequence[str]):
+    """The observations of a vector environment, decoded when they are read. A copy is a tuple.
+
+    Gymnasium reads shared memory once and expects a live view. For its own `Text` it gets a snapshot from before the
+    first reset.
+    """
+
+    def __init__(self, space: _GameText, memory: Any, n: int = 1) -> None:
+        self._space, self._rows = space, np.frombuffer(memory.get_obj(), np.int32).reshape(n, space.max_length)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return tuple(self)[index]
+        return gymnasium.spaces.unflatten(self._space, self._rows[index])
+
+    def __deepcopy__(self, memo: object) -> tuple[str, ...]:
+        return tuple(self)
+
+
+gymnasium.vector.utils.read_from_shared_memory.register(_GameText, _SharedTexts)  # type: ignore[arg-type]
+
+
+def _text_space(game: Game) -> _GameText:
+    """It holds the rules, every guess and every reply."""
+    texts = [_rules(game), *_spellings(without_lies(game))]
+    letters = set(string.printable).union(*texts)
+    return _GameText(max(_MESSAGE_LENGTH, *map(len, texts)), min_length=0, charset=frozenset(letters))
+
+
+def _spellings(game: Game) -> Iterator[str]:
+    """Texts that have every character of the guesses and replies, and are as long. Short ASCII may be left out."""
+    if codes := (game.boards.single if game.boards else game).code_format:
+        yield from (codes.separator.join([symbol] * codes.length) for symbol in codes.symbols)
+        if codes.is_words:  # a word may bear accents that its symbols lack
+            yield from game.guesses
+    elif game.sat_reasoner is not None:  # its guesses may be too many to list, and are made of names in its source
+        yield (game.provenance.contents or {}).get("text", "")
+    elif game.number_ranges is None:
+        for guess in game.guesses:
+            yield from (guess, *game.replies_to(guess))
+
+
+def _rules(game: Game) -> str:
+    return "\n".join(game.rules_in_words())
 
 
 class GameEnv(gymnasium.Env[str, str]):
-    """An action is a guess, and the observation is its reply. A refused action uses up a turn and tells nothing.
+    """An action is a guess, and the observation is its reply. A refused action tells nothing.
 
+    It uses up a turn, except in a game with turns of its own, such as Wordle, which lets the player try again.
     The reward `win` is 1 for the move that wins. The reward `regret` is the move's skill, as in `grade`.
     """
 
@@ -52,12 +108,14 @@ class GameEnv(gymnasium.Env[str, str]):
             raise unknown("reward", str(reward), _REWARDS)
         check_number("The limit on guesses", max_guesses, 1)
         self._opening = start(Rules.of(gradable(game) if reward == "regret" else game))
-        self._turns, self._used = max_guesses or self._opening.game.traits.turns or _USUAL_TURNS, 0
+        self._own_turns = self._opening.game.traits.turns
+        self._turns, self._used, self._refused = max_guesses or self._own_turns or _USUAL_TURNS, 0, 0
         self._grader = None
         if reward == "regret":
             self._grader = Grader(self._opening, Options(), Resources(time_limit=time_limit), PositionCache())
             self._opening = self._grader.opening
-        self.action_space, self.observation_space = _AnyText(), _AnyText()
+        self._text = _text_space(self._opening.game)
+        self.action_space, self.observation_space = deepcopy(self._text), self._text
         self.match: Match | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
@@ -65,22 +123,26 @@ class GameEnv(gymnasium.Env[str, str]):
         super().reset(seed=seed)
         seed = int(self.np_random.integers(1 << 62)) if seed is None else seed
         secret = (options or {}).get("secret")
-        self.match, self._used = StagedMatch(self._opening, seed=seed, secret=secret, max_guesses=self._turns), 0
-        return "\n".join(self._opening.game.rules_in_words()), {"candidates": self._opening.count}
+        self.match = StagedMatch(self._opening, seed=seed, secret=secret, max_guesses=self._turns)
+        self._used = self._refused = 0
+        return _rules(self._opening.game), {"candidates": self._opening.count}
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if (match := self.match) is None:
             raise gymnasium.error.ResetNeeded("Call reset before step.")
         before, reward = match.position, 0.0
         info: dict[str, Any] = {}
-        if match.is_over or self._used >= self._turns:
+        if match.is_over or self._is_spent:
             observation = "The game is over."
         else:
-            self._used += 1
             try:
                 observation = match.guess(self._legal(match, action))
             except InputError as error:
                 observation = info["error"] = error.cause
+            if "error" in info and self._own_turns is not None:
+                self._refused += 1
+            else:
+                self._used += 1
             if self._grader is None:
                 reward = float(match.position.is_over and self._used + match.surcharge <= self._turns)
             elif "error" in info:
@@ -89,18 +151,21 @@ class GameEnv(gymnasium.Env[str, str]):
                 move = self._grader.move(before, match.position)
                 info["proved"] = move.proved and move.skill is not None
                 reward = -self._wasted_turn() if move.skill is None else float(move.skill)
-        terminated = match.position.is_over
-        truncated = not terminated and self._used >= self._turns
+        # Using up the game's own turns loses the game. Any other limit only cuts the episode short.
+        is_lost = self._own_turns is not None and self._used >= max(self._turns, self._own_turns)
+        terminated = match.position.is_over or is_lost
+        truncated = not terminated and self._is_spent
         info["candidates"] = match.position.count
         if terminated or truncated:
             info["secret"] = match.secret
-        return observation, reward, terminated, truncated, info
+        return self._text.fitted(observation), reward, terminated, truncated, info
+
+    @property
+    def _is_spent(self) -> bool:
+        return self._used >= self._turns or self._refused >= _MOST_REFUSALS
 
     def _legal(self, match: Match, action: str) -> str:
-        guess = match.legal_guess(action)
-        if objection := forbidden(match.position, guess):
-            raise InputError(objection)
-        require_question(match.game, guess)
+        require_question(match.game, match.legal_guess(action))
         return action
 
     def _wasted_turn(self) -> float:

@@ -1,0 +1,71 @@
+"""The environment's spaces are true, and its episodes end as Gymnasium means."""
+
+from pathlib import Path
+
+import pytest
+
+import unriddle
+
+gymnasium = pytest.importorskip("gymnasium")
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+FILES = {
+    "words.txt": "élan\nétat\nçava\nשלךם\n",
+    "table.csv": f"name,Größe,{'Lang ' * 150}\nAda,groß,ja\nЮля,小,ja\nCy,小,nein\n",
+}
+GAMES = [
+    *(family.example for family in unriddle.list_games() if family.example and "." not in family.example),
+    *(str(EXAMPLES / name) for name in ("pump.csv", "printer.csv", "lamps.game", "higher-lower.json")),
+    f"fallout:answers={EXAMPLES / 'terminal.txt'}",
+    "mastermind:2x2,lies=1",
+    "words:answers=words.txt",
+    "table.csv",
+]
+
+
+def make(game, **options):
+    return gymnasium.make("unriddle.gym:Unriddle-v0", game=game, **options)
+
+
+@pytest.mark.parametrize("spec", GAMES)
+def test_the_spaces_hold_the_rules_guesses_and_replies(spec, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        Path(name).write_text(text, encoding="utf-8")
+    game, env = unriddle.load_game(spec), make(spec)
+    flat, space = gymnasium.wrappers.FlattenObservation(env), env.observation_space
+    assert gymnasium.spaces.unflatten(space, flat.reset(seed=1)[0]) == "\n".join(game.rules_in_words())
+    for action in "\U0001f7e9\0" * 900, env.action_space.sample():
+        assert flat.step(action)[0] in flat.observation_space
+    if game.number_ranges or game.boards:
+        guess = "1-5" if game.number_ranges else "crane"
+    else:
+        guess = unriddle.random_guess(game, seed=1)
+    flat.reset(seed=1)
+    reply = gymnasium.spaces.unflatten(space, flat.step(guess)[0])
+    assert guess in env.action_space and reply == env.unwrapped.match.history[0][1]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_asynchronous_environments_observe_what_synchronous_ones_do():
+    seen = []
+    for mode in "sync", "async":
+        envs = gymnasium.make_vec("unriddle.gym:Unriddle-v0", 2, mode, game="number:9")
+        seen.append([envs.reset(seed=1)[0], envs.step(("5", "é"))[0], envs.step(("1", "9"))[0]])
+        envs.close()
+    assert seen[0] == seen[1] and seen[0][1][0] in ("<", "=", ">")
+
+
+@pytest.mark.parametrize(("limit", "turns", "ending"), [(None, 6, (True, False)), (3, 3, (False, True))])
+def test_only_the_games_own_turns_terminate(limit, turns, ending):
+    env = make("primel:2", max_guesses=limit)
+    env.reset(options={"secret": "97"})
+    steps = [env.step(guess) for guess in ["10", "x", *["11"] * turns]]
+    assert [step[2:4] for step in steps] == [(False, False)] * (turns + 1) + [ending]
+    assert steps[-1][4]["secret"] == "97"
+
+
+def test_endless_refusals_truncate():
+    env = make("primel:2")
+    env.reset(seed=1)
+    assert [env.step("10")[2:4] for _ in range(20)] == [(False, False)] * 19 + [(False, True)]
