@@ -133,6 +133,10 @@ def test_a_game_is_played_to_its_end(server, game, codemaker):
     assert "over" in post(server, "play", 400, history=state["history"], guess=guess, **setup)["error"]
 
 
+def test_play_refuses_a_false_equation(server):
+    assert "not a true equation" in post(server, "play", 400, game="nerdle:5", seed=1, guess="1+1=3")["error"]
+
+
 def test_a_solved_strategy_is_downloaded_and_opened_in_every_notation(server):
     job = solved(server, game="mastermind:3x3")
     assert (job["result"]["total"], job["result"]["optimal"], job["trace"][-1][1:]) == (73, True, [73, 73])

@@ -70,12 +70,13 @@ def test_an_unlisted_guess_counts_as_if_it_were_listed(hard):
     assert (ours.guess == "climb") != hard
 
 
-def test_a_played_guess_is_a_fact_in_every_command():
+def test_a_played_guess_is_a_fact_but_a_match_keeps_to_its_list():
     game = listed()
     assert unriddle.advise(game, ["CRANE=BBBBB"]).count == 3
     assert unriddle.advise(game, first="crane").total == 9
     assert unriddle.grade(game, ["crane", "dumpy"], secret="dumpy").moves[0].regret == 3
-    assert Match(game, secret="dumpy").guess("crane") == "BBBBB"
+    with pytest.raises(InputError, match="not in the list"):
+        Match(game, secret="dumpy").guess("crane")
     for typo in "cran", "cr4ne", "cr ne":
         with pytest.raises(InputError):
             unriddle.advise(game, [(typo, "BBBBB")])

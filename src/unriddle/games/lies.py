@@ -48,6 +48,7 @@ class UnreliableGame(Game):
     parse_reply = _from_truthful("parse_reply")
     parse_reply_to = _from_truthful("parse_reply_to")
     replies_to = _from_truthful("replies_to")
+    refusal = _from_truthful("refusal")
     answer = _from_truthful("answer")
 
     def _apply_rules(self, guess: str, secret: str) -> str:
@@ -92,6 +93,10 @@ class LyingGame(UnreliableGame):
             )
         self.truthful, self.lies = truthful, lies
         self.spec, self.goal, self.winning_reply = f"{truthful.spec},lies={lies}", "determine", None
+
+    @cached_property
+    def familiar(self) -> "LyingGame":
+        return self if self.truthful.familiar is self.truthful else LyingGame(self.truthful.familiar, self.lies)
 
     def spare(self, history: History) -> Array:
         """[secret]: the lies that it has spare. Below 0 it is no candidate."""

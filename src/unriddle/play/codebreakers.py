@@ -48,10 +48,13 @@ def _draw_listed(problem: Problem, chance: random.Random) -> str | None:
     game, names = problem.game, problem.names
     guesses = list(names if problem.consistent else game.guesses_after(problem.history))
     chance.shuffle(guesses)
+    if game.code_format is not None and game.code_format.is_words:  # those that a player knows come first
+        familiar = set(game.familiar.secrets)
+        guesses.sort(key=lambda guess: guess not in familiar)
     for guess in guesses:
         first = game.reply(guess, names[0])
         is_useful = game.is_win(first) or any(game.reply(guess, secret) != first for secret in names)
-        if is_useful and game.objection(guess, problem.history) is None:
+        if is_useful and not game.refusal(guess) and game.objection(guess, problem.history) is None:
             return guess
     return None
 

@@ -24,7 +24,7 @@ from unriddle.games.rules import Rules
 from unriddle.games.tables.stored import plays_alike
 from unriddle.games.weights import Weights
 from unriddle.positions.evaluation import Cache
-from unriddle.positions.kinds import locate, start
+from unriddle.positions.kinds import among_familiar, locate, start
 from unriddle.positions.position import Position
 from unriddle.search.options import Resources
 
@@ -151,7 +151,7 @@ class Devil:
     cache: Cache
 
     def reply(self, position: Position, guess: str) -> str:
-        cells = position.devil_cells(guess)
+        cells = among_familiar(position).devil_cells(guess)
         replies = [reply for reply, cell in cells.items() if not cell.is_won] or list(cells)
         if len(replies) == 1:
             return replies[0]

@@ -8,9 +8,10 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.history import parse_played
 from unriddle.games.rules import Rules
+from unriddle.games.words.boards import SEPARATOR
 from unriddle.names import counted
 from unriddle.play.codemakers import Devil, false_rows, random_reply
-from unriddle.positions.kinds import start
+from unriddle.positions.kinds import among_familiar, start
 from unriddle.positions.position import Position
 from unriddle.search.options import check_number
 
@@ -59,8 +60,8 @@ class Match:
 
     @property
     def secret(self) -> str:
-        """The devil holds none, and names the first candidate."""
-        return next(self.position.names()) if isinstance(self._codemaker, Devil) else self._codemaker
+        """The devil holds none, and names a candidate."""
+        return among_familiar(self.position).some_candidate() if isinstance(self._codemaker, Devil) else self._codemaker
 
     @property
     def is_over(self) -> bool:
@@ -84,11 +85,17 @@ class Match:
         guess = self.position.stands_for(played)
         if not guess:
             raise InputError(f"{text[:40]!r} asks about no number.")
+        if (refusal := self.game.refusal(guess)) and not self._is_secret(guess):
+            raise InputError(refusal)
         if objection := self.game.objection(guess, self.history):
             raise InputError(f"{guess} is not allowed: {objection}.")
         if self.position.rules.consistent:
             self.require_candidate(self.game.parse_secret(guess))
         return guess
+
+    def _is_secret(self, guess: str) -> bool:
+        """A secret that the caller chose can be guessed, however odd it is."""
+        return isinstance(self._codemaker, str) and guess in self._codemaker.split(SEPARATOR)
 
     def require_candidate(self, secret: str) -> None:
         """Raises `InputError` with the rows that rule the secret out."""
@@ -109,6 +116,9 @@ class Match:
             guess = self.legal_guess(text)
         except InputError as error:
             raise error.restated(place=Place(row=len(self.history) + 1)) from None
+        return self._play(guess)
+
+    def _play(self, guess: str) -> str:
         if isinstance(self._codemaker, Devil):
             reply = self._codemaker.reply(self.position, guess)
         else:
@@ -136,6 +146,10 @@ class StagedMatch(Match):
             self._liar = liar or self._liar
         else:
             self._codemaker = devil
+
+    def play_own(self, guess: str) -> str:
+        """Play a guess of the program's, which comes from the game's list and is not refused."""
+        return self._play(self.position.stands_for(guess))
 
 
 class MakerMatch(Match):

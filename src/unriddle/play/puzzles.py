@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,10 +51,13 @@ def make_puzzle(game: str | Game, *, seed: int | None = None) -> Puzzle:
         seed = random.SystemRandom().randrange(_FRESH_SEEDS)
     if not isinstance(seed, int) or seed < 0:
         raise InputError(f"The seed should be a whole number from 0 up, not {seed!r:.40}.")
-    source = random.Random(seed)
-    for may_give_away in False, True:
-        for number in _shuffled(len(game.secrets), source):
-            if (clues := _draw_clues(game, game.secrets[number], may_give_away, source)) is not None:
+    source, secrets = random.Random(seed), game.familiar.secrets
+    # A word game accepts many guesses that few players know, so its clues are its answers wherever those suffice.
+    is_words = game.code_format is not None and game.code_format.is_words
+    lists = [secrets, game.guesses] if is_words and secrets != game.guesses else [game.guesses]
+    for may_give_away, guesses in itertools.product((False, True), lists):
+        for number in _shuffled(len(secrets), source):
+            if (clues := _draw_clues(game, secrets[number], guesses, may_give_away, source)) is not None:
                 return replace(_prune(game, clues), seed=seed)
     raise NoStrategyError(
         f"{game.spec} has no puzzle with one answer: each secret has a twin that no clue tells apart."
@@ -76,9 +79,11 @@ def _answers(game: Game, chosen: Array) -> dict[str, None]:
     return dict.fromkeys(game.answer(secrets[secret]) for secret in np.flatnonzero(chosen).tolist())
 
 
-def _draw_clues(game: Game, secret: str, may_give_away: bool, source: random.Random) -> History | None:
+def _draw_clues(
+    game: Game, secret: str, guesses: Sequence[str], may_give_away: bool, source: random.Random
+) -> History | None:
     """Clues that leave only the answer of `secret`, or None if there are none."""
-    answer, secrets, guesses = game.answer(secret), game.secrets, game.guesses
+    answer, secrets = game.answer(secret), game.secrets
     barred = None if may_give_away or game.winning_reply is None else secret
     rivals = np.flatnonzero([game.answer(other) != answer for other in secrets])
     clues = []
@@ -86,7 +91,7 @@ def _draw_clues(game: Game, secret: str, may_give_away: bool, source: random.Ran
         rival = secrets[rivals[_draw(len(rivals), source)]]
         drawn = (guesses[number] for number in _shuffled(len(guesses), source))
         # Few guesses may tell the two apart, as with neighbouring numbers, but the rival itself always does.
-        own = [rival] if game.winning_reply is not None and rival in game.reply_table.guess_numbers else []
+        own = [rival] if game.winning_reply is not None and rival in guesses else []
         for guess in itertools.chain(itertools.islice(drawn, _BLIND_DRAWS), own, drawn):
             if guess != barred and (reply := game.reply(guess, secret)) != game.reply(guess, rival):
                 clues.append((guess, reply))

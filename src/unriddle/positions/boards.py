@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -182,7 +183,14 @@ class BoardsPosition(Position):
         return all(self._is_solved)
 
     def draw_secret(self, chance: random.Random) -> str:
-        return SEPARATOR.join(chance.choices(self._single.secrets, self._single.weights, k=self.game.count))
+        """Each board gets another word, as in the real game, while the list has enough."""
+        single, count = self._single.familiar, self.game.count
+        words: list[str] = []
+        while len(words) < count:
+            [word] = chance.choices(single.secrets, single.weights)
+            if word not in words or len(words) >= single.secret_count:
+                words.append(word)
+        return SEPARATOR.join(words)
 
     # Evaluation
 
@@ -303,13 +311,38 @@ class BoardsPosition(Position):
         """Every word of every board can be tried."""
         return sum(len(board.words) for board in self._unsolved)
 
+    def some_candidate(self) -> str:
+        words: list[str] = []
+        for board in map(self._words, self._boards):
+            words.append(next((word for word in board if word not in words), board[0]))
+        return SEPARATOR.join(words)
+
+    @property
+    def _shortage(self) -> int:
+        """How many boards cannot have a word of their own. Two boards have the same candidates, or none in common."""
+        sharing = Counter((int(numbers[0]), len(numbers)) for numbers in self._numbers)
+        return sum(max(boards - words, 0) for (_, words), boards in sharing.items())
+
     def devil_cells(self, guess: str) -> Mapping[str, "BoardsPosition"]:
-        """Where the replies are too many to weigh up, each board keeps its largest cell."""
+        """Only those that leave each board a word of its own. Where they are too many to weigh up, just one."""
         cells = self._cells(guess)
         if self.count > _WEIGHED_BY_DEVIL:
-            won = self._single.winning_reply
-            cells = [dict([max(board.items(), key=lambda cell: (len(cell[1]), cell[0] != won))]) for board in cells]
-        return dict(sorted(self._combined(guess, cells).items(), key=lambda item: -item[1].count))
+            cells = self._largest(cells)
+        positions = self._combined(guess, cells)
+        least = min(position._shortage for position in positions.values())
+        kept = (item for item in positions.items() if item[1]._shortage == least)
+        return dict(sorted(kept, key=lambda item: -item[1].count))
+
+    def _largest(self, cells: Sequence[Mapping[str, Array]]) -> list[dict[str, Array]]:
+        """Each board keeps its largest cell in which the boards before it have left a word."""
+        won, kept = self._single.winning_reply, []
+        boards_in: Counter[int] = Counter()  # by a cell's first word
+        for board in cells:
+            ranks = {reply: (len(cell) > boards_in[cell[0]], len(cell), reply != won) for reply, cell in board.items()}
+            reply = max(ranks, key=ranks.__getitem__)
+            boards_in[board[reply][0]] += 1
+            kept.append({reply: board[reply]})
+        return kept
 
 
 def _weight(boards: Sequence[Candidates]) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from unriddle.clock import Deadline
+from unriddle.errors import ContradictionError
 from unriddle.games.game import Game, Goal, as_goal, rich_table
 from unriddle.games.history import TypedHistory, parse_played, read_rows
 from unriddle.games.listing import list_in_time
@@ -54,6 +55,16 @@ def start(rules: Rules, time_limit: float | None = None, *, by_sat: bool = False
 def locate(rules: Rules, history: TypedHistory, time_limit: float | None = None) -> Position:
     """The position after the rows that a player typed."""
     return start(rules, time_limit).after(read_rows(rules.game, history))
+
+
+def among_familiar(position: Position) -> Position:
+    """The position with only the candidates that a player would know, if it has any."""
+    if (game := position.game.familiar) is position.game:
+        return position
+    try:
+        return start(replace(position.rules, game=game, given_weights=None)).after(position.history)
+    except ContradictionError:
+        return position
 
 
 def rules_for_advice(game: Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Rules:

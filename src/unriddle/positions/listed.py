@@ -1,6 +1,5 @@
 """A position whose candidates are listed and whose replies are true."""
 
-import random
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -82,15 +81,6 @@ class ListedPosition(NumberedPosition):
         if not position.is_won and (objection := first_objection(self.game, history, len(self.history))):
             raise objection
         return position
-
-    def draw_secret(self, chance: random.Random) -> str:
-        """Under a built-in prior it is a recommended word: nobody should have to find a doubtful or offensive one."""
-        table = self.game.reply_table
-        if self.rules.given_weights is None and self.game.traits.basis and table.recommended is not None:
-            weights = np.array(self.rules.weights) * table.recommended[table.own_guess]
-            if weights.any():
-                return chance.choices(self.game.secrets, weights.tolist())[0]
-        return super().draw_secret(chance)
 
     def check(self) -> None:
         self.problem.check()

@@ -158,7 +158,9 @@ class Position(ABC):
         return guess
 
     def draw_secret(self, chance: random.Random) -> str:
-        """A secret of the whole game, each as likely as its weight."""
+        """A secret of the whole game, each as likely as its weight. Unless weights were given, a familiar one."""
+        if self.rules.given_weights is None and (game := self.game.familiar) is not self.game:
+            return chance.choices(game.secrets, game.weights)[0]
         return chance.choices(self.game.secrets, self.rules.weights)[0]
 
     def check(self) -> None:
@@ -223,6 +225,10 @@ class Position(ABC):
         raise NotImplementedError
 
     # For the devil
+
+    def some_candidate(self) -> str:
+        """The one that the devil owns up to."""
+        return next(self.names())
 
     def devil_cells(self, guess: str) -> Mapping[str, "Position"]:
         """The cells that may be hardest. Of two with the same worst case, the devil takes the earlier."""

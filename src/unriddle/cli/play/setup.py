@@ -14,7 +14,7 @@ from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
 from unriddle.play.codebreakers import random_guess_at
 from unriddle.play.codemakers import Devil
-from unriddle.play.match import Match, StagedMatch
+from unriddle.play.match import StagedMatch
 from unriddle.positions.kinds import start
 from unriddle.positions.position import Position
 from unriddle.search.options import Options, Resources, check_number
@@ -46,7 +46,7 @@ class Setup:
         self._options, self._resources, self._cache = options, resources, PositionCache(cache)
         self._strategy, self._seed, self._chance = strategy, seed, random.Random(seed)
 
-    def match(self, secret: str | None, has_devil: bool) -> Match:
+    def match(self, secret: str | None, has_devil: bool) -> StagedMatch:
         devil = Devil(self._resources, self._cache) if has_devil else None
         return StagedMatch(
             self.opening, seed=self._seed, secret=secret, max_guesses=self._options.max_guesses, devil=devil

@@ -5,10 +5,10 @@ from rich.text import Text
 from unriddle.cli.play import board
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
-from unriddle.play.match import Match
+from unriddle.play.match import StagedMatch
 
 
-def watch(setup: Setup, match: Match) -> None:
+def watch(setup: Setup, match: StagedMatch) -> None:
     game, terminal = match.game, Terminal()
     with terminal.thinking():
         guess = setup.next_guess(match.position, insist=True)
@@ -18,7 +18,7 @@ def watch(setup: Setup, match: Match) -> None:
     )
     while guess is not None:
         with terminal.thinking():
-            match.guess(guess)
+            match.play_own(guess)
         note = f"  ({match.position.count:,} left)"
         terminal.say(Text.assemble(board.row(game, len(match.history), *match.history[-1]), (note, "dim")))
         with terminal.thinking():

@@ -73,6 +73,13 @@ class BoardsGame(Game):
     def _parse_played(self, text: str) -> str:
         return self.single._parse_played(text)
 
+    def refusal(self, guess: str) -> str | None:
+        return self.single.refusal(guess)
+
+    @cached_property
+    def familiar(self) -> "BoardsGame":
+        return self if self.single.familiar is self.single else BoardsGame(self.single.familiar, self.count)
+
     def _without(self, guesses: Collection[str]) -> "BoardsGame":
         return BoardsGame(self.single._without(guesses), self.count)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -15,8 +15,13 @@ from unriddle.games.codes.game import CodeGame, CodeTable
 from unriddle.games.codes.replies import Code
 from unriddle.games.game import Game, Neighbour
 from unriddle.games.offers import CodeFormat, Traits
+from unriddle.games.words.generated import is_true_equation
+from unriddle.games.words.spelling import could_be_english
 from unriddle.names import counted
 from unriddle.readers.words.letters import DOTLESS_I, fold, letters
+
+Vocabulary: TypeAlias = Literal["listed", "english", "equations", "primes", "unknown"]
+"""What the real game accepts as a guess."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,9 @@ class WordSettings:
     """Weighs the answers. One that it lacks weighs 1."""
     recommended: Collection[str] | None = None
     """Advice names a guess outside these only as the likely secret."""
+    familiar: Collection[str] | None = None
+    """The words that a player would know, where the answers hold others too."""
+    vocabulary: Vocabulary = "listed"
     pattern: str | None = None
     """Such as `d....`. Only the answers that match it are kept."""
     folds_accents: bool = False
@@ -103,6 +111,30 @@ class WordGame(CodeGame):
                 if _kind(letter) not in kinds or letter.isspace() or not letter[0].isprintable():
                     raise InputError(f"{text[:80]!r} holds {letter!r}, which is no letter of this game.")
         return word
+
+    def refusal(self, guess: str) -> str | None:
+        is_listed = guess in self.reply_table.guess_numbers
+        match self.settings.vocabulary:
+            case "listed" if not is_listed:
+                return f"{guess} is not in the list of allowed words."
+            case "primes" if not is_listed:
+                return f"{guess} is not a prime of {counted(self.length, 'digit')}."
+            case "equations" if not is_true_equation(guess):
+                return f"{guess} is not a true equation with a number on the right."
+            case "english":
+                # Under a prior the list holds every string that was ever seen, such as AAAAA.
+                recommended = self.settings.recommended
+                is_word = is_listed if recommended is None else guess in recommended
+                if not (is_word or could_be_english(guess)):
+                    return f"{guess} is not a word."
+        return None
+
+    @cached_property
+    def familiar(self) -> "WordGame":
+        for words in self.settings.familiar, self.settings.recommended:
+            if words and (answers := [word for word in self._answers if word in words]):
+                return self if len(answers) == len(self._answers) else self._with(answers, self._allowed)
+        return self
 
     def _spell(self, text: str) -> str:
         if text in self.reply_table.guess_numbers:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -12,6 +14,8 @@ from unriddle.errors import InputError
 from unriddle.games.arrays import Array
 
 _SHORTEST_EQUATION = 5
+_EQUATION = re.compile(r"[+-]*\d+(?:[-+*/][+-]*\d+)*=[+-]?\d+", re.ASCII)
+_OPERAND = re.compile(r"([*/]?)([+-]*)(\d+)")
 
 
 @cache
@@ -49,6 +53,25 @@ def _evaluate(numbers: Sequence[Array], operators: Sequence[str]) -> tuple[Array
         else:
             finished, term = finished + term, (number if operator == "+" else -number) * denominator
     return finished + term, denominator
+
+
+def is_true_equation(text: str) -> bool:
+    """A guess may have zeros and signs that no secret has, as in 0*-12=00."""
+    if not _EQUATION.fullmatch(text):
+        return False
+    left, right = text.split("=")
+    terms: list[Fraction] = []
+    for operator, signs, digits in _OPERAND.findall(left):
+        number = Fraction((-1) ** signs.count("-") * int(digits))
+        if not operator:
+            terms.append(number)
+        elif operator == "*":
+            terms[-1] *= number
+        elif number:
+            terms[-1] /= number
+        else:
+            return False
+    return sum(terms) == int(right)
 
 
 @cache

@@ -14,7 +14,7 @@ from unriddle.games.spec import Spec
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.english import common_words, offensive_words
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.games.words.game import WordGame, WordSettings
+from unriddle.games.words.game import Vocabulary, WordGame, WordSettings
 from unriddle.games.words.generated import equations, primes
 from unriddle.games.words.wordle import TURNS, wordle_game
 from unriddle.readers.words.letters import fold, letters, misfit
@@ -25,6 +25,7 @@ _TURNS = {"wordle": TURNS, "nerdle": 6, "primel": 6, "fallout": 4}
 """On one board. Each further board brings one more."""
 _NAMED_BOARDS = {"dordle": "2", "quordle": "4"}
 _GENERATED = {"nerdle": equations, "primel": primes}
+_VOCABULARIES: dict[str, Vocabulary] = {"nerdle": "equations", "primel": "primes"}
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,7 @@ class _Options:
         if self.family == "wordle":
             game = wordle_game(settings, length, answers, guesses)
         else:
+            settings = replace(settings, vocabulary=_VOCABULARIES.get(self.family, "listed"))
             game = WordGame(settings, answers or (), guesses or ())
         if len(game.symbols) > limits.MAX_COLOURS:
             raise TooLargeError(f"The words have more than {limits.MAX_COLOURS:,} different letters, the most allowed.")

@@ -12,7 +12,7 @@ from functools import cache
 
 from unriddle.errors import InputError
 from unriddle.games.words.english import dictionary, is_offensive, offensive_words, remembered
-from unriddle.games.words.game import WordGame, WordSettings
+from unriddle.games.words.game import Vocabulary, WordGame, WordSettings
 
 TURNS = 6
 FULL_WEIGHT = 100_000
@@ -22,6 +22,7 @@ _OFFENSIVE_FACTOR = 0.1
 _SAFE_KINDS = "word", "past", "plural"
 _SAFE_FROM = 2.0  # Zipf. Rarer entries of the dictionary include jargon
 _BARE_SAFE_FROM = 3.0  # for an entry without inflected forms, as slang and acronyms often are
+_FAMILIAR_FROM = 3.0
 _FAR_COMMONER = 10
 _NUMERAL = re.compile(r"m{0,3}(cm|cd|d?c{0,3})(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
 
@@ -32,30 +33,37 @@ class Prior:
     """Every word that the packages know, in order. Each weighs at least 1."""
     recommended: frozenset[str]
     """Those that a word game will surely accept, without the offensive ones."""
+    familiar: frozenset[str]
+    """Those of them that every player knows. None is a plural, a past tense or also a name."""
 
 
 @cache
 def english_prior(length: int) -> Prior:
-    words, weights, safe = remembered("prior " + " ".join(sorted(offensive_words())), length, _derive)
-    return Prior(dict(zip(words.split(), weights, strict=True)), frozenset(safe.split()))
+    words, weights, safe, familiar = remembered("prior " + " ".join(sorted(offensive_words())), length, _derive)
+    return Prior(dict(zip(words.split(), weights, strict=True)), frozenset(safe.split()), frozenset(familiar.split()))
 
 
 def wordle_game(
     settings: WordSettings, length: int, answers: Collection[str] | None, guesses: Collection[str] | None
 ) -> WordGame:
     """Without `answers`, every English word among the `guesses` is possible. Given lists are taken as they are."""
-    prior, recommended = None, None
+    prior, recommended, familiar = None, None, None
+    vocabulary: Vocabulary = "english" if guesses is None else "listed"
     if answers is None:
         english = english_prior(length)
         if not english.recommended and guesses is None:
             raise InputError(f"No common English word has {length} letters. Give a list with answers=FILE.")
         prior, answers = english.weights, english.weights if guesses is None else guesses
         recommended = english.recommended if guesses is None else {word for word in guesses if not is_offensive(word)}
+        familiar = english.familiar
     elif guesses is None:
         english = english_prior(length)
         is_english = 2 * sum(word in english.weights for word in answers) > len(answers)
-        guesses = english.recommended if is_english else ()
-    return WordGame(replace(settings, prior=prior, recommended=recommended, widens=True), answers, guesses or ())
+        guesses, vocabulary = (english.recommended, "english") if is_english else ((), "unknown")
+    settings = replace(
+        settings, prior=prior, recommended=recommended, familiar=familiar, vocabulary=vocabulary, widens=True
+    )
+    return WordGame(settings, answers, guesses or ())
 
 
 def _derive(length: int) -> list[object]:
@@ -71,7 +79,7 @@ def _derive(length: int) -> list[object]:
         for word, frequency in frequencies.items()
         if len(word) > length + 2 and frequency > _FAR_COMMONER * frequencies.get(word[:length], 1)
     }
-    weights, safe = [], []
+    weights, safe, familiar = [], [], []
     for word in words:
         zipf, kind = 9 + math.log10(frequencies.get(word, 1e-9)), _kind(word, names)
         if kind == "word" and word in starts and not dictionary().lookup(word + "s"):
@@ -84,7 +92,9 @@ def _derive(length: int) -> list[object]:
         is_bare = any(not entry.flags for entry in dictionary().dic.homonyms(word))
         if kind in _SAFE_KINDS and zipf >= (_BARE_SAFE_FROM if is_bare else _SAFE_FROM) and not is_offensive(word):
             safe.append(word)
-    return [" ".join(words), weights, " ".join(safe)]
+            if kind == "word" and zipf >= _FAMILIAR_FROM and not is_bare and word not in names:
+                familiar.append(word)
+    return [" ".join(words), weights, " ".join(safe), " ".join(familiar)]
 
 
 def _kind(word: str, names: Collection[str]) -> str:

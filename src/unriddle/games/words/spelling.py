@@ -1,0 +1,64 @@
+"""Whether a string could be an English word.
+
+Wordle accepts thousands of words that no package here knows, such as ROATE. So a string is judged by its spelling, and
+gets the benefit of the doubt.
+"""
+
+import math
+import re
+import string
+from collections import Counter
+from functools import cache
+
+from unriddle.games.words.english import remembered
+
+_MOST_BITS = 6.5
+"""Of surprise for each letter. The oddest of Wordle's guesses, ABMHO, has 6.3."""
+_PAIR_WEIGHT = 10  # the chance after one letter counts as so many observations of the chance after two
+_ROWS = string.ascii_lowercase, "qwertyuiop", "asdfghjkl", "zxcvbnm"
+_THRICE = re.compile(r"(.)\1\1")
+_LOPSIDED = re.compile("[aeiou]+|[^aeiouyw]+")  # W is the vowel of CRWTH
+_EXCEPTIONS = {"grrls", "grrrl", "phpht"}
+
+
+def could_be_english(word: str) -> bool:
+    """`word` is in lower case. SOARE could be, and AAAAA, ABCDE and XQZVK could not."""
+    if word in _EXCEPTIONS:
+        return True
+    if not word.isascii() or _THRICE.search(word) or _LOPSIDED.fullmatch(word) or any(word in row for row in _ROWS):
+        return False
+    return _surprise(word) <= _MOST_BITS * (len(word) + 1)
+
+
+def _surprise(word: str) -> float:
+    """In bits, of each letter and of the end, given the two letters before."""
+    counts, bits = _counts(), 0.0
+    for first, second, third in map(tuple, _triples(word)):
+        after_one = (counts[f".{second}{third}"] + 1) / (counts[f".{second}."] + len(string.ascii_lowercase) + 1)
+        seen, chances = counts[first + second + third], counts[f"{first}{second}."]
+        bits -= math.log2((seen + _PAIR_WEIGHT * after_one) / (chances + _PAIR_WEIGHT))
+    return bits
+
+
+def _triples(word: str) -> list[str]:
+    padded = f"^^{word}$"
+    return [padded[at : at + 3] for at in range(len(word) + 1)]
+
+
+@cache
+def _counts() -> Counter[str]:
+    """How often three letters follow each other in English words. A dot stands for any letter."""
+    return Counter(remembered("letter triples", 3, _count_triples))
+
+
+def _count_triples(length: int) -> Counter[str]:
+    import wordfreq
+
+    words = (word for word in wordfreq.iter_wordlist("en", "large") if word.isascii() and word.isalpha())
+    counts = Counter(
+        triple for word in words if len(word) > length and not _THRICE.search(word) for triple in _triples(word)
+    )
+    for triple, count in [*counts.items()]:
+        first, second, third = tuple(triple)
+        counts.update(dict.fromkeys([f"{first}{second}.", f".{second}{third}", f".{second}."], count))
+    return counts
