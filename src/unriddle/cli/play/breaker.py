@@ -13,8 +13,8 @@ from unriddle.errors import InputError, UnriddleError
 from unriddle.games.history import parse_played
 from unriddle.names import counted
 from unriddle.play.match import Match
-from unriddle.weighing import qualified
 from unriddle.readers.spellings import fold
+from unriddle.weighing import qualified
 
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",
