@@ -162,7 +162,7 @@ def test_a_devil_without_time_still_replies(spec, monkeypatch):
 
 
 @pytest.mark.skipif(not WORDLE.exists(), reason="needs Wordle's lists")
-@pytest.mark.parametrize("seconds", [100, 0.1, 0.01])
+@pytest.mark.parametrize("seconds", [100, 0.1, 0.01, 0.002])
 def test_after_crane_the_devil_keeps_263_words(seconds, monkeypatch):
     game = unriddle.load_game(f"wordle:answers={WORDLE / 'answers.txt'},guesses={WORDLE / 'guesses.txt'}")
     leap(monkeypatch, seconds)

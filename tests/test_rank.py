@@ -125,12 +125,6 @@ def test_the_best_found_is_no_worse_than_a_named_guess(monkeypatch):
     assert (best.guess, best.total, best.regret) == ("3526", 121, None)
 
 
-def test_solve_warns_of_a_second_first(capsys):
-    assert main(["solve", "mastermind:2x3", "--first", "11", "--first", "12", "--json"]) == 0
-    out, err = capsys.readouterr()
-    assert json.loads(out)["first"] == "12" and "unriddle rank" in err
-
-
 def test_chance_agrees_with_advise():
     options = {"objective": "chance", "within": 2, "time_limit": None}
     rows = unriddle.rank("mastermind:2x4", all=True, **options).guesses
@@ -165,7 +159,7 @@ def test_command(capsys):
     assert len(rows) == 10
     assert {"guess", "total", "worst", "regret", "lower_bound", "optimal"} <= set(rows[0])
     assert main(["rank", "mastermind", "--all", "--top", "3"]) == 2
-    assert main(["advise", "mastermind", *KNUTH, "--first", "3526", "--first", "1111"]) == 0
+    assert main(["advise", "mastermind", *KNUTH, "--first", "3526", "--first", "1111"]) == 2
     assert "unriddle rank" in capsys.readouterr().err
 
 

@@ -65,7 +65,8 @@ class Ranking(Displayed, Weighed):
 
     def _cells(self, row: RankedGuess) -> dict[str, str]:
         # Under a built-in prior, totals are in units that tell a player nothing.
-        has_prior = self.basis is not None and self.game.weights is not None
+        single = self.game if self.game.boards is None else self.game.boards.single
+        has_prior = self.basis is not None and single.weights is not None
         notes = ["candidate"] if row.is_candidate else []
         if row.cannot_finish:
             notes.append("cannot finish")

@@ -11,13 +11,13 @@ _HINTS = {"first": " To compare guesses, give each to `unriddle rank` by --guess
 
 
 def refuse_repeated_options(command: Any) -> None:
-    command.make_parser = partial(_make_parser, command.make_parser)
+    command.make_parser = partial(_make_parser, command)
     for subcommand in getattr(command, "commands", {}).values():
         refuse_repeated_options(subcommand)
 
 
-def _make_parser(usual: Any, context: Any) -> Any:
-    parser = usual(context)
+def _make_parser(command: Any, context: Any) -> Any:
+    parser = type(command).make_parser(command, context)
     parser.parse_args = partial(_parse, parser.parse_args)
     return parser
 

@@ -28,9 +28,6 @@ from unriddle.positions.kinds import among_familiar, locate, start
 from unriddle.positions.position import Position
 from unriddle.search.options import Resources
 
-_SHARES = 3
-"""A cell gets one such share of the time that is left. Later cells are smaller, and need less."""
-_ROUNDS = 2
 _LYING_RATE = 0.3
 _Bounds: TypeAlias = dict[str, tuple[float, float]]
 """For each reply, in the devil's order: a lower and an upper bound on the least worst case of its cell."""
@@ -165,39 +162,24 @@ class Devil:
         return chosen
 
     def _narrow(self, cells: Mapping[str, Position], bounds: _Bounds) -> None:
-        """Search the cells that may be chosen. Those that stay open get the time that the others left."""
-        resources = self.resources.afresh()
-        for _ in range(_ROUNDS):
-            waiting = [*bounds]
-            while len(rivals := _rivals(bounds)) > 1:
-                waiting = [reply for reply in waiting if reply in rivals and bounds[reply][0] < bounds[reply][1]]
-                if resources.deadline.left <= 0:
-                    waiting = [reply for reply in waiting if not cells[reply].needs_time]
-                if not waiting:
-                    break
-                share = resources.share(1 / min(_SHARES, len(waiting)))
-                cell = cells[reply := waiting.pop(0)]
+        """Each cell gets all the time that is left: a later one matters only against settled earlier ones."""
+        resources, assured = self.resources.afresh(), -math.inf
+        for reply, (least, most) in bounds.items():
+            cell = cells[reply]
+            if max(least, assured) < most and (resources.deadline.left > 0 or not cell.needs_time):
+                allowed = resources.share(1) if cell.needs_time else replace(resources, time_limit=None)
                 try:
-                    least, most = cell.worst_case(
-                        share if cell.needs_time else replace(resources, time_limit=None), self.cache
-                    )
+                    lower, upper = cell.worst_case(allowed, self.cache)
+                    bounds[reply] = max(least, lower), min(most, upper)
                 except NoStrategyError:
                     bounds[reply] = math.inf, math.inf  # that game never ends
                 except NotFoundError:
-                    continue
-                else:
-                    bounds[reply] = max(least, bounds[reply][0]), min(most, bounds[reply][1])
+                    pass
+            assured = max(assured, bounds[reply][0])
 
 
 def _plain_bounds(cell: Position) -> tuple[float, float]:
     return (cell.surcharge, cell.surcharge) if cell.is_over else (cell.fewest_guesses, cell.most_guesses)
-
-
-def _rivals(bounds: _Bounds) -> set[str]:
-    """The replies that may yet prove to be the earliest of the longest."""
-    leader = max(bounds, key=lambda reply: bounds[reply][0])
-    assured, up_to_leader = bounds[leader][0], {*list(bounds)[: list(bounds).index(leader) + 1]}
-    return {r for r, (_, most) in bounds.items() if most > assured or (most == assured and r in up_to_leader)}
 
 
 def _contenders(bounds: _Bounds) -> list[str]:

@@ -154,4 +154,5 @@ class ListedPosition(NumberedPosition):
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
         """Among all guesses, since a player is not held to those that are safe to advise."""
         self.game.reply_table.check_method("exact")
-        return self._bounds_from(evaluate_by_search(self.rules, self.problem, Options(WORST), resources, cache))
+        found = evaluate_by_search(self.rules, self.problem, Options(WORST), resources, cache, with_ties=False)
+        return self._bounds_from(found)

@@ -28,7 +28,7 @@ _UNFINISHED = "-unfinished"
 
 
 def evaluate_by_search(
-    rules: Rules, problem: Problem, options: Options, resources: Resources, cache: Cache
+    rules: Rules, problem: Problem, options: Options, resources: Resources, cache: Cache, with_ties: bool = True
 ) -> Evaluation:
     """An exact search that was cut short is kept too, and is run again only with a longer time limit."""
     if options.objective.within is not None:
@@ -42,7 +42,7 @@ def evaluate_by_search(
     with cache.workspace(rules, resources) as workspace:
         search = search_problem(problem, options, resources, workspace)
         exact = search if isinstance(search, TableSearch) and options.method == "exact" else None
-        key = _key(problem, search.first, options, cache) if exact else None
+        key = _key(problem, search.first, options, cache, with_ties) if exact else None
         known = _fetch(key, cache) if key else None
         if known and known.suffices_for(resources.time_limit):
             return known.found
@@ -56,7 +56,7 @@ def evaluate_by_search(
             found = Evaluation(_opening(solution), solution.lower_bound, solution.optimal)
             if exact and solution.optimal:
                 with suppress(OutOfTimeError):
-                    for fuller in _with_ties(exact, resources.deadline, solution):
+                    for fuller in _with_ties(exact, resources.deadline, solution) if with_ties else ():
                         found = fuller
                     if key:
                         cache.keep(key.digest, _pack(key, found))
@@ -77,11 +77,13 @@ def recall(problem: Problem, options: Options, time_limit: float, cache: Cache) 
     return known.found if known and known.suffices_for(time_limit) else None
 
 
-def _key(problem: Problem, first: str | None, options: Options, cache: Cache) -> PositionKey | None:
+def _key(
+    problem: Problem, first: str | None, options: Options, cache: Cache, with_ties: bool = True
+) -> PositionKey | None:
     if not cache.remembers or problem.game.provenance.identity is None:
         return None
     limit = None if options.max_guesses is None else min(int(options.max_guesses), len(problem.candidates) + 1)
-    return PositionKey(problem, first, [options.objective.name, limit])
+    return PositionKey(problem, first, [options.objective.name, limit, with_ties])
 
 
 def _fetch(key: PositionKey, cache: Cache) -> BestKnown | None:
