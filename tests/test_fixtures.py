@@ -69,13 +69,13 @@ def test_the_certificate():
     assert (claim.game.spec, claim.objective, claim.value) == ("mastermind:3x3", "average", 73)
 
 
-@pytest.mark.parametrize("name", ["checkpoint", "checkpoint-2"])
-def test_the_checkpoint_resumes(name, tmp_path, caplog):
+@pytest.mark.parametrize(("name", "positions"), [("checkpoint", "0"), ("checkpoint-2", r"[1-9]\d*")])
+def test_the_checkpoint_resumes(name, positions, tmp_path, caplog):
     folder = shutil.copytree(FIXTURES / name, tmp_path / "checkpoint")
     with caplog.at_level(logging.INFO, "unriddle"):
         solution = unriddle.solve("mastermind:3x4", checkpoint=folder)
     assert (solution.total, solution.optimal) == (206, True)
-    assert re.search(r"Resuming with [1-9]\d* solved positions", caplog.text)
+    assert re.search(f"Resuming with {positions} solved positions", caplog.text)
 
 
 def test_no_file_names_a_folder():

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -17,8 +18,10 @@ import numpy as np
 import pytest
 
 import unriddle
-from unriddle.cli import main
+from unriddle.cli import main, progress
 from unriddle.search.anytime import checkpoint, snapshots
+from unriddle.search.anytime import search as anytime
+from unriddle.search.table import runs
 from unriddle.search.threads import Guard
 
 WORDLE = Path(__file__).parents[2] / "shared" / "data" / "wordle"
@@ -39,11 +42,12 @@ sys.exit(unriddle.cli.main())
 """
 
 
-def start(*arguments, **options):
-    def heed_signals():  # a background job inherits "ignore"
-        for number in signal.SIGINT, signal.SIGHUP:
-            signal.signal(number, signal.SIG_DFL)
+def heed_signals():  # a background job inherits "ignore"
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
 
+
+def start(*arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_signals}
     return subprocess.Popen([sys.executable, "-c", ANNOUNCING, "solve", *map(str, arguments)], **pipes | options)
 
@@ -82,7 +86,121 @@ def test_a_signal_at_a_random_moment(seed, tmp_path):
     if resumes:
         with start(*arguments, "--json") as process:
             result = json.loads(process.communicate()[0])
-        assert (result["total"], result["optimal"], "caveat" in result) == (optimum, True, False)
+        assert (result["total"], result["optimal"]) == (optimum, True)
+
+
+# The command, with a line for every report. It sends itself a signal some seconds after it first shows an upper bound.
+SIGNALLING = """
+import os, sys, threading, unriddle.cli, unriddle.cli.progress as progress
+number, seconds, *arguments = sys.argv[1:]
+timer = threading.Timer(float(seconds), os.kill, [os.getpid(), int(number)])
+timer.daemon = True
+def offer(self, seconds, text):
+    print(text, file=sys.stderr)
+    if "at most" in text and timer.ident is None:
+        timer.start()
+progress.PlainLines.offer = offer
+sys.exit(unriddle.cli.main(arguments))
+"""
+SHOWING = [
+    "mastermind:5x7",  # large enough for a head start
+    "mastermind:4x9 --threads 1",
+    "mastermind,lies=1",
+    "mastermind:4x9 --objective worst-then-average",
+    "mastermind:4x9 --objective chance --within 5",
+    "mastermind:5x8 --objective worst",
+    "mastermind:4x9 --cluster local --threads 2",
+    "coins:39",
+    "ulam:1000000,lies=6",
+]
+
+
+@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 90))])
+def test_the_saved_tree_is_as_good_as_every_bound_shown(seed, tmp_path):
+    random, output = Random(seed), tmp_path / "best.json"
+    number = random.choice([signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+    arguments = [int(number), random.uniform(0, 1 if seed < 3 else 12), "solve", *SHOWING[seed % len(SHOWING)].split()]
+    command = [sys.executable, "-c", SIGNALLING, *map(str, arguments), "-o", output, "--json"]
+    run = subprocess.run(command, capture_output=True, text=True, preexec_fn=heed_signals, timeout=600)
+    assert run.returncode in (0, 128 + number, -number) and "Traceback" not in run.stderr
+    result, score = json.loads(run.stdout), unriddle.verify(output)
+    values = {"Total": score.total, "Worst case": score.worst, "Misses": score.secrets - result.get("wins", 0)}
+    shown = re.findall(r"^(.+) at least \d+, at most (\d+)", run.stderr, re.MULTILINE)
+    assert shown and all(values[measure] <= int(upper) for measure, upper in shown)
+
+
+@pytest.mark.parametrize("objective", ["average", "worst-then-average"])
+def test_a_checkpoint_holds_the_tree_of_every_bound_shown(objective, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "SAVE_EVERY", 0)
+    monkeypatch.setattr(runs, "HEAD_START_FROM", 0)
+    monkeypatch.setattr(anytime, "_UNREAD", 0)
+    shown = set()
+
+    def compare(progress):
+        if progress.upper is not None:
+            shown.add(progress.upper)
+            with np.load(tmp_path / "search.npz") as stored:
+                assert (stored["paths"] >= 0).sum() == progress.upper
+
+    solution = unriddle.solve("mastermind:4x7", objective=objective, checkpoint=tmp_path, progress=compare)
+    assert solution.optimal and len(shown) > 1 and min(shown) == solution.total
+
+
+def test_a_tree_that_is_too_deep_gives_no_upper_bound():
+    reports = []
+    with pytest.raises(unriddle.NoStrategyError):
+        unriddle.solve("mastermind:3x3,lies=1", max_guesses=4, progress=reports.append)
+    assert reports and all(report.upper is None for report in reports)
+
+
+def test_the_first_progress_line_says_what_ctrl_c_does(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_PLAIN_SECONDS", 0)
+    assert main(["solve", "mastermind"]) == 0
+    first, *others = (line for line in capsys.readouterr().err.splitlines() if "at least" in line)
+    assert first.endswith("Ctrl-C keeps the best so far.") and not any("Ctrl-C" in line for line in others)
+
+
+# The command, in which one function gets SIGTERM and then never returns. Like a kernel, `sigwait` calls no handler.
+STUCK = """
+import os, pkgutil, signal, sys, threading, time, unriddle.cli
+name, how, *arguments = sys.argv[1:]
+owner, _, function = name.rpartition(".")
+def stuck(*_, **__):
+    print(os.path.exists("best.json"), file=sys.stderr)
+    if how == "kernel":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+        threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGTERM]).start()
+        signal.sigwait([signal.SIGUSR1])
+    os.kill(os.getpid(), signal.SIGTERM)
+    while True:
+        time.sleep(0.01)
+setattr(pkgutil.resolve_name(owner), function, stuck)
+sys.exit(unriddle.cli.main(arguments))
+"""
+
+
+def run_stuck(function, how, line, folder):
+    command = [sys.executable, "-c", STUCK, f"unriddle.{function}", how, *line.split()]
+    run = subprocess.run(command, capture_output=True, text=True, cwd=folder, timeout=300)
+    assert run.returncode == 128 + signal.SIGTERM and "Traceback" not in run.stderr
+    return run
+
+
+def test_a_signal_ends_a_command_that_is_in_a_kernel(tmp_path):
+    assert "Interrupted" in run_stuck("load_game", "kernel", "info mastermind", tmp_path).stderr
+
+
+def test_a_certificate_can_be_stopped_and_the_strategy_is_saved_before_it(tmp_path):
+    line = "solve mastermind:3x4 --certificate proof.gz -o best.json --json"
+    run = run_stuck("proofs.certificates.prover.advance", "kernel", line, tmp_path)
+    assert "True" in run.stderr.splitlines() and "certificate" not in json.loads(run.stdout)
+    assert [path.name for path in tmp_path.iterdir()] == ["best.json"]
+
+
+def test_a_step_that_reports_no_progress_is_stopped_and_the_tree_is_kept(tmp_path):
+    line = "solve mastermind:4x7 --objective chance --within 4 -o best.json --json"
+    run = run_stuck("search.table.chance.ChanceSearch._miss_least", "loop", line, tmp_path)
+    assert json.loads(run.stdout)["total"] == unriddle.verify(tmp_path / "best.json").total
 
 
 @pytest.mark.slow
@@ -220,13 +338,19 @@ def test_a_picture_that_is_not_written_is_refused(name, tmp_path, capsys):
     assert "picture" in capsys.readouterr().err and not (tmp_path / name).exists()
 
 
-def test_a_checkpoint_of_version_1_keeps_its_caveat(tmp_path, capsys):
-    folder = shutil.copytree(FIXTURES / "checkpoint", tmp_path / "saved")
-    assert "new checkpoint folder" in unriddle.solve("mastermind:3x4", checkpoint=folder).caveat
-    assert main(["solve", "mastermind:3x4", "--checkpoint", str(folder), "--json"]) == 0  # now saved as version 2
-    assert "version 1" in json.loads(capsys.readouterr().out)["caveat"]
+@pytest.mark.parametrize("marks", [{"version": 1}, {"version": 2, "unconfirmed": True}])
+def test_a_doubtful_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_path):
+    path = shutil.copytree(FIXTURES / "checkpoint", tmp_path / "saved") / "search.npz"
+    with np.load(path) as stored:
+        head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]
+    entries[:, :3] ^= np.uint64(1 << 12)  # the same keys, with bounds that are far too high
+    head = json.dumps(head | marks | {"lower": 300})
+    np.savez(path, head=np.frombuffer(head.encode(), np.uint8), entries=entries, paths=paths)
+    reports = []
     for _ in range(2):
-        assert unriddle.solve("mastermind:3x4", checkpoint=tmp_path / "new").caveat is None
+        solution = unriddle.solve("mastermind:3x4", checkpoint=path.parent, progress=reports.append)
+        assert (solution.total, solution.lower_bound, solution.optimal) == (206, 206, True)
+    assert reports[0].upper == (paths >= 0).sum() and max(report.lower for report in reports) == 206
 
 
 def test_the_released_advice_cache_is_not_read(cache_folder):

@@ -4,8 +4,10 @@ import asyncio
 import base64
 import json
 import signal
+import time
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 from unittest import mock
 
 import psutil
@@ -197,6 +199,17 @@ def test_a_search_blocks_nothing_and_cancel_ends_its_process(server):
     before = workers(server)
     assert post(server, f"jobs/{job['id']}/cancel")["state"] == "cancelled"
     assert sum(not is_alive(worker) for worker in before) == 1
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 20))])
+def test_cancel_keeps_the_tree_that_was_shown(server, seed):
+    job = post(server, "jobs", 202, game="mastermind:4x10")
+    job = wait_for(server, job, lambda job: job["progress"] and job["progress"]["upper"])
+    time.sleep(Random(seed).uniform(0, 10 if seed else 1))
+    job = post(server, f"jobs/{job['id']}/cancel")
+    shown = min(upper for _, _, upper in job["trace"] if upper)
+    assert (job["state"], job["has_strategy"]) == ("done" if job["result"]["optimal"] else "cancelled", True)
+    assert post(server, "tree", job=job["id"])["total"] == job["result"]["total"] <= shown
 
 
 def test_running_jobs_are_bounded_and_ctrl_c_leaves_no_process(tmp_path):

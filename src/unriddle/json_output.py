@@ -74,7 +74,7 @@ def solution_fields(solution: "Solution") -> dict[str, object]:
         "lower_bound": _plain(solution.lower_bound),
         "seconds": round(solution.seconds, 4),
         "nodes": solution.nodes,
-    } | ({} if solution.caveat is None else {"caveat": solution.caveat})
+    }
 
 
 def advice_fields(advice: "Advice") -> dict[str, object]:

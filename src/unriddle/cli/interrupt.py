@@ -6,8 +6,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import NoReturn, TypeVar
+
+from unriddle import stopping
 
 T = TypeVar("T")
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -28,6 +30,8 @@ class _Handler:
         self._leaving = threading.RLock()
 
     def __call__(self, number: int, frame: object) -> None:
+        if stopping.obey_if_overdue():
+            return
         if self.received is not None:
             # Only a person presses Ctrl-C twice. A closed terminal repeats SIGHUP, and that must not lose the result.
             if number == signal.SIGINT and time.monotonic() > self._received_at + _ECHO_SECONDS:
@@ -35,9 +39,18 @@ class _Handler:
             return
         self.received, self._received_at = number, time.monotonic()
         if not self.is_deferring:
-            # The exception lets work in hand clean up. The timer covers a clean-up that is slow or never starts.
-            threading.Timer(_GRACE_SECONDS, self.leave).start()
-            raise KeyboardInterrupt
+            raise KeyboardInterrupt  # lets work in hand clean up, for as long as `watch` allows
+        stopping.ask(number)
+
+    def watch(self, reader: int) -> None:
+        """Read the numbers of signals as they arrive. Python calls no handler while its main thread is in a kernel."""
+        with open(reader, "rb", buffering=0) as numbers:
+            while byte := numbers.read(1):
+                if signal.getsignal(byte[0]) is self and not self.is_deferring:
+                    time.sleep(_GRACE_SECONDS)
+                    if not self.is_deferring:
+                        self.received = self.received or byte[0]
+                        self.leave()
 
     def leave(self) -> NoReturn:
         """Exit at once, since a normal exit could wait for a thread that is still in a kernel."""
@@ -62,7 +75,8 @@ def handling_signals() -> Iterator[None]:
             if signal.getsignal(number) in (signal.default_int_handler, signal.SIG_DFL):
                 taken[number] = signal.signal(number, _handler)
     try:
-        yield
+        with _watching() if taken else nullcontext():
+            yield
     except KeyboardInterrupt:
         _handler.leave()
     finally:
@@ -73,20 +87,31 @@ def handling_signals() -> Iterator[None]:
             signal.signal(number, former)
 
 
-def stop_at_next_report(report: Callable[[T], None]) -> Callable[[T], None]:
-    """Wrap a search's progress callback. From its first call, a signal stops the search only inside that callback.
+@contextmanager
+def _watching() -> Iterator[None]:
+    reader, writer = os.pipe()
+    if reader == 2:  # stderr is closed, and the command will put something else there
+        reader = os.dup(reader)
+    os.set_blocking(writer, False)
+    former = signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+    threading.Thread(target=_handler.watch, args=[reader], daemon=True).start()
+    try:
+        yield
+    finally:
+        signal.set_wakeup_fd(former)
+        os.close(writer)
 
-    So no exception lands in the middle of an update, a replay or a save. The process exits once the command is done.
+
+def stop_at_next_report(report: Callable[[T], None]) -> Callable[[T], None]:
+    """Wrap a search's progress callback. From its first call, a signal only asks the search to stop.
+
+    The process exits once the command is done.
     """
-    has_stopped = False
     _handler.farewell = "Interrupted before a strategy was found."
 
     def checked(progress: T) -> None:
-        nonlocal has_stopped
         _handler.is_deferring = True
-        if _handler.received is not None and not has_stopped:
-            has_stopped = True
-            raise KeyboardInterrupt
+        stopping.obey()
         report(progress)
 
     return checked

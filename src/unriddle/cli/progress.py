@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from unriddle.search.solution import Progress
 
 _PLAIN_SECONDS = 5
+_HINT = "Ctrl-C keeps the best so far."
 _UNITS = (86_400, "days"), (3_600, "h"), (60, "min")
 
 
 @contextmanager
 def show_progress() -> Iterator[Callable[["Progress"], None]]:
     if not sys.stderr.isatty():
-        lines = PlainLines(_PLAIN_SECONDS)
+        lines = PlainLines(_PLAIN_SECONDS, first_ending=f". {_HINT}")
         yield lambda progress: lines.offer(progress.seconds, _describe(progress))
         return
 
@@ -30,19 +31,21 @@ def show_progress() -> Iterator[Callable[["Progress"], None]]:
     columns = spinner, TimeElapsedColumn(), TextColumn("{task.description}")
     with Display(*columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=5) as display:
         task = display.add_task("Preparing", total=None)
-        yield lambda progress: display.update(task, description=_describe(progress))
+        yield lambda progress: display.update(task, description=f"{_describe(progress)}\n{_HINT}")
 
 
 class PlainLines:
     """Lines grow rarer as the search goes on, so that a log of days stays short."""
 
-    def __init__(self, least_gap: float) -> None:
+    def __init__(self, least_gap: float, first_ending: str = "") -> None:
         self._gap = self._due = least_gap
+        self._ending = first_ending
 
     def offer(self, seconds: float, text: str) -> None:
         if seconds >= self._due:
             self._due = max(seconds + self._gap, seconds * 1.1)
-            print(f"{seconds:.0f} s  {text}", file=sys.stderr)
+            print(f"{seconds:.0f} s  {text}{self._ending}", file=sys.stderr)
+            self._ending = ""
 
 
 def _describe(progress: "Progress") -> str:

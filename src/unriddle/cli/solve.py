@@ -77,21 +77,28 @@ def solve(
         )
     _check_distinct(output, certificate, plot, checkpoint)
     failures: list[BaseException] = []
+    saved: list[str | None] = []
+
+    def save_once(solution: "unriddle.Solution") -> None:
+        finish_undisturbed()
+        if not saved:
+            path = _save(solution.strategy, output, to, failures)
+            saved.append(path or data_folder.keep(solution, {"method": method, **rules, **means}))
+
     try:
         with show_progress() as display:
             progress = stop_at_next_report(display)
             if certificate is None:
                 solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **means)
             else:
-                solution = unriddle.certify(loaded, certificate, progress=progress, **rules)
+                solution = unriddle.certify(loaded, certificate, progress=progress, on_solved=save_once, **rules)
     except (unriddle.Interrupted, unriddle.UnriddleError) as error:
         if error.solution is None:
             raise
         solution, certificate = error.solution, None
         failures.append(error)
-    finish_undisturbed()
-    path = _save(solution.strategy, output, to, failures)
-    path = path or data_folder.keep(solution, {"method": method, **rules, **means})
+    save_once(solution)
+    path = saved[0]
     if plot is not None:
         try:
             plots.plot_score(plot, solution.game, solution.score)
@@ -148,7 +155,6 @@ def _facts(solution: "unriddle.Solution") -> dict[str, object]:
         "Game": f"{solution.game.spec}, goal {solution.strategy.goal}",
         "Objective": f"{solution.objective}, {verdict}",
         "Chance": chance,
-        "Caveat": solution.caveat,
         **score_facts(solution.game, solution.score),
         f"Opening {solution.game.traits.guess_words[0]}": solution.first or "none needed",
         "Search": f"{solution.seconds:.2f} s, {solution.nodes:,} nodes",

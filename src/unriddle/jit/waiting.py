@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from unriddle import clock
+from unriddle import clock, stopping
 from unriddle.errors import UnriddleError
 from unriddle.jit.arguments import Kind
 
@@ -38,6 +38,7 @@ class _Waits:
                     listener(bool(self._count))
 
     def pulse(self) -> None:
+        stopping.abandon_wait()
         with self._lock:
             seconds = int(time.monotonic() - (self._began or 0))
             if seconds >= self._said + _SAY_EVERY:

@@ -12,6 +12,7 @@ class Bounds:
         """The one that was narrowed last."""
         self.lower: dict[Measure, int] = dict.fromkeys(get_args(Measure), 0)
         self.upper: dict[Measure, int | None] = dict.fromkeys(get_args(Measure))
+        """Only whoever holds a strategy may lower these, since a stop must keep what was shown."""
         self.tally: Tally | None = None
         """Of the proof that is under way."""
         self._tallies: dict[object, Tally] = {}

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar, cast
 
-from unriddle import choices, clock
+from unriddle import choices, clock, stopping
 from unriddle.errors import NoStrategyError, NotFoundError, Remedy, UnriddleError, cannot_finish, refuted, within
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
@@ -55,7 +55,6 @@ class Search(ABC):
     def __init__(self, game: Game, goal: Goal, history: History, options: Options, resources: Resources) -> None:
         self.game, self.goal, self.history, self.options, self.resources = game, goal, history, options, resources
         self.objective, self.bounds = options.objective, Bounds()
-        self.caveat: str | None = None
         self.weighting: Weighting | None = None
         self.is_weighted = False
         self._engines: list[Engine] = []
@@ -83,7 +82,8 @@ class Search(ABC):
     # Results
 
     def solve(self) -> Solution:
-        self.improve()
+        with stopping.stoppable():
+            self.improve()
         return self.solution()
 
     def solve_or_salvage(self) -> Solution:
@@ -117,7 +117,7 @@ class Search(ABC):
         if optimal is None:
             optimal = value == lower and not self.objective.has_two_stages
         name = cast(choices.Objective, self.objective.name)
-        return Solution(strategy, score, name, lower, optimal, self.seconds, self.nodes, self.caveat)
+        return Solution(strategy, score, name, lower, optimal, self.seconds, self.nodes)
 
     def not_found(self) -> NotFoundError:
         needed = self.bounds.lower["worst"]
@@ -161,7 +161,10 @@ class Search(ABC):
         """Engines call this several times a second. It may raise, which stops them."""
         if self.resources.progress:
             bounds, measure, elapsed = self.bounds, self.bounds.measure, clock.now() - self._began
-            progress = Progress(measure, bounds.lower[measure], bounds.upper[measure], self.nodes, elapsed)
+            upper, limit = bounds.upper[measure], self.options.max_guesses
+            if measure == "worst" and upper is not None and limit is not None and upper > limit:
+                upper = None  # a stop would not keep that tree
+            progress = Progress(measure, bounds.lower[measure], upper, self.nodes, elapsed)
             if (tally := bounds.tally) and tally.count > 1:
                 progress = replace(
                     progress, settled=tally.settled, openings=tally.count, seconds_left=tally.seconds_left

@@ -19,7 +19,7 @@ that the objective `chance` does not find in time."""
 
 @dataclass(frozen=True)
 class Progress:
-    """The bounds so far on `measure`. `upper` is None until some strategy is known.
+    """The bounds so far on `measure`. `upper` is the value of the strategy that a stop would keep, or None.
 
     During the proof of a game with a table of replies, `settled` of its `openings` need no more search. Equivalent
     openings count once. `seconds_left` is a rough estimate for the rest. Each is None where it is not known.
@@ -55,8 +55,6 @@ class Solution(Displayed):
     seconds: float = field(compare=False)
     """Wall time of the search, without compilation, table building or verification."""
     nodes: int = field(compare=False)
-    caveat: str | None = field(default=None, compare=False)
-    """Why `lower_bound` and `optimal` need confirming, and how. None unless they rest on a checkpoint of version 1."""
     within: int | None = field(default=None, kw_only=True)
     """Under the objective `chance`: the guesses within which a secret counts as won."""
     wins: int | None = field(default=None, kw_only=True)

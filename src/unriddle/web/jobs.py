@@ -14,6 +14,7 @@ from unriddle.web.pool import Call, Pool
 from unriddle.web.protocol import Fields, RouteError, encode, required
 
 _TRACE_POINTS = 1_000
+_STOP_SECONDS = 120  # for a search that is cancelled to verify its tree and hand it over
 
 
 class Job(Call):
@@ -42,27 +43,33 @@ class Job(Call):
                 self._trace.append([round(progress["seconds"], 3), *bounds])
 
     async def check(self, seconds: float, memory: int) -> None:
-        if seconds > limits.MAX_JOB_SECONDS + limits.MAX_REQUEST_SECONDS:
+        longest = limits.MAX_JOB_SECONDS + limits.MAX_REQUEST_SECONDS
+        self.should_stop = self.should_stop or seconds > longest
+        if seconds > longest + _STOP_SECONDS:
             raise RouteError("timeout", f"A search here may take {limits.MAX_JOB_SECONDS} s. Use the command line.")
 
     async def _run(self, pool: Pool) -> None:
         try:
             result = await pool.run(self, is_long=True)
         except RouteError as error:
-            self._outcome["error"] = error.fields
-            self._finish("failed")
+            is_cancelled = self.should_stop and error.fields["kind"] == "not-found"
+            self._outcome["error"] = None if is_cancelled else error.fields
+            self._finish("cancelled" if is_cancelled else "failed")
             return
         self._strategy = {"strategy": "s.json", "files": {"s.json": result.pop("strategy")}}
         self.hear({"progress": result.pop("progress")})
         self._outcome["result"], self.size = result, len(encode(self._strategy))
-        self._finish("done")
+        self._finish("cancelled" if self.should_stop and not result["optimal"] else "done")
 
     def _finish(self, state: str) -> None:
         self.state, self.compiling, self.fields = state, False, {}
         self._seconds = time.monotonic() - self._start
 
     async def cancel(self) -> None:
-        """Returns once the process is gone."""
+        """Keeps the best strategy so far. Returns once the process is gone."""
+        if self.state == "running" and self._progress is not None:  # before its first report it has nothing to keep
+            self.should_stop = True
+            await asyncio.wait([self._running], timeout=_STOP_SECONDS)
         if self.state == "running":
             self._finish("cancelled")
             self._running.cancel()
@@ -70,7 +77,7 @@ class Job(Call):
 
     def as_upload(self) -> Fields:
         """The fields of a request that carries the strategy."""
-        if self.state != "done":
+        if not self._strategy:
             raise RouteError("input", f"That search has no strategy: its state is {self.state}.")
         return self._strategy
 
@@ -80,6 +87,7 @@ class Job(Call):
             "game": self._game,
             "options": self._options,
             "state": self.state,
+            "has_strategy": bool(self._strategy),
             "seconds": round(time.monotonic() - self._start if self.state == "running" else self._seconds, 3),
         }
 

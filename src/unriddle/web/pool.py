@@ -10,7 +10,7 @@ from contextlib import suppress
 import psutil
 
 from unriddle import limits
-from unriddle.web.protocol import Fields, RouteError, encode
+from unriddle.web.protocol import STOP, Fields, RouteError, encode
 
 _TICK_SECONDS = 0.5
 _ABANDONED_SECONDS = 6
@@ -23,6 +23,8 @@ class Call:
 
     def __init__(self, task: str, fields: Fields) -> None:
         self.task, self.fields, self.compiling = task, fields, False
+        self.should_stop = False
+        """Asks the worker's search for its best so far. Such a worker gets no other task."""
 
     def hear(self, message: Fields) -> None:
         self.compiling = message.get("compiling", self.compiling)
@@ -62,8 +64,11 @@ class _Worker:
     async def perform(self, call: Call) -> Fields:
         """The last message: a result or an error."""
         self._input.write(encode([call.task, call.fields]) + b"\n")
-        seconds, before = 0.0, time.monotonic()
+        seconds, before, is_told = 0.0, time.monotonic(), False
         while True:
+            if call.should_stop and not is_told:
+                self._input.write(STOP)
+                is_told = True
             line = None
             try:
                 with suppress(TimeoutError):
@@ -144,7 +149,7 @@ class Pool:
             is_reusable = worker.memory < _IDLE_BYTES and len(self._idle) < limits.MAX_WORKERS and not self._closed
         finally:
             del self._busy[worker]
-            if is_reusable:
+            if is_reusable and not call.should_stop:
                 self._idle.append(worker)
             else:
                 await worker.end()

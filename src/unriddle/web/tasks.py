@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import get_args
 
 import unriddle
-from unriddle import compilation, limits
+from unriddle import compilation, limits, stopping
 from unriddle.errors import TooLargeError
 from unriddle.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
 from unriddle.search.objective import objective_for
@@ -57,11 +57,14 @@ def _table(task: Task) -> Fields:
 
 
 def _solve(task: Task) -> Fields:
-    solution = unriddle.solve(
-        task.game(),
-        progress=lambda progress: task.report({"progress": asdict(progress)}),
-        **task.given(*_OPTIONS, "time_limit"),
-    )
+    def report(progress: unriddle.Progress) -> None:
+        stopping.obey()
+        task.report({"progress": asdict(progress)})
+
+    try:
+        solution = unriddle.solve(task.game(), progress=report, **task.given(*_OPTIONS, "time_limit"))
+    except unriddle.Interrupted as interruption:
+        solution = interruption.solution
     last = unriddle.Progress(
         objective_for(solution.game, solution.objective).measure,
         solution.lower_bound,

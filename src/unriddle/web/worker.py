@@ -6,14 +6,16 @@ import json
 import logging
 import os
 import queue
+import signal
 import sys
 import threading
 import traceback
 
+from unriddle import stopping
 from unriddle.errors import InputError, Option, UnriddleError
 from unriddle.files import only_uploads
 from unriddle.jit import waiting
-from unriddle.web.protocol import Fields, RouteError, encode
+from unriddle.web.protocol import STOP, Fields, RouteError, encode
 from unriddle.web.task import Task, failure, keep_apart, option_in_words
 from unriddle.web.tasks import TASKS
 
@@ -66,6 +68,8 @@ def _perform(name: str, fields: Fields, channel: _Channel) -> Fields:
         return error.fields
     except UnriddleError as error:
         return failure(error)
+    except KeyboardInterrupt:
+        return {"kind": "not-found", "error": "The search was cancelled before a strategy was found."}
     except MemoryError:
         return {"kind": "too-large", "error": "Out of memory. Try a smaller game."}
     except Exception:
@@ -76,12 +80,16 @@ def _perform(name: str, fields: Fields, channel: _Channel) -> Fields:
 def _listen(lines: "queue.SimpleQueue[bytes]") -> None:
     """However the server ends, its pipe closes, and then even a search must stop."""
     for line in sys.stdin.buffer:
-        lines.put(line)
+        if line == STOP:
+            stopping.ask()
+        else:
+            lines.put(line)
     os._exit(0)
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # as in the command
+    signal.signal(signal.SIGINT, lambda *_: stopping.obey_if_overdue())
     channel, logger = _Channel(), logging.getLogger("unriddle")
     logger.addHandler(channel)
     logger.setLevel(logging.INFO)

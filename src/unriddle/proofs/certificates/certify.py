@@ -3,10 +3,12 @@
 import gzip
 import json
 import logging
+import threading
+from collections.abc import Callable
 
-from unriddle import files
+from unriddle import files, stopping
 from unriddle.choices import Objective
-from unriddle.clock import Notices
+from unriddle.clock import Notices, OutOfTimeError
 from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
@@ -23,6 +25,7 @@ from unriddle.search.objective import objective_for
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback, Solution
+from unriddle.search.threads import run_all
 from unriddle.strategy.tree import Node, Strategy
 
 
@@ -40,8 +43,12 @@ def certify(
     threads: int | None = None,
     memory: int | None = None,
     progress: Callback = None,
+    on_solved: Callable[[Solution], None] | None = None,
 ) -> Solution:
-    """As an exact `solve`, and write a file that `check` accepts. It proves a `NoStrategyError` too."""
+    """As an exact `solve`, and write a file that `check` accepts. It proves a `NoStrategyError` too.
+
+    `on_solved` is given the solution before the work on the certificate, which can take far longer than the search.
+    """
     game = load_game(game)
     replies.require_covered(game)
     files.check_writable(certificate)
@@ -53,10 +60,13 @@ def certify(
         is_settled = search.problem.is_settled
         solution = (SettledSearch(search.problem, options, resources) if is_settled else search).solve_or_salvage()
     except NoStrategyError:
-        _write(certificate, search, None)
+        with stopping.stoppable():
+            _write(certificate, search, None)
         logging.getLogger("unriddle").info("The proof that there is no strategy is in %s.", certificate)
         raise
-    with salvaging(lambda: solution):
+    if on_solved is not None:
+        on_solved(solution)
+    with salvaging(lambda: solution), stopping.stoppable():
         _write(certificate, search, solution)
     return solution
 
@@ -64,16 +74,20 @@ def certify(
 def _write(path: files.FilePath, search: AnytimeSearch, solution: Solution | None) -> None:
     problem, options, game = search.problem, search.options, search.problem.game
     rules = replies.Rules(game, problem.weights or [1] * game.secret_count)
-    notices = Notices()
+    notices, is_abandoned = Notices(), threading.Event()
 
-    def say(step: str) -> None:
-        notices(step)
-        search.tick()
+    def check_wanted() -> None:
+        if is_abandoned.is_set():
+            raise OutOfTimeError
 
-    prover = Prover(rules, search.solver, say)
+    prover = Prover(rules, search.solver, notices, check_wanted)
     total, worst = (solution.total, solution.worst) if solution else (None, None)
     first = ANY if search.openings is None else int(search.openings[0])
-    prover.prove(check.obligations(options.objective.name, options.max_guesses, total, worst), first)
+    obligations = check.obligations(options.objective.name, options.max_guesses, total, worst)
+    try:  # in a thread, since one call of the prover's kernel can take minutes and cannot be stopped
+        run_all([lambda: prover.prove(obligations, first)], search.tick)
+    finally:
+        is_abandoned.set()
     head = {
         "format": check.FORMAT,
         "version": check.VERSION,
@@ -95,6 +109,7 @@ def _write(path: files.FilePath, search: AnytimeSearch, solution: Solution | Non
         file.write(json.dumps(head, separators=(",", ":")).encode() + b"\n")
         for block in prover.lines():
             file.write(block.encode())
+            search.tick()
 
 
 def _paths(strategy: Strategy, rules: replies.Rules) -> list[list[int]]:

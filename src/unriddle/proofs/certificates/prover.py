@@ -19,13 +19,14 @@ from unriddle.search.kernels.context import EVEN, FEASIBILITY, INF, WEIGHTED
 from unriddle.search.table.solver import Solver
 
 _WITNESS_FROM = 24  # candidates: a smaller set has too few guesses in doubt to be worth a symmetry
-_BATCH = 2_000  # lemmas between two chances of Ctrl-C
+_BATCH = 2_000  # lemmas between two polls
 _NONE = np.zeros(0, np.int64)
 
 
 class Prover:
-    def __init__(self, rules: Rules, solver: Solver, say: Callable[[str], None]) -> None:
-        problem = solver.problem
+    def __init__(self, rules: Rules, solver: Solver, say: Callable[[str], None], poll: Callable[[], None]) -> None:
+        """`poll` is called between steps and during searches. It may raise, which ends the work."""
+        problem, self._poll = solver.problem, poll
         self._solver, self._say, self.witnesses = solver, say, Witnesses(rules, solver.space.contexts[0].shapes)
         lemmas = min(MAX_LEMMAS, max(rules.table.size * len(rules.weights) // 64, 1 << 16))
         options = rules, problem.goal == "reveal", problem.consistent, self.witnesses.images
@@ -72,6 +73,7 @@ class Prover:
         book, step = self._book, 1 if size >= _WITNESS_FROM else _BATCH
         for start in range(0, len(numbers), step):
             self._say(f"Lemmas about {size} candidates: {start:,} of {len(numbers):,}")
+            self._poll()
             queue, cursor, named = numbers[start : start + step], np.zeros(2, np.int64), _NONE
             self._order.append(queue)
             if step == 1 and book.lemmas[queue[0]]["only"] == ANY:
@@ -91,7 +93,7 @@ class Prover:
         waiting = sorted((int(lemmas[number]["size"]), number, lower) for number, lower in cells)
         while gap == IMPOSSIBLE and waiting:
             lemma = lemmas[waiting.pop()[1]]
-            if self._solver.bound(FEASIBILITY, self._members(lemma), _limit(lemma), 1) >= INF:
+            if self._bound(FEASIBILITY, lemma, 1) >= INF:
                 lemma["bound"] = IMPOSSIBLE
                 return
         while gap > 0 and waiting:
@@ -111,7 +113,10 @@ class Prover:
         """The cost of a lemma's candidates, or `wanted` if that is less."""
         problem = self._solver.problem
         costing, unit = (WEIGHTED, 1) if problem.is_weighted else (EVEN, int(self._book.weights[0]))
-        return min(unit * self._solver.bound(costing, self._members(lemma), _limit(lemma), -(-wanted // unit)), wanted)
+        return min(unit * self._bound(costing, lemma, -(-wanted // unit)), wanted)
+
+    def _bound(self, costing: int, lemma: Any, budget: int) -> int:
+        return self._solver.bound(costing, self._members(lemma), _limit(lemma), budget, lambda _: self._poll())
 
     def _members(self, lemma: Any) -> Array:
         return self._book.members[lemma["start"] : lemma["start"] + lemma["size"]]

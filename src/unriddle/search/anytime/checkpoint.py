@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import clock, files
-from unriddle.errors import InputError, InvalidStrategyError, NoStrategyError
+from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.games.game import Game
 from unriddle.games.load import load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
@@ -28,10 +28,6 @@ FORMAT, VERSION = "unriddle-checkpoint", 2
 SAVE_EVERY = 15.0  # seconds
 _MOST_ENTRIES = 1 << 21
 NAME = "search.npz"
-_CAVEAT = (
-    "The lower bound rests on a checkpoint of version 1, in which Ctrl-C could leave false bounds. "
-    "To confirm it, run the search again with a new checkpoint folder."
-)
 _DAMAGE = OSError, ValueError, KeyError, IndexError, TypeError, EOFError, zipfile.BadZipFile, zlib.error
 
 
@@ -47,14 +43,6 @@ def keeping(folder: files.FilePath, search: TableSearch) -> Iterator["Checkpoint
         checkpoint.save()  # a folder that cannot be written is refused now
         try:
             yield checkpoint
-        except NoStrategyError as error:
-            if checkpoint.caveat:
-                raise NoStrategyError(f"{error} {checkpoint.caveat}") from None
-            raise
-        except (RuntimeError, AssertionError):
-            if checkpoint.caveat:
-                raise InputError(f"{held} holds false bounds from version 1. Use a new checkpoint folder.") from None
-            raise
         finally:
             checkpoint.close()
 
@@ -86,7 +74,6 @@ def _fits(content: object) -> Fits:
 class Checkpoint:
     def __init__(self, path: Path, search: TableSearch) -> None:
         self._path, self._search, self._best = path, search, search.best
-        self.caveat: str | None = None
         self.entries, self._due, self._has_failed = snapshots.NONE, 0.0, False
         if os.path.lexists(path):
             self._load()
@@ -107,15 +94,13 @@ class Checkpoint:
         search, paths = self._search, self._best.paths
         if search.has_solver:
             self.entries = snapshots.harvest(search.solver.space.cache, _MOST_ENTRIES)
-        lower = search.lower
         head = {
             "format": FORMAT,
             "version": VERSION,
             "keys": snapshots.KEYS,
             "search": self._description(),
-            "lower": lower,
+            "lower": search.lower,
         }
-        head["unconfirmed"] = self.caveat is not None
         try:
             with files.writing(self._path, is_private=True) as file:
                 np.savez(
@@ -171,12 +156,12 @@ class Checkpoint:
                     raise InputError(f"{self._path.parent} is the checkpoint of a search with {shown}. {remedy}")
             if len(paths):
                 search.confirm(Result(tree_from_paths(search.problem, paths), 0))
-            if head["keys"] == snapshots.KEYS:
+            # The code that wrote version 1 could reset a workspace under a running kernel, and save what followed.
+            # A search that went on from such a file marked its own as unconfirmed.
+            is_trusted = head["version"] != 1 and not head.get("unconfirmed")
+            if is_trusted and head["keys"] == snapshots.KEYS:
                 self.entries = entries.astype(np.uint64, casting="equiv").reshape(-1, 4)
                 search.bounds.narrow(search.objective.measure, int(head["lower"]))
-                # The code that wrote version 1 could reset a workspace under a running kernel, and save what followed.
-                if head["version"] == 1 or head["unconfirmed"]:
-                    self.caveat = _CAVEAT
             if len(paths):
                 self._best.offer(paths)
         except InputError:
@@ -184,8 +169,6 @@ class Checkpoint:
         except (*_DAMAGE, InvalidStrategyError):
             raise InputError(f"{self._path} is damaged, or is not a checkpoint. {remedy}") from None
         logging.getLogger("unriddle").info("Resuming with %d solved positions.", len(self.entries))
-        if self.caveat:
-            logging.getLogger("unriddle").warning("%s", self.caveat)
 
 
 def _digest(value: object) -> str:

@@ -20,13 +20,14 @@ from unriddle.search.table.search import TableSearch
 from unriddle.search.timing import haste_deadline, search_deadline
 
 if TYPE_CHECKING:
-    from unriddle.search.table.runs import Found, Runs
+    from unriddle.search.table.runs import Found, Leader, Runs
 
 _HOPELESS_FROM = 3 * 10**8  # entries in the table: a quick proof is then unlikely
 _SECONDS_PER_ENTRY = 1e-9
 _SLOW_FROM, _PROOF_SECONDS_PER_ENTRY = 10**8, 2e-6
 _FIRST_PROOF = 120.0  # seconds
 _UNSEEN = 1.0  # seconds that a watched proof may run without an upper bound to show
+_UNREAD = 4.0  # seconds that a proof runs at least before it pauses to read out a better tree
 _FIRST_ROUND = 20.0
 _SETTLED_SHARE = 0.9  # for the proof, once the tree has stopped improving and only a proof ends the search
 _WRAP_UP = 3.0
@@ -190,12 +191,30 @@ class AnytimeSearch(TableSearch):
                 self._stride *= 2
 
     def _prove(self, deadline: Deadline, seconds: float) -> Iterator[Step]:
-        self._proof = self.runs(deadline.within(seconds))
-        yield partial(self._proof.exact, None if self.objective.minimises_worst else self.best.value)
-        yield partial(self._take_leader, deadline)
-        self._proof = None
+        turn = deadline.within(seconds)
+        while True:
+            self._proof = self.runs(turn, partial(self._pause_for_leader, Deadline.after(_UNREAD)))
+            yield partial(self._proof.exact, None if self.objective.minimises_worst else self.best.value)
+            goes_on = self._better_leader is not None
+            yield partial(self._take_leader, deadline)
+            self._proof = None
+            if not goes_on or turn.left <= 0:
+                return
+
+    def _pause_for_leader(self, earliest: Deadline) -> None:
+        """Only a tree that is read out can be shown or saved. A proof whose bounds meet is reading out its own."""
+        self.tick()
+        is_wanted = self.resources.progress is not None or self.resources.checkpoint is not None
+        if is_wanted and earliest.left <= 0 and (leader := self._better_leader) and leader.cost > self.lower:
+            raise OutOfTimeError
+
+    @property
+    def _better_leader(self) -> "Leader | None":
+        """An opening that the proof has solved, if it beats every tree so far."""
+        leader, best = self._proof.leader if self._proof else None, self.best
+        is_too_deep = self.objective.has_two_stages and best.worst > self.bounds.lower["worst"]
+        return leader if leader and (best.paths is None or is_too_deep or leader.cost < best.cost) else None
 
     def _take_leader(self, deadline: Deadline) -> None:
-        """A proof that was cut short may have solved an opening that beats every tree so far."""
-        if self._proof and self._proof.leader is not None and not self.objective.minimises_worst:
-            self.best.offer(self.runs_among(np.array([self._proof.leader]), deadline).exact(head_start=False).paths)
+        if leader := self._better_leader:
+            self.best.offer(self.runs_among(np.array([leader.guess]), deadline).exact(leader.cost).paths)

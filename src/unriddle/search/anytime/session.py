@@ -26,7 +26,6 @@ class Session(AnytimeSearch):
         with ExitStack() as stack:
             if self.resources.checkpoint is not None:
                 self._checkpoint = stack.enter_context(keeping(self.resources.checkpoint, self))
-                self.caveat = self._checkpoint.caveat
             if self.resources.cluster is not None:
                 from unriddle.search.anytime.cluster.connection import connected
 

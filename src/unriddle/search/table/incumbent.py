@@ -28,5 +28,6 @@ class Incumbent:
         rank = objective.rank(cost, worst) if objective.within is None else (cost, int(lengths @ self.weights), worst)
         if self.paths is None or rank < self._rank:
             self.paths, self.cost, self.worst, self._rank = paths, cost, worst, rank
-            if not objective.has_two_stages:
+            # With two stages, a tree's cost bounds the optimum only if no tree is shallower.
+            if not objective.has_two_stages or worst <= self._bounds.lower["worst"]:
                 self._bounds.narrow(objective.measure, upper=self.value)

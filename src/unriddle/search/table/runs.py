@@ -13,6 +13,7 @@ from unriddle.search.bounds import Bounds
 from unriddle.search.driver import deepen
 from unriddle.search.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF
 from unriddle.search.options import USUAL_BRANCHING, Options
+from unriddle.search.table.incumbent import Incumbent
 from unriddle.search.table.solver import Beam, RunResult, Solver, Standing
 
 _HEAD_START = Beam("entropy", 4, None)
@@ -29,6 +30,14 @@ class Found:
     """Whether `lower` is the value of `paths`, and the limit is the least where the objective asks for that."""
 
 
+@dataclass(frozen=True)
+class Leader:
+    """An opening whose cost is known, though its tree is not yet read out."""
+
+    guess: int
+    cost: int
+
+
 class Runs:
     """Every run raises `OutOfTimeError` past the deadline."""
 
@@ -40,15 +49,17 @@ class Runs:
         bounds: Bounds,
         tick: Callable[[], None],
         deadline: Deadline,
+        best: Incumbent | None = None,
     ) -> None:
+        """`best` is offered the tree of each run for the least cost, the head start included."""
         self._problem, self._options, self._objective = solver.problem, options, options.objective
-        self._openings, self._bounds, self._tick = openings, bounds, tick
+        self._openings, self._bounds, self._tick, self._best = openings, bounds, tick, best
         self._search = partial(solver.search, deadline=deadline, watch=lambda standing: tick())
         self._costing, self._scale = solver.costing, solver.scale
-        self.leader: int | None = None
-        """The best opening that the last run for the least cost had finished, even if it was cut short."""
+        self.leader: Leader | None = None
+        """The best opening that the last exact run for the least cost had finished, even if it was cut short."""
 
-    def exact(self, upper: int | None = None, head_start: bool = True) -> Found:
+    def exact(self, upper: int | None = None) -> Found:
         """`upper` is the cost of a strategy that is known already."""
         limit = self._options.max_guesses
         if not self._can_finish(limit, None):
@@ -60,8 +71,9 @@ class Runs:
         budget, entries = INF, len(self._problem.candidates) * self._problem.game.guess_count
         if upper is not None:
             budget = self._budget(upper)
-        elif head_start and entries >= HEAD_START_FROM and not self._options.without:
-            budget = min(self._least_cost(limit, _HEAD_START, INF, paths=False).value + 1, INF)
+        elif entries >= HEAD_START_FROM and not self._options.without:
+            start = self._least_cost(limit, _HEAD_START, INF, paths=self._best is not None)
+            budget = min(start.value + 1, INF)
         self.leader = None
         result = self._least_cost(limit, None, budget)
         assert result.paths is not None
@@ -158,15 +170,16 @@ class Runs:
 
     def _least_cost(self, limit: int | None, beam: Beam | None, budget: int, paths: bool = True) -> RunResult:
         def watch(standing: Standing) -> None:
-            lower = 0 if beam else self._scale * standing.lower
-            upper = None if standing.upper is None else self._scale * standing.upper
-            self._bounds.narrow(self._objective.measure, lower, upper)
+            self._bounds.narrow(self._objective.measure, 0 if beam else self._scale * standing.lower)
             if standing.openings and paths and not beam:  # a run without paths only refutes some lower cost
                 self._bounds.note_openings((self._costing, limit), standing.openings)
-            self.leader = standing.leader
+            if not beam and standing.leader is not None and standing.upper is not None:
+                self.leader = Leader(standing.leader, self._scale * standing.upper)
             self._tick()
 
         result = self._search(self._costing, limit, self._openings, beam=beam, budget=budget, paths=paths, watch=watch)
+        if result.paths is not None and self._best is not None:
+            self._best.offer(result.paths)
         if result.value < INF:
-            watch(Standing(result.value, result.value if result.value < budget else None, self.leader))
+            watch(Standing(result.value, None, None))
         return result

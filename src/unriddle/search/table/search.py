@@ -105,12 +105,12 @@ class TableSearch(ListedSearch):
 
         return Workspace(self.problem, layout)
 
-    def runs(self, deadline: Deadline) -> "Runs":
+    def runs(self, deadline: Deadline, tick: Callable[[], None] | None = None) -> "Runs":
         solver = self.solver  # refuses a table that is too large before any kernel is loaded
 
         from unriddle.search.table.runs import Runs
 
-        return Runs(solver, self.options, self.openings, self.bounds, self.tick, deadline)
+        return Runs(solver, self.options, self.openings, self.bounds, tick or self.tick, deadline, self.best)
 
     def runs_among(self, openings: Array | None, deadline: Deadline) -> "Runs":
         """With other openings than this search's, so their bounds are kept apart."""

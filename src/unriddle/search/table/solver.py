@@ -151,9 +151,11 @@ class Solver:
                 )
             self.space.deepen()
 
-    def bound(self, costing: int, members: Array, max_guesses: int | None, budget: int) -> int:
+    def bound(
+        self, costing: int, members: Array, max_guesses: int | None, budget: int, watch: Watcher | None = None
+    ) -> int:
         """As `search`, for some members by the engine's numbers. Not in hard mode."""
-        return self.search(costing, max_guesses, None, budget=budget, part=Part(members, None)).value
+        return self.search(costing, max_guesses, None, budget=budget, watch=watch, part=Part(members, None)).value
 
     def part(self, rows: Array, line: Iterable[int]) -> Part:
         """The candidates at these places of the problem, which the guesses of `line` have left."""

@@ -23,7 +23,7 @@ export async function opener(title, spec, open, signal) {
     const [game, name] = [spec, method.value];
     try {
       const job = await search({ game, method: name, time_limit: name === "exact" ? SEARCH_SECONDS : null }, message, signal);
-      if (job) open({ job: job.id, title: job.result.optimal ? "Optimal strategy" : name === "exact" ? "Best found, not proved" : `By ${name}` }, game);
+      if (job) open({ job: job.id, title: job.result.optimal ? "Optimal strategy" : name === "exact" || job.state === "cancelled" ? "Best found, not proved" : `By ${name}` }, game);
     } catch (error) {
       fill(message, problem(error));
     }

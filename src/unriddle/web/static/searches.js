@@ -37,7 +37,7 @@ export async function startSearch(fields) {
   return id;
 }
 
-/** Runs a search to its end, and meanwhile shows it in `element`. Gives the job, or null if it was cancelled. */
+/** Runs a search to its end, and meanwhile shows it in `element`. Gives the job, or null if it was cancelled before it had a strategy. */
 export async function search(fields, element, signal) {
   const status = h("p.waiting", "Searching…");
   fill(element, status);
@@ -46,7 +46,7 @@ export async function search(fields, element, signal) {
   const job = await watch(id, signal, (now, trouble) => {
     status.textContent = trouble?.message ?? (now.compiling ? COMPILING : "Searching…");
   });
-  fill(element, job.state === "cancelled" && h("p.soft", "The search was cancelled."));
+  fill(element, job.state === "cancelled" && !job.has_strategy && h("p.soft", "The search was cancelled before it found a strategy."));
   if (job.state === "failed") throw new Error(job.error.error);
-  return job.state === "done" ? job : null;
+  return job.has_strategy ? job : null;
 }

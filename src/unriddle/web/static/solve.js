@@ -71,7 +71,7 @@ function progressOf(job, trouble) {
   return [
     job.progress && figures({ [worst ? "Worst case at least" : `${total} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
     boundsChart(job.trace, job.seconds),
-    job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s`),
+    job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s. Cancel keeps the best so far.`),
     trouble && problem(trouble),
     job.state === "failed" && !doubtOfWeights(job) && problem({ message: job.error.error }),
   ];
@@ -106,10 +106,10 @@ export async function solve(root, parameters, signal) {
     const job = await watch(id, own, (now, trouble) => fill(progress, progressOf(now, trouble))).catch((error) => error);
     if (own.aborted) return;
     if (job instanceof Error) return fill(output, problem(job));
-    const badge = job.state === "done" ? proof(job.result.optimal, qualified(job.result, claim), "Not proved optimal") : h("span.badge.bad", job.state === "failed" ? "Failed" : "Cancelled");
+    const badge = job.has_strategy ? proof(job.result.optimal, qualified(job.result, claim), job.state === "cancelled" ? "Cancelled: the best so far, not proved optimal" : "Not proved optimal") : h("span.badge.bad", job.state === "failed" ? "Failed" : "Cancelled");
     fill(state, badge);
     announce(badge.textContent);
-    if (job.state === "done") fill(result, outcome(job, signal));
+    if (job.has_strategy) fill(result, outcome(job, signal));
     const doubt = doubtOfWeights(job);
     if (doubt) fill(result, question(doubt, (option) => {
       weigh(job.options.weights + option);
@@ -129,7 +129,7 @@ export async function solve(root, parameters, signal) {
     follow(id, options);
   }
 
-  const finished = jobs.filter((job) => job.state === "done" && job !== opened).toReversed();
+  const finished = jobs.filter((job) => job.has_strategy && job !== opened).toReversed();
   const earlier = finished.length > 0 && h("section.card", h("h3", "Finished searches"), h("ul.stack.tight", finished.map((job) => h("li", searchLink(job, titleOf(job.game))))));
   root.append(
     heading("Solve", "Find the best strategy for a whole game, and prove that none is better."),

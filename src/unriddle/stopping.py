@@ -1,0 +1,65 @@
+"""A request that the search of this process should stop and keep its best: a signal, or Cancel in the explorer.
+
+The search stops at its next report of progress, where no update is half done. A step that makes no reports, such as
+building a table, is broken into a little later. Verifying and saving the result are never disturbed.
+"""
+
+import _thread
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_PATIENCE_SECONDS = 1.0
+_is_asked = _has_stopped = _is_overdue = _is_stoppable = False
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Around work that may be broken off anywhere, since the caller salvages its result."""
+    global _is_stoppable
+    former, _is_stoppable = _is_stoppable, True
+    try:
+        yield
+    finally:
+        _is_stoppable = former
+
+
+def ask(number: int = signal.SIGINT) -> None:
+    """From any thread. The handler of the signal `number` must call `obey_if_overdue`."""
+    global _is_asked
+    _is_asked = True
+    threading.Thread(target=_remind, args=[number], daemon=True).start()
+
+
+def _remind(number: int) -> None:
+    global _is_overdue
+    while not threading.Event().wait(_PATIENCE_SECONDS) and not _has_stopped:
+        if _is_stoppable:
+            _is_overdue = True
+            _thread.interrupt_main(signal.Signals(number))
+
+
+def obey() -> None:
+    """Raise `KeyboardInterrupt` if a stop was asked for. Only once, so that the salvage can report progress."""
+    global _has_stopped
+    if _is_asked and _is_stoppable and not _has_stopped:
+        _has_stopped = True
+        raise KeyboardInterrupt
+
+
+def obey_if_overdue() -> bool:
+    """Whether the signal that is being handled was only a reminder."""
+    global _is_overdue
+    was_overdue, _is_overdue = _is_overdue, False
+    if was_overdue:
+        obey()
+    return was_overdue
+
+
+def abandon_wait() -> None:
+    """End a wait, in any thread, that would hold up the stop."""
+    global _has_stopped
+    if _is_asked and _is_stoppable:
+        _has_stopped = True
+        raise KeyboardInterrupt
