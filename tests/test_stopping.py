@@ -187,7 +187,8 @@ def run_stuck(function, how, line, folder):
 
 
 def test_a_signal_ends_a_command_that_is_in_a_kernel(tmp_path):
-    assert "Interrupted" in run_stuck("load_game", "kernel", "info mastermind", tmp_path).stderr
+    line = f"check {FIXTURES / 'certificate.gz'}"
+    assert "Interrupted" in run_stuck("check", "kernel", line, tmp_path).stderr
 
 
 def test_a_certificate_can_be_stopped_and_the_strategy_is_saved_before_it(tmp_path):

@@ -46,7 +46,8 @@ class _Handler:
         """Read the numbers of signals as they arrive. Python calls no handler while its main thread is in a kernel."""
         with open(reader, "rb", buffering=0) as numbers:
             while byte := numbers.read(1):
-                if signal.getsignal(byte[0]) is self and not self.is_deferring:
+                is_ours = signal.getsignal(byte[0]) is self  # the explorer's server has handlers of its own
+                if is_ours and not self.is_deferring:
                     time.sleep(_GRACE_SECONDS)
                     if not self.is_deferring:
                         self.received = self.received or byte[0]
