@@ -11,6 +11,7 @@ import subprocess
 import sys
 import threading
 import time
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
@@ -127,6 +128,36 @@ def test_the_saved_tree_is_as_good_as_every_bound_shown(seed, tmp_path):
     values = {"Total": score.total, "Worst case": score.worst, "Misses": score.secrets - result.get("wins", 0)}
     shown = re.findall(r"^(.+) at least \d+, at most (\d+)", run.stderr, re.MULTILINE)
     assert shown and all(values[measure] <= int(upper) for measure, upper in shown)
+
+
+def stop_after_line(words, line, folder):
+    """The first line on stderr that has these words, and the result after a signal then."""
+    command = [sys.executable, "-m", "unriddle", *line.split(), "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=folder) as process:
+        shown = next(line for line in process.stderr if words in line)
+        process.terminate()
+        out, _ = process.communicate(timeout=300)
+    assert process.returncode == 128 + signal.SIGTERM
+    return shown, json.loads(out)
+
+
+def test_a_signal_keeps_the_static_set_that_was_shown(tmp_path):
+    shown, result = stop_after_line("So far", "static mastermind:4x9 --time-limit 600", tmp_path)
+    assert len(result["guesses"]) <= int(re.search(r"set of (\d+)", shown)[1])
+    assert unriddle.check_static("mastermind:4x9", result["guesses"]).valid
+
+
+def test_a_signal_keeps_the_equilibrium_that_was_shown(tmp_path):
+    shown, _ = stop_after_line("Value between", "equilibrium mastermind:4x7 -o mix.json", tmp_path)
+    upper = Fraction(json.loads((tmp_path / "mix.json").read_text())["upper_bound"])
+    assert upper <= float(re.search(r"and (\d+\.\d+)", shown)[1]) + 1e-6
+
+
+def test_a_signal_keeps_the_best_reply_so_far(tmp_path):
+    unriddle.save_strategy(unriddle.solve("mastermind:4x9", method="minimax").strategy, tmp_path / "rival.json")
+    stop_after_line("at most", "duel rival.json --best-reply -o reply.json", tmp_path)
+    result = unriddle.duel(tmp_path / "reply.json", tmp_path / "rival.json")
+    assert result.win > result.loss
 
 
 @pytest.mark.parametrize("objective", ["average", "worst-then-average"])

@@ -25,6 +25,20 @@ def stoppable() -> Iterator[None]:
         _is_stoppable = former
 
 
+@contextmanager
+def as_time_limit() -> Iterator[None]:
+    """A stop that was asked for only ends this block, and the caller returns its best so far."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if not _is_asked:
+            raise
+
+
+def is_asked() -> bool:
+    return _is_asked
+
+
 def ask(number: int = signal.SIGINT) -> None:
     """From any thread. The handler of the signal `number` must call `obey_if_overdue`."""
     global _is_asked

@@ -1,5 +1,8 @@
 """Each view of the explorer does its main job, and users' text stays text."""
 
+import re
+from random import Random
+
 from pages import SMALL_TREE, advised, button, downloaded, in_both_browsers, see, tab, upload
 from playwright.sync_api import expect
 
@@ -54,6 +57,29 @@ def test_a_search_can_be_left_and_cancelled(page):
     button(page, "Cancel").click()
     see(page, "Cancelled")
     expect(button(page, "Start the search")).to_be_enabled()
+
+
+def test_cancel_offers_the_best_strategy_so_far(page):
+    page.goto("/#/solve?game=mastermind:4x10")
+    button(page, "Start the search").click()
+    expect(page.locator("dt:text-is('Best found') + dd")).to_have_text(re.compile(r"\d"))
+    button(page, "Cancel").click()
+    see(page, "Cancelled: the best so far")
+    page.get_by_role("link", name="Open the tree").click()
+    expect(page.locator("canvas").first).to_be_visible()
+
+
+def test_cancel_offers_the_best_key_so_far(page):
+    random = Random(0)
+    rows = [["Name", *(f"Has {n}" for n in range(80))], ["Cost", *(str(random.randint(5, 9)) for _ in range(80))]]
+    rows += [[f"n{n}", *random.choices(["yes", "no"], [1, 4], k=80)] for n in range(300)]
+    page.goto("/")
+    upload(page, "Choose a spreadsheet", "birds.csv", "\n".join(map(",".join, rows)).encode())
+    with page.expect_response(lambda r: "/api/jobs/" in r.url and r.json()["progress"]):
+        button(page, "Make the key").click()
+    button(page, "Cancel").click()
+    see(page, "Best found, not proved")
+    see(page, "Numbered key")
 
 
 def test_a_solved_strategy_is_downloaded_and_compared(page, tmp_path):

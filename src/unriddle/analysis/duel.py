@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from unriddle import stopping
 from unriddle.clock import OutOfTimeError
 from unriddle.display import Displayed
 from unriddle.errors import InputError, TooLargeError, refuted
@@ -125,7 +126,7 @@ def best_reply(
 def _find_cheapest(search: TableSearch, known: int) -> bool:
     """Some strategy has the cost `known`. Leaves the best tree in `search.best`, and says whether the proof ended."""
     search.bounds.narrow("cost", upper=known)
-    with suppress(OutOfTimeError):
+    with suppress(OutOfTimeError), stopping.as_time_limit(), stopping.stoppable():
         runs = search.runs(search.resources.deadline)
         for branching in _BRANCHINGS:
             search.best.offer(runs.two_phase(branching).paths)

@@ -6,6 +6,7 @@ import typer
 
 import unriddle
 from unriddle.cli import options, plots
+from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import print_facts, print_json
 from unriddle.cli.progress import show_progress
 from unriddle.json_results import fields_of
@@ -49,10 +50,12 @@ def duel(
     else:
         rival = unriddle.load_strategy(first, game, goal)
         check_output(output, to, rival.game, rival.goal)
-        with show_progress() as progress:
+        with show_progress(keeps_best=True) as display:
+            progress = stop_at_next_report(display)
             reply = unriddle.best_reply(
                 rival, weights=weights, time_limit=time_limit, threads=threads, memory=memory, progress=progress
             )
+        finish_undisturbed()
         if output is not None:
             unriddle.save_strategy(reply.strategy, output, to)
         result, names, fields = reply.duel, ("the reply", first), fields_of(reply) | {"file": output}

@@ -8,6 +8,7 @@ import typer
 
 import unriddle
 from unriddle.cli import options
+from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import print_facts, print_json, print_table
 from unriddle.cli.progress import PlainLines
 from unriddle.errors import InputError
@@ -46,12 +47,13 @@ def equilibrium(
     """
     if output is not None:
         check_writable(output)
-    lines, began = PlainLines(_PROGRESS_SECONDS), time.monotonic()
+    lines, began = PlainLines(_PROGRESS_SECONDS, keeps_best=True), time.monotonic()
 
     def progress(lower: float, upper: float) -> None:
         lines.offer(time.monotonic() - began, f"Value between {lower:.6f} and {upper:.6f}")
 
-    found = unriddle.equilibrium(**options.passed_on(context, "output"), progress=progress)
+    found = unriddle.equilibrium(**options.passed_on(context, "output"), progress=stop_at_next_report(progress))
+    finish_undisturbed()
     if output is not None:
         unriddle.save_equilibrium(found, output)
     if as_json:

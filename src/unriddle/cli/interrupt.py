@@ -7,11 +7,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import NoReturn, TypeVar
+from typing import NoReturn, ParamSpec
 
 from unriddle import stopping
 
-T = TypeVar("T")
+P = ParamSpec("P")
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _GRACE_SECONDS = 0.7
 _ECHO_SECONDS = 0.1  # programs such as `timeout` send one signal twice
@@ -103,17 +103,17 @@ def _watching() -> Iterator[None]:
         os.close(writer)
 
 
-def stop_at_next_report(report: Callable[[T], None]) -> Callable[[T], None]:
+def stop_at_next_report(report: Callable[P, None], sought: str = "a strategy") -> Callable[P, None]:
     """Wrap a search's progress callback. From its first call, a signal only asks the search to stop.
 
     The process exits once the command is done.
     """
-    _handler.farewell = "Interrupted before a strategy was found."
+    _handler.farewell = f"Interrupted before {sought} was found."
 
-    def checked(progress: T) -> None:
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> None:
         _handler.is_deferring = True
         stopping.obey()
-        report(progress)
+        report(*arguments, **keywords)
 
     return checked
 

@@ -16,9 +16,10 @@ _UNITS = (86_400, "days"), (3_600, "h"), (60, "min")
 
 
 @contextmanager
-def show_progress() -> Iterator[Callable[["Progress"], None]]:
+def show_progress(keeps_best: bool = False) -> Iterator[Callable[["Progress"], None]]:
+    """`keeps_best`: the command gives a result after Ctrl-C."""
     if not sys.stderr.isatty():
-        lines = PlainLines(_PLAIN_SECONDS, first_ending=f". {_HINT}")
+        lines = PlainLines(_PLAIN_SECONDS, keeps_best)
         yield lambda progress: lines.offer(progress.seconds, _describe(progress))
         return
 
@@ -31,15 +32,16 @@ def show_progress() -> Iterator[Callable[["Progress"], None]]:
     columns = spinner, TimeElapsedColumn(), TextColumn("{task.description}")
     with Display(*columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=5) as display:
         task = display.add_task("Preparing", total=None)
-        yield lambda progress: display.update(task, description=f"{_describe(progress)}\n{_HINT}")
+        ending = f"\n{_HINT}" if keeps_best else ""
+        yield lambda progress: display.update(task, description=_describe(progress) + ending)
 
 
 class PlainLines:
     """Lines grow rarer as the search goes on, so that a log of days stays short."""
 
-    def __init__(self, least_gap: float, first_ending: str = "") -> None:
+    def __init__(self, least_gap: float, keeps_best: bool) -> None:
         self._gap = self._due = least_gap
-        self._ending = first_ending
+        self._ending = f". {_HINT}" if keeps_best else ""
 
     def offer(self, seconds: float, text: str) -> None:
         if seconds >= self._due:

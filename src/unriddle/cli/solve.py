@@ -86,7 +86,7 @@ def solve(
             saved.append(path or data_folder.keep(solution, {"method": method, **rules, **means}))
 
     try:
-        with show_progress() as display:
+        with show_progress(keeps_best=True) as display:
             progress = stop_at_next_report(display)
             if certificate is None:
                 solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **means)

@@ -6,6 +6,7 @@ import typer
 
 import unriddle
 from unriddle.cli import options
+from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import print_facts, print_json, print_table
 from unriddle.errors import InputError
 from unriddle.json_results import fields_of
@@ -41,7 +42,10 @@ def static(
       unriddle static mastermind:2x3 11=1A0B 12=0A2B
     """
     if not rows:
-        return _show_set(unriddle.static(game, time_limit=time_limit, seed=seed or 0), as_json)
+        progress = stop_at_next_report(lambda lower, size: None, "a set")  # the search logs its own news
+        found = unriddle.static(game, time_limit=time_limit, seed=seed or 0, progress=progress)
+        finish_undisturbed()
+        return _show_set(found, as_json)
     if time_limit is not None or seed is not None:
         raise InputError("--time-limit and --seed belong to the search for a set. Leave out them or the guesses.")
     from unriddle.games.history import parse_rows, replied

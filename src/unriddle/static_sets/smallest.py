@@ -1,13 +1,13 @@
 """The smallest static set: local search lowers the size, and exhaustive search raises the bound, in turns."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from unriddle import clock
+from unriddle import clock, stopping
 from unriddle.display import Displayed
 from unriddle.errors import TooLargeError
 from unriddle.files import FilePath
@@ -54,18 +54,25 @@ class StaticSet(Displayed):
         return self.size == self.lower_bound
 
 
-def static(game: FilePath | Game, *, time_limit: float | None = None, seed: int = 0) -> StaticSet:
+def static(
+    game: FilePath | Game,
+    *,
+    time_limit: float | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> StaticSet:
     """A smallest set of guesses whose replies together identify every secret, or the best found in `time_limit`.
 
     The limit is 20 seconds by default. Raises `NoStrategyError` if two secrets give the same reply to every guess.
+    Once there is a set, `progress` gets the lower bound and the set's size at every turn of the search.
     """
     Resources(time_limit=time_limit)
     check_number("The seed", seed, 0)
     game = load_game(game)
     list_in_time(game, clock.Deadline.after(time_limit or USUAL_SECONDS))
     rules = StaticRules(game)
-    search = _Search(rules, clock.Deadline.after(time_limit or USUAL_SECONDS), np.random.default_rng(seed))
-    with suppress(clock.OutOfTimeError):
+    search = _Search(rules, clock.Deadline.after(time_limit or USUAL_SECONDS), np.random.default_rng(seed), progress)
+    with suppress(clock.OutOfTimeError), stopping.as_time_limit(), stopping.stoppable():
         search.run()
     assert search.best is not None and search.lower <= len(search.best) and rules.confusion(search.best) is None
     return StaticSet(
@@ -74,8 +81,14 @@ def static(game: FilePath | Game, *, time_limit: float | None = None, seed: int 
 
 
 class _Search:
-    def __init__(self, rules: StaticRules, deadline: clock.Deadline, random: np.random.Generator) -> None:
-        self._rules, self._deadline, self._random = rules, deadline, random
+    def __init__(
+        self,
+        rules: StaticRules,
+        deadline: clock.Deadline,
+        random: np.random.Generator,
+        progress: Callable[[int, int], None] | None,
+    ) -> None:
+        self._rules, self._deadline, self._random, self._progress = rules, deadline, random, progress
         self.began, self.found_after = clock.now(), 0.0
         self.best: tuple[str, ...] | None = None if rules.answer_count > 1 else ()
         self.lower, self.exhaustive = unlisted_bound(rules), True
@@ -159,6 +172,8 @@ class _Search:
         return Stabiliser(symmetry, table) if fits else None
 
     def _tell(self, told: str | None) -> str | None:
+        if self._progress:
+            self._progress(self.lower, len(self.best or ()))
         if clock.now() - self.began < _QUIET_SECONDS:
             return None
         news = f"So far: a set of {len(self.best or ())}, and none has fewer than {self.lower}."

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unriddle import clock, limits, store
+from unriddle import clock, limits, stopping, store
 from unriddle.analysis.equilibrium.mixtures import Equilibrium, SecretGroups, TreeShare, check_game
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import NotFoundError
@@ -112,8 +112,8 @@ class _Search:
 
     def run(self) -> Equilibrium:
         self._add(*self._respond(self.weights, quick=False, share=1 / 3))
-        with suppress(OutOfTimeError, NotFoundError):
-            while True:
+        with suppress(OutOfTimeError, NotFoundError), stopping.as_time_limit():
+            while not stopping.is_asked():
                 if self._matrix.estimate()[0] < self._lower + _NOISE and (found := self._result()).optimal:
                     return found
                 if not (self._improve_quickly() or self._improve()):

@@ -16,7 +16,7 @@ from unriddle.errors import NotFoundError, TooLargeError
 from unriddle.search.memory import plan
 from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.table.bisection import bisection_paths
-from unriddle.search.table.search import TableSearch
+from unriddle.search.table.search import WRAP_UP, TableSearch
 from unriddle.search.timing import haste_deadline, search_deadline
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ _UNSEEN = 1.0  # seconds that a watched proof may run without an upper bound to 
 _UNREAD = 4.0  # seconds that a proof runs at least before it pauses to read out a better tree
 _FIRST_ROUND = 20.0
 _SETTLED_SHARE = 0.9  # for the proof, once the tree has stopped improving and only a proof ends the search
-_WRAP_UP = 3.0
 
 Step = Callable[[], "Found | None"]
 
@@ -57,7 +56,7 @@ class AnytimeSearch(TableSearch):
 
     def _wrap_up(self) -> None:
         with suppress(OutOfTimeError):
-            self._take_leader(Deadline.after(_WRAP_UP))
+            self._take_leader(Deadline.after(WRAP_UP))
         super()._wrap_up()
 
     @property

@@ -57,7 +57,7 @@ class Runs:
         self._search = partial(solver.search, deadline=deadline, watch=lambda standing: tick())
         self._costing, self._scale = solver.costing, solver.scale
         self.leader: Leader | None = None
-        """The best opening that the last exact run for the least cost had finished, even if it was cut short."""
+        """The best opening that the last run of the chosen method had finished, even if it was cut short."""
 
     def exact(self, upper: int | None = None) -> Found:
         """`upper` is the cost of a strategy that is known already."""
@@ -173,7 +173,8 @@ class Runs:
             self._bounds.narrow(self._objective.measure, 0 if beam else self._scale * standing.lower)
             if standing.openings and paths and not beam:  # a run without paths only refutes some lower cost
                 self._bounds.note_openings((self._costing, limit), standing.openings)
-            if not beam and standing.leader is not None and standing.upper is not None:
+            is_head_start = beam is not None and self._options.method == "exact"
+            if not is_head_start and standing.leader is not None and standing.upper is not None:
                 self.leader = Leader(standing.leader, self._scale * standing.upper)
             self._tick()
 

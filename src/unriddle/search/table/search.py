@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 WorkspaceSupplier: TypeAlias = "Callable[[], Workspace] | None"
 _HASTY_SECONDS = 1.0
+WRAP_UP = 3.0  # seconds to read out the best opening, after an interruption
 
 
 class TableSearch(ListedSearch):
@@ -40,6 +41,7 @@ class TableSearch(ListedSearch):
         self._workspace, self.best = workspace, Incumbent(problem, options, self.bounds)
         self._final: Result | None = None
         self._was_late = False
+        self._running: Runs | None = None
 
     def improve(self) -> None:
         options, deadline = self.options, self.resources.deadline
@@ -48,7 +50,7 @@ class TableSearch(ListedSearch):
             paths = self.greedy_paths(cast(Heuristic | Scoring, options.method), haste)
             self._final = Result(tree_from_paths(self.problem, paths), self.lower, proved=False)
         else:
-            runs = self.runs(deadline)
+            runs = self._running = self.runs(deadline)
             self._finish(runs.exact() if options.method == "exact" else runs.two_phase())
 
     def _finish(self, found: "Found") -> None:
@@ -61,6 +63,10 @@ class TableSearch(ListedSearch):
         return Result(tree_from_paths(self.problem, self.best.paths), self.lower, self.best.value)
 
     def _wrap_up(self) -> None:
+        if self.options.method == "two-phase" and self._running and (leader := self._running.leader):
+            with suppress(OutOfTimeError, NotFoundError):
+                runs = self.runs_among(np.array([leader.guess]), Deadline.after(WRAP_UP))
+                self.best.offer(runs.two_phase().paths)
         if self.has_solver and self.best.paths is None:
             with suppress(NotFoundError):
                 self._offer_greedy(Deadline.after(_HASTY_SECONDS))
