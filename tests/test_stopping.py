@@ -111,7 +111,7 @@ SHOWING = [
     "mastermind:4x9 --objective chance --within 5",
     "mastermind:5x8 --objective worst",
     "mastermind:4x9 --cluster local --threads 2",
-    "coins:39",
+    "coins:60 --time-limit 16",
     "ulam:1000000,lies=6",
 ]
 
