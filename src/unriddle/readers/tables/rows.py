@@ -207,7 +207,8 @@ class RowRoles:
         is_sentence = text.count(" ") >= _SENTENCE_WORDS and not re.search("[:=]", text)
         if row in self._lone:
             return not (is_sentence and self._has_long_names)
-        return not is_sentence and not self._likeness(row)
+        may_be_secret = all(self._rows[row]) and ":" not in text
+        return not (is_sentence or may_be_secret or self._likeness(row))
 
     def _find_rows_about_columns(self) -> None:
         """Rows such as Unit or Help stand between the header and the secrets."""
