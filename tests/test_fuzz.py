@@ -249,6 +249,9 @@ def test_tables(rounds):
         TABLE,
         "sep=;\nPets\n;Fur;Notes\ncat;x;\nfish;;wet\n",
         "| Name | Hat |\n|---|---|\n| A | y |\n| B | n |\n",
+        "Ant,Age,Size (mm),,Hue\n,,min,max,\na,30s,1 cm,(2-)14-16(-19),both\nb,5 \u00b1 1,<3,5'10\",ditto\n",
+        "Rot,Sign 1,Sign 2,Lamp\na,spots,wilt,on (90%) or off (10%)\nb,wilt,,on\nc,ooze; rot,spots,off\n",
+        "Germ,A,B,C,D\na,+,X,Jun-Aug,0&1\nb,-,(X),red (or tan),2\nc,v,,not red,{12}\n+,positive\n",
     ]
     fuzz(3 * rounds, samples, play_once, "f.csv")
 

@@ -4,6 +4,7 @@ import functools
 import io
 import itertools
 import random
+import re
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -320,3 +321,26 @@ def test_against_brute_force(seed):
         names = {name for name, other, _ in worlds if other == values}
         history = [(column.name, str(value)) for column, value in zip(table.columns, values, strict=True)]
         assert set(walk(mean.strategy.tree, values).split(" or ")) == names == {*game.table_rules.after(history).names}
+
+
+def test_a_reading_is_graded_as_its_best_threshold():
+    game = game_of("abcd", measurement("Length", ["1", "2", "2", "3"]), choice("Hue", "pqrs"))
+    graded = unriddle.grade(game, ["Length=2.2", "Hue=q"])
+    thresholds = [unriddle.grade(game, [f"{name}=no"]).moves[0].skill for name in game.guesses[:2]]
+    assert graded.moves[0].skill == max(thresholds) == Fraction(-3, 4)
+    assert graded.finished and all(move.proved for move in graded.moves)
+    assert graded.par - sum(move.skill + move.luck for move in graded.moves) == graded.length == 2
+    assert unriddle.grade(birds(), ["Length=10"]).moves[0].remaining == 1
+
+
+@pytest.mark.parametrize("notation", ["key", "dot"])
+def test_keys_list_yes_before_no_and_ranges_rising(notation, tmp_path):
+    lengths = measurement("Length", ["5", "9", "12", "100"])
+    for game, replies in (
+        (game_of("ab", measurement("Length", ["1", "2"])), ["yes", "no"]),
+        (game_of("abcd", lengths, has_costs=True), ["up to 7", "over 7 to", "over 10.5 to", "over 56"]),
+    ):
+        unriddle.save_strategy(unriddle.solve(game).strategy, tmp_path / "key", notation)
+        text = (tmp_path / "key").read_text(encoding="utf-8")
+        places = [re.search(rf"\b{reply}\b", text).start() for reply in replies]
+        assert places == sorted(places)

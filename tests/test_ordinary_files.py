@@ -91,3 +91,8 @@ def test_a_fault_carries_its_place(read, place):
         read()
     assert caught.value.place == place
     assert place.file not in caught.value.cause
+
+
+@pytest.mark.parametrize("text", ["crane - a large bird\nslate - grey stone\n", "Monday: crane\nFriday: slate\n"])
+def test_a_glossary_gives_its_words(text):
+    assert [*load("words:5,answers=w.txt", text).secrets] == ["crane", "slate"]

@@ -82,6 +82,22 @@ def left(text, *rows, options=""):
         (["red", "tan", "not red"], ["red", "tan", "not red+tan"]),
         (["pale tan", "pale or dark tan"], ["pale tan", "dark tan+pale tan"]),
         (["2", "02", "3"], ["2", "02+2", "3"]),
+        (["rot", "blau", "rot oder blau", "unbekannt"], ["rot", "blau", "blau+rot", "blau+rot"]),
+        (["red", "tan", "not given", "n/k", "...", "\u00b1 red", "red or not"], ["red", "tan", *["red+tan"] * 5]),
+        (["red", "tan", "either red or tan", "red (rarely tan)"], ["red", "tan", "red+tan", "red+tan"]),
+        (["red", "tan", "both", "any but red"], ["red", "tan", "any but red+both+red+tan", "any but red+both+tan"]),
+        (
+            ["white", "pink-white", "woods", "woods & bogs"],
+            ["white", "pink-white+white", "woods", "woods+woods & bogs"],
+        ),
+        (["red", '""""', "tan", "ditto"], ["red", "red", "tan", "tan"]),
+        (["June-Aug", "Jul", "Sept-Oct"], ["Aug+Jul+June", "Jul", "Oct+Sept"]),
+        (["4", "four", "6"], ["4+four", "4+four", "6"]),
+        (["Gram +", "gram-positive", "Gram -ve"], ["Gram +", "Gram +", "Gram -ve"]),
+        (["+", "-", "NT", "+*", "+\u1d43", "+ (slow)"], ["+", "-", *["++-"] * 4]),
+        (["pos", "-ve", "+ve"], ["yes", "no", "yes"]),
+        (["yes", "never", "common", "rare", "yes (bloody)"], ["yes", "no", *["no+yes"] * 3]),
+        (["0", "2", "0&1", "1,2"], ["0", "2", "0+1", "1+2"]),
     ],
 )
 def test_cells(cells, replies):
@@ -98,6 +114,8 @@ def test_cells(cells, replies):
         ["2 long", "2 short", "1 long"],
         ["present", "absent", "reduced"],
         ["never", "sometimes", "always"],
+        ["absent", "rare", "common"],
+        ["A/A", "K/A", "K/K"],
     ],
 )
 def test_cells_that_stay_one_reply(cells):
@@ -128,6 +146,8 @@ def test_literal_empty_and_unknown_cells():
         (["2-4", "n/a", "none", "?"], "3", "s0 s3"),
         (["2-4", "n/a", "none", "?"], "n/a", "s1 s2 s3"),
         (["2-4", "n/a", "9"], "1000", "s2"),
+        (["0 bis 5", "4 \u00e0 6", "9"], "4", "s0 s1"),
+        (["5'10\"", "6'", "5 ft 2 in"], "178 cm", "s0"),
     ],
 )
 def test_measurements_need_no_option(cells, reading, names):
@@ -151,6 +171,30 @@ def test_two_columns_give_the_ends_of_a_range():
     text = "Bird,Length min,Length max,Song  |  wren,9,12,yes  |  robin,12,14,yes  |  crow,45,,no"
     assert questions(read(text)) == ["Length", "Song"]
     assert (left(text, "Length=10"), left(text, "Length=60")) == ("wren", "crow")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Ant,Length (mm),,Hue  |  ,min,max,",
+        "Ant,Length (mm) min,Length (mm) max,Hue",
+        "Ant,Length (min),Length (max),Hue  |  (unit),mm,mm,",
+    ],
+)
+def test_the_ends_of_a_range_keep_its_unit(header):
+    assert left(f"{header}  |  a,3,5,red  |  b,6,9,tan  |  c,10,12,red", "Length=0.7 cm") == "b"
+
+
+def test_headings_and_decades_give_no_false_unit():
+    table = read("Name,Age,Tail > 10 cm,Length (min),Length (max)  |  a,30s,1,1,2  |  b,40s,0,3,4")
+    assert [column.values for column in table.columns] == [("30 to 39", "40 to 49"), ("1", "0"), ("1 to 2", "3 to 4")]
+
+
+def test_charts_that_say_how_often():
+    ticks = read("Fault,Dead,Smoke,Noise  |  a,X,,  |  b,,X,(X)  |  c,,o,XX")
+    assert [allowed(column) for column in ticks.columns[1:]] == [["no", "yes", "no+yes"], ["no", "no+yes", "yes"]]
+    words = "Illness,Fever,Cough  |  flu,yes,common  |  cold,rare,sometimes  |  hay fever,no,never"
+    assert left(words, "Cough=yes") == "flu cold"
 
 
 def test_chances_give_exact_costs():
@@ -199,6 +243,8 @@ def test_costs_weights_and_notes():
         ("Name,Q,R  |  a,1,1  |  Name,Q,R  |  b,2,0  |  Total,3,1", "", "a b", ["Q", "R"]),
         ("Name,Q,R  |  Roses  |  a,p,u  |  b,q,u  |  Oaks  |  c,q,v", "", "a b c", ["Q", "R"]),
         ("Name,Q,R  |  a,x,  |  b,,x  |  c", "", "a b c", ["Q", "R"]),
+        ("Name,Q,R  |  a,+,-  |  b,-,v  |  +,positive  |  v,variable", "", "a b", ["Q", "R"]),
+        ("Fault,Q,Next step,Page  |  a,p,Oil,12  |  b,q,Swap,14", "", "a b", ["Q"]),
         (
             ",Leaf,,Bud  |  Tree,Edge,Hue,Hue  |  a,p,u,u  |  b,q,v,v",
             "",
@@ -219,6 +265,13 @@ AMBIGUOUS = [
     ("ant,no,six  |  bee,yes,six  |  cat,no,four", ",header=no"),
     (";f1;f2  |  s;1;0  |  t;1;1", ",transpose=yes"),
     (",Ash,Elm,Oak  |  Hue,red,red,tan  |  Spots,yes,no,no  |  Size,3,5,7", ",transpose=yes"),
+    ("Character,Oak,Ash,Elm  |  Leaf,cut,whole,cut  |  Bark,rough,fine,fine  |  Fruit,nut,key,disc", ",transpose=yes"),
+    ("Symptom / Cause,Fuse,Belt  |  Dark,x,  |  Squeal,,x", ",transpose=yes"),
+    (",E. coli,P. mirabilis  |  Indole,+,-  |  Urease,-,+", ",transpose=yes"),
+    ("Biochemical test,One,Two  |  Indole,+,-  |  Urease,-,+", ",transpose=yes"),
+    ("Cause,Q,Check  |  a,p,Measure voltage  |  b,q,Spin fan  |  c,q,Look inside", ",notes=Check"),
+    ("Fault,Beep code,Q  |  a,1-3,p  |  b,1-2,q", ",questions=Beep code"),
+    ("Species,Q,R,S  |  a,98,99,0  |  b,0,10,5  |  c,2,97,50", ",chances=all"),
     ("Animal,Weight,Fur  |  whale,5000,no  |  cat,4,yes", ",numbers=Weight"),
     ("Name,Q,Z  |  a,x,0.7  |  b,y,0.3", ",weights=Z"),
     ("Name,Q,Prior,Count  |  a,x,1,2  |  b,y,2,1", ",weights=Count"),

@@ -87,3 +87,16 @@ def test_bad_mappings(weights):
 def test_secrets_that_were_saved_as_decimals(tmp_path):
     (tmp_path / "w.csv").write_text("secret,weight\n12.0,5\n102.0,3\n")
     assert load_weights(load_game("ab:3x3"), f"{tmp_path}/w.csv,others=1") == (5, 1, 3, 1, 1, 1)
+
+
+@pytest.mark.parametrize("heading", ["rank", "Zipf", "log frequency"])
+def test_numbers_that_are_not_in_proportion_need_an_option(heading, tmp_path):
+    (path := tmp_path / "w.csv").write_text(f"secret,{heading}\n01,1\n21,2\n")
+    with pytest.raises(InputError, match="add ,weights=2 to"):
+        load_weights(GAME, path)
+    assert load_weights(GAME, f"{path},weights=2,others=1")[-1] == 2
+
+
+def test_thousands_without_quotes_are_refused(load):
+    with pytest.raises(InputError, match="line 1: expected a secret and a weight"):
+        load("01,1,200\n21,950\n")

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from unriddle.advice.cache import PositionCache
-from unriddle.advice.grade import Grader, gradable, require_question
+from unriddle.advice.grade import Grader, gradable
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
@@ -165,7 +165,9 @@ class GameEnv(gymnasium.Env[str, str]):
         return self._used >= self._turns or self._refused >= _MOST_REFUSALS
 
     def _legal(self, match: Match, action: str) -> str:
-        require_question(match.game, match.legal_guess(action))
+        guess = match.legal_guess(action)
+        if (table := match.game.table_rules) and guess in table.measurements and guess not in table.questions:
+            raise InputError(f"A number for {guess!r} answers several questions. Ask one of its thresholds.")
         return action
 
     def _wasted_turn(self) -> float:

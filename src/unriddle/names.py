@@ -1,5 +1,6 @@
 """Counts, chances and lists of names as a person reads them."""
 
+import re
 from collections.abc import Sequence
 
 _DIRECTION_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
@@ -45,3 +46,9 @@ def percent(chance: float, decimals: int = 1) -> str:
 def letter_label(number: int) -> str:
     """A to Z, then AA."""
     return (letter_label(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+
+
+def natural_order(text: str) -> tuple[list[str | float], str]:
+    """Sorts 9 before 10, and 1.25 before 1.5."""
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", text.casefold())
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)], text

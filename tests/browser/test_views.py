@@ -199,3 +199,17 @@ def test_a_reading_is_typed_into_the_assistant(page, refusals):
     see(page, "The answer")
     see(page, "141 mm")
     expect(page.locator(".advice")).to_contain_text("robin")
+
+
+def test_a_tap_answers_each_question_of_the_reader(page):
+    page.goto("/")
+    table = "Animal,Weight,Fur\nwhale,5000,no\ncat,4,yes\nmole,1,yse\n"
+    upload(page, "Choose a spreadsheet", "animals.csv", table)
+    see(page, "What does the table mean?")
+    expect(page.get_by_role("link", name="Answer the questions")).to_have_count(0)
+    button(page, "A measurement").click()
+    expect(button(page, "A measurement")).to_have_count(0)
+    button(page, "A cell that does not fit its column allows any reply").click()
+    expect(page.get_by_label("Column 2", exact=True)).to_have_value("numbers")
+    page.get_by_role("link", name="Answer the questions").click()
+    see(page, "3 candidates")

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from unriddle.advice.cache import PositionCache
 from unriddle.advice.totals import by_counting, by_engine
 from unriddle.display import Displayed, html_table
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, TooLargeError
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, read_rows, rows_against
@@ -27,6 +28,7 @@ from unriddle.strategy.verifier.replay import Amount, whole
 from unriddle.weighing import Weighed
 
 _REMEMBERED = 4_096  # evaluations
+_MOST_THRESHOLDS = 12  # that are searched for one reading
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,8 +114,6 @@ def grade(
     game = gradable(game)
     if not (rows := read_rows(game, history) if secret is None else rows_against(game, history, secret)):
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
-    for number, (guess, _) in enumerate(rows, 1):
-        require_question(game, guess, Place(row=number))
     excluded = read_excluded(game, exclude) - {guess for guess, _ in rows}
     opening = start(excluding(Rules.of(game, goal, consistent, weights), excluded), time_limit)
     return grade_from(opening, rows, options, resources, PositionCache(cache))
@@ -124,12 +124,6 @@ def gradable(game: str | Game) -> Game:
     require_truth(game, "A grade compares averages, which lies leave undefined (`advise` weighs up a first guess)")
     require_average(game, "A grade compares averages. ")
     return game
-
-
-def require_question(game: Game, guess: str, place: Place | None = None) -> None:
-    if (table := game.table_rules) and guess in table.measurements and guess not in table.questions:
-        cause = f"A grade is for questions, and a number for {guess!r} answers several. Give its thresholds."
-        raise InputError(cause, place=place)
 
 
 def grade_from(opening: Position, rows: History, options: Options, resources: Resources, cache: Cache) -> Grade:
@@ -168,8 +162,27 @@ class Grader:
         return _move(before, after, best, self.value(before, after.history[-1][0]), then)
 
     def value(self, position: Position, guess: str) -> Evaluation | None:
-        best = self._evaluate(position)
-        return best if best is None or guess in (best.tied or best.best.guesses) else self._evaluate(position, guess)
+        best, table = self._evaluate(position), position.game.table_rules
+        if best is None or guess in (best.tied or best.best.guesses):
+            return best
+        if table and guess in table.measurements and table.has_thresholds(at := table.measurements[guess].column):
+            return self._value_of_reading(position, at, best)
+        return self._evaluate(position, guess)
+
+    def _value_of_reading(self, position: Position, at: int, best: Evaluation) -> Evaluation | None:
+        """That of the measurement's best threshold. What else the reading tells counts as luck."""
+        known = position.knowledge
+        assert known is not None
+        if any(known.rules.question(guess).column == at for guess in best.tied or best.best.guesses):
+            return best
+        scale = known.rules.scales[at]
+        pairs = [*pairwise(known.live(at))] or [*pairwise(range(len(scale.bands)))][:1]
+        some = pairs[:: math.ceil(len(pairs) / _MOST_THRESHOLDS) or 1] if _has_total(best) else []
+        values = [self._evaluate(position, scale.threshold_name(scale.between(*pair))) for pair in some]
+        if not (whole_keys := [found for found in values if found and _has_total(found)]):
+            return None
+        is_proved = len(whole_keys) == len(pairs) and all(found.optimal for found in whole_keys)
+        return replace(min(whole_keys, key=lambda found: _mean(found, position)), optimal=is_proved)
 
     def _evaluate(self, position: Position, first: str | None = None) -> Evaluation | None:
         if not position.history:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from unriddle.advice.grade import Grade, Grader, Move, ignores_replies, require_question, surcharge
+from unriddle.advice.grade import Grade, Grader, Move, ignores_replies, surcharge
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.game import Game
 from unriddle.games.history import Row, parse_played, parse_rows, replied, rows_against
@@ -75,7 +75,6 @@ def _read_row(game: Game, typed: Any, has_secret: bool) -> Row | Fault:
     given = typed if is_pair else (typed, None)
     try:
         [(guess, reply)] = parse_rows(game, [(_text(typed[0]), _text(typed[1])) if is_pair else typed], may_skip=True)
-        require_question(game, guess)
     except InputError as error:
         return Fault("unreadable", error.cause, *given)
     except ValueError:  # a share grid holds several rows

@@ -23,49 +23,61 @@ PROBLEMS = re.compile(r"(?:problem|trouble|complaint|issue|error|condition|sympt
 """These name the rows of some charts, and are the question of others."""
 QUESTIONS = re.compile(
     r"(?:test|question|symptom|sign|sensor|residual|check|feature|trait|attribute|characteristic|propert(?:y|ie))s?"
-    r"|characters"
+    r"|characters|(?:\w+ )(?:tests?|characteristics?)|merkmale?|caract[e\u00e8]res?"
 )
 NUMBERED_FAULT = re.compile(r"f ?\d+|fault ?\w+")
-CHANCES = re.compile(r"(?:prior |relative )?(?:prob|probabilit(?:y|ies)|priors?|likelihood|prevalence)")
+CHANCES = re.compile(
+    r"(?:prior |relative )?(?:prob|probabilit(?:y|ies)|priors?|likelihood|prevalence)"
+    r"|wahrscheinlichkeit|probabilit[\u00e9\u00e0]|probabilidade?"
+)
 WEIGHTS = re.compile(r"weights?|frequenc(?:y|ies)|freq|counts?")
 """These say how likely a row is in some tables, and are measured in others."""
 LIKE_WEIGHTS = re.compile(
-    r".*\b(?:prob|probability|likelihood|chance|odds|incidence|occurrences?|cases|sightings|possibility)\b.*"
+    r".*\b(?:prob|probability|likelihood|chance|odds|h\u00e4ufigkeit|incidence|occurrences?|cases|sightings|possibility)\b.*"
     r"|failure rate|p|%|share|percent|percentage"
 )
 NOTES = re.compile(
     r"(?:\w+ ){0,2}(?:notes?|comments?|remarks?|descriptions?|explanations?|summary|fix|fixes|remedy|remedies|advice)"
     r"|what to do|how to fix(?: it)?|(?:corrective|recommended|suggested|remedial|possible|final) \w+"
-    r"|bemerkung(?:en)?|abhilfe|remarques?|rem[e\u00e8]des?|notas?"
+    r"|bemerkung(?:en)?|abhilfe|remarques?|ma(?:ss|\u00df)nahmen?|behebung|rem[e\u00e8]des?|notas?|next steps?"
 )
-LIKE_NOTES = re.compile(r"(?:\w+ )?(?:action|solution|repair|treatment|resolution|recommendation|cause)s?(?: \w+)?")
+LIKE_NOTES = re.compile(
+    r"(?:\w+ )?(?:action|solution|repair|treatment|resolution|recommendation|cause)s?(?: \w+)?"
+    r"|prevention|management|therapy|cure|l\u00f6sung|soluci\u00f3n|tratamiento|traitement"
+)
+CHECKS = re.compile(r"(?:test|check)s?|what to check|how to (?:check|test)")
+"""Charts of faults give an instruction for each row under these."""
 IDENTIFIERS = re.compile(
     r"(?:\w+ ){0,2}(?:id|url|link|website|e ?mail|phone|telephone|tel|mobile|image|photo|picture|doi|address)"
     r"(?: no| number)?|#|no|nr|index|row|(?:serial|part|catalog(?:ue)?|specimen|s|sl|sr) (?:no|number)|serial"
-    r"|unnamed: 0|specimen|voucher|accession"
+    r"|unnamed: 0|specimen|voucher|accession|legend|page"
 )
 LIKE_IDENTIFIERS = re.compile(
     r"(?:source|reference|citation|author|owner|contact|collector|synonym|cost|price)s?|(?:repair|part|parts) costs?"
     r"|(?:date )?(?:added|updated|modified|created)(?: by)?|last \w+ed"
+    r"|key|priority|urgency|latin|binomial|down ?time|spare parts?|parts? needed"
 )
 RANKS = re.compile(r"(?:sub|super)?(?:kingdom|phylum|class|order|family|tribe|genus)")
 WORDS = re.compile(r"(?:word|answer|solution|secret|guess|guesse|list|word ?list|lemma)s?")
 SECRETS = re.compile(rf"{WORDS.pattern}|{NAMES.pattern}|codes?")
 RANKING = re.compile(rf"{IDENTIFIERS.pattern}|rank|position|day|date|year")
+NO_WEIGHTS = re.compile(rf"{RANKING.pattern}|length|.*\b(?:rank|zipf|log(?:10|2)?)\b.*")
 SIGNS = re.compile(r"(?:symptom|sign|finding|feature|trait|tag|indication)s?")
 MEASURED = re.compile(
     r".*\b(?:length|width|height|depth|size|diameter|span|wingspan|mass|weight|age|temp|temperature|pressure|volts?"
     r"|voltage|current|resistance|speed|frequency|hardness|density|ph|year)\b.*"
 )
+AGES = re.compile(r".*\b(?:age|year|decade|born|built)\b.*")
+"""Under these, 30s is a decade."""
 CODES = re.compile(r".*\b(?:code|type|kind|class|group|category|state|status|beeps?|blinks?|flashes)\b.*")
 
 COSTS = re.compile(r"(?:test |question )?costs?(?: (?:of|per|in|to) .*| ?[$\u00a3\u00a5\u20ac])?")
 LIKE_COSTS = re.compile(r"(?:\w+ )?(?:costs?|time|price|duration|minutes|effort|kosten|co[u\u00fb]ts?)\b.*")
 TOTALS = re.compile(r"(?:grand |sub ?)?(?:total|sum|summe|average|mean)s?")
-UNITS = re.compile(r"units?")
+UNITS = re.compile(r"[(\[]?units?[)\]]?")
 _ABOUT_COLUMNS = re.compile(
     rf"{QUESTIONS.pattern}|(?:\w+ )?(?:id|group|kind|type|help|hint|description|notes?|comments?|source|category)"
-    r"|no|#|states|units?"
+    rf"|no|#|states|{UNITS.pattern}"
 )
 """Rows that describe the columns, and are no secrets."""
 RULES = re.compile(r"needs|requires|errors")
@@ -88,8 +100,9 @@ def is_about_columns(name: str) -> bool:
 
 
 def unit_of(heading: str) -> str:
-    """The unit in `Length (cm)` or `length_mm`, if there is one. The (s) of a plural is none."""
+    """The unit in `Length (cm)` or `length_mm`, if there is one. The (s) of a plural is none, nor a limit's."""
     if found := _IN_BRACKETS.fullmatch(narrowed(heading[:200])):
         return found[2] if is_unit(found[2]) and not re.search(r"\w\(s\)$", heading) else ""
     found = _LAST_WORD.fullmatch(narrowed(heading[:200]))
-    return found[2] if found and found[2].casefold() in _SURE_UNITS else ""
+    is_limit = found and re.search(r"[<>\u2264\u2265] ?[\d.,]+$|(?:over|under|than) [\d.,]+$", found[1])
+    return found[2] if found and not is_limit and found[2].casefold() in _SURE_UNITS else ""

@@ -38,7 +38,8 @@ class Interval(NamedTuple):
         """In words that `parse_measure` reads back, such as `9 to under 12 mm`."""
         if self == UNMEASURED:
             return NOT_APPLICABLE
-        low, high = show_number(self.start.number), show_number(self.end.number)
+        low = show_number(self.start.number)
+        high = low if self.start.number == self.end.number else show_number(self.end.number)
         if self.start == BOTTOM:
             text = f"up to {high}" if self.end.is_above else f"under {high}"
         elif self.end == TOP:
@@ -63,7 +64,7 @@ def bands_of(intervals: Collection[Interval]) -> tuple[tuple[Interval, ...], dic
     for start, end in intervals:
         changes[start] = changes.get(start, 0) + 1
         changes[end] = changes.get(end, 0) - 1
-    cuts = sorted(changes)
+    cuts = sorted(sorted(changes, key=lambda cut: float(cut.number)))  # floats do nearly all the work, and faster
     is_covered = [depth > 0 for depth in accumulate(changes[cut] for cut in cuts)]
     bands = tuple(Interval(*piece) for piece, covered in zip(pairwise(cuts), is_covered, strict=False) if covered)
     bands_below = dict(zip(cuts, accumulate(is_covered, initial=0), strict=False))

@@ -16,7 +16,7 @@ _CURRENCY = "[$\u00a3\u00a5\u20ac]"
 _GROUPED = r"\d{1,3}(?:[ '\u2019]\d{3})+(?!\d)(?:[.,]\d+)?"
 _NUMBER = rf"[-+\u2212]?(?:\d+ \d+/\d+|\d+/\d+|{_GROUPED}|(?:[.,]?\d+)+(?:e[-+]?\d+)?)"
 _WORD = r"[^\W\d_]{1,12}(?:/[^\W\d_]{1,4}[23]?)?\.?"
-_UNIT = rf"""(?!(?:to|or|and)\b)(?:%|{_CURRENCY}|["']|[\u00b0\u00ba] ?[cf]?|{_WORD})"""
+_UNIT = rf"""(?!(?:to|bis|\u00e0|or|and)\b)(?:%|{_CURRENCY}|["']|[\u00b0\u00ba] ?[cf]?|{_WORD})"""
 _DASH = r"[-\u2010-\u2015\u2212~]"
 _ABOUT = r"(?:(?:~|\u2248|ca?\.|ca|about|approx\.?|approximately|around) ?)?"
 _WORDS_BEFORE = {
@@ -44,7 +44,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 _POINT = _pattern(_ABOUT + _value("low"))
 _RANGE = _pattern(
     rf"{_ABOUT}(?:from |between (?=.* and ))?(?P<over>over |> ?)?{_value('low')}"
-    rf"(?: ?(?:{_DASH}|//|\.\.\.?|\u2026) ?| to | and (?<=\d and ))(?P<under>under |< ?)?{_value('high')}"
+    rf"(?: ?(?:{_DASH}|//|\.\.\.?|\u2026) ?| (?:to|bis|\u00e0|a|tot) | and (?<=\d and ))"
+    rf"(?P<under>under |< ?)?{_value('high')}"
 )
 _TOLERANCE = _pattern(rf"{_value('low')} ?(?:\u00b1|\+/?-) ?{_value('high')}")
 _LIMITS = [(_pattern(rf"(?:{words}) ?{_value('low')}"), *bound) for bound, words in _WORDS_BEFORE.items()] + [
@@ -59,6 +60,7 @@ _EXTREMES = _pattern(
 _FIRST_NUMBER = _pattern(rf"[<>=~\u2264\u2265\[( ]*{_CURRENCY}?[-+\u2212]?[.,]?\d")
 _PLAIN = re.compile(r"-?(?:[0-9]{1,30}|[0-9]{1,30}\.(?:[0-9]{1,2}|[0-9]{4,30}))")
 _PLUS_FRACTION = re.compile(r"(?<=\d)\+(?=\d+/\d)")
+_FEET_AND_INCHES = _pattern(r"""(?<![\d.,])(\d{1,3}) ?(?:'|ft) ?(\d\d?) ?(?:"|in\b)""")
 _NUMBERS = _pattern(r"\d[\d.,]*\d")
 
 
@@ -98,6 +100,7 @@ def parse_measure(text: str, mark: str | None = None) -> Measure | None:
     if len(text) > _MAX_LENGTH:
         return None
     text = _PLUS_FRACTION.sub(" ", " ".join(narrowed(text).translate(_FRACTIONS).split()))
+    text = _FEET_AND_INCHES.sub(lambda found: f"{12 * int(found[1]) + int(found[2])} in", text)
     if text[:1] + text[-1:] in ("[]", "()") and "(" not in text[1:]:
         text = text[1:-1].strip()
     if "(" in text and (found := _EXTREMES.fullmatch(text)):

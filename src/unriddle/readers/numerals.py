@@ -23,6 +23,7 @@ _BY_MARK = {
     for mark, group in (".,", ",.")
 }
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_SAME_DIGITS = str.maketrans("23456789", "1" * 8)
 _WITHOUT_GROUPS = str.maketrans("", "", f"{_GROUP_SIGNS}.,")
 
 
@@ -42,8 +43,8 @@ def is_unclear(text: str) -> bool:
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The mark that these numbers show to be the decimal one, if they agree on one."""
-    marked = (text for text in texts if "." in text or "," in text)
-    marks = {fitting[0] for text in marked if len(fitting := _marks(text)) == 1}
+    shapes = {text.translate(_SAME_DIGITS) for text in texts if "." in text or "," in text}
+    marks = {fitting[0] for text in shapes if len(fitting := _marks(text)) == 1}
     return marks.pop() if len(marks) == 1 else None
 
 

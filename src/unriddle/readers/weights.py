@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from statistics import median_low
 from typing import Any, TypeAlias
 
 from unriddle.errors import AmbiguousError, InputError, Place
@@ -79,7 +80,7 @@ class _WeightTable:
         self._body = range(start, len(grid.rows) - count_footers(grid.rows[start:]))
         self._sample = [grid.rows[at] for at in self._body[:_SAMPLED_ROWS]]
         self._headings = [*grid.rows[header.rows[-1]]] if header.rows else []
-        self._width = max(len(self._headings), len(self._sample[0]) if self._sample else 0, 2)
+        self._width = max(len(self._headings), median_low(map(len, self._sample)) if self._sample else 0, 2)
         if len(self._headings) < self._width:  # it is not known which heading is missing
             self._headings = [""] * self._width
         self._labels = Labels(self._headings, range(1, self._width + 1))
@@ -177,6 +178,12 @@ class _WeightTable:
             place = Place(self._grid.source, self._grid.lines[self._body[0]])
             raise AmbiguousError.about(
                 self._options.ambiguity(place, "several columns may give the weights.", *readings)
+            )
+        if headings.says(headings.NO_WEIGHTS, heading := self._headings[first]):
+            raise InputError(
+                f"a number under {heading[:40]!r} is not in proportion to how likely a secret is. Give counts or "
+                f"chances, or to take it as it stands, add {self._options.written('weights', first + 1)} to the path.",
+                place=Place(self._grid.source, self._grid.lines[self._body[0]]),
             )
         return first
 

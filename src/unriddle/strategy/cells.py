@@ -83,8 +83,9 @@ def unfold_table(strategy: Strategy, rules: TableRules) -> Cell:
             cell.answer = node.answer
             continue
         cell.guess = strategy.game.parse_guess(node.guess)
-        cells = known.split(cell.guess, node.next).items()
-        for reply, left in cells if cell.guess in rules.measurements else sorted(cells):
+        cells = known.split(cell.guess, node.next)
+        for reply in rules.ordered(cell.guess, cells):
+            left = cells[reply]
             cell.next[reply] = Cell(left.names, (*cell.history, (cell.guess, reply)))
             if reply in node.next:
                 pending.append((cell.next[reply], left, node.next[reply]))

@@ -72,7 +72,8 @@ def _cells(here: Position, guess: str, node: Node) -> dict[str, Position]:
     """In the order in which they are drawn. The replies to a measurement are the key's own ranges."""
     if (known := here.knowledge) and guess in known.rules.measurements:
         return {reply: here.after([(guess, reply)]) for reply in known.split(guess, node.next)}
-    return dict(sorted(here.split(guess).items()))
+    cells, rules = here.split(guess), here.game.table_rules
+    return {reply: cells[reply] for reply in (rules.ordered(guess, cells) if rules else sorted(cells))}
 
 
 def _digests(strategy: Strategy) -> Fields:

@@ -59,7 +59,7 @@ class Session(Maker):
     def _prompt(self, guess: str) -> str:
         question = self._rules.question(guess)
         if (scale := self._rules.scales.get(question.column)) is None:
-            return self._listed("Reply", sorted(question.replies))
+            return self._listed("Reply", self._rules.ordered(guess, question.replies))
         if question.cut:
             return "Reply (yes, no, or the number)"
         unit = f" in {scale.column.unit}" if scale.column.unit else ""

@@ -11,7 +11,9 @@ from typing import TypeAlias, TypeVar
 from unriddle.games.arrays import History
 from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
 from unriddle.games.tables.model import Table
+from unriddle.names import natural_order
 from unriddle.readers.intervals import Cut, Interval
+from unriddle.readers.spellings import NOT_APPLICABLE, truth
 
 TWINS = "rows that no question tells apart"
 CANNOT_TELL = "?"
@@ -113,6 +115,15 @@ class TableRules:
         asked = [self.question(question) for question, _ in history]
         once = {question.column: question.cost for question in asked if question.column in self.paid_once}
         return sum((question.cost for question in asked if question.column not in once), Fraction(sum(once.values())))
+
+    def ordered(self, question: str, replies: Iterable[str]) -> list[str]:
+        """As a key lists them: the ranges of a measurement rise, and yes comes before no."""
+        if asked := self.measurements.get(question):
+            return sorted(replies, key=self.scales[asked.column].reading)
+        replies = sorted(replies, key=natural_order)
+        if all(truth(reply) is not None or reply == NOT_APPLICABLE for reply in replies):
+            replies.sort(key=lambda reply: (True, False, None).index(truth(reply)))
+        return replies
 
     def cannot_tell(self, question: str, reply: str) -> bool:
         """False where the table itself has that sign as a reply."""

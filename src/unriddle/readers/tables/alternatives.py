@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from unriddle.readers.numerals import is_number
-from unriddle.readers.spellings import NOT_APPLICABLE, TRUTHS, is_not_applicable, is_unknown, reply_key
+from unriddle.readers.spellings import LACKING, MONTHS, NOT_APPLICABLE, TRUTHS, is_not_applicable, is_unknown, reply_key
 from unriddle.readers.units import is_unit
 
 _ANY = "?"
 _MAX_LENGTH = 400
 """A longer cell is prose."""
 _OUTSIDE_BRACKETS = r"(?![^(]*\))"
-_CLEAR = re.compile(rf"(?:,? (?:and/)?or | ?[;|] ?){_OUTSIDE_BRACKETS}", re.IGNORECASE)
+_CLEAR = re.compile(rf"(?:,? (?:(?:and/)?or|oder|ou|o|\u0438\u043b\u0438) | ?[;|] ?){_OUTSIDE_BRACKETS}", re.IGNORECASE)
 _COMMA = re.compile(rf"(?: ?(?<!\d),| ?,(?!\d)) ?{_OUTSIDE_BRACKETS}")
 _SLASH = re.compile(rf"(?: ?(?<!\d)/| ?/(?!\d)) ?{_OUTSIDE_BRACKETS}")
 _ONE_PHRASE = re.compile(
@@ -25,9 +25,16 @@ _BRACKETED = re.compile(r"[(\[{] ?([^()\[\]{}]+?) ?[)\]}]")
 _WORDS = re.compile(r"[^\W\d_]{3,}(?: [^\W\d_]{3,})*")
 _QUOTED = re.compile(r"'(.+)'|\"(.+)\"")
 _SYMBOLS = re.compile(r"\w(?: ?[/&+] ?\w)+")
-_HEDGE = re.compile(r"(?:usually|mostly|often|sometimes|rarely|occasionally|typically|generally|probably) ", re.I)
+_HEDGES = "usually|mostly|often|sometimes|rarely|occasionally|typically|generally|probably|\u00b1"
+_HEDGE = re.compile(rf"(?:{_HEDGES}) ", re.IGNORECASE)
+_AFTERTHOUGHT = re.compile(rf" \((?:or|{_HEDGES}) ([^()]+)\)$", re.IGNORECASE)
+_EITHER = re.compile(r"^either (?=.* or )", re.IGNORECASE)
+_DOUBLED = re.compile(r"(\w+)/\1")
+_NEGATION = re.compile(r"(?:not|non|never|(?:any |anything |all )?(?:but|except)) (.+)")
+_EVERY = "both", "all", "all year", "all year round", "year round"
+_NUMERALS = dict(zip("one two three four five six seven eight nine".split(), "123456789", strict=True))  # noqa: SIM905
 _SPAN = re.compile(r"(.+?)(?: to | ?[-\u2013] ?)(.+)", re.IGNORECASE)
-_JOINTS = re.compile(r" (?:and|to) | ?[-&+/,()\u2013] ?")
+_JOINTS = re.compile(r" (?:and|to|und|et) | ?(?:->|[-&+/,()\u2013\u2192]) ?")
 _FOOTNOTE = re.compile(r"(.+?) ?(?:[*\u2020\u2021]+|\[\d+\])")
 _COLOURS = re.compile(r"(?:.* )?(?:white|cream|yellow|orange|pink|red|purple|violet|blue|green|brown|gr[ae]y|black)")
 
@@ -50,7 +57,7 @@ _SCALES = [
 _CYCLES = [
     [{step, step[:3]} for step in cycle.split()]
     for cycle in (
-        "january february march april may june july august september october november december",
+        MONTHS,
         "spring summer autumn winter",
     )
 ]
@@ -73,16 +80,20 @@ class Alternatives:
         bare = [cell for cell in cells if cell.isalnum()]
         self._has_states = all(len(cell) == 1 for cell in bare)
         """Whether a reply is one character, as in a matrix of characters."""
+        self._symbols = {symbol for cell in cells if "," not in cell and "." not in cell for symbol in cell}
+        self._has_pairs = any(map(_DOUBLED.fullmatch, cells))
+        """Beside A/A, a cell such as K/A is one reply in two parts."""
 
     def of(self, cell: str) -> list[str] | None:
         """None if the cell allows any reply."""
-        if cell.isalpha() or len(cell) > _MAX_LENGTH:
+        if cell.isalpha() or len(cell) > _MAX_LENGTH or (self._has_pairs and re.fullmatch(r"\w+/\w+", cell)):
             return [cell]
-        parts = [piece for part in self._listed(cell) for piece in self._pieces(part)]
+        plain = _AFTERTHOUGHT.sub(r" or \1", _EITHER.sub("", cell))
+        parts = [piece for part in self._listed(plain) for piece in self._pieces(part)]
         is_hedged = len(parts) == 1 and bool(_HEDGE.match(cell))
         if is_hedged and not self._is_known(_HEDGE.sub("", cell, 1), 0):
             return [cell]
-        if is_hedged or any(is_unknown(part) or part.endswith("?") for part in parts):
+        if is_hedged or "not" in parts[1:] or any(is_unknown(part) or part.endswith("?") for part in parts):
             return None
         parts = [_HEDGE.sub("", part, 1) if _HEDGE.match(part) else part for part in parts]
         noun = parts[-1].partition(" ")[2]  # as in `pale or dark brown`
@@ -91,6 +102,8 @@ class Alternatives:
         return None if _ANY in replies else replies
 
     def _listed(self, cell: str) -> list[str]:
+        if self._has_states and re.fullmatch(r"\d(?:,\d)+", cell) and {*cell[::2]} <= self._symbols:
+            return [*cell[::2]]
         if self._has_states and _SYMBOLS.fullmatch(cell) and not is_not_applicable(cell):
             states = re.findall(r"\w", cell)
             is_known = any(state.casefold() in self._alone for state in states)
@@ -154,8 +167,12 @@ def relatives(key: str, keys: Collection[str]) -> list[str]:
 
     Whether `black and white` is a colour of its own or allows either is in doubt, so the cell rules out neither.
     """
-    if key.startswith("not ") and key[4:] in keys:
-        return [other for other in keys if other != key[4:]]
+    if (negation := _NEGATION.fullmatch(key)) and negation[1] in keys:
+        return [other for other in keys if other != negation[1]]
+    if key in _EVERY:
+        return [other for other in keys if other not in (*LACKING, "neither", NOT_APPLICABLE)]
+    if same := [other for pair in _NUMERALS.items() if key in pair for other in pair if other in keys]:
+        return same
     if key in ("y", "n"):
         return [other for other in keys if len(other) > 1 and TRUTHS.get(other) == TRUTHS[key] and other[0] == key]
     if key.isdigit() and key.startswith("0") and len(key) > 1:
@@ -166,11 +183,14 @@ def relatives(key: str, keys: Collection[str]) -> list[str]:
     if key == NOT_APPLICABLE or (is_number(key) and "/" not in key):
         return []
     parts = [part for part in _JOINTS.split(key) if part]
-    if len(parts) == 1:
+    is_joined = len(parts) > 1
+    if not is_joined:
         parts = key.split()
     if not parts:
         return []
     known = [part for part in parts if part in keys]
+    if (is_joined and all(map(_WORDS.fullmatch, parts)) and " to " not in key) or _are_colours(parts):
+        return known
     is_remark = key.endswith(")") or " to " in key
     return known if len(known) == len(parts) > 1 or (is_remark and parts[0] in keys) else []
 

@@ -1,6 +1,7 @@
 """Columns whose cells give the chance of each reply: `90%` for yes, or `on (80%) or off (20%)`."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -12,16 +13,24 @@ from unriddle.readers.tables.question import Cells, Question
 
 _WITH_CHANCE = re.compile(r"(.+?) ?\(([\d.,]+ ?%)\)")
 _SHARE = re.compile(r"[01]|0?[.,]\d+|1[.,]0+")
-_PERCENTAGE = re.compile(r"(?:\d{1,2}(?:[.,]\d+)?|100(?:[.,]0+)?) ?%")
+_PERCENTAGE = re.compile(r"0|(?:\d{1,2}(?:[.,]\d+)?|100(?:[.,]0+)?) ?%")
+_UP_TO_100 = re.compile(r"[0-9]{1,2}|100")
 _SLACK = Fraction(2, 100)
 """Rounded chances need not sum to exactly 1."""
 _MAX_LENGTH = 400
 
 
 def known_cells(cells: Cells) -> list[str]:
-    return [
-        cell for cell in dict.fromkeys(cells.distinct.values()) if cell and not is_unknown(cell) and not is_dash(cell)
-    ]
+    return [*filter(_is_known, dict.fromkeys(cells.distinct.values()))]
+
+
+def _is_known(cell: str) -> bool:
+    return bool(cell) and not is_unknown(cell) and not is_dash(cell)
+
+
+def _all_match(pattern: re.Pattern[str], cells: Cells) -> list[str]:
+    """The known cells, or none if one does not match. Most columns show that in their first cell."""
+    return known_cells(cells) if all(map(pattern.fullmatch, filter(_is_known, cells.distinct.values()))) else []
 
 
 def lists_chances(cells: Cells) -> bool:
@@ -29,14 +38,19 @@ def lists_chances(cells: Cells) -> bool:
 
 
 def are_percentages(cells: Cells) -> bool:
-    known = [cell for cell in known_cells(cells) if cell != "0"]
-    return bool(known) and all(map(_PERCENTAGE.fullmatch, known))
+    return any(cell != "0" for cell in _all_match(_PERCENTAGE, cells))
 
 
 def are_shares(cells: Cells) -> bool:
     """Whether all are from 0 to 1, and some lie between."""
-    known = known_cells(cells)
-    return all(map(_SHARE.fullmatch, known)) and any(cell.strip("0.,") not in ("", "1") for cell in known)
+    return any(cell.strip("0.,") not in ("", "1") for cell in _all_match(_SHARE, cells))
+
+
+def bare_percentages(columns: Sequence[Cells]) -> list[int]:
+    """The columns of whole numbers up to 100, if most have both ends of that scale, as charts of bacteria do."""
+    numbers = {cells.at: [*map(int, known)] for cells in columns if (known := _all_match(_UP_TO_100, cells))}
+    spanning = sum(min(own) <= 10 and max(own) >= 90 for own in numbers.values())
+    return [at for at, own in numbers.items() if max(own) > 1] if 2 * spanning > max(len(columns), 2) else []
 
 
 def read_chances(cells: Cells) -> Question | None:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from unriddle.readers.spellings import (
     CROSSES,
+    FREQUENCIES,
     NO,
     TICKS,
     TRUTH_PAIRS,
@@ -26,6 +27,9 @@ _FEW_SPELLINGS = 12
 _FIRM_TRUTHS = {"yes", "no", "true", "false", "\u2713", "\u2714", "\u2717", "\u2718"}
 """Beside these, another word is no third reply. Beside present and absent it often is."""
 _RARE = 8
+_ABSOLUTES = {"always": True, "never": False}
+_WEAK_TICKS = {"(x)", "(\u2713)", "o", "\u25cb"}
+"""In a chart of ticks, these mark a sign that shows only sometimes."""
 
 
 class ChoiceReader:
@@ -43,6 +47,7 @@ class ChoiceReader:
         self._has_plus = any("+" in keys for keys in marks)
         self._cross_is_no = any(keys & CROSSES and keys & (TICKS - CROSSES) for keys in marks)
         self._spelling_no = [keys for keys in marks if _spells_no(keys)]
+        self._has_frequencies = any(keys & {YES, NO} and any(map(FREQUENCIES.fullmatch, keys)) for keys in marks)
         self._has_ticks = any(self._only_mark(keys) in self._ticks for keys in marks) or (
             not self._spelling_no and any(map(self._only_mark, marks))
         )
@@ -60,6 +65,8 @@ class ChoiceReader:
             listed = {cell: parts for cell in known if (parts := alternatives.of(cell))}
         keys = {part: self._key(part) for parts in listed.values() for part in parts}
         truths = self._truths({*keys.values()})
+        if self._has_frequencies and role != "questions" and keys and all(map(_says_how_often, keys.values())):
+            truths = {YES: True, NO: False} | _ABSOLUTES
         if truths and not self._is_literal and self._is_yes_or_no(cells, listed, keys, truths, role):
             return self._yes_or_no(cells, listed, keys, truths)
         return self._choice(cells, listed, keys, role) if listed else None
@@ -76,7 +83,7 @@ class ChoiceReader:
             others = _marks(cells) - {"-", ""}
             is_minus = any("+" in key for key in others) or (self._has_plus and all(len(key) < 4 for key in others))
             return not is_minus and not any(TRUTHS.get(key) and key.startswith("pos") for key in others)
-        if cell in ("NA", "ND") and self._are_codes(cells):
+        if cell in ("NA", "ND", "NT") and self._are_codes(cells):
             if role != "questions":
                 cells.ask_about_misfits([cell], "a code like the others, or stands for a missing reply")
             return role != "questions"
@@ -93,6 +100,12 @@ class ChoiceReader:
         if len(cells.distinct) > _FEW_SPELLINGS and role != "ticks":
             return None
         keys = _marks(cells)
+        if self._has_ticks and "" in keys and role != "questions":
+            keys = {"x" if key in ("xx", "xxx") else key for key in keys}
+        weak = {key for key in keys if key in _WEAK_TICKS or _says_how_often(key)} - _ABSOLUTES.keys()
+        if role == "questions" or not (keys & self._ticks - weak and (self._has_ticks or role == "ticks")):
+            weak = set()
+        keys -= weak
         blanks = {"-"} if "-" in keys and role != "ticks" else {"", "-"}
         is_never_ticked = keys == {""} and self._has_ticks and not cells.layout.is_transposed
         if not (role == "ticks" or is_never_ticked or self._is_ticked(cells, keys, role)):
@@ -102,7 +115,7 @@ class ChoiceReader:
             key = reply_key(cell)
             if key in blanks or TRUTHS.get(key) is False:
                 meanings[cell] = (1,)
-            elif cell and (key in TICKS or not is_unknown(cell)):
+            elif cell and key not in weak and (key in TICKS or not is_unknown(cell)):
                 meanings[cell] = (0,)
         return Question(cells.heading, "yes/no", (cells.at,), (YES, NO), cells.by_row(meanings, (0, 1)))
 
@@ -134,6 +147,8 @@ class ChoiceReader:
         truths = {key: TRUTHS[key] for key in keys if key in TRUTHS}
         if keys & {"+", "-"} and "0" in keys:  # a rise, a fall, or no change
             return {}
+        if keys & {YES, NO}:
+            truths |= {key: _ABSOLUTES[key] for key in keys & _ABSOLUTES.keys()}
         for tick in keys & TICKS - truths.keys():
             if tick in CROSSES and (self._cross_is_no or keys & TICKS - CROSSES):
                 truths[tick] = False
@@ -148,7 +163,7 @@ class ChoiceReader:
         odd = {key for key in keys.values() if key not in truths and key != "n/a"}
         is_firm, has_signs = bool(truths.keys() & _FIRM_TRUTHS), bool(truths.keys() & {"+", "-"})
         if is_firm or has_signs or all(len(key) > 1 for key in truths):
-            odd = {key for key in odd if not VAGUE_TRUTHS.fullmatch(key)}
+            odd = {key for key in odd if not (_says_how_often if is_firm else VAGUE_TRUTHS.fullmatch)(key)}
         if not odd:
             return True
         if role == "questions" or len({*truths.values()}) < 2 or truths.keys() & {"present", "absent"}:
@@ -204,6 +219,10 @@ class ChoiceReader:
 def _marks(cells: Cells) -> set[str]:
     """The keys of the cells that are not unknown. A gap's is empty."""
     return {reply_key(cell) for cell in cells.distinct.values() if cell in TICKS or not is_unknown(cell)}
+
+
+def _says_how_often(key: str) -> bool:
+    return key in _ABSOLUTES or bool(FREQUENCIES.fullmatch(key) or VAGUE_TRUTHS.fullmatch(key))
 
 
 def _spells_no(keys: set[str]) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from unriddle.readers import headings
 from unriddle.readers.spellings import fold, tidy, told_apart
-from unriddle.readers.tables.chances import are_percentages, are_shares, lists_chances, read_chances
+from unriddle.readers.tables.chances import are_percentages, are_shares, bare_percentages, lists_chances, read_chances
 from unriddle.readers.tables.choices import ChoiceReader
 from unriddle.readers.tables.columns import Role
 from unriddle.readers.tables.measurements import Measurements, range_of
@@ -53,9 +53,11 @@ class QuestionReader:
                 return found.question()
         return self._choices.read(cells, role)
 
-    def _measurements(self, cells: Cells) -> Measurements:
+    def _measurements(self, cells: Cells, heading: str = "") -> Measurements:
+        """The unit is in the row of units, or in the `heading`, which by default is its own or its group's."""
         unit = tidy(self._units[cells.at]).strip("()[]-") if self._units else ""
-        return Measurements(cells, self._mark, unit or headings.unit_of(self._layout.own_headings[cells.at]))
+        parts = [heading] if heading else [self._layout.own_headings[cells.at], cells.heading.rpartition(": ")[0]]
+        return Measurements(cells, self._mark, unit or next(filter(None, map(headings.unit_of, parts)), ""))
 
     def _ranges(self) -> Iterator[Question]:
         """Two neighbours such as `Length min` and `Length max` are one measurement."""
@@ -65,7 +67,7 @@ class QuestionReader:
             if is_one_heading:
                 name = other = least.heading
             if name and fold(name) == fold(other):
-                question = range_of(name, self._measurements(least), self._measurements(greatest))
+                question = range_of(name, self._measurements(least, name), self._measurements(greatest, name))
                 yield from [question] if question else []
 
     def _chances(self, columns: Sequence[Cells]) -> set[int]:
@@ -74,6 +76,7 @@ class QuestionReader:
         if self._all_numbers and not self._all_chances:
             return found
         percentages, shares = ([cells.at for cells in columns if test(cells)] for test in (are_percentages, are_shares))
+        percentages = sorted({*percentages, *bare_percentages(columns)})
         if self._all_chances:
             measured = ((cells.at, self._measurements(cells)) for cells in columns)
             return found | {*percentages, *shares} | {at for at, own in measured if own.are_percentages}

@@ -31,7 +31,7 @@ _WORDS = dict.fromkeys(("weights", "notes", "ignore", "signs"), ("no",)) | {
 }
 """What an option takes in place of a column."""
 _CONTACT = re.compile(
-    r"\S+@\S+\.\w+|(?:https?://|www\.)\S+|\S+\.(?:jpe?g|png|gif|svg|pdf|tiff?)|\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}"
+    r"[^\s@]+@[^\s@]+\.\w+|(?:https?://|www\.)\S+|\S+\.(?:jpe?g|png|gif|svg|pdf|tiff?)|\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}"
     r"|\+\d[\d ()./-]{6,}|\(?0\d[\d ()./-]{6,}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\d{3}-0\d{3}",
     re.IGNORECASE,
 )
@@ -177,6 +177,8 @@ class ColumnRoles:
             "genus" in fold(heading) or 2 * sum(bool(_LATIN_RANK.fullmatch(fold(text))) for text in known) > len(known)
         ):
             return "ignore"
+        if headings.says(headings.CHECKS, heading) and are_different and words >= 2 and not self._is_only_question:
+            return self._ask(cells, "may be a question, or say what to do.")
         if headings.says(headings.PROBLEMS, heading) or headings.says(headings.QUESTIONS, heading):
             return "asked"
         if may_be_notes and headings.says(headings.LIKE_NOTES, heading):

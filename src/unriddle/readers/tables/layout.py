@@ -17,6 +17,7 @@ from unriddle.readers.units import is_unit
 
 _SAMPLED = 20
 """Rows and columns that show which way round a table lies."""
+_ABBREVIATED_SPECIES = re.compile(r"[A-Z]\. ?[a-z]{4,}")
 _NO_OPTIONS = ReadingOptions("", ())
 
 
@@ -174,7 +175,8 @@ class Layout:
         for at, (above, below) in enumerate(zip(upper, lower, strict=True)):
             # Text has no merged cells, so there a group reaches to the next one.
             group = above or (group if below and at > 1 and self.header[0] not in self._merged_rows else "")
-            if group and is_unit(unit := below.strip("()[]")):
+            is_least = at + 1 < len(lower) and fold(lower[at + 1]).startswith("max")  # min is no minute here
+            if group and is_unit(unit := below.strip("()[]")) and not is_least:
                 group, below = "", f"{group} ({unit})"
             own.append(below or group)
             whole.append(f"{group}: {below}" if group and below and fold(group) != fold(below) else own[-1])
@@ -231,6 +233,8 @@ class Layout:
             return False
         if len(others) > 1 and all(headings.says(headings.NUMBERED_FAULT, heading) for heading in others):
             return True
+        if len(others) > 1 and 2 * sum(map(bool, map(_ABBREVIATED_SPECIES.fullmatch, others))) > len(others):
+            return True
         if any(headings.says(headings.CHANCES, row[0]) for row in sample):
             return True
         if len({re.sub(r"\d+", "", heading) for heading in others}) == 1 and headings.SIGNS.match(fold(others[0])):
@@ -238,13 +242,20 @@ class Layout:
         secrets = [row[1 : _SAMPLED + 1] for row in sample if not headings.says(headings.LIKE_COSTS, row[0])]
         kinds = [[kind_of(cell) if cell and not is_unknown(cell) else "" for cell in row] for row in secrets]
         by_row, by_column = _sameness(kinds), _sameness([*zip(*kinds, strict=True)])
-        return len(kinds) > 1 and len(others) > 1 and by_row > max(by_column + 0.3, 0.4)
+        only_rows_repeat = by_row > max(5 * by_column, 0.15) and min(len(kinds), len(others)) > 2
+        return len(kinds) > 1 and len(others) > 1 and (only_rows_repeat or by_row > max(by_column + 0.3, 0.4))
 
 
 def _naming_questions(labels: Sequence[str]) -> int | None:
-    """The place of a label such as Trait. Others, such as Id and Group, may stand before it."""
+    """The place of a label such as Trait. Others, such as Id and Group, may stand before it.
+
+    A corner such as `Symptom / Cause` names both the rows and the columns, in either order.
+    """
     for at, label in enumerate(labels):
-        if headings.says(headings.QUESTIONS, label) or fold(label) == "character":
+        if (
+            any(headings.says(headings.QUESTIONS, part) for part in re.split(r"[/\\]", label[:200]))
+            or fold(label) == "character"
+        ):
             return at
         if not headings.is_about_columns(label):
             break

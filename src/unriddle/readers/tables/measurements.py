@@ -23,6 +23,7 @@ _REMARK = re.compile(r" ?\((?=[^\W\d_])[^()]*\)|[*\u2020\u2021]+$|(?<=\S) ?\[\d+
 _LISTED = re.compile(r", | ?/ ?(?=\d)")
 _PAIR = re.compile(r"\[ ?([-\d.]+)(?:,? |,(?=.*\.))([-\d.]+) ?\]")
 _STATES = re.compile(r"\{.*\}|\(\d\d+\)|[(\[]\d(?:[ ,]+\d)+[)\]]")
+_DECADE = re.compile(r"^(\d{1,3})0'?s$")
 _ONE = Interval.closed(Decimal(1), Decimal(1))
 _MANY_NUMBERS = 8
 """With fewer different ones, bare numbers are replies, such as the legs of animals."""
@@ -43,7 +44,9 @@ class Measurements:
         self._unclear = (
             None if mark else next((cell for cell in numeric if any(map(is_unclear, numbers_in(cell)))), None)
         )
-        parsed = {cell: measures for cell in numeric if (measures := _measures(cell, mark or "."))}
+        has_decades = headings.says(headings.AGES, cells.heading)
+        spelled = ((cell, _DECADE.sub(r"\g<1>0 to \g<1>9", cell) if has_decades else cell) for cell in numeric)
+        parsed = {cell: measures for cell, text in spelled if (measures := _measures(text, mark or "."))}
         units = Counter(measure.unit for measures in parsed.values() for measure in measures if measure.unit)
         self._has_unit = bool(unit) or any(map(is_unit, units))
         usual = [name for name in units if is_unit(name) or 3 * units[name] > len(parsed)]
@@ -59,6 +62,8 @@ class Measurements:
 
     def _converted(self, measures: Sequence[Measure]) -> list[Interval] | None:
         """Among several units, a number without one may be in any."""
+        if not self._needs_unit and len(measures) == 1 and not measures[0].unit:
+            return [measures[0].interval]
         if self._needs_unit and any(not m.unit and m.interval.end.number for m in measures):
             return None
         if not self.unit and any(measure.unit for measure in measures):
@@ -84,7 +89,10 @@ class Measurements:
         if not self.intervals or self._are_states():
             return False
         if self._has_ranges:
-            return self._overlap() or (len(self.intervals) >= len(self.misfits) and not self._are_classes())
+            is_meant = self._overlap() or (len(self.intervals) >= len(self.misfits) and not self._are_classes())
+            if is_meant and not self._has_unit and headings.plain(cells.heading).endswith(("code", "pattern")):
+                self._ask_about_codes()
+            return is_meant
         if len(self.intervals) <= len(self.misfits):
             return False
         if self._has_unit:
@@ -92,15 +100,17 @@ class Measurements:
         if count < _MANY_NUMBERS or self.unit or headings.says(headings.CODES, cells.heading):
             return False
         if not (self._has_decimals or headings.says(headings.MEASURED, cells.heading)):
-            cause = f"the numbers under {cells.heading[:80]!r} may be measured, or be codes."
-            cells.layout.ask_about_columns(
-                [cells.at],
-                cause,
-                numbers="a measurement, where the nearest number counts",
-                questions="each number is a reply of its own",
-                ignore="leave the column out",
-            )
+            self._ask_about_codes()
         return True
+
+    def _ask_about_codes(self) -> None:
+        self.cells.layout.ask_about_columns(
+            [self.cells.at],
+            f"the numbers under {self.cells.heading[:80]!r} may be measured, or be codes.",
+            numbers="a measurement, where the nearest number counts",
+            questions="each number is a reply of its own",
+            ignore="leave the column out",
+        )
 
     def _are_states(self) -> bool:
         """Whether it is a column of a matrix of characters, with cells such as (01)."""
@@ -164,12 +174,13 @@ def measurement(
         raise TooLargeError(f"{source}: the ranges under {name[:80]!r} have too many different ends. Round them.")
     replies = [band.shown(unit) for band in bands]
     every = tuple(range(len(replies)))
-    allowed = {
-        key: every if own is None else tuple(sorted({at for each in own for at in places[each]}))
-        for key, own in distinct.items()
-    }
+    allowed = {key: every if own is None else _united([places[each] for each in own]) for key, own in distinct.items()}
     at = tuple(cells.at for cells in columns)
     return Question(name, "measurement", at, tuple(replies), tuple(allowed[id(own)] for own in rows), bands, unit)
+
+
+def _united(spans: Sequence[range]) -> tuple[int, ...]:
+    return tuple(spans[0] if len(spans) == 1 else sorted(set[int]().union(*spans)))
 
 
 def _allows_any(cell: str) -> bool:

@@ -202,6 +202,8 @@ class RowRoles:
     def _is_note(self, row: int) -> bool:
         """A note that holds the delimiter has several cells."""
         text = fold(first_cell(self._rows[row])[:400])
+        if len(text) <= 3 and filled(self._rows[row]) == 2 < self._layout.width and self._explains_mark(row):
+            return True
         if not _NOTE.fullmatch(text):
             return False
         is_sentence = text.count(" ") >= _SENTENCE_WORDS and not re.search("[:=]", text)
@@ -209,6 +211,15 @@ class RowRoles:
             return not (is_sentence and self._has_long_names)
         may_be_secret = all(self._rows[row]) and ":" not in text
         return not (is_sentence or may_be_secret or self._likeness(row))
+
+    def _explains_mark(self, row: int) -> bool:
+        """As in a legend, where `+` stands beside `positive`."""
+        mark, meaning = filter(None, self._rows[row])
+        return mark in self._replies and len(meaning) > 3 and not self._likeness(row)
+
+    @cached_property
+    def _replies(self) -> set[str]:
+        return {cell for row in self._sample for at, cell in enumerate(row) if at != self._names_at}
 
     def _find_rows_about_columns(self) -> None:
         """Rows such as Unit or Help stand between the header and the secrets."""
@@ -257,7 +268,11 @@ class RowRoles:
     def _find_nameless(self) -> None:
         nameless = [at for at in self._open() if not self._rows[at][self._names_at].strip()]
         self._kept.difference_update(nameless)
-        self._ask(nameless, f"has no name under {self._layout.shown(self._names_at)}.", "leave it out")
+        self._ask(
+            nameless,
+            f"has no name under {self._layout.shown(self._names_at)}. Fill it in if it is a secret.",
+            "leave it out",
+        )
 
     @cached_property
     def _has_long_names(self) -> bool:

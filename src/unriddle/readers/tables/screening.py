@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import accumulate
 
 from unriddle.errors import InputError, Place
 from unriddle.files import CONTROL
 from unriddle.readers.grid import Address
 from unriddle.readers.measures import starts_with_number
-from unriddle.readers.spellings import is_error
+from unriddle.readers.spellings import DITTOS, is_error
 from unriddle.readers.tables.columns import Role
 from unriddle.readers.tables.layout import Layout
 from unriddle.readers.tables.question import Cells
@@ -27,7 +28,10 @@ def check_rows(layout: Layout, rows: Iterable[int | None], used: Collection[int]
 
 
 def screened(cells: Cells, role: Role) -> Cells:
-    """In a question, the option `misfits` lets such cells allow any reply."""
+    """In a question, the option `misfits` lets such cells allow any reply. A ditto becomes the cell above it."""
+    if any(map(cells.tidied.__contains__, DITTOS)):
+        texts = [*accumulate(cells.texts, lambda above, text: above if text in DITTOS else text)]
+        cells = replace(cells, texts=texts)
     layout, everything = cells.layout, "\n".join(cells.distinct.values())
     for cell in cells.distinct.values() if CONTROL.search(everything) else ():
         if CONTROL.search(cell):

@@ -25,6 +25,7 @@ _OPTIONS = "column", "header", "sheet", "encoding"
 _WITH_OPTIONS = re.compile(rf"(.+?)((?:#(?:{'|'.join(_OPTIONS)})=[^#]*)*)", re.IGNORECASE | re.DOTALL)
 _COMMENT = re.compile(r'(?:^"?|(?<=[\s,;]))(?:#|//).*|^"?sep=.*')
 _BULLET = re.compile(r"^\s*[-*\u2022\u2013]\s+(?=\w)")
+_ENTRY = re.compile(r"^([^\W\d_]+)(?::| [-=\u2013\u2014]) ([^\d\n].*)", re.MULTILINE)
 _ESCAPED = re.compile(r'"[^"\\]*(?:\\u[0-9a-fA-F]{4}[^"\\]*)+"')
 _SEPARATOR = re.compile(r'(?:="|[\s,;|\[\]"\u201c\u201d\u201e])+')
 _SINGLE_QUOTED = re.compile(r"^['\u2018](.*)['\u2019]$")
@@ -100,8 +101,22 @@ def _read(file: _File, length: int | None, punctuation: bool, dotless: bool) -> 
         return [_Line(number, [fold(word, dotless)]) for number, word in strings if word]
     if cells := _column_of_words(file, length, punctuation):
         return [*_lines([(number, fold(cell, dotless)) for number, cell in cells], punctuation)]
-    lines = [*_lines([*zip(file.numbers, fold(file.text, dotless).split("\n"), strict=False)], punctuation)]
+    text = fold(file.text if punctuation else _without_meanings(file.text, length), dotless)
+    lines = [*_lines([*zip(file.numbers, text.split("\n"), strict=False)], punctuation)]
     return lines and _below_titles(file, lines, length or _usual_length(lines), punctuation)
+
+
+def _without_meanings(text: str, length: int | None) -> str:
+    """A glossary has lines such as `crane - a bird`. Their first words have one length, and the others do not."""
+    some = [line for line in text.split("\n", _SAMPLED_ROWS)[:_SAMPLED_ROWS] if line.strip()]
+    entries = [found for line in some if (found := _ENTRY.fullmatch(line))]
+    if len(entries) < 2 or 2 * len(entries) <= len(some):
+        return text
+    length = length or len(entries[0][1])
+    fitting = sum(len(found[1]) == length for found in entries)
+    others = [word for found in entries for word in re.findall(r"\w+", found[2])]
+    is_glossary = 2 * fitting > len(entries) and 2 * sum(len(word) == length for word in others) < len(others)
+    return _ENTRY.sub(r"\1", text) if is_glossary else text
 
 
 def _column_of_words(file: _File, length: int | None, punctuation: bool) -> list[tuple[int, str]]:

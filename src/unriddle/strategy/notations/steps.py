@@ -1,6 +1,5 @@
 """A strategy as the numbered steps of a key. Equal subtrees are one step, and every reference points forward."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from unriddle.games.arrays import History
 from unriddle.games.offers import NumberRanges
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.games.ulam import Ranges, size, spell_set
+from unriddle.names import natural_order
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.shared import columns_asked, steps_in_order
 from unriddle.strategy.tree import Leaf, Node, Strategy
@@ -165,13 +165,5 @@ class _Builder:
         return self._steps[identity]
 
     def _in_order(self, guess: str, replies: Iterable[str]) -> list[str]:
-        """The ranges of a measurement rise."""
-        if (rules := self._game.table_rules) and (question := rules.measurements.get(guess)):
-            return sorted(replies, key=rules.scales[question.column].reading)
-        return sorted(replies, key=_natural)
-
-
-def _natural(text: str) -> tuple[list[str | float], str]:
-    """Sorts 9 before 10, and 1.25 before 1.5."""
-    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", text.casefold())
-    return [float(part) if place % 2 else part for place, part in enumerate(parts)], text
+        rules = self._game.table_rules
+        return rules.ordered(guess, replies) if rules else sorted(replies, key=natural_order)
