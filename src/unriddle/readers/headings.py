@@ -43,8 +43,10 @@ NOTES = re.compile(
 )
 LIKE_NOTES = re.compile(
     r"(?:\w+ )?(?:action|solution|repair|treatment|resolution|recommendation|cause)s?(?: \w+)?"
-    r"|prevention|management|therapy|cure|l\u00f6sung|soluci\u00f3n|tratamiento|traitement"
+    r"|details|misc|prevention|management|therapy|cure|l\u00f6sung|soluci\u00f3n|tratamiento|traitement"
 )
+LEADS = re.compile(r"go ?to|leads? to")
+STATES = re.compile(r"(?:character )?states?|values?|reply|answer")
 CHECKS = re.compile(r"(?:test|check)s?|what to check|how to (?:check|test)")
 """Charts of faults give an instruction for each row under these."""
 IDENTIFIERS = re.compile(
@@ -55,7 +57,7 @@ IDENTIFIERS = re.compile(
 LIKE_IDENTIFIERS = re.compile(
     r"(?:source|reference|citation|author|owner|contact|collector|synonym|cost|price)s?|(?:repair|part|parts) costs?"
     r"|(?:date )?(?:added|updated|modified|created)(?: by)?|last \w+ed"
-    r"|key|priority|urgency|latin|binomial|down ?time|spare parts?|parts? needed"
+    r"|total|date|(?:checked|reported|entered|recorded) by|key|priority|urgency|latin|binomial|down ?time|spare parts?|parts? needed"
 )
 RANKS = re.compile(r"(?:sub|super)?(?:kingdom|phylum|class|order|family|tribe|genus)")
 WORDS = re.compile(r"(?:word|answer|solution|secret|guess|guesse|list|word ?list|lemma)s?")

@@ -20,10 +20,10 @@ _UNIT = rf"""(?!(?:to|bis|\u00e0|or|and)\b)(?:%|{_CURRENCY}|["']|[\u00b0\u00ba] 
 _DASH = r"[-\u2010-\u2015\u2212~]"
 _ABOUT = r"(?:(?:~|\u2248|ca?\.|ca|about|approx\.?|approximately|around) ?)?"
 _WORDS_BEFORE = {
-    ("start", True): ">|over|above|more than|greater than",
-    ("start", False): ">=|=>|\u2265|at least|from|min\\.?",
-    ("end", False): "<|under|below|less than|fewer than",
-    ("end", True): "<=|=<|\u2264|up to|to|at most|max\\.?",
+    ("start", True): ">|over|above|more than|greater than|\u00fcber",
+    ("start", False): ">=|=>|\u2265|at least|from|ab|min\\.?",
+    ("end", False): "<|under|below|less than|fewer than|unter",
+    ("end", True): "<=|=<|\u2264|up to|to|bis|at most|max\\.?",
 }
 _WORDS_AFTER = {
     ("start", False): r"[-+]|(?:or|and) (?:more|above|over|up|greater|higher|longer|larger|older)",

@@ -25,7 +25,7 @@ CROSSES = {"x", "\u00d7"}
 """A cross is a tick, unless it stands beside real ticks."""
 TICKS = CROSSES | {"*", "\u2022", "\u25cf", "\u25a0", "\u2612", "\u2713", "\u2714", "\u2611", "\u2705", "\u221a"}
 VAGUE_TRUTHS = re.compile(
-    r"both|sometimes|usually|often|mostly|rarely|occasionally|possibly|possible|[vdw]|\u00b1|weak(?:ly)?(?: \w+)?"
+    r"both|sometimes|usually|often|mostly|rarely|occasionally|possibly|possible|[vdwu]|\u00b1|weak(?:ly)?(?: \w+)?"
     r"|[(\[][-+][)\]]|[-+][a-z*\u2020\u2021]|w[-+]|(?:[-+]|yes|no) ?\(.*\)|manchmal|parfois|a veces"
 )
 """Among yes and no, these allow either. Charts of bacteria write v, d and w for variable, differing and weak.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from unriddle.readers.numerals import is_number
-from unriddle.readers.spellings import LACKING, MONTHS, NOT_APPLICABLE, TRUTHS, is_not_applicable, is_unknown, reply_key
+from unriddle.readers.spellings import LACKING, MONTHS, NOT_APPLICABLE, TRUTHS, VAGUE_TRUTHS, is_not_applicable, is_unknown, reply_key
 from unriddle.readers.units import is_unit
 
 _ANY = "?"
@@ -32,9 +32,13 @@ _EITHER = re.compile(r"^either (?=.* or )", re.IGNORECASE)
 _DOUBLED = re.compile(r"(\w+)/\1")
 _NEGATION = re.compile(r"(?:not|non|never|(?:any |anything |all )?(?:but|except)) (.+)")
 _EVERY = "both", "all", "all year", "all year round", "year round"
-_NUMERALS = dict(zip("one two three four five six seven eight nine".split(), "123456789", strict=True))  # noqa: SIM905
+_SAME = (
+    "one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 pass=passed=ok fail=failed=ng none=absent=nil "
+    "hairless=glabrous"
+)
+_SYNONYMS = {word: group.split("=") for group in _SAME.split() for word in group.split("=")}
 _SPAN = re.compile(r"(.+?)(?: to | ?[-\u2013] ?)(.+)", re.IGNORECASE)
-_JOINTS = re.compile(r" (?:and|to|und|et) | ?(?:->|[-&+/,()\u2013\u2192]) ?")
+_JOINTS = re.compile(r" (?:and|to|with|when|und|et) | ?(?:->|[-&+/,()\u2013\u2192]) ?")
 _FOOTNOTE = re.compile(r"(.+?) ?(?:[*\u2020\u2021]+|\[\d+\])")
 _COLOURS = re.compile(r"(?:.* )?(?:white|cream|yellow|orange|pink|red|purple|violet|blue|green|brown|gr[ae]y|black)")
 
@@ -171,8 +175,10 @@ def relatives(key: str, keys: Collection[str]) -> list[str]:
         return [other for other in keys if other != negation[1]]
     if key in _EVERY:
         return [other for other in keys if other not in (*LACKING, "neither", NOT_APPLICABLE)]
-    if same := [other for pair in _NUMERALS.items() if key in pair for other in pair if other in keys]:
-        return same
+    if key in _SYNONYMS:
+        return [other for other in _SYNONYMS[key] if other in keys]
+    if "+" in keys and VAGUE_TRUTHS.fullmatch(key):  # among grades such as + and ++
+        return [other for other in ("+", "-") if other in keys]
     if key in ("y", "n"):
         return [other for other in keys if len(other) > 1 and TRUTHS.get(other) == TRUTHS[key] and other[0] == key]
     if key.isdigit() and key.startswith("0") and len(key) > 1:

@@ -161,7 +161,8 @@ class ChoiceReader:
     ) -> bool:
         """It asks about the cells that do not fit."""
         odd = {key for key in keys.values() if key not in truths and key != "n/a"}
-        is_firm, has_signs = bool(truths.keys() & _FIRM_TRUTHS), bool(truths.keys() & {"+", "-"})
+        is_firm = bool(truths.keys() & _FIRM_TRUTHS) or truths.keys() >= {"y", "n"}
+        has_signs = bool(truths.keys() & {"+", "-"})
         if is_firm or has_signs or all(len(key) > 1 for key in truths):
             odd = {key for key in odd if not (_says_how_often if is_firm else VAGUE_TRUTHS.fullmatch)(key)}
         if not odd:

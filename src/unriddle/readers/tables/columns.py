@@ -144,6 +144,10 @@ class ColumnRoles:
                 return "ignore"
             first = cells.distinct[texts[0]]
             return self._ask(cells, f"has no heading, but cells such as {first[:40]!r}. Does a cell lack its quotes?")
+        if self._may_ask and (shape := self._other_shape(cells)):
+            cause = f"{layout.shown(cells.at)} suggests {shape}. Give each secret a row, and each question a column."
+            layout.ask_about_columns([cells.at], cause, questions="the table is laid out so, and this is a question")
+            return "ignore"
         if self._has_cost(cells) or heading.endswith("?") or {*map(truth, known)} == {True, False}:
             return "asked"
         may_be_notes = fold(layout.options.get("notes")) != "no"
@@ -166,6 +170,16 @@ class ColumnRoles:
                 else "asked"
             )
         return self._role_of_words(cells, known, len(texts), may_be_notes)
+
+    def _other_shape(self, cells: Cells) -> str | None:
+        """What the file is, if this column shows that it is no table of secrets and questions."""
+        heading, before = (self._layout.own_headings[at] for at in (cells.at, max(cells.at - 1, 0)))
+        if headings.says(headings.LEADS, heading):
+            return "a key of numbered steps"
+        names_questions = headings.says(headings.QUESTIONS, before) or fold(before) == "character"
+        if names_questions and self.roles.get(cells.at - 1) != "names" and headings.says(headings.STATES, heading):
+            return "a row for each single reply"
+        return None
 
     def _role_of_words(self, cells: Cells, known: Sequence[str], count: int, may_be_notes: bool) -> Role:
         """`known` has the different cells among `count` that are filled."""

@@ -19,7 +19,7 @@ from unriddle.readers.tables.question import Cells, Question
 from unriddle.readers.units import is_unit
 
 _DIGIT = re.compile(r"[\d\u00bc-\u00be]")
-_REMARK = re.compile(r" ?\((?=[^\W\d_])[^()]*\)|[*\u2020\u2021]+$|(?<=\S) ?\[\d+\]$")
+_REMARK = re.compile(r" ?\((?=[^()]*[^\W\d_])[^()]*\)|[*\u2020\u2021]+$|(?<=\S) ?\[\d+\]$")
 _LISTED = re.compile(r", | ?/ ?(?=\d)")
 _PAIR = re.compile(r"\[ ?([-\d.]+)(?:,? |,(?=.*\.))([-\d.]+) ?\]")
 _STATES = re.compile(r"\{.*\}|\(\d\d+\)|[(\[]\d(?:[ ,]+\d)+[)\]]")
