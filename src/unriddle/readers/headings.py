@@ -57,7 +57,8 @@ IDENTIFIERS = re.compile(
 LIKE_IDENTIFIERS = re.compile(
     r"(?:source|reference|citation|author|owner|contact|collector|synonym|cost|price)s?|(?:repair|part|parts) costs?"
     r"|(?:date )?(?:added|updated|modified|created)(?: by)?|last \w+ed"
-    r"|total|date|(?:checked|reported|entered|recorded) by|key|priority|urgency|latin|binomial|down ?time|spare parts?|parts? needed"
+    r"|total|date|(?:checked|reported|entered|recorded) by"
+    r"|key|priority|urgency|latin|binomial|down ?time|spare parts?|parts? needed"
 )
 RANKS = re.compile(r"(?:sub|super)?(?:kingdom|phylum|class|order|family|tribe|genus)")
 WORDS = re.compile(r"(?:word|answer|solution|secret|guess|guesse|list|word ?list|lemma)s?")

@@ -5,7 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from unriddle.readers.numerals import is_number
-from unriddle.readers.spellings import LACKING, MONTHS, NOT_APPLICABLE, TRUTHS, VAGUE_TRUTHS, is_not_applicable, is_unknown, reply_key
+from unriddle.readers.spellings import (
+    LACKING,
+    MONTHS,
+    NOT_APPLICABLE,
+    TRUTHS,
+    VAGUE_TRUTHS,
+    is_not_applicable,
+    is_unknown,
+    reply_key,
+)
 from unriddle.readers.units import is_unit
 
 _ANY = "?"

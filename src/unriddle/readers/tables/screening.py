@@ -30,8 +30,7 @@ def check_rows(layout: Layout, rows: Iterable[int | None], used: Collection[int]
 def screened(cells: Cells, role: Role) -> Cells:
     """In a question, the option `misfits` lets such cells allow any reply. A ditto becomes the cell above it."""
     if any(map(cells.tidied.__contains__, DITTOS)):
-        texts = [*accumulate(cells.texts, lambda above, text: above if text in DITTOS else text)]
-        cells = replace(cells, texts=texts)
+        cells = replace(cells, texts=[*accumulate(cells.texts, _repeated)])
     layout, everything = cells.layout, "\n".join(cells.distinct.values())
     for cell in cells.distinct.values() if CONTROL.search(everything) else ():
         if CONTROL.search(cell):
@@ -50,6 +49,10 @@ def screened(cells: Cells, role: Role) -> Cells:
     dates = _stray_dates(cells, everything) if is_question and role != "questions" else []
     cells.ask_about_misfits(dates, "a date among numbers, as a spreadsheet makes of a typed 1-2")
     return replace(cells, unknown=frozenset([*errors, *dates])) if errors or dates else cells
+
+
+def _repeated(above: str, text: str) -> str:
+    return above if text in DITTOS else text
 
 
 def _stray_dates(cells: Cells, everything: str) -> list[str]:
