@@ -253,7 +253,14 @@ def test_tables(rounds):
         "Rot,Sign 1,Sign 2,Lamp\na,spots,wilt,on (90%) or off (10%)\nb,wilt,,on\nc,ooze; rot,spots,off\n",
         "Germ,A,B,C,D\na,+,X,Jun-Aug,0&1\nb,-,(X),red (or tan),2\nc,v,,not red,{12}\n+,positive\n",
     ]
-    fuzz(3 * rounds, samples, play_once, "f.csv")
+
+    def read(name):
+        game = unriddle.load_game(name)
+        assert game.table_rules.start().split(game.parse_guess(game.guesses[0]))
+        assert game.parse_secret(game.secrets[-1]) == game.secrets[-1]
+        assert not files.CONTROL.search(" ".join([*game.secrets, *game.guesses]))
+
+    fuzz(6 * rounds, samples, read, "f.csv")
 
 
 @pytest.mark.parametrize(

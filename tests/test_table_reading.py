@@ -258,6 +258,12 @@ def test_costs_weights_and_notes():
         ),
         ("Tree,Leaf,Hue  |  ,cm,  |  a,3,u  |  b,5,v", "", "a b", ["Leaf (cm)", "Hue"]),
         ("Rot,Sign 1,Sign 2  |  a,spots,wilt  |  b,wilt,  |  c,ooze,spots", "", "a b c", ["spots", "wilt", "ooze"]),
+        (
+            "Rot,Sign 1,Sign 2  |  a,dry,wilt  |  b,wilt,  |  c,ooze; rot,dry",
+            "",
+            "a b c",
+            ["dry", "wilt", "ooze", "rot"],
+        ),
         ("Rot,Symptoms  |  a,spots; wilt  |  b,wilt  |  c,ooze", "", "a b c", ["spots", "wilt", "ooze"]),
     ],
 )

@@ -33,7 +33,9 @@ def are_lists(columns: Sequence[Cells]) -> bool:
         return False
     if len(columns) == 1:
         return any(len(row) > 1 for row in rows)
-    by_column = [{*map(reply_key, cells.texts[:_SAMPLED_ROWS])} & signs for cells in columns]
+    by_column = [
+        {reply_key(sign) for cell in cells.texts[:_SAMPLED_ROWS] for sign in _signs(tidy(cell))} for cells in columns
+    ]
     return sum(map(len, by_column)) > len(signs)
 
 
