@@ -256,7 +256,7 @@ def test_tables(rounds):
 
     def read(name):
         game = unriddle.load_game(name)
-        assert game.table_rules.start().split(game.parse_guess(game.guesses[0]))
+        assert all(game.table_rules.start().split(game.parse_guess(question)) for question in game.guesses)
         assert game.parse_secret(game.secrets[-1]) == game.secrets[-1]
         assert not files.CONTROL.search(" ".join([*game.secrets, *game.guesses]))
 
