@@ -100,6 +100,7 @@ class Checkpoint:
             "keys": snapshots.KEYS,
             "search": self._description(),
             "lower": search.lower,
+            "unconfirmed": False,
         }
         try:
             with files.writing(self._path, is_private=True) as file:
