@@ -334,7 +334,7 @@ def test_cached_advice_is_found_only_by_the_source_that_made_it(tmp_path, monkey
     copy = shutil.copytree(sources.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(store, "_maker", lambda: sources.source_digest(store._MAKERS, str(copy)))
     assert [unriddle.advise("mastermind:2x3").source for _ in range(2)] == ["search", "cache"]
-    for name in "search/kernels/bounds.py", "positions/listed_search.py", "games/pegs/game.py", "limits.py":
+    for name in "engine/kernels/bounds.py", "kinds/listed/listed_evaluation.py", "games/pegs/peg_game.py", "limits.py":
         with (copy / name).open("a") as file:
             file.write("mended = True")
         assert [unriddle.advise("mastermind:2x3").source for _ in range(2)] == ["search", "cache"]

@@ -1,4 +1,4 @@
-"""The symmetries that are found from a table of replies."""
+"""The symmetries that are found from a reply matrix."""
 
 import itertools
 import random
@@ -9,8 +9,8 @@ import reference
 
 import unriddle
 from unriddle.clock import Deadline
-from unriddle.search.table import pool
-from unriddle.search.table.automorphisms import _Finder, automorphisms
+from unriddle.engine import pool
+from unriddle.engine.automorphisms import _Finder, automorphisms
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_symmetry_saves_nodes_and_keeps_the_tree(sizes, monkeypatch, spec, metho
 
 def test_every_permutation_keeps_cells_weights_and_answers():
     game = unriddle.load_game("coins:5,fakes=2,name-direction=no")
-    labels, count = game.reply_table.labels(np.arange(20)), 20
+    labels, count = game.reply_matrix.labels(np.arange(20)), 20
     weights = np.array([1 + ("fake1" in secret) for secret in game.secrets])
     answers = np.unique([game.answer(secret) for secret in game.secrets], return_inverse=True)[1]
     found = automorphisms(labels, weights, answers, np.full(count, -1), 1000, Deadline())
@@ -127,7 +127,7 @@ def test_pegs_and_words_never_look(sizes, tmp_path):
 
 
 def test_a_look_that_is_cut_short_leaves_the_search_whole(sizes, monkeypatch):
-    monkeypatch.setattr("unriddle.search.table.solver._SHORTEST_LOOK", 0.0)
+    monkeypatch.setattr("unriddle.engine.solver._SHORTEST_LOOK", 0.0)
     solution = unriddle.solve("coins:8,fakes=2")
     assert (solution.total, solution.optimal) == (214, True)
 

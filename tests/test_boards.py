@@ -12,7 +12,7 @@ import unriddle
 from unriddle import ContradictionError, InputError, NoStrategyError, advise, load_game, solve
 from unriddle.bench.boards import play
 from unriddle.games.words.boards import BoardsGame
-from unriddle.games.words.game import WordGame, WordSettings
+from unriddle.games.words.word_game import WordGame, WordSettings
 from unriddle.play.match import Match
 
 SIX = "drill frill grill bumpy dumpy jumpy"

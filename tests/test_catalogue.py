@@ -27,7 +27,7 @@ def compare(game, simulate, pairs=600):
     count = game.secret_count
     for guess in guesses:
         numbers = sorted(chance.sample(range(count), min(count, pairs // len(guesses) + 1)))
-        for reply, cell in game.reply_table.cells(guess, np.array(numbers)).items():
+        for reply, cell in game.reply_matrix.cells(guess, np.array(numbers)).items():
             for secret in (game.secrets[number] for number in cell):
                 assert game.reply(guess, secret) == reply == simulate(guess, secret), (guess, secret)
 
@@ -106,7 +106,7 @@ def test_black_box(spec, side, marbles):
     game = unriddle.load_game(spec)
     assert (game.secret_count, game.guess_count) == (math.comb(side * side, marbles), 4 * side)
     for guess in game.guesses:
-        for reply, cell in game.reply_table.cells(guess, np.arange(game.secret_count)).items():
+        for reply, cell in game.reply_matrix.cells(guess, np.arange(game.secret_count)).items():
             assert {shoot(guess, game.secrets[number], side) for number in cell} == {reply}
             assert {game.reply(guess, game.secrets[number]) for number in cell[::50]} == {reply}
 

@@ -12,10 +12,10 @@ from random_tables import random_table
 
 from unriddle import InputError, InvalidCertificateError, NoStrategyError, certify, check, clock, load_game
 from unriddle.cli import main
+from unriddle.engine.solver import Solver
 from unriddle.proofs.certificates import prover
 from unriddle.proofs.checker import lemmas
 from unriddle.proofs.checker.replies import Rules
-from unriddle.search.table.solver import Solver
 
 
 def read(path):

@@ -12,7 +12,7 @@ from reference import Rules, codes, pegs, random_peg_game, tiles
 
 import unriddle
 from unriddle.cli.dispatch import dispatch
-from unriddle.positions import listed
+from unriddle.kinds.listed import listed_position as listed
 
 
 def most_wins(rules, within, goal="reveal", max_guesses=None, consistent=False, first=None, weights=None):
@@ -71,7 +71,7 @@ def test_small_games_agree_with_brute_force(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_the_proof_alone_agrees_with_brute_force(seed, monkeypatch):
     """The first trees of a small game are nearly always the best, which would leave the proof little to find."""
-    from unriddle.search.table.runs import Runs
+    from unriddle.engine.runs import Runs
 
     def fall_short(*_):
         raise unriddle.NotFoundError

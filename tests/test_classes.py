@@ -11,7 +11,7 @@ import reference
 
 from unriddle import ContradictionError, InputError, TooLargeError, classes, info, load_game
 from unriddle.cli import main
-from unriddle.games.pegs.game import PegGame
+from unriddle.games.pegs.peg_game import PegGame
 
 
 def peg_game_with(spec, **traits):

@@ -20,13 +20,14 @@ import unriddle
 from unriddle import InputError, solve
 from unriddle.cli import main
 from unriddle.clock import Deadline
+from unriddle.engine.anytime import snapshots
+from unriddle.engine.cluster import agenda, connection, digest, worker
+from unriddle.engine.cluster import cluster_solver as solver
+from unriddle.engine.kernels.context import EVEN, INF
 from unriddle.games.rules import Rules
+from unriddle.kinds.solve import search_game
 from unriddle.search import memory
-from unriddle.search.anytime import snapshots
-from unriddle.search.anytime.cluster import agenda, connection, digest, solver, worker
-from unriddle.search.kernels.context import EVEN, INF
 from unriddle.search.options import Options, Resources
-from unriddle.search.solve import search_game
 
 
 @contextmanager
@@ -154,7 +155,7 @@ class TestCluster:
 def test_the_digest_covers_the_search_and_the_games_but_not_line_ends(tmp_path):
     copy = shutil.copytree(digest.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
     original = digest.code_digest(copy)
-    for name in "search/bounds.py", "search/anytime/cluster/worker.py", "games/game.py", "jit/intrinsics.py":
+    for name in "search/bounds.py", "engine/cluster/worker.py", "games/game.py", "jit/intrinsics.py":
         source = (copy / name).read_bytes()
         (copy / name).write_bytes(source + b"changed = True")
         assert digest.code_digest(copy) != original

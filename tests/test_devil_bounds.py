@@ -13,9 +13,9 @@ import unriddle
 from unriddle import NotFoundError, clock, devil_reply
 from unriddle.advice.cache import PositionCache
 from unriddle.games.rules import Rules
+from unriddle.kinds.patterns.pattern_position import PatternPosition
+from unriddle.kinds.registry import start
 from unriddle.play.codemakers import Devil
-from unriddle.positions.kinds import start
-from unriddle.positions.patterns import PatternPosition
 from unriddle.search.options import Resources
 
 WORDLE = Path(__file__).parents[2] / "shared/data/wordle"

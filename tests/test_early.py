@@ -5,14 +5,14 @@ import pytest
 import unriddle
 from unriddle import NoStrategyError, TooLargeError, solve
 from unriddle.clock import Deadline
+from unriddle.engine.anytime.improve import SubtreeImprover
+from unriddle.engine.bisection import bisection_paths
 from unriddle.games.rules import Rules
+from unriddle.kinds.solve import search_game
 from unriddle.search import memory
-from unriddle.search.anytime.improve import SubtreeImprover
 from unriddle.search.driver import Result
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
-from unriddle.search.solve import search_game
-from unriddle.search.table.bisection import bisection_paths
 
 
 def replayed(search, paths):

@@ -123,7 +123,9 @@ def test_a_changed_file_is_rejected(saved, change, code):
 def test_bounds_that_do_not_meet_are_no_value(monkeypatch):
     hurried = unriddle.equilibrium("mastermind:2x3", time_limit=1e-6)
     monkeypatch.setattr("unriddle.limits.MAX_TOTAL_WEIGHT", 8)
-    monkeypatch.setattr("unriddle.analysis.equilibrium.search._Search._improve_quickly", lambda search: False)
+    monkeypatch.setattr(
+        "unriddle.analysis.equilibrium.equilibrium_search._Search._improve_quickly", lambda search: False
+    )
     for found in hurried, unriddle.equilibrium("mastermind:2x3"):
         assert found.value is None
         assert found.lower_bound <= Fraction(29, 12) <= found.upper_bound
@@ -137,7 +139,7 @@ def test_refusals(game):
 
 def test_secrets_are_drawn_from_the_distribution(saved, monkeypatch, capsys):
     store.forget()
-    monkeypatch.setattr("unriddle.analysis.equilibrium.search._Search", None)  # the cache must do
+    monkeypatch.setattr("unriddle.analysis.equilibrium.equilibrium_search._Search", None)  # the cache must do
     drawn = [unriddle.draw_secret("mastermind:2x3", equilibrium=True, seed=seed) for seed in range(600)]
     assert 260 < sum(secret[0] == secret[1] for secret in drawn) < 340
     for seed, option in enumerate([["--equilibrium"], ["--equilibrium-file", str(saved)]] * 2):

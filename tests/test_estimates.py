@@ -13,12 +13,13 @@ import unriddle
 from unriddle import errors, store
 from unriddle.cli import main
 from unriddle.clock import Deadline
-from unriddle.positions import listed_advice, numbering
-from unriddle.positions.best_known import merged
-from unriddle.positions.evaluation import Best, Evaluation
+from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.kinds import numbering
+from unriddle.kinds.best_known import merged
+from unriddle.kinds.evaluation import Best, Evaluation
+from unriddle.kinds.listed import listed_advice
 from unriddle.search.objective import AVERAGE, WORST_THEN_AVERAGE
-from unriddle.search.table.one_move import Candidates, best_guesses, representatives
-from unriddle.search.table.search import TableSearch
+from unriddle.search.one_move import Candidates, best_guesses, representatives
 
 GAMES = ["mastermind:3x4", "ab:3x5,guess-repeats=yes", "ab:3x5,leading-zero=no", "mastermind:3x3,reply=tiles,spare=1"]
 
@@ -45,7 +46,7 @@ def test_the_race_finds_the_guess_that_tells_most(spec):
             cells[game.reply(guess, game.secrets[number])] += weight / sum(weights)
         return 2 * cells[game.winning_reply] - sum(share * math.log2(share) for share in cells.values())
 
-    candidates = Candidates(game, numbers, np.array(weights, float), game.reply_table.own_guess[numbers])
+    candidates = Candidates(game, numbers, np.array(weights, float), game.reply_matrix.own_guess[numbers])
     best = best_guesses(candidates, np.arange(game.guess_count), Deadline())[0]
     assert information(game.guesses[best]) == pytest.approx(max(map(information, game.guesses)))
 
@@ -120,8 +121,8 @@ def test_unproved_work_is_searched_again_only_with_more_time(cache_folder, monke
     rough, graded = unriddle.advise(game, time_limit=1e-6), unriddle.grade(game, moves, time_limit=1e-6)
     store.forget()
     with monkeypatch.context() as patch:
-        patch.delattr(TableSearch, "solver")
-        patch.delattr(TableSearch, "greedy_paths")
+        patch.delattr(MatrixSearch, "solver")
+        patch.delattr(MatrixSearch, "greedy_paths")
         assert unriddle.advise(game, time_limit=1e-6) == rough
         assert unriddle.grade(game, moves, time_limit=1e-6) == graded
     better = unriddle.advise(game, time_limit=0.2)

@@ -8,10 +8,10 @@ import pytest
 import unriddle
 from unriddle import Node, Strategy, load_game
 from unriddle.errors import ContradictionError
-from unriddle.games.pegs.game import PegGame
+from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
-from unriddle.positions import patterns
-from unriddle.positions.kinds import locate
+from unriddle.kinds.patterns import pattern_position as patterns
+from unriddle.kinds.registry import locate
 from unriddle.proofs.formulas.formula import formula
 from unriddle.strategy.verifier.replay import replay
 
@@ -116,7 +116,7 @@ def test_suspects_agree_with_the_list(spec, monkeypatch):
 @pytest.mark.parametrize("spec", ["mastermind:2x13", "ab:3x14"])
 def test_a_seed_draws_the_same_secret_as_from_the_list(spec):
     game = load_game(spec)
-    assert [game.reply_table.secret_at(number) for number in range(game.secret_count)] == list(game.secrets)
+    assert [game.reply_matrix.secret_at(number) for number in range(game.secret_count)] == list(game.secrets)
     assert unriddle.draw_secret(game, seed=5) == random.Random(5).choices(game.secrets)[0]
 
 
@@ -128,7 +128,7 @@ def test_the_most_colours_need_no_list(unlisted):
 
 
 def test_a_position_without_a_star_needs_no_system(unlisted, monkeypatch):
-    monkeypatch.setattr("unriddle.proofs.formulas.player.proof_of", lambda *_: pytest.fail("It asked for the system."))
+    monkeypatch.setattr("unriddle.kinds.patterns.player.proof_of", lambda *_: pytest.fail("It asked for the system."))
     advice = unriddle.advise("ab:3x300", ["1.2.3=0A3B"])
     assert (advice.candidates, advice.guess, advice.total) == (("2.3.1", "3.1.2"), "2.3.1", 3)
 

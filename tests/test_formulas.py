@@ -11,10 +11,10 @@ import reference
 import unriddle
 from unriddle import InputError, TooLargeError, formula, solve
 from unriddle.cli import main
-from unriddle.proofs.formulas import induction, system
-from unriddle.proofs.formulas.form_table import TOTAL, WORST
-from unriddle.proofs.formulas.inventory import Inventory
-from unriddle.proofs.formulas.proof import proof_of
+from unriddle.kinds.patterns import induction, system
+from unriddle.kinds.patterns.form_table import TOTAL, WORST
+from unriddle.kinds.patterns.inventory import Inventory
+from unriddle.kinds.patterns.proof import proof_of
 
 slow = pytest.mark.slow
 OBJECTIVES = "average", "worst"

@@ -21,7 +21,7 @@ from unriddle.games.history import parse_rows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.games.weights import load_weights
-from unriddle.positions.kinds import start
+from unriddle.kinds.registry import start
 from unriddle.search.options import Options, Resources
 from unriddle.web.grids import grid_fields
 

@@ -18,8 +18,8 @@ def test_both_views_agree_with_the_reference(seed):
     assert load_game(game.spec).spec == game.spec
     assert load_game(game.spec).guesses == game.guesses
 
-    labels = game.reply_table.labels(np.arange(game.secret_count, dtype=np.int32))
-    assert labels.max() < game.reply_table.label_count
+    labels = game.reply_matrix.labels(np.arange(game.secret_count, dtype=np.int32))
+    assert labels.max() < game.reply_matrix.label_count
     for guess, column in zip(game.guesses, labels.T.tolist(), strict=True):
         replies = [rules.reply(guess, secret) for secret in rules.secrets]
         assert [game.reply(guess, secret) for secret in game.secrets] == replies

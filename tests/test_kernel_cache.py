@@ -179,7 +179,7 @@ def test_one_engine_serves_pegs_words_and_tables_without_numba(tmp_path):
     (tmp_path / "w.txt").write_text("crane slate pride prize brine")
     program = """if True:
         import sys, unriddle
-        from unriddle.search.kernels import engine
+        from unriddle.engine.kernels import recursion as engine
         for game in "mastermind:3x4", "words:answers=w.txt", "words:answers=w.txt,hard=yes", "t.csv":
             unriddle.advise(game, cache=False)
         print(len(engine.run._loaded), "numba" in sys.modules)
@@ -218,7 +218,7 @@ def test_a_kernel_compiled_apart_must_return_nothing(toy):
 
 @pytest.mark.parametrize("package", ["numba", "llvmlite"])
 def test_a_kernel_is_named_by_the_versions_of_its_compilers(package, monkeypatch):
-    from unriddle.proofs.formulas.form_table import _score
+    from unriddle.kinds.patterns.form_table import _score
 
     version, files = importlib.import_module(package).__version__.encode(), cache._compilers()
     before = cache.file_name(_score.function, ())

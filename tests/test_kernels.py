@@ -10,21 +10,21 @@ import numpy as np
 import pytest
 
 import unriddle
+from unriddle.engine.kernels import cache
+from unriddle.engine.kernels.context import EVEN
+from unriddle.engine.kernels.packing import tally_packed
+from unriddle.engine.kernels.scan import tally
+from unriddle.engine.kernels.wide import split_sorted
+from unriddle.engine.kernels.widest_first import best_cell_split
+from unriddle.engine.solver import Solver
+from unriddle.engine.workspace import Workspace
 from unriddle.games.arrays import WIN
 from unriddle.jit import entry
 from unriddle.jit.cache import native_llvm
 from unriddle.jit.simd import LANES
-from unriddle.search.kernels import cache
-from unriddle.search.kernels.context import EVEN
-from unriddle.search.kernels.packing import tally_packed
-from unriddle.search.kernels.scan import tally
-from unriddle.search.kernels.wide import split_sorted
-from unriddle.search.kernels.widest_first import best_cell_split
 from unriddle.search.memory import Plan, plan
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
-from unriddle.search.table.solver import Solver
-from unriddle.search.table.workspace import Workspace
 
 
 def solver_for(spec, layout):
@@ -124,7 +124,7 @@ def test_the_scans_are_vectorised():
     program = """if True:
         import numpy as np
         from unriddle.jit import arguments, compiler
-        from unriddle.search.kernels.scan import tally
+        from unriddle.engine.kernels.scan import tally
         given = np.zeros(128, np.uint8), np.array([0, 64]), 64, 14, np.zeros((16, 64), np.uint16), 0
         module, machine = compiler.optimised(tally, arguments.pack(given, []))
         print(machine.emit_assembly(module))

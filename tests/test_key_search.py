@@ -12,12 +12,12 @@ import pytest
 
 import unriddle
 from unriddle.errors import NoStrategyError
-from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.table_game import table_game
+from unriddle.kinds.diagnosis.keys import cheapest, workspace
+from unriddle.kinds.diagnosis.keys.cheapest import cheapest_key
+from unriddle.kinds.diagnosis.keys.state import Question, State
 from unriddle.readers.intervals import Interval
-from unriddle.search.keys import cheapest, workspace
-from unriddle.search.keys.cheapest import cheapest_key
-from unriddle.search.keys.state import Question, State
 from unriddle.search.objective import AVERAGE, WORST, WORST_THEN_AVERAGE
 
 

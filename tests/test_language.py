@@ -11,7 +11,7 @@ import unriddle
 from unriddle import limits, logic
 from unriddle.errors import InputError, NoStrategyError, TooLargeError
 from unriddle.games.logic.formula import holds
-from unriddle.games.logic.game import LogicGame
+from unriddle.games.logic.logic_game import LogicGame
 from unriddle.games.logic.parser import parse
 from unriddle.games.logic.writer import write
 

@@ -12,7 +12,7 @@ import unriddle
 
 PACKAGE = Path(unriddle.__file__).parent
 LAYERS = [
-    *["jit", "readers", "games", "strategy", "search", "static_sets", "proofs", "positions", "analysis", "advice"],
+    *["jit", "readers", "games", "strategy", "search", "engine", "kinds", "proofs", "analysis", "advice"],
     *["play", "json_output", "json_results"],
     "web",
     "bench",

@@ -9,7 +9,7 @@ import pytest
 
 import unriddle
 from unriddle import load_game
-from unriddle.search.lies.search import LyingSearch
+from unriddle.kinds.lies.lying_search import LyingSearch
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 

@@ -9,7 +9,7 @@ from random_logic import random_game
 
 import unriddle
 from unriddle.games.game import generates
-from unriddle.games.logic import table as logic_table
+from unriddle.games.logic import logic_matrix as logic_table
 
 SAMPLES = Path(__file__).parents[2] / "shared" / "data" / "games"
 

@@ -13,14 +13,14 @@ import unriddle
 from unriddle import InputError, NoStrategyError, solve
 from unriddle.cli import main
 from unriddle.clock import Deadline
+from unriddle.engine.anytime import anytime_search as anytime
+from unriddle.engine.anytime import checkpoint, snapshots
+from unriddle.engine.anytime.improve import SubtreeImprover, shortened
 from unriddle.games.rules import Rules
-from unriddle.search.anytime import checkpoint, snapshots
-from unriddle.search.anytime import search as anytime
-from unriddle.search.anytime.improve import SubtreeImprover, shortened
+from unriddle.kinds.solve import search_game
 from unriddle.search.driver import Result
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
-from unriddle.search.solve import search_game
 
 
 def search_for(spec, **resources):

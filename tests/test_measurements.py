@@ -14,8 +14,8 @@ import pytest
 import unriddle
 from unriddle.cli import main
 from unriddle.errors import ContradictionError, InputError, InvalidStrategyError, NoStrategyError
-from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.table_game import table_game
 from unriddle.readers.intervals import bands_of
 from unriddle.readers.measures import parse_measure
 from unriddle.strategy.tree import Leaf, Node, Strategy

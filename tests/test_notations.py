@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import unriddle
 from unriddle import InputError, InvalidStrategyError, Leaf, Node, Strategy, TooLargeError, limits
 from unriddle.cli import main
-from unriddle.games.pegs.game import PegGame
+from unriddle.games.pegs.peg_game import PegGame
 from unriddle.strategy.notations import dot, paths
 from unriddle.strategy.notations.registry import NOTATIONS
 from unriddle.strategy.notations.source import Source

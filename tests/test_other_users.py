@@ -12,8 +12,8 @@ import pytest
 from explorer import client_of, post, serving, solved
 
 import unriddle
+from unriddle.engine.cluster.connection import local_cluster
 from unriddle.jit import cache
-from unriddle.search.anytime.cluster.connection import local_cluster
 
 TABLE = {"game": "t.csv", "files": {"t.csv": "Fault,Lamp,Hum\nfuse,off,no\nbelt,on,yes\nmotor,on,no\n"}}
 WORDS = {"game": "words:answers=w.txt", "files": {"w.txt": "bumpy dumpy jumpy lumpy crane slate trace"}}

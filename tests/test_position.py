@@ -8,7 +8,7 @@ from reference import random_peg_game
 from unriddle import ContradictionError, InputError, load_game
 from unriddle.cli import main
 from unriddle.games.rules import Rules
-from unriddle.positions.kinds import locate
+from unriddle.kinds.registry import locate
 
 
 def contradiction(spec, rows):

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 import unriddle
 from unriddle.bench import signature
+from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.rules import Rules
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
-from unriddle.search.table.search import TableSearch
 
 RULES = get_args(unriddle.Pruning)
 
@@ -63,7 +63,7 @@ def test_known_totals_without_each_rule(spec, total, rule):
 
 def work(spec, without, **options):
     """The nodes, the rows scanned, and the columns of the subtables of one exact run."""
-    search = TableSearch(Problem.whole(Rules.of(spec)), Options(without=without, **options), Resources(threads=1))
+    search = MatrixSearch(Problem.whole(Rules.of(spec)), Options(without=without, **options), Resources(threads=1))
     search.improve()
     [context] = search.solver.space.contexts
     return search.nodes, int(context.frames["scans"].sum()), int(context.sheets["width"].sum())

@@ -8,8 +8,9 @@ from test_long import random_case
 
 from unriddle import NoStrategyError, solve
 from unriddle.bench.rehearsal import Rehearsal
+from unriddle.engine.cluster import agenda, worker
+from unriddle.engine.cluster import cluster_solver as solver
 from unriddle.games.rules import Rules
-from unriddle.search.anytime.cluster import agenda, solver, worker
 from unriddle.search.objective import objective_for
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem

@@ -8,13 +8,13 @@ import pytest
 from random_tables import random_table, write_table
 
 from unriddle import ContradictionError, NoStrategyError, check_static, decode_static, load_game, static
+from unriddle.analysis.static import proof, smallest
+from unriddle.analysis.static.floor import unlisted_bound
+from unriddle.analysis.static.pairs import Table
+from unriddle.analysis.static.problem import StaticRules
+from unriddle.analysis.static.stabiliser import Stabiliser
 from unriddle.cli import main
 from unriddle.games.catalogue import dyson
-from unriddle.static_sets import proof, smallest
-from unriddle.static_sets.floor import unlisted_bound
-from unriddle.static_sets.pairs import Table
-from unriddle.static_sets.problem import StaticRules
-from unriddle.static_sets.stabiliser import Stabiliser
 
 SIX = ["1221", "2354", "3311", "4524", "5656", "6643"]
 BLACK = [1, 2, 3, 4, 4, 5, 6, 6, 7, 7]
@@ -54,7 +54,7 @@ def assert_smallest(spec, size):
 def search_alone(game, size, symmetric=True):
     """The exhaustive search without the local search, whose luck would hide a cut that loses a set."""
     rules = StaticRules(game)
-    table = Table.of(rules.truthful.reply_table.labels(rules.everything), rules.problem.answers, rules.need)
+    table = Table.of(rules.truthful.reply_matrix.labels(rules.everything), rules.problem.answers, rules.need)
     symmetry = rules.truthful.symmetries if symmetric else None
     search = proof.Exhaustion(table, symmetry and Stabiliser(symmetry, table), np.empty((0, 2), np.int32)).search(size)
     try:

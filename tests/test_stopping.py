@@ -20,9 +20,9 @@ import pytest
 
 import unriddle
 from unriddle.cli import main, progress
-from unriddle.search.anytime import checkpoint, snapshots
-from unriddle.search.anytime import search as anytime
-from unriddle.search.table import runs
+from unriddle.engine import runs
+from unriddle.engine.anytime import anytime_search as anytime
+from unriddle.engine.anytime import checkpoint, snapshots
 from unriddle.search.threads import Guard
 
 WORDLE = Path(__file__).parents[2] / "shared" / "data" / "wordle"

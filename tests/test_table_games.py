@@ -12,8 +12,8 @@ import pytest
 
 import unriddle
 from unriddle.cli import main
-from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.table_game import table_game
 from unriddle.play.match import Match
 from unriddle.readers.intervals import Interval
 from unriddle.strategy.tree import Leaf, Node, Strategy

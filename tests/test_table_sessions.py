@@ -13,18 +13,18 @@ from test_key_search import Twin, questions_of, random_table
 import unriddle
 from unriddle import clock
 from unriddle.errors import InvalidStrategyError, NotFoundError, TooLargeError
-from unriddle.games.tables.game import table_game
 from unriddle.games.tables.knowledge import Knowledge, TableRules
 from unriddle.games.tables.model import Column, Table
-from unriddle.positions import table as table_positions
-from unriddle.search.keys import cheapest, overlaps, workspace
-from unriddle.search.keys.cheapest import cheapest_key
-from unriddle.search.keys.next_question import next_question
-from unriddle.search.keys.scale import Scale
-from unriddle.search.keys.state import State
+from unriddle.games.tables.table_game import table_game
+from unriddle.kinds.diagnosis import table_position as table_positions
+from unriddle.kinds.diagnosis.keys import cheapest, overlaps, workspace
+from unriddle.kinds.diagnosis.keys.cheapest import cheapest_key
+from unriddle.kinds.diagnosis.keys.next_question import next_question
+from unriddle.kinds.diagnosis.keys.scale import Scale
+from unriddle.kinds.diagnosis.keys.state import State
 from unriddle.strategy.shared import steps_in_order, unfolded_size
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.web.boards import describe
+from unriddle.web.descriptions import describe
 
 
 def sparse_table(rows, questions, gaps, replies="abcd", **fields):

@@ -7,9 +7,9 @@ import pytest
 
 from unriddle import NotFoundError, Progress, clock, load_game, solve, verify
 from unriddle.cli.progress import _describe
+from unriddle.kinds.lies import lying_solver as lying
+from unriddle.kinds.logic.sample import Sample
 from unriddle.search import threads
-from unriddle.search.generated.sample import Sample
-from unriddle.search.lies import solver as lying
 from unriddle.search.openings import Openings, Tally
 
 
@@ -67,7 +67,7 @@ def test_a_hasty_tree_generates_guesses_where_its_sample_has_none(pace, monkeypa
 
 
 def test_a_large_generated_game_says_when_even_a_hasty_tree_is_late(pace, monkeypatch):
-    monkeypatch.setattr("unriddle.search.generated.search._ALWAYS_UP_TO", 10)
+    monkeypatch.setattr("unriddle.kinds.logic.generated_search._ALWAYS_UP_TO", 10)
     game = load_game("coins:14")
     assert game.secrets
     pace(1)

@@ -209,7 +209,7 @@ def test_slot_counts():
     assert len(narrow(game, parse_rows(game, ["1111=1/3"]))) == 500
     game = load_game("mastermind:3x3,reply=slot-counts,spare=1")
     pairs = set()
-    for secret, labels in zip(game.secrets, game.reply_table.labels(np.arange(27)), strict=True):
+    for secret, labels in zip(game.secrets, game.reply_matrix.labels(np.arange(27)), strict=True):
         for guess, label in zip(game.guesses, labels, strict=True):
             black = sum(g == s for g, s in zip(guess, secret, strict=True))
             reply = f"{black}A{sum(g in secret for g in guess) - black}B"

@@ -8,8 +8,8 @@ import unriddle
 from unriddle import Leaf, Node, Strategy
 from unriddle.clock import Deadline
 from unriddle.games.ulam import LAST, spell_set
-from unriddle.search.ulam.bounds import lower_bound
-from unriddle.search.ulam.solver import UlamSolver
+from unriddle.kinds.ranges.ulam_bounds import lower_bound
+from unriddle.kinds.ranges.ulam_solver import UlamSolver
 
 
 @cache

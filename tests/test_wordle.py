@@ -12,7 +12,7 @@ import unriddle
 from unriddle.bench.daily import follow
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.words import english
-from unriddle.games.words.game import WordGame, WordSettings
+from unriddle.games.words.word_game import WordGame, WordSettings
 from unriddle.games.words.wordle import english_prior
 from unriddle.json_output import advice_fields
 from unriddle.play.match import Match

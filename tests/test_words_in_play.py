@@ -13,9 +13,9 @@ from unriddle.cli import main
 from unriddle.games.rules import Rules
 from unriddle.games.words.generated import equations, is_true_equation
 from unriddle.games.words.wordle import english_prior
+from unriddle.kinds.registry import start
 from unriddle.play.codemakers import Devil
 from unriddle.play.match import StagedMatch
-from unriddle.positions.kinds import start
 from unriddle.search.options import Resources
 
 LISTS = Path(__file__).parents[2] / "shared" / "data" / "wordle"

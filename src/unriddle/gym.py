@@ -13,8 +13,8 @@ from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
 from unriddle.games.rules import Rules
+from unriddle.kinds.registry import start
 from unriddle.play.match import Match, StagedMatch
-from unriddle.positions.kinds import start
 from unriddle.search.options import Options, Resources, check_number
 
 try:

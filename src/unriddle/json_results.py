@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from unriddle.analysis.equilibrium.mixtures import Equilibrium, TreeShare
     from unriddle.analysis.info import Info
     from unriddle.analysis.robustness import Robustness
+    from unriddle.analysis.static.given import Decoding, StaticCheck
+    from unriddle.analysis.static.smallest import StaticSet
     from unriddle.play.puzzles import Puzzle
     from unriddle.proofs.checker.check import Claim
     from unriddle.proofs.formulas.formula import Formula
-    from unriddle.static_sets.given import Decoding, StaticCheck
-    from unriddle.static_sets.smallest import StaticSet
 
 Fields = dict[str, object]
 

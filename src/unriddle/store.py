@@ -1,9 +1,10 @@
-"""A store of JSON values by key, kept for this process and in the user's cache folder.
+"""A store of JSON values by fingerprint, kept for this process and in the user's cache folder.
 
 An entry is found only by the source that made it, so none outlives a change to the code.
 
-SQLite's locks make the file safe for several processes. Each entry carries a digest of its key and content, so damage
-reads as a miss, and a file that SQLite rejects is replaced. No failure here reaches the user: it only costs a search.
+SQLite's locks make the file safe for several processes. Each entry carries a digest of its fingerprint and content, so
+damage reads as a miss, and a file that SQLite rejects is replaced. No failure here reaches the user: it only costs a
+search.
 """
 
 import functools
@@ -19,33 +20,35 @@ from unriddle.eviction import evict
 from unriddle.files import cache_folder, close_to_others, make_cache_folder
 from unriddle.sources import source_digest
 
-_MAKERS = "advice", "analysis", "games", "jit", "positions", "proofs", "readers", "search", "strategy"
+_MAKERS = "advice", "analysis", "engine", "games", "jit", "kinds", "proofs", "readers", "search", "strategy"
 """The packages whose code may decide an entry."""
 _REMEMBERED = 100_000
 _MOST_ENTRIES = 500_000
 _recent: OrderedDict[str, str] = OrderedDict()
 scope = ""
-"""Ends every key. The explorer sets it, so that a client finds no entry about another's uploads."""
+"""Ends every fingerprint. The explorer sets it, so that a client finds no entry about another's uploads."""
 
 
-def fetch(key: str) -> Any:
-    key += scope + _maker()
-    text = _recent.get(key)
+def fetch(fingerprint: str) -> Any:
+    fingerprint += scope + _maker()
+    text = _recent.get(fingerprint)
     if text is None:
-        rows = _execute("SELECT CAST(entry AS BLOB), CAST(digest AS BLOB) FROM positions WHERE key = ?", key)
-        if not rows or not isinstance(rows[0][0], bytes) or rows[0][1] != _digest(key, rows[0][0]).encode():
+        rows = _execute("SELECT CAST(entry AS BLOB), CAST(digest AS BLOB) FROM positions WHERE key = ?", fingerprint)
+        if not rows or not isinstance(rows[0][0], bytes) or rows[0][1] != _digest(fingerprint, rows[0][0]).encode():
             return None
         text = rows[0][0].decode()
-        _remember(key, text)
+        _remember(fingerprint, text)
     return json.loads(text)
 
 
-def keep(key: str, entry: Any) -> None:
-    key += scope + _maker()
+def keep(fingerprint: str, entry: Any) -> None:
+    fingerprint += scope + _maker()
     text = json.dumps(entry, separators=(",", ":"))
-    _remember(key, text)
-    _execute("INSERT OR REPLACE INTO positions VALUES (?, ?, ?)", key, text, _digest(key, text.encode()))
-    if key.startswith("00"):  # now and then, drop the oldest
+    _remember(fingerprint, text)
+    _execute(
+        "INSERT OR REPLACE INTO positions VALUES (?, ?, ?)", fingerprint, text, _digest(fingerprint, text.encode())
+    )
+    if fingerprint.startswith("00"):  # now and then, drop the oldest
         _execute("DELETE FROM positions WHERE rowid <= (SELECT max(rowid) FROM positions) - ?", _MOST_ENTRIES)
         evict(cache_folder(), "positions-*.db")  # of earlier releases
 
@@ -60,14 +63,14 @@ def _maker() -> str:
     return source_digest(_MAKERS)[:24]
 
 
-def _remember(key: str, text: str) -> None:
-    _recent[key] = text
+def _remember(fingerprint: str, text: str) -> None:
+    _recent[fingerprint] = text
     if len(_recent) > _REMEMBERED:
         _recent.popitem(last=False)
 
 
-def _digest(key: str, content: bytes) -> str:
-    return hashlib.sha256(key.encode() + content).hexdigest()[:32]
+def _digest(fingerprint: str, content: bytes) -> str:
+    return hashlib.sha256(fingerprint.encode() + content).hexdigest()[:32]
 
 
 def _path() -> Path:

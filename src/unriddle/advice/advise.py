@@ -17,11 +17,11 @@ from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
 from unriddle.games.words.english import is_offensive
 from unriddle.games.words.widening import known_letters
-from unriddle.positions.evaluation import Best, Cache, Evaluation
-from unriddle.positions.kinds import excluding, read_excluded, rules_for_advice, start
-from unriddle.positions.lies import refuse_large_search
-from unriddle.positions.numbering import numbering_for
-from unriddle.positions.position import Position
+from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.lies.lying_position import refuse_large_search
+from unriddle.kinds.numbering import numbering_for
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import excluding, read_excluded, rules_for_advice, start
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback

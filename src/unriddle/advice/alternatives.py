@@ -4,14 +4,14 @@ import numpy as np
 
 from unriddle.advice.result import Advice, Choice
 from unriddle.clock import Deadline
+from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import generates
-from unriddle.positions.evaluation import Cache
-from unriddle.positions.listed import ListedPosition
-from unriddle.positions.position import Position
-from unriddle.positions.position_key import PositionKey
+from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.fingerprint import Fingerprint
+from unriddle.kinds.listed.listed_position import ListedPosition
+from unriddle.kinds.position import Position
 from unriddle.search.objective import AVERAGE
 from unriddle.search.options import Options, Resources
-from unriddle.search.table.search import TableSearch
 
 _SHOWN = 3
 _MOST_ENTRIES = 1 << 21  # candidates times guesses
@@ -28,32 +28,34 @@ def alternatives(
         return ()
     if position.count > _MOST_CANDIDATES or position.count * game.guess_count > _MOST_ENTRIES:
         return ()
-    if game.traits.turns is not None or game.reply_table.recommended is not None or position.problem.is_settled:
+    if game.traits.turns is not None or game.reply_matrix.recommended is not None or position.problem.is_settled:
         return ()
     options = options.after(len(position.history))
-    key = None
+    fingerprint = None
     if cache.remembers and game.provenance.identity is not None:
         limit = None if options.max_guesses is None else int(options.max_guesses)
-        key = PositionKey(position.problem, None, ["alternatives", limit])
-        if (entry := cache.fetch(key.digest)) is not None:
-            return tuple(Choice(key.decode(guess)[0], total, worst) for guess, total, worst in entry)
+        fingerprint = Fingerprint(position.problem, None, ["alternatives", limit])
+        if (entry := cache.fetch(fingerprint.digest)) is not None:
+            return tuple(Choice(fingerprint.decode(guess)[0], total, worst) for guess, total, worst in entry)
     if advice.source != "search" or resources.deadline.left < 2 * _SECONDS:
         return ()
     found = _search(position, advice, options, resources, cache)
-    if key and found:
-        cache.keep(key.digest, [[key.encode([choice.guess]), choice.total, choice.worst] for choice in found])
+    if fingerprint and found:
+        cache.keep(
+            fingerprint.digest, [[fingerprint.encode([choice.guess]), choice.total, choice.worst] for choice in found]
+        )
     return found
 
 
 def _search(
     position: ListedPosition, advice: Advice, options: Options, resources: Resources, cache: Cache
 ) -> tuple[Choice, ...]:
-    from unriddle.search.table.guess_values import GuessValues
+    from unriddle.engine.guess_values import GuessValues
 
     game = position.game
     with cache.workspace(position.rules, resources) as workspace:
-        values = GuessValues(TableSearch(position.problem, options, resources, workspace))
-        classes, tied = values.classes, [game.reply_table.guess_numbers[guess] for guess in advice.tied]
+        values = GuessValues(MatrixSearch(position.problem, options, resources, workspace))
+        classes, tied = values.classes, [game.reply_matrix.guess_numbers[guess] for guess in advice.tied]
         others = np.setdiff1d(classes.leader[classes.legal], classes.leader[tied])
         others = others[classes.is_useful[others]]
         if not values.solve_best(others, _SHOWN, Deadline.after(_SECONDS), with_ties=False):

@@ -21,8 +21,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from unriddle.advice.grade import Grade, Grader, Move
 from unriddle.advice.transcript import Fault, Transcript, forbidden, grade_transcript, read_object, read_transcript
 from unriddle.errors import InputError, UnriddleError
-from unriddle.positions.evaluation import Evaluation
-from unriddle.positions.kinds import start
+from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.registry import start
 from unriddle.search.options import Options
 
 if TYPE_CHECKING:

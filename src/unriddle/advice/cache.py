@@ -1,4 +1,4 @@
-"""The cache of positions: those that were evaluated, and the last game's table with its bounds."""
+"""The cache of positions: those that were evaluated, and the last game's matrix with its bounds."""
 
 import threading
 from collections.abc import Iterator
@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from unriddle import limits, store
+from unriddle.engine.matrix_search import WorkspaceSupplier
 from unriddle.games.rules import Rules
 from unriddle.search.memory import plan
 from unriddle.search.options import Resources
 from unriddle.search.problem import Problem
-from unriddle.search.table.search import WorkspaceSupplier
 
 if TYPE_CHECKING:
-    from unriddle.search.table.workspace import Workspace
+    from unriddle.engine.workspace import Workspace
 
-_SHARED_UP_TO = 1 << 26  # entries in the whole game's table
+_SHARED_UP_TO = 1 << 26  # entries in the whole game's matrix
 _SHARED_MEMORY = 1 << 30
 _lock = threading.Lock()
 _workspaces: dict[object, "Workspace"] = {}
@@ -42,7 +42,7 @@ class PositionCache:
             return
 
         def supply() -> "Workspace":
-            from unriddle.search.table.workspace import Workspace
+            from unriddle.engine.workspace import Workspace
 
             key = game, rules.goal, rules.consistent, rules.weights, resources.thread_count
             if key not in _workspaces:

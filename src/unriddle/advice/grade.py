@@ -18,10 +18,10 @@ from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
 from unriddle.games.rules import Rules, require_average
 from unriddle.games.weights import Weights
+from unriddle.kinds.evaluation import Cache, Evaluation
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import excluding, read_excluded, start
 from unriddle.names import listing
-from unriddle.positions.evaluation import Cache, Evaluation
-from unriddle.positions.kinds import excluding, read_excluded, start
-from unriddle.positions.position import Position
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
 from unriddle.strategy.verifier.replay import Amount, whole
@@ -223,7 +223,7 @@ def ignores_replies(position: Position, guess: str) -> bool | None:
     game = position.game
     if game.winning_reply is None or game.boards is not None:
         return None
-    if game.code_format is None and guess not in game.reply_table.secret_numbers:
+    if game.code_format is None and guess not in game.reply_matrix.secret_numbers:
         return None
     return any(game.unchecked_reply(played, guess) != reply for played, reply in position.history)
 

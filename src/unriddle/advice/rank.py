@@ -17,13 +17,13 @@ from unriddle.games.game import Game, Goal, generates
 from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
-from unriddle.positions.by_sat import SatPosition
-from unriddle.positions.evaluation import Cache
-from unriddle.positions.fibble import FibblePosition
-from unriddle.positions.listed import ListedPosition
-from unriddle.positions.patterns import PatternPosition
-from unriddle.positions.position import Position
-from unriddle.search.listed import require_legal
+from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.lies.fibble_position import FibblePosition
+from unriddle.kinds.listed.listed_position import ListedPosition
+from unriddle.kinds.logic.sat_position import SatPosition
+from unriddle.kinds.patterns.pattern_position import PatternPosition
+from unriddle.kinds.position import Position
+from unriddle.search.listed_search import require_legal
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources, check_number
 from unriddle.search.solution import Callback
@@ -31,7 +31,7 @@ from unriddle.strategy.verifier.replay import Amount
 
 _USUAL_TOP = 10
 _NAMED_SHARE = 0.7  # of the time: the rest is for the best guess, against which regret is measured
-_TABLE_UP_TO = 20_000  # guesses of a game that patterns could play
+_MATRIX_UP_TO = 20_000  # guesses of a game that patterns could play
 _NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 
 
@@ -111,10 +111,10 @@ def _legal(position: Position, text: str) -> str:
 def _rank(
     position: Position, named: list[str], top: int | None, options: Options, resources: Resources, cache: Cache
 ) -> Ranked:
-    if isinstance(position, PatternPosition) and position.game.guess_count <= _TABLE_UP_TO:
+    if isinstance(position, PatternPosition) and position.game.guess_count <= _MATRIX_UP_TO:
         position = ListedPosition(position.rules, position.history, position.problem.candidates)
-    has_table = isinstance(position, ListedPosition) and not generates(position.game)
-    if not (has_table and options.method == "exact" and not position.problem.is_settled):
+    has_matrix = isinstance(position, ListedPosition) and not generates(position.game)
+    if not (has_matrix and options.method == "exact" and not position.problem.is_settled):
         leaders = {guess: guess for guess in named or _every_guess(position, top)}
         return _one_by_one(position, leaders, bool(named), top, options, resources, cache)
     assert isinstance(position, ListedPosition)

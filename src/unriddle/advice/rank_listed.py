@@ -1,4 +1,4 @@
-"""Ranking on a table of replies, by one search for all the guesses."""
+"""Ranking on a reply matrix, by one search for all the guesses."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,15 +10,15 @@ import numpy as np
 
 from unriddle.advice.rank_result import RankedGuess
 from unriddle.clock import Deadline
+from unriddle.engine.guess_values import GuessValues
+from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.subgame import allowing
-from unriddle.positions import within_turns
-from unriddle.positions.evaluation import Cache
-from unriddle.positions.listed import ListedPosition
+from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.listed.listed_position import ListedPosition
+from unriddle.kinds.words import within_turns
 from unriddle.search.objective import AVERAGE, MISS_PRICE, STRICT_UP_TO, turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
-from unriddle.search.table.guess_values import GuessValues
-from unriddle.search.table.search import TableSearch
 
 Key = tuple[object, ...]
 _CHANCE_UP_TO = 300  # candidates
@@ -36,7 +36,7 @@ class Ranked:
 def ranks_chance(position: ListedPosition, within: int) -> bool:
     """Whether one search serves the objective `chance`. It settles totals too, which is slow in a large position."""
     is_small = position.count <= _CHANCE_UP_TO and position.weight * max(within, 1) <= STRICT_UP_TO
-    return is_small and position.game.reply_table.recommended is None
+    return is_small and position.game.reply_matrix.recommended is None
 
 
 class ListedRanker:
@@ -46,7 +46,7 @@ class ListedRanker:
         self._position, self._options, self._resources, self._cache = position, options, resources, cache
         if position.count < _THREADS_FROM:
             self._resources = replace(resources, threads=1)
-        self._has_prior = position.game.reply_table.recommended is not None
+        self._has_prior = position.game.reply_matrix.recommended is not None
         self._turns: int | None = None
         """Of the game's own, where the chance to win within them comes first."""
         left = (position.game.traits.turns or 0) - len(position.history)
@@ -92,11 +92,11 @@ class ListedRanker:
 
     def named(self, guesses: Sequence[str], deadline: Deadline) -> list[RankedGuess]:
         """A word from outside the list is searched in a game of its own, so that no other strategy can use it."""
-        table = self._position.game.reply_table
+        matrix = self._position.game.reply_matrix
         found: list[tuple[Key, bool, RankedGuess]] = []
-        numbers = {guess: table.guess_numbers.get(guess) for guess in guesses}
+        numbers = {guess: matrix.guess_numbers.get(guess) for guess in guesses}
         usual = [
-            g for g, at in numbers.items() if at is not None and (table.recommended is None or table.recommended[at])
+            g for g, at in numbers.items() if at is not None and (matrix.recommended is None or matrix.recommended[at])
         ]
         groups = [[guess] for guess in guesses if guess not in usual] + ([usual] if usual else [])
         for group in groups:
@@ -104,7 +104,7 @@ class ListedRanker:
             if (game := allowing(position.game, group[0])) is not position.game:
                 position = ListedPosition(replace(position.rules, game=game), position.history, position.numbers)
             with self._values(position, group[0]) as values:
-                listed = [values.problem.game.reply_table.guess_numbers[guess] for guess in group]
+                listed = [values.problem.game.reply_matrix.guess_numbers[guess] for guess in group]
                 values.solve_named(listed, share)
                 own = _own_guesses(values.problem)
                 for guess in listed:
@@ -125,10 +125,10 @@ class ListedRanker:
             miss_price = None if is_strict else MISS_PRICE
             options = replace(options, objective=turns_first(self._turns, problem.weight, miss_price))
         if self._has_prior or options.objective.prices is not None:  # a shared cache holds costs without prices
-            yield GuessValues(TableSearch(problem, options, replace(self._resources, progress=None)))
+            yield GuessValues(MatrixSearch(problem, options, replace(self._resources, progress=None)))
             return
         with self._cache.workspace(position.rules, self._resources) as workspace:
-            yield GuessValues(TableSearch(problem, options, self._resources, workspace))
+            yield GuessValues(MatrixSearch(problem, options, self._resources, workspace))
 
     @staticmethod
     def _key(values: GuessValues, guess: int) -> Key:
@@ -176,4 +176,4 @@ class ListedRanker:
 
 
 def _own_guesses(problem: Problem) -> set[int]:
-    return set(problem.game.reply_table.own_guess[problem.candidates].tolist())
+    return set(problem.game.reply_matrix.own_guess[problem.candidates].tolist())

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from unriddle.clock import OutOfTimeError
+from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import Game
-from unriddle.positions.evaluation import Best, Cache, Evaluation
-from unriddle.positions.listed import ListedPosition
-from unriddle.positions.position import Position
+from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.listed.listed_position import ListedPosition
+from unriddle.kinds.position import Position
 from unriddle.search.options import Options, Resources
-from unriddle.search.table.search import TableSearch
 
 _AT_ONCE = 0.1  # seconds
 _MOST_CANDIDATES = 60
@@ -28,7 +28,7 @@ def by_counting(position: Position, first: str | None) -> Evaluation | None:
     has_time = game.traits.turns is None or len(position.history) + _MOST_GUESSES <= game.traits.turns
     if not (_is_plain(position) and has_time and position.count <= _MOST_CANDIDATES):
         return None
-    names, numbers = list(position.names()), game.reply_table.guess_numbers
+    names, numbers = list(position.names()), game.reply_matrix.guess_numbers
     if any(name not in numbers for name in names):
         return None
     if first is None:
@@ -47,11 +47,11 @@ def by_counting(position: Position, first: str | None) -> Evaluation | None:
 def by_engine(position: Position, first: str, resources: Resources, cache: Cache) -> Evaluation | None:
     """The least total after the legal guess `first`, if the game's kept workspace finds it at once."""
     game = position.game
-    if not _is_plain(position) or game.traits.turns or first not in game.reply_table.guess_numbers:
+    if not _is_plain(position) or game.traits.turns or first not in game.reply_matrix.guess_numbers:
         return None
     with cache.workspace(position.rules, resources) as workspace, suppress(OutOfTimeError):
         if workspace:
-            search = TableSearch(position.problem, Options(first=first), resources, workspace)
+            search = MatrixSearch(position.problem, Options(first=first), resources, workspace)
             total = search.runs(resources.deadline.within(_AT_ONCE)).least_cost()
             return Evaluation(Best((first,), total), total, optimal=True, tied=(first,))
     return None

@@ -9,8 +9,8 @@ from unriddle.advice.grade import Grade, Grader, Move, ignores_replies, surcharg
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.game import Game
 from unriddle.games.history import Row, parse_played, parse_rows, replied, rows_against
-from unriddle.positions.kinds import start
-from unriddle.positions.position import Position
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import start
 
 _FORMS = 'Give "history" as a list of [guess, reply], or "guesses" as a list with "secret".'
 

@@ -15,11 +15,11 @@ from unriddle.games.game import Game, Goal, require_plain
 from unriddle.games.lies import require_truth
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
+from unriddle.kinds.solve import search_problem
 from unriddle.search.objective import AVERAGE, WORST, objective_for
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Progress
-from unriddle.search.solve import search_problem
 from unriddle.strategy.cells import Cell, obvious_ending, unfold
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Leaf, Node, Strategy
@@ -79,7 +79,7 @@ def complete(
     problems = {}
     for cell in cells:
         if cell.guess is None and cell.answer is None:
-            numbers = [game.reply_table.secret_numbers[candidate] for candidate in cell.candidates]
+            numbers = [game.reply_matrix.secret_numbers[candidate] for candidate in cell.candidates]
             own_weights = None if all_weights is None else [all_weights[number] for number in numbers]
             problems[cell] = Problem(game, goal, consistent, np.array(numbers), own_weights, cell.history)
     fixed_worst = max(_moves_spent(game, cell) for cell in cells)
@@ -127,7 +127,7 @@ def _is_plain_pair(problem: Problem) -> bool:
         len(problem.candidates) == 2
         and game.winning_reply is not None  # only then is a secret's name a guess
         and not (problem.is_weighted or problem.is_settled)
-        and bool((game.reply_table.own_guess[problem.candidates] >= 0).all())
+        and bool((game.reply_matrix.own_guess[problem.candidates] >= 0).all())
     )
 
 

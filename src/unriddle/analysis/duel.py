@@ -11,6 +11,7 @@ import numpy as np
 from unriddle import stopping
 from unriddle.clock import OutOfTimeError
 from unriddle.display import Displayed
+from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, TooLargeError, refuted
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, generates
@@ -23,7 +24,6 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback
-from unriddle.search.table.search import TableSearch
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy, weights_of, with_weights
 from unriddle.strategy.verifier.replay import Score, guesses_needed, replay
@@ -95,8 +95,8 @@ def best_reply(
     rival = _entrant(rival, game, goal, weights)
     game = rival.game
     list_in_time(game, resources.deadline)
-    if generates(game) or (game.reply_table.is_charged and not game.reply_table.ends_by_guessing):
-        raise InputError(f"A best reply needs a table of replies, which {game.spec} does not have. Try a smaller game.")
+    if generates(game) or (game.reply_matrix.is_charged and not game.reply_matrix.ends_by_guessing):
+        raise InputError(f"A best reply needs a reply matrix, which {game.spec} does not have. Try a smaller game.")
     plan(game, game.secret_count, resources.thread_count, memory)
     lengths = _lengths(rival)
     # One more guess turns a win into a draw, and a draw into a loss, against the rival's games of these two lengths.
@@ -111,7 +111,7 @@ def best_reply(
     def cost_of(lengths: Counter[int]) -> int:
         return objective.cost(np.array([*lengths]), np.array([*lengths.values()]))
 
-    search = TableSearch(
+    search = MatrixSearch(
         Problem.whole(Rules.of(game, rival.goal, weights=rival.weights)), Options(objective), resources
     )
     strategy, best, known = rival, search.best, cost_of(lengths)
@@ -123,7 +123,7 @@ def best_reply(
     return BestReply(strategy, duel(strategy, rival), proved, search.seconds)
 
 
-def _find_cheapest(search: TableSearch, known: int) -> bool:
+def _find_cheapest(search: MatrixSearch, known: int) -> bool:
     """Some strategy has the cost `known`. Leaves the best tree in `search.best`, and says whether the proof ended."""
     search.bounds.narrow("cost", upper=known)
     with suppress(OutOfTimeError), stopping.as_time_limit(), stopping.stoppable():

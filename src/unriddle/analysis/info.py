@@ -16,7 +16,7 @@ from unriddle.games.lies import without_lies
 from unriddle.games.listing import list_in_time
 from unriddle.games.reasoner import Counterexample, Reasoner
 from unriddle.games.rules import Rules
-from unriddle.positions.by_sat import lower_bounds
+from unriddle.kinds.logic.sat_position import lower_bounds
 from unriddle.search.counting import counting_bounds, volume_bound
 from unriddle.search.problem import Problem
 
@@ -91,7 +91,7 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
     if not game.lies:
         return found
     # No guess has more cells than the game has replies.
-    replies = min(truthful.reply_table.label_count, len(found.volumes or ()) or truthful.reply_table.label_count)
+    replies = min(truthful.reply_matrix.label_count, len(found.volumes or ()) or truthful.reply_matrix.label_count)
     worst = volume_bound([0] * game.lies + [answers], replies)
     return replace(found, game=game, lower_bound=None, worst_lower_bound=worst)
 

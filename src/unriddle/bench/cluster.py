@@ -42,7 +42,7 @@ def _rows(game: str, runs: dict[str, Measurement]) -> list[Row]:
 
 
 def _round(game: str) -> tuple[Measurement, Measurement]:
-    from unriddle.search.anytime.session import Session
+    from unriddle.engine.anytime.session_search import Session
 
     [threads] = measure(game, threads=2)
     session = Session(Problem.whole(Rules.of(game)), Options(), Resources(threads=2, cluster="local"))

@@ -11,14 +11,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from unriddle.search.anytime.cluster import worker
-from unriddle.search.anytime.cluster.link import Link
-from unriddle.search.anytime.cluster.solver import ClusterSolver
-from unriddle.search.anytime.cluster.tasks import Assignment, Report
+from unriddle.engine.cluster import worker
+from unriddle.engine.cluster.cluster_solver import ClusterSolver
+from unriddle.engine.cluster.link import Link
+from unriddle.engine.cluster.tasks import Assignment, Report
+from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.engine.solver import Solver
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
-from unriddle.search.table.search import TableSearch
-from unriddle.search.table.solver import Solver
 
 _SENDING = 0.001  # seconds of the coordinator for one task: the overhead that Dask's manual gives
 _TRAVEL = 0.005  # seconds, there and back
@@ -100,7 +100,7 @@ class _Coordinator(ClusterSolver):
         return self.stage.wait()
 
 
-class Rehearsal(TableSearch):
+class Rehearsal(MatrixSearch):
     """The `seconds` of its solution are those of the simulated clock."""
 
     def __init__(self, problem: Problem, options: Options, cores: int) -> None:

@@ -19,8 +19,8 @@ from unriddle.files import reading
 from unriddle.games.game import Goal
 from unriddle.games.rules import Rules
 from unriddle.json_output import grade_fields
+from unriddle.kinds.registry import excluding, read_excluded, start
 from unriddle.names import counted
-from unriddle.positions.kinds import excluding, read_excluded, start
 from unriddle.search.options import Options, Resources
 
 

@@ -58,7 +58,7 @@ def solve(
       unriddle solve mastermind:5x8 --method entropy --plot guesses.svg
     """
     from unriddle.cli import data_folder
-    from unriddle.search.solve import game_to_solve
+    from unriddle.kinds.solve import game_to_solve
     from unriddle.strategy.storage import check_output
 
     data_folder.tighten()
@@ -119,7 +119,7 @@ def solve(
 def _check_distinct(output: str | None, certificate: str | None, plot: str | None, checkpoint: str | None) -> None:
     paths = {"the strategy": output, "the certificate": certificate, "the plot": plot}
     if checkpoint is not None:
-        from unriddle.search.anytime.checkpoint import NAME
+        from unriddle.engine.anytime.checkpoint import NAME
 
         paths["the checkpoint"] = str(Path(checkpoint, NAME))
     for (one, path), (other, other_path) in itertools.combinations(paths.items(), 2):

@@ -124,7 +124,7 @@ REGISTRY = (
         "mastermind:4x6",
         "mastermind:4x4,reply=black",
         _pegs("yes"),
-        load="pegs.game:load",
+        load="pegs.peg_game:load",
     ),
     Entry(
         "ab",
@@ -133,7 +133,7 @@ REGISTRY = (
         "ab:4x10",
         "ab:3x10,leading-zero=no",
         _pegs("no"),
-        load="pegs.game:load",
+        load="pegs.peg_game:load",
         aliases=("bulls",),
     ),
     Entry(

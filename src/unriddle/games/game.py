@@ -11,7 +11,7 @@ import numpy as np
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
 from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Symmetry, Traits
-from unriddle.games.reply_table import ChargedGuesses, ReplyTable, SelfScoringTable
+from unriddle.games.reply_matrix import ChargedGuesses, ReplyMatrix, SelfScoringMatrix
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing, without_overrides
 
@@ -60,7 +60,7 @@ class _FromTable:
     name: str
 
     def __get__(self, game: "Game | None", owner: type) -> Any:
-        return self if game is None else getattr(game.reply_table, self.name)
+        return self if game is None else getattr(game.reply_matrix, self.name)
 
 
 class Game(ABC):
@@ -125,17 +125,17 @@ class Game(ABC):
 
     def parse_guess(self, text: str) -> str:
         """The game's spelling of a guess as a person typed it. Raises `InputError` if it is none."""
-        return spelled("guess", text, self.reply_table.guess_numbers)
+        return spelled("guess", text, self.reply_matrix.guess_numbers)
 
     def parse_secret(self, text: str) -> str:
         """The game's spelling of a secret as a person typed it. Raises `InputError` if it is none."""
         try:
             secret = self.parse_guess(text)
         except InputError:
-            if self.winning_reply is None or text in self.reply_table.secret_numbers:
-                return spelled("secret", text, self.reply_table.secret_numbers)
+            if self.winning_reply is None or text in self.reply_matrix.secret_numbers:
+                return spelled("secret", text, self.reply_matrix.secret_numbers)
             raise
-        if secret not in self.reply_table.secret_numbers:
+        if secret not in self.reply_matrix.secret_numbers:
             raise InputError(f"{secret} is not a secret of {self.spec}.")
         return secret
 
@@ -149,7 +149,7 @@ class Game(ABC):
 
     def replies_to(self, guess: str) -> Sequence[str]:
         """Every reply that a liar may give to `guess`."""
-        return tuple(self.reply_table.cells(guess, np.arange(len(self.secrets))))
+        return tuple(self.reply_matrix.cells(guess, np.arange(len(self.secrets))))
 
     def objection(self, guess: str, history: History) -> str | None:
         """Why the rules forbid `guess` after `history`, or None if they allow it.
@@ -194,10 +194,10 @@ class Game(ABC):
         return Provenance(self.spec, self._contents, not is_users_class(self))
 
     @cached_property
-    def reply_table(self) -> ReplyTable["Game"]:
+    def reply_matrix(self) -> ReplyMatrix["Game"]:
         if hasattr(self, "_fill_labels"):
-            return SelfScoringTable(self)
-        return ReplyTable(self, restricts=getattr(self.objection, "__func__", None) is not Game.objection)
+            return SelfScoringMatrix(self)
+        return ReplyMatrix(self, restricts=getattr(self.objection, "__func__", None) is not Game.objection)
 
     @property
     def familiar(self) -> "Game":
@@ -215,7 +215,7 @@ class Game(ABC):
     @property
     def guess_generator(self) -> GuessGenerator | None:
         is_charged = type(self).surcharge is not Game.surcharge and self.winning_reply is None
-        return ChargedGuesses(self.reply_table) if is_charged else None
+        return ChargedGuesses(self.reply_matrix) if is_charged else None
 
     @property
     def sat_reasoner(self) -> "Reasoner | None":
@@ -339,7 +339,7 @@ def _cached_names(kind: type) -> set[str]:
 
 
 def rich_table(game: Game) -> TableRules | None:
-    """The rules of a table that is not plain. Such a game has no table of replies."""
+    """The rules of a table that is not plain. Such a game has no reply matrix."""
     rules = game.table_rules
     return None if rules is None or rules.is_plain else rules
 

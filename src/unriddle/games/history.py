@@ -72,7 +72,7 @@ def rows_against(game: Game, history: TypedHistory, secret: str) -> History:
 def row_allows(game: Game, secret: str, history: History) -> bool:
     """Whether the game is a table, and the row of that secret allows every reply."""
     table = game.table_rules
-    return table is not None and game.reply_table.secret_numbers[secret] in table.after(history).shares
+    return table is not None and game.reply_matrix.secret_numbers[secret] in table.after(history).shares
 
 
 def first_objection(game: Game, rows: Sequence[Row], start: int = 0) -> InputError | None:
@@ -103,7 +103,7 @@ def narrow(game: Game, history: History, candidates: Array | None = None) -> Arr
     for guess, reply in history:
         if not len(left):
             break
-        left = game.reply_table.cells(guess, left).get(reply, left[:0])
+        left = game.reply_matrix.cells(guess, left).get(reply, left[:0])
     return left
 
 
@@ -123,7 +123,7 @@ def fitting_variants(game: Game, rows: Sequence[Row]) -> Iterator[Variant]:
         other = neighbour.game
         left = np.arange(other.secret_count)
         for guess, reply in replied(rows):
-            cells = other.reply_table.cells(guess, left)
+            cells = other.reply_matrix.cells(guess, left)
             left = np.concatenate([left[:0], *(cells[given] for given in cells if neighbour.typed(given) == reply)])
         if len(left):
             examples = tuple(other.secrets[secret] for secret in np.sort(left)[:_EXAMPLES])

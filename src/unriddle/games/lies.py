@@ -14,7 +14,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game, require_plain
 from unriddle.games.offers import Provenance, Traits
-from unriddle.games.reply_table import NoTable
+from unriddle.games.reply_matrix import NoMatrix
 
 NO_AVERAGE = (
     "With lies no average is defined: the number of guesses depends on when and how the codemaker lies, and the rules "
@@ -59,9 +59,9 @@ class UnreliableGame(Game):
         return replace(self.truthful.provenance, spec=self.spec)
 
     @cached_property
-    def reply_table(self) -> Any:
-        """Code that takes every reply for true must not get a table from this game."""
-        return NoTable(self, self.refuse)
+    def reply_matrix(self) -> Any:
+        """Code that takes every reply for true must not get a matrix from this game."""
+        return NoMatrix(self, self.refuse)
 
     @abstractmethod
     def refuse(self, need: str = "This needs true replies") -> NoReturn: ...
@@ -87,7 +87,7 @@ class LyingGame(UnreliableGame):
         if isinstance(truthful, UnreliableGame):
             raise InputError(f"{truthful.spec[:80]} has lies of its own. Leave out lies={lies}.")
         require_plain(truthful, "The option lies")
-        if truthful.reply_table.features is not None:
+        if truthful.reply_matrix.features is not None:
             raise InputError(
                 "Hard mode binds a player to earlier replies, which may be lies. Leave out one of the two."
             )
@@ -107,11 +107,11 @@ class LyingGame(UnreliableGame):
 
     def misfits(self, guess: str, reply: str) -> Array:
         row = np.ones(len(self.secrets), bool)
-        row[self.truthful.reply_table.cells(guess, np.arange(len(row))).get(reply, [])] = False
+        row[self.truthful.reply_matrix.cells(guess, np.arange(len(row))).get(reply, [])] = False
         return row
 
     def fitting_replies(self, guess: str, secrets: Array) -> Counter[str]:
-        return Counter({reply: len(cell) for reply, cell in self.truthful.reply_table.cells(guess, secrets).items()})
+        return Counter({reply: len(cell) for reply, cell in self.truthful.reply_matrix.cells(guess, secrets).items()})
 
     def rules_in_words(self) -> list[str]:
         some = "One reply may be a lie" if self.lies == 1 else f"Up to {self.lies} replies may be lies"

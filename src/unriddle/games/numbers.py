@@ -9,9 +9,9 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import Array
-from unriddle.games.codes.game import describe_range
+from unriddle.games.codes.code_game import describe_range
 from unriddle.games.game import Game, Neighbour
-from unriddle.games.reply_table import ReplyTable
+from unriddle.games.reply_matrix import ReplyMatrix
 from unriddle.games.spec import Spec
 
 _NUMBER = re.compile(r"0*(\d{1,100})")
@@ -75,11 +75,11 @@ class NumberGame(Game):
         return [describe_range(self), legend]
 
     @cached_property
-    def reply_table(self) -> "_NumberTable":
-        return _NumberTable(self)
+    def reply_matrix(self) -> "_NumberMatrix":
+        return _NumberMatrix(self)
 
 
-class _NumberTable(ReplyTable[NumberGame]):
+class _NumberMatrix(ReplyMatrix[NumberGame]):
     def secret_at(self, number: int) -> str:
         return str(number + 1)
 

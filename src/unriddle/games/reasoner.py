@@ -20,7 +20,7 @@ from unriddle.games.logic.formula import holds, walk
 from unriddle.games.logic.queries import Query, Secret, Separator, find_flaw
 
 if TYPE_CHECKING:
-    from unriddle.games.logic.game import LogicGame
+    from unriddle.games.logic.logic_game import LogicGame
 
 Case = tuple[Experiment, tuple[int, ...]]
 

@@ -7,7 +7,7 @@ from numbers import Integral
 from unriddle.errors import InputError
 from unriddle.games.game import Game, as_goal, is_users_class, refresh
 from unriddle.games.lies import LyingGame, UnreliableGame
-from unriddle.games.reply_table import ReplyTable
+from unriddle.games.reply_matrix import ReplyMatrix
 from unriddle.games.weights import check_total
 
 
@@ -19,7 +19,7 @@ def admit(game: Game) -> Game:
         return game
     refresh(game)
     as_goal(game.goal)
-    if type(game.reply_table) is ReplyTable:
+    if type(game.reply_matrix) is ReplyMatrix:
         _check_names(game)
         if game.winning_reply is not None and type(game).surcharge is not Game.surcharge:
             raise _fault(game, "has both a surcharge and a winning reply. Surcharges need winning_reply = None")

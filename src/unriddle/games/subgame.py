@@ -11,9 +11,9 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game, generates
 from unriddle.games.lies import LyingGame
 from unriddle.games.offers import Provenance
-from unriddle.games.reply_table import ReplyTable
+from unriddle.games.reply_matrix import ReplyMatrix
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.word_game import WordGame
 
 _SHARED = "parse_reply", "parse_reply_to", "replies_to", "objection", "answer", "rules_in_words", "traits"
 
@@ -41,7 +41,7 @@ class Subgame(Game):
         return weights and [weights[secret] for secret in self.kept_secrets.tolist()]
 
     def parse_guess(self, text: str) -> str:
-        if (guess := self.whole.parse_guess(text)) not in self.reply_table.guess_numbers:
+        if (guess := self.whole.parse_guess(text)) not in self.reply_matrix.guess_numbers:
             raise InputError(f"{guess} is excluded.")
         return guess
 
@@ -50,14 +50,14 @@ class Subgame(Game):
         return replace(self.whole.provenance, is_fixed=False)
 
     @cached_property
-    def reply_table(self) -> "_Subtable":
-        return _Subtable(self)
+    def reply_matrix(self) -> "_Submatrix":
+        return _Submatrix(self)
 
 
-class _Subtable(ReplyTable[Subgame]):
+class _Submatrix(ReplyMatrix[Subgame]):
     @property
-    def _whole(self) -> ReplyTable[Game]:
-        return self.game.whole.reply_table
+    def _whole(self) -> ReplyMatrix[Game]:
+        return self.game.whole.reply_matrix
 
     @property
     def label_count(self) -> int:
@@ -87,7 +87,7 @@ def without(game: Game, guesses: Collection[str]) -> Game:
         return FibbleGame(game.truthful._without(guesses))
     if isinstance(game, WordGame) or game.boards is not None:
         return game._without(guesses)
-    if game.number_ranges is not None or generates(game) or game.reply_table.ends_by_guessing:
+    if game.number_ranges is not None or generates(game) or game.reply_matrix.ends_by_guessing:
         raise InputError(f"The guesses of {game.spec} are generated, not listed, so none can be excluded.")
     struck = guesses if game.winning_reply is not None else ()  # a question may share its name with a secret
     secrets = np.flatnonzero([secret not in struck for secret in game.secrets])

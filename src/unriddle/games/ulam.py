@@ -11,7 +11,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.offers import NumberRanges, Traits
-from unriddle.games.reply_table import NoTable
+from unriddle.games.reply_matrix import NoMatrix
 from unriddle.games.spec import Spec
 
 Ranges: TypeAlias = list[range]
@@ -139,8 +139,8 @@ class UlamGame(Game):
         self._refuse()
 
     @cached_property
-    def reply_table(self) -> Any:
-        return NoTable(self, self._refuse)
+    def reply_matrix(self) -> Any:
+        return NoMatrix(self, self._refuse)
 
     def _refuse(self) -> NoReturn:
         raise InputError(

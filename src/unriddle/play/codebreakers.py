@@ -8,8 +8,8 @@ from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal, generates
 from unriddle.games.history import TypedHistory
 from unriddle.games.rules import Rules
-from unriddle.positions.kinds import locate
-from unriddle.positions.position import Position
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import locate
 from unriddle.search.problem import Problem
 
 

@@ -10,8 +10,8 @@ from typing import TypeAlias
 import numpy as np
 
 from unriddle.advice.cache import PositionCache
+from unriddle.analysis.equilibrium.equilibrium_search import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium.mixtures import Equilibrium
-from unriddle.analysis.equilibrium.search import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium.storage import read_equilibrium
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, TooLargeError
 from unriddle.files import FilePath, read_text
@@ -23,9 +23,9 @@ from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
 from unriddle.games.tables.stored import plays_alike
 from unriddle.games.weights import Weights
-from unriddle.positions.evaluation import Cache
-from unriddle.positions.kinds import among_familiar, locate, start
-from unriddle.positions.position import Position
+from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import among_familiar, locate, start
 from unriddle.search.options import Resources
 
 _LYING_RATE = 0.3
@@ -80,7 +80,7 @@ def draw_hard_secret(
 def random_reply(game: Game, history: History, guess: str, secret: str, chance: random.Random) -> str:
     """The true reply or, now and then while lies are spare, that of another secret, which makes a likely lie."""
     if table := rich_table(game):  # each value that the row still allows is as likely
-        row = game.reply_table.secret_numbers[secret]
+        row = game.reply_matrix.secret_numbers[secret]
         known = table.after(history, [1] * game.secret_count).of_row(row)
         shares = {reply: float(share) for reply, share in known.reply_weights(guess).items()}
         return chance.choices([*shares], [*shares.values()])[0]
@@ -90,7 +90,7 @@ def random_reply(game: Game, history: History, guess: str, secret: str, chance: 
     if game.number_ranges is not None:
         lies = [reply for reply in game.replies_to(guess) if reply != truth]
         return chance.choice(lies) if chance.random() < _LYING_RATE else truth
-    cells = without_lies(game).reply_table.cells(guess, np.arange(game.secret_count))
+    cells = without_lies(game).reply_matrix.cells(guess, np.arange(game.secret_count))
     others = {reply: len(cell) for reply, cell in cells.items() if reply != truth}
     return chance.choices([*others], [*others.values()])[0] if others and chance.random() < _LYING_RATE else truth
 
@@ -98,7 +98,7 @@ def random_reply(game: Game, history: History, guess: str, secret: str, chance: 
 def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
     """For each row, from 1, whose reply `secret` contradicts: the true one."""
     if table := rich_table(game):
-        row, known = game.reply_table.secret_numbers[secret], table.start()
+        row, known = game.reply_matrix.secret_numbers[secret], table.start()
         for number, (guess, reply) in enumerate(history, 1):
             before, known = known, known.after(guess, reply)
             if row not in known.shares:

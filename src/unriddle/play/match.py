@@ -9,10 +9,10 @@ from unriddle.games.game import Game
 from unriddle.games.history import parse_played
 from unriddle.games.rules import Rules
 from unriddle.games.words.boards import SEPARATOR
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import among_familiar, start
 from unriddle.names import counted
 from unriddle.play.codemakers import Devil, false_rows, random_reply
-from unriddle.positions.kinds import among_familiar, start
-from unriddle.positions.position import Position
 from unriddle.search.options import check_number
 
 

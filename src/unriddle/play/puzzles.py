@@ -14,7 +14,7 @@ from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, misfits, narrow, parse_rows, require_replies
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
-from unriddle.positions.diagnosis import diagnose
+from unriddle.kinds.contradictions import diagnose
 
 _BLIND_DRAWS = 20  # guesses tried at random before one is sought for a particular rival
 _TRUE_CLUES = "A puzzle takes every clue for true (`advise` lists what fits clues that may be false)"

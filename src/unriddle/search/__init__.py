@@ -1,1 +1,1 @@
-"""The searches. Only `solve` and its option and result types are meant for use outside this package."""
+"""What all searches share: objectives, options, bounds and results."""

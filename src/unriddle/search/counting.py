@@ -1,4 +1,4 @@
-"""The bounds that follow from counting a game's replies. They need no table and no kernel.
+"""The bounds that follow from counting a game's replies. They need no matrix and no kernel.
 
 A guess has at most one winning reply, which ends the game, and a limited number of others. No strategy beats the tree
 that uses them all at every node and fills each level before the next.
@@ -14,7 +14,7 @@ from unriddle.games.game import Game, Goal
 
 def counting_bounds(game: Game, goal: Goal, answers: int) -> tuple[int, int]:
     """Lower bounds on the total and the worst case of any candidates with this many different answers."""
-    branches = max(game.reply_table.label_count - 1, 1)
+    branches = max(game.reply_matrix.label_count - 1, 1)
     if goal == "reveal":
         return _reveal_bounds(answers, branches)
     return determine_bounds(answers, branches, game.winning_reply is not None)

@@ -25,13 +25,13 @@ _LEAST_SPARE = 16 << 20
 class Plan:
     threads: int
     arena_bytes: int
-    """For each thread's sheets."""
+    """For each thread's submatrices."""
     cache_bytes: int
     """A power of two. The cache grows to this only if the search fills it."""
 
 
 def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_snapshots: bool = False) -> Plan:
-    """Keep the whole process within `memory`. Where Python itself outweighs the table, only the search's own arrays.
+    """Keep the whole process within `memory`. Where Python itself outweighs the matrix, only the search's own arrays.
 
     Snapshots of the cache, for a checkpoint or a cluster, need room for a while.
     """
@@ -48,10 +48,10 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
         )
     available = _available()
     allowed = available if memory is None else min(memory, available)
-    table = candidates * (game.guess_count + 128) * without_lies(game).reply_table.label_type.itemsize
+    matrix = candidates * (game.guess_count + 128) * without_lies(game).reply_matrix.label_type.itemsize
     scratch = 16 * (64 * candidates + 32 * game.guess_count)  # for each thread, at the usual depth
     runtime = _RUNTIME + _BYTES_PER_SECRET * candidates
-    least = table + _LEAST_CACHE + (runtime + _LEAST_SPARE if memory is not None and table > _RUNTIME // 2 else 0)
+    least = matrix + _LEAST_CACHE + (runtime + _LEAST_SPARE if memory is not None and matrix > _RUNTIME // 2 else 0)
     if least + scratch > allowed:
         needed = math.ceil((least + scratch) / 2**20)
         more = Remedy("Use a larger machine. ")
@@ -61,17 +61,17 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
         if game.traits.has_average:
             remedy = Remedy(more.template + _OTHERWISE, *more.options, heuristic)
         raise TooLargeError(
-            f"The exact search of {game.spec} needs {needed} MiB for its table of replies, and may use "
+            f"The exact search of {game.spec} needs {needed} MiB for its reply matrix, and may use "
             f"{allowed >> 20} MiB.",
             remedy=remedy,
         )
     threads = min(threads, (allowed - least) // scratch)
-    spare = allowed - table - threads * scratch
+    spare = allowed - matrix - threads * scratch
     # Left to itself the search takes no more than half of what is free.
     spare = spare // 2 if memory is None else max(spare - runtime, min(spare, _LEAST_SPARE))
-    arena = min(2 * table + (1 << 16), _MOST_ARENA, spare // (2 * threads))
+    arena = min(2 * matrix + (1 << 16), _MOST_ARENA, spare // (2 * threads))
     copies = 2 if takes_snapshots and memory is not None else 1
-    cache = max(min((spare - threads * arena) // copies, table << 12), _LEAST_CACHE)
+    cache = max(min((spare - threads * arena) // copies, matrix << 12), _LEAST_CACHE)
     return Plan(threads, arena, 1 << (cache.bit_length() - 1))
 
 

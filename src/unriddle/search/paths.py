@@ -42,7 +42,7 @@ def cells_of(problem: Problem, paths: Array, depth: int) -> list[Array]:
 
 def split_rows(problem: Problem, rows: Array, guess: int) -> list[Array]:
     """Some of the problem's candidates, by their place in it, sorted into the cells of a guess."""
-    labels = problem.game.reply_table.labels(problem.candidates[rows], np.array([guess]))[:, 0]
+    labels = problem.game.reply_matrix.labels(problem.candidates[rows], np.array([guess]))[:, 0]
     return [rows[labels == label] for label in np.unique(labels)]
 
 

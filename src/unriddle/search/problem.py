@@ -65,7 +65,7 @@ class Problem:
     @property
     def reveals(self) -> bool:
         """Whether the kernels play until the secret is guessed."""
-        return self.goal == "reveal" or self.game.reply_table.ends_by_guessing
+        return self.goal == "reveal" or self.game.reply_matrix.ends_by_guessing
 
     @property
     def is_settled(self) -> bool:
@@ -84,21 +84,21 @@ class Problem:
     @cached_property
     def revealed(self) -> Array | None:
         """The features that a legal guess must have. None where that rule does not apply or candidates alone play."""
-        features = self.game.reply_table.features
+        features = self.game.reply_matrix.features
         if features is None or self.consistent:
             return None
-        played = self.game.reply_table.played_features([guess for guess, _ in self.history])
-        shared: Array = np.bitwise_or.reduce(played) & features[self.game.reply_table.own_guess[self.candidates[0]]]
+        played = self.game.reply_matrix.played_features([guess for guess, _ in self.history])
+        shared: Array = np.bitwise_or.reduce(played) & features[self.game.reply_matrix.own_guess[self.candidates[0]]]
         return shared
 
     def legal_guesses(self) -> Array:
         """Rising."""
-        table = self.game.reply_table
+        matrix = self.game.reply_matrix
         if self.consistent:
-            own = table.own_guess[self.candidates]
+            own = matrix.own_guess[self.candidates]
             return np.unique(own[own >= 0])
-        if table.features is not None and self.revealed is not None:
-            return np.flatnonzero(~(self.revealed & ~table.features).any(axis=1))
+        if matrix.features is not None and self.revealed is not None:
+            return np.flatnonzero(~(self.revealed & ~matrix.features).any(axis=1))
         return np.arange(self.game.guess_count)
 
     def counting_bounds(self) -> tuple[int, int]:
@@ -111,14 +111,14 @@ class Problem:
     @cached_property
     def has_dead_ends(self) -> bool:
         """Whether play could leave candidates of which none may be guessed, and no other legal guess."""
-        return self.consistent and bool((self.game.reply_table.own_guess[self.candidates] < 0).any())
+        return self.consistent and bool((self.game.reply_matrix.own_guess[self.candidates] < 0).any())
 
     def check(self) -> None:
         """Refuse unless, dead ends apart, every subset of the candidates can be finished. Searches rely on that."""
         game = self.game
         if generates(game):  # its search finds out as it goes
             return
-        unguessable = np.flatnonzero(game.reply_table.own_guess[self.candidates] < 0)
+        unguessable = np.flatnonzero(game.reply_matrix.own_guess[self.candidates] < 0)
         if not len(unguessable):
             return
         example = self.names[unguessable[0]]
@@ -142,7 +142,7 @@ class Problem:
             guesses = np.arange(start, min(start + step, self.game.guess_count))
             members = np.concatenate(groups)
             owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-            labels = self.game.reply_table.labels(self.candidates[members], guesses)
+            labels = self.game.reply_matrix.labels(self.candidates[members], guesses)
             refined = defaultdict(list)
             for member, owner, row in zip(members.tolist(), owners.tolist(), labels, strict=True):
                 refined[owner, row.tobytes()].append(member)

@@ -21,7 +21,7 @@ that the objective `chance` does not find in time."""
 class Progress:
     """The bounds so far on `measure`. `upper` is the value of the strategy that a stop would keep, or None.
 
-    During the proof of a game with a table of replies, `settled` of its `openings` need no more search. Equivalent
+    During the proof of a game with a reply matrix, `settled` of its `openings` need no more search. Equivalent
     openings count once. `seconds_left` is a rough estimate for the rest. Each is None where it is not known.
     """
 

@@ -27,7 +27,7 @@ def last_moment(resources: Resources) -> Deadline:
 
 
 def first_tree_deadline(resources: Resources, candidates: int) -> Deadline:
-    """When a search on a table of replies gives up its first tree."""
+    """When a search on a reply matrix gives up its first tree."""
     if candidates <= _ALWAYS_UP_TO:
         return Deadline()
     return Deadline(last_moment(resources).at - _SECONDS_PER_SECRET * candidates)

@@ -11,9 +11,9 @@ from unriddle.errors import ContradictionError, InputError, TooLargeError, unkno
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory
 from unriddle.games.rules import Rules
+from unriddle.kinds.registry import locate
 from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret, false_rows
 from unriddle.play.match import Match, StagedMatch
-from unriddle.positions.kinds import locate
 from unriddle.search.options import Resources
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task

@@ -9,8 +9,8 @@ from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
 from unriddle.games.subgame import without
-from unriddle.positions.kinds import start
-from unriddle.positions.position import Position
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import start
 from unriddle.strategy.verifier.replay import legal_guess
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task

@@ -10,7 +10,8 @@ from unriddle.errors import TooLargeError
 from unriddle.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
 from unriddle.search.objective import objective_for
 from unriddle.strategy.notations.registry import NOTATIONS, notations_for
-from unriddle.web import boards, matches, positions, trees
+from unriddle.web import descriptions as boards
+from unriddle.web import matches, positions, trees
 from unriddle.web.grids import grid_fields
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task

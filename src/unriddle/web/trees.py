@@ -15,12 +15,12 @@ from unriddle.games.history import row_allows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.json_output import score_fields
-from unriddle.positions.kinds import start
-from unriddle.positions.position import Position
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import start
 from unriddle.strategy.notations.registry import choose_notation, notations_for
 from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of, with_weights
 from unriddle.strategy.verifier.replay import Score
-from unriddle.web.boards import describe
+from unriddle.web.descriptions import describe
 from unriddle.web.protocol import Fields, encode
 from unriddle.web.task import Task
 

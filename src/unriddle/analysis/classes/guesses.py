@@ -13,7 +13,7 @@ from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, parse_rows, replied
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
-from unriddle.positions.diagnosis import find_candidates
+from unriddle.kinds.contradictions import find_candidates
 
 Equivalence: TypeAlias = Literal["constraint", "colour", "partition"]
 
@@ -68,7 +68,7 @@ class Classes(Displayed):
         if self.class_of(source) is not self.class_of(target):
             return None
         images = self._orbits.between(
-            *(self.game.reply_table.guess_numbers[self.game.parse_guess(g)] for g in (source, target))
+            *(self.game.reply_matrix.guess_numbers[self.game.parse_guess(g)] for g in (source, target))
         )
         assert images is not None
         symbols = self._orbits.symmetry.symbols

@@ -1,7 +1,7 @@
 """Guesses that a permutation of pegs and colours takes to each other.
 
-Each condition on the permutation becomes a table by peg and colour that it must keep. A guess is fixed iff its table
-is. A set of codes is kept only if its table of counts is; the converse holds in peg games, and is tested.
+Each condition on the permutation becomes a matrix by peg and colour that it must keep. A guess is fixed iff its matrix
+is. A set of codes is kept only if its matrix of counts is; the converse holds in peg games, and is tested.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Orbits:
         counts = self._count(self._candidates)
         self._tables = [np.array(symmetry.peg_kinds)[:, None], np.array(symmetry.colour_kinds), counts]
         if move_pegs:
-            self._tables += [self._count(symmetry.secrets), *map(self._table, guessed)]
+            self._tables += [self._count(symmetry.secrets), *map(self._matrix, guessed)]
         else:
             held = np.isin(colours, symmetry.guesses[list(guessed)]) & counts.any(axis=0)
             self._tables += [pegs[:, None], np.where(held, colours, -1)]
@@ -41,10 +41,10 @@ class Orbits:
         return least
 
     def between(self, source: int, target: int) -> Images | None:
-        before, after = (stack_marks([*self._tables, self._table(guess)]) for guess in (source, target))
+        before, after = (stack_marks([*self._tables, self._matrix(guess)]) for guess in (source, target))
         return match(before, after)
 
-    def _table(self, guess: int) -> Array:
+    def _matrix(self, guess: int) -> Array:
         return self._count(self.symmetry.guesses[[guess]])
 
     def _count(self, codes: Array) -> Array:

@@ -42,12 +42,12 @@ def least_by_partition(game: Game, candidates: Array) -> Array:
 
 def _digests(game: Game, secrets: Array, guesses: Array) -> Iterator[bytes]:
     """128 bits for each guess's partition. A cell is named by its first secret, so its reply does not matter."""
-    step = max(_BLOCK // max(len(secrets), game.reply_table.label_count), 1)
+    step = max(_BLOCK // max(len(secrets), game.reply_matrix.label_count), 1)
     positions = np.arange(len(secrets), dtype=np.min_scalar_type(len(secrets)))
     for start in range(0, len(guesses), step):
-        labels = np.ascontiguousarray(game.reply_table.labels(secrets, guesses[start : start + step]).T)
-        cells = labels + np.arange(len(labels))[:, None] * game.reply_table.label_count
-        firsts = np.full(len(labels) * game.reply_table.label_count, len(secrets), positions.dtype)
+        labels = np.ascontiguousarray(game.reply_matrix.labels(secrets, guesses[start : start + step]).T)
+        cells = labels + np.arange(len(labels))[:, None] * game.reply_matrix.label_count
+        firsts = np.full(len(labels) * game.reply_matrix.label_count, len(secrets), positions.dtype)
         np.minimum.at(firsts, cells.ravel(), np.tile(positions, len(labels)))
         for partition in firsts[cells]:
             yield hashlib.blake2b(partition.tobytes(), digest_size=16).digest()

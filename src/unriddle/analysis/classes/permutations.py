@@ -1,4 +1,4 @@
-"""The permutations of pegs and colours that keep a table of marks, found without listing them all."""
+"""The permutations of pegs and colours that keep a matrix of marks, found without listing them all."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,9 +23,9 @@ class Images(NamedTuple):
         return moved
 
 
-def stack_marks(tables: Iterable[Array]) -> Marks:
-    """Marks that are alike only where every table is. Each broadcasts to [peg, colour]."""
-    return [tuple(map(tuple, peg)) for peg in np.stack(np.broadcast_arrays(*tables), axis=-1).tolist()]
+def stack_marks(matrices: Iterable[Array]) -> Marks:
+    """Marks that are alike only where every matrix is. Each broadcasts to [peg, colour]."""
+    return [tuple(map(tuple, peg)) for peg in np.stack(np.broadcast_arrays(*matrices), axis=-1).tolist()]
 
 
 def match(source: Marks, target: Marks, start: Sequence[int] = ()) -> Images | None:

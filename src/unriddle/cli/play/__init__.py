@@ -81,8 +81,8 @@ def play(
     from unriddle.cli.play.setup import Setup
     from unriddle.cli.play.spectator import watch
     from unriddle.games.rules import Rules
+    from unriddle.kinds.lies.lying_position import refuse_large_search
     from unriddle.play.codemakers import draw_hard_secret
-    from unriddle.positions.lies import refuse_large_search
     from unriddle.search.objective import objective_for
     from unriddle.search.options import Options, Resources
 

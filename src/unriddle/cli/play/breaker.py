@@ -6,7 +6,7 @@ from rich.text import Text
 
 from unriddle.cli.grade import print_grade
 from unriddle.cli.output import amount
-from unriddle.cli.play import board
+from unriddle.cli.play import screen
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
 from unriddle.errors import InputError, UnriddleError
@@ -35,15 +35,15 @@ class Breaker:
         say, match, game = self._terminal.say, self._match, self._game
         holder = "The devil changes the secret as you play" if match.has_devil else "I hold a secret"
         task = "Guess it" if match.position.rules.goal == "reveal" else "Find out which it is"
-        limit = f" in {board.count(game, match.max_guesses)}" if match.max_guesses else ""
+        limit = f" in {screen.count(game, match.max_guesses)}" if match.max_guesses else ""
         say(f"{game.spec}. {holder}. {task}{limit}.", "bold")
         self._show_board()
         say("Type ? for a hint, :quit to give up, :help for more.\n")
         verdict = self._play()
         was = "could have been" if match.has_devil and match.position.count > 1 else "was"
-        say(Text.assemble("\n", verdict, f" The secret {was} ", board.secret(game, match.secret), "."))
+        say(Text.assemble("\n", verdict, f" The secret {was} ", screen.secret(game, match.secret), "."))
         if match.history and game.lies:  # grades compare averages, which lies leave undefined
-            say(board.lies(game, match.history, match.secret, "The devil" if match.has_devil else "I"))
+            say(screen.lies(game, match.history, match.secret, "The devil" if match.has_devil else "I"))
         elif match.history and game.traits.has_average:
             self._summarise()
 
@@ -57,18 +57,18 @@ class Breaker:
                 return gave_up
             with self._terminal.thinking() if match.has_devil else nullcontext():
                 match.guess(guess)
-            self._terminal.say(board.row(self._game, len(match.history), *match.history[-1]))
+            self._terminal.say(screen.row(self._game, len(match.history), *match.history[-1]))
         if not match.won:
             why = ": the last outcome is charged one more" if match.position.is_over else ""
             return f"You are out of {words}{why}.", "bold red"
-        was_guessed = bool(match.history) and not match.surcharge and self._game.reply_table.ends_by_guessing
+        was_guessed = bool(match.history) and not match.surcharge and self._game.reply_matrix.ends_by_guessing
         if not match.position.is_won and not was_guessed:
             cost = "one more move" if match.surcharge else "nothing"
             self._terminal.say(f"The replies now leave one answer. Naming it costs {cost}.")
             if self._ask("Answer", naming=True) is None:
                 return gave_up
         hints = f", with {counted(self._hints, 'hint')}" if self._hints else ""
-        return f"Solved in {board.length(match.position)}{hints}.", "bold green"
+        return f"Solved in {screen.length(match.position)}{hints}.", "bold green"
 
     def _ask(self, prompt: str, *, naming: bool = False) -> str | None:
         """None if the player gives up."""
@@ -82,7 +82,7 @@ class Breaker:
                     if guess := self._random_guess():
                         return guess
                 case "list", _:
-                    self._terminal.say(board.remaining(self._match.position))
+                    self._terminal.say(screen.remaining(self._match.position))
                 case "board", _:
                     self._show_board()
                 case _:
@@ -110,7 +110,7 @@ class Breaker:
 
     def _parse_answer(self, text: str) -> str:
         answer = str(self._match.position.answer)
-        if board.has_experiments(self._game):
+        if screen.has_experiments(self._game):
             if not self._names_variables(text, answer) and not self._is_final_guess(text):
                 raise InputError("That is not the answer that the outcomes leave. Name its true variables, or type ?.")
         elif fold(text) not in map(fold, (answer, *self._table_names)):
@@ -135,12 +135,12 @@ class Breaker:
         except InputError:
             return False
         reply = self._game.reply(guess, next(self._match.position.names()))
-        return self._game.reply_table.ends_by_guessing and not self._game.surcharge(guess, reply)
+        return self._game.reply_matrix.ends_by_guessing and not self._game.surcharge(guess, reply)
 
     @property
     def _questions(self) -> dict[str, str]:
         """By the number that a player may type instead."""
-        questions = self._game.guesses if board.has_numbered_questions(self._game) else ()
+        questions = self._game.guesses if screen.has_numbered_questions(self._game) else ()
         return {str(number): question for number, question in enumerate(questions, 1)}
 
     def _hint(self) -> None:
@@ -154,9 +154,9 @@ class Breaker:
         if advice.guess is None:
             self._terminal.say(f"Hint: it is {advice.answer}.")
             return
-        left = board.candidates(self._match.position)
+        left = screen.candidates(self._match.position)
         least = "at least " if advice.worst is None else ""
-        outlook = f"{least}{board.count(self._game, advice.worst or advice.lower_bound)} at worst"
+        outlook = f"{least}{screen.count(self._game, advice.worst or advice.lower_bound)} at worst"
         if advice.average is not None and advice.worst is None:
             outlook = f"{float(advice.average):.2f} guesses on average"
         elif advice.average is not None:
@@ -166,7 +166,7 @@ class Breaker:
         proof = qualified(advice, "proved best") if advice.optimal else "not proved best"
         if advice.optimal and advice.basis:
             proof += f" for {advice.basis}"
-        self._terminal.say(Text.assemble("Hint: ", board.code(self._game, advice.guess), f" ({proof})"))
+        self._terminal.say(Text.assemble("Hint: ", screen.code(self._game, advice.guess), f" ({proof})"))
         outlook = "that is an estimate" if advice.estimate else f"that takes {outlook}"
         self._terminal.say(f"With {left} left, {outlook}. {advice.reason or ''}".rstrip())
 
@@ -177,7 +177,7 @@ class Breaker:
             self._terminal.say("Ask a question by its number or its text:")
             for label, question in questions.items():
                 self._terminal.say(f"{f'({label})':>6} {question}")
-        board.print_rows(self._terminal, self._game, self._match.history)
+        screen.print_rows(self._terminal, self._game, self._match.history)
 
     def _summarise(self) -> None:
         self._terminal.say()

@@ -6,13 +6,13 @@ import numpy as np
 import typer
 from rich.text import Text
 
-from unriddle.cli.play import board
+from unriddle.cli.play import screen
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry, Terminal
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.arrays import History
+from unriddle.kinds.position import Position
 from unriddle.play.match import MakerMatch
-from unriddle.positions.position import Position
 from unriddle.readers.spellings import NO, PLAIN_TRUTHS, YES
 
 _SHOWN_REPLIES = 8
@@ -73,8 +73,8 @@ class Maker:
 
     def _put(self, position: Position, guess: str) -> bool:
         label = f"{self._game.traits.guess_words[0].title()} {len(self._history) + 1}: "
-        note = f"  ({board.candidates(position)})"
-        self._terminal.say(Text.assemble(label, board.code(self._game, guess), (note, "dim")))
+        note = f"  ({screen.candidates(position)})"
+        self._terminal.say(Text.assemble(label, screen.code(self._game, guess), (note, "dim")))
         return self._take_reply(guess)
 
     def _parse_reply(self, guess: str, text: str) -> str:
@@ -89,31 +89,31 @@ class Maker:
     def _record(self, guess: str, reply: str) -> bool:
         self._match.record(guess, reply)
         self._guess = None
-        self._terminal.say(board.row(self._game, len(self._history), guess, reply))
+        self._terminal.say(screen.row(self._game, len(self._history), guess, reply))
         return True
 
     def _prompt(self, guess: str) -> str:
         """Each question has replies of its own, which no rule tells."""
-        if not board.has_questions(self._game):
+        if not screen.has_questions(self._game):
             return "Reply"
         game = self._game
         replies = sorted(
-            game.reply_table.cells(guess, np.arange(game.secret_count))
+            game.reply_matrix.cells(guess, np.arange(game.secret_count))
             if game.traits.has_average
             else game.replies_to(guess)
         )
-        return self._listed("Outcome" if board.has_experiments(self._game) else "Reply", replies)
+        return self._listed("Outcome" if screen.has_experiments(self._game) else "Reply", replies)
 
     def _listed(self, word: str, replies: list[str]) -> str:
         more = ", ..." if len(replies) > _SHOWN_REPLIES else ""
         return f"{word} ({', '.join(replies[:_SHOWN_REPLIES])}{more})"
 
     def _announce(self, position: Position) -> None:
-        answer = board.code(self._game, str(position.answer))
-        verdict = f"Found in {board.length(position)}."
+        answer = screen.code(self._game, str(position.answer))
+        verdict = f"Found in {screen.length(position)}."
         self._terminal.say(Text.assemble("\n", (verdict, "bold green"), " Your secret is ", answer, "."))
         if self._game.lies and position.count == 1:
-            self._terminal.say(board.lies(self._game, self._history, next(position.names()), "You"))
+            self._terminal.say(screen.lies(self._game, self._history, next(position.names()), "You"))
 
     def _confirm(self, position: Position) -> bool:
         """No reply has confirmed the answer, so it may rest on a mistyped one."""
@@ -130,7 +130,7 @@ class Maker:
         return "Then a reply was wrong, or your secret is not one of this game."
 
     def _remaining(self, position: Position) -> str:
-        return board.remaining(position)
+        return screen.remaining(position)
 
     def _repair(self, error: ContradictionError) -> bool:
         self._position = None
@@ -188,7 +188,7 @@ class Maker:
             self._terminal.say(line)
 
     def _show_rows(self) -> None:
-        board.print_rows(self._terminal, self._game, self._history)
+        screen.print_rows(self._terminal, self._game, self._history)
 
 
 def _yes_or_no(text: str) -> str:

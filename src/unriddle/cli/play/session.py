@@ -3,13 +3,13 @@
 from rich.text import Text
 
 from unriddle.cli.output import amount, subject
-from unriddle.cli.play import board
+from unriddle.cli.play import screen
 from unriddle.cli.play.maker import COMMANDS, Maker
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
 from unriddle.games.tables.knowledge import CANNOT_TELL
+from unriddle.kinds.position import Position
 from unriddle.names import listing, percent
-from unriddle.positions.position import Position
 from unriddle.readers.spellings import tidy
 
 _SHOWN = 6
@@ -85,7 +85,7 @@ class Session(Maker):
         assert position.knowledge is not None
         paid = self._rules.paid(self._history)
         cost = f", at a cost of {amount(paid)}" if self._rules.table.has_costs else ""
-        verdict = f"Found in {board.length(position)}{cost}.", "bold green"
+        verdict = f"Found in {screen.length(position)}{cost}.", "bold green"
         answer = str(position.answer), "bold"
         self._terminal.say(Text.assemble("\n", verdict, f" The {self._subject} is ", answer, "."))
         if position.count > 1:

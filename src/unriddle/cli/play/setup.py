@@ -12,11 +12,11 @@ from unriddle.advice.result import Advice
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import start
 from unriddle.play.codebreakers import random_guess_at
 from unriddle.play.codemakers import Devil
 from unriddle.play.match import StagedMatch
-from unriddle.positions.kinds import start
-from unriddle.positions.position import Position
 from unriddle.search.options import Options, Resources, check_number
 from unriddle.strategy.tree import Strategy
 
@@ -65,7 +65,7 @@ class Setup:
 
     def advise(self, position: Position, *, insist: bool = False) -> Advice:
         """Where the limit on guesses cannot be guaranteed, say so and advise without it, unless told to `insist`."""
-        self.game.reply_table.check_method(self._options.method)
+        self.game.reply_matrix.check_method(self._options.method)
         options = replace(self._options, first=None if position.history else self._first)
         try:
             return advise_at(position, options, self._resources, self._cache, self._strategy)
@@ -77,7 +77,7 @@ class Setup:
 
     def grade(self, history: History) -> Grade:
         """Without the limit on guesses, which a player may well have been unable to guarantee."""
-        self.game.reply_table.check_method("exact")
+        self.game.reply_matrix.check_method("exact")
         limit = self._resources.time_limit
         share = replace(self._resources, time_limit=limit and limit / min(len(history), _SLOW_MOVES))
         return grade_from(self.opening, history, Options(), share, self._cache)

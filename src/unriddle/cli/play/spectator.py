@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from unriddle.cli.play import board
+from unriddle.cli.play import screen
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
 from unriddle.play.match import StagedMatch
@@ -20,13 +20,13 @@ def watch(setup: Setup, match: StagedMatch) -> None:
         with terminal.thinking():
             match.play_own(guess)
         note = f"  ({match.position.count:,} left)"
-        terminal.say(Text.assemble(board.row(game, len(match.history), *match.history[-1]), (note, "dim")))
+        terminal.say(Text.assemble(screen.row(game, len(match.history), *match.history[-1]), (note, "dim")))
         with terminal.thinking():
             guess = None if match.is_over else setup.next_guess(match.position)
     if match.won:
-        verdict = f"Found in {board.length(match.position)}.", "bold green"
+        verdict = f"Found in {screen.length(match.position)}.", "bold green"
     else:
-        verdict = f"Not found in {board.count(game, len(match.history))}.", "bold red"
-    terminal.say(Text.assemble("\n", verdict, " The secret was ", board.secret(game, match.secret), "."))
+        verdict = f"Not found in {screen.count(game, len(match.history))}.", "bold red"
+    terminal.say(Text.assemble("\n", verdict, " The secret was ", screen.secret(game, match.secret), "."))
     if game.lies:
-        terminal.say(board.lies(game, match.history, match.secret, "The maker"))
+        terminal.say(screen.lies(game, match.history, match.secret, "The maker"))

@@ -9,7 +9,7 @@ BUILDERS = {entry.name: entry.builder for entry in families.REGISTRY if entry.bu
 
 
 def load(spec: Spec) -> Game:
-    from unriddle.games.logic.game import LogicGame
+    from unriddle.games.logic.logic_game import LogicGame
     from unriddle.games.logic.twins import UpToTwins
 
     spec.allow(families.option_names(spec.family))

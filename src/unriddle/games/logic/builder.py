@@ -84,7 +84,7 @@ class GameBuilder:
 
     def game(self, name: str = "built") -> Game:
         """The game, to solve or play at once. Its strategies carry its text."""
-        from unriddle.games.logic.game import LogicGame
+        from unriddle.games.logic.logic_game import LogicGame
 
         if not re.fullmatch(r"[\w -]+", name):  # anything else could read as the spec of another game
             raise InputError(f"{name[:40]!r} cannot name a game. Use letters, digits, spaces, _ and -.")

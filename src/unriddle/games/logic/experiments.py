@@ -8,13 +8,13 @@ import numpy as np
 
 from unriddle import limits
 from unriddle.games.arrays import Array
-from unriddle.games.logic import table
+from unriddle.games.logic import logic_matrix as matrix
 from unriddle.games.logic.description import Experiment
 from unriddle.games.logic.symmetry import Renamings
 from unriddle.games.offers import Batch, GuessGenerator
 
 if TYPE_CHECKING:
-    from unriddle.games.logic.game import LogicGame
+    from unriddle.games.logic.logic_game import LogicGame
 
 
 class Experiments(GuessGenerator):
@@ -23,8 +23,8 @@ class Experiments(GuessGenerator):
 
     @cached_property
     def is_needed(self) -> bool:
-        many = self.game.guess_count > (table.LISTED_UP_TO if self.renamings else limits.MAX_LISTED_EXPERIMENTS)
-        return many or (self.game.reply_table.is_charged and not self.game.reply_table.ends_by_guessing)
+        many = self.game.guess_count > (matrix.LISTED_UP_TO if self.renamings else limits.MAX_LISTED_EXPERIMENTS)
+        return many or (self.game.reply_matrix.is_charged and not self.game.reply_matrix.ends_by_guessing)
 
     @cached_property
     def renamings(self) -> Renamings | None:

@@ -14,7 +14,7 @@ GAME_SPEC = re.compile(r"(.+?\.game)\s*(,.*)?", re.IGNORECASE)
 
 def load(spec: str, contents: Mapping[str, Any] | None = None) -> Game:
     """With `contents`, the file that `spec` names is not read."""
-    from unriddle.games.logic.game import LogicGame
+    from unriddle.games.logic.logic_game import LogicGame
     from unriddle.games.logic.parser import parse
     from unriddle.games.logic.twins import UpToTwins
 

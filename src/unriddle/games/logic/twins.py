@@ -7,7 +7,7 @@ import numpy as np
 
 from unriddle.clock import Deadline
 from unriddle.games.arrays import Array, History
-from unriddle.games.logic.game import LogicGame
+from unriddle.games.logic.logic_game import LogicGame
 from unriddle.games.reasoner import Reasoner
 
 _LISTED_UP_TO, _BATCH = 20_000, 256  # experiments
@@ -54,7 +54,7 @@ class UpToTwins(LogicGame):
         return shared
 
     def _listed_twins(self) -> list[Array]:
-        """Not from the reply table, whose labels depend on the answers."""
+        """Not from the reply matrix, whose labels depend on the answers."""
         members = np.arange(len(self.secrets))
         groups = np.zeros_like(members)
         for experiment, rows in self._listing:

@@ -15,7 +15,7 @@ from unriddle.files import FilePath
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import split_lies
-from unriddle.games.stored.game import StoredGame, as_name, check_size, own_secrets
+from unriddle.games.stored.stored_game import StoredGame, as_name, check_size, own_secrets
 from unriddle.games.weights import load_weights, whole_weights
 from unriddle.readers.numerals import parse_amount
 

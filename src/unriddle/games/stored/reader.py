@@ -13,7 +13,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import as_goal
 from unriddle.games.spec import Spec
-from unriddle.games.stored.game import DIGITS, VERSION, StoredGame, as_name, check_size, digit_count, own_secrets
+from unriddle.games.stored.stored_game import DIGITS, VERSION, StoredGame, as_name, check_size, digit_count, own_secrets
 from unriddle.games.weights import check_total
 
 _KEYS = "format", "version", "goal", "secrets", "guesses", "weights", "replies", "winning_reply", "table"

@@ -9,7 +9,7 @@ from unriddle.files import FilePath, protecting_inputs, write_text
 from unriddle.games.game import Game
 from unriddle.games.load import load_game
 from unriddle.games.stored.function import game_from
-from unriddle.games.stored.game import StoredGame, check_size
+from unriddle.games.stored.stored_game import StoredGame, check_size
 from unriddle.names import escape_overrides
 
 
@@ -35,8 +35,8 @@ def _as_stored(game: Game) -> Game:
             f"{game.spec} cannot be saved as true replies. Save a game without lies, and add lies=N later."
         )
     check_size(game.spec, game.secret_count, game.guess_count)
-    table = game.reply_table
-    if table.features is not None or table.is_charged or any(game.answer(name) != name for name in game.secrets):
+    matrix = game.reply_matrix
+    if matrix.features is not None or matrix.is_charged or any(game.answer(name) != name for name in game.secrets):
         raise InputError(f"{game.spec} has rules beyond its replies, and a saved game holds only replies and weights.")
-    _ = table.label_count  # refuses a class whose winning reply breaks the rule
+    _ = matrix.label_count  # refuses a class whose winning reply breaks the rule
     return game_from(game.secrets, game.unchecked_reply, game.guesses, goal=game.goal, weights=game.weights)

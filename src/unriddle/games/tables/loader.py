@@ -14,8 +14,8 @@ from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games import families
 from unriddle.games.game import Game
-from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.table_game import table_game
 from unriddle.games.weights import whole_weights
 from unriddle.readers.opening import SPREADSHEETS, open_grid
 from unriddle.readers.options import ReadingOptions

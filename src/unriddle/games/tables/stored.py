@@ -10,8 +10,8 @@ from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game, restore_game
 from unriddle.games.tables.contents import VERSION, table_of
-from unriddle.games.tables.game import table_game
 from unriddle.games.tables.model import Table
+from unriddle.games.tables.table_game import table_game
 
 Fits: TypeAlias = Callable[[Game, Mapping[str, Any] | None], bool]
 """Whether a game, stored with these contents, has the digest that is wanted."""

@@ -13,8 +13,8 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Boards, Game
 from unriddle.games.offers import Traits
-from unriddle.games.reply_table import NoTable
-from unriddle.games.words.game import WordGame
+from unriddle.games.reply_matrix import NoMatrix
+from unriddle.games.words.word_game import WordGame
 from unriddle.readers.words.letters import letters
 
 SOLVED = "-"
@@ -129,9 +129,9 @@ class BoardsGame(Game):
         return self.single.provenance.contents
 
     @cached_property
-    def reply_table(self) -> Any:
-        """A reply depends on the boards that were solved earlier, so no table holds it."""
-        return NoTable(self, self.refuse)
+    def reply_matrix(self) -> Any:
+        """A reply depends on the boards that were solved earlier, so no matrix holds it."""
+        return NoMatrix(self, self.refuse)
 
     def refuse(self, what: str = "This command") -> NoReturn:
         raise InputError(f"{what} applies to one board only, and {self.spec} has {self.count}.")

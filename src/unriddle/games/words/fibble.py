@@ -10,7 +10,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.games.codes.spellings import parse_slots
 from unriddle.games.lies import UnreliableGame
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.word_game import WordGame
 
 
 class FibbleGame(UnreliableGame):
@@ -36,12 +36,12 @@ class FibbleGame(UnreliableGame):
     def false_tiles(self, guess: str, shown: str) -> Array:
         """[secret, place]: its true tile is not the one shown."""
         false = np.zeros((self.secret_count, len(shown)), bool)
-        for truth, cell in self.truthful.reply_table.cells(guess, np.arange(self.secret_count)).items():
+        for truth, cell in self.truthful.reply_matrix.cells(guess, np.arange(self.secret_count)).items():
             false[cell] = [ours != theirs for ours, theirs in zip(truth, shown, strict=True)]
         return false
 
     def misfits(self, guess: str, reply: str) -> Array:
-        would_win: Array = np.arange(self.secret_count) == self.reply_table.secret_numbers.get(guess, -1)
+        would_win: Array = np.arange(self.secret_count) == self.reply_matrix.secret_numbers.get(guess, -1)
         if reply == self.winning_reply:
             return ~would_win
         misfits: Array = would_win | (self.false_tiles(guess, reply).sum(axis=1) != 1)
@@ -49,7 +49,7 @@ class FibbleGame(UnreliableGame):
 
     def fitting_replies(self, guess: str, secrets: Array) -> Counter[str]:
         sizes: Counter[str] = Counter()
-        for truth, cell in self.truthful.reply_table.cells(guess, secrets).items():
+        for truth, cell in self.truthful.reply_matrix.cells(guess, secrets).items():
             changed = {truth[:at] + tile + truth[at + 1 :] for at in range(len(truth)) for tile in "GYB"}
             shown = [truth] if truth == self.winning_reply else sorted(changed - {truth, str(self.winning_reply)})
             sizes.update(dict.fromkeys(shown, len(cell)))

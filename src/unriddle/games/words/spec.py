@@ -14,8 +14,8 @@ from unriddle.games.spec import Spec
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.english import common_words, offensive_words
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.games.words.game import Vocabulary, WordGame, WordSettings
 from unriddle.games.words.generated import equations, primes
+from unriddle.games.words.word_game import Vocabulary, WordGame, WordSettings
 from unriddle.games.words.wordle import TURNS, wordle_game
 from unriddle.readers.words.letters import fold, letters, misfit
 

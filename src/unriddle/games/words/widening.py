@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
-from unriddle.games.words.game import WordGame
+from unriddle.games.words.word_game import WordGame
 from unriddle.games.words.wordle import FULL_WEIGHT, english_prior
 from unriddle.names import counted
 
@@ -85,12 +85,12 @@ def widen(game: Game, rows: History) -> Widened | None:
     word, reply = rows[-1]
     if reply == game.winning_reply:
         true = tuple((guess, game.unchecked_reply(guess, word)) for guess, _ in rows)
-        notices = [] if word in game.reply_table.secret_numbers else [f"{word} is not in the list of answers."]
+        notices = [] if word in game.reply_matrix.secret_numbers else [f"{word} is not in the list of answers."]
         for number, (given, due) in enumerate(zip(rows, true, strict=True), 1):
             if given != due:
                 notices.append(f"With {word} as the answer, row {number} is {due[1]}, not {given[1]}.")
         wider = adding({word: english.weights.get(word, 1)})
-        if word not in wider.reply_table.secret_numbers:  # the pattern was wrong
+        if word not in wider.reply_matrix.secret_numbers:  # the pattern was wrong
             wider = wider._with([*wider.secrets, word], wider.guesses, pattern=None)
         return Widened(wider, true, " ".join(notices))
     for source, words in ("allowed guesses", game.guesses), ("English words", english.weights):

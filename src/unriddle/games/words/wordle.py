@@ -12,7 +12,7 @@ from functools import cache
 
 from unriddle.errors import InputError
 from unriddle.games.words.english import dictionary, is_offensive, offensive_words, remembered
-from unriddle.games.words.game import Vocabulary, WordGame, WordSettings
+from unriddle.games.words.word_game import Vocabulary, WordGame, WordSettings
 
 TURNS = 6
 FULL_WEIGHT = 100_000

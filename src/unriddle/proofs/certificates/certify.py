@@ -9,6 +9,7 @@ from collections.abc import Callable
 from unriddle import files, stopping
 from unriddle.choices import Objective
 from unriddle.clock import Notices, OutOfTimeError
+from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game
@@ -17,9 +18,8 @@ from unriddle.games.weights import Weights
 from unriddle.proofs.certificates.prover import Prover
 from unriddle.proofs.checker import check, replies
 from unriddle.proofs.checker.lemmas import ANY
-from unriddle.search.anytime.search import AnytimeSearch
 from unriddle.search.driver import salvaging
-from unriddle.search.listed import SettledSearch
+from unriddle.search.listed_search import SettledSearch
 from unriddle.search.memory import plan
 from unriddle.search.objective import objective_for
 from unriddle.search.options import Options, Resources
@@ -117,7 +117,7 @@ def _paths(strategy: Strategy, rules: replies.Rules) -> list[list[int]]:
     for secret in (game.secrets[number] for number in rules.order):
         node, path = strategy.tree, []
         while isinstance(node, Node):
-            path.append(game.reply_table.guess_numbers[node.guess])
+            path.append(game.reply_matrix.guess_numbers[node.guess])
             if (reply := game.reply(node.guess, secret)) == game.winning_reply:
                 break
             node = node.next[reply]

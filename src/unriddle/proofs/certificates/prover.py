@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from unriddle.engine.kernels.context import EVEN, FEASIBILITY, INF, WEIGHTED
+from unriddle.engine.solver import Solver
 from unriddle.errors import Remedy, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.proofs.certificates.drafting import advance
@@ -15,8 +17,6 @@ from unriddle.proofs.certificates.witnesses import Witnesses
 from unriddle.proofs.checker.check import MAX_LEMMAS, MAX_MEMBERS
 from unriddle.proofs.checker.lemmas import ANY, IMPOSSIBLE, new_ledger
 from unriddle.proofs.checker.replies import Rules
-from unriddle.search.kernels.context import EVEN, FEASIBILITY, INF, WEIGHTED
-from unriddle.search.table.solver import Solver
 
 _WITNESS_FROM = 24  # candidates: a smaller set has too few guesses in doubt to be worth a symmetry
 _BATCH = 2_000  # lemmas between two polls
@@ -28,7 +28,7 @@ class Prover:
         """`poll` is called between steps and during searches. It may raise, which ends the work."""
         problem, self._poll = solver.problem, poll
         self._solver, self._say, self.witnesses = solver, say, Witnesses(rules, solver.space.contexts[0].shapes)
-        lemmas = min(MAX_LEMMAS, max(rules.table.size * len(rules.weights) // 64, 1 << 16))
+        lemmas = min(MAX_LEMMAS, max(rules.matrix.size * len(rules.weights) // 64, 1 << 16))
         options = rules, problem.goal == "reveal", problem.consistent, self.witnesses.images
         self._book = book = new_ledger(*options, (lemmas - 1, min(MAX_MEMBERS, 64 * lemmas)))
         self._aside = new_ledger(*options, (0, 0))

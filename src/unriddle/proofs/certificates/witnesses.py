@@ -4,12 +4,12 @@ import itertools
 
 import numpy as np
 
+from unriddle.engine.kernels.shapes import Shapes
+from unriddle.engine.kernels.symmetry import find_symmetries
 from unriddle.games.arrays import Array
 from unriddle.jit import entry
 from unriddle.proofs.checker.check import MAX_SYMMETRIES
 from unriddle.proofs.checker.replies import Rules
-from unriddle.search.kernels.shapes import Shapes
-from unriddle.search.kernels.symmetry import find_symmetries
 
 Permutation = tuple[tuple[int, ...], tuple[int, ...]]
 _MOST_BYTES = 1 << 28
@@ -18,8 +18,8 @@ _MOST_BYTES = 1 << 28
 class Witnesses:
     def __init__(self, rules: Rules, shapes: Shapes) -> None:
         self._rules, self._shapes = rules, shapes
-        room = min(MAX_SYMMETRIES, _MOST_BYTES // (4 * sum(rules.table.shape))) * (len(shapes.secrets) > 0)
-        secrets, guesses = (np.zeros((room, size), np.int32) for size in rules.table.shape)
+        room = min(MAX_SYMMETRIES, _MOST_BYTES // (4 * sum(rules.matrix.shape))) * (len(shapes.secrets) > 0)
+        secrets, guesses = (np.zeros((room, size), np.int32) for size in rules.matrix.shape)
         self.images = secrets, guesses
         self.numbers: dict[Permutation, int] = {}
 

@@ -117,7 +117,7 @@ def _obligations(claim: Claim, rules: Rules, strategy: Any) -> list[tuple[int, i
 def _replay(claim: Claim, rules: Rules, strategy: Any) -> tuple[int, int]:
     """`strategy` lists the guesses played against each secret. Equal replies so far must lead to equal guesses."""
     if not _is_list(strategy, len(rules.weights)) or not all(
-        _are_numbers(path, rules.table.shape[1]) for path in strategy
+        _are_numbers(path, rules.matrix.shape[1]) for path in strategy
     ):
         raise InvalidCertificateError("The strategy is not a list of guesses for each secret.")
     if max(map(len, strategy)) > limits.MAX_DEPTH:
@@ -136,7 +136,7 @@ def _replay(claim: Claim, rules: Rules, strategy: Any) -> tuple[int, int]:
         if not is_opening or (claim.consistent and guess not in rules.own[members]):
             raise InvalidCertificateError(f"After {depth} guesses against {name}, the strategy breaks the options.")
         for member in members:
-            cells[rules.table[member, guess]].append(member)
+            cells[rules.matrix[member, guess]].append(member)
         pending += [(cell, depth + 1, label == 0) for label, cell in cells.items()]
     lengths = list(map(len, strategy))
     return sum(length * weight for length, weight in zip(lengths, rules.weights.tolist(), strict=True)), max(lengths)
@@ -146,7 +146,7 @@ def _ledger(claim: Claim, rules: Rules, head: dict[str, Any]) -> Ledger:
     symmetries, members = head["symmetries"], head["members"]
     if claim.lemmas > MAX_LEMMAS or members > MAX_MEMBERS or len(symmetries) > MAX_SYMMETRIES:
         raise TooLargeError(f"A certificate has at most {MAX_LEMMAS} lemmas and {MAX_SYMMETRIES} symmetries.")
-    secrets, guesses = (np.zeros((len(symmetries), size), np.int32) for size in rules.table.shape)
+    secrets, guesses = (np.zeros((len(symmetries), size), np.int32) for size in rules.matrix.shape)
     for number, symmetry in enumerate(symmetries):
         if not _is_list(symmetry, 2) or not all(_are_numbers(part, limits.MAX_COLOURS) for part in symmetry):
             raise InvalidCertificateError(f"Symmetry {number} is not two lists of numbers.")

@@ -21,7 +21,7 @@ LEMMA = np.dtype([(name, np.int64) for name in ("start", "size", "left", "only",
 
 
 class Ledger(NamedTuple):
-    table: Array  # see `Rules`
+    matrix: Array  # see `Rules`
     weights: Array
     own: Array
     reveal: bool
@@ -32,7 +32,7 @@ class Ledger(NamedTuple):
     used: Array  # int64[1]
     lemmas: Array  # LEMMA[]
     members: Array  # uint16[]: the candidates of each lemma, rising
-    slots: Array  # int32[a power of two]: a hash table of lemmas
+    slots: Array  # int32[a power of two]: a hash map of lemmas
     # About the candidates in hand
     splits: Array  # int32[guess]: twice its number of cells, plus 1 if it can win; 0 if it is illegal
     simple: Array  # int64[split]: a bound for any guess with that split
@@ -48,9 +48,9 @@ def new_ledger(
     rules: Rules, reveal: bool, consistent: bool, images: tuple[Array, Array], room: tuple[int, int]
 ) -> Ledger:
     """`room` is for so many lemmas, and so many candidates in all of them."""
-    (secrets, guesses), labels = rules.table.shape, int(rules.table.max()) + 1
+    (secrets, guesses), labels = rules.matrix.shape, int(rules.matrix.max()) + 1
     return Ledger(
-        *(rules.table, rules.weights, rules.own, reveal, consistent, *images),
+        *(rules.matrix, rules.weights, rules.own, reveal, consistent, *images),
         used=np.ones(1, np.int64),
         lemmas=np.zeros(room[0] + 1, LEMMA),
         members=np.zeros(room[1], np.uint16),
@@ -138,7 +138,7 @@ def survey(book: Ledger, members: Array, left: int) -> None:
     splits[:] = 0
     if len(book.sizes) < 32:  # a bit for each label
         for member in members:
-            row = book.table[member]
+            row = book.matrix[member]
             for guess in range(len(splits)):
                 splits[guess] |= np.int32(1) << np.int32(row[guess] & 31)
         for guess in range(len(splits)):
@@ -147,7 +147,7 @@ def survey(book: Ledger, members: Array, left: int) -> None:
         book.floors[:] = -1
         for guess in range(len(splits)):
             for member in members:
-                label = book.table[member, guess]
+                label = book.matrix[member, guess]
                 splits[guess] += (book.floors[label] != guess) * (2 + (label == 0))
                 book.floors[label] = guess
     for guess in range(len(splits)):
@@ -195,7 +195,7 @@ def partition(book: Ledger, members: Array, guess: int) -> tuple[int, int]:
     book.sizes[:] = 0
     count = cost = 0
     for member in members:
-        label, weight = book.table[member, guess], book.weights[member]
+        label, weight = book.matrix[member, guess], book.weights[member]
         rank = book.sizes[label]
         book.labels[count], book.cells[label, rank], book.sizes[label] = label, member, rank + 1
         count += rank == 0

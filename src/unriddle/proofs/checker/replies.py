@@ -6,10 +6,10 @@ import numpy as np
 
 from unriddle.errors import InputError, InvalidCertificateError, TooLargeError
 from unriddle.games.arrays import Array
-from unriddle.games.codes.game import CodeGame
+from unriddle.games.codes.code_game import CodeGame
 from unriddle.games.game import Game, require_plain
-from unriddle.games.stored.game import StoredGame
-from unriddle.games.tables.game import TableGame
+from unriddle.games.stored.stored_game import StoredGame
+from unriddle.games.tables.table_game import TableGame
 from unriddle.jit import entry
 
 PEGS, BLACK, JOTTO, SLOTS, TILES, SLOT_COUNTS = range(6)
@@ -53,14 +53,14 @@ class Rules:
             places = {guess: number for number, guess in enumerate(guesses)}
             self.own = np.array([places.get(secret, -1) for secret in secrets])
 
-        table, replies = np.zeros((len(guesses), len(secrets)), np.uint16), np.zeros(len(secrets), np.int64)
+        matrix, replies = np.zeros((len(guesses), len(secrets)), np.uint16), np.zeros(len(secrets), np.int64)
         for number, guess in enumerate(guesses):
             if codes:
                 _score(_RULES.index(codes.rule), self._guesses[number], self._secrets, replies)
             else:  # the replies are the game's data
                 replies = np.array([game.unchecked_reply(guess, secret) for secret in secrets])
-            table[number] = (1 + np.unique(replies, return_inverse=True)[1]) * (self.own != number)
-        self.table = table.T.astype(np.min_scalar_type(table.max()), order="C")
+            matrix[number] = (1 + np.unique(replies, return_inverse=True)[1]) * (self.own != number)
+        self.matrix = matrix.T.astype(np.min_scalar_type(matrix.max()), order="C")
         """[secret, guess]: 0 for a win. Otherwise two secrets have the same label iff they give the same reply."""
 
     def images(self, pegs: Sequence[int], colours: Sequence[int]) -> tuple[Array, Array]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from unriddle.proofs.formulas.form_table import EXTRA, STAR, TOTAL
-from unriddle.proofs.formulas.induction import fillings
-from unriddle.proofs.formulas.inventory import Inventory, Row
+from unriddle.kinds.patterns.form_table import EXTRA, STAR, TOTAL
+from unriddle.kinds.patterns.induction import fillings
+from unriddle.kinds.patterns.inventory import Inventory, Row
 from unriddle.proofs.formulas.polynomials import spell, through
 
 

@@ -1,0 +1,176 @@
+"""A folder from which a search can be resumed. docs/reference/formats.md describes its file."""
+
+import hashlib
+import json
+import logging
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from unriddle import clock, files
+from unriddle.engine.anytime import snapshots
+from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.errors import InputError, InvalidStrategyError
+from unriddle.games.game import Game
+from unriddle.games.load import load_game
+from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
+from unriddle.search.driver import Result
+from unriddle.search.paths import tree_from_paths
+
+FORMAT, VERSION = "unriddle-checkpoint", 2
+SAVE_EVERY = 15.0  # seconds
+_MOST_ENTRIES = 1 << 21
+NAME = "search.npz"
+_DAMAGE = OSError, ValueError, KeyError, IndexError, TypeError, EOFError, zipfile.BadZipFile, zlib.error
+
+
+@contextmanager
+def keeping(folder: files.FilePath, search: MatrixSearch) -> Iterator["Checkpoint"]:
+    """Resume from the folder, and save to it now and then and at the end."""
+    with files.exclusive_folder(folder) as held:
+        if files.is_foreign(held / NAME):
+            raise InputError(
+                f"{held / NAME} is another user's, and its bounds would be trusted. To resume, copy the folder."
+            )
+        checkpoint = Checkpoint(held / NAME, search)
+        checkpoint.save()  # a folder that cannot be written is refused now
+        try:
+            yield checkpoint
+        finally:
+            checkpoint.close()
+
+
+def game_to_resume(game: files.FilePath | Game, folder: files.FilePath) -> Game:
+    """A search that an earlier release began on a table goes on with the table as that release read it."""
+    try:
+        with np.load(Path(os.path.expanduser(folder), NAME), allow_pickle=False) as stored:  # noqa: PTH111
+            content = json.loads(stored["head"].tobytes())["search"]["content"]
+    except _DAMAGE:
+        return load_game(game)
+    if isinstance(game, Game):
+        return load_game(game)
+    found, is_earlier = load_by_digest(os.fspath(game), _fits(content))
+    if is_earlier:
+        logging.getLogger("unriddle").warning(
+            "An earlier release began this search, and read %s in another way. The search and its result keep that "
+            "reading. For the present one, use a new checkpoint folder.",
+            found.spec,
+        )
+    return found
+
+
+def _fits(content: object) -> Fits:
+    """Only a table is compared, since listing another game may take long."""
+    return lambda game, contents: game.table_rules is None or _digest([game.secrets, game.guesses, contents]) == content
+
+
+class Checkpoint:
+    def __init__(self, path: Path, search: MatrixSearch) -> None:
+        self._path, self._search, self._best = path, search, search.best
+        self.entries, self._due, self._has_failed = snapshots.NONE, 0.0, False
+        if os.path.lexists(path):
+            self._load()
+
+    def tick(self) -> None:
+        if clock.now() >= self._due and not self._has_failed:
+            self.save()
+
+    def close(self) -> None:
+        """The last save. Its failure is only a warning, so that the result is not lost with it."""
+        if not self._has_failed:
+            try:
+                self.save()
+            except InputError as error:
+                logging.getLogger("unriddle").warning("%s", error)
+
+    def save(self) -> None:
+        search, paths = self._search, self._best.paths
+        if search.has_solver:
+            self.entries = snapshots.harvest(search.solver.space.cache, _MOST_ENTRIES)
+        head = {
+            "format": FORMAT,
+            "version": VERSION,
+            "keys": snapshots.KEYS,
+            "search": self._description(),
+            "lower": search.lower,
+            "unconfirmed": False,
+        }
+        try:
+            with files.writing(self._path, is_private=True) as file:
+                np.savez(
+                    file,
+                    head=np.frombuffer(json.dumps(head).encode(), np.uint8),
+                    entries=self.entries,
+                    paths=np.zeros((0, 1), np.int32) if paths is None else paths,
+                )
+        except InputError as error:
+            self._has_failed = True
+            raise InputError(f"{error} Once that is mended, the same command resumes from the last save.") from None
+        self._due = clock.now() + SAVE_EVERY
+
+    @cached_property
+    def _content(self) -> str:
+        problem, game = self._search.problem, self._search.problem.game
+        parts: list[object] = [game.secrets, game.guesses, game.provenance.contents]
+        if game.provenance.identity is None:  # a user's own class may give other replies under the same names
+            parts.append(hashlib.sha256(game.reply_matrix.labels(problem.candidates).tobytes()).hexdigest())
+        return _digest(parts)
+
+    def _description(self) -> dict[str, Any]:
+        """All that decides the answer."""
+        problem, options, game = self._search.problem, self._search.options, self._search.problem.game
+        return {
+            "game": game.spec,
+            "content": self._content,
+            "goal": problem.goal,
+            "objective": options.objective.name,
+            "max-guesses": options.max_guesses,
+            "consistent": problem.consistent,
+            "first": self._search.first,
+            "weights": problem.weights and _digest(problem.weights),
+        }
+
+    def _is_earlier_content(self, content: object) -> bool:
+        """Whether an earlier release had this digest for the same table."""
+        game = self._search.problem.game
+        earlier = earlier_reading(game.spec, _fits(content))
+        return earlier is not None and plays_alike(earlier, game)
+
+    def _load(self) -> None:
+        search, remedy = self._search, "Use another folder, or delete this one to start again."
+        try:
+            with np.load(self._path, allow_pickle=False) as stored:
+                head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]
+            if head["format"] != FORMAT or head["version"] not in (1, VERSION):
+                raise InputError(f"{self._path} is not a checkpoint of version 1 or {VERSION}. {remedy}")
+            for key, ours in self._description().items():
+                theirs = head["search"][key]
+                if theirs != ours and not (key == "content" and self._is_earlier_content(theirs)):
+                    shown = f"{key} {theirs}, not {ours}" if key not in ("content", "weights") else f"other {key}"
+                    raise InputError(f"{self._path.parent} is the checkpoint of a search with {shown}. {remedy}")
+            if len(paths):
+                search.confirm(Result(tree_from_paths(search.problem, paths), 0))
+            # The code that wrote version 1 could reset a workspace under a running kernel, and save what followed.
+            # A search that went on from such a file marked its own as unconfirmed.
+            is_trusted = head["version"] != 1 and not head.get("unconfirmed")
+            if is_trusted and head["keys"] == snapshots.KEYS:
+                self.entries = entries.astype(np.uint64, casting="equiv").reshape(-1, 4)
+                search.bounds.narrow(search.objective.measure, int(head["lower"]))
+            if len(paths):
+                self._best.offer(paths)
+        except InputError:
+            raise
+        except (*_DAMAGE, InvalidStrategyError):
+            raise InputError(f"{self._path} is damaged, or is not a checkpoint. {remedy}") from None
+        logging.getLogger("unriddle").info("Resuming with %d solved positions.", len(self.entries))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]

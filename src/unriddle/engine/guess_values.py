@@ -1,0 +1,277 @@
+"""The values of many guesses of one position, in one workspace, so that they share its cache."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.engine.guess_classes import GuessClasses, guess_classes
+from unriddle.engine.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF, VALUE
+from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.engine.solver import Beam, RunResult
+from unriddle.errors import refuted
+from unriddle.games.arrays import Array
+from unriddle.search.paths import tree_from_paths
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import guesses_needed
+
+_ROUGH = Beam("entropy", 1, None), Beam("entropy", 4, None)
+_ROUGH_FROM = 100  # candidates: a smaller position is proved as soon as a rough tree is found
+_ROUGH_SHARE = 0.6  # of the time
+_LARGEST_BATCH = 2048
+
+
+@dataclass
+class GuessValue:
+    """What is known of one guess. It cannot finish if it is proved and its cost is `INF`."""
+
+    lower: int = 0
+    """On the objective's value."""
+    is_proved: bool = False
+    lengths: Array | None = None
+    """[candidate]: the guesses that it needs in the best strategy found, by the verifier's replay.
+    None where no strategy was read out."""
+    cost: int = INF
+    worst: int = INF
+
+    @property
+    def has_strategy(self) -> bool:
+        return self.cost < INF
+
+
+class GuessValues:
+    """Every step notes what it learns in `known`, which stays true when the time runs out."""
+
+    def __init__(self, search: MatrixSearch) -> None:
+        problem = self.problem = search.problem
+        self.objective, self._limit, self._solver = search.objective, search.options.max_guesses, search.solver
+        self._search = partial(self._solver.search, watch=search.tick)
+        self.weights = problem.weight_array
+        self._costing, self._scale = self._solver.costing, self._solver.scale
+        self._least_worst = problem.counting_bounds()[1]
+        self.known: dict[int, GuessValue] = {}
+        self._deadline = Deadline()
+        self._sizes: dict[int, int] = {}
+
+    @cached_property
+    def classes(self) -> GuessClasses:
+        return guess_classes(self._solver)
+
+    def value(self, guess: int) -> GuessValue:
+        if guess not in self.known:
+            self.known[guess] = GuessValue(0 if self.objective.minimises_cost else self._least_worst)
+        return self.known[guess]
+
+    def solve_named(self, guesses: list[int], deadline: Deadline) -> None:
+        """Each has its share of the time, and then those that are unfinished have what is left."""
+        self._deadline = deadline
+        with suppress(OutOfTimeError):
+            for guess in guesses if self.objective.minimises_cost else ():
+                bound = self._run(self._costing, self._limit, [guess], task=BOUND_ONLY).value
+                self.value(guess).lower = self._scale * bound if bound < INF else 0
+            self._sketch(guesses)
+        for shares in (range(len(guesses), 0, -1), [1] * len(guesses)):
+            for guess, share in zip(guesses, shares, strict=True):
+                self._deadline = deadline.share(1 / share)
+                with suppress(OutOfTimeError):
+                    limit = self._least_limit(guess) if self.objective.minimises_worst else self._limit
+                    self._solve(guess, limit)
+
+    def solve_best(self, allowed: Array, top: int | None, deadline: Deadline, with_ties: bool = True) -> bool:
+        """Prove the best `top` of the allowed guesses, or all. Returns whether the time sufficed.
+
+        Without `with_ties`, a guess that only equals the last of them is passed over.
+        """
+        self._deadline = deadline
+        leaders, sizes = np.unique(self.classes.leader[allowed], return_counts=True)
+        self._sizes = dict(zip(leaders.tolist(), sizes.tolist(), strict=True))
+        try:
+            if not self.objective.minimises_worst:
+                if top is None and len(self.weights) < _ROUGH_FROM and self.objective.prices is None:
+                    self._value_together(leaders.tolist())
+                waiting = [guess for guess in leaders.tolist() if not self.value(guess).is_proved or top is not None]
+                self._cheapest(waiting, self._limit, top, with_ties)
+                return True
+            self._sketch(list(self._by_promise(leaders.tolist(), self._limit))[:top])
+            for limit, fitting in self._by_depth(leaders.tolist()):
+                if self.objective.minimises_cost:
+                    self._cheapest(fitting, limit, top, with_ties)
+                else:
+                    for guess in self._first_in_order(fitting, allowed, top):
+                        self._solve(guess, limit)
+                if top is not None and (top := top - sum(self._sizes[guess] for guess in fitting)) <= 0:
+                    break
+        except OutOfTimeError:
+            return False
+        return True
+
+    def _value_together(self, guesses: list[int]) -> None:
+        """One search gives every cost, and one for each limit the least worst case at that cost. No tree is built."""
+        costs = self._costs([guess for guess in guesses if self.classes.is_useful[guess]], self._limit)
+        for limit in self._limits():
+            for guess, cost in self._costs(costs, limit).items():
+                if cost == costs[guess]:
+                    total = self._scale * costs.pop(guess)
+                    self.known[guess] = GuessValue(total, is_proved=True, cost=total, worst=limit)
+            if not costs:
+                return
+
+    def _costs(self, guesses: Collection[int], limit: int | None) -> dict[int, int]:
+        return _by_guess(self._run(self._costing, limit, guesses, task=ALL_OPTIMAL))
+
+    def _first_in_order(self, leaders: list[int], allowed: Array, top: int | None) -> list[int]:
+        """Among equals, candidates go first, and then the least guesses."""
+        equals = allowed[np.isin(self.classes.leader[allowed], leaders)]
+        is_other = ~np.isin(equals, self.problem.game.reply_matrix.own_guess[self.problem.candidates])
+        return list(dict.fromkeys(self.classes.leader[equals[np.argsort(is_other, kind="stable")][:top]].tolist()))
+
+    def _cheapest(self, guesses: list[int], limit: int | None, top: int | None, with_ties: bool) -> None:
+        """Solve the most promising, and refute the rest against the last place, in batches that grow."""
+        bounds = self._by_promise(guesses, limit)
+        waiting, size = list(bounds), 1
+        solved: list[int] = []
+        if not self.objective.minimises_worst:
+            self._sketch(waiting[:top])
+        while waiting:
+            budget = self._last_place(solved, top)
+            budget = min(budget + with_ties, INF)
+            size = 1 if budget == INF else min(2 * size, _LARGEST_BATCH)
+            batch, waiting = [guess for guess in waiting[:size] if bounds[guess] < budget], waiting[size:]
+            survivors = batch if budget == INF else self._below(batch, self._costing, limit, budget)
+            for guess in set(batch).difference(survivors):
+                self._raise_cost(guess, budget)
+            for guess in survivors:
+                self._solve(guess, limit, min(self._last_place(solved, top) + with_ties, INF))
+                if self.value(guess).is_proved and self.value(guess).lengths is not None:
+                    solved.append(guess)
+
+    def _last_place(self, solved: list[int], top: int | None) -> int:
+        """The cost in place `top`, in the engine's units. Each guess stands for its whole class."""
+        if top is not None:
+            solved.sort(key=lambda guess: self.known[guess].cost)
+            for guess in solved:
+                if (top := top - self._sizes[guess]) <= 0:
+                    return self.known[guess].cost // self._scale
+        return INF
+
+    def _by_promise(self, guesses: list[int], limit: int | None) -> dict[int, int]:
+        """A first bound for each guess that might finish, the most promising first."""
+        useful = [guess for guess in guesses if self.classes.is_useful[guess]]
+        bounds = _by_guess(self._run(self._costing, limit, useful, task=BOUND_ONLY))
+        for guess in set(useful).difference(bounds):
+            self.known[guess] = GuessValue(is_proved=True)
+        bounds |= {guess: 0 for guess in guesses if not self.classes.is_useful[guess]}
+        for guess, bound in bounds.items():
+            self._raise_cost(guess, bound)
+        return bounds
+
+    def _raise_cost(self, guess: int, bound: int) -> None:
+        value = self.value(guess)
+        if self.objective.minimises_cost and not value.is_proved:
+            value.lower = max(value.lower, self._scale * bound)
+
+    def _below(self, guesses: list[int], costing: int, limit: int | None, budget: int) -> list[int]:
+        """Those that cost less than the budget. The engine takes a guess that tells nothing only on its own."""
+        useful = [guess for guess in guesses if self.classes.is_useful[guess]]
+        found = self._run(costing, limit, useful, task=ALL_OPTIMAL, budget=budget).guesses
+        kept = set(() if found is None else found.tolist())
+        for guess in set(guesses).difference(useful):
+            if self._run(costing, limit, [guess], budget=budget).value < budget:
+                kept.add(guess)
+        return [guess for guess in guesses if guess in kept]
+
+    def _by_depth(self, guesses: list[int]) -> Iterator[tuple[int, list[int]]]:
+        """Each limit, with the guesses for which it is the least that will do."""
+        for limit in self._limits():
+            if fitting := self._below(guesses, FEASIBILITY, limit, 1):
+                yield limit, fitting
+            if not (guesses := sorted(set(guesses).difference(fitting))):
+                return
+            for guess in () if self.objective.minimises_cost else guesses:
+                self.value(guess).lower = max(self.value(guess).lower, limit + 1)
+        self.known |= {guess: GuessValue(is_proved=True) for guess in guesses}
+
+    def _limits(self) -> range:
+        most = len(self.weights) + 1
+        return range(1, (most if self._limit is None else min(most, self._limit)) + 1)
+
+    def _least_limit(self, guess: int) -> int:
+        """0 if none will do."""
+        return next((limit for limit in self._limits() if self._run(FEASIBILITY, limit, [guess]).value < INF), 0)
+
+    def _sketch(self, guesses: list[int]) -> None:
+        """Under a time limit, quick strategies come first. They stand if the proofs do not end."""
+        whole = self._deadline
+        if whole == Deadline() or len(self.weights) < _ROUGH_FROM:
+            return
+        self._deadline = whole.share(_ROUGH_SHARE)
+        with suppress(OutOfTimeError):
+            for beam in _ROUGH:
+                for guess in (guess for guess in guesses if not self.value(guess).is_proved):
+                    self._offer(guess, self._run(self._costing, self._limit, [guess], beam=beam, paths=True).paths)
+        self._deadline = whole
+
+    def _solve(self, guess: int, limit: int | None, budget: int = INF) -> None:
+        """Prove its value if that is below the budget, with the least worst case that this value allows."""
+        value = self.value(guess)
+        if value.is_proved:
+            return
+        costing = self._costing if self.objective.minimises_cost else FEASIBILITY
+        is_sketched = value.lengths is not None and not self.objective.minimises_worst
+        allowed = min(budget, value.cost // self._scale + 1) if is_sketched else budget
+        found = self._run(costing, limit, [guess], budget=allowed, paths=True)
+        if (paths := found.paths) is None:
+            self._raise_cost(guess, budget if budget < INF else 0)
+            value.is_proved = allowed == INF
+            return
+        try:
+            while not self.objective.minimises_worst and (worst := _depth(paths)) > self._least_worst:
+                shallower = self._run(costing, worst - 1, [guess], budget=found.value + 1, paths=True).paths
+                if shallower is None:
+                    break
+                paths = shallower
+        finally:
+            self._offer(guess, paths)
+            value.lower = self._scale * found.value if self.objective.minimises_cost else limit or 0
+            if value.lower != self.objective.value(value.cost, value.worst):
+                raise refuted(str(value.lower), (value.cost, value.worst))
+            value.is_proved = True
+
+    def _offer(self, guess: int, paths: Array | None) -> None:
+        if paths is None:
+            return
+        problem, value = self.problem, self.value(guess)
+        strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
+        lengths = np.array(guesses_needed(strategy, problem.names, problem.history))
+        cost, worst = self.objective.cost(lengths, self.weights), int(lengths.max())
+        if value.lengths is None or self.objective.rank(cost, worst) < self.objective.rank(value.cost, value.worst):
+            value.lengths, value.cost, value.worst = lengths, cost, worst
+
+    def _run(
+        self,
+        costing: int,
+        limit: int | None,
+        guesses: Collection[int],
+        *,
+        task: int = VALUE,
+        beam: Beam | None = None,
+        budget: int = INF,
+        paths: bool = False,
+    ) -> RunResult:
+        openings = np.array(sorted(guesses), np.int64)
+        return self._search(
+            costing, limit, openings, task=task, beam=beam, budget=budget, paths=paths, deadline=self._deadline
+        )
+
+
+def _by_guess(found: RunResult) -> dict[int, int]:
+    if found.guesses is None or found.bounds is None:
+        return {}
+    return dict(zip(found.guesses.tolist(), found.bounds.tolist(), strict=True))
+
+
+def _depth(paths: Array) -> int:
+    return int((paths >= 0).sum(axis=1).max())

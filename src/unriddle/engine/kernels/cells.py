@@ -1,0 +1,249 @@
+"""The cells of one guess: their bounds, raised in stages from cheap to dear."""
+
+from typing import Any
+
+import numpy as np
+
+from unriddle.engine.kernels.bounds import floor_of, is_attained, is_settled, obvious_cost, split_bound, weight_of
+from unriddle.engine.kernels.cache import mix, mix_again, recall, remember
+from unriddle.engine.kernels.context import (
+    CACHE,
+    EVEN,
+    FEASIBILITY,
+    INF,
+    OBVIOUS,
+    SHAPES,
+    SHARES,
+    SPLITS,
+    SUBSETS,
+    WEIGHTED,
+    Context,
+)
+from unriddle.engine.kernels.scan import BIT_LABELS, obvious_member
+from unriddle.engine.kernels.subsets import bound_by_subsets, note_subset
+from unriddle.engine.kernels.symmetry import shape_fingerprint
+from unriddle.engine.kernels.widest_first import best_cell_split
+from unriddle.games.arrays import WIN, Array
+from unriddle.jit import inline, view
+
+SPREAD_PARTS = 1 << 13
+"""The least length of a row of `c.parts`."""
+_SHAPE_FROM = 12  # members: a smaller set is scanned faster than its shape is found
+_MIDDLING = 8, 64  # members
+_SMALL = 5, 16  # members: a smaller cell mostly has an obvious guess, and a larger one is slow to test
+_SUBSETS_FROM = 20  # members: a smaller set is scanned faster than it is compared with earlier cells
+_SCAN_UP_TO = 4  # members for each cell of the widest guess: past that, the number of cells says little
+
+
+@view
+def members_of(c: Context, level: int, cell: Any) -> Array:
+    return c.parts[level, cell.start : cell.start + cell.size]
+
+
+@inline
+def set_fingerprint(c: Context, level: int, members: Array, left: int, fingerprint: Array) -> None:
+    """A position is its candidates, costing, guesses left and revealed features. n candidates never need over n."""
+    if c.rules.using & SHAPES and len(members) >= _SHAPE_FROM:
+        low, high = shape_fingerprint(c.shapes, members)
+    else:
+        low = high = np.uint64(0)
+        for member in members:
+            low += c.marks[member, 0]
+            high += c.marks[member, 1]
+    rest = np.uint64(4 * left * (left < len(members) or c.rules.priced) + c.frames[level].costing + 1)
+    if c.rules.branching:
+        explore = min(c.frames[level].explore, len(members))
+        rest += np.uint64(
+            (c.rules.branching << 48) + (c.rules.heuristic << 41) + (c.rules.weighted << 40) + (explore << 20)
+        )
+    low, high = mix(low ^ rest), mix_again(high ^ rest)
+    if c.rules.priced:  # a price goes by the depth, which `left` tells only together with the root's
+        low, high = mix(low ^ np.uint64(c.rules.first_left)), mix_again(high ^ np.uint64(c.rules.first_left))
+    if c.rules.hard:
+        for word in c.revealed[level]:
+            low, high = mix(low ^ word), mix_again(high ^ word)
+    fingerprint[0], fingerprint[1] = low, high
+
+
+@inline
+def enter(c: Context, level: int, guess: int, member: int) -> None:
+    """Ready the next level for the cell of `guess` that holds `member`."""
+    if c.rules.hard:
+        played, secret = c.features[guess], c.features[c.column_of[0, member]]
+        for word in range(len(played)):
+            c.revealed[level + 1, word] = c.revealed[level, word] | (played[word] & secret[word])
+
+
+@inline
+def partition(c: Context, level: int, submatrix: int, members: Array, column: int) -> int:
+    """Sort the members into `c.parts` and `c.cells`, keeping their order. Return the number of cells."""
+    if c.rules.labels <= BIT_LABELS and c.rules.labels * len(members) <= SPREAD_PARTS:
+        return _deal(c, level, submatrix, members, column)
+    cells, parts, rows, places, labels = c.cells[level], c.parts[level], c.rows[submatrix], c.by_label, c.starts
+    count = 0
+    for i in range(len(members)):  # a loop of its own, so that these slow loads overlap
+        labels[i] = c.matrix[np.uint64(rows[members[i]] + column)]
+    for label in labels[: len(members)]:
+        cells[count].label = label
+        count += places[np.uint64(label)] == 0
+        places[np.uint64(label)] += 1
+    at = 0
+    for cell in cells[:count]:
+        cell.start, cell.size = at, places[cell.label]
+        places[cell.label] = at
+        at += cell.size
+    for i in range(len(members)):
+        label = np.uint64(labels[i])
+        parts[np.uint32(places[label])] = members[i]
+        places[label] += 1
+    for cell in cells[:count]:
+        places[cell.label] = 0
+    return count
+
+
+@inline
+def _deal(c: Context, level: int, submatrix: int, members: Array, column: int) -> int:
+    """In one pass, where every label can have room for all members."""
+    cells, parts, rows, ends = c.cells[level], c.parts[level], c.rows[submatrix], c.by_label
+    n, count = len(members), 0
+    for label in range(len(ends)):
+        ends[label] = label * n
+    for member in members:
+        label = c.matrix[np.uint64(rows[member] + column)]
+        end = np.uint32(ends[label])
+        parts[end], ends[label] = member, end + 1
+    for label in range(len(ends)):
+        cell, size = cells[np.uint64(count)], ends[label] - label * n
+        cell.label, cell.start, cell.size = label, label * n, size
+        count, ends[label] = count + (size > 0), 0
+    return count
+
+
+@inline
+def bound_guess(c: Context, level: int, members: Array, left: int, column: int, best: int) -> int:
+    """A bound for the guess without recursion. If it is below `best`, `c.open` lists the cells still in doubt."""
+    frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
+    total, count = weight_of(c, frame.costing, members) * c.prices[left], 0
+    for i in range(partition(c, level, frame.submatrix, members, column)):
+        cell = cells[i]
+        inside = members_of(c, level, cell)
+        if is_settled(c, inside):
+            cell.exact = True
+            naming = c.prices[left - 1] if c.rules.reveal and cell.label != WIN else 0
+            cell.lower = weight_of(c, frame.costing, inside) * naming
+            cell.lower = INF if left < 2 and cell.label != WIN else cell.lower
+        else:
+            cell.lower = floor_of(c, level, inside, left - 1) if left > 2 else INF
+            # `Problem.check` has made sure that some legal guess tells any two candidates apart.
+            cell.exact = (
+                cell.size == 2 or (frame.costing == FEASIBILITY and cell.size < left)
+            ) and not c.rules.dead_ends
+        total += cell.lower
+        if total >= INF:
+            return INF
+        if not cell.exact:
+            at = count
+            while at and cells[doubtful[at - 1]].size > cell.size:
+                doubtful[at] = doubtful[at - 1]
+                at -= 1
+            doubtful[at] = i
+            count += 1
+    frame.open = count
+    if frame.costing == EVEN and c.rules.using & OBVIOUS and c.rules.reveal and not (c.rules.priced or c.rules.partial):
+        total = _raise_small_cells(c, level, total, best)
+
+    # A cell about as large as reach[2] rises most for the rows scanned, so go outwards from that size.
+    # Against a limit, go down from the largest.
+    guess, up = c.guess_of[frame.submatrix, column], 0
+    middling = min(max(c.reach[level + 1, 2], _MIDDLING[0]), _MIDDLING[1])
+    while up < count and (frame.costing == FEASIBILITY or cells[doubtful[up]].size < middling):
+        up += 1
+    down = up - 1
+    for _ in range(count):
+        if total >= best:
+            break
+        if down < 0 or (up < count and cells[doubtful[up]].size * cells[doubtful[down]].size < middling * middling):
+            cell, up = cells[doubtful[up]], up + 1
+        else:
+            cell, down = cells[doubtful[down]], down - 1
+        if cell.exact:
+            continue
+        inside = members_of(c, level, cell)
+        enter(c, level, guess, inside[0])
+        total -= cell.lower
+        if c.rules.using & SUBSETS and frame.subset_bounds and cell.size >= _SUBSETS_FROM:
+            cell.lower = bound_by_subsets(c, level, inside, cell.lower)
+        if total + cell.lower < best:
+            before = cell.lower
+            _look_ahead(c, level + 1, members, inside, left - 1, cell)
+            if c.rules.using & SUBSETS and cell.lower > before and cell.size >= _SUBSETS_FROM:
+                note_subset(c, level, column, cell, inside)
+        total += cell.lower
+    return min(total, INF)
+
+
+@inline
+def _raise_small_cells(c: Context, level: int, total: int, best: int) -> int:
+    """n members total 2n - 1 only by an obvious guess. That is far cheaper to look for than a fingerprint or a scan."""
+    frame = c.frames[level]
+    for index in c.open[level, : frame.open]:
+        cell = c.cells[level, index]
+        if total >= best or cell.size > _SMALL[1]:
+            break
+        if cell.size >= _SMALL[0] and cell.lower == 2 * cell.size - 1:
+            cell.exact = obvious_member(c, frame.submatrix, members_of(c, level, cell), False) >= 0
+            cell.lower += not cell.exact
+            total += not cell.exact
+    return total
+
+
+@inline
+def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int, cell: Any) -> None:
+    """Raise the cell's bound by an obvious guess, the cache, or the widest split of any guess."""
+    frame, n, most = c.frames[level], len(members), c.reach[level, 2]
+    heaviest_only = frame.costing == WEIGHTED and c.rules.reveal
+    # A larger set seldom has an obvious guess, and the scan finds it too unless legality or weights decide.
+    if n <= most and (n <= _MIDDLING[0] or c.rules.restricted or heaviest_only) and c.rules.using & OBVIOUS:
+        cost = obvious_cost(c, frame.costing, members, left)
+        if cell.lower <= cost and obvious_member(c, frame.submatrix, members, heaviest_only) >= 0:
+            cell.lower, cell.exact = cost, True
+            return
+        enough = 2 * n + heaviest_only
+    else:
+        enough = 2 * min(n, most) + 1
+    set_fingerprint(c, level, members, left, cell.fingerprint)
+    lower, exact = recall(c.cache, cell.fingerprint) if c.rules.using & CACHE else (0, False)
+    if not lower and not exact and n <= _SCAN_UP_TO * most and c.rules.using & SPLITS:
+        frame.scans += n
+        split = best_cell_split(c, level - 1, parent, members, enough)
+        lower = split_bound(c, frame.costing, members, left, split)
+        exact = is_attained(c, frame.costing, n, left, split)
+        remember(c.cache, cell.fingerprint, n, lower, exact)
+    cell.lower, cell.exact = max(cell.lower, lower), exact
+
+
+@inline
+def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tuple[int, int, int]:
+    """The turn that follows `after`, or -1 if all cells are exact; the cell to search then; and the budget to give it.
+
+    Proving that a cell costs nearly its true value is far cheaper than finding that value. So the gap between the
+    guess's bound and `best` is shared out among the open cells, and each is asked only for its share. What a cell fails
+    to deliver falls to the others, in further rounds if need be.
+    """
+    frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
+    backwards = frame.costing == FEASIBILITY  # against a limit, the largest cell is the likeliest to fail
+    for start in (after + 1, 0):
+        found, own, sizes = -1, 0.0, 0.0
+        for turn in range(frame.open - 1, start - 1, -1):
+            cell = cells[doubtful[frame.open - 1 - turn if backwards else turn]]
+            if not cell.exact:
+                found, own = turn, float(cell.size)
+                sizes += own
+        if found >= 0:
+            index = doubtful[frame.open - 1 - found if backwards else found]
+            if best >= INF or backwards:
+                return found, index, INF
+            gap = best - total
+            share = int(gap * own / sizes) + 1 if c.rules.using & SHARES else gap
+            return found, index, cells[index].lower + min(gap, share)
+    return -1, 0, 0

@@ -1,0 +1,186 @@
+"""Each objective as one or more runs of the engine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from unriddle.clock import Deadline
+from unriddle.engine.incumbent import Incumbent
+from unriddle.engine.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF
+from unriddle.engine.solver import Beam, RunResult, Solver, Standing
+from unriddle.errors import beam_fell_short, cannot_finish
+from unriddle.games.arrays import Array
+from unriddle.search.bounds import Bounds
+from unriddle.search.driver import deepen
+from unriddle.search.options import USUAL_BRANCHING, Options
+
+_HEAD_START = Beam("entropy", 4, None)
+HEAD_START_FROM = 10**8  # entries in the matrix: below that the proof is over before a first tree would help
+
+
+@dataclass(frozen=True)
+class Found:
+    paths: Array
+    lower: int
+    """No strategy has a better value of the objective."""
+    max_guesses: int | None
+    proved: bool
+    """Whether `lower` is the value of `paths`, and the limit is the least where the objective asks for that."""
+
+
+@dataclass(frozen=True)
+class Leader:
+    """An opening whose cost is known, though its tree is not yet read out."""
+
+    guess: int
+    cost: int
+
+
+class Runs:
+    """Every run raises `OutOfTimeError` past the deadline."""
+
+    def __init__(
+        self,
+        solver: Solver,
+        options: Options,
+        openings: Array | None,
+        bounds: Bounds,
+        tick: Callable[[], None],
+        deadline: Deadline,
+        best: Incumbent | None = None,
+    ) -> None:
+        """`best` is offered the tree of each run for the least cost, the head start included."""
+        self._problem, self._options, self._objective = solver.problem, options, options.objective
+        self._openings, self._bounds, self._tick, self._best = openings, bounds, tick, best
+        self._search = partial(solver.search, deadline=deadline, watch=lambda standing: tick())
+        self._costing, self._scale = solver.costing, solver.scale
+        self.leader: Leader | None = None
+        """The best opening that the last run of the chosen method had finished, even if it was cut short."""
+
+    def exact(self, upper: int | None = None) -> Found:
+        """`upper` is the cost of a strategy that is known already."""
+        limit = self._options.max_guesses
+        if not self._can_finish(limit, None):
+            raise cannot_finish(limit, self._options.first)
+        if self._objective.minimises_worst:
+            limit, paths = self._least_limit(None)
+            if paths is not None:
+                return Found(paths, limit, limit, True)
+        budget, entries = INF, len(self._problem.candidates) * self._problem.game.guess_count
+        if upper is not None:
+            budget = self._budget(upper)
+        elif entries >= HEAD_START_FROM and not self._options.without:
+            start = self._least_cost(limit, _HEAD_START, INF, paths=self._best is not None)
+            budget = min(start.value + 1, INF)
+        self.leader = None
+        result = self._least_cost(limit, None, budget)
+        assert result.paths is not None
+        return Found(result.paths, self._scale * result.value, limit, True)
+
+    def two_phase(self, branching: int | None = None) -> Found:
+        options, limit = self._options, self._options.max_guesses
+        beam = Beam(options.heuristic or "entropy", branching or options.branching or USUAL_BRANCHING, options.depth)
+        if not self._can_finish(limit, beam):
+            raise beam_fell_short(limit)
+        is_shallowest = True
+        if self._objective.minimises_worst:
+            limit, paths = self._least_limit(beam)
+            needed = self._least_conceivable_limit()
+            is_shallowest = needed == limit
+            if paths is not None:
+                return Found(paths, needed, limit, is_shallowest)
+        result = self._least_cost(limit, beam, INF)
+        assert result.paths is not None
+        lower = self._root_bound(self._costing, limit)
+        return Found(result.paths, self._scale * lower, limit, is_shallowest and lower == result.value)
+
+    def any_tree(self) -> Array:
+        """Some strategy within the limit on guesses. That is found far sooner than the cheapest."""
+        limit = self._options.max_guesses
+        if (result := self._fit(limit, None, paths=True)) is None:
+            raise cannot_finish(limit, self._options.first)
+        assert result.paths is not None
+        return result.paths
+
+    def bound_root(self) -> None:
+        """Note the bound that the root proves without recursion."""
+        if not self._objective.minimises_cost:
+            self._bounds.narrow("worst", self._least_conceivable_limit())
+        elif (lower := self._root_bound(self._costing, self._options.max_guesses)) < INF:
+            self._bounds.narrow(self._objective.measure, self._scale * lower)
+
+    def least_cost(self) -> int:
+        """With no limit on guesses, and without reading out a strategy."""
+        return self._scale * self._search(self._costing, None, self._openings).value
+
+    def refute(self, cost: int) -> bool:
+        """Whether no strategy costs so little. The bound is noted."""
+        budget = self._budget(cost)
+        return self._least_cost(self._options.max_guesses, None, budget, paths=False).value >= budget
+
+    def all_within(self, cost: int, limit: int | None, openings: Array | None) -> Array:
+        """The openings that finish within `limit` and, if the objective minimises it, within `cost`."""
+        costing, budget = (self._costing, self._budget(cost)) if self._objective.minimises_cost else (FEASIBILITY, 1)
+        result = self._search(costing, limit, openings, task=ALL_OPTIMAL, budget=budget)
+        if result.guesses is None:  # the cache ruled out every guess before any was listed
+            assert result.value >= budget
+            return np.zeros(0, np.int64)
+        return result.guesses
+
+    def within(self, cost: int, limit: int, openings: Array) -> Found:
+        """A strategy for what `all_within` found, given that `cost` is the least."""
+        paths = self._search(self._costing, limit, openings, budget=self._budget(cost), paths=True).paths
+        assert paths is not None
+        return Found(paths, cost, limit, True)
+
+    def _budget(self, cost: int) -> int:
+        return cost // self._scale + 1
+
+    def _least_conceivable_limit(self) -> int:
+        return deepen(lambda limit: self._root_bound(FEASIBILITY, limit) < INF, lambda limit: None)[0]
+
+    def _root_bound(self, costing: int, limit: int | None) -> int:
+        return self._search(costing, limit, self._openings, task=BOUND_ONLY).value
+
+    def _can_finish(self, limit: int | None, beam: Beam | None) -> bool:
+        return (limit is None and not self._problem.has_dead_ends) or self._fit(limit, beam) is not None
+
+    def _fit(self, limit: int | None, beam: Beam | None, paths: bool = False) -> RunResult | None:
+        def watch(standing: Standing) -> None:
+            if standing.openings and not beam:
+                self._bounds.note_openings((FEASIBILITY, limit), standing.openings)
+            self._tick()
+
+        result = self._search(FEASIBILITY, limit, self._openings, beam=beam, paths=paths, watch=watch)
+        if not beam:
+            self._bounds.end_proof((FEASIBILITY, limit))
+        return result if result.value < INF else None
+
+    def _least_limit(self, beam: Beam | None) -> tuple[int, Array | None]:
+        """The least number of guesses that will do, and a strategy if that is all the objective asks."""
+
+        def note(limit: int) -> None:
+            self._bounds.narrow("worst", 1 if beam else limit)  # a beam that fails proves nothing
+
+        note(1)
+        limit, result = deepen(lambda limit: self._fit(limit, beam, not self._objective.minimises_cost), note)
+        return limit, result.paths
+
+    def _least_cost(self, limit: int | None, beam: Beam | None, budget: int, paths: bool = True) -> RunResult:
+        def watch(standing: Standing) -> None:
+            self._bounds.narrow(self._objective.measure, 0 if beam else self._scale * standing.lower)
+            if standing.openings and paths and not beam:  # a run without paths only refutes some lower cost
+                self._bounds.note_openings((self._costing, limit), standing.openings)
+            is_head_start = beam is not None and self._options.method == "exact"
+            if not is_head_start and standing.leader is not None and standing.upper is not None:
+                self.leader = Leader(standing.leader, self._scale * standing.upper)
+            self._tick()
+
+        result = self._search(self._costing, limit, self._openings, beam=beam, budget=budget, paths=paths, watch=watch)
+        if result.paths is not None and self._best is not None:
+            self._best.offer(result.paths)
+        if result.value < INF:
+            watch(Standing(result.value, None, None))
+        return result

@@ -1,0 +1,291 @@
+"""The engine from Python's side: threads and signals around the kernels."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import get_args
+
+import numpy as np
+
+from unriddle import clock, limits
+from unriddle.choices import Heuristic, Pruning
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.engine import pool
+from unriddle.engine.kernels import cache
+from unriddle.engine.kernels import context as ctx
+from unriddle.engine.kernels import recursion as engine
+from unriddle.engine.kernels.greedy_choice import least_equivalents
+from unriddle.engine.kernels.scores import KINDS
+from unriddle.engine.workspace import Workspace
+from unriddle.errors import TooLargeError
+from unriddle.games.arrays import Array
+from unriddle.search.openings import Openings
+from unriddle.search.options import Options
+from unriddle.search.problem import Problem
+
+_NO_DEADLINE = Deadline()
+_SHORTEST_LOOK = 0.7  # seconds
+_THREADS_FROM = 40  # candidates: a smaller position is solved before a second thread is of any use
+
+
+class _TimeToLookError(Exception):
+    """Stops a run that has lasted long enough to look for symmetries."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The root of a run in progress."""
+
+    lower: int
+    upper: int | None
+    """The least cost found so far."""
+    leader: int | None
+    """The opening that has it."""
+    openings: Openings | None = None
+
+
+Watcher = Callable[[Standing], None]
+"""Called several times a second. It may raise, which stops the run."""
+
+
+@dataclass(frozen=True)
+class Beam:
+    """The guesses that a two-phase search tries."""
+
+    heuristic: Heuristic
+    branching: int
+    depth: int | None
+
+
+@dataclass(frozen=True)
+class RunResult:
+    value: int
+    """Exact if it is below the budget, otherwise a lower bound."""
+    paths: Array | None = None
+    """[candidate, depth]: the guesses played against it, then -1. Only where asked for and the value is exact."""
+    guesses: Array | None = None
+    """After the task `ALL_OPTIMAL`: those that cost less than the budget, at least the least of each symmetric class.
+    After `BOUND_ONLY`, unless the cache had the answer: those that might, the most promising first."""
+    bounds: Array | None = None
+    """After `BOUND_ONLY`: a lower bound for each of `guesses`. After `ALL_OPTIMAL`: its exact cost."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """A later position of the one being searched."""
+
+    numbers: Array
+    """Engine index of each candidate, in candidate order."""
+    revealed: Array | None
+
+
+class Solver:
+    """Searches one position, in a workspace whose candidates include its own."""
+
+    def __init__(self, problem: Problem, space: Workspace, options: Options) -> None:
+        self.problem, self.space, self._least_first = problem, space, options.least_first
+        self._without = sum({1 << get_args(Pruning).index(rule) for rule in options.without})
+        self._numbers = space.numbers_of(problem.candidates)
+        self.members = np.sort(self._numbers)
+        self._prices = options.objective.prices
+        # Equal weights only scale the cost, and the bounds for them are sharper and cheaper.
+        self.costing = ctx.WEIGHTED if problem.is_weighted else ctx.EVEN
+        self.scale = problem.weights[0] if problem.weights and not problem.is_weighted else 1
+        self.nodes, self.seconds, self._next_look = 0, 0.0, 0.0
+
+    def search(
+        self,
+        costing: int,
+        max_guesses: int | None,
+        openings: Array | None,
+        *,
+        task: int = ctx.VALUE,
+        beam: Beam | None = None,
+        budget: int = ctx.INF,
+        paths: bool = False,
+        watch: Watcher | None = None,
+        part: Part | None = None,
+        deadline: Deadline = _NO_DEADLINE,
+    ) -> RunResult:
+        """The least cost within `max_guesses`, if it is below `budget`. Raises `OutOfTimeError` past the deadline.
+
+        `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
+        that is present has its least. `part` is searched in place of the whole, and guesses are counted from there.
+        """
+        part = part or Part(self._numbers, self.problem.revealed)
+        count = len(part.numbers)
+        left = count + 1 if max_guesses is None else min(max_guesses + (not self.problem.reveals), count + 1)
+        if left < 1 or (openings is not None and not len(openings)):
+            return RunResult(ctx.INF, guesses=np.zeros(0, np.int64))
+        root = {
+            "task": task,
+            "costing": costing,
+            "explore": 0 if not beam else 2 * count if beam.depth is None else min(beam.depth, 2 * count),
+        }
+        rules = {
+            "least_first": self._least_first,
+            "weighted": self.problem.is_weighted,
+            "priced": self._prices is not None,
+            "first_left": left,
+            "branching": beam.branching if beam else 0,
+            "heuristic": KINDS[beam.heuristic] if beam else 0,
+        }
+        while True:
+            deadline.check()
+            if self.seconds >= self._patience():
+                self._look(deadline)
+                deadline.check()
+            rules["using"] = self._sound_rules(beam) & ~self._without
+            with self.space.readied(root, rules, openings, part.revealed) as run_all:
+                pool.hand_over(self.space, 0 if openings is None else count)
+                if self._prices is not None:  # the engine looks a price up by the guesses left
+                    self.space.prices[: left + 1] = [*self._prices, *[0] * (left + 1)][left::-1]
+                try:
+                    if result := self._attempt(run_all, part.numbers, task, left, budget, paths, watch, deadline):
+                        return result
+                except _TimeToLookError:
+                    continue
+            if self.space.levels > limits.MAX_DEPTH:
+                raise TooLargeError(
+                    f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one."
+                )
+            self.space.deepen()
+
+    def bound(
+        self, costing: int, members: Array, max_guesses: int | None, budget: int, watch: Watcher | None = None
+    ) -> int:
+        """As `search`, for some members by the engine's numbers. Not in hard mode."""
+        return self.search(costing, max_guesses, None, budget=budget, watch=watch, part=Part(members, None)).value
+
+    def part(self, rows: Array, line: Iterable[int]) -> Part:
+        """The candidates at these places of the problem, which the guesses of `line` have left."""
+        problem = self.problem
+        moves = [(problem.game.guesses[guess], "") for guess in line]  # the candidates imply the replies
+        later = replace(problem, candidates=problem.candidates[rows], history=(*problem.history, *moves))
+        return Part(self._numbers[rows], later.revealed)
+
+    def least_equivalents(self, looks: bool = False) -> Array | None:
+        """[guess]: the guess that stands for it by symmetry. No run so far has dropped that one for a lesser image.
+
+        `looks`: long work lies ahead, so the symmetries of the matrix are worth finding now.
+        """
+        if looks and self._patience() < np.inf:
+            self._look(_NO_DEADLINE)
+        return least_equivalents(self.space.contexts[0].shapes._replace(pool=pool.pool_of(self.space)), self.members)
+
+    def _patience(self) -> float:
+        """The seconds of search after which to look for symmetries."""
+        if self._without & ctx.SYMMETRY:
+            return np.inf
+        return max(pool.patience(self.problem.game, self.space), self._next_look)
+
+    def _look(self, deadline: Deadline) -> None:
+        """For at most twice as long as the search has run. A look that is cut short is tried again later."""
+        began = clock.now()
+        with suppress(OutOfTimeError):
+            pool.look(self.problem.game, self.space, deadline.within(max(2 * self.seconds, _SHORTEST_LOOK)))
+        self.seconds += clock.now() - began
+        self._next_look = 3 * self.seconds
+
+    def _sound_rules(self, beam: Beam | None) -> int:
+        """The pruning rules that hold for this search. Each one's file says why the others do not."""
+        context, unsound = self.space.contexts[0], 0
+        if not len(context.shapes.secrets):
+            unsound |= ctx.SHAPES if len(pool.pool_of(self.space).guesses) else ctx.SHAPES | ctx.SYMMETRY
+        if context.rules["restricted"]:
+            unsound |= ctx.SUBMATRICES
+        if self.problem.consistent or beam:
+            unsound |= ctx.SUBSETS | ctx.FAMILIES
+        if self._prices is not None:
+            unsound |= ctx.SUBSETS
+        if beam:  # it breaks ties by the guesses' numbers, so its values differ between isomorphic sets
+            unsound |= ctx.SHAPES
+        if not context.families.size or context.rules["partial"]:
+            unsound |= ctx.FAMILIES
+        return ~unsound
+
+    def _attempt(
+        self,
+        run_all: Callable[..., None],
+        numbers: Array,
+        task: int,
+        left: int,
+        budget: int,
+        paths: bool,
+        watch: Watcher | None,
+        deadline: Deadline,
+    ) -> RunResult | None:
+        """Every thread runs the whole search, sharing it through the cache. The first to finish has the result,
+        unless a strategy is read out, of which each does a part."""
+        members = np.sort(numbers)
+        contexts, signal = self.space.contexts[: None if len(members) >= _THREADS_FROM else 1], self.space.signal
+        results: list[RunResult] = []
+        began, nodes_before = clock.now(), self.nodes
+        played = self.space.outputs(0, paths)[1]
+
+        def work(c: ctx.Context) -> None:
+            pending, _, revealed = self.space.outputs(len(members), False)
+            value = engine.run(c, members.copy(), left, budget, pending, played, revealed)
+            if signal[0] == ctx.RUNNING:
+                results.append(RunResult(value, None, *_guesses(c, task, budget)))
+                if not paths or value >= budget:
+                    stop()
+
+        def stop() -> None:
+            signal[0] = ctx.STOPPED
+
+        def report(is_running: bool) -> None:
+            self.nodes = nodes_before + sum(int(c.frames["nodes"].sum()) for c in contexts)
+            cache.grow_if_crowded(self.space.cache)
+            if watch:
+                # Once a thread reads out the strategy, its root frame is about other positions.
+                roots = [(c.frames[0].copy(), c.frames[-1].copy()) for c in contexts]
+                frames = [spare if spare["task"] == ctx.CHOOSE else root for root, spare in roots]
+                best, guess = min((int(frame["best"]), int(frame["guess"])) for frame in frames)
+                lower = max(int(frame["lower"]) for frame in frames)
+                openings = _openings(contexts, min(best, budget)) if is_running else None
+                upper, leader = (best, guess) if best < ctx.INF else (None, None)
+                watch(Standing(lower, upper, leader, openings))
+
+        def poll() -> None:
+            report(is_running=True)
+            deadline.check()
+            if self.seconds + clock.now() - began >= self._patience():
+                raise _TimeToLookError
+
+        try:
+            run_all([partial(work, c) for c in contexts], poll, stop)
+        finally:
+            self.seconds += clock.now() - began
+        report(is_running=False)
+        if results and paths and results[0].value < budget:
+            return RunResult(results[0].value, played[numbers]) if len(results) == len(contexts) else None
+        return results[0] if results else None
+
+
+def _openings(contexts: list[ctx.Context], target: int) -> Openings | None:
+    """Read from running kernels. An opening is settled once any thread has bounded it by `target`."""
+    count, unsettled = 0, None
+    for c in contexts:
+        root = c.frames[0].copy()
+        if not c.frames[1]["nodes"]:  # the root may still be ranking its guesses
+            continue
+        columns = np.sort(c.order[0, : root["live"]] & ctx.COLUMN_MASK)
+        is_open = c.bounds[0, np.minimum(columns, c.bounds.shape[1] - 1)] < target
+        # A list that was read during a swap lacks a column. Reading out a strategy reuses the arrays.
+        if np.diff(columns).all() and c.frames[0]["task"] == ctx.VALUE:
+            guesses = c.guess_of[root["submatrix"], columns[is_open]]
+            count, unsettled = len(columns), guesses if unsettled is None else np.intersect1d(unsettled, guesses)
+    return None if unsettled is None else Openings(count, unsettled, target)
+
+
+def _guesses(c: ctx.Context, task: int, budget: int) -> tuple[Array | None, Array | None]:
+    root = c.frames[0]
+    if task not in (ctx.ALL_OPTIMAL, ctx.BOUND_ONLY) or not root["nodes"]:
+        return None, None
+    columns = np.sort(c.order[0, : root["live"]]) & ctx.COLUMN_MASK
+    columns = columns[c.bounds[0, columns] < budget]
+    if task == ctx.ALL_OPTIMAL:
+        columns = np.sort(columns)
+    return c.guess_of[root["submatrix"], columns], c.bounds[0, columns]

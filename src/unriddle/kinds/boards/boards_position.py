@@ -1,0 +1,349 @@
+"""A position on several boards. It keeps each board's candidates apart, and never lists their combinations."""
+
+import itertools
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from unriddle import clock, limits
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.errors import ContradictionError, InputError, Place, TooLargeError, cannot_finish
+from unriddle.games.arrays import Array, History
+from unriddle.games.history import narrow, parse_played
+from unriddle.games.rules import Rules
+from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
+from unriddle.games.words.widening import widen
+from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
+from unriddle.kinds.boards.boards_search import Candidates, Plan, check_options
+from unriddle.kinds.contradictions import describe_suspects, diagnose
+from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.position import Position
+from unriddle.search.options import Options, Resources
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import Score, replay
+
+_FEW_PAIRS = 20_000
+"""Up to this many pairs of a combination and a guess, the exact search gets the whole time limit."""
+_TRIED, _TRIED_NODES = 1_000, 4_000
+"""Otherwise, up to this many combinations, it gets that many nodes."""
+_WEIGHED_BY_DEVIL = 64  # combinations
+_LIKELY = 0.02
+"""With a prior, an estimate may pass over the words that weigh less than this share of their board's heaviest."""
+_MOST_NAMED = 1_000  # combinations of words, or of replies
+
+
+class BoardsPosition(Position):
+    game: BoardsGame
+
+    def __init__(self, rules: Rules, history: History, numbers: Sequence[Array]) -> None:
+        """`numbers` has each board's candidates. A solved board keeps its word."""
+        super().__init__(rules, history)
+        self._numbers, self._single = numbers, self.game.single
+        shown = history[-1][1].split(SEPARATOR) if history else [""] * len(numbers)
+        self._is_solved = [reply in (SOLVED, self._single.winning_reply) for reply in shown]
+
+    @classmethod
+    def whole(cls, rules: Rules) -> "BoardsPosition":
+        assert rules.game.boards is not None
+        return cls(rules, (), [np.arange(rules.game.boards.single.secret_count)] * rules.game.boards.count)
+
+    # The candidates
+
+    @property
+    def count(self) -> int:
+        return math.prod(map(len, self._numbers))
+
+    @property
+    def weight(self) -> int:
+        return _weight(self._boards)
+
+    @cached_property
+    def _boards(self) -> list[Candidates]:
+        return [Candidates.of(self._single, numbers) for numbers in self._numbers]
+
+    @property
+    def _unsolved(self) -> list[Candidates]:
+        return [board for board, is_solved in zip(self._boards, self._is_solved, strict=True) if not is_solved]
+
+    def _words(self, board: Candidates) -> tuple[str, ...]:
+        """The likeliest first."""
+        order = np.argsort(-board.weights, kind="stable")
+        return tuple(map(self._single.secrets.__getitem__, board.words[order].tolist()))
+
+    def names(self) -> Iterator[str]:
+        return map(SEPARATOR.join, itertools.product(*map(self._words, self._boards)))
+
+    def census(self) -> tuple[tuple[str, ...], int]:
+        return tuple(self.names()) if self.count <= _MOST_NAMED else (), self.count
+
+    def boards(self) -> tuple[tuple[str, ...], ...]:
+        boards = zip(self._boards, self._is_solved, strict=True)
+        return tuple(() if is_solved else self._words(board) for board, is_solved in boards)
+
+    def _cells(self, guess: str) -> list[dict[str, Array]]:
+        """For each board, its candidates by reply."""
+        boards = zip(self._numbers, self._is_solved, strict=True)
+        matrix = self._single.reply_matrix
+        return [{SOLVED: numbers} if is_solved else matrix.cells(guess, numbers) for numbers, is_solved in boards]
+
+    def _combined(self, guess: str, cells: Sequence[Mapping[str, Array]]) -> dict[str, "BoardsPosition"]:
+        positions = {}
+        for outcome in itertools.product(*(board.items() for board in cells)):
+            reply, numbers = SEPARATOR.join(reply for reply, _ in outcome), [cell for _, cell in outcome]
+            positions[reply] = BoardsPosition(self.rules, (*self.history, (guess, reply)), numbers)
+        return positions
+
+    def split(self, guess: str) -> Mapping[str, "BoardsPosition"]:
+        cells = self._cells(guess)
+        if math.prod(map(len, cells)) > limits.MAX_BOARD_COMBINATIONS:
+            raise TooLargeError(f"The boards can answer {guess} in too many ways to list.")
+        return self._combined(guess, cells)
+
+    def reply_counts(self, guess: str) -> Mapping[str, int]:
+        """Empty where the replies are too many to name."""
+        cells = self._cells(guess)
+        positions = self._combined(guess, cells) if math.prod(map(len, cells)) <= _MOST_NAMED else {}
+        return {reply: position.count for reply, position in positions.items()}
+
+    def expected_information(self, guess: str) -> float:
+        weights = Candidates.of(self._single, np.arange(self._single.secret_count)).weights
+        bits = 0.0
+        for cells in self._cells(guess):
+            shares = np.array([weights[cell].sum() for cell in cells.values()])
+            bits += float(shares @ np.log2(shares.sum() / shares) / shares.sum())
+        return bits
+
+    # Play
+
+    def after(self, rows: History) -> "BoardsPosition":
+        history, position = (*self.history, *rows), self
+        for guess, reply in rows:
+            cells = position._typed_cells(guess, reply)
+            if {} in cells:
+                return self._widened(cells.index({}), history)
+            [position] = position._combined(guess, cells).values()
+        position.notices = self.notices
+        return position
+
+    def _typed_cells(self, guess: str, typed: str) -> list[dict[str, Array]]:
+        """Each board's cell, if it has one. A solved board may also be typed as all green, or with its true tiles."""
+        place, cells = Place(row=len(self.history) + 1), []
+        if self.is_won:
+            raise InputError(f"the game was already won in row {len(self.history)}.", place=place)
+        for board, (numbers, reply) in enumerate(zip(self._numbers, typed.split(SEPARATOR), strict=True)):
+            if self._is_solved[board]:
+                word = self._single.secrets[numbers[0]]
+                if reply not in (SOLVED, self._single.winning_reply, self._single.unchecked_reply(guess, word)):
+                    raise InputError(f"board {board + 1} was solved by {word}. Write {SOLVED} for it.", place=place)
+                cells.append({SOLVED: numbers})
+            elif reply == SOLVED:
+                raise InputError(f"board {board + 1} is not solved yet. Give its tiles for {guess}.", place=place)
+            else:
+                left = narrow(self._single, [(guess, reply)], numbers)
+                cells.append({reply: left} if len(left) else {})
+        return cells
+
+    def _widened(self, board: int, history: History) -> "BoardsPosition":
+        """The position after all rows, with the further answers that this board needs."""
+        rows = self._rows(board, history)
+        if (wider := widen(self._single, rows)) is None:
+            raise self._diagnose(history, board)
+        replies = [reply.split(SEPARATOR) for _, reply in history]
+        for shown, (_, reply) in zip(replies, wider.rows, strict=False):
+            shown[board] = reply
+        suspects = describe_suspects(diagnose(self._single, rows).suspects, rows) if wider.suggests_typo else []
+        opening = self.whole(replace(self.rules, game=BoardsGame(wider.game, self.game.count)))
+        opening.notices = *self.notices, "\n".join([f"Board {board + 1}: {wider.notice}", *suspects])
+        guesses = (guess for guess, _ in history)
+        return opening.after(tuple(zip(guesses, map(SEPARATOR.join, replies), strict=True)))
+
+    def _rows(self, board: int, history: History) -> History:
+        """As that board saw them, up to its win."""
+        rows = []
+        for guess, reply in history:
+            if (shown := reply.split(SEPARATOR)[board]) != SOLVED:
+                rows.append((guess, shown))
+            if shown in (SOLVED, self._single.winning_reply):
+                break
+        return tuple(rows)
+
+    def _diagnose(self, history: History, at: int) -> ContradictionError:
+        """`at` is the board that has no candidate."""
+        return diagnose(self._single, self._rows(at, history)).restated(f"On board {at + 1}, ")
+
+    @property
+    def is_won(self) -> bool:
+        return all(self._is_solved)
+
+    def draw_secret(self, chance: random.Random) -> str:
+        """Each board gets another word, as in the real game, while the list has enough."""
+        single, count = self._single.familiar, self.game.count
+        words: list[str] = []
+        while len(words) < count:
+            [word] = chance.choices(single.secrets, single.weights)
+            if word not in words or len(words) >= single.secret_count:
+                words.append(word)
+        return SEPARATOR.join(words)
+
+    # Evaluation
+
+    def suited_to(self, options: Options, has_strategy: bool = False) -> "BoardsPosition":
+        check_options(options)
+        return self
+
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        began, single, boards = clock.now(), self._single, self._unsolved
+        if options.first is not None:
+            options = replace(options, first=parse_played(self.game, options.first))
+        recommended = single.reply_matrix.recommended
+        guesses = np.arange(single.guess_count) if recommended is None else np.flatnonzero(recommended)
+        likely = boards if single.weights is None else [self._likely(board) for board in boards]
+        is_whole = all(len(part.words) == len(board.words) for part, board in zip(likely, boards, strict=True))
+        deadline, value = resources.deadline, options.objective.value
+        # A forced guess needs a plan only for its total, and part of the words would not give that.
+        plan = self._plan(likely, guesses, options, deadline) if is_whole or not options.first else None
+        guess = options.first or (plan.guess if plan else good_guess(single, boards, guesses))
+        if not is_whole:
+            plan = self._plan_for_all(guess, guesses, options, deadline)
+        is_exact = plan is not None and recommended is None and (is_whole or options.first is not None)
+        plan = plan or self._narrow_plan(guess, guesses, options, deadline)
+        if plan and not (plan.lost and options.max_guesses is not None):
+            solved = self.weight // _weight(boards)
+            best, wins = Best((plan.guess,), solved * plan.total, plan.worst), self.weight - solved * plan.lost
+            own = value(solved * plan.total, plan.worst)
+            lower = own if is_exact else value(solved * plan.floor, self.fewest_guesses)
+            # A guess that was left out might lose less, or have a better worst case at a greater total.
+            is_unbeaten = not plan.lost and (not options.objective.has_two_stages or plan.worst == self.fewest_guesses)
+            optimal = is_exact or (lower == own and is_unbeaten)
+            return Evaluation(best, lower, optimal, seconds=clock.now() - began, wins=wins)
+        if is_exact:
+            raise cannot_finish(options.max_guesses, options.first)
+        return replace(self._estimate(guess, options), seconds=clock.now() - began)
+
+    def _recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        found = self._evaluate(options, resources, cache)
+        return replace(found, best=Best(found.best.guesses)) if found.is_estimate else found
+
+    def _estimate(self, guess: str, options: Options) -> Evaluation:
+        """Its total is no bound. A win is sure if the turns suffice to try every word that the guess may leave."""
+        boards, won = self._unsolved, self._single.winning_reply
+        total = round(Fraction(expected_guesses(self._single, boards, guess)) * self.weight)
+        best = Best((guess,), max(total, self.fewest_guesses * self.weight))
+        cells = (self._single.reply_matrix.cells(guess, board.words) for board in boards)
+        most = 1 + sum(max((len(cell) for reply, cell in split.items() if reply != won), default=0) for split in cells)
+        is_sure = len(self.history) + most <= (self.game.traits.turns or 0)
+        return Evaluation(best, self._lower_bound(options), is_estimate=True, wins=self.weight if is_sure else None)
+
+    def _plan_for_all(self, guess: str, guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+        """With the unlikely words too. The guess gives way only to one that guarantees a win where it does not."""
+        if self.count > _TRIED:
+            return None
+        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), deadline)
+        if plan and plan.lost and options.first is None:
+            free = self._plan(self._unsolved, guesses, options, deadline)
+            return free if free and not free.lost else plan
+        return plan
+
+    def _narrow_plan(self, guess: str, guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+        """Some play after the guess that always wins in time. It tries one guess of each sort in a position."""
+        if self.count > _TRIED or options.objective.minimises_worst:
+            return None
+        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), deadline, width=1)
+        return plan if plan and not plan.lost else None
+
+    def _likely(self, board: Candidates) -> Candidates:
+        """The heaviest word, and those others that are likely and may be recommended."""
+        kept, matrix = board.weights >= _LIKELY * board.weights.max(), self._single.reply_matrix
+        if matrix.recommended is not None:
+            kept &= matrix.recommended[matrix.own_guess[board.words]]
+        kept[board.weights.argmax()] = True
+        return Candidates(board.words[kept], board.weights[kept])
+
+    def _plan(
+        self,
+        boards: Sequence[Candidates],
+        guesses: Array,
+        options: Options,
+        deadline: Deadline,
+        width: int | None = None,
+    ) -> Plan | None:
+        count, turns = math.prod(len(board.words) for board in boards), self.game.traits.turns
+        left = None if turns is None else max(turns - len(self.history), 0)
+        is_small = count * len(guesses) <= _FEW_PAIRS
+        is_unlimited = is_small or (deadline.left == math.inf and count <= limits.MAX_BOARD_COMBINATIONS)
+        if is_unlimited or count <= _TRIED:
+            with suppress(OutOfTimeError):
+                nodes = math.inf if is_unlimited else _TRIED_NODES
+                return Plan(self._single, boards, guesses, options, deadline, turns=left, most_nodes=nodes, width=width)
+        return None
+
+    @property
+    def fewest_guesses(self) -> int:
+        """Boards that were given different replies have different words, and the others have the same candidates."""
+        return len({board.words.tobytes() for board in self._unsolved})
+
+    def _lower_bound(self, options: Options) -> int:
+        return options.objective.value(self.fewest_guesses * self.weight, self.fewest_guesses)
+
+    def _replay(self, strategy: Strategy) -> Score:
+        falling = (sorted(board.weights.tolist(), reverse=True) for board in self._boards)  # as in `names`
+        weights = [*map(math.prod, itertools.product(*falling))]
+        return replay(strategy, weights, [*self.names()], self.history)
+
+    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
+        return Evaluation(Best((guess,), score.total, score.worst), self._lower_bound(options), source="strategy")
+
+    # For the devil
+
+    @property
+    def needs_time(self) -> bool:
+        return self.count > _WEIGHED_BY_DEVIL or self.count * self._single.guess_count > _FEW_PAIRS
+
+    @property
+    def most_guesses(self) -> int:
+        """Every word of every board can be tried."""
+        return sum(len(board.words) for board in self._unsolved)
+
+    def some_candidate(self) -> str:
+        words: list[str] = []
+        for board in map(self._words, self._boards):
+            words.append(next((word for word in board if word not in words), board[0]))
+        return SEPARATOR.join(words)
+
+    @property
+    def _shortage(self) -> int:
+        """How many boards cannot have a word of their own. Two boards have the same candidates, or none in common."""
+        sharing = Counter((int(numbers[0]), len(numbers)) for numbers in self._numbers)
+        return sum(max(boards - words, 0) for (_, words), boards in sharing.items())
+
+    def devil_cells(self, guess: str) -> Mapping[str, "BoardsPosition"]:
+        """Only those that leave each board a word of its own. Where they are too many to weigh up, just one."""
+        cells = self._cells(guess)
+        if self.count > _WEIGHED_BY_DEVIL:
+            cells = self._largest(cells)
+        positions = self._combined(guess, cells)
+        least = min(position._shortage for position in positions.values())
+        kept = (item for item in positions.items() if item[1]._shortage == least)
+        return dict(sorted(kept, key=lambda item: -item[1].count))
+
+    def _largest(self, cells: Sequence[Mapping[str, Array]]) -> list[dict[str, Array]]:
+        """Each board keeps its largest cell in which the boards before it have left a word."""
+        won, kept = self._single.winning_reply, []
+        boards_in: Counter[int] = Counter()  # by a cell's first word
+        for board in cells:
+            ranks = {reply: (len(cell) > boards_in[cell[0]], len(cell), reply != won) for reply, cell in board.items()}
+            reply = max(ranks, key=ranks.__getitem__)
+            boards_in[board[reply][0]] += 1
+            kept.append({reply: board[reply]})
+        return kept
+
+
+def _weight(boards: Sequence[Candidates]) -> int:
+    return math.prod(int(board.weights.sum()) for board in boards)

@@ -1,0 +1,1 @@
+"""Tables with costs, vague cells, shared names or measurements."""

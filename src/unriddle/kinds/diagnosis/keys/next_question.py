@@ -1,0 +1,91 @@
+"""The greedy key's next question without the rest of the key: the scores of order.py, a whole column at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from unriddle.games.arrays import Array
+from unriddle.games.tables.packed import Packed
+from unriddle.kinds.diagnosis.keys.order import LEAST_COST, LEAST_GAIN, LEAST_SHARE, TIE
+from unriddle.kinds.diagnosis.keys.state import Question, State
+
+_MOST_ENTRIES = 1 << 20  # past so many in one column, each row counts as a name of its own
+
+
+def next_question(state: State, by_weight: bool, is_late: Callable[[], bool]) -> Question:
+    """The question that tells most about the name for its cost. Play must not be over.
+
+    Once `is_late`, it is the best of the columns that were scored so far.
+    """
+    shares = np.full(len(state.rows), 1 / len(state.rows))
+    if by_weight:
+        numerators, denominators = state.weights()
+        weights = (numerators / denominators).astype(float)
+        shares = weights / (weights.sum() or 1) + LEAST_SHARE
+    best, best_score = None, 0.0
+    for at in state.open_columns:
+        if best is not None and is_late():
+            break
+        column, cells = state.table.columns[at], state.packed(at)
+        mass = _mass_by_value(cells, shares)
+        values = np.flatnonzero(mass)
+        if len(cells.values) == len(cells.sizes) * len(values):  # all rows allow the same values
+            continue
+        threshold, replies = None, _replies_by_name(cells, shares, state.name_numbers)
+        if column.bands is None:
+            gain = _choice_gain(mass, *replies)
+        else:
+            gains = _threshold_gains(mass, *replies)[values[:-1]]
+            threshold, gain = int(values[(gains >= gains.max() - TIE * abs(gains.max())).argmax()]), gains.max()
+        score = (max(gain, 0) + LEAST_GAIN) / (float(column.cost) + LEAST_COST)
+        if score > best_score * (1 + TIE):
+            best, best_score = Question(at, threshold), score
+    assert best is not None
+    return best
+
+
+def _mass_by_value(cells: Packed, shares: Array) -> Array:
+    return np.bincount(cells.values, (np.bincount(cells.kinds, shares) / cells.sizes)[cells.owners])
+
+
+def _replies_by_name(cells: Packed, shares: Array, names: Array) -> tuple[Array, Array, Array]:
+    """A name, a value and their mass, sorted by name and value.
+
+    Names of one row that have the same cell count as one, since they leave the same doubt about the reply.
+    """
+    is_shared, kind_count = np.bincount(names)[names] > 1, len(cells.sizes)
+    if not is_shared.any() or cells.sizes[cells.kinds[is_shared]].sum() > _MOST_ENTRIES:
+        return cells.owners, cells.values, (np.bincount(cells.kinds, shares) / cells.sizes)[cells.owners]
+    alone = np.bincount(cells.kinds[~is_shared], shares[~is_shared], kind_count)
+    kinds = np.concatenate([np.flatnonzero(alone), cells.kinds[is_shared]])
+    owners = np.concatenate([np.flatnonzero(alone), kind_count + names[is_shared]])
+    sizes, width = cells.sizes[kinds], int(cells.values.max()) + 1
+    each = np.concatenate([alone[alone > 0], shares[is_shared]]) / sizes
+    pairs, places = np.unique(np.repeat(owners, sizes) * width + cells.values_of(kinds), return_inverse=True)
+    return pairs // width, pairs % width, np.bincount(places, np.repeat(each, sizes))
+
+
+def _spread(mass: Array) -> Array:
+    spread: Array = -mass * np.log2(np.where(mass > 0, mass, 1))
+    return spread
+
+
+def _choice_gain(mass: Array, names: Array, values: Array, parts: Array) -> float:
+    """The entropy of the reply, less what is left of it once the name is known."""
+    entropy = _spread(parts).sum() - _spread(np.bincount(names, parts)).sum()
+    return float(_spread(mass).sum() - _spread(mass.sum()) - entropy)
+
+
+def _threshold_gains(mass: Array, names: Array, values: Array, parts: Array) -> Array:
+    """[value]: as `_choice_gain`, for the threshold above it."""
+    totals = np.bincount(names, parts)
+    below = np.cumsum(parts) - (np.cumsum(totals) - totals)[names]
+    # A name's doubt holds from one of its values to the next. It is 0 from its last value on.
+    doubts = np.where(np.diff(names, append=-1) == 0, _two_way(below, totals[names]), 0)
+    gains: Array = _two_way(np.cumsum(mass), mass.sum()) - np.cumsum(np.bincount(values, np.diff(doubts, prepend=0)))
+    return gains
+
+
+def _two_way(below: Array, total: Array) -> Array:
+    entropy: Array = _spread(below) + _spread(total - below) - _spread(total)
+    return entropy

@@ -1,0 +1,231 @@
+"""Both bounds of a position, improved in rounds: a greedy key, then better subtrees, the proof and higher bounds."""
+
+from collections.abc import Callable, Hashable, MutableMapping
+from dataclasses import dataclass
+from typing import TypeAlias
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.errors import TooLargeError
+from unriddle.kinds.diagnosis.keys.context import NONE, WORST
+from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Key
+from unriddle.kinds.diagnosis.keys.scale import Scale
+from unriddle.kinds.diagnosis.keys.state import Question, State
+from unriddle.kinds.diagnosis.keys.workspace import ENDLESS, Limits, Workspace, spare_memory
+
+_NODES_PER_POSITION = 100  # of the greedy search: two for each reply, and those that look for the end of play
+_POSITION_BYTES = 4 << 10  # as a key, as a strategy, and in the verifier
+_Position: TypeAlias = tuple[Hashable, Limits]
+
+
+@dataclass
+class Task:
+    """A position, its best key and its lower bound."""
+
+    state: State
+    limits: Limits
+    key: Key | None = None
+    lower: int | None = 0
+    """None once it is proved that no key keeps the limits."""
+    is_done: bool = False
+    caution: int = 8
+    """The next bound to prove is this part of the gap above the last."""
+
+
+class Planner:
+    """It begins with a workspace that suits only the greedy key, so that a hopeless table is given up early."""
+
+    def __init__(
+        self, root: State, memory: int | None, most_positions: int, poll: Callable[[], None], deadline: Deadline
+    ) -> None:
+        def check() -> None:
+            poll()
+            deadline.check()
+
+        self._spare, self._poll = spare_memory(memory), poll
+        self._most_positions = min(most_positions, self._spare // _POSITION_BYTES)
+        self._lacks_memory = self._most_positions < most_positions
+        self.scale = Scale(root, check)
+        self._space: Workspace | None = Workspace(
+            self.scale, self._spare, poll, deadline, greedy_positions=self._most_positions
+        )
+        self._is_thorough = False
+        self._nodes_before = 0
+        self._widths = WeakKeyDictionary[Key, tuple[Limits, int]]()
+        """The widest search that each subtree has had. NONE is the exact one."""
+        self._solved = WeakValueDictionary[_Position, Key]()
+        """The keys of exact searches, for as long as some key uses them."""
+        self._improved = WeakValueDictionary[_Position, Key]()
+        """What this round has made of each position, which may be reached on many paths."""
+        self._deadline = deadline
+        """That of the running call."""
+
+    @property
+    def nodes(self) -> int:
+        return self._nodes_before + (self._space.nodes if self._space else 0)
+
+    def _ask(
+        self, state: State, limits: Limits, width: int, limit: int | None, work: int, positions: int = ENDLESS
+    ) -> tuple[int | None, Question | None] | None:
+        if self._space is None:  # the next one could not be laid out
+            raise OutOfTimeError
+        return self._space.search(state, limits, width, limit, work, self._deadline, positions)
+
+    def join(self, question: Question, branches: dict[int, Key]) -> Key:
+        cost, keys = self.scale.costs[question.column], branches.values()
+        weight = sum(key.weight for key in keys)
+        total = cost * weight + sum(key.total for key in keys)
+        return Key(question, branches, total=total, worst=cost + max(key.worst for key in keys), weight=weight)
+
+    def start(self, task: Task, deadline: Deadline) -> None:
+        """The first bound, and the greedy key if there is none and it keeps the limits."""
+        self.bound(task, deadline)
+        if task.key is None and task.lower is not None:
+            most = self._most_positions
+            found = self._ask(task.state, task.limits, 1, None, _NODES_PER_POSITION * most, most)
+            if found is None:
+                raise self._too_large()
+            if found[0] is not None:
+                task.key = self._read(task.state, task.limits, 1)
+
+    def bound(self, task: Task, deadline: Deadline) -> None:
+        """The bound that needs no search."""
+        self._deadline = deadline
+        if found := self._ask(task.state, task.limits, NONE, 0, ENDLESS):
+            task.lower = found[0]
+        task.is_done = task.lower is None
+
+    def be_thorough(self, deadline: Deadline) -> None:
+        """Change to a workspace with the full bounds and a large cache."""
+        if not self._is_thorough:
+            self._change_workspace(deadline, plain=False)
+            self._is_thorough = True
+
+    def _change_workspace(self, deadline: Deadline, plain: bool) -> None:
+        """If this raises, the search is over."""
+        self._nodes_before = self.nodes
+        self._space = None  # the memory need not hold both
+        self._space = Workspace(self.scale, self._spare, self._poll, deadline, plain=plain)
+        self._widths.clear()
+        self._solved.clear()
+
+    def advance(self, task: Task, work: int, deadline: Deadline) -> None:
+        """One round, in which the proof, the key and the bound each get about `work` nodes or more."""
+        self._deadline = deadline
+        self._prove(task, task.limits.value(task.key) + 1 if task.key else None, work)
+        if task.is_done:
+            return
+        if task.key is None:
+            self._find_any(task, work)
+            return
+        self._improved.clear()
+        self._improve(task.state, task.limits, task.key, work // 64, lambda key: setattr(task, "key", key))
+        last = self.nodes + work // 2
+        while not task.is_done and task.lower is not None and self.nodes < last:
+            step = (task.limits.value(task.key) - task.lower) // task.caution
+            if not self._prove(task, task.lower + step + 1, last - self.nodes):
+                task.caution *= 2
+                break
+
+    def _prove(self, task: Task, limit: int | None, work: int) -> bool:
+        """Find the best key or raise the bound to `limit`. False if the work was too little."""
+        found = self._ask(task.state, task.limits, NONE, limit, work)
+        if found is None:
+            return False
+        value = found[0]
+        task.lower = None if value is None else max(value, task.lower or 0)
+        if value is None:
+            task.is_done = True
+        elif limit is None or value < limit:
+            key = self._read(task.state, task.limits, NONE)
+            if task.key is None or task.limits.value(key) <= task.limits.value(task.key):
+                task.key = key
+            task.is_done = task.limits.value(task.key) == task.lower
+            if not task.is_done and self._space and not self._space.is_exact(task.limits):
+                self._change_workspace(self._deadline, plain=True)
+                return False
+        return True
+
+    def _find_any(self, task: Task, work: int) -> None:
+        """The greedy key was too deep, so try ever more questions in each position."""
+        for width in (2, 4, 8, 16):
+            found = self._ask(task.state, task.limits, width, None, work)
+            if found is None:
+                return
+            if found[0] is not None:
+                task.key = self._read(task.state, task.limits, width)
+                return
+
+    def _improve(self, state: State, limits: Limits, key: Key, work: int, publish: Callable[[Key], None]) -> None:
+        """Search a subtree exactly. If that takes too long, improve its branches and then search it more widely."""
+        searched_under, width = self._widths.get(key, (limits, 1))
+        question, width = key.question, width if searched_under == limits else 1
+        if question is None or width == NONE:
+            return
+        if improved := self._improved.get(position := (state.identity, limits)):
+            publish(min(improved, key, key=limits.value))
+            return
+        if best := self._search(state, limits, key, NONE, work):
+            publish(self._improved.setdefault(position, best))
+            return
+        cost = self.scale.costs[question.column]
+        for reply, after in state.split(question).items():
+
+            def replace_branch(branch: Key, reply: int = reply) -> None:
+                nonlocal key
+                if branch is not key.branches[reply]:
+                    key = self.join(question, {**key.branches, reply: branch})
+                    self._widths[key] = limits, width
+                    publish(key)
+
+            if limits.cash != WORST or cost + key.branches[reply].worst == key.worst:
+                self._improve(after, limits.after(cost), key.branches[reply], work, replace_branch)
+        if best := self._search(state, limits, key, width + 1, 4 * work):
+            publish(best)
+        self._improved[position] = best or key
+
+    def _search(self, state: State, limits: Limits, key: Key, width: int, work: int) -> Key | None:
+        """The better of `key` and the best key of that width. None if the work was too little."""
+        found = self._ask(state, limits, width, limits.value(key), work)
+        if found is None:
+            return None
+        if found[1] is not None:
+            key = min(key, self._read(state, limits, width), key=limits.value)
+        self._widths[key] = limits, width
+        return key
+
+    def _read(self, root: State, root_limits: Limits, width: int) -> Key:
+        """The key of a position that has been solved. What the cache has lost is searched again."""
+        keys: MutableMapping[_Position, Key] = self._solved if width == NONE else {}
+        questions = 0
+
+        def read(state: State, limits: Limits) -> Key:
+            nonlocal questions
+            if state.has_one_name:
+                return Key(weight=self.scale.weight(state))
+            position = state.identity, limits
+            if known := keys.get(position):
+                return known
+            found = self._ask(state, limits, width, None, ENDLESS)
+            if found is None or questions > self._most_positions:
+                raise self._too_large()
+            if (question := found[1]) is None:
+                return keys.setdefault(position, Key(weight=self.scale.weight(state)))
+            later, branches = limits.after(self.scale.costs[question.column]), {}
+            questions += 1
+            for reply, after in state.split(question).items():
+                branches[reply] = read(after, later)
+            return keys.setdefault(position, self.join(question, branches))
+
+        try:
+            return read(root, root_limits)
+        except RecursionError:
+            raise self._too_large() from None
+
+    def _too_large(self) -> TooLargeError:
+        limit = "the memory holds" if self._lacks_memory else "a key may have"
+        return TooLargeError(
+            f"The key for this table is too large: {limit} {self._most_positions:,} questions, with equal positions "
+            f"counted once. {NO_KEY_NEEDED} For a key, fill in some unknown cells, or leave out the rows or columns "
+            "that have most of them."
+        )

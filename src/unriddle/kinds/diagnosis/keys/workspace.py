@@ -1,0 +1,260 @@
+"""A position of a table as whole numbers in arrays, and the calls of the kernel on it."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.errors import Option, Remedy, TooLargeError
+from unriddle.games.arrays import Array
+from unriddle.jit import prepare
+from unriddle.kinds.diagnosis.keys.bounds import PARTS
+from unriddle.kinds.diagnosis.keys.context import (
+    COLUMN,
+    LAST_NODE,
+    NODES,
+    NONE,
+    POSITIONS_LEFT,
+    STACK,
+    STOPPED,
+    THRESHOLD,
+    WORST,
+    Context,
+)
+from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Key
+from unriddle.kinds.diagnosis.keys.overlaps import find_overlaps
+from unriddle.kinds.diagnosis.keys.recursion import SLOT_WORDS, enter
+from unriddle.kinds.diagnosis.keys.scale import Scale
+from unriddle.kinds.diagnosis.keys.state import Question, State
+from unriddle.search.memory import share
+from unriddle.search.threads import run_all
+
+ENDLESS = 1 << 60
+"""Nodes."""
+_LARGEST = 1 << 61
+_LEAST_ROUNDED_WEIGHT = 1 << 20
+_PLAIN_UP_TO = 48  # entries: such a table is solved before a kernel could be loaded
+_MOST_CACHE, _LEAST_CACHE, _RUNTIME, _LEAST_SPARE = 320 << 20, 1 << 20, 200 << 20, 16 << 20
+_OVERLAP_BYTES = 128  # for a pair of rows, while the pairs are sorted
+_MOST_OVERLAPS = 1 << 20  # more take seconds to sort, and slow down every bound
+_MARKS_AT_ONCE = 1 << 18
+_PLAIN_WORD_BYTES = 120
+_QUICK_CELLS = 1 << 21  # a call that reads no more needs no thread to watch the clock
+
+
+class Limits(NamedTuple):
+    turns: int
+    """Questions on one path, or NONE."""
+    cash: int
+    """The cost of one path, or NONE; or WORST, to minimise that cost."""
+
+    def after(self, cost: int) -> "Limits":
+        return Limits(NONE if self.turns == NONE else self.turns - 1, self.cash - cost if self.cash >= 0 else self.cash)
+
+    def value(self, key: Key) -> int:
+        """The cost that is minimised under these limits."""
+        return key.worst if self.cash == WORST else key.total
+
+
+def spare_memory(memory: int | None) -> int:
+    """Bytes that the search may use. Where Python itself outweighs the limit, that is still a little."""
+    return max(share(memory, 1) - _RUNTIME, _LEAST_SPARE)
+
+
+class Workspace:
+    """Where the weights are too large for 64 bits, the compiled kernel gets them rounded down.
+
+    Its keys are then good and its bounds still sound, since less weight never costs more. The proof is left to a
+    workspace that is `plain`: it runs the same kernel as Python, on big integers.
+    """
+
+    def __init__(
+        self,
+        scale: Scale,
+        spare: int,
+        poll: Callable[[], None],
+        deadline: Deadline,
+        *,
+        greedy_positions: int | None = None,
+        plain: bool = False,
+    ) -> None:
+        """A workspace for a greedy key of some `greedy_positions` is quick to lay out, and has only weak bounds."""
+        self._scale, self._poll, root = scale, poll, scale.root
+        columns = [root.table.columns[at] for at in scale.columns]
+        rows, costs = len(root.rows), [scale.costs[at] for at in scale.columns]
+        entries = sum(int(cells.sizes[cells.kinds].sum()) for cells in scale.cells)
+        most_values = max((len(column.values) for column in columns), default=1)
+        dearest = 1 + sum(
+            cost * (1 if column.bands is None else len(column.values))
+            for cost, column in zip(costs, columns, strict=True)
+        )
+        room = _LARGEST // (PARTS * (dearest + rows))
+        self._is_plain = plain or entries <= _PLAIN_UP_TO or room < max(_LEAST_ROUNDED_WEIGHT, most_values**2)
+        self._unit = 1 if self._is_plain else -(-scale.root_weight // room)
+
+        word_bytes = _PLAIN_WORD_BYTES if self._is_plain else 8
+        needed = word_bytes * (rows * len(columns) + 3 * entries)
+        if needed > spare:
+            raise _out_of_memory(needed)
+        allowed = min(_MOST_CACHE, max((spare - needed) // 2, _LEAST_CACHE))
+        buckets = min(
+            allowed // (2 * SLOT_WORDS * word_bytes), 8 * rows * entries + 1, 4 * (greedy_positions or ENDLESS)
+        )
+        buckets = 1 << buckets.bit_length() - 1
+
+        pairs = None
+        if greedy_positions is None:
+            most_pairs = min(max(spare - needed, _LEAST_CACHE) // (2 * _OVERLAP_BYTES), _MOST_OVERLAPS)
+            with suppress(OutOfTimeError):
+                part = deadline.share(0.5)
+                pairs = find_overlaps(scale, most_pairs, lambda: self._check(part), entries <= _PLAIN_UP_TO)
+        order, names, overlap_starts, overlaps = _arrange(root.name_numbers, pairs)
+        self._row_numbers = dict(zip(root.row_array[order].tolist(), range(rows), strict=True))
+        self._column_numbers = {column: number for number, column in enumerate(scale.columns)}
+        cells, values, marks = self._lay_out(order, entries, deadline)
+        priors, given, blank = scale.priors[order] // self._unit, self._given, self._blank
+        self._low, self._high = given([0] * len(columns)), given([len(column.values) - 1 for column in columns])
+        self._ctx = Context(
+            row_count=rows,
+            column_count=len(columns),
+            most_values=most_values,
+            infinite=dearest * (priors.sum() + 1),
+            cache_mask=buckets - 1,
+            knows_overlaps=int(pairs is not None),
+            costs=given(costs),
+            is_numeric=given([int(column.bands is not None) for column in columns]),
+            names=given(names),
+            priors=given(priors),
+            cells=given(cells),
+            values=given(values),
+            marks=given(marks),
+            overlap_starts=given(overlap_starts),
+            overlaps=given(overlaps),
+            **{name: given([0] * len(columns)) for name in ("low", "high", "live")},
+            **{name: given([0] * rows) for name in ("places", "groups", "heap", "unpaired")},
+            **{name: blank(STACK) for name in ("rows", "weights", "columns", "thresholds", "reply_bounds")},
+            **{name: blank(most_values, float) for name in ("mass", "name_mass", "entropy")},
+            hashes=blank(2 * STACK),
+            scores=blank(STACK, float),
+            cache=blank(buckets * 2 * SLOT_WORDS),
+            counters=given([0] * (THRESHOLD + 1)),
+            steps=blank(64),
+            tests=blank(3 * len(columns)),
+        )
+        self._row_cells = entries // rows + most_values
+        """About so much is read for each row of a position."""
+        self._kernel = enter.function if self._is_plain else enter  # type: ignore[attr-defined]
+        if not self._is_plain:
+            prepare(enter, self._ctx, 0, 0, 0, 0, 0)
+
+    def _lay_out(self, order: Array, entries: int, deadline: Deadline) -> tuple[Array, Array, Array]:
+        """`cells`, `values` and `marks` of the context."""
+        rows, columns = len(order), self._scale.cells
+        cells, values = np.zeros(rows * len(columns) + 1, np.int64), np.empty(entries, np.int64)
+        for at, column in enumerate(columns):
+            self._check(deadline)
+            kinds, start = column.kinds[order], cells[at * rows]
+            cells[at * rows + 1 : (at + 1) * rows + 1] = start + np.cumsum(column.sizes[kinds])
+            values[start : cells[(at + 1) * rows]] = column.values_of(kinds)
+        marks, bits = np.empty(2 * entries + 2, np.int64), random.Random(0)
+        for start in range(0, len(marks), _MARKS_AT_ONCE):
+            self._check(deadline)
+            part = marks[start : start + _MARKS_AT_ONCE]
+            part[:] = np.frombuffer(bits.randbytes(part.nbytes), np.int64)
+        return cells, values, marks
+
+    def _check(self, deadline: Deadline) -> None:
+        self._poll()
+        deadline.check()
+
+    def _given(self, numbers: Sequence[int] | Array) -> Any:
+        return np.asarray(numbers, object).tolist() if self._is_plain else np.asarray(numbers, np.int64)
+
+    def _blank(self, size: int, kind: type = int) -> Any:
+        return defaultdict(kind) if self._is_plain else np.zeros(size, kind)
+
+    @property
+    def nodes(self) -> int:
+        return int(self._ctx.counters[NODES])
+
+    def is_exact(self, limits: Limits) -> bool:
+        return self._unit == 1 or limits.cash == WORST
+
+    def search(
+        self,
+        state: State,
+        limits: Limits,
+        width: int,
+        limit: int | None,
+        work: int,
+        deadline: Deadline,
+        positions: int = ENDLESS,
+    ) -> tuple[int | None, Question | None] | None:
+        """The value as the kernel's `search` gives it, and below the limit the best question, if play is not over.
+
+        The value is None if it is infinite. The whole is None if the stacks were too short, or `work` nodes too few, or
+        if questions had to be tried in more than so many `positions`.
+        """
+        ctx, columns = self._ctx, self._scale.columns
+        if len(state.rows) > STACK:
+            return None
+        unit = 1 if limits.cash == WORST else self._unit
+        own_limit = ctx.infinite if limit is None else min(-(-limit // unit), ctx.infinite)
+        value = 0
+
+        def run() -> None:
+            nonlocal value
+            for place, row in enumerate(sorted(self._row_numbers[row] for row in state.rows)):
+                ctx.rows[place] = row
+            ctx.low[:], ctx.high[:] = self._low, self._high
+            for column, span in state.spans.items():
+                if (at := self._column_numbers.get(column)) is not None:
+                    ctx.low[at], ctx.high[at] = span[0], span[-1]
+            ctx.counters[STOPPED] = 0
+            try:
+                value = self._kernel(ctx, len(state.rows), *limits, width, own_limit)
+            except RecursionError:  # Python's stack is full
+                ctx.counters[STOPPED] = 1
+
+        def stop() -> None:
+            ctx.counters[LAST_NODE] = 0
+
+        self._check(deadline)
+        quick = (_QUICK_CELLS >> (7 if self._is_plain else 0)) // (len(state.rows) * self._row_cells)
+        ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + min(work, quick), positions
+        run()
+        if ctx.counters[STOPPED] and work > quick:
+            ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + work, positions
+            run_all([run], lambda: self._check(deadline), stop)
+        if ctx.counters[STOPPED]:
+            return None
+        if value >= ctx.infinite:
+            return None, None
+        column, threshold = int(ctx.counters[COLUMN]), int(ctx.counters[THRESHOLD])
+        if value >= own_limit or column == NONE:
+            return value * unit, None
+        return value * unit, Question(columns[column], None if threshold == NONE else threshold)
+
+
+def _arrange(names: Array, pairs: Array | None) -> tuple[Array, Array, Array, Array]:
+    """The rows in the kernels' order, and `names`, `overlap_starts` and `overlaps` of the context.
+
+    Names that overlap few others come first, which leaves the most groups for the bounds.
+    """
+    ones, others = np.zeros((2, 0), np.int64) if pairs is None else pairs.T
+    counts = np.bincount(ones, minlength=names.max() + 1)
+    numbers = np.argsort(np.argsort(counts, kind="stable"))
+    order, links = np.argsort(numbers[names], kind="stable"), np.lexsort((numbers[others], numbers[ones]))
+    return order, numbers[names][order], np.append(0, np.cumsum(np.sort(counts))), numbers[others][links]
+
+
+def _out_of_memory(needed: int) -> TooLargeError:
+    mebibytes = ((needed + _RUNTIME + _LEAST_SPARE) >> 20) + 1
+    return TooLargeError(
+        f"The search for a key to this table needs {mebibytes} MiB. {NO_KEY_NEEDED}",
+        remedy=Remedy("For a key, allow {} or more.", Option("memory", mebibytes << 20)),
+    )

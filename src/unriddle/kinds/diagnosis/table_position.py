@@ -1,0 +1,129 @@
+"""A position of a table that is not plain, or in which the player could not tell. Its candidates are names."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+
+from unriddle import clock, limits
+from unriddle.clock import Deadline
+from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
+from unriddle.games.arrays import History
+from unriddle.games.tables.knowledge import Knowledge
+from unriddle.kinds.contradictions import diagnose_unlisted
+from unriddle.kinds.diagnosis.key_search import KeySearch
+from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.position import Position
+from unriddle.search.objective import WORST
+from unriddle.search.options import Options, Resources
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import Score, replay_table, whole
+
+_SEARCH_SHARE, _LEAST_SECONDS = 0.9, 0.5  # the rest of the time, but at least so much, is for an estimate
+# The positions that the key behind one move may have.
+_LEAST_POSITIONS, _POSITIONS_PER_ROW = 200, 2
+_LEAST_PER_SECOND, _MOST_PER_SECOND = 300, 1_000
+_FEW_ROWS, _FEW_QUESTIONS = 16, 8
+_MOST_DEVIL_ROWS = 1 << 22  # replies times names
+
+
+class TablePosition(Position):
+    @property
+    def _known(self) -> Knowledge:
+        assert self.knowledge is not None
+        return self.knowledge
+
+    @property
+    def count(self) -> int:
+        return len(self._known.names)
+
+    def names(self) -> Iterator[str]:
+        return iter(self._known.names)
+
+    def split(self, guess: str) -> Mapping[str, "TablePosition"]:
+        return {reply: self._knowing(guess, reply, cell) for reply, cell in self._known.split(guess).items()}
+
+    def _cell(self, guess: str, reply: str) -> "TablePosition | None":
+        cell = self._known.after(guess, reply)
+        return self._knowing(guess, reply, cell) if cell.shares else None
+
+    def _knowing(self, guess: str, reply: str, known: Knowledge) -> "TablePosition":
+        position = TablePosition(self.rules, (*self.history, (guess, reply)))
+        if any(known.shares.values()):  # otherwise the rows are weighed anew
+            position.knowledge = known
+        return position
+
+    def reply_counts(self, guess: str) -> Mapping[str, int]:
+        return self._known.reply_counts(guess)
+
+    @property
+    def weight(self) -> int:
+        return whole(self._known.weight)
+
+    def reply_weights(self, guess: str) -> Mapping[str, int]:
+        return {reply: whole(Fraction(weight)) for reply, weight in self._known.reply_weights(guess).items()}
+
+    def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
+        chances = {} if self._known.is_even else self._known.chances(count)
+        return tuple((name, float(chance)) for name, chance in chances.items())
+
+    @cached_property
+    def answer(self) -> str | None:
+        return self._known.answer if self._known.is_settled else None
+
+    def _diagnose(self, history: History, at: int) -> ContradictionError:
+        suspects = []
+        for place, (guess, _) in enumerate(history):
+            others = self._known.rules.after([*history[:place], *history[place + 1 :]])
+            if others.shares:
+                counts = others.reply_counts(guess)
+                replies = sorted(counts, key=lambda reply: (-counts[reply], reply))
+                suspects.append(Suspect(place + 1, len(others.names), tuple(replies)))
+        return diagnose_unlisted(history, at, suspects)
+
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """Where no whole key is to be had in the time, it is an estimate."""
+        began, search = clock.now(), self._search(options, resources.share(_SEARCH_SHARE))
+        try:
+            found = search.solve()
+        except (TooLargeError, NotFoundError) as error:
+            if isinstance(error, NotFoundError) and options.is_greedy and options.max_guesses is not None:
+                raise  # the greedy key that was asked for may be too deep
+            best = Best((search.next_guess(Deadline(max(resources.deadline.at, clock.now() + _LEAST_SECONDS))),))
+            return Evaluation(best, search.plain_bound, seconds=clock.now() - began, is_estimate=True)
+        assert found.first is not None
+        return Evaluation(_best(found.first, found.score), found.lower_bound, found.optimal, seconds=found.seconds)
+
+    def _search(self, options: Options, resources: Resources) -> KeySearch:
+        """Vague cells can make a key far larger than its table. Such a key is beyond proof, so it is left early."""
+        most = limits.MAX_KEY_POSITIONS
+        if (seconds := resources.time_limit) is not None:
+            in_proportion = min(_POSITIONS_PER_ROW * len(self._known.shares), _MOST_PER_SECOND * seconds)
+            most = int(min(most, max(in_proportion, _LEAST_PER_SECOND * seconds, _LEAST_POSITIONS)))
+        return KeySearch(self.rules, self.history, options, resources, most)
+
+    def _replay(self, strategy: Strategy) -> Score:
+        return replay_table(strategy, self._known, self.history)
+
+    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
+        return Evaluation(_best(guess, score), 0, source="strategy")
+
+    def devil_cells(self, guess: str) -> Mapping[str, Position]:
+        """Of very many replies, the devil weighs only the one that leaves the most names."""
+        counts = self.reply_counts(guess)
+        if len(counts) * self.count <= _MOST_DEVIL_ROWS:
+            return super().devil_cells(guess)
+        reply = max(counts, key=counts.__getitem__)
+        return {reply: self._knowing(guess, reply, self._known.after(guess, reply))}
+
+    @property
+    def needs_time(self) -> bool:
+        return len(self._known.shares) > _FEW_ROWS or self.game.guess_count > _FEW_QUESTIONS
+
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
+        """With costs the devil makes the game as dear as it can be."""
+        found = self._search(Options(WORST), resources).solve()
+        return found.lower_bound, found.value
+
+
+def _best(guess: str, score: Score) -> Best:
+    return Best((guess,), score.total, score.worst, score.cost, score.worst_cost)

@@ -1,0 +1,103 @@
+"""A position of Fibble. Its heuristic looks one guess ahead over the rows of tiles that could be shown."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+
+from unriddle import clock
+from unriddle.errors import ContradictionError, InputError, Option, Remedy
+from unriddle.games.arrays import WIN, Array, History
+from unriddle.games.words.fibble import FibbleGame
+from unriddle.kinds.contradictions import diagnose_unreliable
+from unriddle.kinds.doubts import Doubt
+from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.numbering import NumberedPosition
+from unriddle.search.options import Options, Resources
+
+_BLOCK = 1 << 21  # entries of a matrix or a tally at a time
+_HARD = 3
+"""From this many candidates in a cell, one look ahead no longer tells the worst case."""
+
+
+class FibblePosition(NumberedPosition):
+    game: FibbleGame
+
+    def split(self, guess: str) -> Mapping[str, "FibblePosition"]:
+        parts = defaultdict(list)
+        for cell in self.game.truthful.reply_matrix.cells(guess, self.numbers).values():
+            for shown in self.game.fitting_replies(guess, cell[:1]):
+                parts[shown].append(cell)
+        return {
+            shown: FibblePosition(self.rules, (*self.history, (guess, shown)), np.sort(np.concatenate(cells)))
+            for shown, cells in parts.items()
+        }
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        doubts = []
+        for row, (guess, shown) in enumerate(self.history, 1):
+            false = self.game.false_tiles(guess, shown)[self.numbers]
+            doubts.append(Doubt.among(self.count, row, int(false.any(axis=1).sum()), tuple(false.sum(axis=0).tolist())))
+        return tuple(doubts)
+
+    def _diagnose(self, history: History, at: int) -> ContradictionError:
+        return diagnose_unreliable(self.game, history)
+
+    def suited_to(self, options: Options, has_strategy: bool = False) -> "FibblePosition":
+        has_other_rules = self.rules.consistent or self.rules.goal == "determine"
+        if has_other_rules or has_strategy or options.max_guesses is not None or options.method != "exact":
+            refused = "method", "max_guesses", "strategy", "consistent", Option("goal", "determine")
+            remedy = Remedy("so {}, {}, {}, {} and {} do not apply.", *refused)
+            raise InputError("Advice for Fibble comes from one heuristic,", remedy=remedy)
+        return self
+
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        first = None if options.first is None else self.game.parse_guess(options.first)
+        return _good_guess(self.game, self.numbers, first, resources.deadline)
+
+
+def _good_guess(game: FibbleGame, candidates: Array, first: str | None, deadline: clock.Deadline) -> Evaluation:
+    """The guess that leaves the fewest bits, if every lie is as likely. One that settles the worst case goes first.
+
+    A guess that does not win rules itself out, so a cell of one or two candidates needs exactly that many guesses,
+    and a larger one at least two.
+    """
+    if first is None and len(candidates) == 1:
+        return Evaluation(Best((game.secrets[candidates[0]],), worst=1), 1, True)
+    truthful, start = game.truthful, clock.now()
+    if first is None:  # candidates first: they win ties, and are seen even if the time runs out
+        own = truthful.reply_matrix.own_guess[candidates]
+        guesses = np.concatenate([own, np.setdiff1d(np.arange(game.guess_count), own)])
+    else:
+        guesses = np.array([truthful.reply_matrix.guess_numbers[first]])
+    step = max(_BLOCK // max(3**truthful.length, len(candidates)), 1)
+    largest: list[int] = []
+    costs: list[float] = []
+    for at in range(0, len(guesses), step):
+        sizes = _cell_sizes(game, candidates, guesses[at : at + step])
+        largest += np.minimum(sizes.max(axis=1), _HARD).tolist()
+        # The 1 is for the guess that every cell needs, and a win does not.
+        costs += (sizes * (1 + np.log2(np.maximum(sizes, 1)))).sum(axis=1).round(6).tolist()
+        if deadline.left <= 0:
+            break
+    best = int(np.lexsort((costs, largest))[0])
+    lower = 1 + min(largest[best], 2) if len(costs) == len(guesses) else 2
+    upper = 1 + largest[best] if largest[best] < _HARD else None
+    guess = game.guesses[guesses[best]]
+    return Evaluation(Best((guess,), worst=upper), lower, lower == upper, seconds=clock.now() - start)
+
+
+def _cell_sizes(game: FibbleGame, candidates: Array, guesses: Array) -> Array:
+    """[guess, row of tiles]: how many candidates could show it, a win apart. A label has a ternary digit a tile."""
+    length = game.truthful.length
+    rows = 3**length
+    kinds = game.truthful.reply_matrix.labels(candidates, guesses) + rows * np.arange(len(guesses))
+    true = np.bincount(kinds.ravel(), minlength=rows * len(guesses)).reshape(len(guesses), rows)
+    true[:, WIN] = 0
+    cube = np.ascontiguousarray(true.T).reshape(*[3] * length, len(guesses))
+    shown = -length * cube
+    for place in range(length):
+        shown += cube.sum(axis=place, keepdims=True)
+    sizes: Array = shown.reshape(rows, len(guesses)).T
+    sizes[:, WIN] = 0
+    return sizes

@@ -1,0 +1,138 @@
+"""A position of a listed game in which a fixed number of replies may be false."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from unriddle import limits
+from unriddle.errors import ContradictionError, NotFoundError, within
+from unriddle.games.arrays import Array, History
+from unriddle.games.game import Game
+from unriddle.games.lies import LyingGame
+from unriddle.games.listing import list_in_time
+from unriddle.games.rules import Rules
+from unriddle.kinds.contradictions import diagnose_unreliable
+from unriddle.kinds.doubts import Doubt, Layer
+from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
+from unriddle.kinds.lies.lying_search import LyingSearch
+from unriddle.kinds.numbering import NumberedPosition
+from unriddle.kinds.position import WITHOUT_LIMIT
+from unriddle.search.counting import volume_bound
+from unriddle.search.memory import plan
+from unriddle.search.options import Options, Resources
+from unriddle.search.problem import Problem
+from unriddle.strategy.verifier.replay import Score
+
+_FEW_ENTRIES, _FEW_LIES = 150, 2  # the first counts candidates times guesses
+
+
+def refuse_large_search(game: Game, played: int, resources: Resources) -> None:
+    """While every secret still fits, a search with lies that is too large is refused before they are named."""
+    if isinstance(game, LyingGame) and played <= game.lies:
+        list_in_time(game, resources.deadline)
+        if game.secret_count > limits.MAX_SEARCHED:
+            plan(game, game.secret_count, 1, resources.memory)
+
+
+class LyingPosition(NumberedPosition):
+    game: LyingGame
+
+    def __init__(self, rules: Rules, history: History, numbers: Array, spare: Array) -> None:
+        """`spare` has the lies that each candidate has left."""
+        super().__init__(rules, history, numbers)
+        self._spare = spare
+
+    def names(self) -> Iterator[str]:
+        return self._named(self.numbers[np.argsort(-self._spare, kind="stable")])
+
+    def split(self, guess: str) -> Mapping[str, "LyingPosition"]:
+        true_cells = self._true_cells(guess)
+        replies = self.game.replies_to(guess) if self._spare.any() else true_cells
+        return {reply: cell for reply in replies if (cell := self._narrowed(guess, reply, true_cells))}
+
+    def _cell(self, guess: str, reply: str) -> "LyingPosition | None":
+        return self._narrowed(guess, reply, self._true_cells(guess))
+
+    def _true_cells(self, guess: str) -> dict[str, Array]:
+        return self.game.truthful.reply_matrix.cells(guess, self.numbers)
+
+    def _narrowed(self, guess: str, reply: str, true_cells: Mapping[str, Array]) -> "LyingPosition | None":
+        spare = self._spare - 1
+        if reply in true_cells:
+            spare[np.searchsorted(self.numbers, true_cells[reply])] += 1
+        fits, history = spare >= 0, (*self.history, (guess, reply))
+        return LyingPosition(self.rules, history, self.numbers[fits], spare[fits]) if fits.any() else None
+
+    def reply_counts(self, guess: str) -> Mapping[str, int]:
+        return self.game.fitting_replies(guess, self.numbers)
+
+    def layers(self) -> tuple[Layer, ...]:
+        most = self.game.lies
+        layers = (tuple(self._named(self.numbers[self._spare == most - lies])) for lies in range(most + 1))
+        return tuple(Layer(lies, len(names), names) for lies, names in enumerate(layers))
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        believers = (self.reply_counts(guess).get(reply, 0) for guess, reply in self.history)
+        return tuple(Doubt.among(self.count, row, self.count - true) for row, true in enumerate(believers, 1))
+
+    @cached_property
+    def problem(self) -> Problem:
+        return Problem(self.game.truthful, "determine", False, self.numbers, None)
+
+    def check(self) -> None:
+        self.problem.check()
+
+    def _diagnose(self, history: History, at: int) -> ContradictionError:
+        return diagnose_unreliable(self.game, history)
+
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        spare, left = np.full(len(self.game.secrets), -1, np.int64), options.max_guesses
+        spare[self.numbers] = self._spare
+        search = LyingSearch(self.game, self.history, spare, options, resources)
+        fingerprint = self._fingerprint(spare, options, cache)
+        match fingerprint and cache.fetch(fingerprint):
+            case [str(guess), int(worst)] if left is None or worst <= left:
+                return Evaluation(Best((guess,), worst=worst), worst, True, source="cache")
+        search.improve()
+        assert search.guess is not None
+        optimal = search.lower == search.upper
+        if fingerprint and optimal:
+            cache.keep(fingerprint, [search.guess, search.upper])
+        if left is not None and (search.upper is None or search.upper > left):
+            promise = f"always finishes{within(left + len(self.history))}"
+            raise NotFoundError(f"No strategy was found that {promise}, though one may exist.", remedy=WITHOUT_LIMIT)
+        return Evaluation(Best((search.guess,), worst=search.upper), search.lower, optimal, seconds=search.seconds)
+
+    def _fingerprint(self, spare: Array, options: Options, cache: Cache) -> str | None:
+        game = self.game
+        if options.method != "exact" or game.truthful.provenance.identity is None:
+            return None
+        described = ["lies", game.provenance.identity, options.first and game.parse_guess(options.first)]
+        return fingerprint_for(cache, game, described, spare.tobytes())
+
+    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
+        lower = self.fewest_guesses
+        return Evaluation(Best((guess,), worst=score.worst), lower, lower == score.worst, source="strategy")
+
+    @property
+    def needs_time(self) -> bool:
+        return self.count * self.game.guess_count > _FEW_ENTRIES or self.game.lies > _FEW_LIES
+
+    @cached_property
+    def fewest_guesses(self) -> int:
+        """Berlekamp's bound. An answer has as many lies spare as the best of its candidates."""
+        most = np.zeros(self.problem.answers.max() + 1, np.int64)
+        np.maximum.at(most, self.problem.answers, self._spare)
+        return volume_bound(np.bincount(most).tolist(), self.game.truthful.reply_matrix.label_count)
+
+    def devil_cells(self, guess: str) -> Mapping[str, "LyingPosition"]:
+        """Only for replies that some candidate gives: any other leaves no candidate with more lies spare."""
+        cells, left = self._true_cells(guess), max(self.fewest_guesses - 1, 0)
+        # What a candidate adds to Berlekamp's volume by keeping its lie. This only orders the replies.
+        false_replies = max(len(cells) - 1, 1)
+        gains = np.array([float(math.comb(left, lies) * false_replies**lies) for lies in range(self.game.lies + 1)])
+        volumes = {reply: gains[self._spare[np.searchsorted(self.numbers, cells[reply])]].sum() for reply in cells}
+        replies = sorted(cells, key=lambda reply: -volumes[reply])
+        return {reply: cell for reply in replies if (cell := self._narrowed(guess, reply, cells))}

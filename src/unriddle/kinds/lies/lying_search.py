@@ -1,0 +1,137 @@
+"""Closing the bounds on the worst case of a position with lies, from both sides in turn."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.engine.anytime.anytime_search import AnytimeSearch
+from unriddle.errors import InputError, Option, Remedy
+from unriddle.games.arrays import Array, History
+from unriddle.games.game import Game, generates
+from unriddle.games.lies import without_lies
+from unriddle.search.counting import volume_bound
+from unriddle.search.driver import Result, Search, deepen
+from unriddle.search.memory import plan
+from unriddle.search.objective import WORST
+from unriddle.search.options import USUAL_BRANCHING, Options, Resources
+from unriddle.search.problem import Problem
+from unriddle.search.timing import last_moment, no_time_for_tree
+from unriddle.strategy.tree import Leaf, Strategy
+from unriddle.strategy.verifier.replay import Score, replay
+
+if TYPE_CHECKING:
+    from unriddle.kinds.lies.lying_solver import LyingSolver
+
+_FIRST_FUEL = 1 << 26  # matrix entries: a fraction of a second
+_TRUTHFUL_FROM = 1_000  # candidates: from here the engine for true replies is the quicker proof
+_TRUTHFUL_SECONDS = 30.0
+_MAX_WIDTH = 1 << 14
+
+
+class LyingSearch(Search):
+    def __init__(self, game: Game, history: History, spare: Array, options: Options, resources: Resources) -> None:
+        """`spare` has the lies that each secret has left after `history`. Below 0 it is no candidate."""
+        if options.is_greedy or options.heuristic or options.depth is not None:
+            raise InputError(
+                "With lies the methods are exact and two-phase, and two-phase takes only the branching.",
+                remedy=Remedy("For a quick tree use {} {}.", Option("method", "two-phase"), Option("branching", 1)),
+            )
+        super().__init__(game, "determine", history, options, resources)
+        candidates = np.flatnonzero(spare >= 0)
+        self._spare = spare[candidates]
+        self._truthful = Problem(without_lies(game), "determine", False, candidates, None)
+        self._first = None if options.first is None else game.parse_guess(options.first)
+        self.upper: int | None = 0 if self._truthful.is_settled else None
+        """Some strategy finishes within this many guesses."""
+        self.guess: str | None = None
+        """That strategy's next guess. Until there is one, the guess that ranks first."""
+
+    @cached_property
+    def _solver(self) -> "LyingSolver":
+        problem = self._truthful
+        layout = plan(self.game, len(problem.candidates), 1, self.resources.memory)
+
+        from unriddle.kinds.lies.lying_solver import LyingSolver
+
+        opening = -1 if self._first is None else problem.game.reply_matrix.guess_numbers[self._first]
+        ready = last_moment(self.resources).share(0.5)  # ranking the guesses takes as long again, and cannot stop
+        try:
+            return self.enlist(LyingSolver(self.game, problem, self._spare, opening, layout, self.tick, ready))
+        except OutOfTimeError:
+            raise no_time_for_tree(self.game, len(problem.candidates)) from None
+
+    def improve(self) -> None:
+        if self.upper == 0:
+            return
+        solver, deadline = self._solver, self.resources.deadline
+        self._truthful.require_distinct()
+        most = np.full(self._truthful.answers.max() + 1, 0)
+        np.maximum.at(most, self._truthful.answers, self._spare)
+        self.raise_worst(volume_bound(np.bincount(most).tolist(), int(solver.state["widest"])))
+        self.guess = self._first or self.game.guesses[solver.best_guess(self.lower + 2)]
+        with suppress(OutOfTimeError):
+            if self.options.method == "exact":
+                self._bound_by_truth()
+            deepen(lambda left: self._try(left, 1, deadline), lambda left: None, self.lower)
+            if self.options.method == "exact":
+                self._close(deadline)
+            else:
+                while self._is_open and self._try(self._below, self.options.branching or USUAL_BRANCHING, deadline):
+                    pass
+
+    def _result(self) -> Result | None:
+        limit = self.options.max_guesses
+        if self.upper is None or (limit is not None and self.upper > limit):
+            return None
+        tree = self._solver.tree(self.upper) if self.upper else Leaf(self.game.answer(self._truthful.names[0]))
+        return Result(tree, self.lower, self.upper)
+
+    def _replay(self, strategy: Strategy) -> Score:
+        return replay(strategy, None, self._truthful.names, self.history)
+
+    @property
+    def _below(self) -> int:
+        assert self.upper is not None
+        return self.upper - 1
+
+    @property
+    def _is_open(self) -> bool:
+        return self._below >= self.lower
+
+    def _close(self, deadline: Deadline) -> None:
+        """Wider searches for a better tree and the proof take equal turns. The cache keeps what each has done."""
+        width, fuel = 2, _FIRST_FUEL
+        while self._is_open:
+            while self._is_open and width <= _MAX_WIDTH:
+                found = self._try(self._below, width, deadline, fuel)
+                if found is None:
+                    break
+                width *= 1 if found else 2
+                if not found and 4 * self._solver.state["fuel"] < 3 * fuel:
+                    break
+            while self._is_open and self._try(self.lower, 0, deadline, fuel) is False:
+                self.raise_worst(self.lower + 1)
+            fuel *= 2
+
+    def _try(self, left: int, width: int, deadline: Deadline, fuel: int = 1 << 62) -> bool | None:
+        found = self._solver.fits(left, width, deadline, fuel)
+        if found:
+            self.upper, self.guess = left, self.game.guesses[self._solver.state["guess"]]
+            self.bounds.narrow("worst", upper=left)
+        return found
+
+    def _bound_by_truth(self) -> None:
+        """The top layer's worst case without lies, and two more for each lie: see `engine.py`."""
+        game, lies, seconds = self._truthful.game, int(self._spare.max()), self.resources.deadline.left / 2
+        top = Problem(game, "determine", False, self._truthful.candidates[self._spare == lies], None)
+        is_unfit = top.is_settled or game.reply_matrix.is_charged or generates(game)
+        if len(top.candidates) < _TRUTHFUL_FROM or is_unfit or seconds <= 0:
+            return
+        resources = replace(self.resources, time_limit=min(seconds, _TRUTHFUL_SECONDS), progress=self.tick)
+        truth = self.enlist(AnytimeSearch(top, Options(WORST), resources))
+        truth.improve()
+        self.raise_worst(truth.lower + 2 * lies)

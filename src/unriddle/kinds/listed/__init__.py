@@ -1,0 +1,1 @@
+"""Games whose candidates are listed and whose replies are true."""

@@ -1,0 +1,115 @@
+"""The next guess of a listed position, where the search of a whole tree would not fit into the time."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from unriddle import clock
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.errors import cannot_finish
+from unriddle.games.arrays import WIN, Array
+from unriddle.kinds.evaluation import Best, Evaluation
+from unriddle.kinds.numbering import Numbering
+from unriddle.search.counting import counting_bounds, weighted_bound
+from unriddle.search.listed_search import require_legal
+from unriddle.search.one_move import Candidates, best_guesses, representatives
+from unriddle.search.options import Options
+from unriddle.search.problem import Problem
+from unriddle.strategy.tree import Node, Strategy
+from unriddle.strategy.verifier.replay import replay
+
+_PLAYED_OUT_UP_TO = 2_000  # candidates
+_LEAST_SECONDS = 0.05  # a few candidates are played out whatever the deadline
+_TRIED = 128  # guesses at each later node
+_LEAST_WEIGHT = 1e-3  # a candidate that weighs nothing must still be told apart
+
+
+def estimate(problem: Problem, numbering: Numbering, options: Options, deadline: Deadline) -> Evaluation:
+    """The candidates must have different answers, and be legal guesses if the game has a winning reply.
+
+    With few candidates the best guesses are played out, and the result has the figures of the best such strategy.
+    Otherwise it is an estimate, which has only the counting bound.
+    """
+    began, game, objective, limit = clock.now(), problem.game, options.objective, options.max_guesses
+    total, worst = counting_bounds(game, problem.goal, len(problem.candidates))
+    if problem.weights is not None:
+        total = weighted_bound(game, problem.goal, problem.weights)
+    own = numbering.own_guesses(problem.candidates)
+    candidates = Candidates(game, problem.candidates, problem.weight_array.astype(float).clip(min=_LEAST_WEIGHT), own)
+    forced = None if options.first is None else _legal_opening(problem, numbering, own, options.first)
+    if limit is not None and worst > limit:
+        raise cannot_finish(limit, options.first)
+
+    plays_out = problem.goal == "reveal" and len(candidates) <= _PLAYED_OUT_UP_TO
+    if forced is not None:
+        finalists = np.array([forced])
+    elif plays_out and len(obvious := _separating(candidates)):
+        finalists = obvious[:1]
+    else:
+        legal = _legal_guesses(problem, numbering, own)
+        finalists = best_guesses(candidates, legal, deadline.share(0.5 if plays_out else 1))
+
+    played: list[Best] = []
+    with suppress(OutOfTimeError):
+        deadline = Deadline.after(max(deadline.left, _LEAST_SECONDS))
+        for guess in finalists.tolist() if plays_out else ():
+            tree = _play_out(candidates, guess, numbering, deadline)
+            names = list(numbering.secret_names(problem.candidates))
+            score = replay(Strategy(game, problem.goal, tree), problem.weights, names, problem.history)
+            if limit is None or score.worst <= limit:
+                played.append(Best((tree.guess,), score.total, score.worst))
+    lower, seconds = objective.value(total, worst), clock.now() - began
+    if not played:
+        return Evaluation(Best((numbering.guess_name(int(finalists[0])),)), lower, is_estimate=True, seconds=seconds)
+    best = min(played, key=lambda best: objective.rank(best.total or 0, best.worst or 0))
+    optimal = (best.total == total or not objective.minimises_cost) and (
+        best.worst == worst or not objective.minimises_worst
+    )
+    return Evaluation(best, lower, optimal, seconds=seconds)
+
+
+def _legal_opening(problem: Problem, numbering: Numbering, own: Array, text: str) -> int:
+    guess = problem.game.parse_guess(text)
+    number = numbering.guess_number(guess)
+    require_legal(problem.game, problem.history, guess, problem.consistent and number not in own)
+    return number
+
+
+def _legal_guesses(problem: Problem, numbering: Numbering, own: Array) -> Array:
+    game = problem.game
+    if problem.revealed is not None:
+        return problem.legal_guesses()
+    guesses: Array = np.arange(game.guess_count)
+    if game.symmetries is not None and not problem.is_weighted:
+        played = np.array([numbering.guess_number(guess) for guess, _ in problem.history], np.int64)
+        guesses = representatives(game.symmetries, played)
+    if not problem.consistent:
+        return guesses
+    guesses = guesses[np.isin(guesses, own, kind="table")]
+    return guesses if len(guesses) else own
+
+
+def _separating(candidates: Candidates) -> Array:
+    """The guesses of the heaviest candidates that tell all others apart. No guess does better."""
+    matrix, own = candidates.game.reply_matrix, candidates.own[candidates.weights == candidates.weights.max()]
+    if len(candidates) > matrix.label_count:
+        return np.zeros(0, np.int64)
+    labels = np.sort(matrix.labels(candidates.numbers, own), axis=0)
+    separating: Array = own[(labels[1:] != labels[:-1]).all(axis=0)]
+    return separating
+
+
+def _play_out(candidates: Candidates, guess: int, numbering: Numbering, deadline: Deadline) -> Node:
+    """After `guess`, always the candidate that tells most. A candidate is legal under every rule of play."""
+    deadline.check()
+    game, name, children = candidates.game, numbering.guess_name(guess), {}
+    labels = game.reply_matrix.labels(candidates.numbers, np.array([guess]))[:, 0]
+    for label in set(labels.tolist()) - {WIN}:
+        cell = candidates.part(np.flatnonzero(labels == label))
+        reply = game.unchecked_reply(name, next(numbering.secret_names(cell.numbers[:1])))
+        if len(cell) == 1:
+            children[reply] = Node(numbering.guess_name(int(cell.own[0])))
+        else:
+            tried = cell.own[:: len(cell) // _TRIED + 1]
+            children[reply] = _play_out(cell, int(tried[cell.information(tried).argmax()]), numbering, deadline)
+    return Node(name, dict(children))

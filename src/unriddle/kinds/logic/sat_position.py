@@ -1,0 +1,145 @@
+"""A position whose secrets are too many to list. It looks one move ahead, and proves only a lower bound."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Remedy, Suspect, TooLargeError
+from unriddle.games.arrays import History
+from unriddle.games.game import Game
+from unriddle.games.rules import Rules
+from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.position import Position
+from unriddle.search.counting import counting_bounds
+from unriddle.search.objective import no_chance
+from unriddle.search.options import Options, Resources
+
+_MOST_NAMED = 500
+_MOST_SECONDS = 3_600.0  # even without a time limit, since a count may never end
+
+
+def lower_bounds(game: Game, secrets: int, answers: int) -> tuple[int, int]:
+    """One secret of each answer needs its own leaf, and every other secret at least one move."""
+    total, worst = counting_bounds(game, "determine", answers)
+    return total + (secrets - answers if answers > 1 else 0), worst
+
+
+class SatPosition(Position):
+    """Even counting may take long here, so all queries share the deadline that the first position was given."""
+
+    def __init__(self, rules: Rules, history: History, deadline: Deadline) -> None:
+        super().__init__(rules, history)
+        assert rules.game.sat_reasoner is not None
+        self._reasoner, self._deadline = rules.game.sat_reasoner, deadline
+
+    @classmethod
+    def whole(cls, rules: Rules, time_limit: float | None) -> "SatPosition":
+        return cls(rules, (), Deadline.after(min(time_limit or _MOST_SECONDS, _MOST_SECONDS)))
+
+    @cached_property
+    def _witnesses(self) -> list[str]:
+        with _in_time():
+            return self._reasoner.witnesses(self.history, self._deadline)
+
+    @cached_property
+    def _census(self) -> tuple[tuple[str, ...], int | None]:
+        names, count = None, None
+        with suppress(OutOfTimeError):
+            names = self._reasoner.candidates(self.history, _MOST_NAMED, self._deadline.share(0.2))
+        with suppress(OutOfTimeError):
+            count = len(names) if names else self._reasoner.count(self.history, self._deadline.share(0.5))
+        return tuple(names or ()), count
+
+    def census(self) -> tuple[tuple[str, ...], int | None]:
+        return self._census
+
+    @property
+    def count(self) -> int:
+        with _in_time():
+            return self._census[1] or self._reasoner.count(self.history, self._deadline)
+
+    def names(self) -> Iterator[str]:
+        """Only one or two where they are too many to name."""
+        return iter(self._census[0] or self._witnesses)
+
+    def split(self, guess: str) -> Mapping[str, "SatPosition"]:
+        cells = {reply: self._extended([(guess, reply)]) for reply in self._reasoner.replies(guess)}
+        return {reply: cell for reply, cell in cells.items() if cell._witnesses}
+
+    def reply_counts(self, guess: str) -> Mapping[str, int]:
+        """Empty if the time runs out."""
+        names, count = self._census
+        with suppress(OutOfTimeError):
+            if count and not names:
+                return self._count_replies(self.history, guess)
+        return Counter(self.game.reply(guess, name) for name in names)
+
+    def _count_replies(self, history: History, guess: str) -> dict[str, int]:
+        replies = self._reasoner.replies(guess)
+        sizes = Counter({reply: self._reasoner.count([*history, (guess, reply)], self._deadline) for reply in replies})
+        return {reply: size for reply, size in sizes.most_common() if size}
+
+    def _extended(self, rows: History) -> "SatPosition":
+        return SatPosition(self.rules, (*self.history, *rows), self._deadline)
+
+    def after(self, rows: History) -> Position:
+        """With one query for all the rows."""
+        position = self._extended(rows)
+        if not position._witnesses:
+            raise self._diagnose(position.history, len(position.history) - 1)
+        return position
+
+    def _diagnose(self, history: History, at: int) -> ContradictionError:
+        suspects, lines = [], ["No secret fits every reply."]
+        try:
+            for row, (guess, _) in enumerate(history, 1):
+                self._deadline.check()
+                if cells := self._count_replies([*history[: row - 1], *history[row:]], guess):
+                    suspects.append(Suspect(row, sum(cells.values()), tuple(cells)))
+                    lines.append(f"Row {row} may be wrong: the reply to {guess} could be {', '.join(cells)}.")
+        except OutOfTimeError:
+            lines.append("The time ran out before every row was checked.")
+        return ContradictionError("\n".join(lines), suspects)
+
+    @cached_property
+    def answer(self) -> str | None:
+        return self.game.answer(self._witnesses[0]) if len(self._witnesses) == 1 else None
+
+    def suited_to(self, options: Options, has_strategy: bool = False) -> Position:
+        if options.objective.within is not None:
+            raise no_chance(self.game)
+        has_weights = self.rules.given_weights is not None
+        if options.method != "exact" or options.max_guesses is not None or has_weights or has_strategy:
+            remedy = Remedy("for {}, {}, {} or {}.", "method", "max_guesses", "weights", "strategy")
+            raise TooLargeError(f"{self.game.spec} has too many secrets to list", remedy=remedy)
+        return self
+
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        reasoner, deadline, began = self._reasoner, self._deadline, time.perf_counter()
+        first = None if options.first is None else self.game.parse_guess(options.first)
+        names, count = self._census
+        with _in_time():
+            others = names or reasoner.sample(self.history, deadline.share(0.3))
+            seen = list(dict.fromkeys([*self._witnesses, *others]))
+            guess = first or reasoner.choose(seen, deadline.share(0.6))
+        if guess is None:
+            twins = ", ".join(self._witnesses)
+            raise NoStrategyError(f"No question tells these secrets apart, so there is no strategy: {twins}.")
+        answers = len(set(map(self.game.answer, seen)))
+        if count and not names:
+            with suppress(OutOfTimeError):
+                answers = count if reasoner.asks_all else reasoner.count_answers(self.history, deadline)
+        lower = options.objective.value(*lower_bounds(self.game, count or len(seen), answers))
+        return Evaluation(Best((guess,)), lower, seconds=time.perf_counter() - began)
+
+
+@contextmanager
+def _in_time() -> Iterator[None]:
+    try:
+        yield
+    except OutOfTimeError:
+        remedy = Remedy("Raise {}.", "time_limit")
+        raise NotFoundError("The time ran out before a useful question was found.", remedy=remedy) from None

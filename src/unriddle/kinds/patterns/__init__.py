@@ -1,0 +1,1 @@
+"""Games with few pegs and any number of colours, played by patterns."""

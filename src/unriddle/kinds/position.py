@@ -1,0 +1,257 @@
+"""The `Position` type: a game after a history. kinds.py picks the kind that suits a game."""
+
+import math
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from unriddle.errors import ContradictionError, NoStrategyError, Remedy
+from unriddle.games.arrays import History
+from unriddle.games.history import first_objection, narrow
+from unriddle.games.rules import Rules
+from unriddle.games.tables.knowledge import Knowledge
+from unriddle.kinds.doubts import Doubt, Layer
+from unriddle.kinds.evaluation import Cache, Evaluation
+from unriddle.search.objective import WORST
+from unriddle.search.options import Options, Resources
+from unriddle.search.problem import Problem
+from unriddle.strategy.following import reached
+from unriddle.strategy.tree import Node, Strategy
+from unriddle.strategy.verifier.replay import Score, replay
+
+WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
+
+
+class Position(ABC):
+    """It has at least one candidate, and never changes. A new kind needs only the abstract methods."""
+
+    notices: tuple[str, ...] = ()
+    """What a player must be told first, such as that the game's list had to be widened."""
+
+    def __init__(self, rules: Rules, history: History) -> None:
+        self.rules, self.game, self.history = rules, rules.game, history
+
+    # The candidates
+
+    @property
+    @abstractmethod
+    def count(self) -> int: ...
+
+    @abstractmethod
+    def names(self) -> Iterator[str]:
+        """The candidates, each named only when it is reached. Those that need fewer lies come first."""
+
+    @abstractmethod
+    def split(self, guess: str) -> Mapping[str, "Position"]:
+        """The position after each reply that could come. With lies the cells overlap."""
+
+    def census(self) -> tuple[tuple[str, ...], int | None]:
+        """The candidates in the game's order, or none if they are too many; and their number, if it is known."""
+        return tuple(self.names()), self.count
+
+    def reply_counts(self, guess: str) -> Mapping[str, int]:
+        """For each reply, how many candidates give it without spending a lie."""
+        return {reply: cell.count for reply, cell in self.split(guess).items()}
+
+    @property
+    def weight(self) -> int:
+        return self.count
+
+    def reply_weights(self, guess: str) -> Mapping[str, int]:
+        """As `reply_counts`, by weight."""
+        return self.reply_counts(guess)
+
+    def expected_information(self, guess: str) -> float:
+        """Bits that the reply gives on average."""
+        shares = self.reply_weights(guess).values()
+        return math.fsum(share * math.log2(self.weight / share) for share in shares if share) / self.weight
+
+    def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
+        """Up to so many candidates with their chances, where those differ."""
+        return ()
+
+    @property
+    def basis(self) -> str | None:
+        """The list and prior that a proof holds for, where the real game may have others. It completes "best for"."""
+        if (words := self.game.traits.basis) is None or self.game.boards is not None:
+            return words
+        prior = "all equally likely" if self.game.weights is None else "with the built-in prior"
+        guesses = "" if self.game.reply_matrix.recommended is None else ", among the guesses that are safe to advise"
+        return f"{words}, {prior if self.rules.given_weights is None else 'with your weights'}{guesses}"
+
+    def boards(self) -> tuple[tuple[str, ...], ...]:
+        """On several boards, the candidates of each. A solved board has none."""
+        return ()
+
+    def layers(self) -> tuple[Layer, ...]:
+        return ()
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        return ()
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The candidates as a list, for play with true replies. A game that cannot list its secrets refuses."""
+        return Problem.whole(self.rules).narrowed(narrow(self.game, self.history), self.history)
+
+    @cached_property
+    def knowledge(self) -> Knowledge | None:
+        """In a table: the rows that are left, with their chances and notes."""
+        table = self.game.table_rules
+        return None if table is None else table.after(self.history, self.rules.weights)
+
+    # Play
+
+    def after(self, rows: History) -> "Position":
+        """Raises `ContradictionError` if nothing fits, and otherwise `InputError` if the rules forbid a guess.
+
+        In that order, since a mistyped reply can make a later guess look forbidden, and the diagnosis finds that reply.
+        """
+        history, position = (*self.history, *rows), self
+        for guess, reply in rows:
+            if (cell := position._cell(guess, reply)) is None:
+                raise self._diagnose(history, len(position.history))
+            position = cell
+        if objection := first_objection(self.game, history, len(self.history)):
+            raise objection
+        return position
+
+    def _cell(self, guess: str, reply: str) -> "Position | None":
+        return self.split(guess).get(reply)
+
+    @abstractmethod
+    def _diagnose(self, history: History, at: int) -> ContradictionError:
+        """The error for a history whose row with index `at` leaves no candidate."""
+
+    @property
+    def is_won(self) -> bool:
+        """Whether the secret was guessed."""
+        return bool(self.history) and self.game.is_win(self.history[-1][1])
+
+    @cached_property
+    def answer(self) -> str | None:
+        """What was to be found out, once play is over."""
+        if self.rules.goal == "reveal" and not self.is_won:
+            return None
+        answers = map(self.game.answer, self.names())
+        first = next(answers)
+        return first if all(other == first for other in answers) else None
+
+    @property
+    def is_over(self) -> bool:
+        return self.answer is not None
+
+    @property
+    def surcharge(self) -> int:
+        """The further moves that the last reply costs, once it has settled the answer."""
+        return int(self.game.surcharge(*self.history[-1])) if self.history and self.is_over else 0
+
+    @property
+    def length(self) -> int:
+        return len(self.history) + self.surcharge
+
+    def stands_for(self, guess: str) -> str:
+        """The guess in a form that does not depend on the history. It is empty if it asks about nothing."""
+        return guess
+
+    def draw_secret(self, chance: random.Random) -> str:
+        """A secret of the whole game, each as likely as its weight. Unless weights were given, a familiar one."""
+        if self.rules.given_weights is None and (game := self.game.familiar) is not self.game:
+            return chance.choices(game.secrets, game.weights)[0]
+        return chance.choices(self.game.secrets, self.rules.weights)[0]
+
+    def check(self) -> None:
+        """Raise `NoStrategyError` if it is plain without a search that play might never end."""
+        return
+
+    # Evaluation
+
+    def suited_to(self, options: Options, has_strategy: bool = False) -> "Position":
+        """This position, in a kind that can be evaluated with the options. Raises `InputError` if there is none."""
+        return self
+
+    def for_grading(self) -> "Position":
+        """This position, in the kind that is quickest for evaluating every move of a game from here."""
+        return self
+
+    def evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """The best guess of a position that is not over. The limit on guesses counts the history too."""
+        with self.counting_history(options) as from_here:
+            return self._evaluate(from_here, resources, cache)
+
+    def recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """As `evaluate`, where only the next guess is needed. If no tree fits into the time, it is an estimate."""
+        with self.counting_history(options) as from_here:
+            return self._recommend(from_here, resources, cache)
+
+    def _recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        return self._evaluate(options, resources, cache)
+
+    @contextmanager
+    def counting_history(self, options: Options) -> Iterator[Options]:
+        """Yields the options with the limit counted from here, and says so if no strategy keeps to it."""
+        played = len(self.history)
+        try:
+            yield options.after(played)
+        except NoStrategyError as error:
+            if options.max_guesses is None or not played:
+                raise
+            used = f"{played} of {options.max_guesses} {self.game.traits.guess_words[1]}"
+            raise error.restated(f"After {used}, {self.count} candidates remain. ", remedy=WITHOUT_LIMIT) from None
+
+    @abstractmethod
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """The limit on guesses counts from here."""
+
+    def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
+        """The strategy's next guess. None if the history has left it, or it would break the limit on guesses."""
+        node = reached(strategy, self.history)
+        if not isinstance(node, Node):
+            return None
+        score = self._replay(replace(strategy, tree=node))
+        if options.max_guesses is not None and len(self.history) + score.worst > options.max_guesses:
+            return None
+        return self._appraise(node.guess, score, options)
+
+    def _replay(self, strategy: Strategy) -> Score:
+        """Of a strategy that starts here."""
+        return replay(strategy, self.problem.weights, self.problem.names, self.history)
+
+    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
+        """A strategy's score against the bounds that need no search. For the kinds that take a strategy."""
+        raise NotImplementedError
+
+    # For the devil
+
+    def some_candidate(self) -> str:
+        """The one that the devil owns up to."""
+        return next(self.names())
+
+    def devil_cells(self, guess: str) -> Mapping[str, "Position"]:
+        """The cells that may be hardest. Of two with the same worst case, the devil takes the earlier."""
+        return dict(sorted(self.split(guess).items(), key=lambda item: -item[1].count))
+
+    @property
+    def needs_time(self) -> bool:
+        """False where the worst case is found so quickly that it takes no time limit."""
+        return True
+
+    @property
+    def fewest_guesses(self) -> int:
+        """Every strategy needs so many in its worst case. It takes no search."""
+        return 0
+
+    @property
+    def most_guesses(self) -> float:
+        """No best strategy needs more."""
+        return math.inf
+
+    def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
+        """A lower and an upper bound on the least worst case of a position that is not over."""
+        return self._bounds_from(self.evaluate(Options(WORST), resources, cache))
+
+    def _bounds_from(self, found: Evaluation) -> tuple[float, float]:
+        return found.lower_bound, self.most_guesses if found.best.worst is None else found.best.worst

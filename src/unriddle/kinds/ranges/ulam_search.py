@@ -1,0 +1,70 @@
+"""Closing the bounds on the worst case of a position of the Rényi-Ulam game."""
+
+from contextlib import suppress
+
+from unriddle import clock
+from unriddle.clock import OutOfTimeError
+from unriddle.errors import InputError, Remedy
+from unriddle.games.arrays import History
+from unriddle.games.game import Game
+from unriddle.games.ulam import Counts, common, size
+from unriddle.kinds.ranges.ulam_bounds import lower_bound
+from unriddle.kinds.ranges.ulam_solver import FullError, UlamSolver, outcomes
+from unriddle.search.driver import Result, Search, deepen
+from unriddle.search.options import Options, Resources
+
+_WIDTHS = (1, 2, 8, 64)
+
+
+class UlamSearch(Search):
+    def __init__(self, game: Game, history: History, options: Options, resources: Resources) -> None:
+        """Some number must fit `history`."""
+        if options.method != "exact" or options.without:
+            remedy = Remedy("To cut it short use {}.", "time_limit")
+            raise InputError("ulam has only the method exact, with all its pruning.", remedy=remedy)
+        super().__init__(game, "determine", history, options, resources)
+        assert game.number_ranges is not None
+        layers = game.number_ranges.layers(history)
+        self._counts = tuple(map(size, layers))
+        self._first: Counts | None = None
+        if options.first is not None:
+            asked = game.number_ranges.asked(game.parse_guess(options.first), layers)
+            if sum(self._counts) > 1:
+                self._first = tuple(size(common(layer, asked)) for layer in layers)
+        self._solver = self.enlist(UlamSolver(resources.deadline, self.tick))
+
+    @property
+    def upper(self) -> int | None:
+        """The questions that are known to do, if that is within the limit."""
+        upper, limit = self.bounds.upper["worst"], self.options.max_guesses
+        return upper if upper is None or limit is None or upper <= limit else None
+
+    @property
+    def question(self) -> Counts:
+        """The next one, in an unsettled position with an upper bound."""
+        return self._first or self._solver.question(self._counts)
+
+    def improve(self) -> None:
+        solver, began, opened = self._solver, clock.now(), self._first is not None
+        positions = [self._counts] if self._first is None else outcomes(self._counts, self._first)
+
+        def attempt(left: int, width: int | None = None) -> bool:
+            fits = all(solver.fits(counts, left - opened, width) for counts in positions)
+            if fits:
+                self.bounds.narrow("worst", upper=opened + max(map(solver.upper, positions)))
+            return fits
+
+        self.raise_worst(opened + max(map(lower_bound, positions)))
+        with suppress(OutOfTimeError, FullError):
+            attempt(opened + max(map(solver.sketch, positions)))
+            for width in _WIDTHS:
+                while (upper := self.bounds.upper["worst"]) and upper > self.lower and attempt(upper - 1, width):
+                    pass
+            deepen(attempt, self.raise_worst, self.lower)
+        solver.seconds = clock.now() - began
+        self.tick()
+
+    def _result(self) -> Result | None:
+        if self.upper is None:
+            return None
+        return Result(self._solver.tree(self._counts, self._first), self.lower, self.upper)

@@ -1,0 +1,1 @@
+"""Word games with turns of their own, and a prior."""

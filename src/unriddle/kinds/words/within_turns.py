@@ -1,0 +1,160 @@
+"""The guess with the best chance to win within a game's own turns or a given number, and then the least average.
+
+The engine searches with a high price on the first guess past the turns. A large position is searched on its likeliest
+candidates only, which gives an estimate.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from unriddle import clock
+from unriddle.clock import OutOfTimeError
+from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.games.arrays import WIN, Array
+from unriddle.games.subgame import Subgame
+from unriddle.kinds.best_known import BestKnown
+from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
+from unriddle.kinds.solve import search_problem
+from unriddle.search.objective import MISS_PRICE, STRICT_UP_TO, turns_first
+from unriddle.search.one_move import Candidates, typical_misses
+from unriddle.search.options import Options, Resources
+from unriddle.search.paths import tree_from_paths
+from unriddle.search.problem import Problem
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import replay
+
+_ALL_SEARCHED, _MOST_SEARCHED = 300, 4_000  # candidates
+_LIGHTEST = 0.01  # of the heaviest candidate: a large position is searched without lighter ones
+_PROVED_UP_TO = 25  # candidates, under a prior
+_BRANCHING = 10
+_ONE_MOVE_FROM = 600  # likely candidates: a tree for so many takes more than a second
+_FINALISTS = 200
+_LEAST_SECONDS = 0.05
+
+
+def best_chance(problem: Problem, left: int, first: str | None, resources: Resources, cache: Cache) -> Evaluation:
+    """`left` turns remain. An estimate has the total that its likeliest candidates suggest."""
+    identity = problem.game.provenance.identity
+    described = ["best chance", identity, problem.consistent, left, first, problem.history, problem.weights]
+    fingerprint = fingerprint_for(cache, problem.game, described)
+    if (known := BestKnown.fetch(cache, fingerprint)) and known.suffices_for(resources.time_limit):
+        return known.found
+    began = clock.now()
+    found, is_finished = _search(problem, left, first, resources)
+    BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, fingerprint)
+    return replace(found, seconds=clock.now() - began)
+
+
+def evaluate_chance(problem: Problem, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+    """Under the objective `chance`, on every candidate. The lower bound is on the weight that is missed."""
+    limit = None if options.max_guesses is None else int(options.max_guesses)
+    rules = problem.game.provenance.identity, problem.goal, problem.consistent, options.objective.within, limit
+    described = ["chance", *rules, options.first, problem.history, problem.weights]
+    fingerprint = fingerprint_for(cache, problem.game, described) if options.method == "exact" else None
+    if (known := BestKnown.fetch(cache, fingerprint)) and known.suffices_for(resources.time_limit):
+        return known.found
+    solution = search_problem(problem, options, resources).solve()
+    assert solution.first is not None
+    best = Best((solution.first,), solution.total, solution.worst)
+    found = Evaluation(best, solution.lower_bound, solution.optimal, wins=solution.wins)
+    is_finished = solution.optimal and resources.deadline.left > (resources.time_limit or 0) * 0.6
+    BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, fingerprint)
+    return replace(found, seconds=solution.seconds)
+
+
+def among_recommended(problem: Problem, first: str | None, members: Array | None = None) -> Problem:
+    """The problem, or some of its candidates, with only the recommended guesses, those candidates and `first`."""
+    matrix, members = problem.game.reply_matrix, np.arange(len(problem.candidates)) if members is None else members
+    kept = np.ones(problem.game.guess_count, bool) if matrix.recommended is None else matrix.recommended.copy()
+    kept[matrix.own_guess[problem.candidates[members]]] = True
+    if first is not None:
+        kept[matrix.guess_numbers[first]] = True
+    game = Subgame(problem.game, problem.candidates[members], np.flatnonzero(kept))
+    weights = problem.weights and [problem.weights[member] for member in members.tolist()]
+    return replace(problem, game=game, candidates=np.arange(len(members)), weights=weights)
+
+
+def _search(whole: Problem, left: int, first: str | None, resources: Resources) -> tuple[Evaluation, bool]:
+    """The evaluation, and whether more time would change nothing."""
+    has_prior = whole.game.reply_matrix.recommended is not None
+    problem = among_recommended(whole, first, likeliest_members(whole) if has_prior else None)
+    count, lower = len(problem.candidates), whole.counting_bounds()[0]
+    is_strict = not has_prior and problem.weight <= STRICT_UP_TO
+    objective = turns_first(left, problem.weight, None if is_strict else MISS_PRICE)
+    resources = replace(resources.share(0.8), progress=None)  # the bounds are in prices, which tell a user nothing
+    options = Options(objective, "two-phase", first=first, branching=_BRANCHING)
+    search = MatrixSearch(problem, options, resources)
+    openings = advisable_openings(problem, left) if search.openings is None else search.openings
+    if has_prior and count >= _ONE_MOVE_FROM:
+        return _look_one_ahead(problem, openings, whole.weight, lower), True
+    paths, is_proved, is_finished = None, False, False
+    with suppress(OutOfTimeError):
+        runs = search.runs_among(openings, clock.Deadline.after(max(resources.deadline.left, _LEAST_SECONDS)))
+        paths = runs.two_phase().paths
+        if count <= _PROVED_UP_TO or not has_prior:
+            paths, is_proved = runs.exact().paths, True
+        is_finished = True
+    if paths is None:
+        return _look_one_ahead(problem, openings, whole.weight, lower), False
+
+    guess, lengths = problem.game.guesses[paths[0, 0]], (paths >= 0).sum(axis=1)
+    weights = problem.weight_array
+    if count < len(whole.candidates):
+        total = int(lengths @ weights) * whole.weight // problem.weight
+        return Evaluation(Best((guess,), total), lower, is_estimate=True), is_finished
+    strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
+    score = replay(strategy, problem.weights, problem.names, problem.history)
+    # A cheapest strategy that never misses has the least total of all that never miss, whatever a miss costs.
+    optimal = is_proved and (score.worst <= left or left == 1 or is_strict)
+    best, wins = Best((guess,), score.total, score.worst), int(weights[lengths <= left].sum())
+    return Evaluation(best, score.total if optimal else lower, optimal, wins=wins), is_finished
+
+
+def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) -> Evaluation:
+    """A good guess without a tree, with the total that its cells suggest for `weight`.
+
+    Of the guesses that tell most about a sample, it has the greatest sum of the square roots of its cells' chances.
+    That measure lies between entropy and the number of cells, and foretells the length of a game better than entropy.
+    """
+    matrix = problem.game.reply_matrix
+    shares = (problem.weight_array / problem.weight).clip(min=1e-12)
+    sample = next(Candidates(problem.game, problem.candidates, shares, matrix.own_guess).samples())
+    finalists = openings[np.argsort(-sample.information(openings), kind="stable")[:_FINALISTS]]
+    columns = matrix.labels(problem.candidates, finalists).T
+    best = int(np.argmax([np.sqrt(np.bincount(labels, shares)).sum().round(9) for labels in columns]))
+    cells, squares = np.bincount(columns[best], shares), np.bincount(columns[best], shares**2)
+    sizes = np.divide(cells**2, squares, out=np.ones(len(cells)), where=squares > 0)
+    average = 2 - cells[WIN] + cells @ typical_misses(sizes)
+    total = max(round(average * weight), lower)
+    return Evaluation(Best((problem.game.guesses[finalists[best]],), total), lower, is_estimate=True)
+
+
+def likeliest_members(problem: Problem) -> Array:
+    weights = problem.weight_array
+    count = np.clip(np.count_nonzero(weights >= _LIGHTEST * weights.max()), _ALL_SEARCHED, _MOST_SEARCHED)
+    return np.sort(np.argsort(-weights, kind="stable")[:count])
+
+
+def advisable_openings(problem: Problem, left: int) -> Array:
+    """The legal, useful guesses that may be advised.
+
+    A word that is not recommended may be refused or may offend. It is advised only if it is more likely the secret
+    than not, or if the turns are running out.
+    """
+    game = problem.game
+    assert isinstance(game, Subgame)
+    matrix, recommended = game.reply_matrix, game.whole.reply_matrix.recommended
+    own, is_legal = matrix.own_guess, np.zeros(game.guess_count, bool)
+    is_legal[problem.legal_guesses()] = True
+    if recommended is not None:
+        is_legal &= recommended[game.kept_guesses]
+    labels = matrix.labels(problem.candidates[:: len(own) // _ALL_SEARCHED + 1])
+    is_fit = is_legal & ((labels != labels[0]).any(axis=0) | (labels[0] == WIN))
+    weights = problem.weight_array
+    is_fit[own] = True if recommended is None else recommended[game.kept_guesses[own]] | (2 * weights > weights.sum())
+    if left <= 2 or not is_fit.any():
+        is_fit[own] = True
+    return np.flatnonzero(is_fit)

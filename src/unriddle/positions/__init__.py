@@ -1,1 +1,0 @@
-"""A game after a history."""
