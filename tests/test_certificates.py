@@ -123,7 +123,7 @@ def test_floors_are_those_of_the_best_conceivable_tree(reveal, branches):
 @pytest.mark.parametrize("rule", ["pegs", "black", "slots", "tiles"])
 def test_the_checker_scores_as_the_twin_does(rule):
     game = load_game(f"mastermind:3x3,reply={rule},spare=1")
-    table = Rules(game, [1] * 27).table
+    table = Rules(game, [1] * 27).matrix
     for guess, labels in zip(game.guesses, table.T.tolist(), strict=True):
         replies = [reference.RULES[rule](guess, secret) for secret in game.secrets]
         assert len(set(replies)) == len(set(labels)) == len(set(zip(replies, labels, strict=True)))

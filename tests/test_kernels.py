@@ -81,7 +81,7 @@ def test_tallies_agree_with_counting(count):
 
 
 def labels_of(c, members):
-    return np.array([c.table[start : start + c.sheets[0]["width"]] for start in c.rows[0, members]])
+    return np.array([c.matrix[start : start + c.submatrices[0]["width"]] for start in c.rows[0, members]])
 
 
 @pytest.mark.skipif(not native_llvm().get_host_cpu_features().get("avx2"), reason="only x86 packs its tallies")

@@ -134,7 +134,7 @@ def saved(folder):
 def test_a_killed_run_resumes(tmp_path):
     whole, folder = solve("mastermind:4x8", threads=1), tmp_path / "checkpoint"
     script = (
-        "import os, sys, unriddle; from unriddle.search.anytime import checkpoint; checkpoint.SAVE_EVERY = 0\n"
+        "import os, sys, unriddle; from unriddle.engine.anytime import checkpoint; checkpoint.SAVE_EVERY = 0\n"
         f"stall = lambda progress: progress.nodes > {whole.nodes // 2} and os.kill(os.getpid(), {signal.SIGKILL:d})\n"
         "unriddle.solve('mastermind:4x8', threads=1, checkpoint=sys.argv[1], progress=stall)"
     )

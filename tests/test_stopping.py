@@ -231,7 +231,7 @@ def test_a_certificate_can_be_stopped_and_the_strategy_is_saved_before_it(tmp_pa
 
 def test_a_step_that_reports_no_progress_is_stopped_and_the_tree_is_kept(tmp_path):
     line = "solve mastermind:4x7 --objective chance --within 4 -o best.json --json"
-    run = run_stuck("search.table.chance.ChanceSearch._miss_least", "loop", line, tmp_path)
+    run = run_stuck("engine.chance.ChanceSearch._miss_least", "loop", line, tmp_path)
     assert json.loads(run.stdout)["total"] == unriddle.verify(tmp_path / "best.json").total
 
 

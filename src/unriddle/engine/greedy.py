@@ -161,7 +161,7 @@ class Greedy:
         game, count, labels = self._game, len(members), self._game.reply_matrix.label_count
         width = game.guess_count if guesses is None else len(guesses)
         stride = stride_for(width)
-        matrix = self._buffer("table", count * stride, game.reply_matrix.label_type)
+        matrix = self._buffer("matrix", count * stride, game.reply_matrix.label_type)
         game.reply_matrix.fill(matrix.reshape(count, stride), self._problem.candidates[members], guesses)
         if self._scoring:
             score, column = _pick_by(self._scoring, matrix.reshape(count, stride)[:, :width])

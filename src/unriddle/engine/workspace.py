@@ -54,7 +54,7 @@ class Workspace:
         self.prices = np.ones(count + 3, np.int64)
         self.signal = _aligned(1, np.dtype(np.int64))
         self._shared: dict[str, Array] = {
-            "table": matrix,
+            "matrix": matrix,
             "weights": self._weights,
             "prices": self.prices,
             "answers": problem.answers[by_weight],
@@ -77,7 +77,7 @@ class Workspace:
 
     def _fill_matrix(self) -> None:
         game, count = self._problem.game, len(self._secrets)
-        whole = self._shared["table"][: count * self._stride].reshape(count, self._stride)
+        whole = self._shared["matrix"][: count * self._stride].reshape(count, self._stride)
         game.reply_matrix.fill(whole, self._secrets, None)
         whole[:, game.guess_count :] = whole[:, game.guess_count - 1, None]
         double(np.zeros(BUCKET_WORDS, np.uint64), 0)

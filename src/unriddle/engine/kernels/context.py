@@ -85,7 +85,7 @@ FRAME = _record(
     nodes=np.int64,
     scans=np.int64,
     misses=np.int64,  # recent tries at a smaller submatrix that came to nothing
-    key=(np.uint64, 2),
+    fingerprint=(np.uint64, 2),
 )
 
 SUBMATRIX = _record(width=np.int64, end=np.int64)
@@ -96,7 +96,7 @@ CELL = _record(
     label=np.int32,
     exact=np.bool_,
     lower=np.int64,
-    key=(np.uint64, 2),
+    fingerprint=(np.uint64, 2),
 )
 
 SUBSET_BOUND = _record(column=np.int32, label=np.int32, size=np.int64, weight=np.int64, lower=np.int64)
