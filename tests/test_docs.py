@@ -14,13 +14,12 @@ from pathlib import Path
 
 import pytest
 import typer
+from paths import DOCS, EXAMPLES, ROOT, SHARED
 
 import unriddle
 from unriddle.cli import main
 from unriddle.cli.app import build_app
 
-ROOT = Path(__file__).parent.parent
-DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 FENCE = re.compile(r"^(?:<!-- ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 PROGRAMS = ("unriddle", "./run")
@@ -111,13 +110,13 @@ def assert_shown(shown, printed):
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     """Runs a line of shell in process and returns what it printed."""
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
 
     def run(line):
         printed = ""
         for arguments, piped in calls(line):
-            if arguments[0] == "serve" and "--help" not in arguments:  # it never returns; test_web.py starts it
+            if arguments[0] == "serve" and "--help" not in arguments:  # it never returns; test_routes.py starts it
                 continue
             monkeypatch.setattr("sys.stdin", io.StringIO(piped))
             code = main(arguments)
@@ -239,7 +238,7 @@ def test_each_paper_is_reproduced(author, result, run):
         rf"^\|[^|]*{author}.*`(unriddle [^`]*)`", read(DOCS / "reference" / "papers.md"), re.MULTILINE
     )
     if author == "Arai":
-        appendix = ROOT.parent / "shared" / "data" / "strategies" / "knuth-arai.txt"
+        appendix = SHARED / "strategies" / "knuth-arai.txt"
         if not appendix.exists():
             pytest.skip("Arai's strategy does not come with unriddle")
         shutil.copy(appendix, ".")

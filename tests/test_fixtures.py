@@ -8,11 +8,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from paths import FIXTURES
 
 import unriddle
 from unriddle.strategy.notations.registry import NOTATIONS
 
-FIXTURES = Path(__file__).parent / "fixtures"
 # Secrets, total and worst case. With lies there is no total to compare.
 SCORES = {
     "strategy-1.json": (27, 73, 4),

@@ -7,9 +7,9 @@ import random
 import re
 import zipfile
 from functools import partial
-from pathlib import Path
 
 import pytest
+from paths import EXAMPLES, FIXTURES
 
 import unriddle
 from unriddle import files
@@ -25,7 +25,6 @@ from unriddle.kinds.registry import start
 from unriddle.search.options import Options, Resources
 from unriddle.web.grids import grid_fields
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
 WORDS = "crane\nslate\nmoist\nbumpy\ndumpy\nni\u00f1as\n"
 TABLE = 'Name,Hat,"Hair, mostly",Legs,Count\nAda,yes,red,2,12\nBob,no,red,4,3\nCy,no,dark,2,5\n'
 LAMPS = (EXAMPLES / "lamps.game").read_text(encoding="utf-8")
@@ -331,7 +330,7 @@ def test_strategies(rounds, kind, tmp_path):
 @pytest.mark.parametrize("name", ["table-1.json", "table-2.json", "table-3.json", "tables/meter-2.json"])
 def test_stored_tables(rounds, name):
     """The damage is in the table alone."""
-    document = json.loads((Path(__file__).parent / "fixtures" / name).read_text(encoding="utf-8"))
+    document = json.loads((FIXTURES / name).read_text(encoding="utf-8"))
 
     def read(text):
         try:
@@ -354,7 +353,7 @@ def test_stored_tables(rounds, name):
 
 @pytest.mark.parametrize("name", ["strategy-3.json", "weighted.irving"])
 def test_stored_weights(rounds, name):
-    text = (Path(__file__).parent / "fixtures" / name).read_text(encoding="utf-8")
+    text = (FIXTURES / name).read_text(encoding="utf-8")
     fuzz(3 * rounds, [text], unriddle.verify, "f", (damaged, reshaped) if name.endswith("json") else (damaged,))
 
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
+from paths import EXAMPLES
 
 import unriddle
 
 gymnasium = pytest.importorskip("gymnasium")
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
 FILES = {
     "words.txt": "élan\nétat\nçava\nשלךם\n",
     "table.csv": f"name,Größe,{'Lang ' * 150}\nAda,groß,ja\nЮля,小,ja\nCy,小,nein\n",

@@ -17,8 +17,8 @@ import openpyxl
 import pytest
 from explorer import solved
 from packaging.requirements import Requirement
+from paths import ROOT
 
-ROOT = Path(__file__).parent.parent
 LAUNCHER = """
 import sys
 from importlib.metadata import distribution

@@ -2,9 +2,9 @@
 
 import re
 import tracemalloc
-from pathlib import Path
 
 import pytest
+from paths import DOCS
 
 import unriddle
 from unriddle import files, limits
@@ -44,7 +44,7 @@ def test_a_refusal_names_advise_and_formula_where_they_work(spec, is_named):
 
 
 def test_the_page_states_every_limit():
-    page = (Path(__file__).parent.parent / "docs" / "reference" / "limits.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference" / "limits.md").read_text(encoding="utf-8")
     stated = {int(number.replace(",", "")) for number in re.findall(r"\d+(?:,\d{3})*", page, re.ASCII)}
     stated |= {int(size) << {"M": 20, "G": 30}[unit] for size, unit in re.findall(r"(\d+) ([MG])iB", page)}
     raised = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")

@@ -5,17 +5,16 @@ import io
 import json
 import re
 import shutil
-from pathlib import Path
 
 import openpyxl
 import pytest
 import typer
+from paths import DOCS, EXAMPLES
 
 import unriddle
 from unriddle.cli import main
 from unriddle.cli.app import build_app
 
-ROOT = Path(__file__).parent.parent
 COMMAND = typer.main.get_command(build_app())
 WORDS = "words:answers=words.txt"
 GAMES = {
@@ -83,7 +82,7 @@ WITHOUT_GAME = {"games", "formula", "serve", "bench", "completion", "compile"}
 @functools.cache
 def documented():
     """For each pair, whether the page says that it works. A row names the games that it refuses, or takes alone."""
-    text, entries = (ROOT / "docs" / "reference" / "matrix.md").read_text(), {}
+    text, entries = (DOCS / "reference" / "matrix.md").read_text(), {}
     for commands, verdict, games in re.findall(r"^\| (`.*`) \| (All but|All|Only) ?(.*) \|$", text, re.MULTILINE):
         named = set(games.split(", ")) - {""}
         assert named <= GAMES.keys()
@@ -103,8 +102,8 @@ def family(request, tmp_path_factory):
         book.active.append(line.split(","))
     book.save(folder / "table.xlsx")
     (folder / "rich.csv").write_text("Crop,red,round\nCost,1,2.5\napple,?,yes\nchili,yes,no\nkale,no,no\nleek,no,no\n")
-    shutil.copy(ROOT / "examples" / "lamps.game", folder)
-    shutil.copy(ROOT / "examples" / "higher-lower.json", folder)
+    shutil.copy(EXAMPLES / "lamps.game", folder)
+    shutil.copy(EXAMPLES / "higher-lower.json", folder)
     is_fibble = request.param == "Fibble"  # it has no strategy, so one for the true game is offered in its name
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)

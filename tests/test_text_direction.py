@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from paths import EXAMPLES
 
 import unriddle
 from unriddle.cli import main
@@ -69,7 +70,7 @@ def test_no_file_shows_a_control_and_stored_names_stay_whole(spec):
 
 def test_words_and_the_language_refuse_a_control(tmp_path, capsys):
     (words := tmp_path / "words.txt").write_text("cr\u202eane\nslate\n", "utf-8")
-    lamps = (Path(__file__).parent.parent / "examples" / "lamps.game").read_text("utf-8")
+    lamps = (EXAMPLES / "lamps.game").read_text("utf-8")
     (source := tmp_path / "lamps.game").write_text(re.sub(r"(?m)^([^#\n]*?['\"]\w)", "\\1\u202e", lamps), "utf-8")
     for spec in f"words:answers={words}", str(source):
         assert main(["info", spec]) == 2

@@ -5,9 +5,9 @@ import random
 import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from paths import EXAMPLES
 
 import unriddle
 from unriddle.advice import grade as grading
@@ -15,7 +15,6 @@ from unriddle.cli import main
 from unriddle.json_output import grade_fields
 
 SMALL = "mastermind:3x3"
-EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 @pytest.fixture

@@ -2,17 +2,16 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import pytest
 import reference
+from paths import WORDLE
 
 import unriddle
 from unriddle.advice import rank_listed
 from unriddle.cli import main
 
-WORDLE = Path(__file__).parents[2] / "shared" / "data" / "wordle"
 KNUTH = ["1122=1A0B", "1344=0A1B"]
 
 

@@ -3,18 +3,18 @@ import re
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import permutations, product
-from pathlib import Path
 from random import Random
 
 import pytest
+from paths import SHARED
 
 import unriddle
 from unriddle import Node, Strategy
 from unriddle.analysis.classes.secrets import secret_classes
 from unriddle.cli import main
 
-SHARED = Path(__file__).parents[2] / "shared" / "data" / "strategies"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the published strategies in ../shared are absent")
+STRATEGIES = SHARED / "strategies"
+needs_shared = pytest.mark.skipif(not STRATEGIES.is_dir(), reason="the published strategies in ../shared are absent")
 
 
 def random_tree(game, candidates, random):
@@ -94,7 +94,7 @@ def test_unequal_weights_split_a_class(monkeypatch):
 
 @needs_shared
 def test_arais_tables():
-    result = unriddle.codemaker(SHARED / "knuth-arai.txt")
+    result = unriddle.codemaker(STRATEGIES / "knuth-arai.txt")
     assert result.score.distribution == {1: 1, 2: 6, 3: 62, 4: 530, 5: 697}
     assert Counter(each.least for each in result.classes for _ in range(each.size)) == {1: 90, 2: 720, 3: 486}
     assert [(each.example, each.size, each.least, str(each.mean)) for each in result.classes] == [

@@ -5,13 +5,12 @@ import re
 import runpy
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from explorer import serving
+from paths import ROOT
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parents[2]
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 OLDEST_FIREFOX = 157
 PATIENCE = int(os.environ.get("UNRIDDLE_BROWSER_PATIENCE", 180_000))

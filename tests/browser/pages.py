@@ -1,11 +1,8 @@
 """What a user does on the explorer's page."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
 PHONE = {"width": 375, "height": 667}
 SMALL_TREE = "4 (12: 1, 0, 0; 2 (11); 1)"
 in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)

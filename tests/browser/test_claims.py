@@ -1,7 +1,8 @@
 """The explorer says only what is so."""
 
 import pytest
-from pages import ROOT, button, rows, see, tab, upload
+from pages import button, rows, see, tab, upload
+from paths import EXAMPLES, ROOT
 from playwright.sync_api import expect
 
 import unriddle
@@ -77,7 +78,7 @@ def test_with_lies_a_reply_leaves_the_liars_too(page):
 
 def test_a_weighted_table_is_not_drawn_with_equal_chance(page):
     page.goto("/")
-    upload(page, "Choose a spreadsheet", "printer.csv", (ROOT / "examples" / "printer.csv").read_text())
+    upload(page, "Choose a spreadsheet", "printer.csv", (EXAMPLES / "printer.csv").read_text())
     see(page, "Answer the questions")
     tab(page, "Play")
     see(page, "by how likely each one is")

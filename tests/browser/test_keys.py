@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
+from paths import DOCS, EXAMPLES
 
 import unriddle
 from unriddle import InputError, TooLargeError
@@ -16,8 +17,7 @@ from unriddle.cli import main
 from unriddle.strategy.notations import chart
 from unriddle.strategy.verifier.replay import guesses_needed
 
-ROOT = Path(__file__).parents[2]
-PUMP = str(ROOT / "examples" / "pump.csv")
+PUMP = str(EXAMPLES / "pump.csv")
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = ["</script><img src=x onerror=alert(1)>", "**a** _b_ [c](d) `e` \\", "&amp; {key} ~~f~~ ]]> <!--", "# 1. |g|"]
 
@@ -219,4 +219,4 @@ def test_nothing_in_the_chart_overlaps_or_is_cut_off(opened):
 def test_the_guide_shows_the_cheapest_key():
     solution = unriddle.solve(PUMP)
     assert solution.optimal and solution.score.cost == Fraction(1451, 200)
-    assert written(solution.strategy, "key.svg") == (ROOT / "docs" / "pump.svg").read_text(encoding="utf-8")
+    assert written(solution.strategy, "key.svg") == (DOCS / "pump.svg").read_text(encoding="utf-8")

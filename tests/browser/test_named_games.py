@@ -6,12 +6,13 @@ from random import Random
 
 import openpyxl
 import pytest
-from pages import PHONE, ROOT, button, downloaded, in_both_browsers, mark, play, rows, see, upload
+from pages import PHONE, button, downloaded, in_both_browsers, mark, play, rows, see, upload
+from paths import EXAMPLES, WORDLE
 from playwright.sync_api import expect
 
 import unriddle
 
-ANSWERS = ROOT.parent / "shared" / "data" / "wordle" / "answers.txt"
+ANSWERS = WORDLE / "answers.txt"
 
 
 def real_answers():
@@ -102,7 +103,7 @@ def test_quordle_takes_marks_for_each_board(page):
 def test_fallout_asks_for_the_words_on_the_screen(page):
     page.goto("/#/assistant")
     button(page, "Fallout terminal").click()
-    page.get_by_label("Word list").fill((ROOT / "examples" / "terminal.txt").read_text())
+    page.get_by_label("Word list").fill((EXAMPLES / "terminal.txt").read_text())
     button(page, "Use these rules").click()
     see(page, "4 turns left")
     see(page, "the likeness")

@@ -8,15 +8,15 @@ import subprocess
 import sys
 import termios
 from contextlib import closing, suppress
-from pathlib import Path
 
 import pytest
+from paths import EXAMPLES
 from random_tables import write_table
 
 import unriddle
 from unriddle.cli import main
 
-PRINTER = str(Path(__file__).parents[1] / "examples" / "printer.csv")
+PRINTER = str(EXAMPLES / "printer.csv")
 ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 COLOUR = re.compile(r"\x1b\[(?:[0-9]+;)*(?:[349][0-8]|10[0-7])[;m]")
 PROMPT = re.compile(r"(?:Guess|Question|Answer|Reply|Row and|Is that)[^\n>]*> $")

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 import reference
 from distributed import Client, LocalCluster
-from test_long import assert_agrees, random_case
+from engine.test_anytime import assert_agrees, random_case
 
 import unriddle
 from unriddle import InputError, solve

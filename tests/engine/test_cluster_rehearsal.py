@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 import reference
-from test_long import random_case
+from engine.test_anytime import random_case
 
 from unriddle import NoStrategyError, solve
 from unriddle.bench.rehearsal import Rehearsal

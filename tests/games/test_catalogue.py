@@ -8,16 +8,14 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import ROOT
 
 import unriddle
 from unriddle.cli import main
 from unriddle.games import load
-
-ROOT = Path(__file__).parents[1]
 
 
 def compare(game, simulate, pairs=600):

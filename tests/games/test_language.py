@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from paths import DOCS, EXAMPLES
 
 import unriddle
 from unriddle import limits, logic
@@ -15,8 +16,7 @@ from unriddle.games.logic.logic_game import LogicGame
 from unriddle.games.logic.parser import parse
 from unriddle.games.logic.writer import write
 
-ROOT = Path(__file__).parents[1]
-LAMPS = (ROOT / "examples" / "lamps.game").read_text()
+LAMPS = (EXAMPLES / "lamps.game").read_text()
 DRAFT = """VARIABLE x VARIABLES y, z
 RESTRICTION ATLEAST-1(x, y, z) AND (x \u2192 y)
 TARGET x, y
@@ -208,8 +208,8 @@ def test_mistakes_with_the_builder():
 
 
 def test_the_page_shows_the_example_and_builds_it(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "reference" / "language.md").read_text(encoding="utf-8")
-    assert LAMPS in (ROOT / "docs" / "own-game.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference" / "language.md").read_text(encoding="utf-8")
+    assert LAMPS in (DOCS / "own-game.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)

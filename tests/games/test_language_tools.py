@@ -1,15 +1,14 @@
 """Strategy files, completion, classes, puzzles and weights on games in the language."""
 
-from pathlib import Path
-
 import pytest
+from paths import EXAMPLES, SHARED
 
 import unriddle
 from unriddle import Node, Strategy
 from unriddle.errors import InputError, NoStrategyError, TooLargeError
 
-LAMPS = Path(__file__).parents[1] / "examples" / "lamps.game"
-SAMPLES = Path(__file__).parents[2] / "shared" / "data" / "games"
+LAMPS = EXAMPLES / "lamps.game"
+SAMPLES = SHARED / "games"
 GUESSING = """VARIABLES a, b, c CONSTRAINT Exactly-1(a, b, c) ALPHABET '1', '2', '3' MAPPING F a, b, c
 EXPERIMENT 'try' 1 OUTCOME 'hit' F$1 OUTCOMEX 'miss' !F$1"""
 

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 import reference
 from explorer import post, serving, solved
+from paths import FIXTURES
 
 import unriddle
 from unriddle import Game, InputError, TooLargeError, game_from, limits, load_game, save_game, solve, verify
@@ -17,7 +18,7 @@ from unriddle.files import only_uploads
 from unriddle.games import families
 from unriddle.games.load import restore_game
 
-FIXTURE = Path(__file__).parent / "fixtures" / "game.json"
+FIXTURE = FIXTURES / "game.json"
 AWKWARD = ["a b", "x=y", "", " padded ", "two\nlines", "A", "a", (1, 2), "#é"]
 
 

@@ -17,6 +17,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from paths import FIXTURES
 
 import unriddle
 from unriddle import files, store
@@ -32,7 +33,6 @@ from unriddle.play.codemakers import draw_hard_secret
 from unriddle.readers.intervals import BOTTOM, TOP, Cut, Interval
 
 WEIGHTED = "plain.csv,weights=Weight"
-FIXTURES = Path(__file__).parent / "fixtures"
 OWNERS = "Fault,Hot,Noisy,Phone\nFan,no,yes,555-0101\nFuse,no,no,555-0102\nCoil,yes,no,555-0103\n"
 needs_permissions = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
 

@@ -1,16 +1,16 @@
 """Reading tables, and what the commands do with them."""
 
 import json
-from pathlib import Path
 
 import pytest
+from paths import EXAMPLES
 from random_tables import write_table
 
 import unriddle
 from unriddle import InputError, Node, Strategy, load_game
 from unriddle.cli import main
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "printer.csv"
+EXAMPLE = EXAMPLES / "printer.csv"
 AWKWARD = [
     ["", "x=1", "x", 'Say "a, b"', "Ada", "# of\nlegs"],
     ["Ada", "a=b", "1=c", "p", "yes", "2"],

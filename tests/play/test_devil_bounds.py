@@ -2,11 +2,11 @@
 
 import itertools
 import math
-from pathlib import Path
 from random import Random
 
 import pytest
 import reference
+from paths import WORDLE
 from random_tables import write_table
 
 import unriddle
@@ -18,7 +18,6 @@ from unriddle.kinds.registry import start
 from unriddle.play.codemakers import Devil
 from unriddle.search.options import Resources
 
-WORDLE = Path(__file__).parents[2] / "shared/data/wordle"
 NO_CACHE = PositionCache(False)
 
 

@@ -2,14 +2,13 @@
 
 import json
 import shlex
-from pathlib import Path
 
 import pytest
+from paths import SHARED
 
 from unriddle.cli import main
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
-pytestmark = pytest.mark.skipif(not (DATA / "misreads").is_dir(), reason="the shared inputs are absent")
+pytestmark = pytest.mark.skipif(not (SHARED / "misreads").is_dir(), reason="the shared inputs are absent")
 
 
 def left(*names):
@@ -103,7 +102,7 @@ CASES = {
 )
 def test_the_right_answer(folder, command, monkeypatch, capsys):
     """An expected text stands in a refusal."""
-    monkeypatch.chdir(DATA / folder)
+    monkeypatch.chdir(SHARED / folder)
     expected = (MISREADS | CASES)[command]
     code = main([*shlex.split(command), "--json"])
     out, err = capsys.readouterr()

@@ -9,14 +9,13 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from paths import EXAMPLES
 
 import unriddle
 from unriddle import InputError, files
 from unriddle.errors import AmbiguousError
 from unriddle.games.load import restore_game
 from unriddle.web.grids import grid_fields
-
-EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def uploaded(text):
@@ -418,5 +417,7 @@ def test_a_workbook():
 
 def test_an_old_excel_file_gives_the_key_of_its_csv():
     """The workbook is examples/pump.csv, with its percentages and costs as numbers."""
-    old, plain = map(unriddle.solve, map(str, (Path(__file__).with_name("pump.xls"), EXAMPLES / "pump.csv")))
+    old, plain = map(
+        unriddle.solve, map(str, (Path(__file__).parent / "workbooks" / "pump.xls", EXAMPLES / "pump.csv"))
+    )
     assert (old.value, old.strategy.tree) == (plain.value, plain.strategy.tree)

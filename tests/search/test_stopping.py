@@ -17,6 +17,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from paths import FIXTURES, WORDLE
 
 import unriddle
 from unriddle.cli import main, progress
@@ -25,8 +26,6 @@ from unriddle.engine.anytime import anytime_search as anytime
 from unriddle.engine.anytime import checkpoint, snapshots
 from unriddle.search.threads import Guard
 
-WORDLE = Path(__file__).parents[2] / "shared" / "data" / "wordle"
-FIXTURES = Path(__file__).parent / "fixtures"
 # The arguments, the optimum, and whether the search takes a checkpoint.
 SEARCHES = {
     "pegs": (["mastermind:4x8"], 20471, True),

@@ -1,11 +1,11 @@
 import json
 import re
-from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paths import SHARED
 
 import unriddle
 from unriddle import InputError, InvalidStrategyError, Leaf, Node, Strategy, TooLargeError, limits
@@ -15,8 +15,8 @@ from unriddle.strategy.notations import dot, paths
 from unriddle.strategy.notations.registry import NOTATIONS
 from unriddle.strategy.notations.source import Source
 
-SHARED = Path(__file__).parents[2] / "shared" / "data" / "strategies"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the published strategies in ../shared are absent")
+STRATEGIES = SHARED / "strategies"
+needs_shared = pytest.mark.skipif(not STRATEGIES.is_dir(), reason="the published strategies in ../shared are absent")
 READABLE = [name for name, notation in NOTATIONS.items() if notation.read]
 SMALL = {
     "irving": "4 (12: 1, 0, 0; 2 (11); 1)\n",
@@ -109,7 +109,7 @@ def test_spellings(file, small_strategy, text):
     ],
 )
 def test_published_strategies(tmp_path, caplog, name, spec, total, worst):
-    strategy = unriddle.load_strategy(SHARED / f"{name}.txt")
+    strategy = unriddle.load_strategy(STRATEGIES / f"{name}.txt")
     for notation in [name for name in READABLE if not NOTATIONS[name].objection(strategy.game, strategy.goal)]:
         score = unriddle.convert(strategy, tmp_path / "out", to=notation)
         assert (strategy.game.spec, score.total, score.worst) == (spec, total, worst)
@@ -119,13 +119,13 @@ def test_published_strategies(tmp_path, caplog, name, spec, total, worst):
 
 @needs_shared
 def test_arai_completed(tmp_path, capsys):
-    incomplete, out = str(SHARED / "knuth-arai-incomplete.txt"), tmp_path / "out.txt"
+    incomplete, out = str(STRATEGIES / "knuth-arai-incomplete.txt"), tmp_path / "out.txt"
     assert main(["verify", incomplete]) == 1
     assert "line 159, column 82: Row [168] is missing" in capsys.readouterr().err
     assert main(["complete", incomplete, "--to", "arai", "-o", str(out), "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert (result["total"], [gap["guess"] for gap in result["gaps"]]) == (5804, ["3633", "1111", "1155"])
-    assert out.read_text() == (SHARED / "knuth-arai.txt").read_text()
+    assert out.read_text() == (STRATEGIES / "knuth-arai.txt").read_text()
 
 
 @pytest.mark.parametrize(

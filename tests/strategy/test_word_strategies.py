@@ -1,15 +1,14 @@
 """Strategies for word games in files."""
 
 import json
-from pathlib import Path
 
 import pytest
+from paths import WORDLE
 from word_reference import word_spec
 
 import unriddle
 from unriddle import InputError, InvalidStrategyError
 
-WORDLE = Path(__file__).parents[2] / "shared" / "data" / "wordle"
 TREE = """\
 bumpy BGGGG1 dumpy BGGGG2 jumpy GGGGG3
                    GGGGG2

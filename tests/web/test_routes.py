@@ -6,13 +6,13 @@ import json
 import signal
 import time
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 from unittest import mock
 
 import psutil
 import pytest
 from explorer import post, serving, solved, wait_for
+from paths import EXAMPLES, FIXTURES
 
 import unriddle
 from unriddle import limits
@@ -23,7 +23,6 @@ from unriddle.web.pool import Pool, Question
 from unriddle.web.protocol import RouteError
 from unriddle.web.task import Task
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 WORDS = {"game": "words:answers=w.txt", "files": {"w.txt": "bumpy\ndumpy\njumpy\njibed\n"}}
 TABLE = {"game": "p.csv", "files": {"p.csv": (EXAMPLES / "printer.csv").read_text()}}
 LAMPS = {"game": "l.game", "files": {"l.game": (EXAMPLES / "lamps.game").read_text()}}
@@ -160,7 +159,7 @@ def test_no_download_holds_an_ignored_column(server):
     path = f"/api/jobs/{job['id']}/download"
     texts = [server.get(path, params={"to": to}).text for to in job["result"]["notations"]]
     assert texts and all("Coil" in text and "555-01" not in text for text in texts)
-    earlier = (Path(__file__).parent / "fixtures" / "tables" / "meter-2.json").read_text()
+    earlier = (FIXTURES / "tables" / "meter-2.json").read_text()
     converted = post(server, "convert", strategy="s", files={"s": earlier})["text"]
     assert "diode" in converted and "555-01" not in converted
 

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 import reference
+from engine.test_exact_search import COMBINATIONS, OBJECTIVES, SUBSETS, draw_options
+from engine.test_heuristics import HEURISTICS
 from random_tables import number_game, random_table
-from test_exact import COMBINATIONS, OBJECTIVES, SUBSETS, draw_options
-from test_inexact import HEURISTICS
 
 import unriddle
 

@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 import pytest
+from paths import EXAMPLES
 
 import unriddle
 from unriddle.cli import main
 
-PRINTER = str(Path(__file__).parents[1] / "examples" / "printer.csv")
+PRINTER = str(EXAMPLES / "printer.csv")
 SMALL = ["mastermind:2x2,lies=1", "mastermind:2x2,lies=2", "mastermind:2x3,lies=1", "number:6,lies=1"]
 
 

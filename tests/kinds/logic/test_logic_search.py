@@ -1,17 +1,17 @@
 """Games in the language: the searches, with and without symmetry, against brute force and known values."""
 
 import math
-from pathlib import Path
 from random import Random
 
 import pytest
+from paths import SHARED
 from random_logic import random_game
 
 import unriddle
 from unriddle.games.game import generates
 from unriddle.games.logic import logic_matrix as logic_table
 
-SAMPLES = Path(__file__).parents[2] / "shared" / "data" / "games"
+SAMPLES = SHARED / "games"
 
 
 @pytest.mark.parametrize("seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(20, 300))])

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 import reference
-from test_exact import COMBINATIONS, check_against_brute_force
-from test_inexact import HEURISTICS
+from engine.test_exact_search import COMBINATIONS, check_against_brute_force
+from engine.test_heuristics import HEURISTICS
 from word_reference import random_word_game, word_spec
 
 import unriddle

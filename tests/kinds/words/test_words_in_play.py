@@ -3,9 +3,9 @@
 import io
 import itertools
 import random
-from pathlib import Path
 
 import pytest
+from paths import WORDLE
 
 import unriddle
 from unriddle.advice.cache import PositionCache
@@ -18,8 +18,7 @@ from unriddle.play.codemakers import Devil
 from unriddle.play.match import StagedMatch
 from unriddle.search.options import Resources
 
-LISTS = Path(__file__).parents[2] / "shared" / "data" / "wordle"
-needs_lists = pytest.mark.skipif(not LISTS.exists(), reason="Wordle's lists are absent")
+needs_lists = pytest.mark.skipif(not WORDLE.exists(), reason="Wordle's lists are absent")
 
 
 def against_devil(game):
@@ -119,7 +118,7 @@ def test_true_equations_are_those_of_the_list():
 
 @needs_lists
 def test_every_word_of_the_real_game_is_taken():
-    game, guesses = unriddle.load_game("wordle"), (LISTS / "guesses.txt").read_text().split()
+    game, guesses = unriddle.load_game("wordle"), (WORDLE / "guesses.txt").read_text().split()
     assert [word for word in guesses if game.refusal(word)] == []
-    familiar, answers = english_prior(5).familiar, (LISTS / "answers.txt").read_text().split()
+    familiar, answers = english_prior(5).familiar, (WORDLE / "answers.txt").read_text().split()
     assert len(familiar.intersection(answers)) > 0.9 * len(familiar) > 1000
