@@ -121,9 +121,7 @@ class ListedRanker:
         if options.objective.within is not None and ranks_chance(position, options.objective.within):
             options = replace(options, objective=turns_first(options.objective.within, problem.weight))
         elif self._turns:
-            is_strict = not self._has_prior and problem.weight <= STRICT_UP_TO
-            miss_price = None if is_strict else MISS_PRICE
-            options = replace(options, objective=turns_first(self._turns, problem.weight, miss_price))
+            options = replace(options, objective=turns_first(self._turns, problem.weight, has_prior=self._has_prior))
         if self._has_prior or options.objective.prices is not None:  # a shared cache holds costs without prices
             yield GuessValues(MatrixSearch(problem, options, replace(self._resources, progress=None)))
             return

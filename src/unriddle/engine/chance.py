@@ -13,7 +13,7 @@ from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import NotFoundError
-from unriddle.search.objective import AVERAGE, MISS_PRICE, STRICT_UP_TO, Objective, turns_first
+from unriddle.search.objective import AVERAGE, Objective, turns_first
 from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.paths import cells_of
 from unriddle.search.timing import haste_deadline, search_deadline
@@ -63,9 +63,7 @@ class ChanceSearch(AnytimeSearch):
 
     def _offer_balanced(self, branchings: list[int], deadline: Deadline) -> None:
         """Good trees by the chance first and the total second."""
-        weight = self.problem.weight
-        objective = turns_first(self._within, weight, None if weight <= STRICT_UP_TO else MISS_PRICE)
-        with self._stage(objective) as stage:
+        with self._stage(turns_first(self._within, self.problem.weight)) as stage:
             for branching in branchings:
                 deadline.check()
                 with suppress(NotFoundError):

@@ -1,7 +1,7 @@
 """What a search minimises. The public functions take its name, and all code below them takes this value."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game, generates, rich_table
 from unriddle.games.rules import require_average
 from unriddle.search.solution import Measure
+from unriddle.search.value import Amount, Value
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Objective:
     """What the first, second, ... guess costs, in place of 1 each. Later ones are free, and none is negative."""
     within: int | None = None
     """Under `chance`: the guesses within which a secret counts as won. The cost is the weight that is not."""
+    turns: int | None = None
+    """Under `turns_first`: the guesses within which a win comes before the average."""
+    miss_price: int | None = None
+    """Under `turns_first`: what a lost game costs, in guesses."""
+    takes_risks: bool = False
+    """Whether that price is so low that a small risk of losing may be taken for a lower average."""
 
     def __reduce__(self) -> str | tuple[object, ...]:
         """The named objectives are compared by identity, so each unpickles as the constant itself."""
@@ -59,6 +66,46 @@ class Objective:
         """The better of two strategies has the lesser rank."""
         return (worst, cost) if self.minimises_worst else (cost, worst)
 
+    def appraise(self, lengths: Array, weights: Array) -> Value:
+        """The figures of a strategy whose secrets need `lengths` guesses."""
+        allowed = self.turns if self.within is None else self.within
+        return Value(
+            int(lengths @ weights),
+            int(lengths.max()),
+            cost=self.cost(lengths, weights) if self.measure == "cost" else None,
+            misses=None if allowed is None else int(weights[lengths > allowed].sum()),
+        )
+
+    def upper(self, value: Value) -> Amount | None:
+        """The figure that this objective minimises, and that `value.lower` bounds. None if no strategy is known."""
+        if self.within is not None:
+            return value.misses
+        cost, worst = _cost_and_worst(value)
+        return cost if self.minimises_cost else worst
+
+    def order(self, value: Value) -> tuple[Amount, ...]:
+        """The better strategy sorts first. Values without a strategy come last, by their bounds."""
+        if self.upper(value) is None:
+            return 1, value.proved, value.lower
+        cost, worst = (figure or 0 for figure in _cost_and_worst(value))
+        misses = (value.misses or 0) if value.cost is None else 0  # a cost includes the price of the misses
+        return (0, worst, cost) if self.minimises_worst else (0, misses, cost, worst)
+
+    def bounded(self, value: Value, lower: Amount) -> Value:
+        """The value with a further lower bound. It is proved if the bounds then meet."""
+        if value.proved:
+            return value
+        lower, upper = max(value.lower, lower), self.upper(value)
+        if self.has_two_stages and upper is not None:  # the bound is for the least worst case, and this may be deeper
+            return replace(value, lower=min(lower, upper))
+        return replace(value, lower=lower, proved=lower == upper)
+
+
+def _cost_and_worst(value: Value) -> tuple[Amount | None, Amount | None]:
+    """Costs stand in for guesses where there are any."""
+    cost = value.total if value.cost is None else value.cost
+    return cost, value.worst if value.worst_cost is None else value.worst_cost
+
 
 AVERAGE = Objective("average")
 WORST = Objective("worst", minimises_worst=True, minimises_cost=False)
@@ -75,13 +122,16 @@ def chance_within(guesses: int) -> Objective:
     return Objective("chance", prices=(*[0] * guesses, 1), within=guesses)
 
 
-def turns_first(turns: int, weight: int, miss_price: int | None = None) -> Objective:
-    """The best chance to win within `turns`, and then the least average, for candidates of that total weight.
+def turns_first(turns: int, weight: int, *, has_prior: bool = False, longest: int | None = None) -> Objective:
+    """Win within `turns`, and then by the least average, for candidates of that total weight.
 
-    A lost game costs `miss_price` guesses. Without one it costs more than all other guesses together.
+    A lost game costs more than all other guesses together. Under a prior, or where that price would overflow the
+    kernels, it costs `MISS_PRICE`. A search in Python's integers cannot overflow, and gives its `longest` game instead.
     """
-    miss_price = miss_price or weight * (turns + _PRICED_PAST_TURNS) + 1
-    return Objective("turns-first", prices=(*[1] * turns, miss_price, *[1] * _PRICED_PAST_TURNS))
+    is_strict = not has_prior and (longest is not None or weight <= STRICT_UP_TO)
+    price = weight * (longest or turns + _PRICED_PAST_TURNS) + 1 if is_strict else MISS_PRICE
+    prices = (*[1] * turns, price, *[1] * _PRICED_PAST_TURNS)
+    return Objective("turns-first", prices=prices, turns=turns, miss_price=price, takes_risks=not is_strict)
 
 
 def objective_for(game: Game, name: str | None) -> Objective:

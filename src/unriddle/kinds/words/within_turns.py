@@ -18,7 +18,7 @@ from unriddle.games.subgame import Subgame
 from unriddle.kinds.best_known import BestKnown
 from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
 from unriddle.kinds.solve import search_problem
-from unriddle.search.objective import MISS_PRICE, STRICT_UP_TO, turns_first
+from unriddle.search.objective import turns_first
 from unriddle.search.one_move import Candidates, typical_misses
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
@@ -82,8 +82,7 @@ def _search(whole: Problem, left: int, first: str | None, resources: Resources) 
     has_prior = whole.game.reply_matrix.recommended is not None
     problem = among_recommended(whole, first, likeliest_members(whole) if has_prior else None)
     count, lower = len(problem.candidates), whole.counting_bounds()[0]
-    is_strict = not has_prior and problem.weight <= STRICT_UP_TO
-    objective = turns_first(left, problem.weight, None if is_strict else MISS_PRICE)
+    objective = turns_first(left, problem.weight, has_prior=has_prior)
     resources = replace(resources.share(0.8), progress=None)  # the bounds are in prices, which tell a user nothing
     options = Options(objective, "two-phase", first=first, branching=_BRANCHING)
     search = MatrixSearch(problem, options, resources)
@@ -108,7 +107,7 @@ def _search(whole: Problem, left: int, first: str | None, resources: Resources) 
     strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
     score = replay(strategy, problem.weights, problem.names, problem.history)
     # A cheapest strategy that never misses has the least total of all that never miss, whatever a miss costs.
-    optimal = is_proved and (score.worst <= left or left == 1 or is_strict)
+    optimal = is_proved and (score.worst <= left or left == 1 or not objective.takes_risks)
     best, wins = Best((guess,), score.total, score.worst), int(weights[lengths <= left].sum())
     return Evaluation(best, score.total if optimal else lower, optimal, wins=wins), is_finished
 

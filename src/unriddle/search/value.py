@@ -1,0 +1,31 @@
+"""The value of a position or a guess, with its bounds. Only `Objective` compares values."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TypeAlias
+
+from unriddle.strategy.verifier.replay import Score
+
+Amount: TypeAlias = int | Fraction
+"""A `Fraction` only in a table with vague cells or costs."""
+
+
+@dataclass(frozen=True)
+class Value:
+    """The figures of the best strategy found, and a bound that no strategy beats. An unknown figure is None."""
+
+    total: Amount | None = None
+    worst: int | None = None
+    lower: Amount = 0
+    """On what the objective minimises."""
+    proved: bool = False
+    """No strategy is better. If `Objective.upper` is None too, there is no strategy at all."""
+    cost: Amount | None = field(default=None, kw_only=True)
+    """Minimised in place of the total: the expected cost in a table with costs, or the sum of an objective's prices."""
+    worst_cost: Fraction | None = field(default=None, kw_only=True)
+    misses: int | None = field(default=None, kw_only=True)
+    """The weight that is not found in time, where the best chance is played for."""
+
+    @classmethod
+    def of(cls, score: Score, lower: Amount = 0, proved: bool = False) -> "Value":
+        return cls(score.total, score.worst, lower, proved, cost=score.cost, worst_cost=score.worst_cost)
