@@ -1,4 +1,4 @@
-"""Files that a release wrote, which every later one must open. Add to them, and never rewrite one."""
+"""Stored files of every format and version, which must always open. Add to them, and never rewrite one."""
 
 import gzip
 import logging

@@ -63,7 +63,7 @@ def test_no_file_shows_a_control_and_stored_names_stay_whole(spec):
         if notation in ("json", "paths"):
             assert unriddle.load_strategy("out", spec).tree == solution.strategy.tree
     unriddle.save_strategy(solution.strategy, "out.json")
-    raw = json.dumps(json.loads(Path("out.json").read_text("utf-8")), ensure_ascii=False)  # as releases wrote it
+    raw = json.dumps(json.loads(Path("out.json").read_text("utf-8")), ensure_ascii=False)  # as stored files may have it
     Path("out.json").write_text(raw, "utf-8")
     assert unriddle.load_strategy("out.json").game.secrets == solution.strategy.game.secrets
 

@@ -16,7 +16,6 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from unriddle.eviction import evict
 from unriddle.files import cache_folder, close_to_others, make_cache_folder
 from unriddle.sources import source_digest
 
@@ -50,7 +49,6 @@ def keep(fingerprint: str, entry: Any) -> None:
     )
     if fingerprint.startswith("00"):  # now and then, drop the oldest
         _execute("DELETE FROM positions WHERE rowid <= (SELECT max(rowid) FROM positions) - ?", _MOST_ENTRIES)
-        evict(cache_folder(), "positions-*.db")  # of earlier releases
 
 
 def forget() -> None:

@@ -11,7 +11,6 @@ import sys
 from fractions import Fraction
 from random import Random
 
-import numpy as np
 import pytest
 import reference
 
@@ -257,11 +256,6 @@ class OwnGame(unriddle.Game):
 
     def reply(self, guess, secret):
         return self.columns[guess][self.names.index(secret)]
-
-    def _fill_labels(self, out, secrets, guesses):
-        table = np.array([[*map(int, column)] for column in self.columns.values()]).T[secrets]
-        labels = table if guesses is None else table[:, guesses]
-        out[: len(secrets), : labels.shape[1]] = labels
 
 
 @pytest.mark.parametrize("cache", [True, False])

@@ -25,7 +25,7 @@ def test_values_must_agree(baseline, capsys):
     assert "72, 72, 73" in capsys.readouterr().err
 
 
-def test_the_cluster_section_keeps_its_released_rows(capsys, monkeypatch):
+def test_the_cluster_section_has_threads_workers_and_estimates(capsys, monkeypatch):
     monkeypatch.setattr("unriddle.bench.cluster._ROUNDS", 1)
     assert main(["bench", "cluster", "--games", "mastermind:3x5", "--json"]) == 0
     runs = [row["run"] for row in json.loads(capsys.readouterr().out)["cluster"]]

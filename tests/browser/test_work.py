@@ -135,7 +135,7 @@ def test_the_editor_asks_before_open_and_two_tabs_keep_their_drafts(page):
 def test_a_timeout_is_shown_once(page, refusals, tmp_path):
     refusals.append("api/advise")
     with serving(tmp_path, MAX_REQUEST_SECONDS=2) as server:
-        assert server.post("/api/advise", json={"game": "mastermind:5x8", "time_limit": 20}).status_code == 408
+        assert server.post("/api/advise", json={"game": "mastermind:5x8", "time_limit": 20}).status_code == 504
         page.goto(f"{server.base_url}/#/assistant?game=mastermind:5x8&time=20")
         with page.expect_response("**/api/advise") as response:
             see(page, "That takes over 2 s")

@@ -138,15 +138,9 @@ class Parity(Game):
     spec, goal, winning_reply = "parity", "reveal", "="
     secrets = guesses = ("1", "2", "3")
     parse_guess = parse_reply = staticmethod(str)
-    _label_count = 3
 
     def reply(self, guess, secret):
         return "=" if guess == secret else "odd" if int(secret) % 2 else "even"
-
-    def _fill_labels(self, out, secrets, guesses):
-        for row, secret in enumerate(secrets):
-            for column, guess in enumerate(range(3) if guesses is None else guesses):
-                out[row, column] = 0 if guess == secret else 1 + secret % 2
 
 
 class InWords(NumberGame):

@@ -303,19 +303,3 @@ def test_a_subclass_that_no_search_can_follow_is_refused(members, message, work)
 def test_the_verifier_obeys_an_objection():
     with pytest.raises(unriddle.InvalidStrategyError, match="illegal"):
         verify(solve(Ladder()).strategy, variant(objection=lambda _, guess, history: "No." if guess == "4" else None))
-
-
-def test_a_subclass_written_for_the_first_release():
-    class Released(Ladder):
-        spec, _label_count = "released", 3
-        parse_guess = parse_reply = staticmethod(str)
-
-        def objection(self, guess, history):
-            return "it was played" if guess in dict(history) else None
-
-        def _fill_labels(self, out, secrets, guesses):
-            for row, secret in enumerate(secrets):
-                for column, guess in enumerate(self._guess_numbers.values() if guesses is None else guesses):
-                    out[row, column] = 0 if guess == self._own_guess[secret] else 1 + (guess < secret)
-
-    assert (solve(Released()).total, unriddle.advise(Released(), [("4", "<")]).guess) == (17, "6")

@@ -1,6 +1,6 @@
-"""Tables in stored files: what they hold, who can read them, and that those of the releases keep their meaning.
+"""Tables in stored files: what they hold, who can read them, and that versions 1 and 2 keep their meaning.
 
-In fixtures/tables/, the first release wrote the names that end in 1, and the second those that end in 2.
+In fixtures/tables/, a name that ends in 1 or 2 holds that version of the format.
 """
 
 import ast
@@ -25,9 +25,9 @@ from unriddle.cli import data_folder as kept
 from unriddle.cli import main
 from unriddle.errors import InputError, InvalidCertificateError, TooLargeError
 from unriddle.games.load import restore_game
-from unriddle.games.tables import contents, released, stored
+from unriddle.games.tables import contents, stored, versions_1_2
 from unriddle.games.tables.model import Column, Table
-from unriddle.games.tables.released.file_rows import rows_of
+from unriddle.games.tables.versions_1_2.file_rows import rows_of
 from unriddle.jit import cache as kernels
 from unriddle.play.codemakers import draw_hard_secret
 from unriddle.readers.intervals import BOTTOM, TOP, Cut, Interval
@@ -123,8 +123,8 @@ def test_a_short_text_cannot_fill_the_memory(monkeypatch):
         restore_game("t.csv", {"version": 3, "names": ["a", "b"], "columns": [column]})
 
 
-def test_random_tables_mean_what_they_meant_to_the_releases():
-    """Each line has a file, and what a release made of it."""
+def test_random_tables_mean_what_they_meant_in_versions_1_and_2():
+    """Each line has a file, and what version 1 or 2 made of it."""
     for line in gzip.decompress(Path("readings.jsonl.gz").read_bytes()).splitlines():
         case = json.loads(line)
         with files.only_uploads({case["spec"].partition(",")[0]: case["file"].encode("latin-1")}):
@@ -145,9 +145,9 @@ def test_random_tables_mean_what_they_meant_to_the_releases():
 
 def test_the_frozen_reader_imports_no_reader_of_files():
     allowed = "errors", "files", "games.spec", "games.tables.contents", "games.tables.model", "readers.intervals"
-    for path in Path(released.__file__).parent.glob("*.py"):
+    for path in Path(versions_1_2.__file__).parent.glob("*.py"):
         modules = {node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)}
-        own = {module for module in modules if module.startswith("unriddle.") and ".released." not in module}
+        own = {module for module in modules if module.startswith("unriddle.") and ".versions_1_2." not in module}
         assert own <= {f"unriddle.{name}" for name in allowed}
 
 
@@ -204,7 +204,7 @@ def test_a_strategy_serves_the_table_as_it_is_read_now(name, caplog):
 def test_a_strategy_for_another_reading_says_so_once(name, monkeypatch, capsys):
     monkeypatch.chdir(FIXTURES)
     assert main(["verify", name, "--game", "table.csv"]) != 0
-    assert capsys.readouterr().err.count("earlier release") == 1
+    assert capsys.readouterr().err.count("version 1 or 2") == 1
 
 
 @pytest.mark.parametrize("name", ["plain-1.gz", "plain-2.gz"])
@@ -269,7 +269,7 @@ def test_the_data_folder_and_the_cache_are_private_from_the_start(data_folder, c
 
 
 @needs_permissions
-def test_the_folders_of_an_earlier_release_are_closed(data_folder, tmp_path, monkeypatch):
+def test_folders_that_are_open_to_others_are_closed(data_folder, tmp_path, monkeypatch):
     data, cache = data_folder / "unriddle", tmp_path / "usual"
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
     monkeypatch.setattr("platformdirs.user_cache_dir", lambda name: str(cache))

@@ -117,15 +117,14 @@ def test_a_damaged_file_is_replaced(toy):
 def test_what_has_long_been_unused_is_removed(toy):
     toy.run()
     [used] = toy.cache.iterdir()
-    stale, folder, foreign = toy.cache / "old.kernel", toy.cache / "0123456789abcdef", toy.cache / "notes.txt"
-    (folder / "inner").mkdir(parents=True)
-    for path in used, stale, folder, foreign:
+    stale, foreign = toy.cache / "old.kernel", toy.cache / "notes.txt"
+    for path in used, stale, foreign:
         path.touch()
         os.utime(path, (0, 0))
     toy.run()
     toy.edit("toy_origin", "BASE = 1", "BASE = 2")
     toy.run()
-    assert [path.exists() for path in (used, stale, folder, foreign)] == [True, False, False, True]
+    assert [path.exists() for path in (used, stale, foreign)] == [True, False, True]
 
 
 @pytest.mark.parametrize("is_private", [True, False])

@@ -384,11 +384,6 @@ def test_a_doubtful_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_pa
     assert reports[0].upper == (paths >= 0).sum() and max(report.lower for report in reports) == 206
 
 
-def test_the_released_advice_cache_is_not_read(cache_folder):
-    unriddle.advise("mastermind:3x3")
-    assert [path.name for path in cache_folder.glob("positions*")] == ["positions.db"]
-
-
 @pytest.mark.parametrize(
     ("game", "options", "digest"),
     [

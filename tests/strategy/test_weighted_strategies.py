@@ -76,7 +76,7 @@ def test_stored_weights_are_not_invented_for_another_game(path):
         unriddle.complete(path, game="mastermind:3x4")
 
 
-def test_a_release_without_weights_refuses_the_files(solution, path, tmp_path):
+def test_a_reader_without_weights_refuses_the_files(solution, path, tmp_path):
     """It reads versions 1 and 2, and the goals reveal and determine."""
     assert json.loads(path.read_text())["version"] == 3
     unriddle.save_strategy(solution.strategy, tmp_path / "s.irving")

@@ -222,7 +222,7 @@ def test_running_jobs_are_bounded_and_ctrl_c_leaves_no_process(tmp_path):
         assert started and not any(map(is_alive, started))
 
 
-@pytest.mark.parametrize(("limit", "status"), [("MAX_REQUEST_SECONDS", 408), ("MAX_REQUEST_MEMORY", 413)])
+@pytest.mark.parametrize(("limit", "status"), [("MAX_REQUEST_SECONDS", 504), ("MAX_REQUEST_MEMORY", 413)])
 def test_a_request_past_a_limit_is_ended(monkeypatch, limit, status):
     monkeypatch.setattr(limits, limit, 0)
 

@@ -18,7 +18,7 @@ _QUICK_SECONDS = 10
 
 
 def tighten() -> None:
-    """An earlier release left the folder open to others, with whole tables in it."""
+    """Close the folder to other users. Strategies with stored tables of versions 1 and 2 hold the whole file."""
     with suppress(OSError):
         if (folder := platformdirs.user_data_path("unriddle")).is_dir():
             files.make_private(folder)

@@ -11,7 +11,7 @@ import numpy as np
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
 from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Symmetry, Traits
-from unriddle.games.reply_matrix import ChargedGuesses, ReplyMatrix, SelfScoringMatrix
+from unriddle.games.reply_matrix import ChargedGuesses, ReplyMatrix
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing, without_overrides
 
@@ -51,16 +51,6 @@ class Boards:
     single: "Game"
     """The game of one board."""
     count: int
-
-
-@dataclass(frozen=True)
-class _FromTable:
-    """An attribute of a game that is read from its table, unless the game sets its own."""
-
-    name: str
-
-    def __get__(self, game: "Game | None", owner: type) -> Any:
-        return self if game is None else getattr(game.reply_matrix, self.name)
 
 
 class Game(ABC):
@@ -195,8 +185,6 @@ class Game(ABC):
 
     @cached_property
     def reply_matrix(self) -> ReplyMatrix["Game"]:
-        if hasattr(self, "_fill_labels"):
-            return SelfScoringMatrix(self)
         return ReplyMatrix(self, restricts=getattr(self.objection, "__func__", None) is not Game.objection)
 
     @property
@@ -269,14 +257,6 @@ class Game(ABC):
     def _checked(self) -> tuple[set[str], set[str]]:
         """The guesses and the secrets that `reply` has parsed."""
         return set(), set()
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        """A class that was written for release 0.1 may read these members of the table as its own."""
-        super().__init_subclass__(**options)
-        if hasattr(cls, "_fill_labels"):
-            for name in "secret_numbers", "guess_numbers", "own_guess", "label_type", "labels", "cells":
-                if not hasattr(cls, f"_{name}"):
-                    setattr(cls, f"_{name}", _FromTable(name))
 
     def __repr__(self) -> str:
         return f"load_game({self.spec!r})"

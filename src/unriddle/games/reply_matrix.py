@@ -177,21 +177,6 @@ class NoMatrix(ReplyMatrix["Game"]):
         self._refuse()
 
 
-class SelfScoringMatrix(ReplyMatrix[Any]):
-    """For a user's class that defines `_label_count` and `_fill_labels`, as release 0.1 required."""
-
-    @property
-    def label_count(self) -> int:
-        return int(self.game._label_count)
-
-    def fill(self, out: Array, secrets: Array, guesses: Array | None) -> None:
-        self.game._fill_labels(out, secrets, guesses)
-
-    @property
-    def features(self) -> Array | None:
-        return getattr(self.game, "_features", None)
-
-
 class ChargedGuesses(GuessGenerator):
     """Every guess of a user's class that has surcharges, which the main engine cannot count."""
 

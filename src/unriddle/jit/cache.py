@@ -122,7 +122,7 @@ def _write(folder: Path | None, name: str, code: bytes) -> None:
         if folder:
             with files.writing(folder / name, is_private=not _is_moved()) as file:
                 file.write(zlib.compress(code, 1))
-            for pattern in "*.kernel", "*.kernel.lock", ".unriddle-*.tmp", "[0-9a-f]" * 16:  # last: an older layout
+            for pattern in "*.kernel", "*.kernel.lock", ".unriddle-*.tmp":
                 evict(folder, pattern)
             return
     _warn_unsaved()

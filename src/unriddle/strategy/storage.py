@@ -23,7 +23,7 @@ from unriddle.strategy.tree import Strategy
 
 _SETTING = re.compile(r"^[ \t]*#[ \t]*(game|digest|goal|weights)[ \t]*:[ \t]*(.*\S)", re.MULTILINE | re.IGNORECASE)
 _WEIGHTED = ", weighted"
-"""It follows the goal. A release that knows no weights skips their comment, but refuses this goal."""
+"""It follows the goal. A reader that knows no weights would skip their comment, so this makes it refuse the goal."""
 _SHOWN_NOTES = 10
 _log = logging.getLogger("unriddle")
 
@@ -75,7 +75,7 @@ def _stated_weights(settings: Sequence[re.Match[str]]) -> Weighting:
 
 
 def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: Source) -> Game:
-    """The game to use where the digest in the file is not that of `game`. It may come from an earlier release."""
+    """The game to use where the digest in the file is not that of `game`. It may be of an earlier format."""
     fits = _fits(setting[2].lower())
     if not is_given and (former := unscreened(game)) and fits(former, former.provenance.contents):
         return former
@@ -83,7 +83,7 @@ def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: 
     if earlier and plays_alike(earlier, game):
         return game
     if earlier:
-        change = f"The strategy was made for the way in which an earlier release read {game.spec}."
+        change = f"The strategy was made for {game.spec} as version 1 or 2 of the table format read it."
     else:
         change = f"The files of {game.spec} differ from those that the strategy was made for."
     if not is_given:

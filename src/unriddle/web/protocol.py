@@ -10,7 +10,8 @@ Fields: TypeAlias = dict[str, Any]
 STOP = b"stop\n"
 """Sent to a worker during a search, which then hands over its best so far."""
 
-_STATUS = {"input": 400, "forbidden": 403, "timeout": 408, "too-large": 413, "busy": 429, "internal": 500}
+# A timeout is not 408, since Chromium would send the request again.
+_STATUS = {"input": 400, "forbidden": 403, "too-large": 413, "busy": 429, "internal": 500, "timeout": 504}
 _TEXTS = "game objective goal first weights method heuristic guess codemaker strategy job secret to text"
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     **dict.fromkeys(_TEXTS.split(), ((str,), "a string")),

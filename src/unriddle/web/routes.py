@@ -6,7 +6,6 @@ import mimetypes
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from functools import partial
-from http import HTTPStatus
 from importlib.metadata import version
 from pathlib import Path
 
@@ -140,6 +139,4 @@ async def _failed(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         error = RouteError("request", f"{error.detail}.", error.status_code)
     assert isinstance(error, RouteError)
-    # Chromium sends a request again if it gets 408, so the page asks for another status.
-    is_resent = error.status == HTTPStatus.REQUEST_TIMEOUT and request.headers.get("unriddle-client") == "page"
-    return _json(error.fields, HTTPStatus.GATEWAY_TIMEOUT if is_resent else error.status)
+    return _json(error.fields, error.status)

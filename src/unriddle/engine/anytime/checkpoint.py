@@ -48,7 +48,7 @@ def keeping(folder: files.FilePath, search: MatrixSearch) -> Iterator["Checkpoin
 
 
 def game_to_resume(game: files.FilePath | Game, folder: files.FilePath) -> Game:
-    """A search that an earlier release began on a table goes on with the table as that release read it."""
+    """A search on a table of version 1 or 2 of the format goes on with the table as that version read it."""
     try:
         with np.load(Path(os.path.expanduser(folder), NAME), allow_pickle=False) as stored:  # noqa: PTH111
             content = json.loads(stored["head"].tobytes())["search"]["content"]
@@ -59,8 +59,8 @@ def game_to_resume(game: files.FilePath | Game, folder: files.FilePath) -> Game:
     found, is_earlier = load_by_digest(os.fspath(game), _fits(content))
     if is_earlier:
         logging.getLogger("unriddle").warning(
-            "An earlier release began this search, and read %s in another way. The search and its result keep that "
-            "reading. For the present one, use a new checkpoint folder.",
+            "This search began under version 1 or 2 of the table format, which read %s in another way. The search and "
+            "its result keep that reading. For the present one, use a new checkpoint folder.",
             found.spec,
         )
     return found
@@ -138,7 +138,7 @@ class Checkpoint:
         }
 
     def _is_earlier_content(self, content: object) -> bool:
-        """Whether an earlier release had this digest for the same table."""
+        """Whether version 1 or 2 of the table format gives this digest for the same table."""
         game = self._search.problem.game
         earlier = earlier_reading(game.spec, _fits(content))
         return earlier is not None and plays_alike(earlier, game)

@@ -1,4 +1,4 @@
-"""Reads a `.game` file, spelled as in Klimos's draft or the released COBRA. Nothing in it is ever executed."""
+"""Reads a `.game` file, spelled as in Klimos's draft or as COBRA reads it. Nothing in it is ever executed."""
 
 import difflib
 import itertools

@@ -1,4 +1,4 @@
-"""A description as a `.game` file, in the released COBRA's spelling, with constants worked out."""
+"""A description as a `.game` file, spelled as COBRA reads it, with constants worked out."""
 
 from collections.abc import Iterable
 

@@ -24,9 +24,9 @@ def restore(spec: str, contents: Mapping[str, Any]) -> Game:
         raise InputError(f"The stored table has a version other than 1 to {VERSION}. A newer unriddle may read it.")
     if version == VERSION:
         return table_game(spec, table_of(contents))
-    from unriddle.games.tables.released.meaning import released_table
+    from unriddle.games.tables.versions_1_2.meaning import table_of_rows
 
-    return table_game(spec, released_table(spec, contents))
+    return table_game(spec, table_of_rows(spec, contents))
 
 
 def load_by_digest(spec: str, fits: Fits) -> tuple[Game, bool]:
@@ -48,7 +48,7 @@ def load_by_digest(spec: str, fits: Fits) -> tuple[Game, bool]:
 
 def earlier_reading(spec: str, fits: Fits) -> Game | None:
     """The game that version 1 or 2 made of a table's file, if one fits. It may have been stored again since."""
-    from unriddle.games.tables.released.file_rows import rows_of
+    from unriddle.games.tables.versions_1_2.file_rows import rows_of
 
     try:
         rows = rows_of(spec)
@@ -69,8 +69,8 @@ def warn_of_earlier_reading(spec: object, contents: object, game: Game) -> None:
         with suppress(InputError):
             if not plays_alike(restore_game(spec, contents), game):
                 logging.getLogger("unriddle").warning(
-                    "An earlier release made this strategy, for a table that differs from %s as it is read now. "
-                    "If the strategy does not fit, solve the table again.",
+                    "This strategy holds a table of version 1 or 2 of the format, which differs from %s as it is read "
+                    "now. If the strategy does not fit, solve the table again.",
                     game.spec,
                 )
 

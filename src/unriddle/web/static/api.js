@@ -31,7 +31,7 @@ export const get = async (route, signal) => (await call(route, { signal })).json
 export async function post(route, fields = {}, signal = null) {
   const files = { ...filesFor(fields.game, fields.strategy, fields.weights), ...(!fields.game && filesOfStrategy(fields.strategy)) };
   const body = JSON.stringify(Object.keys(files).length ? { ...fields, files } : fields);
-  return (await call(route, { method: "POST", headers: { "Content-Type": "application/json", "Unriddle-Client": "page" }, body, signal })).json();
+  return (await call(route, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal })).json();
 }
 
 let games;

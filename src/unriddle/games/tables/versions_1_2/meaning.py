@@ -58,7 +58,7 @@ def parse_spec(spec: str) -> tuple[str, bool, Spec]:
     return found[1], bool(found[2]), Spec.parse(f"tables{found[3] or ''}")
 
 
-def released_table(spec: str, contents: Mapping[str, Any]) -> Table:
+def table_of_rows(spec: str, contents: Mapping[str, Any]) -> Table:
     version, rows = contents.get("version", 1), contents.get("rows")
     if not (isinstance(rows, list) and all(isinstance(row, list) and set(map(type, row)) == {str} for row in rows)):
         raise _damaged('"rows" should be a list of lists of strings')

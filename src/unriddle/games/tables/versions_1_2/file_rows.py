@@ -16,7 +16,7 @@ from pathlib import Path
 from unriddle import limits
 from unriddle.errors import InputError
 from unriddle.files import read_bytes
-from unriddle.games.tables.released.meaning import parse_spec
+from unriddle.games.tables.versions_1_2.meaning import parse_spec
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -35,7 +35,7 @@ def rows_of(spec: str) -> list[list[str]]:
     try:
         rows = _sheet_rows(data, options.options.get("sheet", "")) if is_workbook else _text_rows(_text(data))
     except (csv.Error, UnicodeError, subprocess.SubprocessError):
-        raise InputError(f"{path} is no table that an earlier release could read.") from None
+        raise InputError(f"{path} is no table under version 1 or 2 of the format.") from None
     width = max(map(len, rows), default=0)
     rows = list(itertools.dropwhile(lambda row: not any(row[:-1]) and not len(row) == width == 2, rows)) or rows
     if len(rows) > 1 and all(re.fullmatch(r":?-{3,}:?", cell) for cell in rows[1] if cell):
