@@ -69,6 +69,8 @@ from .json_results import to_json as to_json
 from .kinds.doubts import Doubt as Doubt
 from .kinds.doubts import Layer as Layer
 from .kinds.solve import solve as solve
+from .kinds.verify import convert as convert
+from .kinds.verify import verify as verify
 from .play.codebreakers import random_guess as random_guess
 from .play.codemakers import devil_reply as devil_reply
 from .play.codemakers import draw_secret as draw_secret
@@ -85,11 +87,9 @@ from .proofs.formulas.formula import formula as formula
 from .search.solution import Interrupted as Interrupted
 from .search.solution import Progress as Progress
 from .search.solution import Solution as Solution
-from .strategy.convert import convert as convert
 from .strategy.storage import load_strategy as load_strategy
 from .strategy.storage import save_strategy as save_strategy
 from .strategy.tree import Leaf as Leaf
 from .strategy.tree import Node as Node
 from .strategy.tree import Strategy as Strategy
 from .strategy.verifier.replay import Score as Score
-from .strategy.verifier.verify import verify as verify

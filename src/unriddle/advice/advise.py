@@ -18,10 +18,9 @@ from unriddle.games.weights import Weights
 from unriddle.games.words.english import is_offensive
 from unriddle.games.words.widening import known_letters
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
-from unriddle.kinds.lies.lying_position import refuse_large_search
 from unriddle.kinds.numbering import numbering_for
 from unriddle.kinds.position import Position
-from unriddle.kinds.registry import excluding, read_excluded, rules_for_advice, start
+from unriddle.kinds.registry import excluding, position_class, read_excluded, rules_for_advice, start
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
@@ -102,9 +101,10 @@ def position_for(
         rules = excluding(rules, excluded - {guess for guess, reply in rows if game.is_win(reply)})
     if strategy is not None and options.objective.within is not None:
         raise InputError("A strategy has its guesses fixed, so it cannot play for the objective chance.")
+    kind = position_class(rules.game)
     if strategy is None:
-        refuse_large_search(game, len(rows), resources)
-    position = start(rules, resources.time_limit, by_sat=True).suited_to(options, has_strategy=strategy is not None)
+        kind.check_advice(game, len(rows), resources)
+    position = kind.for_advice(rules, resources.time_limit).suited_to(options, has_strategy=strategy is not None)
     followed = None if strategy is None else as_strategy(strategy, game, goal)
     if followed and (followed.goal != rules.goal or followed.weights):
         weights = followed.weights if weights is None else weights

@@ -15,7 +15,7 @@ from unriddle.games.game import Game, Goal, require_plain
 from unriddle.games.lies import require_truth
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
-from unriddle.kinds.solve import search_problem
+from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.objective import AVERAGE, WORST, objective_for
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem

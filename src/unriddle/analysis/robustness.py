@@ -13,9 +13,10 @@ from unriddle.analysis.classes.secrets import secret_classes
 from unriddle.display import Displayed
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
+from unriddle.kinds.registry import verifier_of
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy, weights_of
-from unriddle.strategy.verifier.replay import Score, guesses_needed, tally
+from unriddle.strategy.verifier.replay import Score, tally
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def codemaker(strategy: Strategy | FilePath, game: str | Game | None = None, *, 
     Raises `InvalidStrategyError` for the first secret on which it fails.
     """
     strategy = as_strategy(strategy, game, goal)
-    game, needed = strategy.game, guesses_needed(strategy)
+    game, needed = strategy.game, verifier_of(strategy.game).guesses_needed(strategy)
     members = defaultdict(list)
     for secret, number in enumerate(secret_classes(game).tolist()):
         members[number].append(secret)

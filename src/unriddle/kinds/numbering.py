@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from unriddle import limits
+from unriddle.clock import Deadline
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
+from unriddle.games.listing import list_in_time
 from unriddle.games.offers import Symmetry
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
@@ -101,6 +103,11 @@ class NumberedPosition(Position):
         """`numbers` are rising."""
         super().__init__(rules, history)
         self.numbers, self._numbering = numbers, numbering_for(rules.game)
+
+    @classmethod
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
+        list_in_time(rules.game, Deadline.after(time_limit))
+        return cls(rules, (), numbering_for(rules.game).all_secrets())
 
     @property
     def count(self) -> int:

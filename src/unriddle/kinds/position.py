@@ -1,4 +1,4 @@
-"""The `Position` type: a game after a history. kinds.py picks the kind that suits a game."""
+"""The `Position` type: a game after a history. registry.py picks the kind that suits a game."""
 
 import math
 import random
@@ -8,13 +8,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from unriddle.errors import ContradictionError, NoStrategyError, Remedy
+from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy
 from unriddle.games.arrays import History
+from unriddle.games.game import Game, require_plain
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.kinds.doubts import Doubt, Layer
 from unriddle.kinds.evaluation import Cache, Evaluation
+from unriddle.search.driver import Search
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
@@ -33,6 +35,28 @@ class Position(ABC):
 
     def __init__(self, rules: Rules, history: History) -> None:
         self.rules, self.game, self.history = rules, rules.game, history
+
+    # The start
+
+    @classmethod
+    @abstractmethod
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> "Position":
+        """The position before the first guess. Raises `TooLargeError` if the secrets cannot be held."""
+
+    @classmethod
+    def for_advice(cls, rules: Rules, time_limit: float | None) -> "Position":
+        """As `whole`, where a position that can only give advice will do."""
+        return cls.whole(rules, time_limit)
+
+    @classmethod
+    def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
+        """Refuse a search of the whole game before its secrets are listed."""
+        check_session(game, options, resources, has_matrix=False)
+
+    @classmethod
+    def check_advice(cls, game: Game, played: int, resources: Resources) -> None:
+        """Refuse a search after so many rows before the secrets are listed."""
+        return
 
     # The candidates
 
@@ -169,6 +193,10 @@ class Position(ABC):
 
     # Evaluation
 
+    @abstractmethod
+    def search(self, options: Options, resources: Resources) -> Search:
+        """The search for a whole strategy. `solve` runs that of the starting position."""
+
     def suited_to(self, options: Options, has_strategy: bool = False) -> "Position":
         """This position, in a kind that can be evaluated with the options. Raises `InputError` if there is none."""
         return self
@@ -255,3 +283,16 @@ class Position(ABC):
 
     def _bounds_from(self, found: Evaluation) -> tuple[float, float]:
         return found.lower_bound, self.most_guesses if found.best.worst is None else found.best.worst
+
+
+def check_session(game: Game, options: Options, resources: Resources, has_matrix: bool) -> None:
+    """Refuse a checkpoint or a cluster, unless the engine's exact search will run."""
+    if resources.checkpoint is None and resources.cluster is None:
+        return
+    require_plain(game, "A checkpoint or a cluster")
+    if options.objective.within is not None:
+        raise InputError("A checkpoint or a cluster does not apply to the objective chance.")
+    if options.method != "exact" or not has_matrix:
+        raise InputError(
+            "A checkpoint or a cluster needs the method exact, and a game with a reply matrix and no lies."
+        )

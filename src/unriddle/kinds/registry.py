@@ -1,63 +1,99 @@
-"""The one place that picks the kind of position for a game."""
+"""The kinds of game, and the one function that picks among them. A kind's modules are imported on first use."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+import importlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol, cast
 
-import numpy as np
-
-from unriddle.clock import Deadline
+from unriddle import limits
 from unriddle.errors import ContradictionError
+from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, as_goal, rich_table
 from unriddle.games.history import TypedHistory, parse_played, read_rows
-from unriddle.games.listing import list_in_time
+from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules, require_average
 from unriddle.games.subgame import without
 from unriddle.games.weights import Weighting, Weights
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.kinds.boards.boards_position import BoardsPosition
-from unriddle.kinds.diagnosis.table_position import TablePosition
-from unriddle.kinds.lies.fibble_position import FibblePosition
-from unriddle.kinds.lies.lying_position import LyingPosition
-from unriddle.kinds.listed.listed_position import ListedPosition
-from unriddle.kinds.logic.sat_position import SatPosition
-from unriddle.kinds.numbering import numbering_for
-from unriddle.kinds.patterns.pattern_position import PatternPosition, suits_patterns
-from unriddle.kinds.position import Position
-from unriddle.kinds.ranges.range_position import RangePosition
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import Score
+
+if TYPE_CHECKING:
+    from unriddle.kinds.position import Position
+
+_FEW_COLOURS = 12
 
 
-def start(rules: Rules, time_limit: float | None = None, *, by_sat: bool = False) -> Position:
-    """The position before the first guess.
+class Verifier(Protocol):
+    """A module that replays strategies and imports no search. strategy/verifier/replay.py describes the arguments."""
 
-    Where the secrets can be neither listed nor described it raises `TooLargeError`, unless `by_sat` allows a SAT
-    solver to stand in. `time_limit` is for listing the secrets, or for that solver.
-    """
-    game, deadline = rules.game, Deadline.after(time_limit)
-    if game.number_ranges is not None:
-        return RangePosition(rules, ())
-    if rich_table(game):
-        return TablePosition(rules, ())
-    if game.boards is not None:
-        return BoardsPosition.whole(rules)
-    if suits_patterns(rules):
-        return PatternPosition.whole(rules)
-    if by_sat and game.sat_reasoner is not None and not game.sat_reasoner.is_listed_by(deadline.share(0.5)):
-        return SatPosition.whole(rules, time_limit)
-    list_in_time(game, deadline)
-    numbers = numbering_for(game).all_secrets()
-    if isinstance(game, FibbleGame):
-        return FibblePosition(rules, (), numbers)
-    if game.lies:
-        return LyingPosition(rules, (), numbers, np.full(len(numbers), game.lies, np.int8))
-    return ListedPosition(rules, (), numbers)
+    def replay(
+        self,
+        strategy: Strategy,
+        weights: Sequence[int] | None = None,
+        candidates: Sequence[str] | None = None,
+        history: History = (),
+    ) -> Score: ...
+
+    def guesses_needed(self, strategy: Strategy) -> list[int]:
+        """Only the analyses that follow each secret call it."""
 
 
-def locate(rules: Rules, history: TypedHistory, time_limit: float | None = None) -> Position:
+@dataclass(frozen=True)
+class Kind:
+    """The name of a module that starts with a dot is relative to this package."""
+
+    suits: Callable[[Game], object]
+    position: str
+    """`module:Class`, a subclass of `Position`. Its method `search` is the kind's search."""
+    verifier: str = "unriddle.strategy.verifier.replay"
+    """A module that is a `Verifier`. The default serves every kind whose replies are true and certain."""
+
+
+def _has_many_colours(game: Game) -> bool:
+    if not isinstance(game, PegGame) or not game.is_plain:
+        return False
+    return game.length <= limits.MAX_FORMULA_PEGS and len(game.symbols) > _FEW_COLOURS
+
+
+KINDS = [
+    Kind(lambda game: game.number_ranges, ".ranges.range_position:RangePosition", ".ranges.range_verifier"),
+    Kind(rich_table, ".diagnosis.table_position:TablePosition", ".diagnosis.key_verifier"),
+    Kind(lambda game: game.boards, ".boards.boards_position:BoardsPosition"),
+    Kind(lambda game: isinstance(game, FibbleGame), ".lies.fibble_position:FibblePosition"),
+    Kind(lambda game: game.lies, ".lies.lying_position:LyingPosition", ".lies.lying_verifier"),
+    Kind(_has_many_colours, ".patterns.pattern_position:PatternPosition"),
+    Kind(lambda game: game.sat_reasoner, ".logic.sat_position:SatPosition"),
+    Kind(lambda game: game.traits.basis or game.traits.turns, ".listed.listed_position:ListedPosition"),  # words
+    Kind(lambda game: True, ".listed.listed_position:ListedPosition"),
+]
+"""The first that suits a game is its kind."""
+
+
+def kind_of(game: Game) -> Kind:
+    return next(kind for kind in KINDS if kind.suits(game))
+
+
+def position_class(game: Game) -> "type[Position]":
+    module, name = kind_of(game).position.split(":")
+    return cast("type[Position]", getattr(importlib.import_module(module, __package__), name))
+
+
+def verifier_of(game: Game) -> Verifier:
+    return cast(Verifier, importlib.import_module(kind_of(game).verifier, __package__))
+
+
+def start(rules: Rules, time_limit: float | None = None) -> "Position":
+    """The position before the first guess. `time_limit` is for listing the secrets."""
+    return position_class(rules.game).whole(rules, time_limit)
+
+
+def locate(rules: Rules, history: TypedHistory, time_limit: float | None = None) -> "Position":
     """The position after the rows that a player typed."""
     return start(rules, time_limit).after(read_rows(rules.game, history))
 
 
-def among_familiar(position: Position) -> Position:
+def among_familiar(position: "Position") -> "Position":
     """The position with only the candidates that a player would know, if it has any."""
     if (game := position.game.familiar) is position.game:
         return position

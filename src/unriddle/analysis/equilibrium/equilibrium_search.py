@@ -21,7 +21,7 @@ from unriddle.games.game import Game, Goal, as_goal, generates
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
-from unriddle.kinds.solve import search_problem
+from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem

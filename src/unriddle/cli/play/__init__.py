@@ -81,7 +81,7 @@ def play(
     from unriddle.cli.play.setup import Setup
     from unriddle.cli.play.spectator import watch
     from unriddle.games.rules import Rules
-    from unriddle.kinds.lies.lying_position import refuse_large_search
+    from unriddle.kinds.registry import position_class
     from unriddle.play.codemakers import draw_hard_secret
     from unriddle.search.objective import objective_for
     from unriddle.search.options import Options, Resources
@@ -89,7 +89,7 @@ def play(
     loaded, resources = unriddle.load_game(game), Resources(threads, memory, time_limit)
     search = Options(objective_for(loaded, objective), method, max_guesses, first)
     if role != "breaker" and not at_random and strategy is None:  # the first move needs a search
-        refuse_large_search(loaded, 0, resources)
+        position_class(loaded).check_advice(loaded, 0, resources)
     followed = None if strategy is None else unriddle.load_strategy(strategy, loaded, goal)
     chances = followed.weights if followed and weights is None else weights
     rules = Rules.of(loaded, followed.goal if followed else goal, consistent, chances)

@@ -21,7 +21,7 @@ from unriddle.games.rules import Rules
 from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
 from unriddle.games.words.widening import widen
 from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
-from unriddle.kinds.boards.boards_search import Candidates, Plan, check_options
+from unriddle.kinds.boards.boards_search import BoardsSearch, Candidates, Plan, check_options
 from unriddle.kinds.contradictions import describe_suspects, diagnose
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
 from unriddle.kinds.position import Position
@@ -50,7 +50,7 @@ class BoardsPosition(Position):
         self._is_solved = [reply in (SOLVED, self._single.winning_reply) for reply in shown]
 
     @classmethod
-    def whole(cls, rules: Rules) -> "BoardsPosition":
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> "BoardsPosition":
         assert rules.game.boards is not None
         return cls(rules, (), [np.arange(rules.game.boards.single.secret_count)] * rules.game.boards.count)
 
@@ -197,6 +197,10 @@ class BoardsPosition(Position):
     def suited_to(self, options: Options, has_strategy: bool = False) -> "BoardsPosition":
         check_options(options)
         return self
+
+    def search(self, options: Options, resources: Resources) -> BoardsSearch:
+        assert not self.history, "a later position is evaluated by a plan, which needs no whole tree"
+        return BoardsSearch(self.game, options, resources)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         began, single, boards = clock.now(), self._single, self._unsolved

@@ -11,6 +11,7 @@ from unriddle.errors import InputError, NoStrategyError, Option, Remedy, refuted
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import join_answer
+from unriddle.kinds.diagnosis.key_verifier import replay_table
 from unriddle.kinds.diagnosis.keys import key as keys
 from unriddle.kinds.diagnosis.keys.state import Question, State
 from unriddle.kinds.diagnosis.measured import by_ranges, searched_table, threshold_name
@@ -19,7 +20,7 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Solution
 from unriddle.strategy.nesting import Nested, descend
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score, replay_table, whole
+from unriddle.strategy.verifier.replay import Score, whole
 
 _THRESHOLD_REPLIES = "yes", "no"
 

@@ -8,15 +8,17 @@ from unriddle import clock, limits
 from unriddle.clock import Deadline
 from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
 from unriddle.games.arrays import History
+from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.kinds.contradictions import diagnose_unlisted
 from unriddle.kinds.diagnosis.key_search import KeySearch
+from unriddle.kinds.diagnosis.key_verifier import replay_table
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
 from unriddle.kinds.position import Position
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import Score, replay_table, whole
+from unriddle.strategy.verifier.replay import Score, whole
 
 _SEARCH_SHARE, _LEAST_SECONDS = 0.9, 0.5  # the rest of the time, but at least so much, is for an estimate
 # The positions that the key behind one move may have.
@@ -27,6 +29,10 @@ _MOST_DEVIL_ROWS = 1 << 22  # replies times names
 
 
 class TablePosition(Position):
+    @classmethod
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> "TablePosition":
+        return cls(rules, ())
+
     @property
     def _known(self) -> Knowledge:
         assert self.knowledge is not None
@@ -79,6 +85,9 @@ class TablePosition(Position):
                 replies = sorted(counts, key=lambda reply: (-counts[reply], reply))
                 suspects.append(Suspect(place + 1, len(others.names), tuple(replies)))
         return diagnose_unlisted(history, at, suspects)
+
+    def search(self, options: Options, resources: Resources) -> KeySearch:
+        return KeySearch(self.rules, self.history, options, resources)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         """Where no whole key is to be had in the time, it is an estimate."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import NoReturn
 
 import numpy as np
 
@@ -50,6 +51,9 @@ class FibblePosition(NumberedPosition):
             remedy = Remedy("so {}, {}, {}, {} and {} do not apply.", *refused)
             raise InputError("Advice for Fibble comes from one heuristic,", remedy=remedy)
         return self
+
+    def search(self, options: Options, resources: Resources) -> NoReturn:
+        self.game.refuse()
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         first = None if options.first is None else self.game.parse_guess(options.first)

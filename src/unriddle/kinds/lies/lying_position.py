@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from unriddle import limits
+from unriddle.clock import Deadline
 from unriddle.errors import ContradictionError, NotFoundError, within
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
@@ -17,23 +18,17 @@ from unriddle.kinds.contradictions import diagnose_unreliable
 from unriddle.kinds.doubts import Doubt, Layer
 from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
 from unriddle.kinds.lies.lying_search import LyingSearch
+from unriddle.kinds.lies.lying_verifier import replay
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import WITHOUT_LIMIT
 from unriddle.search.counting import volume_bound
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score
 
 _FEW_ENTRIES, _FEW_LIES = 150, 2  # the first counts candidates times guesses
-
-
-def refuse_large_search(game: Game, played: int, resources: Resources) -> None:
-    """While every secret still fits, a search with lies that is too large is refused before they are named."""
-    if isinstance(game, LyingGame) and played <= game.lies:
-        list_in_time(game, resources.deadline)
-        if game.secret_count > limits.MAX_SEARCHED:
-            plan(game, game.secret_count, 1, resources.memory)
 
 
 class LyingPosition(NumberedPosition):
@@ -43,6 +38,25 @@ class LyingPosition(NumberedPosition):
         """`spare` has the lies that each candidate has left."""
         super().__init__(rules, history, numbers)
         self._spare = spare
+
+    @classmethod
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> "LyingPosition":
+        list_in_time(rules.game, Deadline.after(time_limit))
+        count = len(rules.game.secrets)
+        return cls(rules, (), np.arange(count), np.full(count, rules.game.lies, np.int8))
+
+    @classmethod
+    def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
+        super().check_solve(game, options, resources)
+        plan(game, game.secret_count, 1, resources.memory)
+
+    @classmethod
+    def check_advice(cls, game: Game, played: int, resources: Resources) -> None:
+        """While every secret still fits, a search that is too large is refused before they are named."""
+        if played <= game.lies:
+            list_in_time(game, resources.deadline)
+            if game.secret_count > limits.MAX_SEARCHED:
+                plan(game, game.secret_count, 1, resources.memory)
 
     def names(self) -> Iterator[str]:
         return self._named(self.numbers[np.argsort(-self._spare, kind="stable")])
@@ -87,11 +101,22 @@ class LyingPosition(NumberedPosition):
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         return diagnose_unreliable(self.game, history)
 
-    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        spare, left = np.full(len(self.game.secrets), -1, np.int64), options.max_guesses
+    @property
+    def _spare_of_all(self) -> Array:
+        """[secret]: the lies that it has left, or -1 if it is no candidate."""
+        spare = np.full(len(self.game.secrets), -1, np.int64)
         spare[self.numbers] = self._spare
-        search = LyingSearch(self.game, self.history, spare, options, resources)
-        fingerprint = self._fingerprint(spare, options, cache)
+        return spare
+
+    def search(self, options: Options, resources: Resources) -> LyingSearch:
+        return LyingSearch(self.game, self.history, self._spare_of_all, options, resources)
+
+    def _replay(self, strategy: Strategy) -> Score:
+        return replay(strategy, None, self.problem.names, self.history)
+
+    def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        search, left = self.search(options, resources), options.max_guesses
+        fingerprint = self._fingerprint(self._spare_of_all, options, cache)
         match fingerprint and cache.fetch(fingerprint):
             case [str(guess), int(worst)] if left is None or worst <= left:
                 return Evaluation(Best((guess,), worst=worst), worst, True, source="cache")

@@ -13,6 +13,7 @@ from unriddle.errors import InputError, Option, Remedy
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game, generates
 from unriddle.games.lies import without_lies
+from unriddle.kinds.lies.lying_verifier import replay
 from unriddle.search.counting import volume_bound
 from unriddle.search.driver import Result, Search, deepen
 from unriddle.search.memory import plan
@@ -21,7 +22,7 @@ from unriddle.search.options import USUAL_BRANCHING, Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.timing import last_moment, no_time_for_tree
 from unriddle.strategy.tree import Leaf, Strategy
-from unriddle.strategy.verifier.replay import Score, replay
+from unriddle.strategy.verifier.replay import Score
 
 if TYPE_CHECKING:
     from unriddle.kinds.lies.lying_solver import LyingSolver

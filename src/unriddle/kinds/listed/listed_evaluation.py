@@ -17,7 +17,7 @@ from unriddle.games.rules import Rules
 from unriddle.kinds.best_known import BestKnown, merged
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
-from unriddle.kinds.solve import search_problem
+from unriddle.kinds.listed.searches import search_problem
 from unriddle.kinds.words.within_turns import evaluate_chance
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem

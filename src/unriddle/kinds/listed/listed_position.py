@@ -9,17 +9,19 @@ import numpy as np
 
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError
 from unriddle.games.arrays import Array, History
+from unriddle.games.game import Game
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.subgame import allowing
 from unriddle.games.words.widening import widen
 from unriddle.kinds.contradictions import describe_suspects, diagnose
-from unriddle.kinds.diagnosis.table_position import TablePosition
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
 from unriddle.kinds.listed.listed_advice import recommend
 from unriddle.kinds.listed.listed_evaluation import evaluate_by_search
+from unriddle.kinds.listed.searches import check_whole, search_problem, search_whole
 from unriddle.kinds.numbering import NumberedPosition, Numbering
 from unriddle.kinds.position import Position
 from unriddle.kinds.words.within_turns import among_recommended, best_chance
+from unriddle.search.driver import Search
 from unriddle.search.objective import AVERAGE, WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
@@ -30,6 +32,10 @@ _FEW_CANDIDATES, _FEW_ENTRIES = 32, 4_000  # the second counts candidates times 
 
 class ListedPosition(NumberedPosition):
     _last_cells: tuple[str, dict[str, Array]] | None = None
+
+    @classmethod
+    def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
+        check_whole(game, options, resources)
 
     def _cells(self, guess: str) -> dict[str, Array]:
         """Those of the last guess are kept, since a grade asks for them several times."""
@@ -66,6 +72,8 @@ class ListedPosition(NumberedPosition):
         """A game that widens carries on with more answers where its own are used up."""
         history = (*self.history, *rows)
         if (table := self.game.table_rules) and any(table.cannot_tell(*row) for row in rows):
+            from unriddle.kinds.diagnosis.table_position import TablePosition
+
             return TablePosition(self.rules, self.history).after(rows)
         if self.game.traits.basis is None:
             return super().after(rows)
@@ -87,6 +95,11 @@ class ListedPosition(NumberedPosition):
 
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         return diagnose(self.game, history)
+
+    def search(self, options: Options, resources: Resources) -> Search:
+        if self.history:
+            return search_problem(self.problem, options, resources)
+        return search_whole(self.rules, options, resources)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         return self._weigh(options, resources, cache, needs_total=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import NoReturn
 
 from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Remedy, Suspect, TooLargeError
@@ -12,6 +13,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.counting import counting_bounds
 from unriddle.search.objective import no_chance
@@ -36,8 +38,20 @@ class SatPosition(Position):
         self._reasoner, self._deadline = rules.game.sat_reasoner, deadline
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None) -> "SatPosition":
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
+        return ListedPosition.whole(rules, time_limit)
+
+    @classmethod
+    def for_advice(cls, rules: Rules, time_limit: float | None) -> Position:
+        """The SAT solver stands in only where the secrets cannot be listed in half the time."""
+        assert rules.game.sat_reasoner is not None
+        if rules.game.sat_reasoner.is_listed_by(Deadline.after(time_limit).share(0.5)):
+            return cls.whole(rules, time_limit)
         return cls(rules, (), Deadline.after(min(time_limit or _MOST_SECONDS, _MOST_SECONDS)))
+
+    @classmethod
+    def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
+        ListedPosition.check_solve(game, options, resources)
 
     @cached_property
     def _witnesses(self) -> list[str]:
@@ -116,6 +130,9 @@ class SatPosition(Position):
             remedy = Remedy("for {}, {}, {} or {}.", "method", "max_guesses", "weights", "strategy")
             raise TooLargeError(f"{self.game.spec} has too many secrets to list", remedy=remedy)
         return self
+
+    def search(self, options: Options, resources: Resources) -> NoReturn:
+        raise TooLargeError(f"{self.game.spec} has too many secrets to list.")
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         reasoner, deadline, began = self._reasoner, self._deadline, time.perf_counter()

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from unriddle import limits
 from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
 from unriddle.games.arrays import History
+from unriddle.games.game import Game
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
 from unriddle.kinds.contradictions import diagnose, diagnose_unlisted
@@ -16,21 +16,14 @@ from unriddle.kinds.evaluation import Best, Cache, Evaluation
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.patterns.pattern import Position as Pattern
 from unriddle.kinds.position import Position
+from unriddle.search.driver import Search
 from unriddle.search.options import Options, Resources
 
-_FEW_COLOURS = 12
 _FEW_CANDIDATES = 100
 _FEW_GUESSES = 20_000
 _FEW_ENTRIES = 5_000_000  # candidates times guesses
 _TRIAL_SECONDS = 3.0  # for a search, where patterns can take over
 _TOTAL, _WORST = 0, 1
-
-
-def suits_patterns(rules: Rules) -> bool:
-    game = rules.game
-    if not isinstance(game, PegGame) or not game.is_plain or rules.consistent or rules.given_weights is not None:
-        return False
-    return game.length <= limits.MAX_FORMULA_PEGS and len(game.symbols) > _FEW_COLOURS and rules.goal == "reveal"
 
 
 class PatternPosition(Position):
@@ -42,10 +35,20 @@ class PatternPosition(Position):
         self._pattern, self._may_search = pattern, may_search
 
     @classmethod
-    def whole(cls, rules: Rules) -> "PatternPosition":
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
+        if rules.consistent or rules.given_weights is not None or rules.goal != "reveal":
+            return ListedPosition.whole(rules, time_limit)
+        return cls._whole(rules)
+
+    @classmethod
+    def _whole(cls, rules: Rules) -> "PatternPosition":
         game = rules.game
         assert isinstance(game, PegGame)
         return cls(rules, (), Pattern.whole(game.length, len(game.symbols), game.repeats))
+
+    @classmethod
+    def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
+        ListedPosition.check_solve(game, options, resources)
 
     @property
     def count(self) -> int:
@@ -70,7 +73,7 @@ class PatternPosition(Position):
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         if self.game.secret_count <= _FEW_GUESSES:  # a list also shows which other rules would fit
             return diagnose(self.game, history)
-        return diagnose_unlisted(history, at, list(_suspects(self.whole(self.rules), history, 0)))
+        return diagnose_unlisted(history, at, list(_suspects(self._whole(self.rules), history, 0)))
 
     @property
     def _suits_one_search(self) -> bool:
@@ -92,6 +95,9 @@ class PatternPosition(Position):
 
     def for_grading(self) -> Position:
         return self._listed() if self._suits_many_searches else self._without_search()
+
+    def search(self, options: Options, resources: Resources) -> Search:
+        return self._listed().search(options, resources)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         if _needs_search(options):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from unriddle.errors import ContradictionError, InputError, Remedy
 from unriddle.games.arrays import History
+from unriddle.games.rules import Rules
 from unriddle.games.ulam import Ranges, UlamGame, common, size, spell_counts, spell_set
 from unriddle.kinds.doubts import Doubt, Layer
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
@@ -22,6 +23,10 @@ _FEW_NUMBERS, _FEW_LIES = 64, 2
 
 class RangePosition(Position):
     game: UlamGame
+
+    @classmethod
+    def whole(cls, rules: Rules, time_limit: float | None = None) -> "RangePosition":
+        return cls(rules, ())
 
     @cached_property
     def _layers(self) -> list[Ranges]:
@@ -85,8 +90,11 @@ class RangePosition(Position):
             )
         return self
 
+    def search(self, options: Options, resources: Resources) -> UlamSearch:
+        return UlamSearch(self.game, self.history, options, resources)
+
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        search = UlamSearch(self.game, self.history, options, resources)
+        search = self.search(options, resources)
         search.improve()
         if (worst := search.upper) is None:
             raise search.not_found()
@@ -114,7 +122,7 @@ class RangePosition(Position):
         return lower_bound(tuple(map(size, self._layers)))
 
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
-        search = UlamSearch(self.game, self.history, Options(WORST), resources)
+        search = self.search(Options(WORST), resources)
         search.improve()
         return search.lower, self.most_guesses if search.upper is None else search.upper
 

@@ -8,10 +8,13 @@ from unriddle.errors import InputError, Remedy
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.ulam import Counts, common, size
+from unriddle.kinds.ranges.range_verifier import replay
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_solver import FullError, UlamSolver, outcomes
 from unriddle.search.driver import Result, Search, deepen
 from unriddle.search.options import Options, Resources
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import Score
 
 _WIDTHS = (1, 2, 8, 64)
 
@@ -63,6 +66,9 @@ class UlamSearch(Search):
             deepen(attempt, self.raise_worst, self.lower)
         solver.seconds = clock.now() - began
         self.tick()
+
+    def _replay(self, strategy: Strategy) -> Score:
+        return replay(strategy, history=self.history)
 
     def _result(self) -> Result | None:
         if self.upper is None:

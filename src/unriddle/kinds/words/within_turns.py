@@ -17,7 +17,7 @@ from unriddle.games.arrays import WIN, Array
 from unriddle.games.subgame import Subgame
 from unriddle.kinds.best_known import BestKnown
 from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
-from unriddle.kinds.solve import search_problem
+from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.objective import turns_first
 from unriddle.search.one_move import Candidates, typical_misses
 from unriddle.search.options import Options, Resources

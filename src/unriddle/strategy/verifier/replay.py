@@ -1,4 +1,4 @@
-"""Replays a strategy against every secret, in plain Python. It shares no code with the search."""
+"""Replays a strategy against every secret with true replies, in plain Python. It shares no code with the search."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -10,15 +10,9 @@ from typing import Any, TypeAlias
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import History
-from unriddle.games.game import Game, require_plain, rich_table
-from unriddle.games.offers import NumberRanges
-from unriddle.games.tables.knowledge import Knowledge
-from unriddle.games.ulam import size
+from unriddle.games.game import Game, require_plain
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.faults import failure
-from unriddle.strategy.verifier.lies import most_guesses
-from unriddle.strategy.verifier.tables import effort
-from unriddle.strategy.verifier.ulam import line_lengths
 from unriddle.weighing import Weighed, flags_of
 
 Amount: TypeAlias = int | Any
@@ -61,31 +55,7 @@ def replay(
     `history` precedes the tree: it decides which guesses are legal, and its guesses are not counted.
     Raises `InvalidStrategyError` for the first candidate on which the strategy fails.
     """
-    if ranges := strategy.game.number_ranges:
-        return _counted(strategy, ranges, history)
-    if table := rich_table(strategy.game):
-        assert candidates is None and not history, "a later position goes to replay_table"
-        return replay_table(strategy, table.after((), weights), (), weights)
-    return tally(guesses_needed(strategy, candidates, history), weights, has_lies=strategy.game.lies > 0)
-
-
-def replay_table(strategy: Strategy, known: Knowledge, history: History, weights: Sequence[int] | None = None) -> Score:
-    """The score of a key from what `history` has left, over every reply that each row allows.
-
-    `weights` are those that `known` started with.
-    """
-    found = effort(strategy.game, strategy.tree, known, history)
-    costs = (found.cost, found.worst_cost) if known.rules.table.has_costs else (None, None)
-    counts = tally(found.most)
-    return Score(
-        counts.secrets,
-        whole(found.total),
-        found.total / known.weight,
-        counts.worst,
-        counts.distribution,
-        *costs,
-        **flags_of(weights or known.rules.table.weights),
-    )
+    return tally(guesses_needed(strategy, candidates, history), weights)
 
 
 def whole(value: Fraction) -> Amount:
@@ -105,27 +75,11 @@ def tally(needed: Sequence[int], weights: Sequence[int] | None = None, *, has_li
 
 
 def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:
-    """[secret]: the guesses that it needs, with lies at their worst. The arguments are as for `replay`."""
-    game = strategy.game
+    """[secret]: the guesses that it needs. The arguments are as for `replay`."""
+    game, history = strategy.game, tuple(history)
     require_plain(game, "Counting the questions of each secret")
-    if game.number_ranges:
-        raise InputError(f"A strategy for {game.spec} follows no single secret. Use the game number:N.")
+    assert not game.lies, "a game with lies has a verifier of its own"
     secrets = game.secrets if candidates is None else candidates
-    return (most_guesses if game.lies else _play)(strategy, secrets, tuple(history))
-
-
-def _counted(strategy: Strategy, ranges: NumberRanges, history: History) -> Score:
-    game, lengths = strategy.game, line_lengths(strategy.game, strategy.tree, history)
-    secrets = sum(map(size, ranges.layers(history)))
-    if game.lies:
-        return Score(secrets, None, None, max(lengths), {})
-    total = sum(length * count for length, count in lengths.items())
-    return Score(secrets, total, Fraction(total, secrets), max(lengths), dict(sorted(lengths.items())))
-
-
-def _play(strategy: Strategy, secrets: Sequence[str], history: History) -> list[int]:
-    """The guesses that each secret needs."""
-    game = strategy.game
     needed = [0] * len(secrets)
     faults = []
     pending: list[tuple[Node | Leaf | None, Sequence[int], History]] = []

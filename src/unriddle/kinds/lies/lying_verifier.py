@@ -7,9 +7,19 @@ from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.faults import Trail, failure, moves_of
+from unriddle.strategy.verifier.replay import Score, tally
 
 
-def most_guesses(strategy: Strategy, secrets: Sequence[str], history: History) -> list[int]:
+def replay(
+    strategy: Strategy,
+    weights: Sequence[int] | None = None,
+    candidates: Sequence[str] | None = None,
+    history: History = (),
+) -> Score:
+    return tally(guesses_needed(strategy, candidates, history), has_lies=True)
+
+
+def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:
     """For each secret, the most guesses that any placement of its lies takes.
 
     The game moves on a guess at a time. Lines of play that meet in a shared node go on as one, with the most lies that
@@ -18,7 +28,7 @@ def most_guesses(strategy: Strategy, secrets: Sequence[str], history: History) -
     game, needed = strategy.game, []
     reply_to = game.unchecked_reply
     spelled: dict[str, str] = {}
-    for secret in secrets:
+    for secret in game.secrets if candidates is None else candidates:
         answer, depth = game.answer(secret), 0
         truths: dict[str, str] = {}
         spare = game.lies - sum(reply_to(guess, secret) != reply for guess, reply in history)

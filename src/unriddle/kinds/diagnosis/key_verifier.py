@@ -1,18 +1,54 @@
 """Replays a key against every reply that each row of a table allows, in exact fractions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
-from unriddle.games.game import Game
+from unriddle.games.game import Game, not_plain
 from unriddle.games.tables.knowledge import Knowledge, same_answer
 from unriddle.strategy.shared import columns_asked, steps_in_order
-from unriddle.strategy.tree import Leaf, Node
+from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.faults import Trail, failure, moves_of
+from unriddle.strategy.verifier.replay import Score, tally, whole
+from unriddle.weighing import flags_of
+
+
+def replay(
+    strategy: Strategy,
+    weights: Sequence[int] | None = None,
+    candidates: Sequence[str] | None = None,
+    history: History = (),
+) -> Score:
+    rules = strategy.game.table_rules
+    assert rules is not None and candidates is None, "the history says which rows are left"
+    return replay_table(strategy, rules.after(history, weights), history, weights)
+
+
+def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:
+    raise not_plain(strategy.game, "Counting the questions of each secret")
+
+
+def replay_table(strategy: Strategy, known: Knowledge, history: History, weights: Sequence[int] | None = None) -> Score:
+    """The score of a key from what `history` has left, over every reply that each row allows.
+
+    `weights` are those that `known` started with.
+    """
+    found = effort(strategy.game, strategy.tree, known, history)
+    costs = (found.cost, found.worst_cost) if known.rules.table.has_costs else (None, None)
+    counts = tally(found.most)
+    return Score(
+        counts.secrets,
+        whole(found.total),
+        found.total / known.weight,
+        counts.worst,
+        counts.distribution,
+        *costs,
+        **flags_of(weights or known.rules.table.weights),
+    )
 
 
 @dataclass(frozen=True)

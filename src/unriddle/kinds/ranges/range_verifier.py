@@ -5,16 +5,38 @@ they are. A strategy is right if every sequence of replies that some number fits
 """
 
 from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
 
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.ulam import LAST, Counts, counts_of, size
-from unriddle.strategy.tree import Leaf, Node
+from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.faults import Trail, failure, moves_of
+from unriddle.strategy.verifier.replay import Score
 
 _MAX_STEPS = 20 * limits.MAX_ULAM_POSITIONS  # a position may be met at several depths
+
+
+def replay(
+    strategy: Strategy,
+    weights: Sequence[int] | None = None,
+    candidates: Sequence[str] | None = None,
+    history: History = (),
+) -> Score:
+    game, lengths = strategy.game, line_lengths(strategy.game, strategy.tree, history)
+    assert game.number_ranges
+    secrets = sum(map(size, game.number_ranges.layers(history)))
+    if game.lies:
+        return Score(secrets, None, None, max(lengths), {})
+    total = sum(length * count for length, count in lengths.items())
+    return Score(secrets, total, Fraction(total, secrets), max(lengths), dict(sorted(lengths.items())))
+
+
+def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, history: History = ()) -> list[int]:
+    raise InputError(f"A strategy for {strategy.game.spec} follows no single secret. Use the game number:N.")
 
 
 def line_lengths(game: Game, tree: Node | Leaf, history: History = ()) -> Counter[int]:
