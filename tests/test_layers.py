@@ -96,7 +96,7 @@ def test_no_import_cycle_hides_in_a_function():
 
 
 def test_only_a_few_packages_ask_for_the_class_of_a_game():
-    allowed = "games/", "positions/", "proofs/checker/", "strategy/notations/"
+    allowed = "games/", "kinds/", "proofs/checker/", "strategy/notations/"
     found = [
         (name, ast.unparse(node))
         for name, path in sources().items()
