@@ -1,9 +1,7 @@
 """A clock that stands still while kernels compile, since that one-time cost is no part of a search or its limit."""
 
 import logging
-import math
 import time
-from dataclasses import dataclass
 
 _SAY_EVERY = 5.0  # seconds
 _stood_still = 0.0
@@ -24,33 +22,6 @@ def resume() -> None:
     if len(_stopped_at) == 1:
         _stood_still += time.perf_counter() - _stopped_at[0]
     _stopped_at.pop()
-
-
-class OutOfTimeError(Exception):
-    """Ends one step of a search or a query. It never reaches the user."""
-
-
-@dataclass(frozen=True)
-class Deadline:
-    at: float = math.inf
-
-    @classmethod
-    def after(cls, seconds: float | None) -> "Deadline":
-        return cls() if seconds is None else cls(now() + seconds)
-
-    @property
-    def left(self) -> float:
-        return self.at - now()
-
-    def within(self, seconds: float) -> "Deadline":
-        return Deadline(min(self.at, now() + seconds))
-
-    def share(self, part: float) -> "Deadline":
-        return self.within(part * self.left)
-
-    def check(self) -> None:
-        if self.left <= 0:
-            raise OutOfTimeError
 
 
 class Notices:

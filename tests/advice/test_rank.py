@@ -143,7 +143,7 @@ def test_an_unlisted_word_has_the_value_that_advise_gives(tmp_path):
 
 
 def test_advise_lists_the_next_best(monkeypatch):
-    monkeypatch.setattr("unriddle.advice.alternatives._SECONDS", 60)
+    monkeypatch.setattr("unriddle.advice.alternatives._WORK", 6e10)
     advice = unriddle.advise("mastermind", KNUTH, time_limit=None, cache=False)
     rows = {row.guess: row for row in unriddle.rank("mastermind", KNUTH, all=True, time_limit=None).guesses}
     assert next(iter(rows)) == advice.guess

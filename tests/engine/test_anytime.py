@@ -11,8 +11,8 @@ import reference
 
 import unriddle
 from unriddle import InputError, NoStrategyError, solve
+from unriddle.budget import Budget
 from unriddle.cli import main
-from unriddle.clock import Deadline
 from unriddle.engine.anytime import anytime_search as anytime
 from unriddle.engine.anytime import checkpoint, snapshots
 from unriddle.engine.anytime.improve import SubtreeImprover, shortened
@@ -65,9 +65,9 @@ def test_taking_turns_reads_out_the_same_tree(monkeypatch):
 def test_polishing_improves_in_steps():
     search = search_for("mastermind:3x6", progress=lambda progress: totals.append(best.cost))
     best, totals = search.best, []
-    best.offer(search.greedy_paths("first", Deadline()))
+    best.offer(search.greedy_paths("first", Budget()))
     totals.clear()
-    SubtreeImprover(search).run(Deadline())
+    SubtreeImprover(search).run(Budget())
     assert totals == sorted(totals, reverse=True) and len(set(totals)) > 5
     assert search.confirm(Result(tree_from_paths(search.problem, best.paths), 0)).total == best.cost == 854
 
@@ -76,9 +76,9 @@ def test_squeezing_reaches_the_least_worst_case_and_no_further():
     search = search_for(
         "mastermind",
     )
-    paths = shortened(search, search.greedy_paths("entropy", Deadline()), 5, 8, Deadline())
+    paths = shortened(search, search.greedy_paths("entropy", Budget()), 5, 8, Budget())
     assert search.confirm(Result(tree_from_paths(search.problem, paths), 0)).worst == 5
-    assert shortened(search, paths, 4, 8, Deadline()) is None
+    assert shortened(search, paths, 4, 8, Budget()) is None
 
 
 def test_the_lower_bound_rises_in_steps(monkeypatch):
@@ -202,6 +202,6 @@ def test_other_searches_take_no_checkpoint(arguments, tmp_path):
 
 def test_news_is_told_once():
     search = search_for("mastermind", threads=1)
-    search.runs(Deadline()).exact()
+    search.runs(Budget()).exact()
     cache = search.solver.space.cache
     assert len(snapshots.news(cache, 10**6)) > 100 and not len(snapshots.news(cache, 10**6))

@@ -8,7 +8,7 @@ import pytest
 import reference
 
 import unriddle
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine import pool
 from unriddle.engine.automorphisms import _Finder, automorphisms
 
@@ -18,8 +18,8 @@ def sizes(monkeypatch):
     """Every search looks at once. The list gets the size of each pool."""
     found, look = [], pool.look
 
-    def noting(game, space, deadline):
-        look(game, space, deadline)
+    def noting(game, space, budget):
+        look(game, space, budget)
         found.append(len(pool.pool_of(space).guesses))
 
     monkeypatch.setattr(pool, "_PATIENCE", -1.0)
@@ -90,7 +90,7 @@ def test_every_permutation_keeps_cells_weights_and_answers():
     labels, count = game.reply_matrix.labels(np.arange(20)), 20
     weights = np.array([1 + ("fake1" in secret) for secret in game.secrets])
     answers = np.unique([game.answer(secret) for secret in game.secrets], return_inverse=True)[1]
-    found = automorphisms(labels, weights, answers, np.full(count, -1), 1000, Deadline())
+    found = automorphisms(labels, weights, answers, np.full(count, -1), 1000, Budget())
     assert len(found) == 19 + 8  # the elements of prime order in S4 x C2
     for secrets, guesses in zip(found[:, :count], found[:, count:] - count, strict=True):
         image = labels[np.ix_(secrets, guesses)]
@@ -110,13 +110,13 @@ def test_every_permutation_keeps_cells_weights_and_answers():
     ],
 )
 def test_a_swap_is_tested_against_the_table(labels, weights, answers, is_kept):
-    finder = _Finder(np.array([labels]).T, np.array(weights), np.array(answers), np.full(3, -1), Deadline())
+    finder = _Finder(np.array([labels]).T, np.array(weights), np.array(answers), np.full(3, -1), Budget())
     assert finder.is_symmetry(np.array([1, 0, 2]), np.array([0])) == is_kept
 
 
 def test_a_random_table_has_none():
     labels = np.random.default_rng(0).integers(1, 4, (30, 40))
-    assert not len(automorphisms(labels, np.ones(30, int), np.arange(30), np.full(30, -1), 100, Deadline()))
+    assert not len(automorphisms(labels, np.ones(30, int), np.arange(30), np.full(30, -1), 100, Budget()))
 
 
 def test_pegs_and_words_never_look(sizes, tmp_path):

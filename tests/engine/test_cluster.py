@@ -18,8 +18,8 @@ from engine.test_anytime import assert_agrees, random_case
 
 import unriddle
 from unriddle import InputError, solve
+from unriddle.budget import Budget
 from unriddle.cli import main
-from unriddle.clock import Deadline
 from unriddle.engine.anytime import snapshots
 from unriddle.engine.cluster import agenda, connection, digest, worker
 from unriddle.engine.cluster import cluster_solver as solver
@@ -116,8 +116,8 @@ class TestCluster:
         session = session_for("mastermind", cluster.scheduler_address)
         with session.opened(), other_code(client):
             with pytest.raises(InputError, match="same unriddle code"):
-                session.runs(Deadline()).exact()
-            assert session.verified(session.runs(Deadline()).exact()).total == 5625
+                session.runs(Budget()).exact()
+            assert session.verified(session.runs(Budget()).exact()).total == 5625
 
     def test_a_killed_client_leaves_no_task_and_no_table(self, cluster, client):
         def tables():
@@ -190,8 +190,8 @@ def test_a_lost_scheduler_is_one_error_and_then_the_search_is_local(workers, tmp
         (session := session_for("mastermind:4x7", cluster.scheduler_address, lose)).opened(),
     ):
         with pytest.raises(InputError, match=r"The scheduler at .* was lost"):
-            session.runs(Deadline()).exact()
-        assert session.verified(session.runs(Deadline()).exact()).total == 11228
+            session.runs(Budget()).exact()
+        assert session.verified(session.runs(Budget()).exact()).total == 11228
 
 
 def test_a_killed_scheduler_leaves_the_tree_and_one_error(tmp_path):
@@ -231,8 +231,8 @@ def test_a_task_that_keeps_killing_workers_ends_the_search(tmp_path, monkeypatch
         (session := session_for("mastermind", cluster.scheduler_address)).opened(),
     ):
         with pytest.raises(InputError, match="keep dying"):
-            session.runs(Deadline()).exact()
-        assert session.verified(session.runs(Deadline()).exact()).total == 5625
+            session.runs(Budget()).exact()
+        assert session.verified(session.runs(Budget()).exact()).total == 5625
 
 
 @pytest.mark.parametrize(

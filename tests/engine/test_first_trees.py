@@ -4,7 +4,7 @@ import pytest
 
 import unriddle
 from unriddle import NoStrategyError, TooLargeError, solve
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.anytime.improve import SubtreeImprover
 from unriddle.engine.bisection import bisection_paths
 from unriddle.games.rules import Rules
@@ -36,10 +36,10 @@ def test_a_number_game_with_no_room_for_its_table_is_bisected():
 
 def test_any_tree_keeps_to_a_limit_that_the_heuristic_misses():
     search = search_game(Rules.of("mastermind"), Options(max_guesses=5), Resources())
-    assert replayed(search, search.greedy_paths("entropy", Deadline())).worst == 6
-    assert replayed(search, search.runs(Deadline()).any_tree()).worst == 5
+    assert replayed(search, search.greedy_paths("entropy", Budget())).worst == 6
+    assert replayed(search, search.runs(Budget()).any_tree()).worst == 5
     with pytest.raises(NoStrategyError):
-        search_game(Rules.of("mastermind"), Options(max_guesses=4), Resources()).runs(Deadline()).any_tree()
+        search_game(Rules.of("mastermind"), Options(max_guesses=4), Resources()).runs(Budget()).any_tree()
 
 
 def test_a_large_table_leaves_room_for_the_rest_of_the_process(monkeypatch):
@@ -55,7 +55,7 @@ def test_a_large_table_leaves_room_for_the_rest_of_the_process(monkeypatch):
 
 def test_rival_openings_are_tried_where_only_candidates_are_guessed():
     search = search_game(Rules.of("mastermind", consistent=True), Options(), Resources())
-    search.best.offer(search.greedy_paths("entropy", Deadline(), opening=0))
+    search.best.offer(search.greedy_paths("entropy", Budget(), opening=0))
     assert search.best.cost >= 6359  # the optimum after 1111
-    SubtreeImprover(search)._compare_openings(Deadline())
+    SubtreeImprover(search)._compare_openings(Budget())
     assert replayed(search, search.best.paths).total < 5743  # the optimum after 1234

@@ -10,8 +10,8 @@ from random_logic import random_game
 
 import unriddle
 from unriddle import limits
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.cli.dispatch import dispatch
-from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.errors import ContradictionError, NoStrategyError, TooLargeError
 from unriddle.games.reasoner import Reasoner
 
@@ -120,8 +120,8 @@ def test_a_check_without_time_is_unknown(capsys):
 
 
 def test_a_count_without_time_is_undecided():
-    with pytest.raises(OutOfTimeError):
-        Reasoner(unriddle.load_game("bags:40")).count((), Deadline.after(0))
+    with pytest.raises(OutOfBudgetError):
+        Reasoner(unriddle.load_game("bags:40")).count((), Budget.of(0))
 
 
 def test_advice_counts_and_invents_nothing(capsys):

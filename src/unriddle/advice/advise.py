@@ -119,7 +119,7 @@ def _despite_limit(position: Position, options: Options, resources: Resources, c
     if options.max_guesses:
         with suppress(UnriddleError):
             aim = objective_within(position.game, "chance", options.objective.within or options.max_guesses)
-            return _advise(position, replace(options, objective=aim, max_guesses=None), resources.share(1), cache, None)
+            return _advise(position, replace(options, objective=aim, max_guesses=None), resources, cache, None)
     return None
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from unriddle.advice.result import Advice, Choice
-from unriddle.clock import Deadline
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import generates
 from unriddle.kinds.evaluation import Cache
@@ -16,7 +15,7 @@ from unriddle.search.options import Options, Resources
 _SHOWN = 3
 _MOST_ENTRIES = 1 << 21  # candidates times guesses
 _MOST_CANDIDATES = 99
-_SECONDS = 0.1
+_WORK = 10**8
 
 
 def alternatives(
@@ -37,7 +36,7 @@ def alternatives(
         fingerprint = Fingerprint(position.problem, None, ["alternatives", limit])
         if (entry := cache.fetch(fingerprint.digest)) is not None:
             return tuple(Choice(fingerprint.decode(guess)[0], total, worst) for guess, total, worst in entry)
-    if advice.source != "search" or resources.deadline.left < 2 * _SECONDS:
+    if advice.source != "search" or resources.budget.left < 2 * _WORK:
         return ()
     found = _search(position, advice, options, resources, cache)
     if fingerprint and found:
@@ -58,7 +57,7 @@ def _search(
         classes, tied = values.classes, [game.reply_matrix.guess_numbers[guess] for guess in advice.tied]
         others = np.setdiff1d(classes.leader[classes.legal], classes.leader[tied])
         others = others[classes.is_useful[others]]
-        if not values.solve_best(others, _SHOWN, Deadline.after(_SECONDS), with_ties=False):
+        if not values.solve_best(others, _SHOWN, resources.budget.extra(_WORK), with_ties=False):
             return ()
     proved = [(value.cost, value.worst, guess) for guess, value in values.known.items() if value.lengths is not None]
     return tuple(Choice(game.guesses[guess], total, worst) for total, worst, guess in sorted(proved)[:_SHOWN])

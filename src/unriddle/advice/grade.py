@@ -216,7 +216,7 @@ class Grader:
         except (NotFoundError, TooLargeError):
             if position.game.table_rules is None:
                 raise
-        return position.recommend(options, resources.share(1), self.cache)
+        return position.recommend(options, resources, self.cache)
 
 
 def ignores_replies(position: Position, guess: str) -> bool | None:

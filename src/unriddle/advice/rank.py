@@ -123,9 +123,9 @@ def _rank(
         _check_few(len(set(leaders.values())))
         return _one_by_one(position, leaders, bool(named), top, options, resources, cache)
     with position.counting_history(options) as from_here:
-        ranker, deadline = ListedRanker(position, from_here, resources, cache), resources.deadline
-        rows = ranker.named(named, deadline.share(_NAMED_SHARE)) if named else []
-        found = ranker.best(1 if named else top, deadline, with_ties=not named)
+        ranker, budget = ListedRanker(position, from_here, resources, cache), resources.budget
+        rows = ranker.named(named, budget.share(_NAMED_SHARE)) if named else []
+        found = ranker.best(1 if named else top, budget, with_ties=not named)
         if found.best is None:
             raise cannot_finish(from_here.max_guesses, None)
         rows = rows or found.rows
@@ -145,7 +145,7 @@ def _one_by_one(
     guesses, searched = list(dict.fromkeys(leaders.values())), {}
     for done, guess in enumerate(guesses):
         share = resources.share(1 / (len(guesses) - done + named))
-        if not named and resources.deadline.left <= 0:
+        if not named and resources.budget.is_spent:
             searched[guess] = RankedGuess(guess, lower_bound=0)
             continue
         try:
@@ -158,11 +158,11 @@ def _one_by_one(
     rows.sort(key=lambda row: _order(row, options))
     if named or rows[0].cannot_finish:  # where no guess can finish, this raises the reason
         with suppress(NotFoundError):
-            best = _evaluate(position, options, resources.share(1), cache)
+            best = _evaluate(position, options, resources, cache)
             return Ranked(rows, best, best.optimal)
         return Ranked(rows, None, False)
     if position.game.table_rules and _value(rows[0], options) is None:  # no key was found, so the estimate leads
-        advised = position.recommend(options, resources.share(1), cache).preferred[0]
+        advised = position.recommend(options, resources, cache).preferred[0]
         rows.sort(key=lambda row: row.guess != advised)
     is_proved = not any(not row.optimal for row in rows)
     return Ranked([row for row in rows[:top] if top is None or not row.cannot_finish], rows[0], is_proved)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from unriddle.advice.rank_result import RankedGuess
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.guess_values import GuessValues
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.subgame import allowing
@@ -56,13 +56,13 @@ class ListedRanker:
             elif left > 0:
                 self._turns = left
 
-    def best(self, top: int | None, deadline: Deadline, with_ties: bool = True) -> Ranked:
+    def best(self, top: int | None, budget: Budget, with_ties: bool = True) -> Ranked:
         """The best `top` guesses, or all."""
         with self._values(self._position) as values:
             allowed = values.classes.legal
             if self._has_prior and self._turns:
                 allowed = within_turns.advisable_openings(values.problem, self._turns)
-            is_complete = values.solve_best(allowed, top, deadline, with_ties)
+            is_complete = values.solve_best(allowed, top, budget, with_ties)
             pairs = zip(allowed.tolist(), values.classes.leader[allowed].tolist(), strict=True)
             own = _own_guesses(values.problem)
             keys = {leader: self._key(values, leader) for leader in np.unique(values.classes.leader[allowed]).tolist()}
@@ -90,7 +90,7 @@ class ListedRanker:
             names, classes = values.problem.game.guesses, values.classes
             return {names[guess]: names[classes.leader[guess]] for guess in classes.legal.tolist()}
 
-    def named(self, guesses: Sequence[str], deadline: Deadline) -> list[RankedGuess]:
+    def named(self, guesses: Sequence[str], budget: Budget) -> list[RankedGuess]:
         """A word from outside the list is searched in a game of its own, so that no other strategy can use it."""
         matrix = self._position.game.reply_matrix
         found: list[tuple[Key, bool, RankedGuess]] = []
@@ -100,7 +100,7 @@ class ListedRanker:
         ]
         groups = [[guess] for guess in guesses if guess not in usual] + ([usual] if usual else [])
         for group in groups:
-            position, share = self._position, deadline.share(len(group) / (len(guesses) - len(found)))
+            position, share = self._position, budget.share(len(group) / (len(guesses) - len(found)))
             if (game := allowing(position.game, group[0])) is not position.game:
                 position = ListedPosition(replace(position.rules, game=game), position.history, position.numbers)
             with self._values(position, group[0]) as values:

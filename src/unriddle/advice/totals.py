@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from unriddle.clock import OutOfTimeError
+from unriddle.budget import OutOfBudgetError
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import Game
 from unriddle.kinds.evaluation import Best, Cache, Evaluation
@@ -16,7 +16,7 @@ from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.options import Options, Resources
 
-_AT_ONCE = 0.1  # seconds
+_AT_ONCE = 10**8  # work
 _MOST_CANDIDATES = 60
 _MOST_GUESSES = 3
 """That a strategy from here needs."""
@@ -49,10 +49,10 @@ def by_engine(position: Position, first: str, resources: Resources, cache: Cache
     game = position.game
     if not _is_plain(position) or game.traits.turns or first not in game.reply_matrix.guess_numbers:
         return None
-    with cache.workspace(position.rules, resources) as workspace, suppress(OutOfTimeError):
+    with cache.workspace(position.rules, resources) as workspace, suppress(OutOfBudgetError):
         if workspace:
             search = MatrixSearch(position.problem, Options(first=first), resources, workspace)
-            total = search.runs(resources.deadline.within(_AT_ONCE)).least_cost()
+            total = search.runs(resources.budget.within(_AT_ONCE)).least_cost()
             return Evaluation(Best((first,), total), total, optimal=True, tied=(first,))
     return None
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from unriddle import stopping
-from unriddle.clock import OutOfTimeError
+from unriddle.budget import OutOfBudgetError
 from unriddle.display import Displayed
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, TooLargeError, refuted
@@ -94,7 +94,7 @@ def best_reply(
     resources = Resources(threads, memory, time_limit, progress)
     rival = _entrant(rival, game, goal, weights)
     game = rival.game
-    list_in_time(game, resources.deadline)
+    list_in_time(game, resources.budget)
     if generates(game) or (game.reply_matrix.is_charged and not game.reply_matrix.ends_by_guessing):
         raise InputError(f"A best reply needs a reply matrix, which {game.spec} does not have. Try a smaller game.")
     plan(game, game.secret_count, resources.thread_count, memory)
@@ -126,8 +126,8 @@ def best_reply(
 def _find_cheapest(search: MatrixSearch, known: int) -> bool:
     """Some strategy has the cost `known`. Leaves the best tree in `search.best`, and says whether the proof ended."""
     search.bounds.narrow("cost", upper=known)
-    with suppress(OutOfTimeError), stopping.as_time_limit(), stopping.stoppable():
-        runs = search.runs(search.resources.deadline)
+    with suppress(OutOfBudgetError), stopping.as_time_limit(), stopping.stoppable():
+        runs = search.runs(search.resources.budget)
         for branching in _BRANCHINGS:
             search.best.offer(runs.two_phase(branching).paths)
         search.best.offer(runs.exact(min(known, search.best.cost)).paths)

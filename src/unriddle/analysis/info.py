@@ -8,7 +8,7 @@ import numpy as np
 
 from unriddle.analysis.tables import question_bounds, some_answers, table_volumes
 from unriddle.analysis.volumes import reply_volumes
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.display import Displayed
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal, rich_table
@@ -80,14 +80,14 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
         worst = max(worst, min(game.boards.count, single.secret_count))
         return Info(game, goal, count, game.guess_count, total * count // single.secret_count, worst, True, None, None)
     if table := rich_table(game):
-        ends, is_whole = some_answers(table, Deadline.after(time_limit / 2))
+        ends, is_whole = some_answers(table, Budget.of(time_limit / 2))
         total, worst = question_bounds(table, len(ends))
         shared = [[*names] for names in ends if len(names) > 1] or ([] if is_whole else None)
         return Info(game, goal, game.secret_count, game.guess_count, total, worst, True, table_volumes(table), shared)
-    truthful, deadline = without_lies(game), Deadline.after(time_limit)
-    list_in_time(game, deadline)
+    truthful, budget = without_lies(game), Budget.of(time_limit)
+    list_in_time(game, budget)
     reasoner = truthful.sat_reasoner
-    found, answers = _listed(truthful, goal) if reasoner is None else _reasoned(truthful, goal, reasoner, deadline)
+    found, answers = _listed(truthful, goal) if reasoner is None else _reasoned(truthful, goal, reasoner, budget)
     if not game.lies:
         return found
     # No guess has more cells than the game has replies.
@@ -108,19 +108,19 @@ def _listed(game: Game, goal: Goal) -> tuple[Info, int]:
     return Info(game, goal, game.secret_count, game.guess_count, total, worst, well_formed, volumes, confused), answers
 
 
-def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, deadline: Deadline) -> tuple[Info, int]:
+def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, budget: Budget) -> tuple[Info, int]:
     """With a lower bound on the number of answers."""
     secrets, guesses = game.secret_count, game.guess_count
     answers, well_formed, counterexample, confused = 1, None, None, None
-    with suppress(OutOfTimeError):
-        answers = secrets if reasoner.asks_all else reasoner.count_answers((), deadline.share(0.3))
-    with suppress(OutOfTimeError):
-        counterexample = reasoner.counterexample(deadline.share(0.6))
+    with suppress(OutOfBudgetError):
+        answers = secrets if reasoner.asks_all else reasoner.count_answers((), budget.share(0.3))
+    with suppress(OutOfBudgetError):
+        counterexample = reasoner.counterexample(budget.share(0.6))
         well_formed = counterexample is None
     # Scoring a guess may yet find the fault that the check had no time for.
-    with suppress(OutOfTimeError, InputError):
+    with suppress(OutOfBudgetError, InputError):
         if counterexample is None:
-            pair = reasoner.confused(deadline)
+            pair = reasoner.confused(budget)
             confused = [list(pair)] if pair else []
     total, worst = lower_bounds(game, secrets, answers)
     volumes = reply_volumes(game) if well_formed else None

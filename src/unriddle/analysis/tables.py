@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.search.counting import determine_bounds
 
 
-def some_answers(rules: TableRules, deadline: Deadline) -> tuple[list[tuple[str, ...]], bool]:
+def some_answers(rules: TableRules, budget: Budget) -> tuple[list[tuple[str, ...]], bool]:
     """Answers that every key has: for the first reading of each row, the names that allow it.
 
     The second result says whether there was time for every row.
@@ -35,7 +35,7 @@ def some_answers(rules: TableRules, deadline: Deadline) -> tuple[list[tuple[str,
 
     answers: dict[tuple[str, ...], None] = {}
     for reading, rows in exact_rows.items():
-        if answers and deadline.left <= 0:
+        if answers and budget.is_spent:
             return [*answers], False
         fitting = (1 << len(vague)) - 1
         for at, value in enumerate(np.frombuffer(reading, firsts.dtype).tolist() if fitting else ()):

@@ -13,7 +13,7 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.kernels.refinement import keeps_cells, refine
 from unriddle.games.arrays import WIN, Array
 
@@ -29,8 +29,8 @@ _PRIMES = 2, 3, 5, 7, 11, 13
 class _Finder:
     """Singles out random secrets until refinement tells all apart. Two such leaves that look alike give a symmetry."""
 
-    def __init__(self, labels: Array, weights: Array, answers: Array, own: Array, deadline: Deadline) -> None:
-        self._weights, self._own, self._deadline = weights, own, deadline
+    def __init__(self, labels: Array, weights: Array, answers: Array, own: Array, budget: Budget) -> None:
+        self._weights, self._own, self._budget = weights, own, budget
         self._random, self._rounds = np.random.default_rng(0), min(_ROUNDS, _WORK // labels.size)
         self._matrix = np.ascontiguousarray(labels.T, np.uint16)
         self._answers, self._labels = answers, max(int(labels.max()), WIN) + 1
@@ -81,7 +81,7 @@ class _Finder:
         return secrets, guesses
 
     def _round(self, secrets: Array, guesses: Array) -> tuple[Array, Array]:
-        self._deadline.check()
+        self._budget.check()
         self._rounds -= 1
         by_answer = np.zeros(len(secrets), np.uint64)
         np.add.at(by_answer, self._answers, secrets)
@@ -90,13 +90,13 @@ class _Finder:
         return refined, guesses
 
 
-def automorphisms(labels: Array, weights: Array, answers: Array, own: Array, most: int, deadline: Deadline) -> Array:
+def automorphisms(labels: Array, weights: Array, answers: Array, own: Array, most: int, budget: Budget) -> Array:
     """[number, secret or guess]: up to `most` symmetries, of the kinds that are likely to fix a later position.
 
     `labels` is [secret, guess], and `own` has the guess that wins on each secret, or -1.
     """
     count, width = len(labels), sum(labels.shape)
-    generators = list(islice(_Finder(labels, weights, answers, own, deadline).generators(), _GENERATORS))
+    generators = list(islice(_Finder(labels, weights, answers, own, budget).generators(), _GENERATORS))
     seeds, seen = _seeds(generators, count) if generators else {}, set[bytes]()
     # The classes take turns, so the small ones, such as the swaps of two coins, are whole before the room is spent.
     turns = (

@@ -8,15 +8,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import cast
 
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Scoring
-from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import NotFoundError
 from unriddle.search.objective import AVERAGE, Objective, turns_first
 from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.paths import cells_of
-from unriddle.search.timing import haste_deadline, search_deadline
+from unriddle.search.timing import haste_budget, search_budget
 
 _NARROW = 4
 _WIDE_UP_TO = 300  # candidates: a larger position takes long to search widely for its total
@@ -31,7 +31,7 @@ class _Spent:
 class ChanceSearch(AnytimeSearch):
     def improve(self) -> None:
         options, count = self.options, len(self.problem.candidates)
-        deadline, haste = search_deadline(self.resources, count), haste_deadline(self.resources, count)
+        budget, haste = search_budget(self.resources, count), haste_budget(self.resources, count)
         if options.is_greedy:
             self.best.offer(self.greedy_paths(cast(Heuristic | Scoring, options.method), haste))
             if self.best.paths is None:
@@ -40,54 +40,54 @@ class ChanceSearch(AnytimeSearch):
         self.bounds.narrow("misses")
         with suppress(NotFoundError):  # a dead end of the heuristic proves nothing
             self._offer_greedy(haste.share(0.5))
-        if not self._has_matrix(deadline):
+        if not self._has_matrix(budget):
             return
         widest = options.branching or USUAL_BRANCHING
         is_wide = count <= _WIDE_UP_TO or options.method != "exact"
-        self._offer_balanced(sorted({min(_NARROW, widest), widest if is_wide else _NARROW}), deadline.share(0.4))
+        self._offer_balanced(sorted({min(_NARROW, widest), widest if is_wide else _NARROW}), budget.share(0.4))
         before = self.best.paths
-        self._miss_least(deadline.share(0.85))
+        self._miss_least(budget.share(0.85))
         if self.best.paths is not before:
-            self._shorten_subtrees(deadline)
+            self._shorten_subtrees(budget)
 
     @contextmanager
     def _stage(self, objective: Objective) -> Iterator[MatrixSearch]:
         """A search with its own workspace, since cached values hold only for one list of prices. Time may end it."""
-        resources = replace(self.resources.share(1), progress=lambda _: self.tick())
+        resources = replace(self.resources, progress=lambda _: self.tick())
         stage = self.enlist(MatrixSearch(self.problem, replace(self.options, objective=objective), resources))
         try:
-            with suppress(OutOfTimeError):
+            with suppress(OutOfBudgetError):
                 yield stage
         finally:
             self._engines[-1] = _Spent(stage.nodes, stage.seconds)
 
-    def _offer_balanced(self, branchings: list[int], deadline: Deadline) -> None:
+    def _offer_balanced(self, branchings: list[int], budget: Budget) -> None:
         """Good trees by the chance first and the total second."""
         with self._stage(turns_first(self._within, self.problem.weight)) as stage:
             for branching in branchings:
-                deadline.check()
+                budget.check()
                 with suppress(NotFoundError):
-                    self.best.offer(stage.runs(deadline).two_phase(branching).paths)
+                    self.best.offer(stage.runs(budget).two_phase(branching).paths)
 
-    def _miss_least(self, deadline: Deadline) -> None:
+    def _miss_least(self, budget: Budget) -> None:
         if self._is_proved:
             return
         with self._stage(self.objective) as stage:
-            deadline.check()
+            budget.check()
             stage.bounds = self.bounds
-            runs = stage.runs(deadline)
+            runs = stage.runs(budget)
             runs.bound_root()
             if self._is_proved:
                 return
-            with suppress(NotFoundError, OutOfTimeError):
-                self.best.offer(stage.runs(deadline.share(0.5)).two_phase().paths)
+            with suppress(NotFoundError, OutOfBudgetError):
+                self.best.offer(stage.runs(budget.share(0.5)).two_phase().paths)
             if self.options.method != "exact" or self._is_proved:
                 return
             if self.best.paths is None or not runs.refute(self.best.cost - 1):
                 self.best.offer(runs.exact(self.best.value).paths)
             self.bounds.narrow("misses", self.best.cost)
 
-    def _shorten_subtrees(self, deadline: Deadline) -> None:
+    def _shorten_subtrees(self, budget: Budget) -> None:
         """The proof ignores the total, so a subtree gives way to a shorter one wherever that misses no more."""
         from unriddle.engine.anytime.improve import regrown
 
@@ -96,9 +96,9 @@ class ChanceSearch(AnytimeSearch):
             for depth in range(min(self._within, best.worst - 1), -1, -1):
                 assert best.paths is not None
                 for rows in cells_of(self.problem, best.paths, depth):
-                    deadline.check()
+                    budget.check()
                     if (best.paths[rows, depth + 1 :] >= 0).any() and len(set(self.problem.answers[rows])) > 1:
-                        paths = regrown(stage, best.paths, rows, depth, stage.solver.costing, limit, _NARROW, deadline)
+                        paths = regrown(stage, best.paths, rows, depth, stage.solver.costing, limit, _NARROW, budget)
                         if paths is not None:
                             best.offer(paths)
 

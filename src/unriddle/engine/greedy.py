@@ -9,8 +9,8 @@ from typing import TypeAlias
 import numpy as np
 
 from unriddle import clock, limits
+from unriddle.budget import Budget
 from unriddle.choices import Heuristic, Scoring
-from unriddle.clock import Deadline
 from unriddle.engine.kernels.greedy_choice import least_equivalents, pick
 from unriddle.engine.kernels.scan import TALLY_LABELS
 from unriddle.engine.kernels.scores import ENTROPY, EXPECTED, FIRST, KINDS, USELESS, entropy_terms
@@ -40,9 +40,9 @@ class _Position:
 
 
 class Greedy:
-    def __init__(self, problem: Problem, heuristic: Heuristic | Scoring, deadline: Deadline) -> None:
-        """Past the deadline nodes choose among a few candidates only, to get the tree finished."""
-        self._problem, self._game, self._deadline = problem, problem.game, deadline
+    def __init__(self, problem: Problem, heuristic: Heuristic | Scoring, budget: Budget) -> None:
+        """Past the budget nodes choose among a few candidates only, to get the tree finished."""
+        self._problem, self._game, self._budget = problem, problem.game, budget
         self._scoring = cache(heuristic) if callable(heuristic) else None
         self._kind = ENTROPY if callable(heuristic) else KINDS[heuristic]
         self._own = problem.game.reply_matrix.own_guess[problem.candidates]
@@ -108,7 +108,7 @@ class Greedy:
         guesses: Array | None
         step = len(own) // _HURRIED + 1  # the sample has the middle candidate, the best where secrets are ordered
         few = own[len(own) // 2 % step :: step] if own.min() >= 0 else None
-        if position.line and few is not None and self._deadline.left <= 0:
+        if position.line and few is not None and self._budget.is_spent:
             guesses = few
         elif self._problem.consistent:
             guesses = own[own >= 0]
@@ -118,7 +118,7 @@ class Greedy:
             guesses = self._least_guesses(members) if len(members) >= _SYMMETRY_FROM else None
         picks: list[tuple[Score, int]] = []
         for block in self._blocks(members, guesses):
-            late = bool(picks) and few is not None and self._deadline.left <= 0
+            late = bool(picks) and few is not None and self._budget.is_spent
             picks.append(self._best_of(members, few if late else block))
             if late:
                 break

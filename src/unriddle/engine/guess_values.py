@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.engine.guess_classes import GuessClasses, guess_classes
 from unriddle.engine.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF, VALUE
 from unriddle.engine.matrix_search import MatrixSearch
@@ -53,7 +53,7 @@ class GuessValues:
         self._costing, self._scale = self._solver.costing, self._solver.scale
         self._least_worst = problem.counting_bounds()[1]
         self.known: dict[int, GuessValue] = {}
-        self._deadline = Deadline()
+        self._budget = Budget()
         self._sizes: dict[int, int] = {}
 
     @cached_property
@@ -65,27 +65,27 @@ class GuessValues:
             self.known[guess] = GuessValue(0 if self.objective.minimises_cost else self._least_worst)
         return self.known[guess]
 
-    def solve_named(self, guesses: list[int], deadline: Deadline) -> None:
+    def solve_named(self, guesses: list[int], budget: Budget) -> None:
         """Each has its share of the time, and then those that are unfinished have what is left."""
-        self._deadline = deadline
-        with suppress(OutOfTimeError):
+        self._budget = budget
+        with suppress(OutOfBudgetError):
             for guess in guesses if self.objective.minimises_cost else ():
                 bound = self._run(self._costing, self._limit, [guess], task=BOUND_ONLY).value
                 self.value(guess).lower = self._scale * bound if bound < INF else 0
             self._sketch(guesses)
         for shares in (range(len(guesses), 0, -1), [1] * len(guesses)):
             for guess, share in zip(guesses, shares, strict=True):
-                self._deadline = deadline.share(1 / share)
-                with suppress(OutOfTimeError):
+                self._budget = budget.share(1 / share)
+                with suppress(OutOfBudgetError):
                     limit = self._least_limit(guess) if self.objective.minimises_worst else self._limit
                     self._solve(guess, limit)
 
-    def solve_best(self, allowed: Array, top: int | None, deadline: Deadline, with_ties: bool = True) -> bool:
+    def solve_best(self, allowed: Array, top: int | None, budget: Budget, with_ties: bool = True) -> bool:
         """Prove the best `top` of the allowed guesses, or all. Returns whether the time sufficed.
 
         Without `with_ties`, a guess that only equals the last of them is passed over.
         """
-        self._deadline = deadline
+        self._budget = budget
         leaders, sizes = np.unique(self.classes.leader[allowed], return_counts=True)
         self._sizes = dict(zip(leaders.tolist(), sizes.tolist(), strict=True))
         try:
@@ -104,7 +104,7 @@ class GuessValues:
                         self._solve(guess, limit)
                 if top is not None and (top := top - sum(self._sizes[guess] for guess in fitting)) <= 0:
                     break
-        except OutOfTimeError:
+        except OutOfBudgetError:
             return False
         return True
 
@@ -136,13 +136,13 @@ class GuessValues:
         if not self.objective.minimises_worst:
             self._sketch(waiting[:top])
         while waiting:
-            budget = self._last_place(solved, top)
-            budget = min(budget + with_ties, INF)
-            size = 1 if budget == INF else min(2 * size, _LARGEST_BATCH)
-            batch, waiting = [guess for guess in waiting[:size] if bounds[guess] < budget], waiting[size:]
-            survivors = batch if budget == INF else self._below(batch, self._costing, limit, budget)
+            cutoff = self._last_place(solved, top)
+            cutoff = min(cutoff + with_ties, INF)
+            size = 1 if cutoff == INF else min(2 * size, _LARGEST_BATCH)
+            batch, waiting = [guess for guess in waiting[:size] if bounds[guess] < cutoff], waiting[size:]
+            survivors = batch if cutoff == INF else self._below(batch, self._costing, limit, cutoff)
             for guess in set(batch).difference(survivors):
-                self._raise_cost(guess, budget)
+                self._raise_cost(guess, cutoff)
             for guess in survivors:
                 self._solve(guess, limit, min(self._last_place(solved, top) + with_ties, INF))
                 if self.value(guess).is_proved and self.value(guess).lengths is not None:
@@ -173,13 +173,13 @@ class GuessValues:
         if self.objective.minimises_cost and not value.is_proved:
             value.lower = max(value.lower, self._scale * bound)
 
-    def _below(self, guesses: list[int], costing: int, limit: int | None, budget: int) -> list[int]:
-        """Those that cost less than the budget. The engine takes a guess that tells nothing only on its own."""
+    def _below(self, guesses: list[int], costing: int, limit: int | None, cutoff: int) -> list[int]:
+        """Those that cost less than the cutoff. The engine takes a guess that tells nothing only on its own."""
         useful = [guess for guess in guesses if self.classes.is_useful[guess]]
-        found = self._run(costing, limit, useful, task=ALL_OPTIMAL, budget=budget).guesses
+        found = self._run(costing, limit, useful, task=ALL_OPTIMAL, cutoff=cutoff).guesses
         kept = set(() if found is None else found.tolist())
         for guess in set(guesses).difference(useful):
-            if self._run(costing, limit, [guess], budget=budget).value < budget:
+            if self._run(costing, limit, [guess], cutoff=cutoff).value < cutoff:
                 kept.add(guess)
         return [guess for guess in guesses if guess in kept]
 
@@ -204,32 +204,32 @@ class GuessValues:
 
     def _sketch(self, guesses: list[int]) -> None:
         """Under a time limit, quick strategies come first. They stand if the proofs do not end."""
-        whole = self._deadline
-        if whole == Deadline() or len(self.weights) < _ROUGH_FROM:
+        whole = self._budget
+        if not whole.is_limited or len(self.weights) < _ROUGH_FROM:
             return
-        self._deadline = whole.share(_ROUGH_SHARE)
-        with suppress(OutOfTimeError):
+        self._budget = whole.share(_ROUGH_SHARE)
+        with suppress(OutOfBudgetError):
             for beam in _ROUGH:
                 for guess in (guess for guess in guesses if not self.value(guess).is_proved):
                     self._offer(guess, self._run(self._costing, self._limit, [guess], beam=beam, paths=True).paths)
-        self._deadline = whole
+        self._budget = whole
 
-    def _solve(self, guess: int, limit: int | None, budget: int = INF) -> None:
-        """Prove its value if that is below the budget, with the least worst case that this value allows."""
+    def _solve(self, guess: int, limit: int | None, cutoff: int = INF) -> None:
+        """Prove its value if that is below the cutoff, with the least worst case that this value allows."""
         value = self.value(guess)
         if value.is_proved:
             return
         costing = self._costing if self.objective.minimises_cost else FEASIBILITY
         is_sketched = value.lengths is not None and not self.objective.minimises_worst
-        allowed = min(budget, value.cost // self._scale + 1) if is_sketched else budget
-        found = self._run(costing, limit, [guess], budget=allowed, paths=True)
+        allowed = min(cutoff, value.cost // self._scale + 1) if is_sketched else cutoff
+        found = self._run(costing, limit, [guess], cutoff=allowed, paths=True)
         if (paths := found.paths) is None:
-            self._raise_cost(guess, budget if budget < INF else 0)
+            self._raise_cost(guess, cutoff if cutoff < INF else 0)
             value.is_proved = allowed == INF
             return
         try:
             while not self.objective.minimises_worst and (worst := _depth(paths)) > self._least_worst:
-                shallower = self._run(costing, worst - 1, [guess], budget=found.value + 1, paths=True).paths
+                shallower = self._run(costing, worst - 1, [guess], cutoff=found.value + 1, paths=True).paths
                 if shallower is None:
                     break
                 paths = shallower
@@ -258,12 +258,12 @@ class GuessValues:
         *,
         task: int = VALUE,
         beam: Beam | None = None,
-        budget: int = INF,
+        cutoff: int = INF,
         paths: bool = False,
     ) -> RunResult:
         openings = np.array(sorted(guesses), np.int64)
         return self._search(
-            costing, limit, openings, task=task, beam=beam, budget=budget, paths=paths, deadline=self._deadline
+            costing, limit, openings, task=task, beam=beam, cutoff=cutoff, paths=paths, budget=self._budget
         )
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
 
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Scoring
-from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.engine.incumbent import Incumbent
 from unriddle.errors import NotFoundError
 from unriddle.games.arrays import Array
@@ -20,7 +20,7 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Solution
-from unriddle.search.timing import first_tree_deadline, haste_deadline, no_time_for_tree
+from unriddle.search.timing import first_tree_budget, haste_budget, no_time_for_tree
 
 if TYPE_CHECKING:
     from unriddle.engine.runs import Found, Runs
@@ -44,13 +44,13 @@ class MatrixSearch(ListedSearch):
         self._running: Runs | None = None
 
     def improve(self) -> None:
-        options, deadline = self.options, self.resources.deadline
+        options, budget = self.options, self.resources.budget
         if options.is_greedy:
-            haste = haste_deadline(self.resources, len(self.problem.candidates))
+            haste = haste_budget(self.resources, len(self.problem.candidates))
             paths = self.greedy_paths(cast(Heuristic | Scoring, options.method), haste)
             self._final = Result(tree_from_paths(self.problem, paths), self.lower, proved=False)
         else:
-            runs = self._running = self.runs(deadline)
+            runs = self._running = self.runs(budget)
             self._finish(runs.exact() if options.method == "exact" else runs.two_phase())
 
     def _finish(self, found: "Found") -> None:
@@ -64,15 +64,15 @@ class MatrixSearch(ListedSearch):
 
     def _wrap_up(self) -> None:
         if self.options.method == "two-phase" and self._running and (leader := self._running.leader):
-            with suppress(OutOfTimeError, NotFoundError):
-                runs = self.runs_among(np.array([leader.guess]), Deadline.after(WRAP_UP))
+            with suppress(OutOfBudgetError, NotFoundError):
+                runs = self.runs_among(np.array([leader.guess]), Budget.of(WRAP_UP))
                 self.best.offer(runs.two_phase().paths)
         if self.has_solver and self.best.paths is None:
             with suppress(NotFoundError):
-                self._offer_greedy(Deadline.after(_HASTY_SECONDS))
+                self._offer_greedy(Budget.of(_HASTY_SECONDS))
 
-    def _offer_greedy(self, deadline: Deadline) -> None:
-        self.best.offer(self.greedy_paths(self.options.heuristic or "entropy", deadline))
+    def _offer_greedy(self, budget: Budget) -> None:
+        self.best.offer(self.greedy_paths(self.options.heuristic or "entropy", budget))
 
     def _claim(self, found: "Found") -> Result:
         upper = found.lower if found.proved else None
@@ -111,35 +111,35 @@ class MatrixSearch(ListedSearch):
 
         return Workspace(self.problem, layout)
 
-    def runs(self, deadline: Deadline, tick: Callable[[], None] | None = None) -> "Runs":
+    def runs(self, budget: Budget, tick: Callable[[], None] | None = None) -> "Runs":
         solver = self.solver  # refuses a matrix that is too large before any kernel is loaded
 
         from unriddle.engine.runs import Runs
 
-        return Runs(solver, self.options, self.openings, self.bounds, tick or self.tick, deadline, self.best)
+        return Runs(solver, self.options, self.openings, self.bounds, tick or self.tick, budget, self.best)
 
-    def runs_among(self, openings: Array | None, deadline: Deadline) -> "Runs":
+    def runs_among(self, openings: Array | None, budget: Budget) -> "Runs":
         """With other openings than this search's, so their bounds are kept apart."""
         from unriddle.engine.runs import Runs
 
-        return Runs(self.solver, self.options, openings, Bounds(), self.tick, deadline)
+        return Runs(self.solver, self.options, openings, Bounds(), self.tick, budget)
 
-    def greedy_paths(self, heuristic: Heuristic | Scoring, deadline: Deadline, opening: int | None = None) -> Array:
-        """Hurried after `deadline`. Raises `NotFoundError` if even so the tree would break the time limit."""
+    def greedy_paths(self, heuristic: Heuristic | Scoring, budget: Budget, opening: int | None = None) -> Array:
+        """Hurried after `budget`. Raises `NotFoundError` if even so the tree would break the time limit."""
         from unriddle.engine.greedy import Greedy
 
         count = len(self.problem.candidates)
-        last = first_tree_deadline(self.resources, count)
+        last = first_tree_budget(self.resources, count)
 
         def poll() -> None:
             self.tick()
             last.check()
 
-        greedy = self.enlist(Greedy(self.problem, heuristic, deadline))
+        greedy = self.enlist(Greedy(self.problem, heuristic, budget))
         first = opening if self.openings is None else int(self.openings[0])
         try:
             return greedy.paths(first, self.resources.thread_count, poll)
-        except OutOfTimeError:
+        except OutOfBudgetError:
             self._was_late = True
             raise self.not_found() from None
 

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.kernels.shapes import Pool
 from unriddle.engine.workspace import Workspace
 from unriddle.games.game import Game
@@ -38,7 +38,7 @@ def patience(game: Game, space: Workspace) -> float:
     return _PATIENCE + entries * _SECONDS_PER_ENTRY
 
 
-def look(game: Game, space: Workspace, deadline: Deadline) -> None:
+def look(game: Game, space: Workspace, budget: Budget) -> None:
     """Find the symmetries of the workspace's candidates."""
     from unriddle.engine.automorphisms import automorphisms
 
@@ -46,7 +46,7 @@ def look(game: Game, space: Workspace, deadline: Deadline) -> None:
     secrets = c.shapes.pool.candidates
     count = len(secrets)
     most = min(_MOST_SYMMETRIES, min(_MOST_IMAGES, space.cache.nbytes // 16) // (count + game.guess_count))
-    found = automorphisms(matrix.labels(secrets), c.weights, c.answers, matrix.own_guess[secrets], most, deadline)
+    found = automorphisms(matrix.labels(secrets), c.weights, c.answers, matrix.own_guess[secrets], most, budget)
     _found[space] = c.shapes.pool._replace(
         secrets=np.ascontiguousarray(found[:, :count].T), guesses=found[:, count:] - np.uint16(count)
     )

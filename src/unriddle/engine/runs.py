@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.incumbent import Incumbent
 from unriddle.engine.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF
 from unriddle.engine.solver import Beam, RunResult, Solver, Standing
@@ -39,7 +39,7 @@ class Leader:
 
 
 class Runs:
-    """Every run raises `OutOfTimeError` past the deadline."""
+    """Every run raises `OutOfBudgetError` past the budget."""
 
     def __init__(
         self,
@@ -48,13 +48,13 @@ class Runs:
         openings: Array | None,
         bounds: Bounds,
         tick: Callable[[], None],
-        deadline: Deadline,
+        budget: Budget,
         best: Incumbent | None = None,
     ) -> None:
         """`best` is offered the tree of each run for the least cost, the head start included."""
         self._problem, self._options, self._objective = solver.problem, options, options.objective
         self._openings, self._bounds, self._tick, self._best = openings, bounds, tick, best
-        self._search = partial(solver.search, deadline=deadline, watch=lambda standing: tick())
+        self._search = partial(solver.search, budget=budget, watch=lambda standing: tick())
         self._costing, self._scale = solver.costing, solver.scale
         self.leader: Leader | None = None
         """The best opening that the last run of the chosen method had finished, even if it was cut short."""
@@ -68,14 +68,14 @@ class Runs:
             limit, paths = self._least_limit(None)
             if paths is not None:
                 return Found(paths, limit, limit, True)
-        budget, entries = INF, len(self._problem.candidates) * self._problem.game.guess_count
+        cutoff, entries = INF, len(self._problem.candidates) * self._problem.game.guess_count
         if upper is not None:
-            budget = self._budget(upper)
+            cutoff = self._cutoff(upper)
         elif entries >= HEAD_START_FROM and not self._options.without:
             start = self._least_cost(limit, _HEAD_START, INF, paths=self._best is not None)
-            budget = min(start.value + 1, INF)
+            cutoff = min(start.value + 1, INF)
         self.leader = None
-        result = self._least_cost(limit, None, budget)
+        result = self._least_cost(limit, None, cutoff)
         assert result.paths is not None
         return Found(result.paths, self._scale * result.value, limit, True)
 
@@ -117,25 +117,25 @@ class Runs:
 
     def refute(self, cost: int) -> bool:
         """Whether no strategy costs so little. The bound is noted."""
-        budget = self._budget(cost)
-        return self._least_cost(self._options.max_guesses, None, budget, paths=False).value >= budget
+        cutoff = self._cutoff(cost)
+        return self._least_cost(self._options.max_guesses, None, cutoff, paths=False).value >= cutoff
 
     def all_within(self, cost: int, limit: int | None, openings: Array | None) -> Array:
         """The openings that finish within `limit` and, if the objective minimises it, within `cost`."""
-        costing, budget = (self._costing, self._budget(cost)) if self._objective.minimises_cost else (FEASIBILITY, 1)
-        result = self._search(costing, limit, openings, task=ALL_OPTIMAL, budget=budget)
+        costing, cutoff = (self._costing, self._cutoff(cost)) if self._objective.minimises_cost else (FEASIBILITY, 1)
+        result = self._search(costing, limit, openings, task=ALL_OPTIMAL, cutoff=cutoff)
         if result.guesses is None:  # the cache ruled out every guess before any was listed
-            assert result.value >= budget
+            assert result.value >= cutoff
             return np.zeros(0, np.int64)
         return result.guesses
 
     def within(self, cost: int, limit: int, openings: Array) -> Found:
         """A strategy for what `all_within` found, given that `cost` is the least."""
-        paths = self._search(self._costing, limit, openings, budget=self._budget(cost), paths=True).paths
+        paths = self._search(self._costing, limit, openings, cutoff=self._cutoff(cost), paths=True).paths
         assert paths is not None
         return Found(paths, cost, limit, True)
 
-    def _budget(self, cost: int) -> int:
+    def _cutoff(self, cost: int) -> int:
         return cost // self._scale + 1
 
     def _least_conceivable_limit(self) -> int:
@@ -168,7 +168,7 @@ class Runs:
         limit, result = deepen(lambda limit: self._fit(limit, beam, not self._objective.minimises_cost), note)
         return limit, result.paths
 
-    def _least_cost(self, limit: int | None, beam: Beam | None, budget: int, paths: bool = True) -> RunResult:
+    def _least_cost(self, limit: int | None, beam: Beam | None, cutoff: int, paths: bool = True) -> RunResult:
         def watch(standing: Standing) -> None:
             self._bounds.narrow(self._objective.measure, 0 if beam else self._scale * standing.lower)
             if standing.openings and paths and not beam:  # a run without paths only refutes some lower cost
@@ -178,7 +178,7 @@ class Runs:
                 self.leader = Leader(standing.leader, self._scale * standing.upper)
             self._tick()
 
-        result = self._search(self._costing, limit, self._openings, beam=beam, budget=budget, paths=paths, watch=watch)
+        result = self._search(self._costing, limit, self._openings, beam=beam, cutoff=cutoff, paths=paths, watch=watch)
         if result.paths is not None and self._best is not None:
             self._best.offer(result.paths)
         if result.value < INF:

@@ -9,8 +9,8 @@ from typing import get_args
 import numpy as np
 
 from unriddle import clock, limits
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Pruning
-from unriddle.clock import Deadline, OutOfTimeError
 from unriddle.engine import pool
 from unriddle.engine.kernels import cache
 from unriddle.engine.kernels import context as ctx
@@ -24,7 +24,7 @@ from unriddle.search.openings import Openings
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
 
-_NO_DEADLINE = Deadline()
+_NO_BUDGET = Budget()
 _SHORTEST_LOOK = 0.7  # seconds
 _THREADS_FROM = 40  # candidates: a smaller position is solved before a second thread is of any use
 
@@ -61,11 +61,11 @@ class Beam:
 @dataclass(frozen=True)
 class RunResult:
     value: int
-    """Exact if it is below the budget, otherwise a lower bound."""
+    """Exact if it is below the cutoff, otherwise a lower bound."""
     paths: Array | None = None
     """[candidate, depth]: the guesses played against it, then -1. Only where asked for and the value is exact."""
     guesses: Array | None = None
-    """After the task `ALL_OPTIMAL`: those that cost less than the budget, at least the least of each symmetric class.
+    """After the task `ALL_OPTIMAL`: those that cost less than the cutoff, at least the least of each symmetric class.
     After `BOUND_ONLY`, unless the cache had the answer: those that might, the most promising first."""
     bounds: Array | None = None
     """After `BOUND_ONLY`: a lower bound for each of `guesses`. After `ALL_OPTIMAL`: its exact cost."""
@@ -102,13 +102,13 @@ class Solver:
         *,
         task: int = ctx.VALUE,
         beam: Beam | None = None,
-        budget: int = ctx.INF,
+        cutoff: int = ctx.INF,
         paths: bool = False,
         watch: Watcher | None = None,
         part: Part | None = None,
-        deadline: Deadline = _NO_DEADLINE,
+        budget: Budget = _NO_BUDGET,
     ) -> RunResult:
-        """The least cost within `max_guesses`, if it is below `budget`. Raises `OutOfTimeError` past the deadline.
+        """The least cost within `max_guesses`, if it is below `cutoff`. Raises `OutOfBudgetError` past the budget.
 
         `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
         that is present has its least. `part` is searched in place of the whole, and guesses are counted from there.
@@ -132,17 +132,17 @@ class Solver:
             "heuristic": KINDS[beam.heuristic] if beam else 0,
         }
         while True:
-            deadline.check()
+            budget.check()
             if self.seconds >= self._patience():
-                self._look(deadline)
-                deadline.check()
+                self._look(budget)
+                budget.check()
             rules["using"] = self._sound_rules(beam) & ~self._without
             with self.space.readied(root, rules, openings, part.revealed) as run_all:
                 pool.hand_over(self.space, 0 if openings is None else count)
                 if self._prices is not None:  # the engine looks a price up by the guesses left
                     self.space.prices[: left + 1] = [*self._prices, *[0] * (left + 1)][left::-1]
                 try:
-                    if result := self._attempt(run_all, part.numbers, task, left, budget, paths, watch, deadline):
+                    if result := self._attempt(run_all, part.numbers, task, left, cutoff, paths, watch, budget):
                         return result
                 except _TimeToLookError:
                     continue
@@ -153,10 +153,10 @@ class Solver:
             self.space.deepen()
 
     def bound(
-        self, costing: int, members: Array, max_guesses: int | None, budget: int, watch: Watcher | None = None
+        self, costing: int, members: Array, max_guesses: int | None, cutoff: int, watch: Watcher | None = None
     ) -> int:
         """As `search`, for some members by the engine's numbers. Not in hard mode."""
-        return self.search(costing, max_guesses, None, budget=budget, watch=watch, part=Part(members, None)).value
+        return self.search(costing, max_guesses, None, cutoff=cutoff, watch=watch, part=Part(members, None)).value
 
     def part(self, rows: Array, line: Iterable[int]) -> Part:
         """The candidates at these places of the problem, which the guesses of `line` have left."""
@@ -171,7 +171,7 @@ class Solver:
         `looks`: long work lies ahead, so the symmetries of the matrix are worth finding now.
         """
         if looks and self._patience() < np.inf:
-            self._look(_NO_DEADLINE)
+            self._look(_NO_BUDGET)
         return least_equivalents(self.space.contexts[0].shapes._replace(pool=pool.pool_of(self.space)), self.members)
 
     def _patience(self) -> float:
@@ -180,11 +180,11 @@ class Solver:
             return np.inf
         return max(pool.patience(self.problem.game, self.space), self._next_look)
 
-    def _look(self, deadline: Deadline) -> None:
+    def _look(self, budget: Budget) -> None:
         """For at most twice as long as the search has run. A look that is cut short is tried again later."""
         began = clock.now()
-        with suppress(OutOfTimeError):
-            pool.look(self.problem.game, self.space, deadline.within(max(2 * self.seconds, _SHORTEST_LOOK)))
+        with suppress(OutOfBudgetError):
+            pool.look(self.problem.game, self.space, budget.within(1e9 * max(2 * self.seconds, _SHORTEST_LOOK)))
         self.seconds += clock.now() - began
         self._next_look = 3 * self.seconds
 
@@ -211,10 +211,10 @@ class Solver:
         numbers: Array,
         task: int,
         left: int,
-        budget: int,
+        cutoff: int,
         paths: bool,
         watch: Watcher | None,
-        deadline: Deadline,
+        budget: Budget,
     ) -> RunResult | None:
         """Every thread runs the whole search, sharing it through the cache. The first to finish has the result,
         unless a strategy is read out, of which each does a part."""
@@ -226,10 +226,10 @@ class Solver:
 
         def work(c: ctx.Context) -> None:
             pending, _, revealed = self.space.outputs(len(members), False)
-            value = engine.run(c, members.copy(), left, budget, pending, played, revealed)
+            value = engine.run(c, members.copy(), left, cutoff, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
-                results.append(RunResult(value, None, *_guesses(c, task, budget)))
-                if not paths or value >= budget:
+                results.append(RunResult(value, None, *_guesses(c, task, cutoff)))
+                if not paths or value >= cutoff:
                     stop()
 
         def stop() -> None:
@@ -244,13 +244,13 @@ class Solver:
                 frames = [spare if spare["task"] == ctx.CHOOSE else root for root, spare in roots]
                 best, guess = min((int(frame["best"]), int(frame["guess"])) for frame in frames)
                 lower = max(int(frame["lower"]) for frame in frames)
-                openings = _openings(contexts, min(best, budget)) if is_running else None
+                openings = _openings(contexts, min(best, cutoff)) if is_running else None
                 upper, leader = (best, guess) if best < ctx.INF else (None, None)
                 watch(Standing(lower, upper, leader, openings))
 
         def poll() -> None:
             report(is_running=True)
-            deadline.check()
+            budget.check()
             if self.seconds + clock.now() - began >= self._patience():
                 raise _TimeToLookError
 
@@ -259,7 +259,7 @@ class Solver:
         finally:
             self.seconds += clock.now() - began
         report(is_running=False)
-        if results and paths and results[0].value < budget:
+        if results and paths and results[0].value < cutoff:
             return RunResult(results[0].value, played[numbers]) if len(results) == len(contexts) else None
         return results[0] if results else None
 
@@ -280,12 +280,12 @@ def _openings(contexts: list[ctx.Context], target: int) -> Openings | None:
     return None if unsettled is None else Openings(count, unsettled, target)
 
 
-def _guesses(c: ctx.Context, task: int, budget: int) -> tuple[Array | None, Array | None]:
+def _guesses(c: ctx.Context, task: int, cutoff: int) -> tuple[Array | None, Array | None]:
     root = c.frames[0]
     if task not in (ctx.ALL_OPTIMAL, ctx.BOUND_ONLY) or not root["nodes"]:
         return None, None
     columns = np.sort(c.order[0, : root["live"]]) & ctx.COLUMN_MASK
-    columns = columns[c.bounds[0, columns] < budget]
+    columns = columns[c.bounds[0, columns] < cutoff]
     if task == ctx.ALL_OPTIMAL:
         columns = np.sort(columns)
     return c.guess_of[root["submatrix"], columns], c.bounds[0, columns]

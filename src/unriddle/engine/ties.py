@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.arrays import Array
 from unriddle.search.solution import Solution
@@ -20,9 +20,9 @@ class Ties:
     """It opens with one of `best`."""
 
 
-def find_ties(search: MatrixSearch, deadline: Deadline, solution: Solution, openings: Array | None) -> Ties:
+def find_ties(search: MatrixSearch, budget: Budget, solution: Solution, openings: Array | None) -> Ties:
     """Given an optimal `solution` among those that start with one of `openings`."""
-    runs, is_by_cost = search.runs_among(openings, deadline), not search.objective.minimises_worst
+    runs, is_by_cost = search.runs_among(openings, budget), not search.objective.minimises_worst
     limit = search.options.max_guesses if is_by_cost else solution.worst
     best = tied = runs.all_within(solution.total, limit, openings)
     worst = solution.worst

@@ -1,18 +1,18 @@
 """Listing the secrets of a game in the language, within the time limit of the request that needs them."""
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import NotFoundError, Remedy
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
 
 
-def list_in_time(game: Game, deadline: Deadline) -> None:
-    """Call this before anything reads the secrets or their number, since reading them knows no deadline."""
+def list_in_time(game: Game, budget: Budget) -> None:
+    """Call this before anything reads the secrets or their number, since reading them knows no budget."""
     if (reasoner := without_lies(game).sat_reasoner) is None:
         return
     try:
-        reasoner.list_secrets(deadline)
-    except OutOfTimeError:
+        reasoner.list_secrets(budget)
+    except OutOfBudgetError:
         raise NotFoundError(
             f"The time ran out before the secrets of {game.spec} were listed or counted.",
             remedy=Remedy("Raise {}.", "time_limit"),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.games.arrays import Array, History
 from unriddle.games.logic.cnf import with_grace
 from unriddle.games.logic.counter import count_models
@@ -41,7 +41,7 @@ class Counterexample:
 
 
 class Reasoner:
-    """A method that takes a deadline may raise `OutOfTimeError`. The answer is then unknown."""
+    """A method that takes a budget may raise `OutOfBudgetError`. The answer is then unknown."""
 
     def __init__(self, game: "LogicGame") -> None:
         self._game, self.description = game, game.description
@@ -56,18 +56,18 @@ class Reasoner:
         """Whether the secrets are few enough to list."""
         return self._game._models is not None
 
-    def list_secrets(self, deadline: Deadline) -> None:
+    def list_secrets(self, budget: Budget) -> None:
         """List the secrets, or count them if they are too many. `is_listed` and the game then answer at once."""
-        latest = with_grace(deadline)
-        self._game._list_secrets(deadline)
+        latest = with_grace(budget)
+        self._game._list_secrets(budget)
         if not self.is_listed and self._game._count_by(latest) is None:
             latest.check()
 
-    def is_listed_by(self, deadline: Deadline) -> bool:
+    def is_listed_by(self, budget: Budget) -> bool:
         """As `is_listed`, but False if the time runs out."""
         try:
-            self._game._list_secrets(deadline)
-        except OutOfTimeError:
+            self._game._list_secrets(budget)
+        except OutOfBudgetError:
             return False
         return self.is_listed
 
@@ -78,51 +78,51 @@ class Reasoner:
 
     # Candidates
 
-    def count(self, history: History, deadline: Deadline) -> int:
+    def count(self, history: History, budget: Budget) -> int:
         """The number of candidates."""
         query, secret = self._position(history)
-        return count_models(query, list(secret.values()), deadline) if query.solve(deadline) else 0
+        return count_models(query, list(secret.values()), budget) if query.solve(budget) else 0
 
-    def count_answers(self, history: History, deadline: Deadline) -> int:
+    def count_answers(self, history: History, budget: Budget) -> int:
         """The number of different answers among the candidates."""
         if not history and self._game._has_tried_listing and self.is_listed:
             return len(np.unique(np.packbits(self._game._values[:, self._target], axis=1), axis=0))
         query, secret = self._position(history)
         target = [secret[name] for name in self.description.target]
-        return count_models(query, target, deadline) if query.solve(deadline) else 0
+        return count_models(query, target, budget) if query.solve(budget) else 0
 
-    def candidates(self, history: History, most: int, deadline: Deadline) -> list[str] | None:
+    def candidates(self, history: History, most: int, budget: Budget) -> list[str] | None:
         """All of them, or None if there are over `most`."""
         query, secret = self._position(history)
         found: list[list[bool]] = []
-        while query.solve(deadline):
-            deadline.check()
+        while query.solve(budget):
+            budget.check()
             if len(found) == most:
                 return None
             found.append(query.values(secret))
             query.clauses.append([-literal if query.holds(literal) else literal for literal in secret.values()])
         return [self._game._secret_name(values) for values in sorted(found, reverse=True)]
 
-    def witnesses(self, history: History, deadline: Deadline) -> list[str]:
+    def witnesses(self, history: History, budget: Budget) -> list[str]:
         """Two candidates with different answers; one if the answer is known; none if nothing fits."""
         query, secret = self._position(history)
         found: list[str] = []
-        while len(found) < 2 and query.solve(deadline):
+        while len(found) < 2 and query.solve(budget):
             found.append(self._game._secret_name(query.values(secret)))
             target = (secret[name] for name in self.description.target)
             query.clauses.append([-literal if query.holds(literal) else literal for literal in target])
         return found
 
-    def sample(self, history: History, deadline: Deadline) -> list[str]:
+    def sample(self, history: History, budget: Budget) -> list[str]:
         """Varied candidates, as many as time allows. They are not drawn uniformly."""
         query, secret = self._position(history)
         chance, found = random.Random(0), []
-        with suppress(OutOfTimeError):
+        with suppress(OutOfBudgetError):
             for _ in range(_SAMPLES):
-                deadline.check()
+                budget.check()
                 wishes = [chance.choice((literal, -literal)) for literal in secret.values()]
                 chance.shuffle(wishes)
-                while not query.solve(deadline, wishes):
+                while not query.solve(budget, wishes):
                     if not (core := query.core()):
                         return []
                     wishes.remove(next(wish for wish in reversed(wishes) if wish in core))
@@ -144,7 +144,7 @@ class Reasoner:
         """Those that the rules name for it."""
         return self._game.replies_to(guess)
 
-    def choose(self, candidates: Sequence[str], deadline: Deadline) -> str | None:
+    def choose(self, candidates: Sequence[str], budget: Budget) -> str | None:
         """A guess that splits these well. None if it is proved that no guess tells the first two apart.
 
         From a case of each experiment that tells the first two apart, climb to the one that tells most.
@@ -153,7 +153,7 @@ class Reasoner:
         answers = np.unique(values[:, self._target], axis=0, return_inverse=True)[1].ravel()
         found: list[tuple[float, Case]] = []
         try:
-            for experiment, symbols in self._separations(values[:2].tolist(), deadline):
+            for experiment, symbols in self._separations(values[:2].tolist(), budget):
                 best = -1.0
                 while True:
                     cases = [symbols, *self._neighbours(experiment, symbols, _NEIGHBOURS)]
@@ -162,17 +162,17 @@ class Reasoner:
                         break
                     best, symbols = float(scores.max()), cases[int(scores.argmax())]
                     found.append((best, (experiment, symbols)))
-                    deadline.check()
-        except OutOfTimeError:
+                    budget.check()
+        except OutOfBudgetError:
             if not found:
                 raise
         return self._game._name(*max(found, key=lambda item: item[0])[1]) if found else None
 
-    def _separations(self, pair: Sequence[Sequence[bool]], deadline: Deadline) -> Iterator[Case]:
+    def _separations(self, pair: Sequence[Sequence[bool]], budget: Budget) -> Iterator[Case]:
         for experiment in sorted(self.description.experiments, key=lambda e: (e.arity, self._sizes[e.name])):
             if experiment.name not in self._separators:
                 self._separators[experiment.name] = Separator(self.description, experiment)
-            if (symbols := self._separators[experiment.name].separate(pair, deadline)) is not None:
+            if (symbols := self._separators[experiment.name].separate(pair, budget)) is not None:
                 yield experiment, symbols
 
     @cached_property
@@ -190,16 +190,16 @@ class Reasoner:
 
     # The whole game
 
-    def counterexample(self, deadline: Deadline) -> Counterexample | None:
+    def counterexample(self, budget: Budget) -> Counterexample | None:
         """None if the game is well formed."""
         experiments, is_decided = sorted(self.description.experiments, key=lambda e: self._sizes[e.name]), True
         for experiment in experiments:
-            deadline.check()
+            budget.check()
             # One hard experiment must not hide a plain fault in the next.
-            share = deadline.share(1 if experiment is experiments[-1] else 0.5)
+            share = budget.share(1 if experiment is experiments[-1] else 0.5)
             try:
                 flaw = find_flaw(self.description, experiment, share)
-            except OutOfTimeError:
+            except OutOfBudgetError:
                 is_decided = False
                 continue
             if flaw:
@@ -208,18 +208,18 @@ class Reasoner:
                 names = tuple(o.name for o in experiment.outcomes if holds(o.formula, true, mappings, symbols))
                 return Counterexample(secret, self._game._name(experiment, symbols), names)
         if not is_decided:
-            raise OutOfTimeError
+            raise OutOfBudgetError
         return None
 
-    def confused(self, deadline: Deadline) -> tuple[str, str] | None:
+    def confused(self, budget: Budget) -> tuple[str, str] | None:
         """Two secrets that differ in their answers but in no reply.
 
         Take two secrets that the guesses so far confuse, and add a guess that does not, until either runs out.
         """
         guesses: list[Case] = []
-        for pair in self._listed_pairs(guesses) if self.is_listed else self._solved_pairs(guesses, deadline):
-            deadline.check()
-            if (case := next(self._separations(pair, deadline), None)) is None:
+        for pair in self._listed_pairs(guesses) if self.is_listed else self._solved_pairs(guesses, budget):
+            budget.check()
+            if (case := next(self._separations(pair, budget), None)) is None:
                 return self._game._secret_name(pair[0]), self._game._secret_name(pair[1])
             guesses.append(case)
         return None
@@ -240,11 +240,11 @@ class Reasoner:
             for cells in self._game._outcomes(experiment, cases, values):
                 groups = np.unique(groups * len(experiment.outcomes) + cells, return_inverse=True)[1]
 
-    def _solved_pairs(self, guesses: list[Case], deadline: Deadline) -> Iterator[list[list[bool]]]:
+    def _solved_pairs(self, guesses: list[Case], budget: Budget) -> Iterator[list[list[bool]]]:
         """As `_listed_pairs`. Guesses that differ in one symbol make the last, failing query far easier."""
         query = Query(self.description)
         secrets = query.rivals()
-        while query.solve(deadline):
+        while query.solve(budget):
             yield [query.values(secret) for secret in secrets]
             experiment, symbols = guesses[-1]
             most = _PARTS_PER_ROUND // self._sizes[experiment.name]

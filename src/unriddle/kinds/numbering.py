@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from unriddle import limits
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
 from unriddle.games.listing import list_in_time
@@ -106,7 +106,7 @@ class NumberedPosition(Position):
 
     @classmethod
     def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
-        list_in_time(rules.game, Deadline.after(time_limit))
+        list_in_time(rules.game, Budget.of(time_limit))
         return cls(rules, (), numbering_for(rules.game).all_secrets())
 
     @property

@@ -79,6 +79,6 @@ def game_to_solve(game: str | Game, checkpoint: FilePath | None) -> Game:
 def search_game(rules: Rules, options: Options, resources: Resources) -> Search:
     """The search of the starting position. A game that is too large is refused before anything is listed."""
     kind = position_class(rules.game)
-    list_in_time(rules.game, resources.deadline)
+    list_in_time(rules.game, resources.budget)
     kind.check_solve(rules.game, options, resources)
     return kind.whole(rules, resources.time_limit).search(options, resources)

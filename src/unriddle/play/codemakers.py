@@ -166,8 +166,8 @@ class Devil:
         resources, assured = self.resources.afresh(), -math.inf
         for reply, (least, most) in bounds.items():
             cell = cells[reply]
-            if max(least, assured) < most and (resources.deadline.left > 0 or not cell.needs_time):
-                allowed = resources.share(1) if cell.needs_time else replace(resources, time_limit=None)
+            if max(least, assured) < most and (resources.budget.left > 0 or not cell.needs_time):
+                allowed = resources if cell.needs_time else replace(resources, time_limit=None, effort=None).afresh()
                 try:
                     lower, upper = cell.worst_case(allowed, self.cache)
                     bounds[reply] = max(least, lower), min(most, upper)

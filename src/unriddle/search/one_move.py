@@ -1,7 +1,7 @@
 """Good guesses for one position, without a matrix or a tree. It is a heuristic, and proves nothing.
 
 Guesses race on ever larger samples of the candidates, and those that tell least drop out. Samples are seeded, so only
-a deadline that cuts the work short can change the result.
+a budget that cuts the work short can change the result.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.game import Game
 from unriddle.games.offers import Symmetry
@@ -65,13 +65,13 @@ class Candidates:
         return np.concatenate(scores).round(12)  # so that equal partitions tie
 
 
-def best_guesses(candidates: Candidates, legal: Array, deadline: Deadline) -> Array:
-    """Up to `FINALISTS` of the `legal` guesses, best first. One heat is always run, whatever the deadline."""
+def best_guesses(candidates: Candidates, legal: Array, budget: Budget) -> Array:
+    """Up to `FINALISTS` of the `legal` guesses, best first. One heat is always run, whatever the budget."""
     samples, leaders, unchanged = list(candidates.samples()), legal[:0], 0
     for heat in _heats(candidates, legal, min(_ROUND // len(samples[0]), _LARGEST_HEAT)):
         earlier, leaders = leaders, _race(samples, np.union1d(leaders, heat))
         unchanged = unchanged + 1 if np.array_equal(earlier[:1], leaders[:1]) else 0
-        is_done = deadline.left <= 0 or unchanged >= _PATIENCE
+        is_done = budget.is_spent or unchanged >= _PATIENCE
         if is_done and samples[-1].information(leaders[:1])[0] > 0:
             break
     return leaders

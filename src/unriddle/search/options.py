@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
 
 from unriddle import limits
+from unriddle.budget import Budget
 from unriddle.choices import Heuristic, Method, Pruning, Scoring
-from unriddle.clock import Deadline
 from unriddle.errors import InputError, Option, Remedy, unknown
 from unriddle.files import FilePath
 from unriddle.search.objective import AVERAGE, Objective, chance_within
 from unriddle.search.solution import Callback
 
 USUAL_BRANCHING = 32
+_FRESH = Budget()
 
 
 @dataclass(frozen=True)
@@ -66,15 +67,17 @@ class Resources:
     progress: Callback = None
     checkpoint: FilePath | None = None
     cluster: str | None = None
-    deadline: Deadline = field(init=False)
-    """The time limit runs from the moment when this value is made."""
+    effort: float | None = None
+    budget: Budget = _FRESH
+    """What is left of the limits. By default they run from the moment when this value is made."""
 
     def __post_init__(self) -> None:
         check_number("The number of threads", self.threads, 1, limits.MAX_THREADS)
         check_number("The memory limit", self.memory, 1)
         if self.time_limit is not None and not (isinstance(self.time_limit, int | float) and self.time_limit > 0):
             raise InputError(f"The time limit must be a positive number of seconds, not {self.time_limit!r}.")
-        object.__setattr__(self, "deadline", Deadline.after(self.time_limit))
+        if self.budget is _FRESH:
+            object.__setattr__(self, "budget", Budget.of(self.time_limit, self.effort))
 
     @property
     def thread_count(self) -> int:
@@ -82,12 +85,16 @@ class Resources:
         return self.threads or cores or 1
 
     def afresh(self) -> "Resources":
-        """The same, with the whole time limit still ahead."""
-        return replace(self)
+        """The same, with the whole budget still ahead."""
+        return replace(self, budget=_FRESH)
 
     def share(self, part: float) -> "Resources":
-        """The same, with that part of the time that is left."""
-        return self if self.time_limit is None else replace(self, time_limit=max(self.deadline.left * part, 1e-3))
+        """The same, with that part of the budget that is left."""
+        return replace(self, budget=self.budget.share(part))
+
+    def keeping(self, part: float) -> "Resources":
+        """The same, with that part of the budget kept back for what must follow."""
+        return replace(self, budget=self.budget.keeping(part * self.budget.left)) if self.budget.is_limited else self
 
 
 def check_choice(what: str, given: object, literal: object) -> None:

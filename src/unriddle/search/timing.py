@@ -1,36 +1,37 @@
 """What a time limit must leave for the work that follows a search: building its tree, replaying it and saving it."""
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.errors import NotFoundError, Remedy
 from unriddle.games.game import Game
 from unriddle.search.options import Resources
 
-_SECONDS_PER_SECRET = 4e-5
-_HURRIED_SECONDS_PER_SECRET = 3e-5
-_LEAST_GRACE, _GRACE_SHARE = 1.0, 0.1
+_WORK_PER_SECRET = 40_000
+_HURRIED_WORK_PER_SECRET = 30_000
+_LEAST_GRACE, _GRACE_SHARE = 10**9, 0.1
 _ALWAYS_UP_TO = 1 << 14  # candidates: the rough tree of so few takes a second or so
 
 
-def search_deadline(resources: Resources, candidates: int) -> Deadline:
+def search_budget(resources: Resources, candidates: int) -> Budget:
     """When a search should have its tree."""
-    return Deadline(resources.deadline.at - _SECONDS_PER_SECRET * candidates)
+    return resources.budget.keeping(_WORK_PER_SECRET * candidates)
 
 
-def haste_deadline(resources: Resources, candidates: int) -> Deadline:
+def haste_budget(resources: Resources, candidates: int) -> Budget:
     """When a heuristic must start to hurry."""
-    return Deadline(search_deadline(resources, candidates).at - _HURRIED_SECONDS_PER_SECRET * candidates)
+    return search_budget(resources, candidates).keeping(_HURRIED_WORK_PER_SECRET * candidates)
 
 
-def last_moment(resources: Resources) -> Deadline:
+def last_moment(resources: Resources) -> Budget:
     """A first tree may be a little late, which is better than none."""
-    return Deadline(resources.deadline.at + max(_LEAST_GRACE, _GRACE_SHARE * (resources.time_limit or 0)))
+    budget = resources.budget
+    return budget.keeping(-max(_LEAST_GRACE, _GRACE_SHARE * budget.size)) if budget.is_limited else budget
 
 
-def first_tree_deadline(resources: Resources, candidates: int) -> Deadline:
+def first_tree_budget(resources: Resources, candidates: int) -> Budget:
     """When a search on a reply matrix gives up its first tree."""
     if candidates <= _ALWAYS_UP_TO:
-        return Deadline()
-    return Deadline(last_moment(resources).at - _SECONDS_PER_SECRET * candidates)
+        return resources.budget.extra()
+    return last_moment(resources).keeping(_WORK_PER_SECRET * candidates)
 
 
 def no_time_for_tree(game: Game, candidates: int) -> NotFoundError:

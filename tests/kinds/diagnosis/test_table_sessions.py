@@ -12,6 +12,7 @@ from test_key_search import Twin, questions_of, random_table
 
 import unriddle
 from unriddle import clock
+from unriddle.budget import Budget
 from unriddle.errors import InvalidStrategyError, NotFoundError, TooLargeError
 from unriddle.games.tables.knowledge import Knowledge, TableRules
 from unriddle.games.tables.model import Column, Table
@@ -250,4 +251,4 @@ def test_the_set_up_watches_the_clock(hopeless, monkeypatch):
     monkeypatch.setattr(cheapest, "now", clock.now)
     monkeypatch.setattr(workspace, "prepare", lambda *_: pytest.fail("The set-up ran to its end."))
     with pytest.raises(NotFoundError, match="need no whole key"):
-        cheapest_key(State.start(hopeless.table_rules.table), deadline=clock.Deadline(1))
+        cheapest_key(State.start(hopeless.table_rules.table), budget=Budget.of(0))

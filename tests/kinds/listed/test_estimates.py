@@ -11,8 +11,8 @@ import pytest
 
 import unriddle
 from unriddle import errors, store
+from unriddle.budget import Budget
 from unriddle.cli import main
-from unriddle.clock import Deadline
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.kinds import numbering
 from unriddle.kinds.best_known import merged
@@ -47,7 +47,7 @@ def test_the_race_finds_the_guess_that_tells_most(spec):
         return 2 * cells[game.winning_reply] - sum(share * math.log2(share) for share in cells.values())
 
     candidates = Candidates(game, numbers, np.array(weights, float), game.reply_matrix.own_guess[numbers])
-    best = best_guesses(candidates, np.arange(game.guess_count), Deadline())[0]
+    best = best_guesses(candidates, np.arange(game.guess_count), Budget())[0]
     assert information(game.guesses[best]) == pytest.approx(max(map(information, game.guesses)))
 
 

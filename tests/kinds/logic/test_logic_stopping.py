@@ -10,7 +10,7 @@ import time
 import pytest
 
 import unriddle
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import NotFoundError
 from unriddle.games.logic import cnf, solvers
 from unriddle.games.logic.formula import holds
@@ -51,7 +51,7 @@ def test_the_listing_equals_brute_force(seed, monkeypatch):
         for values in itertools.product([True, False], repeat=len(names))
         if all(holds(rule, set(itertools.compress(names, values)), {}, ()) for rule in description.constraints)
     ]
-    assert cnf.list_models(description, 1000, Deadline()).tolist() == wanted
+    assert cnf.list_models(description, 1000, Budget()).tolist() == wanted
 
 
 def test_each_secret_takes_two_queries(monkeypatch):
@@ -59,16 +59,16 @@ def test_each_secret_takes_two_queries(monkeypatch):
     monkeypatch.setattr(solvers.QuickSolver, "solve", lambda *given: queries.append(1) or solve(*given))
     names = [f"v{n}" for n in range(300)]
     description = parse(text(names, [f"Exactly-1({', '.join(names)})"]), "one")
-    assert len(cnf.list_models(description, 1000, Deadline())) == 300
+    assert len(cnf.list_models(description, 1000, Budget())) == 300
     assert len(queries) <= 600
 
 
 def test_an_easy_listing_stops_too_and_can_be_tried_again(monkeypatch):
-    monkeypatch.setattr(cnf, "_LEAST_SECONDS", 0)
+    monkeypatch.setattr(cnf, "_LEAST_WORK", 0)
     game = unriddle.load_game("bags:8")
-    with pytest.raises(OutOfTimeError):
-        game.sat_reasoner.list_secrets(Deadline.after(0))
-    assert not game.sat_reasoner.is_listed_by(Deadline.after(0))
+    with pytest.raises(OutOfBudgetError):
+        game.sat_reasoner.list_secrets(Budget.of(0))
+    assert not game.sat_reasoner.is_listed_by(Budget.of(0))
     assert game.secret_count == 256
 
 

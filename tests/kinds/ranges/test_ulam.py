@@ -6,7 +6,7 @@ import pytest
 
 import unriddle
 from unriddle import Leaf, Node, Strategy
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.ulam import LAST, spell_set
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_solver import UlamSolver
@@ -67,7 +67,7 @@ def test_the_bounds_and_the_bare_search_agree_with_brute_force_in_every_small_po
     for counts in itertools.product(range(7), repeat=4):
         if 0 < sum(counts) <= 6:
             worst = by_subsets([3 - layer for layer, count in enumerate(counts) for _ in range(count)])
-            solver = UlamSolver(Deadline(), int)
+            solver = UlamSolver(Budget(), int)
             assert lower_bound(counts) <= worst
             assert not solver.fits(counts, worst - 1)
             assert solver.fits(counts, worst)

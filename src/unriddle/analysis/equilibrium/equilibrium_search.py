@@ -14,7 +14,7 @@ import numpy as np
 
 from unriddle import clock, limits, stopping, store
 from unriddle.analysis.equilibrium.mixtures import Equilibrium, SecretGroups, TreeShare, check_game
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import NotFoundError
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal, generates
@@ -58,7 +58,7 @@ def equilibrium(
     check_game(game)
     goal = Rules.of(game, goal, consistent).goal
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit)
-    list_in_time(game, Deadline.after(time_limit))
+    list_in_time(game, Budget.of(time_limit))
     game.reply_matrix.check_method("exact")
     if not generates(game):
         plan(game, game.secret_count, resources.thread_count, memory)
@@ -101,10 +101,10 @@ class _Search:
         from unriddle.analysis.equilibrium.matrix_game import MatrixGame
 
         self._problem, self._options, self._progress = problem, options, progress
-        self._began, self._deadline = clock.now(), resources.deadline
+        self._began, self._budget = clock.now(), resources.budget
         self._resources = resources
         self.groups = SecretGroups(problem.game)
-        self._matrix, self._sizes = MatrixGame(self.groups.sizes, self._deadline), np.array(self.groups.sizes)
+        self._matrix, self._sizes = MatrixGame(self.groups.sizes, self._budget), np.array(self.groups.sizes)
         self._trees: dict[tuple[int, ...], Strategy] = {}
         self._lower, self.weights = Fraction(), [1] * len(self._sizes)
         """The best lower bound, and for each class the weight of a secret in the distribution that has it."""
@@ -112,7 +112,7 @@ class _Search:
 
     def run(self) -> Equilibrium:
         self._add(*self._respond(self.weights, quick=False, share=1 / 3))
-        with suppress(OutOfTimeError, NotFoundError), stopping.as_time_limit():
+        with suppress(OutOfBudgetError, NotFoundError), stopping.as_time_limit():
             while not stopping.is_asked():
                 if self._matrix.estimate()[0] < self._lower + _NOISE and (found := self._result()).optimal:
                     return found
@@ -146,7 +146,7 @@ class _Search:
         """A tree for these weights, in that share of the time. No tree beats the search's bound, so no mix does."""
         options, problem = self._options, self._problem
         if self._trees:
-            self._deadline.check()
+            self._budget.check()
         if quick and not generates(problem.game):
             options = dataclasses.replace(options, method="two-phase", branching=_QUICK_BRANCHING)
         weighted = dataclasses.replace(problem, weights=self.groups.by_secret(weights))

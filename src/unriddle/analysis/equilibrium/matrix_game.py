@@ -10,19 +10,19 @@ from fractions import Fraction
 import highspy
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.arrays import Array
 
 _TOLERANCE = 1e-9
 _ALWAYS_SOLVED = 60
-"""So many equations take no time worth counting. More are given up at the deadline."""
+"""So many equations take no time worth counting. More are given up at the budget."""
 
 
 class MatrixGame:
     """Minimise v, where no class needs more than v guesses on average. Column 0 is v, and the last row sums the mix."""
 
-    def __init__(self, sizes: Sequence[int], deadline: Deadline) -> None:
-        self._sizes, self._deadline = sizes, deadline
+    def __init__(self, sizes: Sequence[int], budget: Budget) -> None:
+        self._sizes, self._budget = sizes, budget
         self.totals: list[tuple[int, ...]] = []
         """[tree][class]: the guesses, summed over the class."""
         self._rows = np.arange(len(sizes) + 1, dtype=np.int32)
@@ -53,7 +53,7 @@ class MatrixGame:
         """The chance of each tree: the mix of the basic ones that levels the tight classes."""
         trees, classes = self._basis()
         rows = [[self.totals[tree][each] for tree in trees] + [-self._sizes[each], 0] for each in classes]
-        chances = _solve([*rows, [1] * len(trees) + [0, 1]], self._deadline)
+        chances = _solve([*rows, [1] * len(trees) + [0, 1]], self._budget)
         return _spread(chances, trees, self._highs.getSolution().col_value[1:])
 
     def maker(self) -> list[Fraction]:
@@ -61,7 +61,7 @@ class MatrixGame:
         trees, classes = self._basis()
         sizes = [self._sizes[each] for each in classes]
         rows = [[self.totals[tree][each] for each in classes] + [-1, 0] for tree in trees]
-        per_secret = _solve([*rows, [*sizes, 0, 1]], self._deadline)
+        per_secret = _solve([*rows, [*sizes, 0, 1]], self._budget)
         chances = [chance * size for chance, size in zip(per_secret, sizes, strict=False)]
         return _spread(chances, classes, self.estimate()[1].tolist())
 
@@ -79,14 +79,14 @@ def _spread(values: Sequence[Fraction], places: Sequence[int], rough: Sequence[f
     return [chance / total if total else Fraction(1, len(chances)) for chance in chances]
 
 
-def _solve(equations: list[list[int]], deadline: Deadline) -> list[Fraction]:
+def _solve(equations: list[list[int]], budget: Budget) -> list[Fraction]:
     """Each ends in its right side. Empty unless they have one solution. Bareiss's divisions leave no remainder."""
     table, previous = np.array(equations, object), 1
     if table.shape[1] != len(table) + 1:
         return []
     for step in range(len(table)):
         usable = step + np.flatnonzero(table[step:, step])
-        if not len(usable) or (len(table) > _ALWAYS_SOLVED and deadline.left <= 0):
+        if not len(usable) or (len(table) > _ALWAYS_SOLVED and budget.is_spent):
             return []
         table[[step, usable[0]]] = table[[usable[0], step]]
         row = table[step, step:].copy()

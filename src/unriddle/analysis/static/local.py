@@ -7,7 +7,7 @@ gain weight, which drives it out of local minima. A set that serves the watched 
 import numpy as np
 
 from unriddle.analysis.static.pairs import Table
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.arrays import Array
 from unriddle.jit import entry, inline
 
@@ -36,7 +36,7 @@ class LocalSearch:
                 chosen = np.append(chosen, scores.argmax())
         return chosen
 
-    def improve(self, best: Array, steps: int, deadline: Deadline) -> Array | None:
+    def improve(self, best: Array, steps: int, budget: Budget) -> Array | None:
         """Go on looking for a set with one guess fewer than `best`, which has at least two."""
         matrix = self._matrix
         if len(self._chosen) != len(best) - 1:
@@ -45,7 +45,7 @@ class LocalSearch:
         losses = np.empty(len(chosen), np.int64)
         counts, short = matrix.separations(self.pairs, chosen), np.empty(len(self.pairs), np.int32)
         for _ in range(steps // _STEPS):
-            deadline.check()
+            budget.check()
             if self._weights.max(initial=0) > _HEAVIEST:
                 self._weights = self._weights // 2 + 1
             draws = self._random.integers(1 << 30, size=(_STEPS, 3))

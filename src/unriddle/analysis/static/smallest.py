@@ -14,6 +14,7 @@ from unriddle.analysis.static.pairs import Table
 from unriddle.analysis.static.problem import StaticRules
 from unriddle.analysis.static.proof import Exhaustion
 from unriddle.analysis.static.stabiliser import Stabiliser
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.display import Displayed
 from unriddle.errors import TooLargeError
 from unriddle.files import FilePath
@@ -69,10 +70,10 @@ def static(
     Resources(time_limit=time_limit)
     check_number("The seed", seed, 0)
     game = load_game(game)
-    list_in_time(game, clock.Deadline.after(time_limit or USUAL_SECONDS))
+    list_in_time(game, Budget.of(time_limit or USUAL_SECONDS))
     rules = StaticRules(game)
-    search = _Search(rules, clock.Deadline.after(time_limit or USUAL_SECONDS), np.random.default_rng(seed), progress)
-    with suppress(clock.OutOfTimeError), stopping.as_time_limit(), stopping.stoppable():
+    search = _Search(rules, Budget.of(time_limit or USUAL_SECONDS), np.random.default_rng(seed), progress)
+    with suppress(OutOfBudgetError), stopping.as_time_limit(), stopping.stoppable():
         search.run()
     assert search.best is not None and search.lower <= len(search.best) and rules.confusion(search.best) is None
     return StaticSet(
@@ -84,11 +85,11 @@ class _Search:
     def __init__(
         self,
         rules: StaticRules,
-        deadline: clock.Deadline,
+        budget: Budget,
         random: np.random.Generator,
         progress: Callable[[int, int], None] | None,
     ) -> None:
-        self._rules, self._deadline, self._random, self._progress = rules, deadline, random, progress
+        self._rules, self._budget, self._random, self._progress = rules, budget, random, progress
         self.began, self.found_after = clock.now(), 0.0
         self.best: tuple[str, ...] | None = None if rules.answer_count > 1 else ()
         self.lower, self.exhaustive = unlisted_bound(rules), True
@@ -150,11 +151,11 @@ class _Search:
             if not self._is_open:
                 return
             told = self._tell(told)
-            found = local.improve(chosen, _STEPS, self._deadline) if len(chosen) > 1 else None
+            found = local.improve(chosen, _STEPS, self._budget) if len(chosen) > 1 else None
             if found is None and self.exhaustive:
                 proof, idle = proof or Exhaustion(matrix, self._stabiliser(matrix), local.pairs), idle + 1
                 for _ in range(_NODES * min(idle, _LONGEST_TURN)):
-                    self._deadline.check()
+                    self._budget.check()
                     attempt = attempt or proof.search(self.lower)
                     try:
                         next(attempt)

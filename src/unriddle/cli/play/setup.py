@@ -78,6 +78,6 @@ class Setup:
     def grade(self, history: History) -> Grade:
         """Without the limit on guesses, which a player may well have been unable to guarantee."""
         self.game.reply_matrix.check_method("exact")
-        limit = self._resources.time_limit
-        share = replace(self._resources, time_limit=limit and limit / min(len(history), _SLOW_MOVES))
+        (limit, effort), moves = (self._resources.time_limit, self._resources.effort), min(len(history), _SLOW_MOVES)
+        share = replace(self._resources, time_limit=limit and limit / moves, effort=effort and effort / moves).afresh()
         return grade_from(self.opening, history, Options(), share, self._cache)

@@ -1,7 +1,7 @@
 """Better trees in small steps: one subtree at a time is searched again, more widely, and replaced if that helps."""
 
 from unriddle import limits
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.kernels.context import BOUND_ONLY, FEASIBILITY, INF
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.engine.solver import Beam
@@ -25,11 +25,11 @@ class SubtreeImprover:
         self._improved: Array | None = None
         self._has_compared = not search.problem.consistent or search.openings is not None
 
-    def run(self, deadline: Deadline) -> None:
-        """Until the deadline raises `OutOfTimeError`. The next run goes on from there."""
+    def run(self, budget: Budget) -> None:
+        """Until the budget raises `OutOfBudgetError`. The next run goes on from there."""
         best = self._best
         if not self._has_compared:
-            self._compare_openings(deadline)
+            self._compare_openings(budget)
         while self._passes:
             depth, branching = self._passes[0]
             if self._cells is None or best.paths is not self._improved:  # the proof may have brought another tree
@@ -37,41 +37,41 @@ class SubtreeImprover:
                 self._cells = [rows for rows in cells_of(self._search.problem, best.paths, depth) if len(rows) > 2]
             while self._cells:
                 self._improved = best.paths
-                self._improve(self._cells[-1], depth, branching, deadline)
+                self._improve(self._cells[-1], depth, branching, budget)
                 self._cells.pop()
             self._cells = None
             self._passes.pop(0)
 
-    def _compare_openings(self, deadline: Deadline) -> None:
+    def _compare_openings(self, budget: Budget) -> None:
         """Where only candidates are guessed, a heuristic's tree is a far quicker test of an opening than a beam."""
         search, self._has_compared = self._search, True
         solver = search.solver
-        ranked = solver.search(solver.costing, search.options.max_guesses, None, task=BOUND_ONLY, deadline=deadline)
+        ranked = solver.search(solver.costing, search.options.max_guesses, None, task=BOUND_ONLY, budget=budget)
         assert self._best.paths is not None
         tried = self._best.paths[0, 0]
         for guess in [] if ranked.guesses is None else ranked.guesses[:_RIVALS].tolist():
-            deadline.check()
+            budget.check()
             if guess != tried:
-                self._best.offer(search.greedy_paths("entropy", deadline, guess))
+                self._best.offer(search.greedy_paths("entropy", budget, guess))
 
-    def _improve(self, rows: Array, depth: int, branching: int, deadline: Deadline) -> None:
+    def _improve(self, rows: Array, depth: int, branching: int, budget: Budget) -> None:
         search, paths, limit = self._search, self._best.paths, self._search.options.max_guesses
         assert paths is not None
         lengths = (paths[rows, depth:] >= 0).sum(axis=1)
         if not lengths.any():
             return
         cost = int(lengths @ self._best.weights[rows] if search.problem.is_weighted else lengths.sum())
-        better = regrown(search, paths, rows, depth, search.solver.costing, limit, branching, deadline, budget=cost)
+        better = regrown(search, paths, rows, depth, search.solver.costing, limit, branching, budget, cutoff=cost)
         if better is not None:
             self._best.offer(better)
 
 
-def shortened(search: MatrixSearch, paths: Array, limit: int, branching: int, deadline: Deadline) -> Array | None:
+def shortened(search: MatrixSearch, paths: Array, limit: int, branching: int, budget: Budget) -> Array | None:
     """`paths` within `limit` guesses, if two-phase searches of the subtrees that are too deep can achieve that."""
     for depth in range(min(2, limit), -1, -1):
         for rows in cells_of(search.problem, paths, depth):
             if (paths[rows, limit:] >= 0).any() and len(set(search.problem.answers[rows].tolist())) > 1:
-                shorter = regrown(search, paths, rows, depth, FEASIBILITY, limit, branching, deadline)
+                shorter = regrown(search, paths, rows, depth, FEASIBILITY, limit, branching, budget)
                 paths = paths if shorter is None else shorter
     return None if (paths[:, limit:] >= 0).any() else paths
 
@@ -84,19 +84,19 @@ def regrown(
     costing: int,
     limit: int | None,
     branching: int,
-    deadline: Deadline,
-    budget: int = INF,
+    budget: Budget,
+    cutoff: int = INF,
 ) -> Array | None:
-    """`paths` with a two-phase search's subtree for `rows` after `depth` guesses, if it finds one below `budget`."""
+    """`paths` with a two-phase search's subtree for `rows` after `depth` guesses, if it finds one below `cutoff`."""
     below = search.solver.search(
         costing,
         None if limit is None else limit - depth,
         None if depth else search.openings,
         beam=Beam("entropy", branching, None),
-        budget=budget,
+        cutoff=cutoff,
         paths=True,
         watch=search.tick,
-        deadline=deadline,
+        budget=budget,
         part=search.solver.part(rows, paths[rows[0], :depth]),
     ).paths
     return None if below is None else grafted(paths, rows, depth, below)

@@ -86,7 +86,7 @@ class Work:
     branch: Branch
     places: Array
     """Among the branch's guesses."""
-    budget: int
+    cutoff: int
     splits_at_once: bool = False
     backlog: int = 0
     """If these are openings: how many can be worked on side by side."""
@@ -132,11 +132,11 @@ class Agenda:
         branch.moves = sorted([*branch.moves, move], key=lambda move: move.place)
         move.add_up()
 
-    def is_moot(self, branch: Branch, budget: int) -> bool:
+    def is_moot(self, branch: Branch, cutoff: int) -> bool:
         """Whether the position is solved, or lies behind a guess that is ruled out."""
         while branch.lower < branch.upper and (move := branch.move):
             branch = move.branch
-            if move.lower >= min(branch.upper, INF if branch.move else budget):
+            if move.lower >= min(branch.upper, INF if branch.move else cutoff):
                 return True
         return branch.lower >= branch.upper
 
@@ -144,9 +144,9 @@ class Agenda:
         """Within a round work is only handed out, so a move that had none is not searched again."""
         self._exhausted.clear()
 
-    def assign(self, budget: int, worker: str, workers: int) -> Work | None:
+    def assign(self, cutoff: int, worker: str, workers: int) -> Work | None:
         """The most urgent work that nobody has."""
-        self.root.target = budget
+        self.root.target = cutoff
         parts = workers if self.root.is_slow else min(workers, _MOST_DEALT)
         return self._in_branch(self.root, self.root.aim(INF), worker, workers, parts)
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import clock
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.anytime import snapshots
 from unriddle.engine.cluster import agenda as agendas
 from unriddle.engine.cluster import worker
@@ -54,33 +54,33 @@ class ClusterSolver(Solver):
     def search(self, costing: int, max_guesses: int | None, openings: Array | None, **options: Any) -> RunResult:
         if self._link.is_broken or options.get("task", VALUE) != VALUE or options.get("beam") or options.get("part"):
             return super().search(costing, max_guesses, openings, **options)
-        deadline = options.get("deadline", Deadline())
+        budget = options.get("budget", Budget())
         if (key := (costing, max_guesses, None if openings is None else openings.tobytes())) not in self._agendas:
-            glance = self._local.search(costing, max_guesses, openings, task=BOUND_ONLY, deadline=deadline)
+            glance = self._local.search(costing, max_guesses, openings, task=BOUND_ONLY, budget=budget)
             if glance.guesses is None or glance.bounds is None:  # a checkpoint had the answer
                 return super().search(costing, max_guesses, openings, **options)
             self._agendas[key] = Agenda(self.problem, costing, max_guesses, glance.guesses, glance.bounds)
-        agenda, budget = self._agendas[key], options.get("budget", INF)
+        agenda, cutoff = self._agendas[key], options.get("cutoff", INF)
         root = agenda.root
 
         def poll() -> None:
             if (watch := options.get("watch")) and root.lower < INF:
-                upper, leader = (root.upper, agenda.leader) if root.upper < budget else (None, None)
-                watch(Standing(root.lower, upper, leader, agenda.openings(min(budget, root.upper))))
-            deadline.check()
+                upper, leader = (root.upper, agenda.leader) if root.upper < cutoff else (None, None)
+                watch(Standing(root.lower, upper, leader, agenda.openings(min(cutoff, root.upper))))
+            budget.check()
 
         name = self._name
         if not self._is_prepared:  # building the matrices is no part of the search's time
             self._gather(
-                [(each, self._submit(each, worker.prepare, name)) for each in self._link.workers()], deadline.check
+                [(each, self._submit(each, worker.prepare, name)) for each in self._link.workers()], budget.check
             )
             self._is_prepared = True
         began = self._now()
         try:
-            self._settle(name, agenda, budget, poll)
-            if root.upper >= budget:
+            self._settle(name, agenda, cutoff, poll)
+            if root.upper >= cutoff:
                 return RunResult(root.lower)
-            return RunResult(root.upper, self._read_out(name, agenda, poll, deadline) if options.get("paths") else None)
+            return RunResult(root.upper, self._read_out(name, agenda, poll, budget) if options.get("paths") else None)
         finally:
             self.seconds += self._now() - began
 
@@ -100,14 +100,14 @@ class ClusterSolver(Solver):
         self._link.brief(worker.Briefing(name, *rules, options, self._worker_memory, entries))
         return name
 
-    def _settle(self, name: str, agenda: Agenda, budget: int, poll: Callable[[], None]) -> None:
+    def _settle(self, name: str, agenda: Agenda, cutoff: int, poll: Callable[[], None]) -> None:
         running: dict[Any, tuple[str, Work]] = {}
         try:
-            while agenda.root.lower < min(budget, agenda.root.upper):
+            while agenda.root.lower < min(cutoff, agenda.root.upper):
                 addresses = self._link.workers()
                 present = set(addresses)
                 for future, (address, work) in list(running.items()):
-                    if agenda.is_moot(work.branch, budget):
+                    if agenda.is_moot(work.branch, cutoff):
                         self._drop(future, running)
                     elif address not in present:
                         self._drop(future, running)
@@ -115,7 +115,7 @@ class ClusterSolver(Solver):
                 busy = {address for address, _ in running.values()}
                 agenda.begin_round()
                 for address in (address for address in addresses if address not in busy):
-                    if not (more := agenda.assign(budget, address, len(addresses))):
+                    if not (more := agenda.assign(cutoff, address, len(addresses))):
                         break
                     more.branch.busy[more.places] = True
                     task = self._task(address, agenda, more, len(addresses))
@@ -133,7 +133,7 @@ class ClusterSolver(Solver):
             for future in list(running):
                 self._drop(future, running)
 
-    def _read_out(self, name: str, agenda: Agenda, poll: Callable[[], None], deadline: Deadline) -> Array:
+    def _read_out(self, name: str, agenda: Agenda, poll: Callable[[], None], budget: Budget) -> Array:
         """Each subtree by the worker that found it. Small ones, and those of a lost worker, are searched here."""
         paths = np.full((len(self.problem.candidates), 1), -1, np.int32)
         tasks: dict[Branch, Assignment] = {}
@@ -153,7 +153,7 @@ class ClusterSolver(Solver):
         for branch, task in tasks.items():
             below = report.paths if (report := reports.get(branch)) else None
             if below is None:
-                below = worker.read_out(self._local, task, None, deadline)
+                below = worker.read_out(self._local, task, None, budget)
             assert below is not None
             paths = grafted(paths, task.rows, len(task.line), below)
         return paths
@@ -167,7 +167,7 @@ class ClusterSolver(Solver):
             turn = min(max(turn, _TURN_PER_WORKER * workers), _LONGEST_TURN)
         position = agenda.costing, agenda.limit(branch), branch.line, branch.rows
         guesses, news = branch.guesses[work.places], self._news_for(address)
-        return Assignment(*position, guesses, branch.lower, work.budget, turn, news, patience, agendas.TASKS_FROM)
+        return Assignment(*position, guesses, branch.lower, work.cutoff, turn, news, patience, agendas.TASKS_FROM)
 
     def _news_for(self, address: str | None) -> Array:
         heard, self._heard[address] = self._heard.get(address, -1), next(self._serial)

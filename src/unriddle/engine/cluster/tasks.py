@@ -22,7 +22,7 @@ class Assignment:
     guesses: Array
     lower: int
     """On the position's cost: a guess that attains it ends the task."""
-    budget: int
+    cutoff: int
     """Only a cost below it matters."""
     seconds: float
     """After this long it starts no further guess, so that the rest can go on with newer bounds."""
@@ -54,7 +54,7 @@ class Report:
     bounds: list[int] = field(default_factory=list)
     """A lower bound for each of the task's first guesses."""
     cost: int | None = None
-    """The least found below the budget."""
+    """The least found below the cutoff."""
     leaders: Array | None = None
     """One of these attains it."""
     cells: list[Cell] | None = None

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from distributed import WorkerPlugin, get_worker
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.engine.anytime import snapshots
 from unriddle.engine.cluster.digest import code_digest
 from unriddle.engine.cluster.splits import split
@@ -100,27 +100,27 @@ def carry_out(solver: Solver, task: Assignment, is_cancelled: Callable[[], bool]
 
     def watch(standing: Standing) -> None:
         if is_cancelled():
-            raise OutOfTimeError
+            raise OutOfBudgetError
 
-    with suppress(OutOfTimeError):
+    with suppress(OutOfBudgetError):
         if task.reads_out:
-            report.paths = read_out(solver, task, watch, Deadline())
+            report.paths = read_out(solver, task, watch, Budget())
         elif not task.patience or _try_guesses(solver, task, report, watch):
             report.cells = split(solver, task, int(task.guesses[len(report.bounds)]), watch)
     report.nodes, report.seconds = solver.nodes - nodes, time.perf_counter() - began
     return report
 
 
-def read_out(solver: Solver, task: Assignment, watch: Watcher | None, deadline: Deadline) -> Array | None:
+def read_out(solver: Solver, task: Assignment, watch: Watcher | None, budget: Budget) -> Array | None:
     part, guesses = solver.part(task.rows, task.line), task.guesses if len(task.guesses) else None
     return solver.search(
-        task.costing, task.limit, guesses, budget=task.budget, paths=True, watch=watch, part=part, deadline=deadline
+        task.costing, task.limit, guesses, cutoff=task.cutoff, paths=True, watch=watch, part=part, budget=budget
     ).paths
 
 
 def _try_guesses(solver: Solver, task: Assignment, report: Report, watch: Watcher) -> bool:
     """A few guesses at a time, so that what is done counts when the time is up. True if the next one is too slow."""
-    budget, step, began = task.budget, 1, time.perf_counter()
+    cutoff, step, began = task.cutoff, 1, time.perf_counter()
     search = partial(solver.search, task.costing, task.limit, part=solver.part(task.rows, task.line))
     latest = Standing(0, None, None)
 
@@ -132,15 +132,15 @@ def _try_guesses(solver: Solver, task: Assignment, report: Report, watch: Watche
     while len(guesses := task.guesses[len(report.bounds) :][:step]):
         start = time.perf_counter()
         try:
-            value = search(guesses, budget=budget, watch=note, deadline=Deadline.after(task.patience)).value
-        except OutOfTimeError:
+            value = search(guesses, cutoff=cutoff, watch=note, budget=Budget.of(task.patience)).value
+        except OutOfBudgetError:
             watch(latest)  # raises again if the task is cancelled
             return len(guesses) == 1
         report.bounds += [value] * len(guesses)
-        if value < budget:
-            budget = report.cost = value
+        if value < cutoff:
+            cutoff = report.cost = value
             report.leaders = np.array([latest.leader]) if latest.upper == value else guesses
-        if budget <= task.lower or time.perf_counter() - began > task.seconds:
+        if cutoff <= task.lower or time.perf_counter() - began > task.seconds:
             break
         spent = time.perf_counter() - start
         step = 2 * step if spent < _BRISK else max(step // 2, 1) if spent > 4 * _BRISK else step

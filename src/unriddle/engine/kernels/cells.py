@@ -224,7 +224,7 @@ def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int
 
 @inline
 def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tuple[int, int, int]:
-    """The turn that follows `after`, or -1 if all cells are exact; the cell to search then; and the budget to give it.
+    """The turn that follows `after`, or -1 if all cells are exact; the cell to search then; and the cutoff to give it.
 
     Proving that a cell costs nearly its true value is far cheaper than finding that value. So the gap between the
     guess's bound and `best` is shared out among the open cells, and each is asked only for its share. What a cell fails

@@ -23,7 +23,7 @@ EVEN, WEIGHTED, FEASIBILITY = 0, 1, 2
 VALUE = 0
 CHOOSE = 1  # given the value, find the first guess in the fixed order that attains it
 BOUND_ONLY = 2  # bound the value without recursion
-ALL_OPTIMAL = 3  # find all the guesses that cost less than the budget
+ALL_OPTIMAL = 3  # find all the guesses that cost less than the cutoff
 
 # Signals
 RUNNING, STOPPED, TOO_DEEP = 0, 1, 2

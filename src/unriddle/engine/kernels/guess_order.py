@@ -1,6 +1,6 @@
 """Which guesses a node has to try, and in what order.
 
-A guess is dropped only for a bound that reaches the budget, or for an equivalent guess that comes before it. The order
+A guess is dropped only for a bound that reaches the cutoff, or for an equivalent guess that comes before it. The order
 depends on nothing but the position: by score, then by guess. So "the first best guess" is the same in every run.
 """
 
@@ -40,8 +40,8 @@ _PATIENCE = 16  # misses
 
 
 @apart
-def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int) -> None:
-    """Leave the guesses that might beat `budget` in `c.order` as a heap, with `c.bounds`; prepare the next level."""
+def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int) -> None:
+    """Leave the guesses that might beat `cutoff` in `c.order` as a heap, with `c.bounds`; prepare the next level."""
     frame, n = c.frames[level], len(members)
     if c.rules.restricted and not frame.listed:
         frame.submatrix = keep_legal(c, level, frame.submatrix, members)
@@ -57,8 +57,8 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
             c.order[level, i] = c.openings[i]
     else:
         best = best_split(c, submatrix, members, INF, True)
-        _keep_wide(c, level, members, left, budget, best)
-        if frame.live and c.rules.branching:  # the beam must not depend on the budget
+        _keep_wide(c, level, members, left, cutoff, best)
+        if frame.live and c.rules.branching:  # the beam must not depend on the cutoff
             _keep_wide(c, level, members, left, INF, best)
     if not frame.live:
         return
@@ -81,12 +81,12 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, budget: int)
     read_off = tallied and frame.costing != WEIGHTED
     bounds_first = read_off and not c.rules.branching
     if bounds_first:
-        _drop_by_tallies(c, level, members, budget, width)
+        _drop_by_tallies(c, level, members, cutoff, width)
     if c.rules.using & SYMMETRY and frame.live > 8:
         _keep_least(c, level, members)
     if c.rules.branching:
         keep_best_groups(c, level, members, left, tallied)
-    _keep_promising(c, level, members, left, budget, read_off)
+    _keep_promising(c, level, members, left, cutoff, read_off)
 
     # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
     # Where that has seldom made a smaller submatrix at this level, it is tried only now and then.
@@ -122,11 +122,11 @@ def _scan_root(c: Context, members: Array) -> int:
 
 
 @inline
-def _keep_wide(c: Context, level: int, members: Array, left: int, budget: int, best: int) -> None:
+def _keep_wide(c: Context, level: int, members: Array, left: int, cutoff: int, best: int) -> None:
     frame, order, splits = c.frames[level], c.order[level], c.splits
     submatrix, width = frame.submatrix, c.submatrices[frame.submatrix].width
     needed = best + 1
-    while needed > 4 and split_bound(c, frame.costing, members, left, needed - 1) < budget:
+    while needed > 4 and split_bound(c, frame.costing, members, left, needed - 1) < cutoff:
         needed -= 1
     frame.dropped = split_bound(c, frame.costing, members, left, needed - 1)
     live = 0
@@ -155,7 +155,7 @@ def _most_winning_cells(c: Context, submatrix: int, members: Array) -> int:
 
 
 @inline
-def _drop_by_tallies(c: Context, level: int, members: Array, budget: int, width: int) -> None:
+def _drop_by_tallies(c: Context, level: int, members: Array, cutoff: int, width: int) -> None:
     """The part of the floors that vectorises: one for each member beyond reach[2] and each cell beyond `winning`."""
     frame, order, beyond, n = c.frames[level], c.order[level], c.beyond, len(members)
     free, kept, dropped = frame.costing == FEASIBILITY, 0, frame.dropped
@@ -167,8 +167,8 @@ def _drop_by_tallies(c: Context, level: int, members: Array, budget: int, width:
         split, extra = c.splits[np.uint64(column)], beyond[np.uint32(c.tallied_at[np.uint64(column)])]
         bound = INF * (extra > 0) if free else 3 * n - (split >> 1) - (split & 1) + extra
         order[kept] = column
-        kept += bound < budget
-        dropped = min(dropped, bound if bound >= budget else INF)
+        kept += bound < cutoff
+        dropped = min(dropped, bound if bound >= cutoff else INF)
     frame.live, frame.dropped = kept, dropped
 
 
@@ -184,7 +184,7 @@ def _keep_least(c: Context, level: int, members: Array) -> None:
 
 
 @kernel
-def _keep_promising(c: Context, level: int, members: Array, left: int, budget: int, tallied: bool) -> None:
+def _keep_promising(c: Context, level: int, members: Array, left: int, cutoff: int, tallied: bool) -> None:
     """Bound and score each live guess by its cells."""
     frame, order, floors, sizes = c.frames[level], c.order[level], c.floors[level], c.by_label
     starts, weight, kept = locate(c, frame.submatrix, members), weight_of(c, frame.costing, members), 0
@@ -207,7 +207,7 @@ def _keep_promising(c: Context, level: int, members: Array, left: int, budget: i
             for start in starts:
                 sizes[c.matrix[np.uint64(start + column)]] = 0
         bound = INF if widest > frame.room else weight * c.prices[left] + below * (frame.costing != FEASIBILITY)
-        if bound >= budget:
+        if bound >= cutoff:
             frame.dropped = min(frame.dropped, bound)
             continue
         split = c.splits[column]

@@ -31,8 +31,8 @@ _SHARE_FROM = 40  # members: smaller nodes end before a second thread could help
 
 
 @kernel
-def _search(c: Context, level: int, members: Array, left: int, budget: int) -> int:
-    """The position's least cost if that is below `budget`; otherwise a lower bound of at least `budget`.
+def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> int:
+    """The position's least cost if that is below `cutoff`; otherwise a lower bound of at least `cutoff`.
 
     The members are unsettled. Once a signal is up the result means nothing, and nothing more is stored.
     """
@@ -45,15 +45,15 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
     set_fingerprint(c, level, members, left, frame.fingerprint)
     lower, exact = recall(c.cache, frame.fingerprint) if c.rules.using & CACHE else (0, False)
     if frame.task == CHOOSE:
-        lower = budget - 1
-    elif lower >= budget or (exact and not frame.listed and frame.task != ALL_OPTIMAL):
+        lower = cutoff - 1
+    elif lower >= cutoff or (exact and not frame.listed and frame.task != ALL_OPTIMAL):
         return lower
 
     # 2. The guesses worth trying.
     frame.nodes, frame.subset_bounds, below = frame.nodes + 1, 0, c.frames[level + 1]
     below.costing, below.explore = frame.costing, max(frame.explore - 1, 0)
     frame.scanned, frame.copy_at, below.reserved = 0, 0, frame.reserved
-    rank_guesses(c, level, members, left, budget)
+    rank_guesses(c, level, members, left, cutoff)
     submatrix = below.submatrix
     if read_shared(c.signal, 0):
         return 0
@@ -62,7 +62,7 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
         return lower
 
     # 3. Each in turn. One that another thread has taken waits for a second round, by when the cache mostly has it.
-    best, live = budget, frame.live
+    best, live = cutoff, frame.live
     shares_work = c.rules.shared and frame.task != CHOOSE and n >= _SHARE_FROM
     for turn in range(live * (1 + shares_work)):
         if best <= lower or read_shared(c.signal, 0):
@@ -135,9 +135,9 @@ def _search(c: Context, level: int, members: Array, left: int, budget: int) -> i
     # 6. Keep the result.
     if read_shared(c.signal, 0):
         return 0
-    value = best if best < budget else max(lower, _least_bound(c, level))
+    value = best if best < cutoff else max(lower, _least_bound(c, level))
     if not frame.listed:
-        remember(c.cache, frame.fingerprint, n, value, best < budget)
+        remember(c.cache, frame.fingerprint, n, value, best < cutoff)
     return value
 
 
@@ -150,8 +150,8 @@ def _least_bound(c: Context, level: int) -> int:
 
 
 @entry
-def run(c: Context, members: Array, left: int, budget: int, pending: Array, paths: Array, revealed: Array) -> int:
-    """Search the position in frame 0. If its cost is below `budget` and `paths` has rows, read out a strategy.
+def run(c: Context, members: Array, left: int, cutoff: int, pending: Array, paths: Array, revealed: Array) -> int:
+    """Search the position in frame 0. If its cost is below `cutoff` and `paths` has rows, read out a strategy.
 
     `paths[secret, depth]` gets the guess played, `members` is reordered, and the other two arrays are scratch.
     The strategy depends only on the position, not on the cache or on what other threads did. So threads can share
@@ -159,8 +159,8 @@ def run(c: Context, members: Array, left: int, budget: int, pending: Array, path
     """
     root, spare = c.frames[0], c.frames[len(c.frames) - 1]
     explore = root.explore
-    value = _search(c, 0, members, left, budget)
-    if value >= budget or not len(paths) or read_shared(c.signal, 0):
+    value = _search(c, 0, members, left, cutoff)
+    if value >= cutoff or not len(paths) or read_shared(c.signal, 0):
         return value
     spare.lower, spare.best, spare.guess = value, value, root.guess
     spare.task = root.task = CHOOSE

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.arrays import Array
 from unriddle.games.logic.description import Description
 from unriddle.games.logic.formula import Count, Formula, Mapped, Variable, walk
 
 TRUE = 1
-_LEAST_SECONDS = 5.0
+_LEAST_WORK = 5 * 10**9
 _LEAST_BLOCKED = 200
 _COUNTS = {1_500: False, 8_192: True}
 """After how many models to ask for a count, and whether to wait for it. Counting a small set can be the slower way."""
@@ -78,15 +78,15 @@ class Clauses:
 
 
 def list_models(
-    description: Description, most: int, deadline: Deadline, is_over: Callable[[bool], bool] = lambda _: False
+    description: Description, most: int, budget: Budget, is_over: Callable[[bool], bool] = lambda _: False
 ) -> Array | None:
     """[secret, variable]: its value, with secrets whose first variables are true first.
 
     None if there are over `most`. A long listing asks `is_over`, first in haste and then patiently.
-    A hard query ends at `deadline`, and a run of easy ones at `with_grace(deadline)`.
+    A hard query ends at `budget`, and a run of easy ones at `with_grace(budget)`.
     """
-    models, latest = [], with_grace(deadline)
-    for model in _models(description, deadline):
+    models, latest = [], with_grace(budget)
+    for model in _models(description, budget):
         models.append(model)
         if len(models) > most or (len(models) in _COUNTS and is_over(_COUNTS[len(models)])):
             return None
@@ -96,12 +96,12 @@ def list_models(
     return ordered
 
 
-def with_grace(deadline: Deadline) -> Deadline:
+def with_grace(budget: Budget) -> Budget:
     """Nothing can be answered without the secrets, so even a short time limit leaves a few seconds to list them."""
-    return Deadline.after(max(deadline.left, _LEAST_SECONDS))
+    return budget.at_least(_LEAST_WORK)
 
 
-def _models(description: Description, deadline: Deadline) -> Iterator[Array]:
+def _models(description: Description, budget: Budget) -> Iterator[Array]:
     """The values of the variables in each secret, by two queries for each.
 
     A region is the secrets that obey some fixed literals. The pending regions are disjoint, hold every secret not yet
@@ -120,7 +120,7 @@ def _models(description: Description, deadline: Deadline) -> Iterator[Array]:
         return found
 
     solver, blocked = QuickSolver(clauses.clauses), set[bytes]()
-    if (model := solver.solve([], deadline)) is None:
+    if (model := solver.solve([], budget)) is None:
         return
     pending: list[tuple[list[int], Array]] = [([], values(model))]
     yield pending[0][1]
@@ -135,7 +135,7 @@ def _models(description: Description, deadline: Deadline) -> Iterator[Array]:
         if known.tobytes() not in blocked:
             blocked.add(known.tobytes())
             solver.add((-literals).tolist())
-        if (model := solver.solve(fixed, deadline)) is not None:
+        if (model := solver.solve(fixed, budget)) is not None:
             other = values(model)
             yield other
             split = int(literals[np.argmax(known != other)])

@@ -12,7 +12,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import TooLargeError
 from unriddle.games.logic.cnf import Clauses
 
@@ -27,18 +27,18 @@ print("count", counter.count())
 """
 
 
-def count_models(clauses: Clauses, counted: Sequence[int], deadline: Deadline) -> int:
+def count_models(clauses: Clauses, counted: Sequence[int], budget: Budget) -> int:
     """The number of ways to set the variables `counted` that extend to a model."""
-    deadline.check()
+    budget.check()
     if not _is_installed():
-        raise OutOfTimeError  # as when time runs out: callers go on without the count if they can
+        raise OutOfBudgetError  # as when time runs out: callers go on without the count if they can
     task = json.dumps([clauses.variables, clauses.clauses, list(counted)])
     try:
         # -P keeps the working directory off the path of imports.
         command = [sys.executable, "-P", "-c", _PROGRAM]
-        done = subprocess.run(command, input=task, capture_output=True, text=True, timeout=deadline.left)
+        done = subprocess.run(command, input=task, capture_output=True, text=True, timeout=budget.timeout)
     except subprocess.TimeoutExpired:
-        raise OutOfTimeError from None
+        raise OutOfBudgetError from None
     for line in done.stdout.splitlines():
         if line.startswith("count "):
             return int(line.split()[1])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import limits
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import InputError, TooLargeError, unknown
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import SHOWN_NAMES, Game
@@ -59,7 +59,7 @@ class LogicGame(Game):
     def secret_count(self) -> int:
         if self._models is not None:
             return len(self._values)
-        if (count := self._count_by(Deadline())) is None:
+        if (count := self._count_by(Budget())) is None:
             raise TooLargeError(
                 f"{self.spec} has over {limits.MAX_SEARCHED} secrets, and counting them takes too long. `advise` works."
             )
@@ -233,36 +233,36 @@ class LogicGame(Game):
     @cached_property
     def _models(self) -> Array | None:
         """[secret, variable], or None where the secrets are too many to list."""
-        return self._find_models(Deadline())
+        return self._find_models(Budget())
 
     @property
     def _has_tried_listing(self) -> bool:
         return "_models" in vars(self)
 
-    def _list_secrets(self, deadline: Deadline) -> None:
-        """Settle `_models` by a deadline. If time runs out, a later call starts again."""
+    def _list_secrets(self, budget: Budget) -> None:
+        """Settle `_models` by a budget. If time runs out, a later call starts again."""
         if not self._has_tried_listing:
-            self._models = self._find_models(deadline)
+            self._models = self._find_models(budget)
 
-    def _find_models(self, deadline: Deadline) -> Array | None:
-        latest = with_grace(deadline)
+    def _find_models(self, budget: Budget) -> Array | None:
+        latest = with_grace(budget)
 
         def is_too_many(is_patient: bool) -> bool:
             count = self._count_by(latest) if is_patient else self._count(_HASTY_SECONDS)
             return (count or 0) > limits.MAX_SEARCHED
 
-        return list_models(self.description, limits.MAX_SEARCHED, deadline, is_too_many)
+        return list_models(self.description, limits.MAX_SEARCHED, budget, is_too_many)
 
-    def _count_by(self, deadline: Deadline) -> int | None:
+    def _count_by(self, budget: Budget) -> int | None:
         """None if the count takes too long. Only a try that had the full time is the last."""
         if self._known_count is None and not self._is_uncountable:
-            seconds = min(deadline.left, _COUNTING_SECONDS)
+            seconds = min(budget.left / 1e9, _COUNTING_SECONDS)
             self._is_uncountable = self._count(seconds) is None and seconds == _COUNTING_SECONDS
         return self._known_count
 
     def _count(self, seconds: float) -> int | None:
-        with suppress(OutOfTimeError):
-            self._known_count = self.sat_reasoner.count((), Deadline.after(seconds))
+        with suppress(OutOfBudgetError):
+            self._known_count = self.sat_reasoner.count((), Budget.of(seconds))
         return self._known_count
 
     @cached_property

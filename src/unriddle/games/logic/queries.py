@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.logic.cnf import TRUE, Clauses
 from unriddle.games.logic.description import Description, Experiment
 from unriddle.games.logic.formula import Mapped
@@ -25,11 +25,11 @@ class Query(Clauses):
         self._solver, self._given = Solver(), 0
         self._true: set[int] = set()
 
-    def solve(self, deadline: Deadline, assumptions: Sequence[int] = ()) -> bool:
-        """A query that needs next to no search is answered even after the deadline."""
+    def solve(self, budget: Budget, assumptions: Sequence[int] = ()) -> bool:
+        """A query that needs next to no search is answered even after the budget."""
         self._solver.add(self.clauses[self._given :])
         self._given = len(self.clauses)
-        model = self._solver.solve(assumptions, deadline)
+        model = self._solver.solve(assumptions, budget)
         self._true = set(model or ())
         return model is not None
 
@@ -111,7 +111,7 @@ class Query(Clauses):
 
 
 def find_flaw(
-    description: Description, experiment: Experiment, deadline: Deadline
+    description: Description, experiment: Experiment, budget: Budget
 ) -> tuple[list[bool], tuple[int, ...]] | None:
     """A secret's values and a legal list of symbols for which other than one outcome holds."""
     # Many experiments are sound whatever their parameters stand for, which is far quicker to prove.
@@ -121,7 +121,7 @@ def find_flaw(
         choices = query.parameters(experiment) if is_exact else [[-TRUE] * len(description.alphabet)] * experiment.arity
         outcomes = query.open_outcomes(experiment, secret, choices)
         query.clauses.append([-query.count(1, 1, outcomes)])
-        if not query.solve(deadline):
+        if not query.solve(budget):
             return None
     return query.values(secret), query.symbols(choices)
 
@@ -136,10 +136,10 @@ class Separator:
         a, b = (query.open_outcomes(experiment, secret, self._choices) for secret in self._secrets)
         query.clauses.append([query.differ(a, b)])
 
-    def separate(self, pair: Sequence[Sequence[bool]], deadline: Deadline) -> tuple[int, ...] | None:
+    def separate(self, pair: Sequence[Sequence[bool]], budget: Budget) -> tuple[int, ...] | None:
         fixed = [
             literal if value else -literal
             for secret, values in zip(self._secrets, pair, strict=True)
             for literal, value in zip(secret.values(), values, strict=True)
         ]
-        return self._query.symbols(self._choices) if self._query.solve(deadline, fixed) else None
+        return self._query.symbols(self._choices) if self._query.solve(budget, fixed) else None

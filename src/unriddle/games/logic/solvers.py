@@ -1,4 +1,4 @@
-"""PySAT's solvers, run in short slices so that deadlines and Python's signal handlers get their turn.
+"""PySAT's solvers, run in short slices so that budgets and Python's signal handlers get their turn.
 
 In the main thread PySAT normally takes over SIGINT and jumps out of the running solver. That loses Python's handler and
 raises PySAT's own error. Every call here avoids that. Import this module late: it loads PySAT.
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import pysolvers
 from pysat.solvers import Cadical195, Minisat22
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 
 _CONFLICTS = 1_000  # between two looks at the clock
 
@@ -23,15 +23,15 @@ class Solver:
     def add(self, clauses: Sequence[Sequence[int]]) -> None:
         self._solver.append_formula(clauses)
 
-    def solve(self, assumptions: Sequence[int], deadline: Deadline) -> list[int] | None:
-        """A model, or None if there is none. A query that needs next to no search is answered past the deadline."""
+    def solve(self, assumptions: Sequence[int], budget: Budget) -> list[int] | None:
+        """A model, or None if there is none. A query that needs next to no search is answered past the budget."""
         while True:
             self._solver.conf_budget(_CONFLICTS)
             # `solve_limited` is this call, with a last argument that cannot be set: whether to take over SIGINT.
             if status := pysolvers.cadical195_solve_lim(self._solver.cadical, list(assumptions), 0):
                 self._solver.status, self._solver.prev_assumps = status > 0, list(assumptions)
                 return self._solver.get_model() if status > 0 else None
-            deadline.check()
+            budget.check()
 
     def core(self) -> set[int]:
         """The assumptions that the last query failed on."""
@@ -49,7 +49,7 @@ class QuickSolver:
         self._solver.add_clause(clause)
         self._unsent.append(clause)
 
-    def solve(self, assumptions: Sequence[int], deadline: Deadline) -> list[int] | None:
+    def solve(self, assumptions: Sequence[int], budget: Budget) -> list[int] | None:
         """As `Solver.solve`."""
         self._solver.conf_budget(_CONFLICTS)
         # With `expect_interrupt`, PySAT leaves SIGINT alone.
@@ -57,4 +57,4 @@ class QuickSolver:
             return self._solver.get_model() if found else None
         self._thorough.add(self._unsent)
         self._unsent = []
-        return self._thorough.solve(assumptions, deadline)
+        return self._thorough.solve(assumptions, budget)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.games.arrays import Array, History
 from unriddle.games.logic.logic_game import LogicGame
 from unriddle.games.reasoner import Reasoner
@@ -22,14 +22,14 @@ class _TwinReasoner(Reasoner):
     def asks_all(self) -> bool:
         return not (self.is_listed and self._game._shared_answers)
 
-    def count_answers(self, history: History, deadline: Deadline) -> int:
+    def count_answers(self, history: History, budget: Budget) -> int:
         if not self.is_listed:
-            return super().count_answers(history, deadline)
+            return super().count_answers(history, budget)
         game = self._game
         return len({game.answer(s) for s in game.secrets if all(game._apply_rules(g, s) == r for g, r in history)})
 
-    def confused(self, deadline: Deadline) -> tuple[str, str] | None:
-        return None if self.is_listed else super().confused(deadline)
+    def confused(self, budget: Budget) -> tuple[str, str] | None:
+        return None if self.is_listed else super().confused(budget)
 
 
 class UpToTwins(LogicGame):

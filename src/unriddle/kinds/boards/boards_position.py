@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from unriddle import clock, limits
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import ContradictionError, InputError, Place, TooLargeError, cannot_finish
 from unriddle.games.arrays import Array, History
 from unriddle.games.history import narrow, parse_played
@@ -210,14 +210,14 @@ class BoardsPosition(Position):
         guesses = np.arange(single.guess_count) if recommended is None else np.flatnonzero(recommended)
         likely = boards if single.weights is None else [self._likely(board) for board in boards]
         is_whole = all(len(part.words) == len(board.words) for part, board in zip(likely, boards, strict=True))
-        deadline, value = resources.deadline, options.objective.value
+        budget, value = resources.budget, options.objective.value
         # A forced guess needs a plan only for its total, and part of the words would not give that.
-        plan = self._plan(likely, guesses, options, deadline) if is_whole or not options.first else None
+        plan = self._plan(likely, guesses, options, budget) if is_whole or not options.first else None
         guess = options.first or (plan.guess if plan else good_guess(single, boards, guesses))
         if not is_whole:
-            plan = self._plan_for_all(guess, guesses, options, deadline)
+            plan = self._plan_for_all(guess, guesses, options, budget)
         is_exact = plan is not None and recommended is None and (is_whole or options.first is not None)
-        plan = plan or self._narrow_plan(guess, guesses, options, deadline)
+        plan = plan or self._narrow_plan(guess, guesses, options, budget)
         if plan and not (plan.lost and options.max_guesses is not None):
             solved = self.weight // _weight(boards)
             best, wins = Best((plan.guess,), solved * plan.total, plan.worst), self.weight - solved * plan.lost
@@ -245,21 +245,21 @@ class BoardsPosition(Position):
         is_sure = len(self.history) + most <= (self.game.traits.turns or 0)
         return Evaluation(best, self._lower_bound(options), is_estimate=True, wins=self.weight if is_sure else None)
 
-    def _plan_for_all(self, guess: str, guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+    def _plan_for_all(self, guess: str, guesses: Array, options: Options, budget: Budget) -> Plan | None:
         """With the unlikely words too. The guess gives way only to one that guarantees a win where it does not."""
         if self.count > _TRIED:
             return None
-        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), deadline)
+        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), budget)
         if plan and plan.lost and options.first is None:
-            free = self._plan(self._unsolved, guesses, options, deadline)
+            free = self._plan(self._unsolved, guesses, options, budget)
             return free if free and not free.lost else plan
         return plan
 
-    def _narrow_plan(self, guess: str, guesses: Array, options: Options, deadline: Deadline) -> Plan | None:
+    def _narrow_plan(self, guess: str, guesses: Array, options: Options, budget: Budget) -> Plan | None:
         """Some play after the guess that always wins in time. It tries one guess of each sort in a position."""
         if self.count > _TRIED or options.objective.minimises_worst:
             return None
-        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), deadline, width=1)
+        plan = self._plan(self._unsolved, guesses, replace(options, first=guess), budget, width=1)
         return plan if plan and not plan.lost else None
 
     def _likely(self, board: Candidates) -> Candidates:
@@ -275,17 +275,17 @@ class BoardsPosition(Position):
         boards: Sequence[Candidates],
         guesses: Array,
         options: Options,
-        deadline: Deadline,
+        budget: Budget,
         width: int | None = None,
     ) -> Plan | None:
         count, turns = math.prod(len(board.words) for board in boards), self.game.traits.turns
         left = None if turns is None else max(turns - len(self.history), 0)
         is_small = count * len(guesses) <= _FEW_PAIRS
-        is_unlimited = is_small or (deadline.left == math.inf and count <= limits.MAX_BOARD_COMBINATIONS)
+        is_unlimited = is_small or (budget.left == math.inf and count <= limits.MAX_BOARD_COMBINATIONS)
         if is_unlimited or count <= _TRIED:
-            with suppress(OutOfTimeError):
+            with suppress(OutOfBudgetError):
                 nodes = math.inf if is_unlimited else _TRIED_NODES
-                return Plan(self._single, boards, guesses, options, deadline, turns=left, most_nodes=nodes, width=width)
+                return Plan(self._single, boards, guesses, options, budget, turns=left, most_nodes=nodes, width=width)
         return None
 
     @property

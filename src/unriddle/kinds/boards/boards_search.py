@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unriddle import clock
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import InputError, Remedy, cannot_finish
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.game import Game
@@ -51,13 +51,13 @@ class Plan:
         boards: Sequence[Candidates],
         guesses: Array,
         options: Options,
-        deadline: Deadline,
+        budget: Budget,
         *,
         turns: int | None = None,
         most_nodes: float = math.inf,
         width: int | None = None,
     ) -> None:
-        """The candidates may be guessed too. Raises `OutOfTimeError` when the time or the nodes are spent."""
+        """The candidates may be guessed too. Raises `OutOfBudgetError` when the time or the nodes are spent."""
         matrix, words = single.reply_matrix, np.unique(np.concatenate([board.words for board in boards]))
         guesses = np.union1d(guesses, matrix.own_guess[words])
         labels, own = matrix.labels(words, guesses), np.searchsorted(guesses, matrix.own_guess[words]).tolist()
@@ -69,7 +69,7 @@ class Plan:
             for board in boards
         ]
         root = tuple(sorted(self._boards))
-        self.solver = solver = BoardsSolver(labels, own, root, deadline, most_nodes=most_nodes, width=width)
+        self.solver = solver = BoardsSolver(labels, own, root, budget, most_nodes=most_nodes, width=width)
         self.floor = solver.floor(root)
         """No total is less."""
 
@@ -136,7 +136,7 @@ class BoardsSearch(Search):
         self._found: Result | None = None
 
     def improve(self) -> None:
-        with suppress(OutOfTimeError):
+        with suppress(OutOfBudgetError):
             self._search(width=1)
             self._search(width=None)
 
@@ -144,7 +144,7 @@ class BoardsSearch(Search):
         assert self.game.boards is not None
         single, options, began = self.game.boards.single, self.options, clock.now()
         boards = [Candidates.of(single, np.arange(single.secret_count))] * self.game.boards.count
-        plan = Plan(single, boards, np.arange(single.guess_count), options, self.resources.deadline, width=width)
+        plan = Plan(single, boards, np.arange(single.guess_count), options, self.resources.budget, width=width)
         self.enlist(plan.solver).seconds = clock.now() - began
         if plan.lost and width is None:
             raise cannot_finish(options.max_guesses, options.first)

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.games.arrays import WIN, Array
 
 Board: TypeAlias = tuple[tuple[int, int], ...]
@@ -38,7 +38,7 @@ class BoardsSolver:
         labels: Array,
         own: Sequence[int],
         root: State,
-        deadline: Deadline,
+        budget: Budget,
         *,
         most_nodes: float = math.inf,
         width: int | None = None,
@@ -47,7 +47,7 @@ class BoardsSolver:
 
         With a `width`, only that many guesses are tried in a state, and a cost is only an upper bound.
         """
-        self._labels, self._own, self._deadline = labels, own, deadline
+        self._labels, self._own, self._budget = labels, own, budget
         self._most_nodes, self._width = most_nodes, width
         self.penalty = weight_of(root) * (sum(map(len, root)) + 2)
         """More than any total."""
@@ -57,7 +57,7 @@ class BoardsSolver:
         self._misses = cache(_first_misses)
 
     def best(self, state: State, left: int | None) -> tuple[int, int]:
-        """The least cost, and a guess that attains it. Raises `OutOfTimeError` when the time or the nodes are spent."""
+        """The least cost, and a guess that attains it. May raise `OutOfBudgetError`."""
         # Each useful guess rules out a candidate of some board, so a limit this high cannot bind.
         left = None if left is None or left >= sum(map(len, state)) else left
         if left is not None and _disjoint(state) > left:
@@ -73,9 +73,9 @@ class BoardsSolver:
             return self.cost_of(state, guess, None) + self.penalty * weight_of(state)
         children = [*self._children(state, guess)]
         self.nodes += len(children) + 1
-        self._deadline.check()
+        self._budget.check()
         if self.nodes > self._most_nodes:
-            raise OutOfTimeError
+            raise OutOfBudgetError
         cost = weight_of(state) + sum(factor * self.floor(child) for child, factor in children)
         for child, factor in children:
             if cost >= bound:
@@ -91,7 +91,7 @@ class BoardsSolver:
 
     def lift_limits(self) -> None:
         """Reading out a finished search must not run out of time."""
-        self._deadline, self._most_nodes = Deadline(), math.inf
+        self._budget, self._most_nodes = Budget(), math.inf
 
     def floor(self, state: State) -> int:
         """No total is less: it counts the distinct words, and a miss by the first guess."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import cast
 
 from unriddle import choices, clock, limits
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.errors import InputError, NoStrategyError, Option, Remedy, refuted
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
@@ -76,21 +76,21 @@ class KeySearch(Search):
             max_questions=self.options.max_guesses,
             first=None if self._first is None or self._known.is_settled else self._first,
             greedy=self.options.is_greedy,
-            deadline=self.resources.deadline,
+            budget=self.resources.budget,
             memory=self.resources.memory,
             most_positions=self._most_positions,
             report=self._report,
         )
         self._best, self._seconds = best, clock.now() - self._began
 
-    def next_guess(self, deadline: Deadline) -> str:
+    def next_guess(self, budget: Budget) -> str:
         """The question with which the greedy key would open. It needs no search, and play must not be over."""
         from unriddle.kinds.diagnosis.keys.next_question import next_question
 
         if self._first_guess is not None:
             return self._first_guess
         by_weight = not self.objective.minimises_worst
-        column, threshold = next_question(self._state, by_weight, lambda: deadline.left <= 0)
+        column, threshold = next_question(self._state, by_weight, lambda: budget.is_spent)
         if threshold is None:
             return self._state.table.columns[column].name
         return threshold_name(self._rules.scales[column], self._known.live(column), threshold)

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import cached_property
 
 from unriddle import clock, limits
-from unriddle.clock import Deadline
 from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
@@ -20,10 +19,10 @@ from unriddle.search.options import Options, Resources
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score, whole
 
-_SEARCH_SHARE, _LEAST_SECONDS = 0.9, 0.5  # the rest of the time, but at least so much, is for an estimate
+_ESTIMATE_SHARE, _LEAST_WORK = 0.1, 5 * 10**8  # of the budget, kept back for an estimate
 # The positions that the key behind one move may have.
 _LEAST_POSITIONS, _POSITIONS_PER_ROW = 200, 2
-_LEAST_PER_SECOND, _MOST_PER_SECOND = 300, 1_000
+_LEAST_WORK_PER_POSITION, _MOST_WORK_PER_POSITION = 10**6, 33 * 10**5
 _FEW_ROWS, _FEW_QUESTIONS = 16, 8
 _MOST_DEVIL_ROWS = 1 << 22  # replies times names
 
@@ -91,13 +90,13 @@ class TablePosition(Position):
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         """Where no whole key is to be had in the time, it is an estimate."""
-        began, search = clock.now(), self._search(options, resources.share(_SEARCH_SHARE))
+        began, search = clock.now(), self._search(options, resources.keeping(_ESTIMATE_SHARE))
         try:
             found = search.solve()
         except (TooLargeError, NotFoundError) as error:
             if isinstance(error, NotFoundError) and options.is_greedy and options.max_guesses is not None:
                 raise  # the greedy key that was asked for may be too deep
-            best = Best((search.next_guess(Deadline(max(resources.deadline.at, clock.now() + _LEAST_SECONDS))),))
+            best = Best((search.next_guess(resources.budget.at_least(_LEAST_WORK)),))
             return Evaluation(best, search.plain_bound, seconds=clock.now() - began, is_estimate=True)
         assert found.first is not None
         return Evaluation(_best(found.first, found.score), found.lower_bound, found.optimal, seconds=found.seconds)
@@ -105,9 +104,9 @@ class TablePosition(Position):
     def _search(self, options: Options, resources: Resources) -> KeySearch:
         """Vague cells can make a key far larger than its table. Such a key is beyond proof, so it is left early."""
         most = limits.MAX_KEY_POSITIONS
-        if (seconds := resources.time_limit) is not None:
-            in_proportion = min(_POSITIONS_PER_ROW * len(self._known.shares), _MOST_PER_SECOND * seconds)
-            most = int(min(most, max(in_proportion, _LEAST_PER_SECOND * seconds, _LEAST_POSITIONS)))
+        if (budget := resources.budget).is_limited:
+            in_proportion = min(_POSITIONS_PER_ROW * len(self._known.shares), budget.size / _LEAST_WORK_PER_POSITION)
+            most = int(min(most, max(in_proportion, budget.size / _MOST_WORK_PER_POSITION, _LEAST_POSITIONS)))
         return KeySearch(self.rules, self.history, options, resources, most)
 
     def _replay(self, strategy: Strategy) -> Score:

@@ -7,6 +7,7 @@ from typing import NoReturn
 import numpy as np
 
 from unriddle import clock
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, InputError, Option, Remedy
 from unriddle.games.arrays import WIN, Array, History
 from unriddle.games.words.fibble import FibbleGame
@@ -57,10 +58,10 @@ class FibblePosition(NumberedPosition):
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         first = None if options.first is None else self.game.parse_guess(options.first)
-        return _good_guess(self.game, self.numbers, first, resources.deadline)
+        return _good_guess(self.game, self.numbers, first, resources.budget)
 
 
-def _good_guess(game: FibbleGame, candidates: Array, first: str | None, deadline: clock.Deadline) -> Evaluation:
+def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: Budget) -> Evaluation:
     """The guess that leaves the fewest bits, if every lie is as likely. One that settles the worst case goes first.
 
     A guess that does not win rules itself out, so a cell of one or two candidates needs exactly that many guesses,
@@ -82,7 +83,7 @@ def _good_guess(game: FibbleGame, candidates: Array, first: str | None, deadline
         largest += np.minimum(sizes.max(axis=1), _HARD).tolist()
         # The 1 is for the guess that every cell needs, and a win does not.
         costs += (sizes * (1 + np.log2(np.maximum(sizes, 1)))).sum(axis=1).round(6).tolist()
-        if deadline.left <= 0:
+        if budget.is_spent:
             break
     best = int(np.lexsort((costs, largest))[0])
     lower = 1 + min(largest[best], 2) if len(costs) == len(guesses) else 2

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from unriddle import limits
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, NotFoundError, within
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
@@ -41,7 +41,7 @@ class LyingPosition(NumberedPosition):
 
     @classmethod
     def whole(cls, rules: Rules, time_limit: float | None = None) -> "LyingPosition":
-        list_in_time(rules.game, Deadline.after(time_limit))
+        list_in_time(rules.game, Budget.of(time_limit))
         count = len(rules.game.secrets)
         return cls(rules, (), np.arange(count), np.full(count, rules.game.lies, np.int8))
 
@@ -54,7 +54,7 @@ class LyingPosition(NumberedPosition):
     def check_advice(cls, game: Game, played: int, resources: Resources) -> None:
         """While every secret still fits, a search that is too large is refused before they are named."""
         if played <= game.lies:
-            list_in_time(game, resources.deadline)
+            list_in_time(game, resources.budget)
             if game.secret_count > limits.MAX_SEARCHED:
                 plan(game, game.secret_count, 1, resources.memory)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.errors import InputError, Option, Remedy
 from unriddle.games.arrays import Array, History
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _FIRST_FUEL = 1 << 26  # matrix entries: a fraction of a second
 _TRUTHFUL_FROM = 1_000  # candidates: from here the engine for true replies is the quicker proof
-_TRUTHFUL_SECONDS = 30.0
+_TRUTHFUL_WORK = 30 * 10**9
 _MAX_WIDTH = 1 << 14
 
 
@@ -62,26 +62,26 @@ class LyingSearch(Search):
         ready = last_moment(self.resources).share(0.5)  # ranking the guesses takes as long again, and cannot stop
         try:
             return self.enlist(LyingSolver(self.game, problem, self._spare, opening, layout, self.tick, ready))
-        except OutOfTimeError:
+        except OutOfBudgetError:
             raise no_time_for_tree(self.game, len(problem.candidates)) from None
 
     def improve(self) -> None:
         if self.upper == 0:
             return
-        solver, deadline = self._solver, self.resources.deadline
+        solver, budget = self._solver, self.resources.budget
         self._truthful.require_distinct()
         most = np.full(self._truthful.answers.max() + 1, 0)
         np.maximum.at(most, self._truthful.answers, self._spare)
         self.raise_worst(volume_bound(np.bincount(most).tolist(), int(solver.state["widest"])))
         self.guess = self._first or self.game.guesses[solver.best_guess(self.lower + 2)]
-        with suppress(OutOfTimeError):
+        with suppress(OutOfBudgetError):
             if self.options.method == "exact":
                 self._bound_by_truth()
-            deepen(lambda left: self._try(left, 1, deadline), lambda left: None, self.lower)
+            deepen(lambda left: self._try(left, 1, budget), lambda left: None, self.lower)
             if self.options.method == "exact":
-                self._close(deadline)
+                self._close(budget)
             else:
-                while self._is_open and self._try(self._below, self.options.branching or USUAL_BRANCHING, deadline):
+                while self._is_open and self._try(self._below, self.options.branching or USUAL_BRANCHING, budget):
                     pass
 
     def _result(self) -> Result | None:
@@ -103,23 +103,23 @@ class LyingSearch(Search):
     def _is_open(self) -> bool:
         return self._below >= self.lower
 
-    def _close(self, deadline: Deadline) -> None:
+    def _close(self, budget: Budget) -> None:
         """Wider searches for a better tree and the proof take equal turns. The cache keeps what each has done."""
         width, fuel = 2, _FIRST_FUEL
         while self._is_open:
             while self._is_open and width <= _MAX_WIDTH:
-                found = self._try(self._below, width, deadline, fuel)
+                found = self._try(self._below, width, budget, fuel)
                 if found is None:
                     break
                 width *= 1 if found else 2
                 if not found and 4 * self._solver.state["fuel"] < 3 * fuel:
                     break
-            while self._is_open and self._try(self.lower, 0, deadline, fuel) is False:
+            while self._is_open and self._try(self.lower, 0, budget, fuel) is False:
                 self.raise_worst(self.lower + 1)
             fuel *= 2
 
-    def _try(self, left: int, width: int, deadline: Deadline, fuel: int = 1 << 62) -> bool | None:
-        found = self._solver.fits(left, width, deadline, fuel)
+    def _try(self, left: int, width: int, budget: Budget, fuel: int = 1 << 62) -> bool | None:
+        found = self._solver.fits(left, width, budget, fuel)
         if found:
             self.upper, self.guess = left, self.game.guesses[self._solver.state["guess"]]
             self.bounds.narrow("worst", upper=left)
@@ -127,12 +127,14 @@ class LyingSearch(Search):
 
     def _bound_by_truth(self) -> None:
         """The top layer's worst case without lies, and two more for each lie: see `engine.py`."""
-        game, lies, seconds = self._truthful.game, int(self._spare.max()), self.resources.deadline.left / 2
+        game, lies, work = self._truthful.game, int(self._spare.max()), self.resources.budget.left / 2
         top = Problem(game, "determine", False, self._truthful.candidates[self._spare == lies], None)
         is_unfit = top.is_settled or game.reply_matrix.is_charged or generates(game)
-        if len(top.candidates) < _TRUTHFUL_FROM or is_unfit or seconds <= 0:
+        if len(top.candidates) < _TRUTHFUL_FROM or is_unfit or work <= 0:
             return
-        resources = replace(self.resources, time_limit=min(seconds, _TRUTHFUL_SECONDS), progress=self.tick)
+        resources = replace(
+            self.resources, budget=self.resources.budget.within(min(work, _TRUTHFUL_WORK)), progress=self.tick
+        )
         truth = self.enlist(AnytimeSearch(top, Options(WORST), resources))
         truth.improve()
         self.raise_worst(truth.lower + 2 * lies)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import clock, limits
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.engine.symmetry_arrays import shapes_for
 from unriddle.errors import TooLargeError
 from unriddle.games.arrays import Array
@@ -22,7 +22,7 @@ from unriddle.strategy.tree import Leaf, Node
 ENDLESS = 1 << 62
 _BYTES_PER_EDGE = 256  # as Python objects, through verifying and saving
 _BLOCK_ENTRIES = 1 << 26
-_NO_DEADLINE = Deadline()
+_NO_BUDGET = Budget()
 _NO_TREE = np.zeros(0, np.int32), np.zeros((0, 3), np.int32)
 
 
@@ -37,14 +37,14 @@ class LyingSolver:
         opening: int,
         plan: Plan,
         tick: Callable[[], None],
-        deadline: Deadline = _NO_DEADLINE,
+        budget: Budget = _NO_BUDGET,
     ) -> None:
-        """Raises `OutOfTimeError` if a large reply matrix is not ready by `deadline`."""
+        """Raises `OutOfBudgetError` if a large reply matrix is not ready by `budget`."""
         candidates, answers = problem.candidates, problem.answers
         self._game, self._candidates, self._plan, self._tick = game, candidates, plan, tick
         truthful, count, layers = problem.game, len(candidates), 1 << SPARE_BITS
         self._members = (np.arange(count) * layers + spare).astype(np.int32)
-        matrix, labels = _matrix(truthful, candidates, deadline), truthful.reply_matrix.label_count
+        matrix, labels = _matrix(truthful, candidates, budget), truthful.reply_matrix.label_count
         self.state = np.zeros(1, STATE)[0]
         self.state["opening"], self.state["partial"] = opening, answers.max() + 1 < count
         self.state["widest"] = _widest(matrix, labels)
@@ -77,24 +77,24 @@ class LyingSolver:
         """The guess that ranks first if `left` are allowed."""
         return int(best_guess(self._board, self._members, left))
 
-    def fits(self, left: int, width: int, deadline: Deadline, fuel: int = ENDLESS) -> bool | None:
+    def fits(self, left: int, width: int, budget: Budget, fuel: int = ENDLESS) -> bool | None:
         """Whether a strategy within `left` guesses was found; None if the fuel ran out. Width 0 tries every guess."""
         self.state["width"] = width
-        found = self._run(left, deadline, fuel, *_NO_TREE)
+        found = self._run(left, budget, fuel, *_NO_TREE)
         return None if not found and self.state["fuel"] < 0 else found
 
     def tree(self, left: int) -> Node | Leaf:
         """After `fits` has found one. Equal positions share their subtree."""
         room = max(min(self._plan.cache_bytes // _BYTES_PER_EDGE, 1 << 25), 1 << 16)
         guesses, edges = np.empty(room, np.int32), np.empty((room, 3), np.int32)
-        if not self._run(left, Deadline(), ENDLESS, guesses, edges):
+        if not self._run(left, Budget(), ENDLESS, guesses, edges):
             raise TooLargeError(
                 f"A strategy within {left} guesses exists, but its tree has over {room} branches, too many to hold. "
                 "`advise` plays it move by move."
             )
         return self._build(guesses[: self.state["tree_nodes"]], edges[: self.state["tree_edges"]])
 
-    def _run(self, left: int, deadline: Deadline, fuel: int, guesses: Array, edges: Array) -> bool:
+    def _run(self, left: int, budget: Budget, fuel: int, guesses: Array, edges: Array) -> bool:
         if left > limits.MAX_DEPTH:
             raise TooLargeError(f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one.")
         if len(self._board.positions) < left + 2:
@@ -104,7 +104,7 @@ class LyingSolver:
 
         def poll() -> None:
             self._tick()
-            deadline.check()
+            budget.check()
 
         def work() -> None:
             found.append(engine.run(ctx, len(self._members), left, guesses, edges))
@@ -148,12 +148,12 @@ class LyingSolver:
         return nodes[0]
 
 
-def _matrix(game: Game, candidates: Array, deadline: Deadline) -> Array:
+def _matrix(game: Game, candidates: Array, budget: Budget) -> Array:
     matrix = np.empty((len(candidates), game.guess_count), game.reply_matrix.label_type)
     step = max(_BLOCK_ENTRIES // game.guess_count, 1)
     for start in range(0, len(candidates), step):
         if start:
-            deadline.check()
+            budget.check()
         game.reply_matrix.fill(matrix[start : start + step], candidates[start : start + step], None)
     return matrix
 

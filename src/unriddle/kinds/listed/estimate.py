@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from unriddle import clock
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import cannot_finish
 from unriddle.games.arrays import WIN, Array
 from unriddle.kinds.evaluation import Best, Evaluation
@@ -19,12 +19,12 @@ from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier.replay import replay
 
 _PLAYED_OUT_UP_TO = 2_000  # candidates
-_LEAST_SECONDS = 0.05  # a few candidates are played out whatever the deadline
+_LEAST_WORK = 5 * 10**7  # a few candidates are played out whatever the budget
 _TRIED = 128  # guesses at each later node
 _LEAST_WEIGHT = 1e-3  # a candidate that weighs nothing must still be told apart
 
 
-def estimate(problem: Problem, numbering: Numbering, options: Options, deadline: Deadline) -> Evaluation:
+def estimate(problem: Problem, numbering: Numbering, options: Options, budget: Budget) -> Evaluation:
     """The candidates must have different answers, and be legal guesses if the game has a winning reply.
 
     With few candidates the best guesses are played out, and the result has the figures of the best such strategy.
@@ -47,13 +47,13 @@ def estimate(problem: Problem, numbering: Numbering, options: Options, deadline:
         finalists = obvious[:1]
     else:
         legal = _legal_guesses(problem, numbering, own)
-        finalists = best_guesses(candidates, legal, deadline.share(0.5 if plays_out else 1))
+        finalists = best_guesses(candidates, legal, budget.share(0.5 if plays_out else 1))
 
     played: list[Best] = []
-    with suppress(OutOfTimeError):
-        deadline = Deadline.after(max(deadline.left, _LEAST_SECONDS))
+    with suppress(OutOfBudgetError):
+        budget = budget.at_least(_LEAST_WORK)
         for guess in finalists.tolist() if plays_out else ():
-            tree = _play_out(candidates, guess, numbering, deadline)
+            tree = _play_out(candidates, guess, numbering, budget)
             names = list(numbering.secret_names(problem.candidates))
             score = replay(Strategy(game, problem.goal, tree), problem.weights, names, problem.history)
             if limit is None or score.worst <= limit:
@@ -99,9 +99,9 @@ def _separating(candidates: Candidates) -> Array:
     return separating
 
 
-def _play_out(candidates: Candidates, guess: int, numbering: Numbering, deadline: Deadline) -> Node:
+def _play_out(candidates: Candidates, guess: int, numbering: Numbering, budget: Budget) -> Node:
     """After `guess`, always the candidate that tells most. A candidate is legal under every rule of play."""
-    deadline.check()
+    budget.check()
     game, name, children = candidates.game, numbering.guess_name(guess), {}
     labels = game.reply_matrix.labels(candidates.numbers, np.array([guess]))[:, 0]
     for label in set(labels.tolist()) - {WIN}:
@@ -111,5 +111,5 @@ def _play_out(candidates: Candidates, guess: int, numbering: Numbering, deadline
             children[reply] = Node(numbering.guess_name(int(cell.own[0])))
         else:
             tried = cell.own[:: len(cell) // _TRIED + 1]
-            children[reply] = _play_out(cell, int(tried[cell.information(tried).argmax()]), numbering, deadline)
+            children[reply] = _play_out(cell, int(tried[cell.information(tried).argmax()]), numbering, budget)
     return Node(name, dict(children))

@@ -21,7 +21,7 @@ from unriddle.search.problem import Problem
 # Seconds that a first rough tree takes.
 _PER_REPLY, _PER_CANDIDATE, _PER_GUESS = 3e-9, 1e-4, 5e-6
 _ALWAYS_ALLOWED = 0.5
-_PER_COUNTED = 2e-7  # seconds for each candidate, kept back to count the replies to the advice
+_PER_COUNTED = 200  # work for each candidate, kept back to count the replies to the advice
 
 
 def recommend(
@@ -45,11 +45,11 @@ def recommend(
     if problem.game.winning_reply is None:
         problem.check()
     has_tree = _tree_fits(problem, time_limit)
-    seconds = (0.1 if has_tree else 0.6) * resources.deadline.left - _PER_COUNTED * len(problem.candidates)
-    found = estimate(problem, numbering, options, resources.deadline.within(seconds))
+    work = (0.1 if has_tree else 0.6) * resources.budget.left - _PER_COUNTED * len(problem.candidates)
+    found = estimate(problem, numbering, options, resources.budget.within(work))
     if has_tree and not found.optimal:
         with suppress(NotFoundError, TooLargeError):
-            searched = evaluate_by_search(rules, problem, options, resources.share(0.8), cache)
+            searched = evaluate_by_search(rules, problem, options, resources.keeping(0.2), cache)
             found = merged(found, replace(searched, seconds=found.seconds + searched.seconds), options.objective)
     if known:
         found = merged(known.found, found, options.objective)

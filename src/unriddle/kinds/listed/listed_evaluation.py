@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import limits
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import NoStrategyError, NotFoundError
 from unriddle.games.arrays import Array
@@ -55,8 +55,8 @@ def evaluate_by_search(
         else:
             found = Evaluation(_opening(solution), solution.lower_bound, solution.optimal)
             if exact and solution.optimal:
-                with suppress(OutOfTimeError):
-                    for fuller in _with_ties(exact, resources.deadline, solution) if with_ties else ():
+                with suppress(OutOfBudgetError):
+                    for fuller in _with_ties(exact, resources.budget, solution) if with_ties else ():
                         found = fuller
                     if fingerprint:
                         cache.keep(fingerprint.digest, _pack(fingerprint, found))
@@ -94,9 +94,9 @@ def _fetch(fingerprint: Fingerprint, cache: Cache) -> BestKnown | None:
     return None
 
 
-def _with_ties(search: MatrixSearch, deadline: Deadline, solution: Solution) -> Iterator[Evaluation]:
+def _with_ties(search: MatrixSearch, budget: Budget, solution: Solution) -> Iterator[Evaluation]:
     """First with the tied guesses, and then with the best candidate too."""
-    deadline.check()
+    budget.check()
     from unriddle.engine.ties import find_ties
 
     problem = search.problem
@@ -105,7 +105,7 @@ def _with_ties(search: MatrixSearch, deadline: Deadline, solution: Solution) -> 
         return tuple(problem.game.guesses[guess] for guess in guesses.tolist())
 
     def best_and_tied(solution: Solution, openings: Array | None) -> tuple[Best, tuple[str, ...]]:
-        ties = find_ties(search, deadline, solution, openings)
+        ties = find_ties(search, budget, solution, openings)
         if not search.objective.minimises_cost:  # the total is that of one tree, and so belongs to its opening alone
             return _opening(solution), named(ties.tied)
         return Best(named(ties.best), solution.total, ties.solution.worst), named(ties.tied)
@@ -121,7 +121,7 @@ def _with_ties(search: MatrixSearch, deadline: Deadline, solution: Solution) -> 
     yield found
     if search.first is None and len(candidates):
         with suppress(NoStrategyError):
-            solution = search.verified(search.runs_among(candidates, deadline).exact())
+            solution = search.verified(search.runs_among(candidates, budget).exact())
             yield replace(found, winning=best_and_tied(solution, candidates)[0])
 
 

@@ -132,7 +132,7 @@ class ListedPosition(NumberedPosition):
 
         if self.game.traits.turns and options.max_guesses and options.method == "exact" and not needs_total:
             try:
-                return search(options, resources.share(0.8))
+                return search(options, resources.keeping(0.2))
             except NotFoundError:  # a player still needs a move, though it promises nothing
                 found = best_chance(self.problem, options.max_guesses, first, resources, cache)
                 lower = 0 if options.objective.prices else options.objective.value(*problem.counting_bounds())
@@ -140,7 +140,7 @@ class ListedPosition(NumberedPosition):
         if not is_open or left <= 0:
             return search(options, resources)
         with suppress(NoStrategyError, NotFoundError):
-            return search(replace(options, max_guesses=left), resources.share(0.8))
+            return search(replace(options, max_guesses=left), resources.keeping(0.2))
         return best_chance(problem, left, first, resources, cache)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:

@@ -12,7 +12,7 @@ from unriddle.search.memory import plan
 from unriddle.search.objective import no_chance
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
-from unriddle.search.timing import first_tree_deadline, no_time_for_tree
+from unriddle.search.timing import first_tree_budget, no_time_for_tree
 
 
 def check_whole(game: Game, options: Options, resources: Resources) -> None:
@@ -26,7 +26,7 @@ def check_whole(game: Game, options: Options, resources: Resources) -> None:
         plan(game, game.secret_count, resources.thread_count, resources.memory)
     if game.guess_count > limits.MAX_LISTED:
         _ = game.guesses  # refuses
-    if first_tree_deadline(resources, game.secret_count).left <= 0:
+    if first_tree_budget(resources, game.secret_count).left <= 0:
         raise no_time_for_tree(game, game.secret_count)
 
 

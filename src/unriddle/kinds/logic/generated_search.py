@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from unriddle import clock
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import beam_fell_short, cannot_finish
 from unriddle.kinds.logic.generated_heuristics import ranking
 from unriddle.kinds.logic.generated_solver import Aim, Generated
@@ -20,7 +20,7 @@ from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.replay import Score
 
 _WRAP_UP = 3.0  # seconds
-_SHORTEST_TURN = 0.5  # a search needs that long to get going
+_SHORTEST_TURN = 5 * 10**8  # a search needs that long to get going
 _QUICK_UP_TO = 1 << 7  # candidates: the search of so few may well end before a hasty tree would
 _ALWAYS_UP_TO = 1 << 8  # candidates: the hasty tree of so few is finished under any time limit
 
@@ -30,27 +30,27 @@ class GeneratedSearch(ListedSearch):
     _replayed: tuple[Node | Leaf, Score] | None = None
 
     def improve(self) -> None:
-        options, deadline = self.options, self.resources.deadline
+        options, budget = self.options, self.resources.budget
         count = len(self.problem.candidates)
-        last = last_moment(self.resources) if count > _ALWAYS_UP_TO else Deadline()
-        if self.resources.time_limit is None and options.is_greedy:
-            self._offer_greedy(deadline, last)
+        last = last_moment(self.resources) if count > _ALWAYS_UP_TO else Budget()
+        if not budget.is_limited and options.is_greedy:
+            self._offer_greedy(budget, last)
             return
-        is_worth_trying = count <= _QUICK_UP_TO or deadline.left > 4 * _SHORTEST_TURN
-        if not options.is_greedy and is_worth_trying and self._try_search(deadline.share(0.25)):
+        is_worth_trying = count <= _QUICK_UP_TO or budget.left > 4 * _SHORTEST_TURN
+        if not options.is_greedy and is_worth_trying and self._try_search(budget.share(0.25)):
             return
         try:
-            began = clock.now()
-            self._offer_greedy(Deadline.after(0), last)
-        except OutOfTimeError:
+            began = budget.spent
+            self._offer_greedy(Budget.of(0), last)
+        except OutOfBudgetError:
             raise no_time_for_tree(self.game, count) from None
         # Any later tree will take about as long to finish and replay as this hasty one did.
-        deadline = Deadline(deadline.at - (clock.now() - began))
-        if deadline.left > 0:
-            with suppress(OutOfTimeError):
-                self._offer_greedy(deadline.share(1 if options.is_greedy else 0.5), last)
-        if not options.is_greedy and deadline.left > (0 if is_worth_trying else _SHORTEST_TURN):
-            self._try_search(deadline)
+        budget = budget.keeping(budget.spent - began)
+        if budget.left > 0:
+            with suppress(OutOfBudgetError):
+                self._offer_greedy(budget.share(1 if options.is_greedy else 0.5), last)
+        if not options.is_greedy and budget.left > (0 if is_worth_trying else _SHORTEST_TURN):
+            self._try_search(budget)
 
     def _result(self) -> Result | None:
         if self._best is None or self._best.proved:
@@ -59,8 +59,8 @@ class GeneratedSearch(ListedSearch):
 
     def _wrap_up(self) -> None:
         if self._best is None and not self.options.is_greedy:
-            with suppress(OutOfTimeError):
-                self._offer_greedy(Deadline.after(_WRAP_UP / 2), Deadline.after(_WRAP_UP))
+            with suppress(OutOfBudgetError):
+                self._offer_greedy(Budget.of(_WRAP_UP / 2), Budget.of(_WRAP_UP))
 
     def _replay(self, strategy: Strategy) -> Score:
         """The formulas are slow to replay, so the best tree is not replayed twice."""
@@ -81,14 +81,14 @@ class GeneratedSearch(ListedSearch):
         finally:
             engine.seconds += clock.now() - began
 
-    def _try_search(self, deadline: Deadline) -> bool:
+    def _try_search(self, budget: Budget) -> bool:
         """Whether the search ran to its end."""
-        with suppress(OutOfTimeError), self._turn() as engine:
-            self._best = self._search(engine, deadline)
+        with suppress(OutOfBudgetError), self._turn() as engine:
+            self._best = self._search(engine, budget)
             return True
         return False
 
-    def _offer_greedy(self, haste: Deadline, last: Deadline) -> None:
+    def _offer_greedy(self, haste: Budget, last: Budget) -> None:
         """Keep the heuristic's tree if it is the best so far, or if it is what was asked for."""
         options = self.options
         method = options.method if options.is_greedy else options.heuristic or "entropy"
@@ -108,12 +108,12 @@ class GeneratedSearch(ListedSearch):
     def _rank(self, score: Score) -> tuple[bool, Any]:
         return self._is_too_deep(score), self.objective.rank(score.total, score.worst)
 
-    def _search(self, engine: Generated, deadline: Deadline) -> Result:
+    def _search(self, engine: Generated, budget: Budget) -> Result:
         options, limit, is_exact = self.options, self.options.max_guesses, self.options.method == "exact"
         order = ranking(self.problem, options.heuristic or "entropy")
         branching = None if is_exact else options.branching or USUAL_BRANCHING
         depth = math.inf if options.depth is None else options.depth
-        fitting = Aim(False, order, deadline, branching, depth)
+        fitting = Aim(False, order, budget, branching, depth)
 
         def fits(limit: int | None) -> bool:
             return engine.value(fitting, math.inf if limit is None else limit, self.first) < math.inf

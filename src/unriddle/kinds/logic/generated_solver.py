@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from unriddle import limits
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import NoStrategyError, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.games.logic.files import twins_advice
@@ -33,7 +33,7 @@ class Aim:
 
     total: bool
     ranking: Ranking
-    deadline: Deadline = field(compare=False)
+    budget: Budget = field(compare=False)
     branching: int | None = None
     """If given, the first `depth` guesses are chosen among that many of different scores; later ones among one."""
     depth: float = math.inf
@@ -72,13 +72,13 @@ class Generated:
         """A strategy for a finite `value`: at each node the first guess that attains it."""
         return self._grow(first, lambda members, depth: self._choose(task, members, left - depth, depth))
 
-    def greedy_tree(self, ranking: Ranking, first: str | None, haste: Deadline, last: Deadline) -> Node | Leaf:
-        """A heuristic's strategy. Past `haste` it is finished quickly. Past `last` it raises `OutOfTimeError`."""
+    def greedy_tree(self, ranking: Ranking, first: str | None, haste: Budget, last: Budget) -> Node | Leaf:
+        """A heuristic's strategy. Past `haste` it is finished quickly. Past `last` it raises `OutOfBudgetError`."""
         task = Aim(True, ranking, haste, branching=1)
 
         def choose(members: Array, depth: int) -> str:
-            with suppress(OutOfTimeError):
-                task.deadline.check()
+            with suppress(OutOfBudgetError):
+                task.budget.check()
                 return self._choose(task, members, math.inf, depth)
             last.check()
             self._poll()
@@ -91,7 +91,7 @@ class Generated:
     def _sample(self) -> Sample:
         return Sample(self._problem)
 
-    def _first_useful(self, ranking: Ranking, members: Array, last: Deadline) -> str:
+    def _first_useful(self, ranking: Ranking, members: Array, last: Budget) -> str:
         """The best guess of the first batch that tells any members apart."""
         for batch in self._generator.generate(self._problem.candidates[members], self.weights[members]):
             if len(rows := np.flatnonzero((batch.cells != batch.cells[:, :1]).any(axis=1))):
@@ -124,14 +124,14 @@ class Generated:
 
     def _choose(self, task: Aim, members: Array, left: float, depth: int) -> str:
         is_greedy = task.branching == 1 and left == math.inf
-        budget = math.inf if is_greedy else self._search(task, members, left, math.inf, depth) + 1
-        for choice in self._choices(task, members, left, lambda: budget, depth):
-            if is_greedy or self._try(task, members, choice, left, budget, depth) < budget:
+        cutoff = math.inf if is_greedy else self._search(task, members, left, math.inf, depth) + 1
+        for choice in self._choices(task, members, left, lambda: cutoff, depth):
+            if is_greedy or self._try(task, members, choice, left, cutoff, depth) < cutoff:
                 return choice.batch.name(choice.row)
         raise RuntimeError("The search lost a strategy that it had found. Please report this.")
 
-    def _search(self, task: Aim, members: Array, left: float, budget: float, depth: int) -> float:
-        """The least cost if it is below `budget`, otherwise a lower bound of at least `budget`."""
+    def _search(self, task: Aim, members: Array, left: float, cutoff: float, depth: int) -> float:
+        """The least cost if it is below `cutoff`, otherwise a lower bound of at least `cutoff`."""
         answers = len(set(self._problem.answers[members].tolist()))
         if self._least_worst[answers] > left:
             return math.inf
@@ -145,30 +145,30 @@ class Generated:
         else:
             key = task.total, self._generator.form(self._problem.candidates[members], weights), left
         lower, exact = self._known.get(key, (task.total * int(self._least_total[answers]) * int(weights.min()), False))
-        if exact or lower >= budget:
+        if exact or lower >= cutoff:
             return lower
-        best = budget
+        best = cutoff
         for choice in self._choices(task, members, left, lambda: best, depth):  # noqa: B023  (it must see each new best)
             best = min(best, self._try(task, members, choice, left, best, depth))
             if best <= lower:
                 break
-        self._known[key] = best, best < budget
+        self._known[key] = best, best < cutoff
         return best
 
-    def _try(self, task: Aim, members: Array, choice: _Choice, left: float, budget: float, depth: int) -> float:
-        """The guess's cost if it is below `budget`, otherwise something that is not."""
+    def _try(self, task: Aim, members: Array, choice: _Choice, left: float, cutoff: float, depth: int) -> float:
+        """The guess's cost if it is below `cutoff`, otherwise something that is not."""
         labels, total = choice.batch.cells[choice.row], choice.bound
         cells = sorted((members[labels == label] for label in np.unique(labels)), key=len, reverse=not task.total)
         for cell in cells:
-            if total < budget and not self._is_settled(cell):
+            if total < cutoff and not self._is_settled(cell):
                 answers = len(set(self._problem.answers[cell].tolist()))
                 rest = total - int(self._floor(task, np.array(answers), np.array(self._weight(task, cell)), members))
-                total = rest + self._search(task, cell, left - 1, budget - rest, depth + 1)
+                total = rest + self._search(task, cell, left - 1, cutoff - rest, depth + 1)
         return total
 
-    def _cell_value(self, task: Aim, cell: Array, charge: int, left: float, budget: float, depth: int) -> float:
+    def _cell_value(self, task: Aim, cell: Array, charge: int, left: float, cutoff: float, depth: int) -> float:
         if not self._is_settled(cell):
-            return self._search(task, cell, left, budget, depth)
+            return self._search(task, cell, left, cutoff, depth)
         return math.inf if charge > left else charge * self._weight(task, cell)
 
     def _choices(
@@ -190,13 +190,13 @@ class Generated:
                 if task.branching or form not in seen:
                     seen.add(form)
                     yield choice
-                task.deadline.check()
+                task.budget.check()
 
     def _rounds(self, task: Aim, members: Array, left: float) -> Iterator[list[tuple[float, _Choice]]]:
         ranked: list[tuple[float, _Choice]] = []
         generated, splits = 0, False
         for batch in self._generator.generate(self._problem.candidates[members], self.weights[members]):
-            task.deadline.check()
+            task.budget.check()
             self._poll()
             bounds, useful = self._bounds(task, batch, members, left), (batch.cells != batch.cells[:, :1]).any(axis=1)
             rows = np.flatnonzero(useful if task.branching else useful & (bounds < math.inf))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NoReturn
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Remedy, Suspect, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
@@ -30,12 +30,12 @@ def lower_bounds(game: Game, secrets: int, answers: int) -> tuple[int, int]:
 
 
 class SatPosition(Position):
-    """Even counting may take long here, so all queries share the deadline that the first position was given."""
+    """Even counting may take long here, so all queries share the budget that the first position was given."""
 
-    def __init__(self, rules: Rules, history: History, deadline: Deadline) -> None:
+    def __init__(self, rules: Rules, history: History, budget: Budget) -> None:
         super().__init__(rules, history)
         assert rules.game.sat_reasoner is not None
-        self._reasoner, self._deadline = rules.game.sat_reasoner, deadline
+        self._reasoner, self._budget = rules.game.sat_reasoner, budget
 
     @classmethod
     def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
@@ -45,9 +45,9 @@ class SatPosition(Position):
     def for_advice(cls, rules: Rules, time_limit: float | None) -> Position:
         """The SAT solver stands in only where the secrets cannot be listed in half the time."""
         assert rules.game.sat_reasoner is not None
-        if rules.game.sat_reasoner.is_listed_by(Deadline.after(time_limit).share(0.5)):
+        if rules.game.sat_reasoner.is_listed_by(Budget.of(time_limit).share(0.5)):
             return cls.whole(rules, time_limit)
-        return cls(rules, (), Deadline.after(min(time_limit or _MOST_SECONDS, _MOST_SECONDS)))
+        return cls(rules, (), Budget.of(min(time_limit or _MOST_SECONDS, _MOST_SECONDS)))
 
     @classmethod
     def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
@@ -56,15 +56,15 @@ class SatPosition(Position):
     @cached_property
     def _witnesses(self) -> list[str]:
         with _in_time():
-            return self._reasoner.witnesses(self.history, self._deadline)
+            return self._reasoner.witnesses(self.history, self._budget)
 
     @cached_property
     def _census(self) -> tuple[tuple[str, ...], int | None]:
         names, count = None, None
-        with suppress(OutOfTimeError):
-            names = self._reasoner.candidates(self.history, _MOST_NAMED, self._deadline.share(0.2))
-        with suppress(OutOfTimeError):
-            count = len(names) if names else self._reasoner.count(self.history, self._deadline.share(0.5))
+        with suppress(OutOfBudgetError):
+            names = self._reasoner.candidates(self.history, _MOST_NAMED, self._budget.share(0.2))
+        with suppress(OutOfBudgetError):
+            count = len(names) if names else self._reasoner.count(self.history, self._budget.share(0.5))
         return tuple(names or ()), count
 
     def census(self) -> tuple[tuple[str, ...], int | None]:
@@ -73,7 +73,7 @@ class SatPosition(Position):
     @property
     def count(self) -> int:
         with _in_time():
-            return self._census[1] or self._reasoner.count(self.history, self._deadline)
+            return self._census[1] or self._reasoner.count(self.history, self._budget)
 
     def names(self) -> Iterator[str]:
         """Only one or two where they are too many to name."""
@@ -86,18 +86,18 @@ class SatPosition(Position):
     def reply_counts(self, guess: str) -> Mapping[str, int]:
         """Empty if the time runs out."""
         names, count = self._census
-        with suppress(OutOfTimeError):
+        with suppress(OutOfBudgetError):
             if count and not names:
                 return self._count_replies(self.history, guess)
         return Counter(self.game.reply(guess, name) for name in names)
 
     def _count_replies(self, history: History, guess: str) -> dict[str, int]:
         replies = self._reasoner.replies(guess)
-        sizes = Counter({reply: self._reasoner.count([*history, (guess, reply)], self._deadline) for reply in replies})
+        sizes = Counter({reply: self._reasoner.count([*history, (guess, reply)], self._budget) for reply in replies})
         return {reply: size for reply, size in sizes.most_common() if size}
 
     def _extended(self, rows: History) -> "SatPosition":
-        return SatPosition(self.rules, (*self.history, *rows), self._deadline)
+        return SatPosition(self.rules, (*self.history, *rows), self._budget)
 
     def after(self, rows: History) -> Position:
         """With one query for all the rows."""
@@ -110,11 +110,11 @@ class SatPosition(Position):
         suspects, lines = [], ["No secret fits every reply."]
         try:
             for row, (guess, _) in enumerate(history, 1):
-                self._deadline.check()
+                self._budget.check()
                 if cells := self._count_replies([*history[: row - 1], *history[row:]], guess):
                     suspects.append(Suspect(row, sum(cells.values()), tuple(cells)))
                     lines.append(f"Row {row} may be wrong: the reply to {guess} could be {', '.join(cells)}.")
-        except OutOfTimeError:
+        except OutOfBudgetError:
             lines.append("The time ran out before every row was checked.")
         return ContradictionError("\n".join(lines), suspects)
 
@@ -135,20 +135,20 @@ class SatPosition(Position):
         raise TooLargeError(f"{self.game.spec} has too many secrets to list.")
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        reasoner, deadline, began = self._reasoner, self._deadline, time.perf_counter()
+        reasoner, budget, began = self._reasoner, self._budget, time.perf_counter()
         first = None if options.first is None else self.game.parse_guess(options.first)
         names, count = self._census
         with _in_time():
-            others = names or reasoner.sample(self.history, deadline.share(0.3))
+            others = names or reasoner.sample(self.history, budget.share(0.3))
             seen = list(dict.fromkeys([*self._witnesses, *others]))
-            guess = first or reasoner.choose(seen, deadline.share(0.6))
+            guess = first or reasoner.choose(seen, budget.share(0.6))
         if guess is None:
             twins = ", ".join(self._witnesses)
             raise NoStrategyError(f"No question tells these secrets apart, so there is no strategy: {twins}.")
         answers = len(set(map(self.game.answer, seen)))
         if count and not names:
-            with suppress(OutOfTimeError):
-                answers = count if reasoner.asks_all else reasoner.count_answers(self.history, deadline)
+            with suppress(OutOfBudgetError):
+                answers = count if reasoner.asks_all else reasoner.count_answers(self.history, budget)
         lower = options.objective.value(*lower_bounds(self.game, count or len(seen), answers))
         return Evaluation(Best((guess,)), lower, seconds=time.perf_counter() - began)
 
@@ -157,6 +157,6 @@ class SatPosition(Position):
 def _in_time() -> Iterator[None]:
     try:
         yield
-    except OutOfTimeError:
+    except OutOfBudgetError:
         remedy = Remedy("Raise {}.", "time_limit")
         raise NotFoundError("The time ran out before a useful question was found.", remedy=remedy) from None

@@ -22,7 +22,7 @@ from unriddle.search.options import Options, Resources
 _FEW_CANDIDATES = 100
 _FEW_GUESSES = 20_000
 _FEW_ENTRIES = 5_000_000  # candidates times guesses
-_TRIAL_SECONDS = 3.0  # for a search, where patterns can take over
+_TRIAL_WORK = 3 * 10**9  # for a search, where patterns can take over
 _TOTAL, _WORST = 0, 1
 
 
@@ -104,7 +104,7 @@ class PatternPosition(Position):
             return self._listed()._evaluate(options, resources, cache)
         began = time.perf_counter()
         if self._may_search and self._suits_one_search:
-            trial = replace(resources, time_limit=min(resources.time_limit or _TRIAL_SECONDS, _TRIAL_SECONDS))
+            trial = replace(resources, budget=resources.budget.within(_TRIAL_WORK))
             with suppress(NotFoundError, TooLargeError):
                 if (found := self._listed().evaluate(options, trial, cache)).optimal:
                     return found

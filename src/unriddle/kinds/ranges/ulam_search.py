@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from unriddle import clock
-from unriddle.clock import OutOfTimeError
+from unriddle.budget import OutOfBudgetError
 from unriddle.errors import InputError, Remedy
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
@@ -34,7 +34,7 @@ class UlamSearch(Search):
             asked = game.number_ranges.asked(game.parse_guess(options.first), layers)
             if sum(self._counts) > 1:
                 self._first = tuple(size(common(layer, asked)) for layer in layers)
-        self._solver = self.enlist(UlamSolver(resources.deadline, self.tick))
+        self._solver = self.enlist(UlamSolver(resources.budget, self.tick))
 
     @property
     def upper(self) -> int | None:
@@ -58,7 +58,7 @@ class UlamSearch(Search):
             return fits
 
         self.raise_worst(opened + max(map(lower_bound, positions)))
-        with suppress(OutOfTimeError, FullError):
+        with suppress(OutOfBudgetError, FullError):
             attempt(opened + max(map(solver.sketch, positions)))
             for width in _WIDTHS:
                 while (upper := self.bounds.upper["worst"]) and upper > self.lower and attempt(upper - 1, width):

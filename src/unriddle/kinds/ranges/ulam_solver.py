@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from operator import add, sub
 
 from unriddle import limits
-from unriddle.clock import Deadline
+from unriddle.budget import Budget
 from unriddle.errors import TooLargeError
 from unriddle.games.ulam import LAST, Counts, spell_counts
 from unriddle.kinds.ranges.ulam_bounds import by_volume, lower_bound, room
@@ -34,8 +34,8 @@ def outcomes(counts: Counts, inside: Counts) -> tuple[Counts, Counts]:
 
 
 class UlamSolver:
-    def __init__(self, deadline: Deadline, tick: Callable[[], None]) -> None:
-        self._deadline, self._tick = deadline, tick
+    def __init__(self, budget: Budget, tick: Callable[[], None]) -> None:
+        self._budget, self._tick = budget, tick
         self._lower: dict[Counts, int] = {}
         self._best: dict[Counts, tuple[int, Counts]] = {}
         """For a head: questions that are known to do, and the first of them."""
@@ -167,7 +167,7 @@ class UlamSolver:
 
     def _step(self) -> None:
         if self._steps % _STEPS_PER_TICK == 0:
-            self._deadline.check()
+            self._budget.check()
             self._tick()
         self._steps += 1
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from unriddle import clock
-from unriddle.clock import OutOfTimeError
+from unriddle.budget import OutOfBudgetError
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.subgame import Subgame
@@ -32,7 +32,7 @@ _PROVED_UP_TO = 25  # candidates, under a prior
 _BRANCHING = 10
 _ONE_MOVE_FROM = 600  # likely candidates: a tree for so many takes more than a second
 _FINALISTS = 200
-_LEAST_SECONDS = 0.05
+_LEAST_WORK = 5 * 10**7
 
 
 def best_chance(problem: Problem, left: int, first: str | None, resources: Resources, cache: Cache) -> Evaluation:
@@ -60,7 +60,7 @@ def evaluate_chance(problem: Problem, options: Options, resources: Resources, ca
     assert solution.first is not None
     best = Best((solution.first,), solution.total, solution.worst)
     found = Evaluation(best, solution.lower_bound, solution.optimal, wins=solution.wins)
-    is_finished = solution.optimal and resources.deadline.left > (resources.time_limit or 0) * 0.6
+    is_finished = solution.optimal and resources.budget.left >= resources.budget.size * 0.6
     BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, fingerprint)
     return replace(found, seconds=solution.seconds)
 
@@ -83,15 +83,15 @@ def _search(whole: Problem, left: int, first: str | None, resources: Resources) 
     problem = among_recommended(whole, first, likeliest_members(whole) if has_prior else None)
     count, lower = len(problem.candidates), whole.counting_bounds()[0]
     objective = turns_first(left, problem.weight, has_prior=has_prior)
-    resources = replace(resources.share(0.8), progress=None)  # the bounds are in prices, which tell a user nothing
+    resources = replace(resources.keeping(0.2), progress=None)  # the bounds are in prices, which tell a user nothing
     options = Options(objective, "two-phase", first=first, branching=_BRANCHING)
     search = MatrixSearch(problem, options, resources)
     openings = advisable_openings(problem, left) if search.openings is None else search.openings
     if has_prior and count >= _ONE_MOVE_FROM:
         return _look_one_ahead(problem, openings, whole.weight, lower), True
     paths, is_proved, is_finished = None, False, False
-    with suppress(OutOfTimeError):
-        runs = search.runs_among(openings, clock.Deadline.after(max(resources.deadline.left, _LEAST_SECONDS)))
+    with suppress(OutOfBudgetError):
+        runs = search.runs_among(openings, resources.budget.at_least(_LEAST_WORK))
         paths = runs.two_phase().paths
         if count <= _PROVED_UP_TO or not has_prior:
             paths, is_proved = runs.exact().paths, True

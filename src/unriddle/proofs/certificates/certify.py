@@ -7,8 +7,9 @@ import threading
 from collections.abc import Callable
 
 from unriddle import files, stopping
+from unriddle.budget import OutOfBudgetError
 from unriddle.choices import Objective
-from unriddle.clock import Notices, OutOfTimeError
+from unriddle.clock import Notices
 from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.errors import NoStrategyError
 from unriddle.games.game import Game, Goal
@@ -78,7 +79,7 @@ def _write(path: files.FilePath, search: AnytimeSearch, solution: Solution | Non
 
     def check_wanted() -> None:
         if is_abandoned.is_set():
-            raise OutOfTimeError
+            raise OutOfBudgetError
 
     prover = Prover(rules, search.solver, notices, check_wanted)
     total, worst = (solution.total, solution.worst) if solution else (None, None)

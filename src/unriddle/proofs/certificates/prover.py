@@ -115,8 +115,8 @@ class Prover:
         costing, unit = (WEIGHTED, 1) if problem.is_weighted else (EVEN, int(self._book.weights[0]))
         return min(unit * self._bound(costing, lemma, -(-wanted // unit)), wanted)
 
-    def _bound(self, costing: int, lemma: Any, budget: int) -> int:
-        return self._solver.bound(costing, self._members(lemma), _limit(lemma), budget, lambda _: self._poll())
+    def _bound(self, costing: int, lemma: Any, cutoff: int) -> int:
+        return self._solver.bound(costing, self._members(lemma), _limit(lemma), cutoff, lambda _: self._poll())
 
     def _members(self, lemma: Any) -> Array:
         return self._book.members[lemma["start"] : lemma["start"] + lemma["size"]]

@@ -29,7 +29,7 @@ class Archive:
         self._source = source
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
-        self._deadline = time.monotonic() + limits.MAX_WORKBOOK_SECONDS
+        self._budget = time.monotonic() + limits.MAX_WORKBOOK_SECONDS
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._parts
@@ -73,7 +73,7 @@ class Archive:
             raise too_large(self._source, f"it unpacks to over {limits.MAX_SHEET_BYTES >> 20} MiB")
         with self._zip.open(part) as file:
             while chunk := file.read(_CHUNK_BYTES):
-                if time.monotonic() > self._deadline:
+                if time.monotonic() > self._budget:
                     raise too_large(self._source, f"it takes over {limits.MAX_WORKBOOK_SECONDS} seconds")
                 yield chunk
 

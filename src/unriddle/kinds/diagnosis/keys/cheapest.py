@@ -6,7 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from unriddle import limits as sizes
-from unriddle.clock import Deadline, OutOfTimeError, now
+from unriddle.budget import Budget, OutOfBudgetError
+from unriddle.clock import now
 from unriddle.errors import NoStrategyError, NotFoundError, Remedy, TooLargeError
 from unriddle.kinds.diagnosis.keys.context import NONE, WORST
 from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Result
@@ -15,9 +16,9 @@ from unriddle.kinds.diagnosis.keys.state import Question, State
 from unriddle.kinds.diagnosis.keys.workspace import ENDLESS, Limits
 from unriddle.search.objective import AVERAGE, Objective
 
-_NEVER = Deadline()
+_NEVER = Budget()
 _FIRST_WORK, _GROWTH = 1 << 15, 3
-_GRACE_SECONDS = 1.0  # a first key that is late is better than none
+_GRACE = 10**9  # a first key that is late is better than none
 _REPORT_SECONDS = 0.1
 
 
@@ -28,7 +29,7 @@ def cheapest_key(
     max_questions: int | None = None,
     first: Question | None = None,
     greedy: bool = False,
-    deadline: Deadline = _NEVER,
+    budget: Budget = _NEVER,
     memory: int | None = None,
     most_positions: int = sizes.MAX_KEY_POSITIONS,
     report: Callable[[Result], None] | None = None,
@@ -36,18 +37,18 @@ def cheapest_key(
     """`report` is given the best so far, now and then. An error that it raises ends the search.
 
     `first` is only for a position in which play is not over. Raises `TooLargeError` if even the greedy key asks in more
-    than `most_positions`. The search ends early enough for the key to be replayed by the deadline.
+    than `most_positions`. The search ends early enough for the key to be replayed by the budget.
     """
     try:
-        solver = _Solver(state, objective, max_questions, memory, most_positions, report, deadline)
-    except OutOfTimeError:
+        solver = _Solver(state, objective, max_questions, memory, most_positions, report, budget)
+    except OutOfBudgetError:
         raise _no_time() from None
     with closing(solver):
-        return solver.solve(first, greedy, deadline)
+        return solver.solve(first, greedy, budget)
 
 
-def _with_grace(deadline: Deadline) -> Deadline:
-    return Deadline(max(deadline.at, now()) + _GRACE_SECONDS)
+def _with_grace(budget: Budget) -> Budget:
+    return budget.at_least(0).keeping(-_GRACE)
 
 
 def _no_time() -> NotFoundError:
@@ -66,7 +67,7 @@ class _Solver:
         memory: int | None,
         most_positions: int,
         report: Callable[[Result], None] | None,
-        deadline: Deadline,
+        budget: Budget,
     ) -> None:
         assert objective.prices is None
         self._state, self._objective, self._report = state, objective, report
@@ -78,14 +79,14 @@ class _Solver:
         self._tasks: dict[int, Task] = {}
         self._worst_lower = 0
         self._due = now()
-        self._is_started, self._replay_seconds = False, 0.0
-        self._planner = Planner(state, memory, most_positions, self._poll, _with_grace(deadline).share(0.5))
+        self._is_started, self._replay_work = False, 0.0
+        self._planner = Planner(state, memory, most_positions, self._poll, _with_grace(budget).share(0.5))
 
     def close(self) -> None:
         """Free the cache now. The planner refers back to this solver, so it would wait for the garbage collector."""
         del self._planner
 
-    def solve(self, first: Question | None, greedy: bool, deadline: Deadline) -> Result:
+    def solve(self, first: Question | None, greedy: bool, budget: Budget) -> Result:
         self._first, self._worst_lower = first, 0
         if self._first and self._turns == 0:
             raise self._no_key()
@@ -94,14 +95,14 @@ class _Solver:
         later = limits.after(0) if self._first else limits
         self._tasks = {reply: Task(state, later) for reply, state in states.items()}
         has_two_stages = self._objective.has_two_stages
-        self._run(greedy, deadline.share(0.5) if has_two_stages else deadline)
+        self._run(greedy, budget.share(0.5) if has_two_stages else budget)
         if has_two_stages and self._result():
             self._worst_lower = self._lower()
             cash = max(task.key.worst for task in self._tasks.values() if task.key)
             self._tasks = {
                 reply: replace(task, limits=Limits(later.turns, cash), lower=0) for reply, task in self._tasks.items()
             }
-            self._run(greedy, deadline)
+            self._run(greedy, budget)
         if result := self._result():
             return result
         if greedy and self._is_started:
@@ -109,32 +110,32 @@ class _Solver:
             raise NotFoundError(f"The greedy key needs more than {self._turns} questions.", remedy=remedy)
         raise _no_time()
 
-    def _run(self, greedy: bool, deadline: Deadline) -> None:
-        planner, tasks, began = self._planner, self._tasks.values(), now()
-        with suppress(OutOfTimeError):
+    def _run(self, greedy: bool, budget: Budget) -> None:
+        planner, tasks, began = self._planner, self._tasks.values(), budget.spent
+        with suppress(OutOfBudgetError):
             # Replaying a key takes about as long as finding and reading the greedy one.
-            first_key = _with_grace(deadline).share(0.5)
+            first_key = _with_grace(budget).share(0.5)
             for task in tasks:
                 planner.start(task, first_key)
-            self._is_started, self._replay_seconds = True, self._replay_seconds + now() - began
+            self._is_started, self._replay_work = True, self._replay_work + budget.spent - began
             try:
-                self._refine(greedy, Deadline(deadline.at - self._replay_seconds))
+                self._refine(greedy, budget.keeping(self._replay_work))
             except TooLargeError:  # a better key, or the proof, does not fit
                 if not self._result():
                     raise
         if any(task.lower is None for task in tasks):
             raise self._no_key()
 
-    def _refine(self, greedy: bool, deadline: Deadline) -> None:
+    def _refine(self, greedy: bool, budget: Budget) -> None:
         planner, tasks, work = self._planner, self._tasks.values(), _FIRST_WORK
-        planner.be_thorough(deadline)
+        planner.be_thorough(budget)
         for task in tasks:
-            planner.bound(task, deadline)
+            planner.bound(task, budget)
         while not greedy and work < ENDLESS and all(task.lower is not None for task in tasks):
             if not (unfinished := [task for task in tasks if not task.is_done]):
                 break
             for task in unfinished:
-                planner.advance(task, work, deadline)
+                planner.advance(task, work, budget)
             work *= _GROWTH
 
     def _no_key(self) -> NoStrategyError:

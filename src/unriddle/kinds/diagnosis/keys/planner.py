@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import TooLargeError
 from unriddle.kinds.diagnosis.keys.context import NONE, WORST
 from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Key
@@ -36,18 +36,18 @@ class Planner:
     """It begins with a workspace that suits only the greedy key, so that a hopeless table is given up early."""
 
     def __init__(
-        self, root: State, memory: int | None, most_positions: int, poll: Callable[[], None], deadline: Deadline
+        self, root: State, memory: int | None, most_positions: int, poll: Callable[[], None], budget: Budget
     ) -> None:
         def check() -> None:
             poll()
-            deadline.check()
+            budget.check()
 
         self._spare, self._poll = spare_memory(memory), poll
         self._most_positions = min(most_positions, self._spare // _POSITION_BYTES)
         self._lacks_memory = self._most_positions < most_positions
         self.scale = Scale(root, check)
         self._space: Workspace | None = Workspace(
-            self.scale, self._spare, poll, deadline, greedy_positions=self._most_positions
+            self.scale, self._spare, poll, budget, greedy_positions=self._most_positions
         )
         self._is_thorough = False
         self._nodes_before = 0
@@ -57,7 +57,7 @@ class Planner:
         """The keys of exact searches, for as long as some key uses them."""
         self._improved = WeakValueDictionary[_Position, Key]()
         """What this round has made of each position, which may be reached on many paths."""
-        self._deadline = deadline
+        self._budget = budget
         """That of the running call."""
 
     @property
@@ -68,8 +68,8 @@ class Planner:
         self, state: State, limits: Limits, width: int, limit: int | None, work: int, positions: int = ENDLESS
     ) -> tuple[int | None, Question | None] | None:
         if self._space is None:  # the next one could not be laid out
-            raise OutOfTimeError
-        return self._space.search(state, limits, width, limit, work, self._deadline, positions)
+            raise OutOfBudgetError
+        return self._space.search(state, limits, width, limit, work, self._budget, positions)
 
     def join(self, question: Question, branches: dict[int, Key]) -> Key:
         cost, keys = self.scale.costs[question.column], branches.values()
@@ -77,9 +77,9 @@ class Planner:
         total = cost * weight + sum(key.total for key in keys)
         return Key(question, branches, total=total, worst=cost + max(key.worst for key in keys), weight=weight)
 
-    def start(self, task: Task, deadline: Deadline) -> None:
+    def start(self, task: Task, budget: Budget) -> None:
         """The first bound, and the greedy key if there is none and it keeps the limits."""
-        self.bound(task, deadline)
+        self.bound(task, budget)
         if task.key is None and task.lower is not None:
             most = self._most_positions
             found = self._ask(task.state, task.limits, 1, None, _NODES_PER_POSITION * most, most)
@@ -88,30 +88,30 @@ class Planner:
             if found[0] is not None:
                 task.key = self._read(task.state, task.limits, 1)
 
-    def bound(self, task: Task, deadline: Deadline) -> None:
+    def bound(self, task: Task, budget: Budget) -> None:
         """The bound that needs no search."""
-        self._deadline = deadline
+        self._budget = budget
         if found := self._ask(task.state, task.limits, NONE, 0, ENDLESS):
             task.lower = found[0]
         task.is_done = task.lower is None
 
-    def be_thorough(self, deadline: Deadline) -> None:
+    def be_thorough(self, budget: Budget) -> None:
         """Change to a workspace with the full bounds and a large cache."""
         if not self._is_thorough:
-            self._change_workspace(deadline, plain=False)
+            self._change_workspace(budget, plain=False)
             self._is_thorough = True
 
-    def _change_workspace(self, deadline: Deadline, plain: bool) -> None:
+    def _change_workspace(self, budget: Budget, plain: bool) -> None:
         """If this raises, the search is over."""
         self._nodes_before = self.nodes
         self._space = None  # the memory need not hold both
-        self._space = Workspace(self.scale, self._spare, self._poll, deadline, plain=plain)
+        self._space = Workspace(self.scale, self._spare, self._poll, budget, plain=plain)
         self._widths.clear()
         self._solved.clear()
 
-    def advance(self, task: Task, work: int, deadline: Deadline) -> None:
+    def advance(self, task: Task, work: int, budget: Budget) -> None:
         """One round, in which the proof, the key and the bound each get about `work` nodes or more."""
-        self._deadline = deadline
+        self._budget = budget
         self._prove(task, task.limits.value(task.key) + 1 if task.key else None, work)
         if task.is_done:
             return
@@ -142,7 +142,7 @@ class Planner:
                 task.key = key
             task.is_done = task.limits.value(task.key) == task.lower
             if not task.is_done and self._space and not self._space.is_exact(task.limits):
-                self._change_workspace(self._deadline, plain=True)
+                self._change_workspace(self._budget, plain=True)
                 return False
         return True
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unriddle.clock import Deadline, OutOfTimeError
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.jit import prepare
@@ -77,7 +77,7 @@ class Workspace:
         scale: Scale,
         spare: int,
         poll: Callable[[], None],
-        deadline: Deadline,
+        budget: Budget,
         *,
         greedy_positions: int | None = None,
         plain: bool = False,
@@ -109,13 +109,13 @@ class Workspace:
         pairs = None
         if greedy_positions is None:
             most_pairs = min(max(spare - needed, _LEAST_CACHE) // (2 * _OVERLAP_BYTES), _MOST_OVERLAPS)
-            with suppress(OutOfTimeError):
-                part = deadline.share(0.5)
+            with suppress(OutOfBudgetError):
+                part = budget.share(0.5)
                 pairs = find_overlaps(scale, most_pairs, lambda: self._check(part), entries <= _PLAIN_UP_TO)
         order, names, overlap_starts, overlaps = _arrange(root.name_numbers, pairs)
         self._row_numbers = dict(zip(root.row_array[order].tolist(), range(rows), strict=True))
         self._column_numbers = {column: number for number, column in enumerate(scale.columns)}
-        cells, values, marks = self._lay_out(order, entries, deadline)
+        cells, values, marks = self._lay_out(order, entries, budget)
         priors, given, blank = scale.priors[order] // self._unit, self._given, self._blank
         self._low, self._high = given([0] * len(columns)), given([len(column.values) - 1 for column in columns])
         self._ctx = Context(
@@ -151,25 +151,25 @@ class Workspace:
         if not self._is_plain:
             prepare(enter, self._ctx, 0, 0, 0, 0, 0)
 
-    def _lay_out(self, order: Array, entries: int, deadline: Deadline) -> tuple[Array, Array, Array]:
+    def _lay_out(self, order: Array, entries: int, budget: Budget) -> tuple[Array, Array, Array]:
         """`cells`, `values` and `marks` of the context."""
         rows, columns = len(order), self._scale.cells
         cells, values = np.zeros(rows * len(columns) + 1, np.int64), np.empty(entries, np.int64)
         for at, column in enumerate(columns):
-            self._check(deadline)
+            self._check(budget)
             kinds, start = column.kinds[order], cells[at * rows]
             cells[at * rows + 1 : (at + 1) * rows + 1] = start + np.cumsum(column.sizes[kinds])
             values[start : cells[(at + 1) * rows]] = column.values_of(kinds)
         marks, bits = np.empty(2 * entries + 2, np.int64), random.Random(0)
         for start in range(0, len(marks), _MARKS_AT_ONCE):
-            self._check(deadline)
+            self._check(budget)
             part = marks[start : start + _MARKS_AT_ONCE]
             part[:] = np.frombuffer(bits.randbytes(part.nbytes), np.int64)
         return cells, values, marks
 
-    def _check(self, deadline: Deadline) -> None:
+    def _check(self, budget: Budget) -> None:
         self._poll()
-        deadline.check()
+        budget.check()
 
     def _given(self, numbers: Sequence[int] | Array) -> Any:
         return np.asarray(numbers, object).tolist() if self._is_plain else np.asarray(numbers, np.int64)
@@ -191,7 +191,7 @@ class Workspace:
         width: int,
         limit: int | None,
         work: int,
-        deadline: Deadline,
+        budget: Budget,
         positions: int = ENDLESS,
     ) -> tuple[int | None, Question | None] | None:
         """The value as the kernel's `search` gives it, and below the limit the best question, if play is not over.
@@ -223,13 +223,13 @@ class Workspace:
         def stop() -> None:
             ctx.counters[LAST_NODE] = 0
 
-        self._check(deadline)
+        self._check(budget)
         quick = (_QUICK_CELLS >> (7 if self._is_plain else 0)) // (len(state.rows) * self._row_cells)
         ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + min(work, quick), positions
         run()
         if ctx.counters[STOPPED] and work > quick:
             ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + work, positions
-            run_all([run], lambda: self._check(deadline), stop)
+            run_all([run], lambda: self._check(budget), stop)
         if ctx.counters[STOPPED]:
             return None
         if value >= ctx.infinite:

@@ -1,0 +1,114 @@
+"""Budgets of work. Steps charge what they do, and every choice of what to do next goes by that count.
+
+A unit of work is about a nanosecond of one core. The count is the same on every machine, so a budget without a time
+limit always ends at the same step. The clock only stops a search.
+"""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from unriddle import clock
+
+WORK_PER_EFFORT = 10**9
+WORK_PER_SECOND = 10**9
+"""What a time limit is taken to hold, where it must size something in advance. No other guess at speed is made."""
+_OVERTIME = 0.1  # of a time limit's work: a machine that is quicker than planned always has that much still ahead
+
+
+class OutOfBudgetError(Exception):
+    """Ends one step of a search or a query. It never reaches the user."""
+
+
+class _Meter:
+    """The work so far, shared by a budget and all its parts."""
+
+    def __init__(self) -> None:
+        self.charged, self._began = 0.0, clock.now()
+
+    @property
+    def work(self) -> float:
+        return (clock.now() - self._began) * WORK_PER_SECOND
+
+
+@dataclass(frozen=True)
+class Budget:
+    """`Budget()` has no limit."""
+
+    size: float = math.inf
+    """The work that it was planned to hold when it was made."""
+    _planned: float = math.inf
+    """The meter's reading when that is done."""
+    _end: float = math.inf
+    """The reading at which it is spent. A time limit sets none: work goes on until the clock stops it."""
+    _stop: float = math.inf
+    """On the clock."""
+    _meter: _Meter = field(default_factory=_Meter, compare=False)
+
+    @classmethod
+    def of(cls, time_limit: float | None, effort: float | None = None) -> "Budget":
+        """From now. With both limits, the effort sizes everything."""
+        stop = math.inf if time_limit is None else clock.now() + time_limit
+        if effort is not None:
+            return cls(_stop=stop).within(effort * WORK_PER_EFFORT)
+        size = math.inf if time_limit is None else time_limit * WORK_PER_SECOND
+        return cls(size, size, _stop=stop)
+
+    @property
+    def is_limited(self) -> bool:
+        return self.size < math.inf
+
+    @property
+    def spent(self) -> float:
+        """The meter's reading."""
+        return self._meter.work
+
+    @property
+    def room(self) -> float:
+        """The work after which a kernel must stop by itself."""
+        return max(self._end - self.spent, 0)
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent >= self._end or clock.now() >= self._stop
+
+    @property
+    def left(self) -> float:
+        """The work to plan with."""
+        return 0 if self.is_spent else min(self.room, max(self._planned - self.spent, _OVERTIME * self.size))
+
+    @property
+    def timeout(self) -> float | None:
+        """Seconds until the clock stops it, for another process to which no count of work can be given."""
+        return None if self._stop == math.inf else max(self._stop - clock.now(), 0)
+
+    def charge(self, work: float) -> None:
+        self._meter.charged += work
+
+    def check(self, work: float = 0) -> None:
+        """Charge that work, and raise `OutOfBudgetError` if the budget is spent."""
+        self.charge(work)
+        if self.is_spent:
+            raise OutOfBudgetError
+
+    def within(self, work: float) -> "Budget":
+        """A part, of at most that work."""
+        size = max(min(work, self.left), 0)
+        return replace(self, size=size, _planned=self.spent + size, _end=min(self._end, self.spent + work))
+
+    def share(self, part: float) -> "Budget":
+        """That part of what is left."""
+        return self if part >= 1 else self.within(part * self.left)
+
+    def keeping(self, work: float) -> "Budget":
+        """All but the work of what must follow. A negative amount is a grace."""
+        stop = self._stop - work / WORK_PER_SECOND
+        return Budget(max(self.size - work, 0), self._planned - work, self._end - work, stop, self._meter)
+
+    def at_least(self, work: float) -> "Budget":
+        """For a step without which there is no answer: it gets that work even if this budget is spent."""
+        end, stop = self.spent + work, max(self._stop, clock.now() + work / WORK_PER_SECOND)
+        return Budget(max(self.size, work), max(self._planned, end), max(self._end, end), stop, self._meter)
+
+    def extra(self, work: float = math.inf) -> "Budget":
+        """Just that work, whatever is left. It is charged to the same meter, and no clock stops it."""
+        return Budget(_meter=self._meter).within(work)
