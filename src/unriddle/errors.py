@@ -4,9 +4,12 @@ import copy
 import difflib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from unriddle.names import counted
+
+if TYPE_CHECKING:
+    from logging import LogRecord
 
 _SHOWN_CHOICES = 40
 
@@ -51,6 +54,14 @@ class Remedy:
     def worded(self, name_option: Callable[[Option], str] = str) -> str:
         first, *rest = self.template.split("{}", len(self.options))
         return first + "".join(name_option(option) + text for option, text in zip(self.options, rest, strict=True))
+
+
+def worded(record: "LogRecord", name_option: Callable[[Option], str]) -> str:
+    """The message of a notice. `name_option` names each option in it in a front end's terms."""
+    if isinstance(record.args, tuple):
+        record = copy.copy(record)
+        record.args = tuple(name_option(part) if isinstance(part, Option) else part for part in record.args or ())
+    return record.getMessage()
 
 
 class UnriddleError(Exception):

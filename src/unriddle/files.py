@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -124,7 +124,7 @@ def _likeliest_encoding(data: bytes) -> str:
 
 
 def _sample(data: bytes) -> bytes:
-    """The different words from the first accent on. chardet knows prose; a table's numbers and repeats mislead it."""
+    """The different words from the first accent on. A table's numbers and repeats would mislead chardet."""
     if b"\0" in data[:1024]:
         return data  # UTF-16 and UTF-32 cannot be split by the byte
     accent = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
@@ -199,16 +199,15 @@ def writing(path: FilePath, is_private: bool = False) -> Iterator[BinaryIO]:
 @contextmanager
 def exclusive_folder(path: FilePath) -> Iterator[Path]:
     """A folder, made if need be, that no other process holds this way. Drafts that a killed one left are removed."""
-    import fcntl
+    import filelock
 
     with _explained("use the folder", path):
         folder = _expand(path)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with ExitStack() as stack:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            stack.enter_context(filelock.FileLock(folder / ".lock", timeout=0, mode=0o600, fallback_to_soft=False))
+        except filelock.Timeout:
             raise InputError(f"Another search is using the folder {path}.") from None
         except OSError:
             pass  # some network file systems have no locks
@@ -216,8 +215,6 @@ def exclusive_folder(path: FilePath) -> Iterator[Path]:
             with suppress(OSError):
                 draft.unlink()
         yield folder
-    finally:
-        os.close(descriptor)
 
 
 def is_foreign(path: Path) -> bool:

@@ -3,9 +3,11 @@
 import json
 import random
 import runpy
+import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 from paths import EXAMPLES
 
@@ -194,3 +196,25 @@ def test_indented_json_gets_one_message(tmp_path, capsys):
     assert main(["grade", SMALL, "--batch", str(path)]) == 2
     out, err = capsys.readouterr()
     assert not out and "JSON array over several lines" in err
+
+
+@pytest.mark.parametrize("ending", ["a worker dies", "Ctrl-C"])
+def test_workers_are_replaced_and_end_with_the_command(ending):
+    command = [sys.executable, "-m", "unriddle", "grade", SMALL, "--batch", "-", "--threads", "2"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, text=True) as process:
+
+        def grade():
+            print(json.dumps({"guesses": ["111", "123"], "secret": "123"}), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
+
+        assert grade()["finished"]
+        [worker] = [each for each in psutil.Process(process.pid).children() if "spawn_main" in str(each.cmdline())]
+        if ending == "Ctrl-C":
+            process.send_signal(signal.SIGINT)
+            process.wait()
+        else:
+            worker.kill()
+            assert grade()["finished"]
+        errors = process.communicate()[1]  # the workers share this pipe, so they have ended too
+    assert (process.returncode, errors) == ((130, "Interrupted.\n") if ending == "Ctrl-C" else (0, ""))

@@ -11,27 +11,26 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from multiprocessing.connection import Connection
-from queue import LifoQueue
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from unriddle.advice.grade import Grade, Grader, Move
 from unriddle.advice.transcript import Fault, Transcript, forbidden, grade_transcript, read_object, read_transcript
 from unriddle.errors import InputError, UnriddleError
-from unriddle.kinds.evaluation import Evaluation
+from unriddle.games.rules import Rules
+from unriddle.kinds.evaluation import Cache, Evaluation
 from unriddle.kinds.registry import start
-from unriddle.search.options import Options
-
-if TYPE_CHECKING:
-    from multiprocessing.process import BaseProcess
+from unriddle.search.options import Options, Resources
 
 _AHEAD = 64
 """Games in hand for each worker, so that one slow game does not leave the others idle."""
 _Openings: TypeAlias = dict[str | None, Evaluation | None]
 _Outcome: TypeAlias = tuple[Grade, list[Move | Fault]] | UnriddleError
+_Awaited: TypeAlias = Callable[[], _Outcome]
+_worker_grader: Grader
+"""Set in each worker process."""
 
 
 @dataclass(frozen=True)
@@ -44,28 +43,17 @@ class GradedLine:
 def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine], None]) -> None:
     """Emit the grade of each line that is not blank, in order, and without waiting for the next line."""
     count = grader.resources.thread_count
-    workers = [_Worker(grader) for _ in range(count if count > 1 else 0)]
-    idle: LifoQueue[_Worker] = LifoQueue()
-    for worker in workers:
-        idle.put(worker)
+    workers, writer, pending = _Workers(grader), ThreadPoolExecutor(1), deque[Future[None]]()
 
-    def send(transcript: Transcript, openings: _Openings) -> _Outcome:
-        worker = idle.get()
-        try:
-            return worker.grade(transcript, openings)
-        finally:
-            idle.put(worker)
+    def write(number: int, name: object, outcome: _Outcome | _Awaited) -> None:
+        emit(GradedLine(number, name, outcome() if callable(outcome) else outcome))
 
-    def write(number: int, name: object, outcome: _Outcome | Future[_Outcome]) -> None:
-        emit(GradedLine(number, name, outcome.result() if isinstance(outcome, Future) else outcome))
-
-    senders, writer, pending = ThreadPoolExecutor(count), ThreadPoolExecutor(1), deque[Future[None]]()
     try:
         for number, line in enumerate(lines, 1):
             if not (line := line.lstrip("\ufeff").strip()):
                 continue
             name = None
-            outcome: _Outcome | Future[_Outcome]
+            outcome: _Outcome | _Awaited
             try:
                 fields = read_object(line)
                 name = fields.get("id")
@@ -74,8 +62,8 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
                 outcome = error
             else:
                 grader.par()  # a game that cannot be searched ends the batch
-                if workers:
-                    outcome = senders.submit(send, transcript, _openings(grader, transcript))
+                if count > 1:
+                    outcome = workers.submit(transcript, _openings(grader, transcript))
                 else:
                     outcome = _grade(grader, transcript)
             pending.append(writer.submit(write, number, name, outcome))
@@ -88,9 +76,7 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
         raise
     finally:
         writer.shutdown(wait=False, cancel_futures=True)
-        senders.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.stop()
+        workers.stop()
 
 
 def _openings(grader: Grader, transcript: Transcript) -> _Openings:
@@ -109,66 +95,73 @@ def _grade(grader: Grader, transcript: Transcript) -> _Outcome:
         return error
 
 
-class _Worker:
-    """A process that grades with one thread. It starts when it gets its first game."""
+class _Workers:
+    """Processes that grade with one thread each. They start as games come in."""
 
     def __init__(self, grader: Grader) -> None:
         self._grader, self._is_stopped, self._lock = grader, False, threading.Lock()
-        self._process: BaseProcess | None = None
+        self._pools: dict[int, ProcessPoolExecutor] = {}
+        """By their number of processes."""
+        self._other_children = set(multiprocessing.active_children())
 
-    def grade(self, transcript: Transcript, openings: _Openings) -> _Outcome:
-        try:
-            with self._lock:
-                if self._is_stopped:
-                    raise EOFError
-                if self._process is None or not self._process.is_alive():
-                    self._start()
-            self._pipe.send((transcript, openings))
-            outcome: _Outcome = self._pipe.recv()
-        except (EOFError, OSError):
-            self._kill()
-            return UnriddleError("The process that graded this game ended early, perhaps for lack of memory.")
-        if isinstance(outcome, UnriddleError):
-            return outcome
-        return replace(outcome[0], game=self._grader.opening.game), outcome[1]
+    def submit(self, transcript: Transcript, openings: _Openings) -> _Awaited:
+        future = self._submit(self._grader.resources.thread_count, transcript, openings)
 
-    def _start(self) -> None:
-        context, grader = multiprocessing.get_context("spawn"), self._grader
-        self._pipe, far_end = context.Pipe()
-        memory = grader.resources.memory and max(grader.resources.memory // grader.resources.thread_count, 1)
-        resources = replace(grader.resources, threads=1, memory=memory, progress=None)
-        process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        process.start()
-        self._process = process
-        far_end.close()
-        self._pipe.send((grader.opening.rules, grader.options.max_guesses, resources, grader.cache))
+        def result() -> _Outcome:
+            try:
+                try:
+                    outcome = future.result()
+                except BrokenExecutor:  # one process that dies fails every game in hand, so each is tried alone
+                    outcome = self._submit(1, transcript, openings).result()
+            except BrokenExecutor:
+                return UnriddleError("The process that graded this game ended early, perhaps for lack of memory.")
+            if isinstance(outcome, UnriddleError):
+                return outcome
+            return replace(outcome[0], game=self._grader.opening.game), outcome[1]
+
+        return result
 
     def stop(self) -> None:
-        self._is_stopped = True
-        self._kill()
-
-    def _kill(self) -> None:
+        """An executor would finish the games in hand, so its processes are killed first."""
         with self._lock:
-            if self._process is not None:
-                self._process.kill()
-                self._process.join()
+            self._is_stopped = True
+        for process in set(multiprocessing.active_children()) - self._other_children:
+            process.kill()
+        for pool in self._pools.values():
+            pool.shutdown()
+
+    def _submit(self, size: int, transcript: Transcript, openings: _Openings) -> Future[_Outcome]:
+        with self._lock:
+            if self._is_stopped:
+                raise CancelledError
+            if size in self._pools:
+                with suppress(BrokenExecutor):
+                    return self._pools[size].submit(_grade_in_worker, transcript, openings)
+            self._pools[size] = self._new_pool(size)
+            return self._pools[size].submit(_grade_in_worker, transcript, openings)
+
+    def _new_pool(self, size: int) -> ProcessPoolExecutor:
+        grader = self._grader
+        memory = grader.resources.memory and max(grader.resources.memory // grader.resources.thread_count, 1)
+        resources = replace(grader.resources, threads=1, memory=memory, progress=None)
+        setup = grader.opening.rules, Options(max_guesses=grader.options.max_guesses), resources, grader.cache
+        return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker, setup)
 
 
-def _serve(pipe: Connection) -> None:
+def _start_worker(rules: Rules, options: Options, resources: Resources, cache: Cache) -> None:
+    global _worker_grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
     logging.disable()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        rules, max_guesses, resources, cache = pipe.recv()
-        options = Options(max_guesses=max_guesses)
-        grader = Grader(start(rules), options, resources, cache)
-        while True:
-            transcript, openings = pipe.recv()
-            grader.openings |= openings
-            outcome = _grade(grader, transcript)
-            if not isinstance(outcome, UnriddleError):  # the game is large, and the parent has it
-                outcome = replace(outcome[0], game=None), outcome[1]  # type: ignore[arg-type]
-            pipe.send(outcome)
+    _worker_grader = Grader(start(rules), options, resources, cache)
+
+
+def _grade_in_worker(transcript: Transcript, openings: _Openings) -> _Outcome:
+    _worker_grader.openings |= openings
+    outcome = _grade(_worker_grader, transcript)
+    if isinstance(outcome, UnriddleError):
+        return outcome
+    return replace(outcome[0], game=None), outcome[1]  # type: ignore[arg-type]  # it is large, and the parent has it
 
 
 def _end_with_parent() -> None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
+from cachetools import LRUCache
+
 from unriddle.advice.cache import PositionCache
 from unriddle.advice.totals import by_counting, by_engine
 from unriddle.display import Displayed, html_table
@@ -151,7 +153,7 @@ class Grader:
         self.options, self.resources, self.cache = options, resources, cache
         self.openings: dict[str | None, Evaluation | None] = {}
         """By the first guess, or None for the best one. These take longest, so they are never dropped."""
-        self._later: dict[tuple[History, str | None], Evaluation | None] = {}
+        self._later = LRUCache[tuple[History, str | None], Evaluation | None](_REMEMBERED)
 
     def par(self) -> Fraction | None:
         best = self._evaluate(self.opening)
@@ -190,10 +192,9 @@ class Grader:
                 self.openings[first] = self._search(position, first)
             return self.openings[first]
         key = tuple(position.history), first
-        found = self._later[key] = self._later.pop(key) if key in self._later else self._search(position, first)
-        if len(self._later) > _REMEMBERED:
-            del self._later[next(iter(self._later))]
-        return found
+        if key not in self._later:
+            self._later[key] = self._search(position, first)
+        return self._later[key]
 
     def _search(self, position: Position, first: str | None) -> Evaluation | None:
         is_barred = position.rules.consistent and first is not None and first not in position.names()

@@ -1,6 +1,5 @@
 """Runs a command, and turns each way of failing into one message and an exit code."""
 
-import copy
 import io
 import logging
 import os
@@ -16,7 +15,7 @@ from unriddle.cli.app import COMMANDS, build_app
 from unriddle.cli.coercion import take_plain_values_directly
 from unriddle.cli.output import as_flag, message, print_no
 from unriddle.cli.repeats import refuse_repeated_options
-from unriddle.errors import Option, UnriddleError
+from unriddle.errors import UnriddleError, worded
 from unriddle.files import protecting_inputs
 from unriddle.games.families import list_games
 from unriddle.names import without_overrides
@@ -143,11 +142,8 @@ def _discard(descriptor: int) -> None:
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if isinstance(record.args, tuple):
-            record = copy.copy(record)
-            record.args = tuple(as_flag(part) if isinstance(part, Option) else part for part in record.args or ())
         # sys.stderr is looked up each time, since the progress display replaces it.
-        print(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage(), file=sys.stderr)
+        print(("Warning: " if record.levelno >= logging.WARNING else "") + worded(record, as_flag), file=sys.stderr)
 
 
 @contextmanager

@@ -6,10 +6,9 @@ import logging
 import os
 import stat
 import sys
-import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -52,11 +51,8 @@ def machine_code(function: Callable[..., Any], kinds: tuple[Kind, ...]) -> bytes
     name = file_name(function, kinds)
     if code := _read(name):
         return code
-    with waiting.compiling() as pulse, ExitStack() as stack:
-        folder = next(filter(_is_writable, _folders()), None)
-        with suppress(OSError):  # without locks two processes both compile, which is only slower
-            if folder:
-                _take_turn(folder / f"{name}.lock", stack, pulse)
+    folder = next(filter(_is_writable, _folders()), None)
+    with waiting.compiling() as pulse, _turn(folder / f"{name}.lock", pulse) if folder else nullcontext():
         if not (code := _read(name)):
             code = waiting.run_compiler(function, kinds, name, pulse)
             _write(folder, name, code)
@@ -128,18 +124,24 @@ def _write(folder: Path | None, name: str, code: bytes) -> None:
     _warn_unsaved()
 
 
-def _take_turn(lock: Path, stack: ExitStack, pulse: Callable[[], None]) -> None:
-    """Wait while another process compiles this entry. The lock is held until `stack` closes."""
-    import fcntl
+@contextmanager
+def _turn(path: Path, pulse: Callable[[], None]) -> Iterator[None]:
+    """Wait while another process compiles this entry. Without the lock both compile, which is only slower."""
+    import filelock
 
-    file, end = stack.enter_context(lock.open("ab")), time.monotonic() + _PATIENCE
-    stack.callback(lock.unlink, missing_ok=True)
-    while time.monotonic() < end:
-        with suppress(BlockingIOError):
-            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        time.sleep(0.05)
+    def is_cancelled() -> bool:
         pulse()
-    return None
+        return False
+
+    lock = filelock.FileLock(path, fallback_to_soft=False)
+    with suppress(OSError):  # a timeout is one too
+        lock.acquire(_PATIENCE, cancel_check=is_cancelled)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.release()
+            path.unlink()
 
 
 def _folders() -> Iterator[Path]:

@@ -19,10 +19,11 @@ from starlette.types import ASGIApp
 
 from unriddle import limits
 from unriddle.games.families import list_games
+from unriddle.web.fields import parse_request
 from unriddle.web.guard import guarded
 from unriddle.web.jobs import Jobs
 from unriddle.web.pool import Pool, Question
-from unriddle.web.protocol import Fields, RouteError, encode, parse_request
+from unriddle.web.protocol import Fields, RouteError, encode
 
 _TASKS = "game", "check", "table", "position", "advise", "rank", "play", "grade", "tree", "follow", "convert"
 _UPLOAD_SECONDS = 30

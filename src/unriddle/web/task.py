@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from cachetools import LRUCache
+
 import unriddle
 from unriddle import errors, store
 from unriddle.advice import cache
@@ -21,8 +23,7 @@ _KINDS = (
     (errors.NotFoundError, "not-found"),
 )
 _OPTION_WORDS = {"max_guesses": "the limit on guesses", "first": "the first guess", "consistent": "consistent play"}
-_KEPT_GAMES = 4
-_games: dict[object, tuple[Game, list[str]]] = {}
+_games = LRUCache[object, tuple[Game, list[str]]](4)
 """The latest, each with what loading it had to say. A page asks about one game many times."""
 _uploader = ""
 """The client whose uploads may be in this process's caches."""
@@ -46,11 +47,10 @@ class Task:
 
     def game(self) -> Game:
         key = self["game"], *((name, hashlib.sha256(data).digest()) for name, data in self.uploads.items())
-        game, notices = _games.pop(key) if key in _games else (unriddle.load_game(self["game"]), [*self.notices])
-        _games[key] = game, notices
+        if key not in _games:
+            _games[key] = unriddle.load_game(self["game"]), [*self.notices]
+        game, notices = _games[key]
         self.notices.extend(notices)
-        if len(_games) > _KEPT_GAMES:
-            del _games[next(iter(_games))]
         return game
 
 

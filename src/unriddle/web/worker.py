@@ -12,7 +12,7 @@ import threading
 import traceback
 
 from unriddle import stopping
-from unriddle.errors import InputError, Option, UnriddleError
+from unriddle.errors import InputError, UnriddleError, worded
 from unriddle.files import only_uploads
 from unriddle.jit import waiting
 from unriddle.web.protocol import STOP, Fields, RouteError, encode
@@ -31,9 +31,7 @@ class _Channel(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if not hasattr(record, "is_progress"):  # compilation is reported while it lasts
-            if isinstance(record.args, tuple):
-                record.args = tuple(option_in_words(part) if isinstance(part, Option) else part for part in record.args)
-            self.notices.append(record.getMessage())
+            self.notices.append(worded(record, option_in_words))
 
     def send(self, message: Fields) -> None:
         with self._sending:
