@@ -1,7 +1,7 @@
 """A request that the search of this process should stop and keep its best: a signal, or Cancel in the explorer.
 
 The search stops at its next report of progress, where no update is half done. A step that makes no reports, such as
-building a table, is broken into a little later. Verifying and saving the result are never disturbed.
+building a reply matrix, is broken into a little later. Verifying and saving the result are never disturbed.
 """
 
 import _thread

@@ -10,7 +10,7 @@ from random_tables import random_table, write_table
 from unriddle import ContradictionError, NoStrategyError, check_static, decode_static, load_game, static
 from unriddle.analysis.static import proof, smallest
 from unriddle.analysis.static.floor import unlisted_bound
-from unriddle.analysis.static.pairs import Table
+from unriddle.analysis.static.pairs import LabelMatrix
 from unriddle.analysis.static.problem import StaticRules
 from unriddle.analysis.static.stabiliser import Stabiliser
 from unriddle.cli import main
@@ -54,14 +54,16 @@ def assert_smallest(spec, size):
 def search_alone(game, size, symmetric=True):
     """The exhaustive search without the local search, whose luck would hide a cut that loses a set."""
     rules = StaticRules(game)
-    table = Table.of(rules.truthful.reply_matrix.labels(rules.everything), rules.problem.answers, rules.need)
+    matrix = LabelMatrix.of(rules.truthful.reply_matrix.labels(rules.everything), rules.problem.answers, rules.need)
     symmetry = rules.truthful.symmetries if symmetric else None
-    search = proof.Exhaustion(table, symmetry and Stabiliser(symmetry, table), np.empty((0, 2), np.int32)).search(size)
+    search = proof.Exhaustion(matrix, symmetry and Stabiliser(symmetry, matrix), np.empty((0, 2), np.int32)).search(
+        size
+    )
     try:
         while True:
             next(search)
     except StopIteration as end:
-        return None if end.value is None else [game.guesses[source] for source in table.sources[end.value]]
+        return None if end.value is None else [game.guesses[source] for source in matrix.sources[end.value]]
 
 
 def assert_agrees(spec):

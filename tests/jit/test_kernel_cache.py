@@ -217,7 +217,7 @@ def test_a_kernel_compiled_apart_must_return_nothing(toy):
 
 @pytest.mark.parametrize("package", ["numba", "llvmlite"])
 def test_a_kernel_is_named_by_the_versions_of_its_compilers(package, monkeypatch):
-    from unriddle.kinds.patterns.form_table import _score
+    from unriddle.kinds.patterns.form_store import _score
 
     version, files = importlib.import_module(package).__version__.encode(), cache._compilers()
     before = cache.file_name(_score.function, ())

@@ -374,7 +374,7 @@ def test_a_doubtful_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_pa
     path = shutil.copytree(FIXTURES / "checkpoint", tmp_path / "saved") / "search.npz"
     with np.load(path) as stored:
         head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]
-    entries[:, :3] ^= np.uint64(1 << 12)  # the same keys, with bounds that are far too high
+    entries[:, :3] ^= np.uint64(1 << 12)  # the same fingerprints, with bounds that are far too high
     head = json.dumps(head | marks | {"lower": 300})
     np.savez(path, head=np.frombuffer(head.encode(), np.uint8), entries=entries, paths=paths)
     reports = []
@@ -393,13 +393,13 @@ def test_a_doubtful_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_pa
         ("words:answers=words.txt,hard=yes", {}, "7af968306cf7b751"),
     ],
 )
-def test_the_keys_of_the_cache_are_pinned(game, options, digest, tmp_path, monkeypatch):
-    """Checkpoints store these keys. To change them, raise `snapshots.KEYS` and migrate the entries of the old ones."""
+def test_the_fingerprints_of_the_cache_are_pinned(game, options, digest, tmp_path, monkeypatch):
+    """Checkpoints store them. To change them, raise `snapshots.ENTRY_VERSION` and migrate the old entries."""
     monkeypatch.chdir(tmp_path)
     Path("words.txt").write_text("\n".join(a + b + c for a in "abc" for b in "abcd" for c in "bcde"))
     unriddle.solve(game, threads=1, checkpoint="saved", **options)
     with np.load("saved/search.npz") as stored:
         entries = stored["entries"]
     whole = entries[entries[:, 3] == entries[:, 3].max()]  # the entries of the whole game
-    keys = sorted((whole[:, :2] ^ whole[:, 2:3]).tolist())
-    assert (snapshots.KEYS, hashlib.sha256(repr(keys).encode()).hexdigest()[:16]) == (1, digest)
+    fingerprints = sorted((whole[:, :2] ^ whole[:, 2:3]).tolist())
+    assert (snapshots.ENTRY_VERSION, hashlib.sha256(repr(fingerprints).encode()).hexdigest()[:16]) == (1, digest)

@@ -36,7 +36,7 @@ class Gap(Displayed):
     guess: str | None
     """None where the answer was already known."""
     score: Score
-    """Of the candidates, counting guesses from here."""
+    """The score of the gap's candidates, counting guesses from here."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,7 +132,7 @@ def _is_plain_pair(problem: Problem) -> bool:
 
 
 def _graft(cells: list[Cell], fillings: Mapping[Cell, Strategy]) -> Node | Leaf:
-    """`cells` has parents before their children."""
+    """Join the filled gaps to the tree. `cells` has parents before their children."""
     trees = {cell: filling.tree for cell, filling in fillings.items()}
     for cell in reversed(cells):
         if cell.answer is not None:

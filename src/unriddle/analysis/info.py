@@ -97,7 +97,7 @@ def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0
 
 
 def _listed(game: Game, goal: Goal) -> tuple[Info, int]:
-    """With the number of answers."""
+    """The facts of a game whose secrets are listed, and its number of answers."""
     answers = game.secret_count if goal == "reveal" else _answer_count(game)
     total, worst = counting_bounds(game, goal, answers)
     # A reply computed by a function is unique. Only games that list their replies as conditions can be ill formed.
@@ -109,7 +109,7 @@ def _listed(game: Game, goal: Goal) -> tuple[Info, int]:
 
 
 def _reasoned(game: Game, goal: Goal, reasoner: Reasoner, budget: Budget) -> tuple[Info, int]:
-    """With a lower bound on the number of answers."""
+    """The facts that a reasoner finds, and a lower bound on the number of answers."""
     secrets, guesses = game.secret_count, game.guess_count
     answers, well_formed, counterexample, confused = 1, None, None, None
     with suppress(OutOfBudgetError):

@@ -68,7 +68,7 @@ def completion(
         print(_SCRIPTS[shell])
         return
     try:
-        *before, word = shlex.split(line + "$")  # the mark makes a word of nothing, after a space
+        *before, word = shlex.split(line + "$")  # the $ stands for an empty last word after a space
     except ValueError:
         return
     word = word[:-1]

@@ -43,7 +43,7 @@ def print_no(error: UnriddleError, as_json: bool, **more: object) -> None:
 
 
 def print_facts(facts: Mapping[str, object]) -> None:
-    """One to a line, leaving out those that are None."""
+    """Print the facts one to a line, leaving out those that are None."""
     width = max(map(len, facts))
     for name, value in facts.items():
         if value is not None:
@@ -56,7 +56,7 @@ def print_notices(notices: Iterable[str]) -> None:
 
 
 def has_prior(game: "Game") -> bool:
-    """Then totals and regrets are in the prior's units, which tell a player nothing."""
+    """Whether the game has a prior. Totals and regrets are then in its units, which tell a player nothing."""
     single = game if game.boards is None else game.boards.single
     return game.traits.basis is not None and single.weights is not None
 

@@ -63,6 +63,6 @@ def _describe(progress: "Progress") -> str:
 
 
 def _roughly(seconds: float) -> str:
-    """To one significant digit, since the estimate has no more."""
+    """A duration to one significant digit, since the estimate has no more."""
     size, unit = next(((size, unit) for size, unit in _UNITS if seconds >= 2 * size), (1, "s"))
     return f"{float(f'{max(seconds / size, 1):.1g}'):,.0f} {unit}"

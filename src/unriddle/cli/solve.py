@@ -130,7 +130,7 @@ def _check_distinct(output: str | None, certificate: str | None, plot: str | Non
 def _save(
     strategy: "unriddle.Strategy", output: str | None, to: str | None, failures: list[BaseException]
 ) -> str | None:
-    """`output`, if the strategy went there. Its folder may have gone during a long search."""
+    """Save the strategy, and return `output` if it went there. Its folder may have gone during a long search."""
     if output is not None:
         try:
             unriddle.save_strategy(strategy, output, to)

@@ -104,7 +104,7 @@ class GuessGenerator(Protocol):
 
     @property
     def is_needed(self) -> bool:
-        """Whether searches must use it: the guesses are too many to list, or a table cannot hold their costs."""
+        """Whether searches must use it: the guesses are too many to list, or a matrix cannot hold their costs."""
 
     @property
     def variables(self) -> Array | None:

@@ -92,7 +92,7 @@ class Reasoner:
         return count_models(query, target, budget) if query.solve(budget) else 0
 
     def candidates(self, history: History, most: int, budget: Budget) -> list[str] | None:
-        """All of them, or None if there are over `most`."""
+        """All the candidates, or None if there are over `most`."""
         query, secret = self._position(history)
         found: list[list[bool]] = []
         while query.solve(budget):
@@ -141,7 +141,7 @@ class Reasoner:
     # Guesses
 
     def replies(self, guess: str) -> Sequence[str]:
-        """Those that the rules name for it."""
+        """The replies that the rules name for the guess."""
         return self._game.replies_to(guess)
 
     def choose(self, candidates: Sequence[str], budget: Budget) -> str | None:

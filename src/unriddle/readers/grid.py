@@ -22,13 +22,13 @@ class Grid:
     source: str
     """The file, for messages."""
     rows: Sequence[Sequence[str]]
-    """Those that are not blank, from the first column to their last cell that is not empty."""
+    """The rows that are not blank, from the first column to their last cell that is not empty."""
     lines: Sequence[int]
     """[row]: its number as the user sees it, from 1: the line of a text, or the row of a sheet."""
     decimal_mark: str | None = None
     """The mark with which a workbook's numbers were written out."""
     merged: Sequence[Block] = ()
-    """Only the first cell of each holds the text."""
+    """The merged cells. Only the first cell of each block holds the text."""
     errors: Mapping[Address, str] = field(default_factory=dict)
     """The cells without a value, each with the cause, such as `holds the error #REF!`. Their text is not empty."""
     dates: Set[Address] = frozenset()
@@ -36,7 +36,7 @@ class Grid:
     hidden_rows: Set[int] = frozenset()
     hidden_columns: Set[int] = frozenset()
     delimiter: str = ""
-    """That of a text."""
+    """The delimiter, if the file is a text."""
     sheet: str | None = None
     sheets: Sequence[str] = ()
     """The names of all the visible sheets of a workbook."""

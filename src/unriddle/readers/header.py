@@ -114,13 +114,13 @@ def kind_of(cell: str) -> str:
 
 
 def _is_numbering(cells: Sequence[str]) -> bool:
-    """Headings may be the numbers of the questions."""
+    """Whether the cells count upwards, as headings that number the questions do."""
     numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
     return len(numbers) == len(cells) > 2 and all(later == earlier + 1 for earlier, later in pairwise(numbers))
 
 
 def _best_header(rows: Rows, candidates: range) -> range:
-    """The first of those that have headings over the most cells. It is empty if each leaves over half without one."""
+    """The first candidate with headings over the most cells. Empty if each leaves over half of them without one."""
     sample = rows[candidates.stop : candidates.stop + _SAMPLED_ROWS] if len(rows) > 2 * len(candidates) else rows[1:]
     cells = Counter(at for row in sample for at, cell in enumerate(row) if cell)
     corner = min(cells, default=0)
@@ -141,12 +141,12 @@ def _best_header(rows: Rows, candidates: range) -> range:
 
 
 def _heads_names(row: Sequence[str], corner: int) -> bool:
-    """A label such as `Name:` belongs to a title."""
+    """Whether the row has a heading for the names. A label such as `Name:` belongs to a title instead."""
     return len(row) > corner and headings.says(headings.NAMES, row[corner]) and not row[corner].endswith(":")
 
 
 def _depth(rows: Rows, at: int) -> int:
-    """2 if the next row has no name, though the header and the rows below have. It then holds headings too."""
+    """The rows of the header: 2 if the next row has no name, though the header and the rows below have."""
     if at + 2 >= len(rows) or filled(rows[at]) < 2:
         return 1
     corner = rows[at].index(first_cell(rows[at]))

@@ -14,7 +14,7 @@ FAULTS = re.compile(
     r"(?:(?:possible|probable|likely|root|main) )?"
     r"(?:fault|failure|cause|diagnos[ie]s|prognosis|disease|disorder|defect|secret)s?(?: mode| name| type)?"
 )
-"""Things without a mass."""
+"""Headings of things that have no mass, beside which Weight means a likelihood."""
 NAMES = re.compile(
     rf"{FAULTS.pattern}|(?:\w+ ){{0,2}}names?|species|taxon|taxa|organism|animal|character|person|class|variety|label"
     r"|nom|nombre|nome|naam|esp[e\u00e8]ces?|especies?|fehler|ursache"
@@ -87,7 +87,7 @@ RULES = re.compile(r"needs|requires|errors")
 
 
 def plain(heading: str) -> str:
-    """In lower case, with blanks between its words, and without a last part in brackets."""
+    """The heading in lower case, with blanks between its words, and without a last part in brackets."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID)", " ", narrowed(heading[:200]))
     if (found := _IN_BRACKETS.fullmatch(text)) and found[1]:
         text = found[1]

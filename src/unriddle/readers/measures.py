@@ -33,7 +33,7 @@ _FRACTIONS = str.maketrans({"\u00bc": " 1/4", "\u00bd": " 1/2", "\u00be": " 3/4"
 
 
 def _value(name: str) -> str:
-    """Atomic, so that a long row of digits cannot make the search slow."""
+    """The pattern of one number. It is atomic, so that a long row of digits cannot make the search slow."""
     return rf"(?P<{name}_sign>{_CURRENCY})?(?P<{name}>(?>{_NUMBER}))(?: ?(?P<{name}_unit>{_UNIT}))?"
 
 
@@ -84,7 +84,7 @@ class Measure(NamedTuple):
 
 
 def starts_with_number(text: str) -> bool:
-    """Whether it is a value, range or limit in digits. That is quicker to see than which."""
+    """Whether the text is a value, range or limit in digits. This is quicker than parsing it."""
     return bool(_FIRST_NUMBER.match(text)) and parse_measure(text, ".") is not None
 
 

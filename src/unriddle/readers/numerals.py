@@ -28,7 +28,7 @@ _WITHOUT_GROUPS = str.maketrans("", "", f"{_GROUP_SIGNS}.,")
 
 
 def narrowed(text: str) -> str:
-    """With the usual signs in place of the full-width ones of East Asian keyboards."""
+    """The text with the usual signs in place of the full-width ones of East Asian keyboards."""
     return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
@@ -49,7 +49,7 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 
 def likely_mark(text: str) -> str:
-    """For a first look at a number, where a mistake costs only a question."""
+    """A guess at the decimal mark, for uses where a mistake costs only a question."""
     return "," if "," in text and not is_unclear(text) else "."
 
 
@@ -115,7 +115,7 @@ def parse_amounts(
 
 
 def show_number(number: Decimal) -> str:
-    """Without an exponent, groups or trailing zeros. `parse_number` reads it back with the mark `.`."""
+    """The number without an exponent, groups or trailing zeros. `parse_number` reads it back with the mark `.`."""
     text = f"{number:f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
     return "0" if text == "-0" else text

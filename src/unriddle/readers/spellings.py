@@ -54,7 +54,7 @@ _JOINT = re.compile(r"(?<=[^\W\d_])[-_ ]+(?=[^\W\d_])")
 
 
 def tidy(text: str) -> str:
-    """On one line, with single blanks and composed accents."""
+    """The text on one line, with single blanks and composed accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufe0f", ""))
     return " ".join(text.split())
@@ -106,7 +106,7 @@ def is_dash(text: str) -> bool:
 
 
 def is_unknown(text: str) -> bool:
-    """Whether the cell allows any reply. Na is sodium."""
+    """Whether the cell allows any reply. NA does, but Na is sodium."""
     return text in ("NA", "na", "ND", "nd", "NT", "nt") or bool(_UNKNOWN.fullmatch(text.casefold()))
 
 

@@ -52,7 +52,7 @@ def _known_units() -> dict[str, _Unit]:
 
 
 _UNITS = _known_units()
-# Where letter case is all that parts two units, as in mV and MV, the smaller is meant by a careless spelling.
+# Where only letter case tells two units apart, as in mV and MV, any other spelling means the smaller.
 _BY_LOWER_CASE = {name.lower(): unit for name, unit in sorted(_UNITS.items(), key=lambda item: -item[1].size)}
 _BY_LOWER_CASE |= {"c": _UNITS["\u00b0C"], "f": _UNITS["\u00b0F"]}
 

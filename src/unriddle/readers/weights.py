@@ -124,7 +124,7 @@ class _WeightTable:
         return entries
 
     def _weight(self, cell: str, place: Place) -> object:
-        """The whole table shows whether 1.200 has decimals."""
+        """The weight in a cell. The whole table decides whether 1.200 has decimals."""
         if not is_unclear(cell):
             return cell
         if self._mark is None:
@@ -192,7 +192,7 @@ class _WeightTable:
         return headings.says(headings.RANKING, heading) or (not heading and is_numbering(self._cells(column)))
 
     def _are_proportional(self, one: int, other: int) -> bool:
-        """Such columns give the same weights."""
+        """Whether the columns are proportional, and so give the same weights."""
         columns = ([parse_number(cell, self._mark or ".") for cell in self._cells(at)] for at in (one, other))
         pairs = [(Fraction(first or 0), Fraction(second or 0)) for first, second in zip(*columns, strict=False)]
         top, other_top = max(pairs)

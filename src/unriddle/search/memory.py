@@ -13,7 +13,7 @@ from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
 
-_OTHERWISE = "Heuristics such as {} need no table, and a smaller game needs a smaller one."
+_OTHERWISE = "Heuristics such as {} need no reply matrix, and a smaller game needs a smaller one."
 _LEAST_CACHE = 1 << 12
 _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels

@@ -53,7 +53,7 @@ class Solution(Displayed):
     optimal: bool
     """True only when the lower bound meets this strategy's value."""
     seconds: float = field(compare=False)
-    """Wall time of the search, without compilation, table building or verification."""
+    """Wall time of the search, without compilation, building the reply matrix, or verification."""
     nodes: int = field(compare=False)
     within: int | None = field(default=None, kw_only=True)
     """Under the objective `chance`: the guesses within which a secret counts as won."""

@@ -12,7 +12,7 @@ import unriddle
 from unriddle import InputError, TooLargeError, formula, solve
 from unriddle.cli import main
 from unriddle.kinds.patterns import induction, system
-from unriddle.kinds.patterns.form_table import TOTAL, WORST
+from unriddle.kinds.patterns.form_store import TOTAL, WORST
 from unriddle.kinds.patterns.inventory import Inventory
 from unriddle.kinds.patterns.proof import proof_of
 
@@ -104,9 +104,9 @@ def test_three_peg_formula_equals_the_table_search_past_its_threshold(colours, t
 def test_formulas_equal_the_recurrences_up_to_a_thousand(pegs, repeats, measure):
     proof = proof_of(pegs, repeats, measure)
     for m in range(proof.fit.base, 1001):
-        assert (proof.fit.at(m) == proof.table.at(m)).all()
+        assert (proof.fit.at(m) == proof.exact.at(m)).all()
     for n in range(990, 1001):
-        assert proof.real.whole(n) == proof.table.at(n)[0]
+        assert proof.real.whole(n) == proof.exact.at(n)[0]
 
 
 @slow
@@ -121,19 +121,19 @@ def test_three_pegs():
 @pytest.mark.parametrize("measure", [TOTAL, WORST])
 def test_any_falsified_coefficient_fails_the_proof(measure):
     proof = proof_of(2, True, measure)
-    assert not induction.objections(proof.table, proof.fit)
+    assert not induction.objections(proof.exact, proof.fit)
     for place in np.ndindex(proof.fit.coefficients.shape):
         for change in -1, 1:
             coefficients = proof.fit.coefficients.copy()
             coefficients[place] += change
-            assert induction.objections(proof.table, dataclasses.replace(proof.fit, coefficients=coefficients))
+            assert induction.objections(proof.exact, dataclasses.replace(proof.fit, coefficients=coefficients))
 
 
 @pytest.mark.parametrize("measure", [TOTAL, WORST])
 def test_a_dropped_case_fails_the_proof(measure):
     proof = proof_of(2, True, measure)
-    assert induction.objections(proof.table, induction.fit(proof.table, proof.fit.base, 1))  # one residue for both
-    assert induction.objections(proof.table, induction.fit(proof.table, 0, 2))  # no exception for small n
+    assert induction.objections(proof.exact, induction.fit(proof.exact, proof.fit.base, 1))  # one residue for both
+    assert induction.objections(proof.exact, induction.fit(proof.exact, 0, 2))  # no exception for small n
 
     whole, best = proof.system, np.flatnonzero(proof.system.fresh[: proof.system.firsts[1]] == 2)
     parts = {name: np.delete(getattr(whole, name), best, axis=0) for name in ("fresh", "children", "finite")}

@@ -62,7 +62,7 @@ class Classes(Displayed):
         raise InputError(f"The rules forbid {guess} after this history.")
 
     def permutation(self, source: str, target: str) -> Permutation | None:
-        """One that takes the guess `source` to `target`, or None if they are not equivalent."""
+        """A permutation that takes the guess `source` to `target`, or None if they are not equivalent."""
         if self._orbits is None:
             raise InputError("Classes by partition rest on no permutation. Use constraint or colour.")
         if self.class_of(source) is not self.class_of(target):

@@ -22,26 +22,26 @@ class Orbits:
         self._candidates = symmetry.secrets[candidates]
         pegs, colours = np.arange(len(symmetry.peg_kinds)), np.arange(len(symmetry.colour_kinds))
         counts = self._count(self._candidates)
-        self._tables = [np.array(symmetry.peg_kinds)[:, None], np.array(symmetry.colour_kinds), counts]
+        self._matrices = [np.array(symmetry.peg_kinds)[:, None], np.array(symmetry.colour_kinds), counts]
         if move_pegs:
-            self._tables += [self._count(symmetry.secrets), *map(self._matrix, guessed)]
+            self._matrices += [self._count(symmetry.secrets), *map(self._matrix, guessed)]
         else:
             held = np.isin(colours, symmetry.guesses[list(guessed)]) & counts.any(axis=0)
-            self._tables += [pegs[:, None], np.where(held, colours, -1)]
+            self._matrices += [pegs[:, None], np.where(held, colours, -1)]
 
     def least(self) -> Array:
         """[guess]: the least guess of its class."""
         guesses = self.symmetry.guesses
-        keys, candidate_keys = self._keys(guesses), np.sort(self._keys(self._candidates))
+        numbers, candidate_numbers = self._numbers(guesses), np.sort(self._numbers(self._candidates))
         least = np.arange(len(guesses))
-        for images in generators(stack_marks(self._tables)):
-            if (np.sort(self._keys(images.apply(self._candidates))) != candidate_keys).any():
+        for images in generators(stack_marks(self._matrices)):
+            if (np.sort(self._numbers(images.apply(self._candidates))) != candidate_numbers).any():
                 raise InputError("These candidates are too irregular to class guesses by symmetry. Use partition.")
-            least = join(least, np.searchsorted(keys, self._keys(images.apply(guesses))))
+            least = join(least, np.searchsorted(numbers, self._numbers(images.apply(guesses))))
         return least
 
     def between(self, source: int, target: int) -> Images | None:
-        before, after = (stack_marks([*self._tables, self._matrix(guess)]) for guess in (source, target))
+        before, after = (stack_marks([*self._matrices, self._matrix(guess)]) for guess in (source, target))
         return match(before, after)
 
     def _matrix(self, guess: int) -> Array:
@@ -51,9 +51,9 @@ class Orbits:
         """[peg, colour]: how many of the codes have that colour there."""
         return np.array([np.bincount(peg, minlength=len(self.symmetry.colour_kinds)) for peg in codes.T])
 
-    def _keys(self, codes: Array) -> Array:
+    def _numbers(self, codes: Array) -> Array:
         """Numbers that sort as the codes do. They fit in 64 bits for any game that can be listed."""
-        keys = np.zeros(len(codes), np.int64)
+        numbers = np.zeros(len(codes), np.int64)
         for peg in codes.T:
-            keys = keys * len(self.symmetry.colour_kinds) + peg
-        return keys
+            numbers = numbers * len(self.symmetry.colour_kinds) + peg
+        return numbers

@@ -1,7 +1,7 @@
 """Guesses that split the candidates into the same cells.
 
 Guesses that differ on a sample of the candidates differ on the whole. So the sample grows in rounds, and each round
-scores only the guesses that still have a like.
+scores only the guesses that still share their partition with another.
 """
 
 import hashlib

@@ -64,8 +64,8 @@ def equilibrium(
         plan(game, game.secret_count, resources.thread_count, memory)
     search = _Search(Problem(game, goal, consistent, np.arange(len(game.secrets)), None), options, resources, progress)
     found = search.run()
-    if cache and found.optimal and (key := _key(game, goal, consistent, max_guesses)):
-        store.keep(key, search.groups.by_secret(search.weights))
+    if cache and found.optimal and (fingerprint := _fingerprint(game, goal, consistent, max_guesses)):
+        store.keep(fingerprint, search.groups.by_secret(search.weights))
     return found
 
 
@@ -73,8 +73,8 @@ def hardest_weights(
     game: Game, goal: Goal | None, consistent: bool, cache: bool, threads: int | None, memory: int | None
 ) -> list[int]:
     """[secret]: its weight in the codemaker's distribution."""
-    key = _key(game, as_goal(goal or game.goal), consistent, None)
-    if cache and key and (kept := store.fetch(key)):
+    fingerprint = _fingerprint(game, as_goal(goal or game.goal), consistent, None)
+    if cache and fingerprint and (kept := store.fetch(fingerprint)):
         return list(kept)
     check_game(game)
     logging.getLogger("unriddle").info("Finding the equilibrium of %s, which takes long in a large game.", game.spec)
@@ -88,7 +88,7 @@ def secret_weights(found: Equilibrium) -> list[int]:
     return groups.by_secret(groups.whole_weights([share.probability for share in found.classes]))
 
 
-def _key(game: Game, goal: Goal, consistent: bool, max_guesses: int | None) -> str | None:
+def _fingerprint(game: Game, goal: Goal, consistent: bool, max_guesses: int | None) -> str | None:
     limit = None if max_guesses is None else int(max_guesses)
     rules = ["equilibrium", game.provenance.identity, goal, bool(consistent), limit]
     return game.provenance.identity and hashlib.sha256(json.dumps(rules).encode()).hexdigest()

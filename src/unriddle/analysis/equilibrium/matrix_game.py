@@ -15,7 +15,7 @@ from unriddle.games.arrays import Array
 
 _TOLERANCE = 1e-9
 _ALWAYS_SOLVED = 60
-"""So many equations take no time worth counting. More are given up at the budget."""
+"""A system of up to this many equations is always solved. A larger one is given up once the budget is spent."""
 
 
 class MatrixGame:
@@ -72,7 +72,7 @@ class MatrixGame:
 
 
 def _spread(values: Sequence[Fraction], places: Sequence[int], rough: Sequence[float]) -> list[Fraction]:
-    """A true distribution, whatever the basis was. `rough` stands in where that gave nothing."""
+    """The chances as a valid distribution. `rough` is used where the basis gave no solution."""
     known = dict(zip(places, values, strict=False)) or dict(enumerate(Fraction(round(x * 10**12)) for x in rough))
     chances = [max(known.get(place, Fraction()), Fraction()) for place in range(len(rough))]
     total = sum(chances)
@@ -80,16 +80,16 @@ def _spread(values: Sequence[Fraction], places: Sequence[int], rough: Sequence[f
 
 
 def _solve(equations: list[list[int]], budget: Budget) -> list[Fraction]:
-    """Each ends in its right side. Empty unless they have one solution. Bareiss's divisions leave no remainder."""
-    table, previous = np.array(equations, object), 1
-    if table.shape[1] != len(table) + 1:
+    """Solve the equations by Bareiss's method. Each ends in its right side. Empty unless the solution is unique."""
+    system, previous = np.array(equations, object), 1
+    if system.shape[1] != len(system) + 1:
         return []
-    for step in range(len(table)):
-        usable = step + np.flatnonzero(table[step:, step])
-        if not len(usable) or (len(table) > _ALWAYS_SOLVED and budget.is_spent):
+    for step in range(len(system)):
+        usable = step + np.flatnonzero(system[step:, step])
+        if not len(usable) or (len(system) > _ALWAYS_SOLVED and budget.is_spent):
             return []
-        table[[step, usable[0]]] = table[[usable[0], step]]
-        row = table[step, step:].copy()
-        table[:, step:] = (table[:, step:] * row[0] - np.outer(table[:, step], row)) // previous
-        table[step, step:], previous = row, row[0]
-    return [Fraction(value, previous) for value in table[:, -1]]
+        system[[step, usable[0]]] = system[[usable[0], step]]
+        row = system[step, step:].copy()
+        system[:, step:] = (system[:, step:] * row[0] - np.outer(system[:, step], row)) // previous
+        system[step, step:], previous = row, row[0]
+    return [Fraction(value, previous) for value in system[:, -1]]

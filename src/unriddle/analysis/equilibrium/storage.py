@@ -56,7 +56,7 @@ def verify_equilibrium(path: FilePath) -> Fraction:
 
 
 def read_equilibrium(name: str, text: str, game: Game | None = None) -> Equilibrium:
-    """The lower bound is only the file's claim."""
+    """Read and check a saved equilibrium. Its lower bound is only the file's claim."""
     return json_format.interpret(Source(name, text), lambda reader, document: _read(reader, document, game))
 
 

@@ -27,7 +27,7 @@ class StaticCheck(Displayed):
 @dataclass(frozen=True)
 class FalseReply:
     row: int
-    """From 1."""
+    """The row's number, from 1."""
     guess: str
     given: str
     true: str

@@ -6,7 +6,7 @@ gain weight, which drives it out of local minima. A set that serves the watched 
 
 import numpy as np
 
-from unriddle.analysis.static.pairs import Table
+from unriddle.analysis.static.pairs import LabelMatrix
 from unriddle.budget import Budget
 from unriddle.games.arrays import Array
 from unriddle.jit import entry, inline
@@ -17,7 +17,7 @@ _HEAVIEST = 1 << 20  # keeps scores inside 32 bits
 
 
 class LocalSearch:
-    def __init__(self, matrix: Table, random: np.random.Generator) -> None:
+    def __init__(self, matrix: LabelMatrix, random: np.random.Generator) -> None:
         """All the guesses of `matrix` together must separate every pair."""
         self._matrix, self._random = matrix, random
         self.pairs = np.empty((0, 2), np.int32)

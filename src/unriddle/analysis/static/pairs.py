@@ -17,7 +17,7 @@ _MOST_RANKED = 4096  # secrets
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class LabelMatrix:
     columns: Array
     """[guess, secret]: the reply, numbered from 0 in order of appearance. No two guesses have the same partition."""
     sources: Array
@@ -28,7 +28,7 @@ class Table:
     need: int
 
     @classmethod
-    def of(cls, labels: Array, answers: Array, need: int) -> "Table":
+    def of(cls, labels: Array, answers: Array, need: int) -> "LabelMatrix":
         """`labels` is [secret, guess]."""
         columns = np.array(labels.T, np.min_scalar_type(int(labels.max(initial=0))), order="C")
         _renumber(columns, np.empty(int(labels.max(initial=0)) + 1, np.int64))
@@ -64,9 +64,9 @@ class Table:
         counts = np.full((count, count), -1, np.int32)
         _count_separators(self.rows, self.answers, counts)
         found = np.flatnonzero(counts >= 0)
-        keys = counts.ravel()[found].astype(np.int64) * counts.size + found
-        keys = np.sort(np.partition(keys, most)[:most] if len(keys) > most else keys)
-        return np.stack(np.divmod(keys % counts.size, count), axis=1).astype(np.int32)
+        ranks = counts.ravel()[found].astype(np.int64) * counts.size + found
+        ranks = np.sort(np.partition(ranks, most)[:most] if len(ranks) > most else ranks)
+        return np.stack(np.divmod(ranks % counts.size, count), axis=1).astype(np.int32)
 
 
 def confused(labels: Array, answers: Array, need: int) -> Array:
@@ -77,21 +77,21 @@ def confused(labels: Array, answers: Array, need: int) -> Array:
     labels, found = np.ascontiguousarray(labels), []
     factors = np.frombuffer(np.random.default_rng(0).bytes(8 * labels.shape[1]), np.uint64)
     for block in range(need):
-        keys = np.einsum("sg,g->s", labels[:, block::need], factors[block::need])
+        hashes = np.einsum("sg,g->s", labels[:, block::need], factors[block::need])
         pairs = np.empty((len(labels), 2), np.int32)
-        found.append(pairs[: _scan_runs(labels, answers, need, keys, np.argsort(keys, kind="stable"), pairs)])
+        found.append(pairs[: _scan_runs(labels, answers, need, hashes, np.argsort(hashes, kind="stable"), pairs)])
     return found[0] if need == 1 else np.unique(np.concatenate(found), axis=0)
 
 
 @entry
-def _scan_runs(labels: Array, answers: Array, need: int, keys: Array, order: Array, pairs: Array) -> int:
-    """Write each secret's first partner among the later ones with its key. Return the number of pairs."""
+def _scan_runs(labels: Array, answers: Array, need: int, hashes: Array, order: Array, pairs: Array) -> int:
+    """Write each secret's first partner among the later ones with its hash. Return the number of pairs."""
     found = 0
     for i in range(len(order)):
         first = order[i]
         for j in range(i + 1, len(order)):
             second = order[j]
-            if keys[first] != keys[second]:
+            if hashes[first] != hashes[second]:
                 break
             if answers[first] != answers[second]:
                 apart = 0

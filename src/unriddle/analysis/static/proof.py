@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unriddle.analysis.static import covering
-from unriddle.analysis.static.pairs import Table
+from unriddle.analysis.static.pairs import LabelMatrix
 from unriddle.analysis.static.stabiliser import Stabiliser
 from unriddle.games.arrays import Array
 
@@ -36,7 +36,7 @@ class _Node:
 
 
 class Exhaustion:
-    def __init__(self, matrix: Table, stabiliser: Stabiliser | None, known_pairs: Array) -> None:
+    def __init__(self, matrix: LabelMatrix, stabiliser: Stabiliser | None, known_pairs: Array) -> None:
         self._matrix, self._stabiliser = matrix, stabiliser
         self._all = _pack(np.ones(len(matrix.columns), bool))
         self._scratch = np.empty_like(self._all), np.empty_like(self._all)

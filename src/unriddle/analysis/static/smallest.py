@@ -10,7 +10,7 @@ import numpy as np
 from unriddle import clock, stopping
 from unriddle.analysis.static.floor import counting_bound, unlisted_bound
 from unriddle.analysis.static.local import LocalSearch
-from unriddle.analysis.static.pairs import Table
+from unriddle.analysis.static.pairs import LabelMatrix
 from unriddle.analysis.static.problem import StaticRules
 from unriddle.analysis.static.proof import Exhaustion
 from unriddle.analysis.static.stabiliser import Stabiliser
@@ -95,13 +95,13 @@ class _Search:
         self.lower, self.exhaustive = unlisted_bound(rules), True
 
     def run(self) -> None:
-        """The clock is not looked at until there is a set."""
+        """Search until the bounds meet or the time is up. The clock is not read until there is a set."""
         rules, game = self._rules, self._rules.truthful
         for design in game.guess_generator.designs() if game.guess_generator else ():
             if rules.confusion(repeated := [guess for guess in design for _ in range(rules.need)]) is None:
                 self._offer(repeated)
         if self._is_open:
-            self._take_turns(*self._tabulate())
+            self._take_turns(*self._build_matrix())
 
     @property
     def _is_open(self) -> bool:
@@ -111,7 +111,7 @@ class _Search:
         if self.best is None or len(guesses) < len(self.best):
             self.best, self.found_after = tuple(guesses), clock.now() - self.began
 
-    def _tabulate(self) -> tuple[Table, Sequence[str]]:
+    def _build_matrix(self) -> tuple[LabelMatrix, Sequence[str]]:
         """All guesses if they fit, otherwise a sample; and their names."""
         rules, game = self._rules, self._rules.truthful
         room = _MOST_LABELS // len(rules.everything)
@@ -127,7 +127,7 @@ class _Search:
             drawn = None if self.exhaustive else np.sort(self._random.choice(len(names), room, replace=False))
             labels = game.reply_matrix.labels(rules.everything, drawn)
             names = names if drawn is None else [names[guess] for guess in drawn.tolist()]
-        matrix = Table.of(labels, rules.problem.answers, rules.need)
+        matrix = LabelMatrix.of(labels, rules.problem.answers, rules.need)
         if len(matrix.confused(np.arange(len(matrix.columns)), need=1)):
             if self.exhaustive:
                 rules.problem.require_distinct()
@@ -137,7 +137,7 @@ class _Search:
             )
         return matrix, [names[source] for source in matrix.sources.tolist()]
 
-    def _take_turns(self, matrix: Table, names: Sequence[str]) -> None:
+    def _take_turns(self, matrix: LabelMatrix, names: Sequence[str]) -> None:
         rules, local = self._rules, LocalSearch(matrix, self._random)
         if self.exhaustive:
             width = int(matrix.columns.max()) + 1
@@ -165,7 +165,7 @@ class _Search:
                         if found is not None or not self._is_open:
                             break
 
-    def _stabiliser(self, matrix: Table) -> Stabiliser | None:
+    def _stabiliser(self, matrix: LabelMatrix) -> Stabiliser | None:
         symmetry = self._rules.truthful.symmetries
         if symmetry is None or self._rules.problem.is_partial:
             return None

@@ -8,19 +8,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unriddle.analysis.static.pairs import Table
+from unriddle.analysis.static.pairs import LabelMatrix
 from unriddle.games.arrays import Array
 from unriddle.games.offers import Symmetry
 
 
 class Stabiliser:
-    def __init__(self, symmetry: Symmetry, matrix: Table) -> None:
+    def __init__(self, symmetry: Symmetry, matrix: LabelMatrix) -> None:
         """`matrix` must hold every guess, and every secret must be its own answer."""
         self._symmetry, self._matrix = symmetry, matrix
         self._pegs, self._colours = pegs, colours = len(symmetry.peg_kinds), len(symmetry.colour_kinds)
         self._places = colours ** np.arange(pegs - 1, -1, -1)
-        self._guess_keys = symmetry.guesses @ self._places
-        self._secret_keys = np.sort(symmetry.secrets @ self._places)
+        self._guess_numbers = symmetry.guesses @ self._places
+        self._secret_numbers = np.sort(symmetry.secrets @ self._places)
         self._codes = symmetry.guesses[matrix.sources].astype(np.int64)
         # The vertices are the pegs, the colours, and a spot for each colour on each peg.
         self._spots = pegs + colours + colours * np.arange(pegs)
@@ -55,7 +55,7 @@ class Stabiliser:
     def _image(self, mapping: Array) -> Array | None:
         """[guess]: what it becomes. None if the secrets are not mapped onto themselves."""
         places, colours = self._places[mapping[: self._pegs]], mapping[self._pegs :][: self._colours] - self._pegs
-        if not np.array_equal(np.sort(colours[self._symmetry.secrets] @ places), self._secret_keys):
+        if not np.array_equal(np.sort(colours[self._symmetry.secrets] @ places), self._secret_numbers):
             return None
-        image: Array = self._matrix.places[np.searchsorted(self._guess_keys, colours[self._codes] @ places)]
+        image: Array = self._matrix.places[np.searchsorted(self._guess_numbers, colours[self._codes] @ places)]
         return image

@@ -37,7 +37,7 @@ class Breaker:
         task = "Guess it" if match.position.rules.goal == "reveal" else "Find out which it is"
         limit = f" in {screen.count(game, match.max_guesses)}" if match.max_guesses else ""
         say(f"{game.spec}. {holder}. {task}{limit}.", "bold")
-        self._show_board()
+        self._show_moves()
         say("Type ? for a hint, :quit to give up, :help for more.\n")
         verdict = self._play()
         was = "could have been" if match.has_devil and match.position.count > 1 else "was"
@@ -48,7 +48,7 @@ class Breaker:
             self._summarise()
 
     def _play(self) -> tuple[str, str]:
-        """The verdict and its style."""
+        """Play the game. Return the verdict and its style."""
         match, gave_up = self._match, ("You gave up.", "bold")
         word, words = self._game.traits.guess_words
         limit = f" of {match.max_guesses}" if match.max_guesses else ""
@@ -84,7 +84,7 @@ class Breaker:
                 case "list", _:
                     self._terminal.say(screen.remaining(self._match.position))
                 case "board", _:
-                    self._show_board()
+                    self._show_moves()
                 case _:
                     return None
 
@@ -119,12 +119,12 @@ class Breaker:
 
     @property
     def _table_names(self) -> tuple[str, ...]:
-        """Any one name of a shared answer will do."""
+        """The names in a table's shared answer. The player may give any one of them."""
         known = self._match.position.knowledge
         return known.names if known else ()
 
     def _names_variables(self, text: str, answer: str) -> bool:
-        """In any order, and with or without the true variables outside the target."""
+        """Whether the text names the secret's variables, in any order. True ones outside the target are optional."""
         typed = set(text.casefold().replace(",", " ").split())
         return any(typed == set(name.casefold().split()) for name in (answer, *self._match.position.names()))
 
@@ -139,7 +139,7 @@ class Breaker:
 
     @property
     def _questions(self) -> dict[str, str]:
-        """By the number that a player may type instead."""
+        """The questions, by the number that a player may type instead."""
         questions = self._game.guesses if screen.has_numbered_questions(self._game) else ()
         return {str(number): question for number, question in enumerate(questions, 1)}
 
@@ -170,7 +170,7 @@ class Breaker:
         outlook = "that is an estimate" if advice.estimate else f"that takes {outlook}"
         self._terminal.say(f"With {left} left, {outlook}. {advice.reason or ''}".rstrip())
 
-    def _show_board(self) -> None:
+    def _show_moves(self) -> None:
         for line in self._game.rules_in_words():
             self._terminal.say(line)
         if questions := self._questions:

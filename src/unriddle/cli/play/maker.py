@@ -54,7 +54,7 @@ class Maker:
         self._terminal.say("Type :undo to take back a reply, :quit to stop, :help for more.\n")
 
     def _turn(self) -> bool:
-        """Whether the game goes on."""
+        """Play one turn. Return whether the game goes on."""
         try:
             self._position = position = self._match.position
         except ContradictionError as error:
@@ -93,7 +93,7 @@ class Maker:
         return True
 
     def _prompt(self, guess: str) -> str:
-        """Each question has replies of its own, which no rule tells."""
+        """The prompt for a reply. It lists a question's replies, since the rules do not tell them."""
         if not screen.has_questions(self._game):
             return "Reply"
         game = self._game
@@ -116,17 +116,17 @@ class Maker:
             self._terminal.say(screen.lies(self._game, self._history, next(position.names()), "You"))
 
     def _confirm(self, position: Position) -> bool:
-        """No reply has confirmed the answer, so it may rest on a mistyped one."""
+        """Ask whether the answer is right. No reply has confirmed it, so it may rest on a mistyped one."""
         self._announce(position)
         entry = self._terminal.ask("Is that right? (yes, no)", _yes_or_no, self._commands)
         if entry.command is not None:
             return entry.command != "quit" and self._obey(entry)
         if entry.text == "yes":
             return False
-        self._terminal.warn(self._doubt())
+        self._terminal.warn(self._explanation())
         return self._obey(self._ask_for_fix())
 
-    def _doubt(self) -> str:
+    def _explanation(self) -> str:
         return "Then a reply was wrong, or your secret is not one of this game."
 
     def _remaining(self, position: Position) -> str:

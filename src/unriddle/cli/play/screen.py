@@ -25,7 +25,7 @@ def count(game: Game, guesses: int) -> str:
 
 
 def length(position: Position) -> str:
-    """Of a finished game."""
+    """The length of a finished game, in words."""
     extra = position.surcharge
     moves = count(position.game, len(position.history) + extra)
     return f"{moves}, counting {extra:d} charged for the last outcome" if extra else moves
@@ -46,7 +46,7 @@ def has_numbered_questions(game: Game) -> bool:
 
 
 def secret(game: Game, name: str) -> Text:
-    """Variables outside the target are no part of what was asked."""
+    """The secret as shown, without the variables outside the target."""
     return code(game, game.answer(name) if has_experiments(game) or game.table_rules else name)
 
 

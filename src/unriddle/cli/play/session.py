@@ -67,7 +67,7 @@ class Session(Maker):
         return f"A closer reading{unit}, or ?" if is_again else f"Reading{unit}"
 
     def _parse_reply(self, guess: str, text: str) -> str:
-        """A reply of the table wins over a phrase for "cannot tell"."""
+        """Parse a reply. One that the table has takes precedence over a phrase for "cannot tell"."""
         question = self._rules.question(guess)
         if text.casefold() in _UNSURE - {*map(str.casefold, question.replies)} and CANNOT_TELL not in question.replies:
             return CANNOT_TELL
@@ -93,5 +93,5 @@ class Session(Maker):
         for note in position.knowledge.notes:
             self._terminal.say(note)
 
-    def _doubt(self) -> str:
+    def _explanation(self) -> str:
         return f"Then a reply was wrong, or the table lacks your {self._subject}."

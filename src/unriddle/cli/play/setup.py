@@ -21,7 +21,7 @@ from unriddle.search.options import Options, Resources, check_number
 from unriddle.strategy.tree import Strategy
 
 _SLOW_MOVES = 4
-"""The grades share the time limit as if this many moves, at most, needed all of their share."""
+"""The time limit is divided by at most this number for each move's grade, since few moves need all of their share."""
 
 
 class Setup:
@@ -76,7 +76,7 @@ class Setup:
         return advise_at(position, replace(options, max_guesses=None), self._resources, self._cache, self._strategy)
 
     def grade(self, history: History) -> Grade:
-        """Without the limit on guesses, which a player may well have been unable to guarantee."""
+        """Grade the game without the limit on guesses, which a player may well have been unable to guarantee."""
         self.game.reply_matrix.check_method("exact")
         (limit, effort), moves = (self._resources.time_limit, self._resources.effort), min(len(history), _SLOW_MOVES)
         share = replace(self._resources, time_limit=limit and limit / moves, effort=effort and effort / moves).afresh()

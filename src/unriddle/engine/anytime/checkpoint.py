@@ -97,7 +97,7 @@ class Checkpoint:
         head = {
             "format": FORMAT,
             "version": VERSION,
-            "keys": snapshots.KEYS,
+            "keys": snapshots.ENTRY_VERSION,
             "search": self._description(),
             "lower": search.lower,
             "unconfirmed": False,
@@ -160,7 +160,7 @@ class Checkpoint:
             # The code that wrote version 1 could reset a workspace under a running kernel, and save what followed.
             # A search that went on from such a file marked its own as unconfirmed.
             is_trusted = head["version"] != 1 and not head.get("unconfirmed")
-            if is_trusted and head["keys"] == snapshots.KEYS:
+            if is_trusted and head["keys"] == snapshots.ENTRY_VERSION:
                 self.entries = entries.astype(np.uint64, casting="equiv").reshape(-1, 4)
                 search.bounds.narrow(search.objective.measure, int(head["lower"]))
             if len(paths):

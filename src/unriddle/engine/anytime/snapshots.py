@@ -1,7 +1,7 @@
 """Entries of the cache, taken out to be kept or sent, and put back.
 
-An entry is a true statement about the position that its key stands for, whatever the threads or the memory. So are
-entries of another process with the same problem. One that is torn while being read has a key that no position has.
+An entry is a true statement about the position that its fingerprint stands for, whatever the threads or the memory. So
+are entries of another process with the same problem. One that is torn while being read has no position's fingerprint.
 """
 
 import numpy as np
@@ -10,8 +10,8 @@ from unriddle.engine.kernels.cache import BUCKET_WORDS, IN_USE, double, remember
 from unriddle.games.arrays import Array
 from unriddle.jit import entry
 
-KEYS = 1
-"""Raise it when a key or an entry changes its meaning, or a fault in the search is corrected. Checkpoints carry it."""
+ENTRY_VERSION = 1
+"""Checkpoints carry it. Raise it when a fingerprint or an entry changes meaning, or a fault in the search is fixed."""
 NONE = np.zeros((0, 4), np.uint64)
 _LEAST_SIZE = 8  # candidates: a smaller position is solved again in no time
 _LEAST_NEWS = 16
@@ -58,10 +58,10 @@ def load_entries(cache: Array, entries: Array) -> None:
 
 
 @entry
-def _load_entries(cache: Array, entries: Array, key: Array) -> None:
+def _load_entries(cache: Array, entries: Array, fingerprint: Array) -> None:
     for low, high, data, size in entries:
-        key[0], key[1] = low ^ data, high ^ data
-        remember(cache, key, int(np.int64(size)), int(np.int64(data)) >> 1, bool(np.int64(data) & 1))
-        at = np.int64(key[0] & (cache[IN_USE] - np.uint64(BUCKET_WORDS)))
+        fingerprint[0], fingerprint[1] = low ^ data, high ^ data
+        remember(cache, fingerprint, int(np.int64(size)), int(np.int64(data)) >> 1, bool(np.int64(data) & 1))
+        at = np.int64(fingerprint[0] & (cache[IN_USE] - np.uint64(BUCKET_WORDS)))
         if at and cache[at] == low:
             cache[at + _KNOWN] = low

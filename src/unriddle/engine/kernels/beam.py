@@ -2,7 +2,7 @@
 
 Near the root a node tries a few guesses, and further down only the heuristic's own. Guesses whose cells have the same
 sizes form a group, and are mostly equivalent, so one guess stands for each group. This rule discards guesses without
-proof, so such a search gives an upper bound only, and its cache entries have keys of their own.
+proof, so such a search gives an upper bound only, and its cache entries have fingerprints of their own.
 
 The choice depends on the position and the depth alone, and always includes the heuristic's. By induction the result
 is never worse than the heuristic's tree.
@@ -51,7 +51,7 @@ def keep_best_groups(c: Context, level: int, members: Array, left: int, tallied:
     for i in range(count):
         columns[i] = best[i, _COLUMN]
     columns[count], frame.live = own, count + 1
-    # A parent that sees such a split takes this node's value as known, so the node has to be able to deliver it.
+    # The parent takes the value of a node with such a split as known, so the beam must keep that guess.
     if is_attained(c, frame.costing, len(members), left, c.splits[widest]) and not _holds(columns[: count + 1], widest):
         columns[count + 1], frame.live = widest, count + 2
 

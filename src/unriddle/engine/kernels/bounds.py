@@ -135,7 +135,7 @@ def set_floors(c: Context, level: int, n: int, left: int, cells: int, winning: i
 
 @inline
 def floor_of(c: Context, level: int, members: Array, left: int) -> int:
-    """A bound for an unsettled cell of the node at `level`. `left` is the cell's."""
+    """A lower bound for an unsettled cell of the node at `level`. `left` counts the guesses left in the cell."""
     frame, floors = c.frames[level], c.floors[level]
     if len(members) > frame.room:
         return INF

@@ -16,7 +16,7 @@ from unriddle.jit.simd import read_shared, write_shared
 BUCKET_WORDS = 8
 """One line of the processor's cache: two entries, then the size of the first one's position."""
 IN_USE = 7
-"""The spare word of the first bucket holds how many words are in use. A small cache is a fast one, so it grows."""
+"""The index of the word that holds how many words are in use. A small cache is faster, so it grows on demand."""
 
 
 @inline
@@ -29,7 +29,7 @@ def mix(x: np.uint64) -> np.uint64:
 
 @inline
 def mix_again(x: np.uint64) -> np.uint64:
-    """Unrelated to `mix`, for the other half of a fingerprint."""
+    """A second mixing function, independent of `mix`, for the other half of a fingerprint."""
     return mix(x * np.uint64(0xD1342543DE82EF95) + np.uint64(0x9E3779B97F4A7C15))
 
 
@@ -56,7 +56,7 @@ def recall(cache: Array, fingerprint: Array) -> tuple[int, bool]:
 
 @inline
 def remember(cache: Array, fingerprint: Array, size: int, lower: int, exact: bool) -> None:
-    """A bucket's first entry keeps the largest position, which is the dearest to search again; its second, the last."""
+    """Store a bound. A bucket's first entry keeps its largest position, and the second entry the latest one."""
     at, data = _bucket(cache, fingerprint), 2 * lower + exact
     if max(_read(cache, at, fingerprint), _read(cache, at + 3, fingerprint)) >= data:
         return
@@ -85,7 +85,7 @@ def recall_upper(cache: Array, fingerprint: Array, scratch: Array) -> int:
 
 
 def grow_if_crowded(cache: Array) -> None:
-    """Safe while searches run: at worst an entry is lost."""
+    """Enlarge the part in use if it is crowded. This is safe while searches run: at worst an entry is lost."""
     while 2 * (words := int(cache[IN_USE])) <= len(cache):
         second_entries = cache[5 : min(words, 4096) : BUCKET_WORDS]
         if 4 * np.count_nonzero(second_entries) < len(second_entries):

@@ -1,4 +1,4 @@
-"""The cells of one guess: their bounds, raised in stages from cheap to dear."""
+"""The cells of one guess, and their lower bounds. Cheap bounds are tried before costly ones."""
 
 from typing import Any
 
@@ -42,7 +42,7 @@ def members_of(c: Context, level: int, cell: Any) -> Array:
 
 @inline
 def set_fingerprint(c: Context, level: int, members: Array, left: int, fingerprint: Array) -> None:
-    """A position is its candidates, costing, guesses left and revealed features. n candidates never need over n."""
+    """Fingerprint the candidates, costing, guesses left and revealed features. `left` is capped at the set's size."""
     if c.rules.using & SHAPES and len(members) >= _SHAPE_FROM:
         low, high = shape_fingerprint(c.shapes, members)
     else:
@@ -103,7 +103,7 @@ def partition(c: Context, level: int, submatrix: int, members: Array, column: in
 
 @inline
 def _deal(c: Context, level: int, submatrix: int, members: Array, column: int) -> int:
-    """In one pass, where every label can have room for all members."""
+    """Partition in one pass. This needs room for all members under every label."""
     cells, parts, rows, ends = c.cells[level], c.parts[level], c.rows[submatrix], c.by_label
     n, count = len(members), 0
     for label in range(len(ends)):
@@ -121,8 +121,8 @@ def _deal(c: Context, level: int, submatrix: int, members: Array, column: int) -
 
 @inline
 def bound_guess(c: Context, level: int, members: Array, left: int, column: int, best: int) -> int:
-    """A bound for the guess without recursion. If it is below `best`, `c.open` lists the cells still in doubt."""
-    frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
+    """A bound for the guess without recursion. If it is below `best`, `c.open` lists the cells not yet exact."""
+    frame, cells, open_cells = c.frames[level], c.cells[level], c.open[level]
     total, count = weight_of(c, frame.costing, members) * c.prices[left], 0
     for i in range(partition(c, level, frame.submatrix, members, column)):
         cell = cells[i]
@@ -143,10 +143,10 @@ def bound_guess(c: Context, level: int, members: Array, left: int, column: int, 
             return INF
         if not cell.exact:
             at = count
-            while at and cells[doubtful[at - 1]].size > cell.size:
-                doubtful[at] = doubtful[at - 1]
+            while at and cells[open_cells[at - 1]].size > cell.size:
+                open_cells[at] = open_cells[at - 1]
                 at -= 1
-            doubtful[at] = i
+            open_cells[at] = i
             count += 1
     frame.open = count
     if frame.costing == EVEN and c.rules.using & OBVIOUS and c.rules.reveal and not (c.rules.priced or c.rules.partial):
@@ -156,16 +156,16 @@ def bound_guess(c: Context, level: int, members: Array, left: int, column: int, 
     # Against a limit, go down from the largest.
     guess, up = c.guess_of[frame.submatrix, column], 0
     middling = min(max(c.reach[level + 1, 2], _MIDDLING[0]), _MIDDLING[1])
-    while up < count and (frame.costing == FEASIBILITY or cells[doubtful[up]].size < middling):
+    while up < count and (frame.costing == FEASIBILITY or cells[open_cells[up]].size < middling):
         up += 1
     down = up - 1
     for _ in range(count):
         if total >= best:
             break
-        if down < 0 or (up < count and cells[doubtful[up]].size * cells[doubtful[down]].size < middling * middling):
-            cell, up = cells[doubtful[up]], up + 1
+        if down < 0 or (up < count and cells[open_cells[up]].size * cells[open_cells[down]].size < middling * middling):
+            cell, up = cells[open_cells[up]], up + 1
         else:
-            cell, down = cells[doubtful[down]], down - 1
+            cell, down = cells[open_cells[down]], down - 1
         if cell.exact:
             continue
         inside = members_of(c, level, cell)
@@ -184,7 +184,7 @@ def bound_guess(c: Context, level: int, members: Array, left: int, column: int, 
 
 @inline
 def _raise_small_cells(c: Context, level: int, total: int, best: int) -> int:
-    """n members total 2n - 1 only by an obvious guess. That is far cheaper to look for than a fingerprint or a scan."""
+    """Raise small cells that have no obvious guess: n members total 2n - 1 only with one, and the test is cheap."""
     frame = c.frames[level]
     for index in c.open[level, : frame.open]:
         cell = c.cells[level, index]
@@ -230,17 +230,17 @@ def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tupl
     guess's bound and `best` is shared out among the open cells, and each is asked only for its share. What a cell fails
     to deliver falls to the others, in further rounds if need be.
     """
-    frame, cells, doubtful = c.frames[level], c.cells[level], c.open[level]
+    frame, cells, open_cells = c.frames[level], c.cells[level], c.open[level]
     backwards = frame.costing == FEASIBILITY  # against a limit, the largest cell is the likeliest to fail
     for start in (after + 1, 0):
         found, own, sizes = -1, 0.0, 0.0
         for turn in range(frame.open - 1, start - 1, -1):
-            cell = cells[doubtful[frame.open - 1 - turn if backwards else turn]]
+            cell = cells[open_cells[frame.open - 1 - turn if backwards else turn]]
             if not cell.exact:
                 found, own = turn, float(cell.size)
                 sizes += own
         if found >= 0:
-            index = doubtful[frame.open - 1 - found if backwards else found]
+            index = open_cells[frame.open - 1 - found if backwards else found]
             if best >= INF or backwards:
                 return found, index, INF
             gap = best - total

@@ -70,12 +70,12 @@ FRAME = _record(
     reserved=np.int64,  # entries at the top of the arena that the copies of earlier levels take
     # Set by the node
     live=np.int64,  # guesses in `order`
-    dropped=np.int64,  # the least bound among the guesses that are not
+    dropped=np.int64,  # the least bound among the guesses that were left out of `order`
     room=np.int64,  # the largest cell that could be finished in time
     winning=np.int64,  # see bounds.py
     open=np.int64,  # cells in `open`
-    subset_bounds=np.int64,  # noted so far
-    scanned=np.int64,  # rows of its cells so far
+    subset_bounds=np.int64,  # entries noted so far in `subset_bounds`
+    scanned=np.int64,  # rows of this node's cells that were scanned so far
     copy_at=np.int64,  # see widest_first.py; 0 while it has no copy
     copied=np.int64,  # columns of that copy
     widest=np.int64,  # the split of its first column
@@ -84,7 +84,7 @@ FRAME = _record(
     guess=np.int64,  # the guess that attains `best`
     nodes=np.int64,
     scans=np.int64,
-    misses=np.int64,  # recent tries at a smaller submatrix that came to nothing
+    misses=np.int64,  # recent attempts at a smaller submatrix that failed
     fingerprint=(np.uint64, 2),
 )
 

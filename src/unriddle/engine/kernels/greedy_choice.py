@@ -45,7 +45,7 @@ def least_equivalents(shapes: Shapes, members: Array) -> Array | None:
 
 
 def _least_in_pool(pool: Pool, members: Array) -> Array | None:
-    """Each guess is followed down to one that has no lesser image, which is one that the engine keeps."""
+    """Map each guess to lesser images until none is left. The engine keeps the guess at which this ends."""
     images = pool.guesses[np.isin(pool.secrets[members], members).all(axis=0)]
     if not len(images):
         return None

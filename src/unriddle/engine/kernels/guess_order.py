@@ -32,7 +32,7 @@ from unriddle.jit import apart, inline, kernel
 from unriddle.jit.simd import LANES, load, reaches, read_shared, shuffles_fast, splat
 
 SCORE_UNIT = 256
-"""One bit of information about one candidate."""
+"""The score of one bit of information about one candidate."""
 _CELL_SCORE = 2 * SCORE_UNIT  # what a further cell, or the chance to win, is worth
 _COMPACT_FROM = 64  # live guesses
 _PACK_UP_TO = 30  # members for each cell of the widest guess: a larger node needs all tallies for its floors
@@ -77,7 +77,7 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int)
     winning = n if single else _most_winning_cells(c, submatrix, members)
     set_floors(c, level, n, left, best >> 1, winning, width if tallied and not is_packed else 0)
 
-    # 3. Those that might do, one of each symmetric class. The cheaper test goes first.
+    # 3. Keep the guesses that might beat the budget, one of each symmetric class. The cheaper test goes first.
     read_off = tallied and frame.costing != WEIGHTED
     bounds_first = read_off and not c.rules.branching
     if bounds_first:
@@ -105,7 +105,7 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int)
 
 @kernel
 def _scan_root(c: Context, members: Array) -> int:
-    """Listed guesses come a few at a time for one position, so the last such scan of submatrix 0 is kept."""
+    """Scan submatrix 0 and keep the result, since listed guesses come a few at a time for the same position."""
     low = high = np.uint64(0)
     for member in members:
         low, high = low + c.marks[member, 0], high + c.marks[member, 1]

@@ -13,13 +13,13 @@ from unriddle.jit import inline, kernel
 from unriddle.jit.simd import LANES, load, shuffled, splat, store, union
 
 MOST_PACKED = 512
-"""Members."""
+"""The most members whose columns can be packed."""
 _RUN, _NOTHING = 16, 128
 
 
 @kernel
 def tally_packed(c: Context, starts: Array, columns: Array) -> int:
-    """Tally these columns, which rise. Set their `c.tallied_at`, and return the width of the tallies."""
+    """Tally `columns`, given in rising order. Set their `c.tallied_at`, and return the width of the tallies."""
     done = width = 0
     while done < len(columns):
         begin = columns[done] & -LANES

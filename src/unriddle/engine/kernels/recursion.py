@@ -41,7 +41,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
         write_shared(c.signal, 0, TOO_DEEP)
         return 0
 
-    # 1. What is known already. With listed guesses this is not the position that the fingerprint stands for.
+    # 1. Look in the cache. With listed guesses this is not the position that the fingerprint stands for.
     set_fingerprint(c, level, members, left, frame.fingerprint)
     lower, exact = recall(c.cache, frame.fingerprint) if c.rules.using & CACHE else (0, False)
     if frame.task == CHOOSE:
@@ -61,7 +61,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
     if frame.task == BOUND_ONLY:
         return lower
 
-    # 3. Each in turn. One that another thread has taken waits for a second round, by when the cache mostly has it.
+    # 3. Try each guess. One that another thread has taken waits for a second round, when it is mostly cached.
     best, live = cutoff, frame.live
     shares_work = c.rules.shared and frame.task != CHOOSE and n >= _SHARE_FROM
     for turn in range(live * (1 + shares_work)):
@@ -80,7 +80,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
 
         # 4. Bound its cells without recursion. A family that cannot be finished in time rules out the cell around it.
         total = bound_guess(c, level, members, left, column, best)
-        # Most guesses end here, sooner than a claim could travel between two cores.
+        # Most guesses end here, too quickly to be worth claiming between threads.
         token, claiming = mix(frame.fingerprint[0] + np.uint64(guess)), shares_work and total < best
         if claiming and not claim(c.claims, token) and 0 < turn < live:
             continue

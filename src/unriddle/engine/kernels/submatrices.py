@@ -17,7 +17,7 @@ from unriddle.jit.simd import stride_for
 
 @inline
 def is_legal(c: Context, level: int, submatrix: int, column: int) -> bool:
-    """Needs the node's `c.splits`."""
+    """Whether the guess in this column may be played here. `c.splits` must hold the node's splits."""
     if c.rules.consistent and not c.splits[column] & 1:
         return False
     return not c.rules.hard or _has_features(c.features[c.guess_of[submatrix, column]], c.revealed[level])

@@ -3,11 +3,11 @@
 A permutation of pegs and colours that respects their kinds maps the guesses onto themselves and cells onto cells. So
 it maps a strategy for a set to one of equal cost for the set's image. That gives two rules:
 
-- A set may be cached under the key of any image. `shape_fingerprint` picks an image that isomorphic sets mostly share.
+- A set may be cached under any image's fingerprint. `shape_fingerprint` picks one that isomorphic sets mostly share.
 - If the set is its own image, a guess and its image are equally good, and only the lesser need be tried.
 
-Signatures only suggest permutations. A poor one costs time: a key is always that of a true image, with the weights and
-answers, and a symmetry is used only after the image's key has been found equal to the set's.
+Signatures only suggest permutations. A poor one only costs time: a fingerprint is always that of a true image, with
+the weights and answers, and a symmetry is used only after the image's fingerprint has been found equal to the set's.
 
 A game without pegs and colours may have a `Pool` of permutations instead, which serves the second rule only.
 """
@@ -66,7 +66,7 @@ def _rank(signatures: Array, i: int) -> np.uint64:
 
 @inline
 def _image_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
-    """The key of the set after its pegs get the place values, and its colours the names, that stand in `s`."""
+    """The fingerprint of the set after its pegs get the place values, and its colours the names, that stand in `s`."""
     places, names = s.pegs[_NAME], s.colours[_NAME]
     low = high = np.uint64(0)
     for member in members:
@@ -80,7 +80,7 @@ def _image_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]
 
 @kernel
 def shape_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
-    """The key of the image in which pegs and colours are sorted by kind, then by signature."""
+    """The fingerprint of the image in which pegs and colours are sorted by kind, then by signature."""
     _sign(s, members)
     pegs, colours = s.pegs[_SIGNATURE], s.colours[_SIGNATURE]
     for peg in range(len(pegs)):

@@ -27,7 +27,7 @@ from unriddle.jit.simd import (
 )
 
 MOST_SORTED = 4096
-"""Members. `rows` needs a vector for each, up to a power of two."""
+"""The most members that can be sorted. `rows` needs a vector for each, up to a power of two."""
 _AHEAD = 128  # columns that are fetched early
 
 

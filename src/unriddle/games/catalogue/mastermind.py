@@ -11,7 +11,7 @@ from unriddle.games.logic.formula import Formula, Variable, all_of, any_of, at_l
 from unriddle.games.spec import Spec
 
 
-class _Board:
+class _Code:
     def __init__(self, spec: Spec, usual: str) -> None:
         found = re.fullmatch(r"([1-8])x([2-9])", (spec.argument or usual).lower())
         if not found:
@@ -28,43 +28,43 @@ class _Board:
 
 
 def string_matching(spec: Spec) -> tuple[str, GameBuilder]:
-    board = _Board(spec, "4x4")
-    guess = board.game.experiment("guess", board.pegs)
-    for black in range(board.pegs + 1):
-        guess.outcome(f"{black}A", exactly(black, *board.in_place), charged=black < board.pegs)
-    return board.size, board.game
+    code = _Code(spec, "4x4")
+    guess = code.game.experiment("guess", code.pegs)
+    for black in range(code.pegs + 1):
+        guess.outcome(f"{black}A", exactly(black, *code.in_place), charged=black < code.pegs)
+    return code.size, code.game
 
 
 def with_sets(spec: Spec) -> tuple[str, GameBuilder]:
-    board = _Board(spec, "3x3")
-    each = option(spec, "colours", len(board.colours) - 1, 1, len(board.colours))
-    sets = [range(1 + peg * each, 1 + (peg + 1) * each) for peg in range(board.pegs)]
-    guess = board.game.experiment("guess", board.pegs * each, sorted=sets)
-    hits = [any_of(*(at[place] for place in places)) for at, places in zip(board.at, sets, strict=True)]
-    for black in range(board.pegs + 1):
+    code = _Code(spec, "3x3")
+    each = option(spec, "colours", len(code.colours) - 1, 1, len(code.colours))
+    sets = [range(1 + peg * each, 1 + (peg + 1) * each) for peg in range(code.pegs)]
+    guess = code.game.experiment("guess", code.pegs * each, sorted=sets)
+    hits = [any_of(*(at[place] for place in places)) for at, places in zip(code.at, sets, strict=True)]
+    for black in range(code.pegs + 1):
         guess.outcome(f"{black}A", exactly(black, *hits))
-    return board.size, board.game
+    return code.size, code.game
 
 
 def with_questions(spec: Spec) -> tuple[str, GameBuilder]:
-    board, ask = _Board(spec, "4x4"), spec.choice("ask", ("colour", "place", "both", "none"))
-    pegs, game = board.pegs, board.game
-    guess, matched = game.experiment("guess", pegs), [_is_matched(board.at, place) for place in range(1, pegs + 1)]
+    code, ask = _Code(spec, "4x4"), spec.choice("ask", ("colour", "place", "both", "none"))
+    pegs, game = code.pegs, code.game
+    guess, matched = game.experiment("guess", pegs), [_is_matched(code.at, place) for place in range(1, pegs + 1)]
     for black, common in itertools.combinations_with_replacement(range(pegs + 1), 2):
         if (black, common) != (pegs - 1, pegs):
-            formula = exactly(black, *board.in_place) & exactly(common, *matched)
+            formula = exactly(black, *code.in_place) & exactly(common, *matched)
             guess.outcome(f"{black}A{common - black}B", formula, charged=black < pegs)
-    for peg, holds in enumerate(board.holds if ask in ("colour", "both") else (), 1):
+    for peg, holds in enumerate(code.holds if ask in ("colour", "both") else (), 1):
         question = game.experiment(f"colour at {peg}")
-        for colour, variable in zip(board.colours, holds, strict=True):
+        for colour, variable in zip(code.colours, holds, strict=True):
             question.outcome(colour, variable, charged=True)
     if ask in ("place", "both"):
         question = game.experiment("where is", 1)
         for there in itertools.product((False, True), repeat=pegs):
             name = " ".join(str(peg) for peg in range(1, pegs + 1) if there[peg - 1]) or "nowhere"
-            formula = all_of(*(at[1] if is_there else ~at[1] for at, is_there in zip(board.at, there, strict=True)))
+            formula = all_of(*(at[1] if is_there else ~at[1] for at, is_there in zip(code.at, there, strict=True)))
             question.outcome(name, formula, charged=True)
-    return board.size, game
+    return code.size, game
 
 
 def _is_matched(pegs: Sequence[SymbolMapping], place: int) -> Formula:

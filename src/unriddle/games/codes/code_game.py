@@ -58,7 +58,7 @@ class CodeGame(Game):
 
     @cached_property
     def _all_replies(self) -> Sequence[str]:
-        """Those that any guess gets from any secret. Unless it is renumbered, a label always means the same reply."""
+        """The replies that any guess gets from any secret. Unless renumbered, a label always means the same reply."""
         if RULES[self.rule].reply_count(self.length) > limits.MAX_SEARCHED:
             raise TooLargeError(f"{self.spec} has too many replies to try each as a lie. Use shorter codes.")
         replies: dict[int, str] = {}

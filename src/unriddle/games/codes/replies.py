@@ -67,9 +67,9 @@ def _jotto(guess: Code, secret: Code) -> str:
 class Rule:
     score: Callable[[Code, Code], str]
     parse: Callable[[str, int], str]
-    """From a typed reply and the length of a code."""
+    """Gives the reply, from its typed form and the length of a code."""
     reply_count: Callable[[int], int]
-    """From the length of a code: no more replies than this exist."""
+    """Gives an upper bound on the number of replies, from the length of a code."""
     legend: str
     """Completes the sentence "A reply is"."""
 

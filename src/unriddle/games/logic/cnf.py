@@ -82,7 +82,7 @@ def list_models(
 ) -> Array | None:
     """[secret, variable]: its value, with secrets whose first variables are true first.
 
-    None if there are over `most`. A long listing asks `is_over`, first in haste and then patiently.
+    None if there are over `most`. A long listing asks `is_over` twice: for a quick count, then a full one.
     A hard query ends at `budget`, and a run of easy ones at `with_grace(budget)`.
     """
     models, latest = [], with_grace(budget)
@@ -97,7 +97,7 @@ def list_models(
 
 
 def with_grace(budget: Budget) -> Budget:
-    """Nothing can be answered without the secrets, so even a short time limit leaves a few seconds to list them."""
+    """Extend a small budget for listing the secrets, since nothing can be answered without them."""
     return budget.at_least(_LEAST_WORK)
 
 

@@ -254,7 +254,7 @@ class LogicGame(Game):
         return list_models(self.description, limits.MAX_SEARCHED, budget, is_too_many)
 
     def _count_by(self, budget: Budget) -> int | None:
-        """None if the count takes too long. Only a try that had the full time is the last."""
+        """The number of secrets, or None if counting takes too long. It is tried again unless it had the full time."""
         if self._known_count is None and not self._is_uncountable:
             seconds = min(budget.left / 1e9, _COUNTING_SECONDS)
             self._is_uncountable = self._count(seconds) is None and seconds == _COUNTING_SECONDS

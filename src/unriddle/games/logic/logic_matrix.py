@@ -33,7 +33,7 @@ class LogicMatrix(ReplyMatrix["LogicGame"]):
 
     @cached_property
     def _stored(self) -> tuple[Array, int]:
-        """Kept, since walking the formulas costs much the same for a few secrets as for all."""
+        """The whole matrix. It is kept, since walking the formulas costs much the same for a few secrets as for all."""
         matrix = np.empty((self.game.secret_count, self.game.guess_count), self.label_type)
         self._evaluate(matrix, np.arange(len(matrix)), None)
         return matrix, self.label_count

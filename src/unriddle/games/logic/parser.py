@@ -82,12 +82,12 @@ _HINTS = {
     ";": "Lists take commas, and statements need no mark at their end.",
     "[0-9]{10}": "This number is too large.",
 }
-"""For the text at the fault."""
+"""Hints, by the text at the fault."""
 _MISREAD_AS_NAME = {
     r"\b(not)[\s(]*\Z": "Negation is written !.",
     r"\b(atleast|atmost|exactly)[_\d]*[\s(]*\Z": "A count is written as in Exactly-2(a, b, c).",
 }
-"""For the text just before the fault."""
+"""Hints, by the text just before the fault."""
 
 
 class _Text(str):
@@ -223,7 +223,7 @@ def _explained(error: Any, text: str, source: str) -> InputError:
 
 
 def _keyword(word: str) -> str | None:
-    """The nearest, if any is near."""
+    """The nearest keyword, if any is near."""
     return next(iter(difflib.get_close_matches(word[:40].upper(), _KEYWORDS.split(), n=1, cutoff=0.7)), None)
 
 

@@ -54,7 +54,7 @@ class UpToTwins(LogicGame):
         return shared
 
     def _listed_twins(self) -> list[Array]:
-        """Not from the reply matrix, whose labels depend on the answers."""
+        """Find twins by scoring every guess. The reply matrix cannot serve, since its labels depend on the answers."""
         members = np.arange(len(self.secrets))
         groups = np.zeros_like(members)
         for experiment, rows in self._listing:

@@ -18,7 +18,7 @@ from unriddle.names import listing
 
 VERSION = 1
 DIGITS = np.frombuffer((string.digits + string.ascii_lowercase + string.ascii_uppercase).encode(), np.uint8)
-"""Of a reply's number in a file."""
+"""The digits of a reply's number in a file."""
 _UNPRINTABLE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 

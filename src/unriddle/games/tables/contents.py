@@ -25,7 +25,7 @@ _BAND = re.compile(rf"(\(-Infinity|[\[(]{_NUMBER}),(Infinity\)|{_NUMBER}[\])])")
 _COST = re.compile(r"[0-9]{1,2000}(?:/[1-9][0-9]{0,1999})?")
 _RUN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _MAX_PLACES = 4 * limits.MAX_TABLE_CELLS
-"""In the distinct cells of all columns. A few characters can stand for many places, each of which takes memory."""
+"""The most places in the distinct cells of all columns. A few characters can stand for many, and each takes memory."""
 
 
 def contents_of(table: Table) -> dict[str, Any]:
@@ -77,7 +77,7 @@ def _band_text(band: Interval) -> str:
 
 
 def table_of(contents: Mapping[str, Any]) -> Table:
-    """`contents` may come from anyone."""
+    """The table that `contents` describe. They may come from anyone, so all is checked."""
     _check_keys(contents, _TABLE_KEYS)
     names = _lines(contents.get("names"), "names")
     weights, notes, stored = contents.get("weights"), contents.get("notes"), contents.get("columns")

@@ -30,7 +30,7 @@ class Question:
     """From a reply to the places of the column's values that give it."""
     cost: Fraction
     cut: Cut | None = None
-    """Of a threshold. If it lies inside a band, that band gives both replies."""
+    """Where a threshold cuts the scale. If that is inside a band, the band gives both replies."""
 
 
 def join_answer(names: Iterable[str]) -> str:
@@ -38,7 +38,7 @@ def join_answer(names: Iterable[str]) -> str:
 
 
 def same_answer(one: str, other: str) -> bool:
-    """The order of the names does not matter."""
+    """Whether two answers have the same names, in any order."""
     return sorted(one.split(" or ")) == sorted(other.split(" or "))
 
 
@@ -78,7 +78,7 @@ class TableRules:
 
     @cached_property
     def scales(self) -> Mapping[int, Scale]:
-        """Of each column that is a measurement."""
+        """The scale of each column that is a measurement."""
         return {at: Scale(column) for at, column in enumerate(self.table.columns) if column.bands}
 
     @cached_property
@@ -161,7 +161,7 @@ class TableRules:
         return self.after(history, [1] * len(self.table.names)) if known.shares and not known.weight else known
 
     def in_order(self, names: Iterable[str]) -> tuple[str, ...]:
-        """Each once, in the order of their first rows."""
+        """The names, each once, in the order of their first rows."""
         return tuple(sorted(set(names), key=self._places.__getitem__))
 
     @cached_property
@@ -169,7 +169,7 @@ class TableRules:
         return {name: place for place, name in enumerate(dict.fromkeys(self.table.names))}
 
     def notes(self, answer: str) -> tuple[str, ...]:
-        """Of every row whose name is in an answer. `Knowledge.notes` has only those of the rows that are left."""
+        """The notes of every row whose name is in an answer. `Knowledge.notes` has only those of the rows left."""
         names = self.table.names
         return self.notes_of(
             row
@@ -206,7 +206,7 @@ class Knowledge:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Each once, in the order of their first rows in the whole table."""
+        """The names that are left, each once, in the order of their first rows in the whole table."""
         return self.rules.in_order(self.rules.table.names[row] for row in self.shares)
 
     @property
@@ -218,7 +218,7 @@ class Knowledge:
         return self.rules.notes_of(self.shares)
 
     def chances(self, most: int | None = None) -> dict[str, Fraction]:
-        """Of each name, or of the `most` likeliest. The likeliest comes first."""
+        """The chance of each name, or of the `most` likeliest. The likeliest comes first."""
         shares = self._shares_by_name
         likeliest = sorted(shares, key=shares.__getitem__, reverse=True)[:most]
         return {name: shares[name] / (self.weight or Fraction(1)) for name in likeliest}
@@ -236,7 +236,7 @@ class Knowledge:
         return shares
 
     def price(self, question: str) -> Fraction:
-        """What it costs from here."""
+        """What the question costs from here."""
         asked = self.rules.question(question)
         return Fraction(0) if asked.column in self.rules.paid_once and asked.column in self.readings else asked.cost
 
@@ -311,7 +311,7 @@ class Knowledge:
         return {column.values[value]: weights[value] for value in sorted(weights)}
 
     def of_row(self, row: int) -> "Knowledge":
-        """As if no other row were left."""
+        """The knowledge as if only this row were left."""
         return replace(self, shares={row: self.shares[row]})
 
     def objection(self, question: str, branches: Iterable[str] = ()) -> str | None:

@@ -15,11 +15,11 @@ from unriddle.readers.intervals import Interval
 class Column:
     name: str
     values: tuple[str, ...]
-    """Each one once. They are the replies, or in a measurement its bands in words."""
+    """The different replies, or in a measurement its bands in words."""
     allowed: tuple[tuple[int, ...], ...]
     """[row]: the places in `values` that it allows, in rising order. There is at least one."""
     cost: Fraction = Fraction(1)
-    """Of each question about this column. It is not negative."""
+    """The cost of each question about this column. It is not negative."""
     bands: tuple[Interval, ...] | None = None
     """For a measurement: the readings that each value stands for. They rise, and may touch but not overlap."""
     unit: str = ""

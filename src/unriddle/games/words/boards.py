@@ -40,7 +40,7 @@ class BoardsGame(Game):
 
     @cached_property
     def secrets(self) -> Sequence[str]:
-        """Only a complete strategy needs them."""
+        """Every combination of words. Only a complete strategy needs this list."""
         if self.secret_count > limits.MAX_BOARD_COMBINATIONS:
             raise TooLargeError(
                 f"{self.spec} has more than {limits.MAX_BOARD_COMBINATIONS:,} combinations of words, the most that "
@@ -63,7 +63,7 @@ class BoardsGame(Game):
         return [*map(math.prod, itertools.product(self.single.weights, repeat=self.count))]
 
     def words(self, secret: str) -> list[str]:
-        """They are cut by length, since an equation may hold the separator."""
+        """The word of each board. The secret is cut by length, since an equation may hold the separator."""
         spelled, length = letters(secret), self.single.length
         return ["".join(spelled[at : at + length]) for at in range(0, len(spelled), length + 1)]
 

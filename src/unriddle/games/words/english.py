@@ -21,7 +21,7 @@ def offensive_words() -> frozenset[str]:
 
 
 def is_offensive(word: str) -> bool:
-    """It is in the list, or is the plural of a word there."""
+    """Whether the word is in the list, or is the plural of a word there."""
     return word in offensive_words() or word.removesuffix("s") in offensive_words()
 
 
@@ -31,9 +31,9 @@ def remembered(rule: str, length: int, derive: Callable[[int], Any]) -> Any:
     versions = sorted(
         path.name for name in ("wordfreq", "spylls") for path in _folder(name).parent.glob(f"{name}-*-info")
     )
-    key = hashlib.sha256(repr([rule, length, versions]).encode()).hexdigest()
-    if (entry := store.fetch(key)) is None:
-        store.keep(key, entry := derive(length))
+    fingerprint = hashlib.sha256(repr([rule, length, versions]).encode()).hexdigest()
+    if (entry := store.fetch(fingerprint)) is None:
+        store.keep(fingerprint, entry := derive(length))
     return entry
 
 

@@ -43,7 +43,7 @@ def _true_equations(digits: Sequence[int], operators: Sequence[str], result_digi
 
 
 def _evaluate(numbers: Sequence[Array], operators: Sequence[str]) -> tuple[Array, Array]:
-    """As a fraction, since 3/2*4 is whole. The finished terms and the current one share the denominator."""
+    """The value as a fraction, since 3/2*4 is whole. The finished terms and the current one share the denominator."""
     finished, term, denominator = np.array(0), numbers[0], np.array(1)
     for operator, number in zip(operators, numbers[1:], strict=True):
         if operator == "*":

@@ -22,7 +22,7 @@ from unriddle.readers.words.letters import fold, letters, misfit
 _LISTS = "answers", "guesses"
 _USUAL_LENGTHS = {"words": 5, "wordle": 5, "nerdle": 8, "primel": 5}
 _TURNS = {"wordle": TURNS, "nerdle": 6, "primel": 6, "fallout": 4}
-"""On one board. Each further board brings one more."""
+"""The turns on one board. Each further board brings one more."""
 _NAMED_BOARDS = {"dordle": "2", "quordle": "4"}
 _GENERATED = {"nerdle": equations, "primel": primes}
 _VOCABULARIES: dict[str, Vocabulary] = {"nerdle": "equations", "primel": "primes"}
@@ -106,7 +106,7 @@ class _Options:
         return f"{self.family}:" + ",".join(item for item in items if item)
 
     def game(self, answers: Collection[str] | None, guesses: Collection[str] | None) -> Game:
-        """Only `wordle` does without answers."""
+        """The game on these lists. Only `wordle` needs no answers."""
         length = len(letters(min(answers))) if answers else self.length or 0
         _check_length(length, self.rule)
         turns = _TURNS[self.family] + self.boards - 1 if self.family in _TURNS else None

@@ -1,7 +1,7 @@
 """Whether a string could be an English word.
 
 Wordle accepts thousands of words that no package here knows, such as ROATE. So a string is judged by its spelling, and
-gets the benefit of the doubt.
+leniently.
 """
 
 import math
@@ -13,7 +13,7 @@ from functools import cache
 from unriddle.games.words.english import remembered
 
 _MOST_BITS = 6.5
-"""Of surprise for each letter. The oddest of Wordle's guesses, ABMHO, has 6.3."""
+"""The most surprise for each letter, in bits. The oddest of Wordle's guesses, ABMHO, has 6.3."""
 _PAIR_WEIGHT = 10  # the chance after one letter counts as so many observations of the chance after two
 _ROWS = string.ascii_lowercase, "qwertyuiop", "asdfghjkl", "zxcvbnm"
 _THRICE = re.compile(r"(.)\1\1")
@@ -31,7 +31,7 @@ def could_be_english(word: str) -> bool:
 
 
 def _surprise(word: str) -> float:
-    """In bits, of each letter and of the end, given the two letters before."""
+    """The surprise in bits of each letter and of the end, given the two letters before."""
     counts, bits = _counts(), 0.0
     for first, second, third in map(tuple, _triples(word)):
         after_one = (counts[f".{second}{third}"] + 1) / (counts[f".{second}."] + len(string.ascii_lowercase) + 1)

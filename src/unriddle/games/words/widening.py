@@ -63,12 +63,12 @@ class KnownLetters:
 
 
 def known_letters(game: Game, rows: History) -> str | None:
-    """In words, for a game that widens."""
+    """What the rows tell of the letters, as text, for a game that widens."""
     return str(KnownLetters(game, rows)) if isinstance(game, WordGame) and game.settings.widens and rows else None
 
 
 def widen(game: Game, rows: History) -> Widened | None:
-    """For rows that fit no answer. None if the game does not widen, or no string of letters fits either."""
+    """A game with more answers, for rows that fit none. None if it does not widen, or no string of letters fits."""
     if not isinstance(game, WordGame) or not game.settings.widens:
         return None
     english, settings = english_prior(game.length), game.settings

@@ -17,7 +17,7 @@ from unriddle.games.words.word_game import Vocabulary, WordGame, WordSettings
 TURNS = 6
 FULL_WEIGHT = 100_000
 _HALF_KNOWN, _STEEPNESS = 2.6, 3.0  # on the Zipf scale, where 3 is once in a million words
-_FACTORS = {"word": 1.0, "past": 0.05, "plural": 0.005, "unlisted": 0.03, "name": 0.005, "doubtful": 0.005}
+_FACTORS = {"word": 1.0, "past": 0.05, "plural": 0.005, "unlisted": 0.03, "name": 0.005, "unlikely": 0.005}
 _OFFENSIVE_FACTOR = 0.1
 _SAFE_KINDS = "word", "past", "plural"
 _SAFE_FROM = 2.0  # Zipf. Rarer entries of the dictionary include jargon
@@ -32,9 +32,9 @@ class Prior:
     weights: Mapping[str, int]
     """Every word that the packages know, in order. Each weighs at least 1."""
     recommended: frozenset[str]
-    """Those that a word game will surely accept, without the offensive ones."""
+    """The words that a word game will surely accept, without the offensive ones."""
     familiar: frozenset[str]
-    """Those of them that every player knows. None is a plural, a past tense or also a name."""
+    """The recommended words that every player knows. None is a plural, a past tense or also a name."""
 
 
 @cache
@@ -101,11 +101,11 @@ def _kind(word: str, names: Collection[str]) -> str:
     lookup = dictionary().lookuper
     forms = list(lookup.good_forms(word, capitalization=False, compound_forms=False))
     if not forms:
-        return "name" if word in names else "doubtful" if re.search(r"[^s]s$|^[^aeiouy]*$", word) else "unlisted"
+        return "name" if word in names else "unlikely" if re.search(r"[^s]s$|^[^aeiouy]*$", word) else "unlisted"
     # The dictionary marks its worst slurs as never to be suggested.
     is_slur = all(lookup.aff.NOSUGGEST in form.flags() for form in forms)
     if is_slur or _NUMERAL.fullmatch(word) or set(word).isdisjoint("aeiouy"):
-        return "doubtful"
+        return "unlikely"
     may_be_singular = word.endswith(("us", "is", "os")) and not all(form.suffix for form in forms)
     if word.endswith("s") and not word.endswith("ss") and not may_be_singular:
         return "plural"

@@ -6,14 +6,14 @@ candidate with the next guess. It finishes within two guesses only if k = n.
 
 from unriddle.games.arrays import Array
 from unriddle.jit import entry, inline, kernel
-from unriddle.kinds.patterns.form_table import LEVELS, TOTAL, Shelf, clauses_of, partition
+from unriddle.kinds.patterns.form_store import LEVELS, TOTAL, FormStore, clauses_of, partition
 from unriddle.kinds.patterns.forms import form_of
 
 _NONE = 1 << 14
 
 
 @inline
-def _bound(s: Shelf, clauses: Array, question: int, measure: int) -> int:
+def _bound(s: FormStore, clauses: Array, question: int, measure: int) -> int:
     seen = cells = 0
     for clause in clauses:
         bit = 1 << s.replies[clause, question]
@@ -32,7 +32,7 @@ def _least(size: int, measure: int) -> int:
 
 
 @inline
-def _is_obvious(s: Shelf, clauses: Array, measure: int) -> bool:
+def _is_obvious(s: FormStore, clauses: Array, measure: int) -> bool:
     """Whether guessing some candidate attains `_least`."""
     for clause in clauses:
         if _bound(s, clauses, clause, measure) == _least(len(clauses), measure):
@@ -41,7 +41,7 @@ def _is_obvious(s: Shelf, clauses: Array, measure: int) -> bool:
 
 
 @kernel
-def cost_of(s: Shelf, level: int, number: int, measure: int) -> int:
+def cost_of(s: FormStore, level: int, number: int, measure: int) -> int:
     form, clauses = s.forms[number], clauses_of(s, number)
     if form.cost[measure] or not number:
         return int(form.cost[measure])
@@ -76,7 +76,7 @@ def cost_of(s: Shelf, level: int, number: int, measure: int) -> int:
 
 
 @inline
-def _colours(s: Shelf, clauses: Array) -> int:
+def _colours(s: FormStore, clauses: Array) -> int:
     seen = count = 0
     for clause in clauses:
         for colour in s.digits[clause]:
@@ -86,7 +86,7 @@ def _colours(s: Shelf, clauses: Array) -> int:
 
 
 @entry
-def solve_finite(s: Shelf, forms: Array, measure: int, out: Array) -> None:
+def solve_finite(s: FormStore, forms: Array, measure: int, out: Array) -> None:
     """The cost of each finite form, and 0 for each pattern."""
     for i, form in enumerate(forms):
         out[i] = cost_of(s, 0, form, measure) if s.forms[form].number < 0 else 0

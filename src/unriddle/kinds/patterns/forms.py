@@ -10,25 +10,25 @@ import numpy as np
 from unriddle.engine.kernels.cache import mix
 from unriddle.games.arrays import Array
 from unriddle.jit import entry, inline, kernel
-from unriddle.kinds.patterns.form_table import BASE, EXTRA, STAR, Shelf, clauses_of
+from unriddle.kinds.patterns.form_store import BASE, EXTRA, STAR, FormStore, clauses_of
 
 _ONE = np.uint64(1)
 
 
 @kernel
-def form_of(s: Shelf, clauses: Array, dead: int) -> int:
-    """The form that is isomorphic to `clauses`, shelved if it is new."""
+def form_of(s: FormStore, clauses: Array, dead: int) -> int:
+    """The form that is isomorphic to `clauses`. A new one is added to the store."""
     size, state = len(clauses), s.state
     if not size:
         return 0
     colours = _load(s, clauses)
     _branch(s, 1, size, colours, 0)
-    key, starred = np.uint64(dead), False
+    hashed, starred = np.uint64(dead), False
     for i in range(size):
-        key = mix(key + np.uint64(s.best[i]) + _ONE)
+        hashed = mix(hashed + np.uint64(s.best[i]) + _ONE)
         for peg in range(state.pegs):
             starred |= s.rows[i, peg] == STAR
-    at = np.int64(key >> _ONE) & (len(s.slots) - 1)
+    at = np.int64(hashed >> _ONE) & (len(s.slots) - 1)
     while s.slots[at]:
         known = s.slots[at]
         if s.forms[known].size == size and s.forms[known].dead == dead and not _compare(clauses_of(s, known), s.best):
@@ -50,12 +50,12 @@ def form_of(s: Shelf, clauses: Array, dead: int) -> int:
 
 
 @entry
-def shelve(s: Shelf, clauses: Array, dead: int) -> int:
+def add_form(s: FormStore, clauses: Array, dead: int) -> int:
     return form_of(s, clauses, dead)
 
 
 @kernel
-def mark_redundant(s: Shelf, normal: Array) -> None:
+def mark_redundant(s: FormStore, normal: Array) -> None:
     """Mark the questions that a symmetry of this normal form maps to lesser ones."""
     s.redundant[:] = False
     colours = _load(s, normal)
@@ -67,7 +67,7 @@ def mark_redundant(s: Shelf, normal: Array) -> None:
 
 
 @inline
-def _load(s: Shelf, clauses: Array) -> int:
+def _load(s: FormStore, clauses: Array) -> int:
     """Fill `s.rows`, with the explicit colours numbered from 0. Return how many there are."""
     colours, names = 0, s.names
     names[:] = -1
@@ -85,7 +85,7 @@ def _load(s: Shelf, clauses: Array) -> int:
 
 
 @kernel
-def _branch(s: Shelf, depth: int, size: int, colours: int, marking: int) -> None:
+def _branch(s: FormStore, depth: int, size: int, colours: int, marking: int) -> None:
     own, pegs = s.signatures[depth], s.state.pegs
     tied = _refine(s, own, size, colours)
     if tied < 0:
@@ -103,7 +103,7 @@ def _branch(s: Shelf, depth: int, size: int, colours: int, marking: int) -> None
 
 
 @inline
-def _refine(s: Shelf, own: Array, size: int, colours: int) -> int:
+def _refine(s: FormStore, own: Array, size: int, colours: int) -> int:
     """Return the first vertex of the tie to break, or -1 if there is none."""
     sums, pegs, before = s.signatures[0], s.state.pegs, BASE + s.state.pegs
     while True:
@@ -131,7 +131,7 @@ def _refine(s: Shelf, own: Array, size: int, colours: int) -> int:
 
 
 @inline
-def _are_twins(s: Shelf, size: int, one: int, two: int) -> bool:
+def _are_twins(s: FormStore, size: int, one: int, two: int) -> bool:
     """Whether swapping two colours changes nothing, so that breaking the tie at either gives the same images."""
     change = np.uint64(0)
     for i in range(size):
@@ -145,7 +145,7 @@ def _are_twins(s: Shelf, size: int, one: int, two: int) -> bool:
 
 
 @kernel
-def _finish(s: Shelf, own: Array, size: int, colours: int, marking: int) -> None:
+def _finish(s: FormStore, own: Array, size: int, colours: int, marking: int) -> None:
     names, image, pegs = s.names, s.image[:size], s.state.pegs
     for first, end in ((0, colours), (BASE, BASE + pegs)):
         for vertex in range(first, end):
@@ -170,8 +170,8 @@ def _finish(s: Shelf, own: Array, size: int, colours: int, marking: int) -> None
 
 
 @inline
-def _mark_images(s: Shelf, colours: int) -> None:
-    """Under the symmetry in `s.names`. Fresh colours are numbered again in the order of their first use."""
+def _mark_images(s: FormStore, colours: int) -> None:
+    """Mark the questions that the symmetry in `s.names` makes lesser. Fresh colours are numbered by first use."""
     pegs, names = s.state.pegs, s.names
     for question in s.questions[: s.ends[min(colours + pegs, EXTRA)]]:
         moved = 0
@@ -182,7 +182,7 @@ def _mark_images(s: Shelf, colours: int) -> None:
 
 
 @inline
-def renumbered(s: Shelf, question: int, colours: int) -> tuple[int, int]:
+def renumbered(s: FormStore, question: int, colours: int) -> tuple[int, int]:
     """The question with its fresh colours in the order of their first use, and how many it has."""
     row, code, fresh = s.digits[question], 0, 0
     for peg in range(len(row)):

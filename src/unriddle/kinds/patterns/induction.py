@@ -11,13 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from unriddle.games.arrays import Array
-from unriddle.kinds.patterns.form_table import TOTAL
+from unriddle.kinds.patterns.form_store import TOTAL
 from unriddle.kinds.patterns.recurrences import NO_IDENTITY, check, evaluate
 from unriddle.kinds.patterns.system import Say, System
 
 _BASES = 8, 16, 24, 32, 48, 64, 96, 128, 192, 256
 _PERIODS = 1, 2, 3, 4, 6, 9, 12, 18
-_NAMED = 10  # failures
+_NAMED = 10  # the most failures that are reported
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Fit:
 
 
 class Values:
-    """The exact values, by m and pattern. It grows on demand."""
+    """The exact values, by m and pattern. They are computed on demand."""
 
     def __init__(self, system: System, repeats: bool, measure: int, say: Say) -> None:
         self.system, self.repeats, self.measure, self.say = system, repeats, measure, say
@@ -79,29 +79,29 @@ def differences(points: list[Array]) -> Array:
     return np.array([np.diff(points, j, axis=0)[0] for j in range(len(points))])
 
 
-def fit(table: Values, base: int, period: int) -> Fit:
-    steps = range(table.pegs + 2 if table.measure == TOTAL else 2)
-    residues = [differences([table.at(base + residue + k * period) for k in steps]) for residue in range(period)]
+def fit(exact: Values, base: int, period: int) -> Fit:
+    steps = range(exact.pegs + 2 if exact.measure == TOTAL else 2)
+    residues = [differences([exact.at(base + residue + k * period) for k in steps]) for residue in range(period)]
     return Fit(base, np.array(residues))
 
 
-def objections(table: Values, formulas: Fit) -> list[str]:
+def objections(exact: Values, formulas: Fit) -> list[str]:
     """Where the proof fails. None are found only if the formulas hold for every m from their base on."""
-    system, period, start = table.system, formulas.period, formulas.base + table.pegs
+    system, period, start = exact.system, formulas.period, formulas.base + exact.pegs
     found = [
         f"The formula of pattern {pattern} is not its value at m = {m}."
         for m in range(formulas.base, start)
-        for pattern in np.flatnonzero(formulas.at(m) != table.at(m))[:_NAMED]
+        for pattern in np.flatnonzero(formulas.at(m) != exact.at(m))[:_NAMED]
     ]
-    terms = max(formulas.degree, table.pegs * (table.measure == TOTAL)) + 1
+    terms = max(formulas.degree, exact.pegs * (exact.measure == TOTAL)) + 1
     for first in range(start, start + period):
-        table.say(f"Induction from m = {first}, in steps of {period}")
+        exact.say(f"Induction from m = {first}, in steps of {period}")
         points = range(first, first + terms * period, period)
-        sizes = differences([table.sizes(m) for m in points]).T
-        shifted = [differences([formulas.at(m - fresh) for m in points]).T for fresh in range(table.pegs + 1)]
+        sizes = differences([exact.sizes(m) for m in points]).T
+        shifted = [differences([formulas.at(m - fresh) for m in points]).T for fresh in range(exact.pegs + 1)]
         failures = np.zeros((_NAMED, 2), np.int64)
         count = check(
-            system, table.measure, sizes.copy(), np.array(shifted, order="C"), np.zeros(terms, np.int64), failures
+            system, exact.measure, sizes.copy(), np.array(shifted, order="C"), np.zeros(terms, np.int64), failures
         )
         for pattern, equation in failures[:count].tolist():
             fault = "No equation equals" if equation == NO_IDENTITY else f"Equation {equation} may be less than"
@@ -109,16 +109,16 @@ def objections(table: Values, formulas: Fit) -> list[str]:
     return found
 
 
-def prove(table: Values) -> tuple[Fit, list[str]]:
+def prove(exact: Values) -> tuple[Fit, list[str]]:
     """The first formulas that the induction proves, or else the last tried, with their objections."""
-    formulas = fit(table, _BASES[0], 1)
+    formulas = fit(exact, _BASES[0], 1)
     for base in _BASES:
         for period in _PERIODS[: 2 + base // 4]:
-            guess = fit(table, base, period)
+            guess = fit(exact, base, period)
             beyond = base + period * (guess.degree + 1)
-            if all((guess.at(m) == table.at(m)).all() for m in range(beyond, beyond + 2 * period)):
+            if all((guess.at(m) == exact.at(m)).all() for m in range(beyond, beyond + 2 * period)):
                 formulas = guess
-                if not objections(table, formulas):
+                if not objections(exact, formulas):
                     return formulas, []
                 break
-    return formulas, objections(table, formulas)
+    return formulas, objections(exact, formulas)

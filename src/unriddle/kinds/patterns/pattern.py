@@ -17,7 +17,7 @@ ANY = -1
 
 @dataclass(frozen=True)
 class Position:
-    """Clauses whose stars cannot be filled stay while any can be, so that the whole is a pattern of the system."""
+    """A set of clauses. Those whose stars cannot be filled stay while any can be, so the set is a known pattern."""
 
     pegs: int
     colours: int
@@ -49,7 +49,7 @@ class Position:
         return _members((1 << self.colours) - 1 - self.unseen - sum(1 << colour for colour in self.explicit))
 
     def candidates(self) -> Iterator[Row]:
-        """In the game's order."""
+        """The candidates, in the game's order."""
         fresh = list(self.fresh())
 
         def fill(clause: Row) -> Iterator[Row]:
@@ -64,7 +64,7 @@ class Position:
         return list(islice(self.candidates(), count))
 
     def cells(self, guess: Row) -> Mapping[Reply, "Position"]:
-        """Those that hold a candidate, the win among them."""
+        """The cells of the guess that hold a candidate, the win among them."""
         return _cells(self, guess)
 
     def _fillings(self, clause: Row) -> int:

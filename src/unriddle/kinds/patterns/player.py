@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from unriddle.games.arrays import Array
-from unriddle.kinds.patterns.form_table import EXTRA, STAR, TOTAL
+from unriddle.kinds.patterns.form_store import EXTRA, STAR, TOTAL
 from unriddle.kinds.patterns.inventory import Inventory
 from unriddle.kinds.patterns.pattern import ANY, Position, Row
 from unriddle.kinds.patterns.proof import LOCK, proof_of
@@ -20,13 +20,13 @@ def value(position: Position, measure: int) -> int:
 
 
 def value_after(position: Position, guess: Row, measure: int) -> int:
-    """Of `guess` and then the best play."""
+    """The value of playing `guess` and then the best moves."""
     below = [value(cell, measure) for (black, _), cell in position.cells(guess).items() if black < position.pegs]
     return position.size + sum(below) if measure == TOTAL else 1 + max(below, default=0)
 
 
 def best_guess(position: Position, measure: int) -> tuple[int, Row]:
-    """The value, and a guess."""
+    """The position's value, and a guess that attains it."""
     if position.size == 1:
         return 1, position.first(1)[0]
     explicit = position.explicit
@@ -56,7 +56,7 @@ def _real(position: Position, measure: int) -> RealGame:
 
 @cache
 def _finite(pegs: int, repeats: bool, measure: int) -> RealGame:
-    """It waits for no system: what has no star never asks for the value of a pattern."""
+    """Solve a position without stars. That needs no value of a pattern, so the system is not built."""
     return RealGame(Inventory(pegs, repeats), measure, lambda m: proof_of(pegs, repeats, measure).values(m))
 
 

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from unriddle.clock import Notices
 from unriddle.games.arrays import Array
-from unriddle.kinds.patterns.form_table import TOTAL
+from unriddle.kinds.patterns.form_store import TOTAL
 from unriddle.kinds.patterns.induction import Values, prove
 from unriddle.kinds.patterns.inventory import Inventory
 from unriddle.kinds.patterns.real import RealGame
@@ -18,13 +18,13 @@ LOCK = threading.RLock()
 class Proof:
     def __init__(self, pegs: int, repeats: bool, measure: int) -> None:
         self.inventory, self.system = _system(pegs, repeats)
-        self.table = Values(self.system, repeats, measure, Notices())
-        self.fit, self.objections = prove(self.table)
+        self.exact = Values(self.system, repeats, measure, Notices())
+        self.fit, self.objections = prove(self.exact)
         self.real = RealGame(self.inventory, measure, self.values)
 
     def values(self, m: int) -> Array:
         """[pattern]: its exact value with the additional colour."""
-        return self.table.at(m) if m < self.fit.base or self.objections else self.fit.at(m)
+        return self.exact.at(m) if m < self.fit.base or self.objections else self.fit.at(m)
 
     @cached_property
     def horizon(self) -> int:
@@ -37,7 +37,7 @@ class Proof:
         leaves those positions, and `real_objections` checks that none is steeper than the whole game's.
         """
         inventory, fit = self.inventory, self.fit
-        explicit = int(inventory.forms["colours"][inventory.shelf.patterns[: inventory.pattern_count]].max())
+        explicit = int(inventory.forms["colours"][inventory.store.patterns[: inventory.pattern_count]].max())
         return fit.base + 2 * inventory.pegs + fit.period * (fit.degree + 1) + explicit + inventory.ample
 
     def real_objections(self) -> list[str]:
@@ -47,7 +47,7 @@ class Proof:
             if self.real.whole(n) != self.values(n)[0]
         ]
         slopes = self.fit.coefficients[:, 1]
-        if self.table.measure != TOTAL and slopes.max() > slopes[:, 0].min():
+        if self.exact.measure != TOTAL and slopes.max() > slopes[:, 0].min():
             found.append("Some pattern's worst case grows faster than the whole game's.")
         return found
 

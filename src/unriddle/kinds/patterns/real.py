@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from unriddle.games.arrays import Array
-from unriddle.kinds.patterns.form_table import TOTAL
+from unriddle.kinds.patterns.form_store import TOTAL
 from unriddle.kinds.patterns.induction import fillings
 from unriddle.kinds.patterns.inventory import Inventory, Splits
 
@@ -27,7 +27,7 @@ class RealGame:
         return self.value(self.inventory.pattern(0), colours, colours)
 
     def value(self, form: int, m: int, colours: int) -> int:
-        """Of a form with m colours in a star, in a game of `colours`."""
+        """The value of a form with m colours in a star, in a game of `colours`."""
         inventory = self.inventory
         number, explicit = int(inventory.forms[form]["number"]), int(inventory.forms[form]["colours"])
         if number < 0:
@@ -45,7 +45,7 @@ class RealGame:
         inventory = self.inventory
         size = self.size(clauses, m)
         is_whole = (inventory.forms["size"][splits.cells] == len(clauses)).any(axis=1) & (splits.fresh == 0)
-        legal = (splits.fresh <= m) & (inventory.shelf.extras[splits.questions] <= colours - explicit - m) & ~is_whole
+        legal = (splits.fresh <= m) & (inventory.store.extras[splits.questions] <= colours - explicit - m) & ~is_whole
         numbers, costs = inventory.forms["number"][splits.cells], inventory.finite_costs(splits.cells, self._measure)
         for fresh in range(min(m, inventory.pegs) + 1):
             chosen = (numbers >= 0) & (splits.fresh == fresh)[:, None]

@@ -2,7 +2,7 @@
 
 from unriddle.games.arrays import Array
 from unriddle.jit import entry, inline
-from unriddle.kinds.patterns.form_table import TOTAL
+from unriddle.kinds.patterns.form_store import TOTAL
 from unriddle.kinds.patterns.system import System
 
 NO_IDENTITY = -1

@@ -2,12 +2,14 @@
 
 from unriddle.games.arrays import Array
 from unriddle.jit import entry, inline
-from unriddle.kinds.patterns.form_table import EXTRA, STAR, Shelf, partition
+from unriddle.kinds.patterns.form_store import EXTRA, STAR, FormStore, partition
 from unriddle.kinds.patterns.forms import form_of, mark_redundant, renumbered
 
 
 @entry
-def split(s: Shelf, clauses: Array, colours: int, normal: bool, questions: Array, fresh: Array, cells: Array) -> int:
+def split(
+    s: FormStore, clauses: Array, colours: int, normal: bool, questions: Array, fresh: Array, cells: Array
+) -> int:
     """List the questions, how many fresh colours each has, and the form for each reply but the win. Return how many.
 
     The clauses hold the explicit colours below `colours`. If they are a `normal` form, symmetric questions count once.
@@ -33,7 +35,7 @@ def split(s: Shelf, clauses: Array, colours: int, normal: bool, questions: Array
 
 
 @inline
-def _extend(s: Shelf, clauses: Array, colours: int, more: int) -> int:
+def _extend(s: FormStore, clauses: Array, colours: int, more: int) -> int:
     """Spell out `more` of the stars' colours, each star in every way. Return the number of clauses."""
     out, count, pegs = s.extended[more], 0, s.state.pegs
     for clause in clauses:

@@ -14,11 +14,11 @@ from unriddle import files
 from unriddle.errors import InputError
 from unriddle.eviction import evict, mark_used
 from unriddle.games.arrays import Array
-from unriddle.kinds.patterns.form_table import TOTAL, WORST
+from unriddle.kinds.patterns.form_store import TOTAL, WORST
 from unriddle.kinds.patterns.inventory import Inventory
 
 Say = Callable[[str], None]
-"""Told what a long step is doing."""
+"""A callback that is told what a long step is doing."""
 
 
 class System(NamedTuple):
@@ -42,7 +42,7 @@ class System(NamedTuple):
 
 
 def system_of(inventory: Inventory, say: Say) -> System:
-    """From the user's cache if it is there. A new `inventory` is left with every pattern, under the same numbers."""
+    """The system, from the user's cache if it is there. A new `inventory` gets every pattern, under its number."""
     path = cache_path(inventory.pegs, inventory.repeats)
     mark_used(path)
     evict(path.parent, "*.npz")
@@ -68,8 +68,8 @@ def cache_path(pegs: int, repeats: bool) -> Path:
 
 @functools.cache
 def _digest() -> str:
-    """Of the code that makes the system, so that no upgrade reads a stale one."""
-    names = "form_table", "forms", "finite", "splitting", "inventory", "system"
+    """A digest of the code that makes the system, so that no upgrade reads a stale one."""
+    names = "form_store", "forms", "finite", "splitting", "inventory", "system"
     code = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in names)
     return hashlib.sha256(code).hexdigest()[:12]
 
@@ -84,12 +84,12 @@ def generate(inventory: Inventory, say: Say) -> System:
         children = -np.sort(-inventory.forms["number"][splits.cells], axis=1)[:, :widest]
         totals, worsts = (inventory.finite_costs(splits.cells, measure) for measure in (TOTAL, WORST))
         useful = (splits.fresh > 0) | (children != number).all(axis=1)
-        keys = np.column_stack([splits.fresh, children])[useful]
-        order = np.lexsort(keys.T)
-        keys, finite = keys[order], np.column_stack([totals.sum(axis=1), worsts.max(axis=1)])[useful][order]
-        firsts = np.flatnonzero(np.r_[True, (keys[1:] != keys[:-1]).any(axis=1)])
+        rows = np.column_stack([splits.fresh, children])[useful]
+        order = np.lexsort(rows.T)
+        rows, finite = rows[order], np.column_stack([totals.sum(axis=1), worsts.max(axis=1)])[useful][order]
+        firsts = np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)])
         least = np.minimum.reduceat(finite, firsts)
-        equations.append((keys[firsts, 0].astype(np.uint8), keys[firsts, 1:].astype(np.int16), least.astype(np.int16)))
+        equations.append((rows[firsts, 0].astype(np.uint8), rows[firsts, 1:].astype(np.int16), least.astype(np.int16)))
     patterns = [inventory.clauses(inventory.pattern(number)) for number in range(len(equations))]
     return System(
         np.array([generated]),

@@ -14,7 +14,7 @@ from unriddle.proofs.checker.lemmas import (
     below,
     cell_of,
     enter,
-    first_doubt,
+    first_unproved,
     next_start,
     partition,
     slot_of,
@@ -39,7 +39,7 @@ def advance(
         if not cursor[1]:
             survey(book, members, lemma.left)
         while lemma.left:
-            guess = first_doubt(book, members, lemma.left, lemma.only, lemma.bound, witnesses, cursor[1])
+            guess = first_unproved(book, members, lemma.left, lemma.only, lemma.bound, witnesses, cursor[1])
             if guess == HOLDS:
                 break
             if book.used[0] + lemma.size > len(book.lemmas) or next_start(book) + lemma.size > len(book.members):
@@ -56,7 +56,7 @@ def advance(
 def _raise_cells(
     book: Ledger, aside: Ledger, glances: Array, members: Array, left: int, bound: int, guess: int, open_: Array
 ) -> int:
-    """Ask of the cells what one look at each can prove, those that give most first. Return what is still missing."""
+    """Raise the cells to their quick bounds, the greatest gain first. Return how much is still missing."""
     count, cost = partition(book, members, guess)
     listed = 0
     for label in book.labels[:count]:

@@ -18,7 +18,7 @@ from unriddle.proofs.checker.check import MAX_LEMMAS, MAX_MEMBERS
 from unriddle.proofs.checker.lemmas import ANY, IMPOSSIBLE, new_ledger
 from unriddle.proofs.checker.replies import Rules
 
-_WITNESS_FROM = 24  # candidates: a smaller set has too few guesses in doubt to be worth a symmetry
+_WITNESS_FROM = 24  # candidates: a smaller set has too few unproved guesses to be worth a symmetry
 _BATCH = 2_000  # lemmas between two polls
 _NONE = np.zeros(0, np.int64)
 
@@ -58,7 +58,7 @@ class Prover:
         return {"lemmas": sum(map(len, sizes)), "members": sum(int(part.sum()) for part in sizes)}
 
     def lines(self) -> Iterator[str]:
-        """In blocks, the smallest sets first."""
+        """The lemmas as blocks of lines, the smallest sets first."""
         book = self._book
         for numbers in reversed(self._order):
             lemmas = book.lemmas[numbers]

@@ -40,10 +40,10 @@ class Claim(Displayed):
     value: int | None
     """A total, or under `worst` a number of guesses. None: there is no strategy."""
     worst: int | None
-    """Of the strategy. It is the least possible unless the objective is `average`."""
+    """The strategy's worst case. It is the least possible unless the objective is `average`."""
     lemmas: int
     digest: str
-    """Of the secrets, guesses, weights and any table: a file's name in a spec says nothing of its content."""
+    """A digest of the secrets, guesses, weights and any table. A file name in a spec does not identify its content."""
     source: Literal["spec", "certificate", "local"] = "spec"
     """What defines the game: its spec alone, lists in the certificate, or files and word lists on this machine."""
     matches: str | None = None

@@ -47,7 +47,7 @@ class Ledger(NamedTuple):
 def new_ledger(
     rules: Rules, reveal: bool, consistent: bool, images: tuple[Array, Array], room: tuple[int, int]
 ) -> Ledger:
-    """`room` is for so many lemmas, and so many candidates in all of them."""
+    """An empty ledger. `room` gives the most lemmas, and the most candidates in all of them together."""
     (secrets, guesses), labels = rules.matrix.shape, int(rules.matrix.max()) + 1
     return Ledger(
         *(rules.matrix, rules.weights, rules.own, reveal, consistent, *images),
@@ -89,7 +89,7 @@ def check_lemmas(book: Ledger, numbers: Array) -> int:
             if only != ANY or not 0 <= symmetry < len(book.secret_images) or not _keeps(book, symmetry, members):
                 return FALSE_SYMMETRY
         survey(book, members, left)
-        guess = first_doubt(book, members, left, only, bound, witnesses, 0) if left else HOLDS
+        guess = first_unproved(book, members, left, only, bound, witnesses, 0) if left else HOLDS
         if guess != HOLDS:
             return guess
         book.lemmas[enter(book, members, left, only)].bound = bound
@@ -98,7 +98,7 @@ def check_lemmas(book: Ledger, numbers: Array) -> int:
 
 @inline
 def _keeps(book: Ledger, symmetry: int, members: Array) -> bool:
-    """Whether it maps the candidates onto themselves, each to one of equal weight."""
+    """Whether the symmetry maps the candidates onto themselves, each to one of equal weight."""
     for member in members:
         image, found = book.secret_images[symmetry, member], False
         for other in members:
@@ -109,7 +109,7 @@ def _keeps(book: Ledger, symmetry: int, members: Array) -> bool:
 
 
 @kernel
-def first_doubt(book: Ledger, members: Array, left: int, only: int, bound: int, witnesses: Array, start: int) -> int:
+def first_unproved(book: Ledger, members: Array, left: int, only: int, bound: int, witnesses: Array, start: int) -> int:
     """After `survey`: the first guess from `start` on that is not shown to cost `bound`, or `HOLDS`."""
     for guess in range(max(start, only), len(book.splits) if only == ANY else only + 1):
         split = book.splits[np.uint64(guess)]
@@ -218,11 +218,11 @@ def below(left: int) -> int:
 
 @inline
 def slot_of(book: Ledger, members: Array, left: int, only: int) -> int:
-    """The slot of the lemma about just these, or an empty one. The hash only says where to start comparing."""
-    key = left
+    """The slot of the lemma with these candidates and limits, or an empty one. The hash only starts the probing."""
+    hashed = left
     for member in members:
-        key = (key + member + 1) * 0x5851F42D4C957F2D
-    slot = (key >> 29) & (len(book.slots) - 1)
+        hashed = (hashed + member + 1) * 0x5851F42D4C957F2D
+    slot = (hashed >> 29) & (len(book.slots) - 1)
     while book.slots[slot]:
         lemma = book.lemmas[book.slots[slot]]
         same = lemma.size == len(members) and lemma.left == left and lemma.only == only
@@ -236,7 +236,7 @@ def slot_of(book: Ledger, members: Array, left: int, only: int) -> int:
 
 @inline
 def enter(book: Ledger, members: Array, left: int, only: int) -> int:
-    """Add a lemma with the bound 0, which hides any earlier one about the same. The caller checks the room."""
+    """Add a lemma with the bound 0. It hides any earlier one on the same position. The caller checks the room."""
     number, start = book.used[0], next_start(book)
     for rank in range(len(members)):
         book.members[start + rank] = members[rank]

@@ -36,7 +36,7 @@ def _other_names(kind: str, proved: Sequence[str], wanted: Sequence[str]) -> str
 
 
 def _other_replies(proved: Game, wanted: Game) -> str | None:
-    """Both games have the same secrets and guesses."""
+    """The first difference in the replies of two games that have the same secrets and guesses."""
     if proved.winning_reply is None and wanted.winning_reply is not None:
         return "its guesses are questions, and none of them wins"
     codes, wanted_codes = proved.code_format, wanted.code_format

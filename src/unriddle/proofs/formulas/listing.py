@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unriddle.kinds.patterns.form_table import EXTRA, STAR, TOTAL
+from unriddle.kinds.patterns.form_store import EXTRA, STAR, TOTAL
 from unriddle.kinds.patterns.induction import fillings
 from unriddle.kinds.patterns.inventory import Inventory, Row
 from unriddle.proofs.formulas.polynomials import spell, through

@@ -9,7 +9,7 @@ Polynomial: TypeAlias = tuple[Fraction, ...]
 
 
 def through(points: Sequence[tuple[int, int]]) -> Polynomial:
-    """Lagrange's."""
+    """The polynomial through the points, by Lagrange's interpolation."""
     total = [Fraction(0)] * len(points)
     for x, y in points:
         term = [Fraction(y)]
@@ -28,7 +28,7 @@ def value_at(polynomial: Polynomial, n: int) -> Fraction:
 
 
 def spell(polynomial: Polynomial, latex: bool = False) -> str:
-    """Over one denominator. The plain form is an expression in Python."""
+    """The polynomial as text, over one denominator. The plain form is an expression in Python."""
     denominator, terms = math.lcm(*(coefficient.denominator for coefficient in polynomial)), []
     for power, coefficient in reversed(list(enumerate(polynomial))):
         if whole := int(coefficient * denominator):

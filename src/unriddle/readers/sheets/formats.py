@@ -12,7 +12,7 @@ _LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general', re.IGN
 _IMPROPER_FRACTION = re.compile(r"(^|;)(?=[?#0]+/[1-9])")
 """xlfmt drops the whole part under a format such as `?/8`. It gets `# ?/8`, which shows the same value."""
 _LONGEST_CODE = 255
-"""In Excel."""
+"""The longest format code that Excel allows."""
 
 
 class NumberFormat:

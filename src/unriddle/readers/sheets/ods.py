@@ -10,7 +10,7 @@ from unriddle.readers.sheets.sheet import Sheet, Tab
 
 _CONTENT = "content.xml"
 _SHEET_DEPTH = 3
-"""Of a sheet's element: it lies in the document, its body and the spreadsheet."""
+"""The depth of a sheet's element: it lies in the document, its body and the spreadsheet."""
 _NUMBER = re.compile(r"(\d[\d\s'\u2019]*[.,][\d.,]*\d|[.,]\d+)(E[+-]?\d+)?")
 _WHOLE_PART = re.compile(r"\d*|[1-9]\d*(\D\d{2,3})*\D\d{3}")
 _ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:\d+")

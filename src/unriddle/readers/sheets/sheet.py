@@ -9,7 +9,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.readers.grid import Address, Block, Grid
 
 _MOST_COLUMNS = 1 << 14
-"""Of any spreadsheet program."""
+"""The most columns that any spreadsheet program allows."""
 
 
 class Tab(NamedTuple):

@@ -100,7 +100,7 @@ class XlsxBook:
                 sheet.put(row, column, text)
 
     def _is_unsaved(self, kind: str, value: str | None) -> bool:
-        """Of a formula. Some programs save 0 for each, and ask the spreadsheet to calculate them when it opens."""
+        """Whether a formula lacks its value. Some programs save 0, and ask the spreadsheet to calculate on opening."""
         if kind in ("str", "inlineStr"):
             return value is None and kind == "str"
         return not value or (self._awaits_calculation and kind == "n" and value == "0")
@@ -123,7 +123,7 @@ class XlsxBook:
         return texts
 
     def _read_formats(self, part: str) -> dict[str, NumberFormat]:
-        """By the number of the style, as a cell writes it."""
+        """The number formats, by the number of the style that a cell names."""
         codes, numbers = {}, []
         for element, ancestors in self._archive.find(part, "numFmt", "xf"):
             group, number = local_name(ancestors[-1].tag), int(element.get("numFmtId", 0))

@@ -77,7 +77,7 @@ _CYCLES = [
 
 
 def split_clearly(cell: str) -> list[str]:
-    """At `or`, semicolons and bars, which always part replies."""
+    """Split at `or`, semicolons and bars, which always separate replies."""
     if len(cell) > _MAX_LENGTH or _ONE_PHRASE.fullmatch(cell):
         return [cell]
     return [part for part in _CLEAR.split(cell) if part] or [cell]
@@ -134,7 +134,7 @@ class Alternatives:
         return [_QUOTED.sub(r"\1\2", part.strip()) for part in parts if part.strip()] or [cell]
 
     def _pieces(self, part: str) -> list[str]:
-        """A comma or a slash parts replies if another cell names one. Between whole words a slash always does."""
+        """Split at a comma or a slash if another cell names a part. A slash between whole words always splits."""
         if is_not_applicable(part) or is_unit(part) or _ONE_PHRASE.fullmatch(part):
             return [part]
         result: list[str] = []
@@ -178,7 +178,7 @@ class Alternatives:
 def relatives(key: str, keys: Collection[str]) -> list[str]:
     """The other replies of the column that a player might give for a row with this one.
 
-    Whether `black and white` is a colour of its own or allows either is in doubt, so the cell rules out neither.
+    Whether `black and white` is a colour of its own or allows either is unclear, so the cell rules out neither.
     """
     if (negation := _NEGATION.fullmatch(key)) and negation[1] in keys:
         return [other for other in keys if other != negation[1]]
@@ -211,7 +211,7 @@ def relatives(key: str, keys: Collection[str]) -> list[str]:
 
 
 def _split_at_slashes(text: str) -> list[str]:
-    """Never inside a ratio, but between two decimals."""
+    """Split at slashes. One inside a ratio is kept, but not one between two decimals."""
     pieces = text.split("/")
     return pieces if not is_number(text) and all(map(is_number, pieces)) else _SLASH.split(text)
 

@@ -159,7 +159,7 @@ class ChoiceReader:
     def _is_yes_or_no(
         self, cells: Cells, listed: dict[str, list[str]], keys: dict[str, str], truths: dict[str, bool], role: str
     ) -> bool:
-        """It asks about the cells that do not fit."""
+        """Whether the column holds yes and no. Asks about the cells that do not fit."""
         odd = {key for key in keys.values() if key not in truths and key != "n/a"}
         is_firm = bool(truths.keys() & _FIRM_TRUTHS) or truths.keys() >= {"y", "n"}
         has_signs = bool(truths.keys() & {"+", "-"})

@@ -31,7 +31,7 @@ class QuestionReader:
         self._open = [cells for cells in columns if roles[cells.at] in ("asked", "only") and not self._is_literal]
 
     def read(self) -> list[Question]:
-        """In the order of their columns."""
+        """The questions, in the order of their columns."""
         signs = [cells for cells in self._columns if self._roles[cells.at] == "signs"]
         questions = [*(read_signs(signs) if signs else ()), *self._ranges()]
         done = {cells.at for cells in signs} | {at for question in questions for at in question.columns}
@@ -81,23 +81,23 @@ class QuestionReader:
             measured = ((cells.at, self._measurements(cells)) for cells in columns)
             return found | {*percentages, *shares} | {at for at, own in measured if own.are_percentages}
         by_column = {cells.at: cells for cells in columns}
-        doubtful = [
+        ambiguous = [
             at
             for at in sorted(percentages + (shares if 2 * len(shares) > max(len(columns), 2) else []))
             if not headings.says(headings.MEASURED, by_column[at].heading)
             and not headings.unit_of(by_column[at].heading).strip("%")
         ]
-        if doubtful:
+        if ambiguous:
             layout = self._layout
-            reference = "all" if len(doubtful) == len(columns) > 1 else layout.column_labels.reference(*doubtful)
-            more = f" and {len(doubtful) - 1} more" if len(doubtful) > 1 else ""
+            reference = "all" if len(ambiguous) == len(columns) > 1 else layout.column_labels.reference(*ambiguous)
+            more = f" and {len(ambiguous) - 1} more" if len(ambiguous) > 1 else ""
             layout.ask(
-                layout.heading_place(doubtful[0]),
-                f"the numbers under {layout.shown(doubtful[0])}{more} may be chances or measurements.",
+                layout.heading_place(ambiguous[0]),
+                f"the numbers under {layout.shown(ambiguous[0])}{more} may be chances or measurements.",
                 ("chances", reference, "each is the chance of the reply yes"),
                 ("numbers", reference, "each is a measured value"),
             )
-        return found | {*doubtful}
+        return found | {*ambiguous}
 
 
 def _without(words: str, heading: str) -> str:
@@ -107,6 +107,6 @@ def _without(words: str, heading: str) -> str:
 
 
 def _with_distinct_names(questions: Sequence[Question]) -> list[Question]:
-    """A sign may have the name of a column."""
+    """Make the questions' names distinct, since a sign may have the name of a column."""
     names = told_apart([question.name for question in questions])
     return [replace(question, name=name) for question, name in zip(questions, names, strict=True)]

@@ -44,7 +44,7 @@ _PROSE_WORDS = 8
 
 
 def given_roles(layout: Layout) -> dict[int, Role]:
-    """Those that the options give, in the order of the options."""
+    """The roles that the options give, in the order of the options."""
     roles: dict[int, Role] = {}
     for key in GIVEN_ROLES:
         values = layout.options.every(key)
@@ -102,7 +102,7 @@ class ColumnRoles:
                 self.roles[cells.at] = "ignore"
 
     def _are_surely_weights(self, cells: Cells) -> bool:
-        """A fault has no mass, so there a Weight says how likely it is."""
+        """Whether the column holds weights. A fault has no mass, so there Weight says how likely it is."""
         heading = self._layout.own_headings[cells.at]
         if headings.unit_of(heading) not in ("", "%"):
             return False
@@ -233,7 +233,7 @@ def is_cost(cell: str) -> bool:
 
 
 def _are_amounts(cells: Cells) -> bool:
-    """Most cells are enough, so that a slip is reported."""
+    """Whether most cells are amounts. Not all need be, so that a mistyped one is reported."""
     some = [*filter(None, cells.texts[:_SAMPLED])]
     return 2 * sum(map(is_number, some)) > len(some) or (len(some) == 2 and any(map(is_number, some)))
 

@@ -147,7 +147,7 @@ class Description:
             )
 
     def _costs(self) -> list[Fraction] | None:
-        """They may carry units, as in $5 or 5 min, and are given in the first of those."""
+        """The costs of the questions. Cells may carry units, as in $5 or 5 min, and all are converted to the first."""
         layout, row, cells = self.layout, self._rows.costs, self._cost_cells()
         if row is None:
             return None

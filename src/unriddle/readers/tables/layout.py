@@ -112,7 +112,7 @@ class Layout:
         return (rows[down], columns[across]) if down in rows and across in columns else None
 
     def _turn(self) -> None:
-        """Titles stay behind."""
+        """Transpose the table, leaving out its titles."""
         top = find_header(self.rows, self.grid.lines, _NO_OPTIONS).rows.start
         full = next((at for at in range(top) if filled(self.rows[at]) > max(2, len(self.rows[top]) / 2)), top)
         if full < top:  # the names stand below some questions, and the first of those may have few ticks
@@ -131,7 +131,7 @@ class Layout:
         return find_header(self.rows, self.numbers, self.options).rows
 
     def _square(self) -> None:
-        """Titles may be wider than the table, or start further left."""
+        """Cut the rows to the table's columns. Titles may be wider than the table, or start further left."""
         table = self.rows[self.header.start :]
         width = max(map(len, table), default=0)
         margin = next((at for at in range(width) if any(len(row) > at and row[at] for row in table)), 0)

@@ -73,12 +73,12 @@ class Measurements:
 
     @property
     def can_be_read(self) -> bool:
-        """Yes and no as 1 and 0 are no measurement."""
+        """Whether the cells can be read as a measurement. Yes and no as 1 and 0 cannot."""
         return len(self.intervals) > len(self.misfits) and not self.intervals.keys() <= {"0", "1"}
 
     @property
     def are_percentages(self) -> bool:
-        """Whether all could be, though the sign is left out."""
+        """Whether all values could be percentages without their sign."""
         ends = [cut.number for own in self.intervals.values() for interval in own for cut in interval]
         is_bare = not self.misfits and not self._has_ranges and self.unit in ("", "%")
         return is_bare and self.can_be_read and min(ends) >= 0 and _MANY_NUMBERS < max(ends) <= 100
@@ -137,7 +137,7 @@ class Measurements:
         return measurement(cells.heading, [cells], self.unit, self.by_row())
 
     def by_row(self) -> Sequence[tuple[Interval, ...] | None]:
-        """None allows any reply."""
+        """[row]: its measures, or None if it allows any reply."""
         meanings = {cell: tuple(own) for cell, own in self.intervals.items()} | dict.fromkeys(
             self._lacking, (UNMEASURED,)
         )
@@ -196,7 +196,7 @@ def _usual_mark(cells: Cells, numeric: Sequence[str]) -> str | None:
 
 
 def _measures(cell: str, mark: str) -> list[Measure] | None:
-    """A cell may list several, of which only the last needs the unit."""
+    """The measures in a cell. It may list several, of which only the last needs the unit."""
     if whole := _measure(cell, mark):
         return [whole]
     if pair := _PAIR.fullmatch(cell):

@@ -72,7 +72,7 @@ def _ask(layout: Layout, columns: Sequence[int]) -> tuple[int]:
 
 
 def _are_replies(cells: Sequence[str]) -> bool:
-    """Single letters may as well be names."""
+    """Whether the cells look like replies. Single letters do not, since they may as well be names."""
     distinct = {*cells} - {""}
     if len(distinct) == len(cells) and all(cell.isalpha() and len(cell) == 1 for cell in distinct):
         return False
@@ -80,7 +80,7 @@ def _are_replies(cells: Sequence[str]) -> bool:
 
 
 def _are_codes(cells: Sequence[str]) -> bool:
-    """Such as B-001."""
+    """Whether the cells are codes such as B-001."""
     return len(cells) > 2 and all(re.fullmatch(r"[a-z]{0,4}[-_ ]?0\d+|[a-z]{1,4}[-_]?\d{3,}", cell) for cell in cells)
 
 

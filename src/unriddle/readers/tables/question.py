@@ -20,7 +20,7 @@ class Question:
     name: str
     type: QuestionType
     columns: tuple[int, ...]
-    """Those of the layout that it was read from."""
+    """The columns of the layout that the question was read from."""
     replies: tuple[str, ...]
     """In a measurement they are its bands in words."""
     allowed: tuple[tuple[int, ...], ...]
@@ -64,7 +64,7 @@ class Cells:
         }
 
     def place(self, cell: str) -> Place:
-        """Of the first row with this tidy cell."""
+        """The place of the first row with this tidy cell."""
         text = next(text for text, own in self.distinct.items() if own == cell)
         return self.layout.place(self.rows[self.texts.index(text)], self.at)
 

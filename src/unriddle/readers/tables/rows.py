@@ -25,7 +25,7 @@ _FEW_ROWS, _SAMPLED_ROWS, _SENTENCE_WORDS = 3, 200, 6
 
 
 class RowRoles:
-    """It starts with the rows that need no names to be told, and `settle` does the rest."""
+    """The role of each row. Roles that do not depend on the names are found first, and `settle` finds the rest."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._rows = layout, layout.rows
@@ -89,7 +89,7 @@ class RowRoles:
         return rows
 
     def _ask(self, rows: Sequence[int], cause: str, meaning: str) -> None:
-        """The rows stay out meanwhile, so that their cells raise no further questions."""
+        """Ask about these rows. They are left out meanwhile, so that their cells raise no further questions."""
         if rows := [at for at in rows if at not in self._kept and self.left_out.get(at) != _SKIPPED]:
             reference, first = self.labels.reference(*rows), tidy(first_cell(self._rows[rows[0]]))[:80]
             more = f", like {len(rows) - 1} more," if len(rows) > 1 else ""
@@ -97,7 +97,7 @@ class RowRoles:
             if named := [at for at in rows if self.name(at)]:
                 readings.append(("keep", self.labels.reference(*named), "secrets" if more else "a secret"))
             self._layout.ask(self._layout.place(rows[0]), f"the row {first!r}{more} {cause}", *readings)
-            self.left_out |= dict.fromkeys(rows, "in doubt")
+            self.left_out |= dict.fromkeys(rows, "ambiguous")
 
     def _likeness(self, row: int) -> float:
         """The share of its cells that are of a kind that the secrets have too."""
@@ -124,7 +124,7 @@ class RowRoles:
             cause = f"the rows {self.name(found[0])[:80]!r} and {self.name(found[1])[:80]!r} may both give the costs."
             readings = [("costs", self.labels.reference(at), f"{self.name(at)[:80]!r} does") for at in found]
             layout.ask(layout.place(found[1]), cause, *readings, ("costs", "no", "they are secrets"))
-            self.left_out |= dict.fromkeys(found[1:], "in doubt")
+            self.left_out |= dict.fromkeys(found[1:], "ambiguous")
         if found:
             self.costs = found[0]
         if found and given:
@@ -133,7 +133,7 @@ class RowRoles:
                     self._leave_out(at, "other costs")
 
     def _holds_costs(self, row: int) -> bool:
-        """For a name such as Time or `Cost overrun`, which a secret may have too."""
+        """Whether a row holds costs, where its name, such as Time or `Cost overrun`, may also be a secret's."""
         cells = {cell for at, cell in enumerate(self._rows[row]) if cell and at != self._names_at}
         if not headings.says(headings.LIKE_COSTS, self.name(row)) or not all(map(starts_with_number, cells)):
             return False
@@ -160,7 +160,7 @@ class RowRoles:
             self._leave_out(at, "hidden")
 
     def _find_footnotes(self) -> None:
-        """They end the table, and fill few of its columns."""
+        """Find the footnotes: rows that end the table and fill few of its columns."""
         layout, rows = self._layout, self._open()
         most = 1 if layout.width < 4 else 2
 
@@ -182,7 +182,7 @@ class RowRoles:
                 return
 
     def _find_other_table(self) -> None:
-        """It starts after a blank row with a row that is unlike the secrets, or with another header."""
+        """Find a second table. It starts after a blank row, with another header or a row unlike the secrets."""
         layout, rows = self._layout, self._open()
         heading = layout.own_headings[self._names_at]
         for index, at in enumerate(rows[_FEW_ROWS:], _FEW_ROWS):
@@ -200,7 +200,7 @@ class RowRoles:
                     return
 
     def _is_note(self, row: int) -> bool:
-        """A note that holds the delimiter has several cells."""
+        """Whether the row is a note. A note that holds the delimiter has several cells."""
         text = fold(first_cell(self._rows[row])[:400])
         if len(text) <= 3 and filled(self._rows[row]) == 2 < self._layout.width and self._explains_mark(row):
             return True
@@ -213,7 +213,7 @@ class RowRoles:
         return not (is_sentence or may_be_secret or self._likeness(row))
 
     def _explains_mark(self, row: int) -> bool:
-        """As in a legend, where `+` stands beside `positive`."""
+        """Whether the row explains a mark, as in a legend where `+` stands beside `positive`."""
         mark, meaning = filter(None, self._rows[row])
         return mark in self._replies and len(meaning) > 3 and not self._likeness(row)
 
@@ -280,7 +280,7 @@ class RowRoles:
 
     @cached_property
     def _has_only_ticks(self) -> bool:
-        """In such a table, a row without cells says no to every question."""
+        """Whether the table has only ticks. Then a row without cells says no to every question."""
         marks = TICKS | {key for key, is_yes in PLAIN_TRUTHS.items() if is_yes} | {"+", ""}
         columns = [set(map(fold, set(cells))) for cells in zip(*self._sample, strict=True)]
         del columns[self._names_at]

@@ -19,7 +19,7 @@ _DATE = re.compile(rf"^(?:\d\d?[- ]{_MONTH}|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d|\d\d
 
 
 def check_rows(layout: Layout, rows: Iterable[int | None], used: Collection[int]) -> None:
-    """For the header and the costs."""
+    """Refuse spoilt cells in the header and in the row of costs."""
     for row, column in ((row, column) for row in rows if row is not None for column in sorted(used)):
         cell = layout.rows[row][column]
         _refuse_control(cell, layout.place(row, column))

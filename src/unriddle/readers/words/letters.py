@@ -37,7 +37,7 @@ def letters(word: str) -> Sequence[str]:
 
 
 def stray_character(word: str) -> str | None:
-    """The first that is no letter, digit or emoji."""
+    """The first character that is no letter, digit or emoji."""
     if word.isalnum():
         return None
     for first in (letter[0] for letter in letters(word)):

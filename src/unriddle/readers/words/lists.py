@@ -47,15 +47,15 @@ class _File:
     path: str
     options: ReadingOptions
     text: str
-    """Of a workbook, all its cells."""
+    """The file's text, or all the cells of a workbook."""
     grid: Grid | None = None
-    """Of a workbook."""
+    """The cells, if the file is a workbook."""
     array: str | None = None
-    """The one that `lists.ts#words` names."""
+    """The name of the array to read, as in `lists.ts#words`."""
 
     @property
     def numbers(self) -> Sequence[int]:
-        """Of the lines of `text`."""
+        """The line numbers of `text`."""
         return self.grid.lines if self.grid else range(1, self.text.count("\n") + 2)
 
     def ask(self, line: int, cause: str, *readings: tuple[str, object, str]) -> AmbiguousError:
@@ -210,7 +210,7 @@ def _unescape(quoted: re.Match[str]) -> str:
 
 
 def _usual_length(lines: list[_Line]) -> int:
-    """Each line has one vote, so that a long title cannot outvote a short list."""
+    """The usual length of the words. Each line has one vote, so that a long title cannot outvote a short list."""
     votes: Counter[int] = Counter()
     for line in lines:
         votes.update(len(letters(word)) for word in (line.words if len(lines) == 1 else line.words[-1:]))

@@ -1,4 +1,4 @@
-"""The game of a file that names none, where its guesses leave no real doubt."""
+"""The game of a file that names none, where its guesses make it clear."""
 
 import math
 import string

@@ -44,7 +44,7 @@ FORM = np.dtype(
 )
 
 
-class Shelf(NamedTuple):
+class FormStore(NamedTuple):
     """Every form met so far, each once. Form 0 is the empty set."""
 
     state: Any  # STATE
@@ -72,7 +72,7 @@ class Shelf(NamedTuple):
     extended: Array  # uint16[fresh, clause]
 
 
-def new_shelf(pegs: int, repeats: bool, room: int) -> Shelf:
+def new_store(pegs: int, repeats: bool, room: int) -> FormStore:
     """With room for about `room` forms, a power of two. The system supplies pages as they are used."""
     places, labels = BASE ** np.arange(pegs)[::-1], pegs * (pegs + 1) + 1
     digits = (np.arange(BASE**pegs)[:, None] // places % BASE).astype(np.uint8)
@@ -85,7 +85,7 @@ def new_shelf(pegs: int, repeats: bool, room: int) -> Shelf:
     state = np.zeros(1, STATE)[0]
     state["pegs"], state["repeats"], state["forms"] = pegs, repeats, 1
     state["ample"] = min(pegs - 1, 1 if repeats else pegs)
-    shelf = Shelf(
+    store = FormStore(
         state=state,
         digits=digits,
         places=places.copy(),
@@ -108,14 +108,14 @@ def new_shelf(pegs: int, repeats: bool, room: int) -> Shelf:
         bounds=np.zeros((LEVELS, len(questions)), np.uint16),
         extended=np.zeros((pegs + 1, MAX_CLAUSES), np.uint16),
     )
-    shelf.forms[0]["number"] = -1
-    _score(shelf.digits, shelf.replies)
-    return shelf
+    store.forms[0]["number"] = -1
+    _score(store.digits, store.replies)
+    return store
 
 
 @entry
 def _score(digits: Array, replies: Array) -> None:
-    """No question holds a star and no clause the additional colour, so neither ever matches."""
+    """Fill `replies`. No question holds a star and no clause the additional colour, so neither ever matches."""
     pegs = digits.shape[1]
     for clause in range(len(digits)):
         for question in range(len(digits)):
@@ -130,13 +130,13 @@ def _score(digits: Array, replies: Array) -> None:
 
 
 @view
-def clauses_of(s: Shelf, form: int) -> Array:
+def clauses_of(s: FormStore, form: int) -> Array:
     return s.clauses[s.forms[form].start : s.forms[form].start + s.forms[form].size]
 
 
 @inline
-def partition(s: Shelf, level: int, clauses: Array, question: int) -> None:
-    """Into `s.cells` and `s.sizes`. The last label is the win."""
+def partition(s: FormStore, level: int, clauses: Array, question: int) -> None:
+    """Sort the clauses into `s.cells` and `s.sizes` by their reply. The last label is the win."""
     sizes = s.sizes[level]
     sizes[:] = 0
     for clause in clauses:
