@@ -66,7 +66,7 @@ def work(spec, without, **options):
     search = MatrixSearch(Problem.whole(Rules.of(spec)), Options(without=without, **options), Resources(threads=1))
     search.improve()
     [context] = search.solver.space.contexts
-    return search.nodes, int(context.frames["scans"].sum()), int(context.sheets["width"].sum())
+    return search.nodes, int(context.frames["scans"].sum()), int(context.submatrices["width"].sum())
 
 
 @pytest.mark.parametrize("rule", RULES)

@@ -14,7 +14,7 @@ from unriddle import NotFoundError, clock, devil_reply
 from unriddle.advice.cache import PositionCache
 from unriddle.games.rules import Rules
 from unriddle.kinds.patterns.pattern_position import PatternPosition
-from unriddle.kinds.registry import start
+from unriddle.kinds.registry import among_familiar, start
 from unriddle.play.codemakers import Devil
 from unriddle.search.options import Resources
 
@@ -126,6 +126,8 @@ class Cell:
 
 def chosen_among(*bounds):
     class Before:
+        game = unriddle.load_game("number:3")
+
         def devil_cells(self, guess):
             return dict(enumerate(map(Cell, bounds)))
 
@@ -157,7 +159,7 @@ def test_a_devil_without_time_still_replies(spec, monkeypatch):
     guess = {"ulam:1000000,lies=4": "1-400000", "quordle": "crane"}.get(spec, "1234"[: 3 if "lies" in spec else 4])
     position = start(Rules.of(spec, None, False))
     leap(monkeypatch, 100)
-    assert devil_reply(spec, [], guess, time_limit=1) == next(iter(position.devil_cells(guess)))
+    assert devil_reply(spec, [], guess, time_limit=1) == next(iter(among_familiar(position).devil_cells(guess)))
 
 
 @pytest.mark.skipif(not WORDLE.exists(), reason="needs Wordle's lists")

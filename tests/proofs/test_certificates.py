@@ -110,7 +110,7 @@ def test_floors_are_those_of_the_best_conceivable_tree(reveal, branches):
     class Flat:
         """One guess, with that many cells, and under reveal a win."""
 
-        table = np.array([[0 if reveal and not secret else 1 + secret % branches] for secret in range(30)], np.uint8)
+        matrix = np.array([[0 if reveal and not secret else 1 + secret % branches] for secret in range(30)], np.uint8)
         weights, own = np.ones(30, np.int64), np.full(30, -1)
 
     book = lemmas.new_ledger(Flat, reveal, False, (np.zeros((0, 30), np.int32), np.zeros((0, 1), np.int32)), (1, 30))

@@ -156,7 +156,7 @@ def test_a_signal_keeps_the_best_reply_so_far(tmp_path):
     unriddle.save_strategy(unriddle.solve("mastermind:4x9", method="minimax").strategy, tmp_path / "rival.json")
     stop_after_line("at most", "duel rival.json --best-reply -o reply.json", tmp_path)
     result = unriddle.duel(tmp_path / "reply.json", tmp_path / "rival.json")
-    assert result.win > result.loss
+    assert result.win >= result.loss  # the first bound that is shown may be that of the rival itself
 
 
 @pytest.mark.parametrize("objective", ["average", "worst-then-average"])
