@@ -13,7 +13,6 @@ from paths import EXAMPLES, FIXTURES
 
 import unriddle
 from unriddle import files
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.grade import Grader
 from unriddle.advice.transcript import grade_transcript, read_object, read_transcript
 from unriddle.errors import UnriddleError
@@ -21,6 +20,7 @@ from unriddle.games.history import parse_rows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.games.weights import load_weights
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.search.options import Options, Resources
 from unriddle.web.grids import grid_fields
@@ -211,7 +211,7 @@ def test_rows_in_other_forms(rounds):
 @pytest.mark.parametrize("spec", ["mastermind:2x3", "words:answers=w.txt,hard=yes", "t.csv", "number:9", "l.game"])
 def test_transcripts(rounds, spec):
     game = load(spec)
-    grader = Grader(start(Rules.of(game)), Options(), Resources(1), PositionCache())
+    grader = Grader(start(Rules.of(game)), Options(), Resources(1), Cache())
     guesses, secret = [game.guesses[-1], game.guesses[0]], game.secrets[0]
     history = [[guess, game.reply(guess, secret)] for guess in guesses]
     samples = [json.dumps({"id": 1, "history": history}), json.dumps({"guesses": guesses, "secret": secret})]

@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.grade import Grader, gradable
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
 from unriddle.games.rules import Rules
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.play.match import Match, StagedMatch
 from unriddle.search.options import Options, Resources, check_number
@@ -112,7 +112,7 @@ class GameEnv(gymnasium.Env[str, str]):
         self._turns, self._used, self._refused = max_guesses or self._own_turns or _USUAL_TURNS, 0, 0
         self._grader = None
         if reward == "regret":
-            self._grader = Grader(self._opening, Options(), Resources(time_limit=time_limit), PositionCache())
+            self._grader = Grader(self._opening, Options(), Resources(time_limit=time_limit), Cache())
             self._opening = self._grader.opening
         self._text = _text_space(self._opening.game)
         self.action_space, self.observation_space = deepcopy(self._text), self._text

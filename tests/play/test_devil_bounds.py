@@ -11,14 +11,14 @@ from random_tables import write_table
 
 import unriddle
 from unriddle import NotFoundError, clock, devil_reply
-from unriddle.advice.cache import PositionCache
 from unriddle.games.rules import Rules
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.patterns.pattern_position import PatternPosition
 from unriddle.kinds.registry import among_familiar, start
 from unriddle.play.codemakers import Devil
 from unriddle.search.options import Resources
 
-NO_CACHE = PositionCache(False)
+NO_CACHE = Cache(False)
 
 
 def leap(monkeypatch, seconds):

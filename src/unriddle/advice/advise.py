@@ -6,7 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 from unriddle.advice.alternatives import alternatives
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.result import Advice, Choice
 from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, UnriddleError
@@ -15,15 +14,15 @@ from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, read_rows
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
-from unriddle.games.words.english import is_offensive
-from unriddle.games.words.widening import known_letters
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import numbering_for
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import excluding, position_class, read_excluded, rules_for_advice, start
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
+from unriddle.search.value import Value
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy
 
@@ -75,11 +74,11 @@ def advise(
     if not numbering_for(game).avoids_lists:  # among a million codes, finding the candidates counts against the limit
         resources = resources.afresh()
     try:
-        advice = _advise(position, options, resources, PositionCache(cache), followed)
+        advice = _advise(position, options, resources, Cache(cache), followed)
     except NoStrategyError as error:
-        error.advice = _despite_limit(position, options, resources, PositionCache(cache))
+        error.advice = _despite_limit(position, options, resources, Cache(cache))
         raise
-    return replace(advice, alternatives=alternatives(position, advice, options, resources, PositionCache(cache)))
+    return replace(advice, alternatives=alternatives(position, advice, options, resources, Cache(cache)))
 
 
 def position_for(
@@ -136,37 +135,28 @@ def _advise(
     if position.is_over:
         total = 0 if position.game.traits.has_average else None
         cost = Fraction(0) if (table := position.game.table_rules) and table.table.has_costs else None
-        advice = _describe(position, Evaluation(Best((), total, 0, cost, cost), 0, optimal=True))
+        advice = _describe(position, Evaluation((), Value(total, 0, proved=True, cost=cost, worst_cost=cost)))
         return replace(advice, notes=position.knowledge.notes) if position.knowledge else advice
     position = position.suited_to(options, has_strategy=strategy is not None)
     found = position.follow(strategy, options) if strategy and options.first is None else None
     found = found or position.recommend(options, resources, cache)
-    within, turns = options.objective.within, position.game.traits.turns
-    advice = _compare_with_candidate(position, found if turns is None else _inoffensive(found))
-    chance = None if found.wins is None else Fraction(found.wins, position.weight)
+    advice, within, left = _compare_with_candidate(position, found), options.objective.within, position.turns_left
+    wins = None if found.value.misses is None else position.weight - found.value.misses
+    chance = None if wins is None else Fraction(wins, position.weight)
     if within is not None:
-        left = max(within - len(position.history), 0)
-        return replace(advice, within=within, turns_left=left, wins=found.wins, chance=chance)
-    if turns is None or options.max_guesses is not None:
+        return replace(
+            advice, within=within, turns_left=max(within - len(position.history), 0), wins=wins, chance=chance
+        )
+    if left is None or options.max_guesses is not None:
         return advice
-    left = max(turns - len(position.history), 0)
     if advice.worst is not None and advice.worst <= left:
         chance = Fraction(1)
     return replace(advice, turns_left=left, chance=chance if left else Fraction(0))
 
 
-def _inoffensive(found: Evaluation) -> Evaluation:
-    """Without the offensive words among the best guesses, if another is as good."""
-    guesses = tuple(guess for guess in found.best.guesses if not is_offensive(guess))
-    if not guesses:
-        return found
-    tied = tuple(guess for guess in found.tied if not is_offensive(guess))
-    return replace(found, best=replace(found.best, guesses=guesses), tied=tied)
-
-
 def _describe(position: Position, found: Evaluation) -> Advice:
     names, count = position.census()
-    guess, total = next(iter(found.preferred), None), found.best.total
+    guess, total = next(iter(found.preferred), None), found.value.total
     cells = {} if guess is None else position.reply_counts(guess)
     return Advice(
         game=position.game,
@@ -177,9 +167,9 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         guess=guess,
         total=total,
         average=None if total is None else Fraction(total, position.weight if total else 1),
-        worst=found.best.worst,
-        optimal=found.optimal,
-        lower_bound=found.lower_bound,
+        worst=found.value.worst,
+        optimal=found.value.proved,
+        lower_bound=found.value.lower,
         tied=found.tied,
         estimate=found.is_estimate,
         cells=dict(sorted(cells.items(), key=lambda item: (-item[1], item[0]))),
@@ -189,29 +179,25 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         doubts=position.doubts(),
         boards=position.boards(),
         likeliest=position.likeliest(_LIKELIEST),
-        letters=known_letters(position.game, position.history),
+        letters=position.letters,
         basis=position.basis,
         notices=position.notices,
-        cost=found.best.cost,
-        worst_cost=found.best.worst_cost,
+        cost=found.value.cost,
+        worst_cost=found.value.worst_cost,
         **position.rules.weight_flags,
     )
 
 
 def _compare_with_candidate(position: Position, found: Evaluation) -> Advice:
     """The advice, with the best guess that could win at once and the reason for not playing it."""
-    advice, choice = _describe(position, found), _choice(replace(found.best, guesses=found.preferred))
+    advice, choice = _describe(position, found), Choice.of(found)
     if choice is None:
         return advice
     if any(map(position.game.is_win, advice.cells)):
         return replace(advice, candidate=choice)
-    rival = _choice(found.winning) if found.winning else None
+    rival = Choice.of(found.winning) if found.winning else None
     needs_reason = position.rules.goal == "reveal" and position.count > 1 and not advice.boards
     return replace(advice, candidate=rival, reason=_reason(position, choice, rival) if needs_reason else None)
-
-
-def _choice(best: Best) -> Choice | None:
-    return None if best.total is None or best.worst is None else Choice(best.guesses[0], best.total, best.worst)
 
 
 def _reason(position: Position, choice: Choice, rival: Choice | None) -> str:

@@ -5,12 +5,13 @@ import numpy as np
 from unriddle.advice.result import Advice, Choice
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import generates
-from unriddle.kinds.evaluation import Cache
-from unriddle.kinds.fingerprint import Fingerprint
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.objective import AVERAGE
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 
 _SHOWN = 3
 _MOST_ENTRIES = 1 << 21  # candidates times guesses
@@ -27,28 +28,23 @@ def alternatives(
         return ()
     if position.count > _MOST_CANDIDATES or position.count * game.guess_count > _MOST_ENTRIES:
         return ()
-    if game.traits.turns is not None or game.reply_matrix.recommended is not None or position.problem.is_settled:
+    if position.turns_left is not None or position.problem.is_settled:
         return ()
     options = options.after(len(position.history))
-    fingerprint = None
-    if cache.remembers and game.provenance.identity is not None:
-        limit = None if options.max_guesses is None else int(options.max_guesses)
-        fingerprint = Fingerprint(position.problem, None, ["alternatives", limit])
-        if (entry := cache.fetch(fingerprint.digest)) is not None:
-            return tuple(Choice(fingerprint.decode(guess)[0], total, worst) for guess, total, worst in entry)
-    if advice.source != "search" or resources.budget.left < 2 * _WORK:
-        return ()
-    found = _search(position, advice, options, resources, cache)
-    if fingerprint and found:
-        cache.keep(
-            fingerprint.digest, [[fingerprint.encode([choice.guess]), choice.total, choice.worst] for choice in found]
-        )
-    return found
+    entry = position.entry("alternatives", options, cache)
+    found = entry and entry.recall(resources)
+    if not found:
+        if advice.source != "search" or resources.budget.left < 2 * _WORK:
+            return ()
+        found = Evaluation((), Value(), runners_up=_search(position, advice, options, resources, cache), is_final=True)
+        if entry and found.runners_up:
+            entry.keep(found, resources)
+    return tuple(filter(None, map(Choice.of, found.runners_up)))
 
 
 def _search(
     position: ListedPosition, advice: Advice, options: Options, resources: Resources, cache: Cache
-) -> tuple[Choice, ...]:
+) -> tuple[Evaluation, ...]:
     from unriddle.engine.guess_values import GuessValues
 
     game = position.game
@@ -60,4 +56,7 @@ def _search(
         if not values.solve_best(others, _SHOWN, resources.budget.extra(_WORK), with_ties=False):
             return ()
     proved = [(value.cost, value.worst, guess) for guess, value in values.known.items() if value.lengths is not None]
-    return tuple(Choice(game.guesses[guess], total, worst) for total, worst, guess in sorted(proved)[:_SHOWN])
+    return tuple(
+        Evaluation((game.guesses[guess],), Value(total, worst, total, True))
+        for total, worst, guess in sorted(proved)[:_SHOWN]
+    )

@@ -20,7 +20,8 @@ from unriddle.advice.grade import Grade, Grader, Move
 from unriddle.advice.transcript import Fault, Transcript, forbidden, grade_transcript, read_object, read_transcript
 from unriddle.errors import InputError, UnriddleError
 from unriddle.games.rules import Rules
-from unriddle.kinds.evaluation import Cache, Evaluation
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.registry import start
 from unriddle.search.options import Options, Resources
 

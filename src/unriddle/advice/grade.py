@@ -9,7 +9,6 @@ from itertools import pairwise
 
 from cachetools import LRUCache
 
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.totals import by_counting, by_engine
 from unriddle.display import Displayed, html_table
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
@@ -20,7 +19,8 @@ from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
 from unriddle.games.rules import Rules, require_average
 from unriddle.games.weights import Weights
-from unriddle.kinds.evaluation import Cache, Evaluation
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import excluding, read_excluded, start
 from unriddle.names import listing
@@ -118,7 +118,7 @@ def grade(
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
     excluded = read_excluded(game, exclude) - {guess for guess, _ in rows}
     opening = start(excluding(Rules.of(game, goal, consistent, weights), excluded), time_limit)
-    return grade_from(opening, rows, options, resources, PositionCache(cache))
+    return grade_from(opening, rows, options, resources, Cache(cache))
 
 
 def gradable(game: str | Game) -> Game:
@@ -165,7 +165,7 @@ class Grader:
 
     def value(self, position: Position, guess: str) -> Evaluation | None:
         best, table = self._evaluate(position), position.game.table_rules
-        if best is None or guess in (best.tied or best.best.guesses):
+        if best is None or guess in (best.tied or best.guesses):
             return best
         if table and guess in table.measurements and table.has_thresholds(at := table.measurements[guess].column):
             return self._value_of_reading(position, at, best)
@@ -175,7 +175,7 @@ class Grader:
         """That of the measurement's best threshold. What else the reading tells counts as luck."""
         known = position.knowledge
         assert known is not None
-        if any(known.rules.question(guess).column == at for guess in best.tied or best.best.guesses):
+        if any(known.rules.question(guess).column == at for guess in best.tied or best.guesses):
             return best
         scale = known.rules.scales[at]
         pairs = [*pairwise(known.live(at))] or [*pairwise(range(len(scale.bands)))][:1]
@@ -183,8 +183,9 @@ class Grader:
         values = [self._evaluate(position, scale.threshold_name(scale.between(*pair))) for pair in some]
         if not (whole_keys := [found for found in values if found and _has_total(found)]):
             return None
-        is_proved = len(whole_keys) == len(pairs) and all(found.optimal for found in whole_keys)
-        return replace(min(whole_keys, key=lambda found: _mean(found, position)), optimal=is_proved)
+        is_proved = len(whole_keys) == len(pairs) and all(found.value.proved for found in whole_keys)
+        least = min(whole_keys, key=lambda found: _mean(found, position))
+        return replace(least, value=replace(least.value, proved=is_proved))
 
     def _evaluate(self, position: Position, first: str | None = None) -> Evaluation | None:
         if not position.history:
@@ -202,7 +203,7 @@ class Grader:
             if self.options == Options() and (counted := by_counting(position, first)):
                 return counted
             # Where even the best guess was not proved, only the search below keeps its work for the next call.
-            is_easy = first and self.options == Options() and (best := self._evaluate(position)) and best.optimal
+            is_easy = first and self.options == Options() and (best := self._evaluate(position)) and best.value.proved
             if first and is_easy and (found := by_engine(position, first, self.resources.afresh(), self.cache)):
                 return found
             with suppress(NoStrategyError):
@@ -230,13 +231,13 @@ def ignores_replies(position: Position, guess: str) -> bool | None:
 
 
 def _has_total(found: Evaluation | None) -> bool:
-    return found is not None and found.best.total is not None
+    return found is not None and found.value.total is not None
 
 
 def _mean(found: Evaluation | None, position: Position) -> Fraction:
     """The expected cost where there are costs, and otherwise the average."""
-    assert found is not None and found.best.total is not None
-    return Fraction(found.best.total, position.weight) if found.best.cost is None else found.best.cost
+    assert found is not None and found.value.total is not None
+    return Fraction(found.value.total, position.weight) if found.value.cost is None else found.value.cost
 
 
 def surcharge(before: Position, after: Position) -> int:
@@ -282,6 +283,6 @@ def _move(
         expected_information=before.expected_information(guess),
         skill=skill,
         luck=luck,
-        proved=all(found.optimal for found in (best, own, then) if found),
+        proved=all(found.value.proved for found in (best, own, then) if found),
         ignores_replies=ignores_replies(before, guess),
     )

@@ -8,7 +8,6 @@ from itertools import islice
 
 from unriddle import clock, limits
 from unriddle.advice.advise import position_for
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.rank_listed import ListedRanker, Ranked, ranks_chance
 from unriddle.advice.rank_result import RankedGuess, Ranking
 from unriddle.choices import Heuristic, Method, Objective, Scoring
@@ -17,7 +16,7 @@ from unriddle.games.game import Game, Goal, generates
 from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
-from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.lies.fibble_position import FibblePosition
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.logic.sat_position import SatPosition
@@ -78,7 +77,7 @@ def rank(
     began, found = clock.now(), Ranked([], None, True)
     if not position.is_over:
         top = None if all else top or _USUAL_TOP
-        found = _rank(position.suited_to(options), named, top, options, resources.afresh(), PositionCache(cache))
+        found = _rank(position.suited_to(options), named, top, options, resources.afresh(), Cache(cache))
     rows = tuple(replace(row, regret=_regret(row, found, options)) for row in found.rows)
     optimal = (bool(named) or found.is_best_proved) and not any(not row.optimal for row in rows)
     best = found.best and replace(found.best, regret=_regret(found.best, found, options))
@@ -191,14 +190,14 @@ def _check_few(guesses: int) -> None:
 
 def _evaluate(position: Position, options: Options, resources: Resources, cache: Cache) -> RankedGuess:
     found = position.evaluate(options, resources, cache)
-    best, guess = found.best, found.preferred[0]
-    wins = None if found.is_estimate else found.wins
+    best, guess = found.value, found.preferred[0]
+    wins = None if found.is_estimate or best.misses is None else position.weight - best.misses
     return RankedGuess(
         guess,
         None if found.is_estimate else best.total,
         best.worst,
-        lower_bound=found.lower_bound,
-        optimal=found.optimal,
+        lower_bound=best.lower,
+        optimal=best.proved,
         average=None if best.total is None else Fraction(best.total, position.weight),
         is_candidate=position.game.winning_reply is not None
         and any(map(position.game.is_win, position.reply_counts(guess))),

@@ -12,11 +12,9 @@ from unriddle.advice.rank_result import RankedGuess
 from unriddle.budget import Budget
 from unriddle.engine.guess_values import GuessValues
 from unriddle.engine.matrix_search import MatrixSearch
-from unriddle.games.subgame import allowing
-from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.listed.listed_position import ListedPosition
-from unriddle.kinds.words import within_turns
-from unriddle.search.objective import AVERAGE, MISS_PRICE, STRICT_UP_TO, turns_first
+from unriddle.search.objective import MISS_PRICE, STRICT_UP_TO, turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 
@@ -36,7 +34,7 @@ class Ranked:
 def ranks_chance(position: ListedPosition, within: int) -> bool:
     """Whether one search serves the objective `chance`. It settles totals too, which is slow in a large position."""
     is_small = position.count <= _CHANCE_UP_TO and position.weight * max(within, 1) <= STRICT_UP_TO
-    return is_small and position.game.reply_matrix.recommended is None
+    return is_small and position.advises_all
 
 
 class ListedRanker:
@@ -46,22 +44,14 @@ class ListedRanker:
         self._position, self._options, self._resources, self._cache = position, options, resources, cache
         if position.count < _THREADS_FROM:
             self._resources = replace(resources, threads=1)
-        self._has_prior = position.game.reply_matrix.recommended is not None
-        self._turns: int | None = None
-        """Of the game's own, where the chance to win within them comes first."""
-        left = (position.game.traits.turns or 0) - len(position.history)
-        if options.objective is AVERAGE and options.max_guesses is None and position.rules.goal == "reveal":
-            if self._has_prior:
-                self._turns = left if left > 0 else position.count
-            elif left > 0:
-                self._turns = left
+        self._takes_risks = False
 
     def best(self, top: int | None, budget: Budget, with_ties: bool = True) -> Ranked:
         """The best `top` guesses, or all."""
         with self._values(self._position) as values:
-            allowed = values.classes.legal
-            if self._has_prior and self._turns:
-                allowed = within_turns.advisable_openings(values.problem, self._turns)
+            openings = self._position.openings(values.problem, values.objective)
+            allowed = values.classes.legal if openings is None else openings
+            self._takes_risks = values.objective.takes_risks
             is_complete = values.solve_best(allowed, top, budget, with_ties)
             pairs = zip(allowed.tolist(), values.classes.leader[allowed].tolist(), strict=True)
             own = _own_guesses(values.problem)
@@ -79,8 +69,7 @@ class ListedRanker:
 
     def price_notices(self, rows: Sequence[RankedGuess]) -> tuple[str, ...]:
         """Where a lost game has a price, the chance in a row need not be the best one after its guess."""
-        has_price = self._turns and (self._has_prior or self._position.weight > STRICT_UP_TO)
-        if not (has_price and any(row.chance is not None and row.chance < 1 for row in rows)):
+        if not (self._takes_risks and any(row.chance is not None and row.chance < 1 for row in rows)):
             return ()
         return (f"A lost game counts as {MISS_PRICE} guesses here, so a small risk may be taken for a lower average.",)
 
@@ -92,17 +81,14 @@ class ListedRanker:
 
     def named(self, guesses: Sequence[str], budget: Budget) -> list[RankedGuess]:
         """A word from outside the list is searched in a game of its own, so that no other strategy can use it."""
-        matrix = self._position.game.reply_matrix
         found: list[tuple[Key, bool, RankedGuess]] = []
-        numbers = {guess: matrix.guess_numbers.get(guess) for guess in guesses}
-        usual = [
-            g for g, at in numbers.items() if at is not None and (matrix.recommended is None or matrix.recommended[at])
-        ]
+        usual = [guess for guess in guesses if self._position.is_advisable(guess)]
         groups = [[guess] for guess in guesses if guess not in usual] + ([usual] if usual else [])
         for group in groups:
-            position, share = self._position, budget.share(len(group) / (len(guesses) - len(found)))
-            if (game := allowing(position.game, group[0])) is not position.game:
-                position = ListedPosition(replace(position.rules, game=game), position.history, position.numbers)
+            position, share = (
+                self._position.allowing(group[0]),
+                budget.share(len(group) / (len(guesses) - len(found))),
+            )
             with self._values(position, group[0]) as values:
                 listed = [values.problem.game.reply_matrix.guess_numbers[guess] for guess in group]
                 values.solve_named(listed, share)
@@ -114,15 +100,11 @@ class ListedRanker:
 
     @contextmanager
     def _values(self, position: ListedPosition, first: str | None = None) -> Iterator[GuessValues]:
-        problem, options = position.problem, self._options
-        if self._has_prior:
-            members = within_turns.likeliest_members(problem) if self._turns else None
-            problem = within_turns.among_recommended(problem, first, members)
-        if options.objective.within is not None and ranks_chance(position, options.objective.within):
-            options = replace(options, objective=turns_first(options.objective.within, problem.weight))
-        elif self._turns:
-            options = replace(options, objective=turns_first(self._turns, problem.weight, has_prior=self._has_prior))
-        if self._has_prior or options.objective.prices is not None:  # a shared cache holds costs without prices
+        problem, objective = position.searched(replace(self._options, first=first))
+        if objective.within is not None and ranks_chance(position, objective.within):
+            objective = turns_first(objective.within, problem.weight)
+        options = replace(self._options, objective=objective)
+        if not position.advises_all or objective.prices is not None:  # the kept workspace has all guesses, unpriced
             yield GuessValues(MatrixSearch(problem, options, replace(self._resources, progress=None)))
             return
         with self._cache.workspace(position.rules, self._resources) as workspace:
@@ -153,9 +135,10 @@ class ListedRanker:
         own = objective.value(total, value.worst)
         lower = own if value.is_proved else min(lower, own)
         row = RankedGuess(name, total, value.worst, None, lower, value.is_proved, average)
-        if (within := self._within) is None or value.lengths is None:
+        misses = None if value.lengths is None else objective.appraise(value.lengths, values.weights).misses
+        if misses is None or not (is_chance or self._position.turns_left):
             return row
-        wins = int(values.weights[value.lengths <= within].sum())
+        wins = problem.weight - misses
         if is_chance:
             row = replace(row, lower_bound=problem.weight - wins if value.is_proved else 0)
         return replace(row, wins=wins, chance=Fraction(wins, problem.weight))
@@ -163,14 +146,6 @@ class ListedRanker:
     @cached_property
     def _floors(self) -> tuple[int, int]:
         return self._position.problem.counting_bounds()
-
-    @property
-    def _within(self) -> int | None:
-        """The guesses that are left to win in, where there is a chance to state."""
-        if self._options.objective.within is not None:
-            return self._options.objective.within
-        left = (self._position.game.traits.turns or 0) - len(self._position.history)
-        return left if self._turns and left > 0 else None
 
 
 def _own_guesses(problem: Problem) -> set[int]:

@@ -8,7 +8,7 @@ from unriddle.display import Displayed, html_table
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.kinds.doubts import Doubt, Layer
-from unriddle.kinds.evaluation import Source
+from unriddle.kinds.evaluation import Evaluation, Source
 from unriddle.strategy.verifier.replay import Amount
 from unriddle.weighing import Weighed, figure_name, qualified
 
@@ -18,8 +18,13 @@ class Choice:
     """A guess, with the total and the worst case from here if it is followed by the best play."""
 
     guess: str
-    total: int
+    total: Amount
     worst: int
+
+    @classmethod
+    def of(cls, found: Evaluation) -> "Choice | None":
+        total, worst = found.value.total, found.value.worst
+        return None if total is None or worst is None else cls(found.preferred[0], total, worst)
 
 
 @dataclass(frozen=True, repr=False)

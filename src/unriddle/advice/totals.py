@@ -11,21 +11,23 @@ from contextlib import suppress
 from unriddle.budget import OutOfBudgetError
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import Game
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 
 _AT_ONCE = 10**8  # work
 _MOST_CANDIDATES = 60
 _MOST_GUESSES = 3
-"""That a strategy from here needs."""
+"""The longest line of a strategy that `by_counting` values."""
 
 
 def by_counting(position: Position, first: str | None) -> Evaluation | None:
     """The least total with no limit on guesses, perhaps after the legal guess `first`. None if it needs a search."""
     game = position.game
-    has_time = game.traits.turns is None or len(position.history) + _MOST_GUESSES <= game.traits.turns
+    has_time = position.turns_left is None or position.turns_left >= _MOST_GUESSES
     if not (_is_plain(position) and has_time and position.count <= _MOST_CANDIDATES):
         return None
     names, numbers = list(position.names()), game.reply_matrix.guess_numbers
@@ -41,19 +43,19 @@ def by_counting(position: Position, first: str | None) -> Evaluation | None:
         rest = [cell for reply, cell in cells.items() if reply != game.winning_reply]
         is_settled = all(any(_separates(game, name, cell) for name in cell) for cell in rest)
         guesses, total = (first,) if is_settled else (), len(names) + sum(2 * len(cell) - 1 for cell in rest)
-    return Evaluation(Best(guesses, total), total, optimal=True, tied=guesses) if guesses else None
+    return Evaluation(guesses, Value(total, lower=total, proved=True), tied=guesses) if guesses else None
 
 
 def by_engine(position: Position, first: str, resources: Resources, cache: Cache) -> Evaluation | None:
     """The least total after the legal guess `first`, if the game's kept workspace finds it at once."""
     game = position.game
-    if not _is_plain(position) or game.traits.turns or first not in game.reply_matrix.guess_numbers:
+    if not _is_plain(position) or position.turns_left is not None or first not in game.reply_matrix.guess_numbers:
         return None
     with cache.workspace(position.rules, resources) as workspace, suppress(OutOfBudgetError):
         if workspace:
             search = MatrixSearch(position.problem, Options(first=first), resources, workspace)
             total = search.runs(resources.budget.within(_AT_ONCE)).least_cost()
-            return Evaluation(Best((first,), total), total, optimal=True, tied=(first,))
+            return Evaluation((first,), Value(total, lower=total, proved=True), tied=(first,))
     return None
 
 
@@ -61,7 +63,7 @@ def _is_plain(position: Position) -> bool:
     game, rules = position.game, position.rules
     if not isinstance(position, ListedPosition) or rules.goal != "reveal" or rules.weights is not None:
         return False
-    return game.traits.basis is None and game.code_format is not None and game.winning_reply is not None
+    return position.basis is None and game.code_format is not None and game.winning_reply is not None
 
 
 def _separates(game: Game, guess: str, names: Sequence[str]) -> bool:

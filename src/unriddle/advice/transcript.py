@@ -87,7 +87,7 @@ def _read_row(game: Game, typed: Any, has_secret: bool) -> Row | Fault:
 def forbidden(position: Position, guess: str) -> str | None:
     """Why the rules forbid a guess. A built-in list may lack words that the real game takes, so it bars none."""
     game = position.game
-    if game.traits.basis is None and game.table_rules is None:
+    if position.basis is None and game.table_rules is None:
         try:
             game.parse_guess(parse_played(game, guess))
         except InputError as error:
@@ -99,7 +99,7 @@ def forbidden(position: Position, guess: str) -> str | None:
 def grade_transcript(grader: Grader, transcript: Transcript) -> tuple[Grade, list[Move | Fault]]:
     """The grade of the good moves, and the outcome of every row."""
     game, notices = grader.opening.game, tuple[str, ...]()
-    if game.traits.basis is not None and (last := _widened(grader.opening, transcript)):
+    if grader.opening.basis is not None and (last := _widened(grader.opening, transcript)):
         grader, notices = Grader(start(last.rules), grader.options, grader.resources, grader.cache), last.notices
     position, length, par = grader.opening, 0, grader.par()
     outcomes: list[Move | Fault] = []

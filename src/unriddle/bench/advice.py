@@ -39,7 +39,7 @@ def _positions(game: Game, guesses: int) -> Iterator[History]:
 
 def _measure(spec: str, guesses: int) -> Row:
     from unriddle import store
-    from unriddle.advice import cache
+    from unriddle.kinds import cache
 
     game, searched, recalled, proved = unriddle.load_game(spec), [], [], 0
     for history in _positions(game, guesses):

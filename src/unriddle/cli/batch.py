@@ -10,7 +10,6 @@ from contextlib import nullcontext
 
 from unriddle import limits
 from unriddle.advice.batch import GradedLine, grade_lines
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.grade import Grader, Move, gradable
 from unriddle.advice.transcript import Fault
 from unriddle.cli.output import message
@@ -19,6 +18,7 @@ from unriddle.files import reading
 from unriddle.games.game import Goal
 from unriddle.games.rules import Rules
 from unriddle.json_output import grade_fields
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import excluding, read_excluded, start
 from unriddle.names import counted
 from unriddle.search.options import Options, Resources
@@ -52,7 +52,7 @@ def print_grades(
             has_grade = True
         print(json.dumps(_fields(line)), flush=True)
 
-    grade_lines(Grader(opening, options, resources, PositionCache(cache)), _lines(path), emit)
+    grade_lines(Grader(opening, options, resources, Cache(cache)), _lines(path), emit)
     if is_empty:
         raise InputError("There is no game to grade. Give one JSON object on each line.")
     if not has_grade:

@@ -1,70 +1,51 @@
-"""What a position is worth, and the cache that an evaluation may use."""
+"""The best guesses of a position, and what they are worth."""
 
-import hashlib
-import json
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, Literal, Protocol, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
-from unriddle.engine.matrix_search import WorkspaceSupplier
-from unriddle.games.game import Game
-from unriddle.games.rules import Rules
-from unriddle.search.options import Resources
+from unriddle.search.objective import Objective
+from unriddle.search.value import Value
 
 Source: TypeAlias = Literal["search", "cache", "strategy", "patterns"]
 
 
 @dataclass(frozen=True)
-class Best:
-    """Guesses that are equally good in total and in the worst case. A value that is not known is None."""
-
-    guesses: tuple[str, ...]
-    total: int | None = None
-    worst: int | None = None
-    cost: Fraction | None = None
-    worst_cost: Fraction | None = None
-
-
-@dataclass(frozen=True)
 class Evaluation:
-    best: Best
-    lower_bound: int
-    """On the objective's value."""
-    optimal: bool = False
+    guesses: tuple[str, ...]
+    """They are equally good in total and in the worst case."""
+    value: Value
     tied: tuple[str, ...] = ()
-    """All guesses that attain the objective's value. Empty where that is not known; then `best` may lack some too."""
-    winning: Best | None = None
+    """All guesses that attain the objective's value. Empty where that is not known; then `guesses` may lack some."""
+    winning: "Evaluation | None" = None
     """The best among the candidates, where one may be guessed and there was time to find out."""
+    runners_up: tuple["Evaluation", ...] = ()
+    """The next best guesses, where they were asked for."""
     source: Source = "search"
     seconds: float = 0.0
     is_estimate: bool = False
-    """No complete strategy stands behind the guess, so nothing shows that it keeps to a limit on guesses."""
-    wins: int | None = None
-    """The weight that is found within the game's own turns, where the best chance was played for."""
+    """No complete strategy stands behind the guess, so its total is no bound, and it may break a limit on guesses."""
+    is_final: bool = field(default=False, compare=False)
+    """A longer search would change nothing."""
 
     @property
     def preferred(self) -> tuple[str, ...]:
         """The best guesses, candidates first."""
         winning = set(self.winning.guesses if self.winning else ())
-        return tuple(sorted(self.best.guesses, key=lambda guess: guess not in winning))
+        return tuple(sorted(self.guesses, key=lambda guess: guess not in winning))
 
 
-class Cache(Protocol):
-    @property
-    def remembers(self) -> bool:
-        """Whether evaluated positions may be fetched and kept."""
+def merged(earlier: Evaluation, later: Evaluation, objective: Objective) -> Evaluation:
+    """The better answer with the better bound, from two evaluations of one position. A tie goes to the later."""
+    # Play for a game's own turns may give up some of the average, so the objective's order and bounds do not hold.
+    is_for_turns = objective.within is None and (earlier.value.misses, later.value.misses) != (None, None)
+    if later.is_final or is_for_turns:
+        return later
 
-    def fetch(self, fingerprint: str) -> Any: ...
+    def rank(found: Evaluation) -> tuple[object, ...]:
+        if found.is_estimate or objective.upper(found.value) is None:
+            return (True,)
+        return False, not found.value.proved, not found.tied, objective.order(found.value)
 
-    def keep(self, fingerprint: str, entry: Any) -> None: ...
-
-    def workspace(self, rules: Rules, resources: Resources) -> AbstractContextManager[WorkspaceSupplier]:
-        """Lends the whole game's matrix and bounds, if they are kept between searches."""
-
-
-def fingerprint_for(cache: Cache, game: Game, described: object, data: bytes = b"") -> str | None:
-    """None where nothing may be kept. `described` and `data` must hold all that decides the entry, the game too."""
-    if not cache.remembers or game.provenance.identity is None:
-        return None
-    return hashlib.sha256(json.dumps(described).encode() + data).hexdigest()
+    better, lower = min(later, earlier, key=rank), max(earlier.value.lower, later.value.lower)
+    value = replace(better.value, lower=lower) if better.is_estimate else objective.bounded(better.value, lower)
+    return replace(better, value=value, source=later.source, seconds=later.seconds)

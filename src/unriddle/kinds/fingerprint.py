@@ -1,65 +1,86 @@
-"""The fingerprint of a position, which isomorphic histories share: the mmstrat book's adaptive strategy tree.
-
-Pegs and colours are permuted so that the history's guesses read as small as they can. The fingerprint is then a digest
-of the permuted candidates with their weights, so it is right whichever permutation was taken.
-"""
+"""What the cache knows a position by. Isomorphic peg positions share it: the mmstrat book's adaptive strategy tree."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from unriddle.engine.symmetry_arrays import peg_orders
 from unriddle.games.arrays import Array
 from unriddle.games.offers import Symmetry
-from unriddle.kinds.numbering import find_guesses
 from unriddle.search.problem import Problem
 
 
 class Fingerprint:
-    """A position, with a guess that is forced or None, in the form that all isomorphic positions share."""
+    """All that decides the best play in a position, given the rules and the options."""
 
-    def __init__(self, problem: Problem, first: str | None, conditions: object) -> None:
-        game = self._game = problem.game
-        self._symmetry = symmetry = game.symmetries if not problem.is_partial else None
-        weights = problem.weight_array
-        forced = [] if first is None else [first]
-        if symmetry is None:
-            rows = np.column_stack([problem.candidates, weights])
-        else:
-            played = symmetry.guesses[
-                [game.reply_matrix.guess_numbers[g] for g in [g for g, _ in problem.history] + forced]
-            ]
-            codes = symmetry.secrets[problem.candidates]
-            tied = _least_readings(symmetry, played)
-            # Where replies name the pegs, a permutation that keeps the guesses may still move the candidates.
-            images = [(_sorted(names[codes[:, order]], weights), order, names) for order, names in tied]
-            rows, self._order, self._names = min(images, key=lambda image: image[0].tobytes())
-        revealed = None if problem.revealed is None else problem.revealed.tolist()
-        described = [
-            game.provenance.identity,
-            problem.goal,
-            problem.consistent,
-            conditions,
-            revealed,
-            self.encode(forced),
-        ]
-        self.digest = hashlib.sha256(json.dumps(described).encode() + rows.astype("<i8").tobytes()).hexdigest()
+    def __init__(self, numbers: Array, first: str | None, described: object = None) -> None:
+        """`first` is the guess that is forced, and `described` any further JSON value."""
+        self._described = described, self.to_shared([] if first is None else [first])
+        self._numbers = hashlib.sha256(numbers.astype("<i8").tobytes()).hexdigest()
 
-    def encode(self, guesses: Iterable[str]) -> list[int]:
-        numbers = np.array([self._game.reply_matrix.guess_numbers[guess] for guess in guesses], np.int64)
-        if self._symmetry:
-            numbers = find_guesses(self._symmetry, self._names[self._symmetry.guesses[numbers][:, self._order]])
-        return sorted(numbers.tolist())
+    def digest(self, conditions: object) -> str:
+        text = json.dumps([conditions, self._described, self._numbers], default=int)
+        return hashlib.sha256(text.encode()).hexdigest()
 
-    def decode(self, encoded: Sequence[int]) -> tuple[str, ...]:
+    def to_shared(self, guesses: Iterable[str]) -> tuple[str, ...]:
+        """The guesses as they read in the form that all positions with this fingerprint share."""
+        return tuple(guesses)
+
+    def from_shared(self, guesses: Iterable[str]) -> tuple[str, ...]:
+        return tuple(guesses)
+
+
+def fingerprint_of(problem: Problem, first: str | None) -> Fingerprint:
+    """Of the candidates, their weights, and what hard mode demands. The history matters no further."""
+    revealed = None if problem.revealed is None else problem.revealed.tolist()
+    if (symmetry := problem.game.symmetries) is None or problem.is_partial:
+        return Fingerprint(np.column_stack([problem.candidates, problem.weight_array]), first, revealed)
+    return _Permuted(problem, symmetry, first, revealed)
+
+
+class _Permuted(Fingerprint):
+    """Pegs and colours are permuted so that the history's guesses read as small as they can.
+
+    The digest is of the permuted candidates, so it is right whichever permutation was taken.
+    """
+
+    def __init__(self, problem: Problem, symmetry: Symmetry, first: str | None, described: object) -> None:
+        self._game, self._symmetry = problem.game, symmetry
+        played = self._codes([guess for guess, _ in problem.history] + ([] if first is None else [first]))
+        codes, weights = symmetry.secrets[problem.candidates], problem.weight_array
+        # Where replies name the pegs, a permutation that keeps the guesses may still move the candidates.
+        readings = _least_readings(symmetry, played)
+        images = [(_sorted(names[codes[:, order]], weights), order, names) for order, names in readings]
+        rows, self._order, self._names = min(images, key=lambda image: image[0].tobytes())
+        super().__init__(rows, first, described)
+
+    def to_shared(self, guesses: Iterable[str]) -> tuple[str, ...]:
+        return self._spelled(self._names[self._codes(guesses)[:, self._order]])
+
+    def from_shared(self, guesses: Iterable[str]) -> tuple[str, ...]:
+        return self._spelled(np.argsort(self._names)[self._codes(guesses)[:, np.argsort(self._order)]])
+
+    def _codes(self, guesses: Iterable[str]) -> Array:
+        codes: Array = self._symmetry.guesses[[self._game.reply_matrix.guess_numbers[guess] for guess in guesses]]
+        return codes
+
+    def _spelled(self, codes: Array) -> tuple[str, ...]:
         """In the game's order."""
-        numbers = np.array(encoded, np.int64)
-        if self._symmetry:
-            codes = self._symmetry.guesses[numbers][:, np.argsort(self._order)]
-            numbers = find_guesses(self._symmetry, np.argsort(self._names)[codes])
-        return tuple(self._game.guesses[number] for number in sorted(numbers.tolist()))
+        return tuple(self._game.guesses[number] for number in sorted(find_guesses(self._symmetry, codes).tolist()))
+
+
+def find_guesses(symmetry: Symmetry, codes: Array) -> Array:
+    """The number of each code as a guess, or -1. The guesses are sorted."""
+    guesses = symmetry.guesses
+
+    def as_bytes(rows: Array) -> Array:
+        big_endian = np.ascontiguousarray(rows, guesses.dtype.newbyteorder(">"))
+        return big_endian.view(f"S{guesses.itemsize * guesses.shape[1]}").ravel()
+
+    places = np.searchsorted(as_bytes(guesses), as_bytes(codes)).clip(max=len(guesses) - 1)
+    return np.where((guesses[places] == codes).all(axis=1), places, -1)
 
 
 def _least_readings(symmetry: Symmetry, played: Array) -> list[tuple[Array, Array]]:

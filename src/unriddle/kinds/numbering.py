@@ -9,9 +9,9 @@ from unriddle.budget import Budget
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
 from unriddle.games.listing import list_in_time
-from unriddle.games.offers import Symmetry
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
+from unriddle.kinds.fingerprint import find_guesses
 from unriddle.kinds.position import Position
 
 _SPELLED_FROM = 100_000  # codes: from here on, naming them all takes a good part of a second
@@ -78,18 +78,6 @@ class CodeNumbering(Numbering):
             labels = matrix.labels(secrets, number)[:, 0]
         cells = (secrets[labels == label] for label in np.flatnonzero(np.bincount(labels)).tolist())
         return {self.game.unchecked_reply(guess, next(self.secret_names(cell))): cell for cell in cells}
-
-
-def find_guesses(symmetry: Symmetry, codes: Array) -> Array:
-    """The number of each code as a guess, or -1. The guesses are sorted."""
-    guesses = symmetry.guesses
-
-    def as_bytes(rows: Array) -> Array:
-        big_endian = np.ascontiguousarray(rows, guesses.dtype.newbyteorder(">"))
-        return big_endian.view(f"S{guesses.itemsize * guesses.shape[1]}").ravel()
-
-    places = np.searchsorted(as_bytes(guesses), as_bytes(codes)).clip(max=len(guesses) - 1)
-    return np.where((guesses[places] == codes).all(axis=1), places, -1)
 
 
 def numbering_for(game: Game) -> Numbering:

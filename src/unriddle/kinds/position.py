@@ -3,10 +3,10 @@
 import math
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy
 from unriddle.games.arrays import History
@@ -14,12 +14,15 @@ from unriddle.games.game import Game, require_plain
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import Knowledge
+from unriddle.kinds.cache import Cache, Entry
 from unriddle.kinds.doubts import Doubt, Layer
-from unriddle.kinds.evaluation import Cache, Evaluation
+from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.fingerprint import Fingerprint
 from unriddle.search.driver import Search
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.search.value import Value
 from unriddle.strategy.following import reached
 from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier.replay import Score, replay
@@ -100,11 +103,17 @@ class Position(ABC):
     @property
     def basis(self) -> str | None:
         """The list and prior that a proof holds for, where the real game may have others. It completes "best for"."""
-        if (words := self.game.traits.basis) is None or self.game.boards is not None:
-            return words
-        prior = "all equally likely" if self.game.weights is None else "with the built-in prior"
-        guesses = "" if self.game.reply_matrix.recommended is None else ", among the guesses that are safe to advise"
-        return f"{words}, {prior if self.rules.given_weights is None else 'with your weights'}{guesses}"
+        return None
+
+    @property
+    def letters(self) -> str | None:
+        """What the rows tell of the secret's letters, in words."""
+        return None
+
+    @property
+    def turns_left(self) -> int | None:
+        """Of the game's own turns, if it has any."""
+        return None
 
     def boards(self) -> tuple[tuple[str, ...], ...]:
         """On several boards, the candidates of each. A solved board has none."""
@@ -182,9 +191,7 @@ class Position(ABC):
         return guess
 
     def draw_secret(self, chance: random.Random) -> str:
-        """A secret of the whole game, each as likely as its weight. Unless weights were given, a familiar one."""
-        if self.rules.given_weights is None and (game := self.game.familiar) is not self.game:
-            return chance.choices(game.secrets, game.weights)[0]
+        """A secret of the whole game, each as likely as its weight."""
         return chance.choices(self.game.secrets, self.rules.weights)[0]
 
     def check(self) -> None:
@@ -208,15 +215,48 @@ class Position(ABC):
     def evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         """The best guess of a position that is not over. The limit on guesses counts the history too."""
         with self.counting_history(options) as from_here:
-            return self._evaluate(from_here, resources, cache)
+            return self._evaluated(from_here, resources, cache)
 
     def recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         """As `evaluate`, where only the next guess is needed. If no tree fits into the time, it is an estimate."""
         with self.counting_history(options) as from_here:
-            return self._recommend(from_here, resources, cache)
+            found = self._recommended(from_here, resources, cache)
+        return (
+            replace(found, value=Value(lower=found.value.lower, misses=found.value.misses))
+            if found.is_estimate
+            else found
+        )
 
-    def _recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        return self._evaluate(options, resources, cache)
+    def _evaluated(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        return _cached(self.entry("evaluation", options, cache), self._evaluate, options, resources, cache)
+
+    def _recommended(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        if not self._needs_shortcut(options, resources):
+            return self._evaluated(options, resources, cache)
+        if (entry := self.entry("evaluation", options, cache, in_haste=True)) and (known := entry.recall(resources)):
+            return known
+        return _cached(self.entry("move", options, cache, in_haste=True), self._shortcut, options, resources, cache)
+
+    def _needs_shortcut(self, options: Options, resources: Resources) -> bool:
+        """Whether advice comes from `_shortcut`, because `_evaluate` might give none in time."""
+        return False
+
+    def _shortcut(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        raise NotImplementedError
+
+    def entry(self, question: str, options: Options, cache: Cache, in_haste: bool = False) -> Entry | None:
+        """Where the cache keeps the answer to a question, or None if it keeps none. The options count from here."""
+        rules, objective, identity = self.rules, options.objective, self.game.provenance.identity
+        if not cache.remembers or identity is None or options.method != "exact":
+            return None
+        limits = objective.within, options.max_guesses, self.turns_left
+        fingerprint = self._fingerprint(options.first, in_haste)
+        conditions = question, identity, rules.goal, rules.consistent, objective.name, limits
+        return None if fingerprint is None else Entry(fingerprint, conditions)
+
+    def _fingerprint(self, first: str | None, in_haste: bool) -> Fingerprint | None:
+        """With `first` forced. None if the kind is not cached. `in_haste`, a quick one will do that fewer share."""
+        return None
 
     @contextmanager
     def counting_history(self, options: Options) -> Iterator[Options]:
@@ -279,10 +319,24 @@ class Position(ABC):
 
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
         """A lower and an upper bound on the least worst case of a position that is not over."""
-        return self._bounds_from(self.evaluate(Options(WORST), resources, cache))
+        options = Options(WORST)
+        value = _cached(self.entry("worst case", options, cache), self._least_worst, options, resources, cache).value
+        return float(value.lower), self.most_guesses if value.worst is None else value.worst
 
-    def _bounds_from(self, found: Evaluation) -> tuple[float, float]:
-        return found.lower_bound, self.most_guesses if found.best.worst is None else found.best.worst
+    def _least_worst(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """As `_evaluate`, where only the value is needed."""
+        return self._evaluate(options, resources, cache)
+
+
+def _cached(
+    entry: Entry | None,
+    evaluate: Callable[[Options, Resources, Cache], Evaluation],
+    options: Options,
+    resources: Resources,
+    cache: Cache,
+) -> Evaluation:
+    search = partial(evaluate, options, resources, cache)
+    return entry.fill(search, options.objective, resources) if entry else search()
 
 
 def check_session(game: Game, options: Options, resources: Resources, has_matrix: bool) -> None:

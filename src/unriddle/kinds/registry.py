@@ -15,6 +15,7 @@ from unriddle.games.rules import Rules, require_average
 from unriddle.games.subgame import without
 from unriddle.games.weights import Weighting, Weights
 from unriddle.games.words.fibble import FibbleGame
+from unriddle.games.words.word_game import WordGame
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score
 
@@ -64,7 +65,7 @@ KINDS = [
     Kind(lambda game: game.lies, ".lies.lying_position:LyingPosition", ".lies.lying_verifier"),
     Kind(_has_many_colours, ".patterns.pattern_position:PatternPosition"),
     Kind(lambda game: game.sat_reasoner, ".logic.sat_position:SatPosition"),
-    Kind(lambda game: game.traits.basis or game.traits.turns, ".listed.listed_position:ListedPosition"),  # words
+    Kind(lambda game: isinstance(game, WordGame), ".words.word_position:WordPosition"),
     Kind(lambda game: True, ".listed.listed_position:ListedPosition"),
 ]
 """The first that suits a game is its kind."""

@@ -9,7 +9,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unriddle.advice.cache import PositionCache
 from unriddle.analysis.equilibrium.equilibrium_search import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium.mixtures import Equilibrium
 from unriddle.analysis.equilibrium.storage import read_equilibrium
@@ -23,7 +22,7 @@ from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
 from unriddle.games.tables.stored import plays_alike
 from unriddle.games.weights import Weights
-from unriddle.kinds.evaluation import Cache
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import among_familiar, locate, start
 from unriddle.search.options import Resources
@@ -129,7 +128,7 @@ def devil_reply(
 
     In a game with lies the reply may be false, a winning one too, and ties go to the position of greater volume.
     """
-    devil = Devil(Resources(threads, memory, time_limit), PositionCache(cache))
+    devil = Devil(Resources(threads, memory, time_limit), Cache(cache))
     position = locate(Rules.of(game, goal, consistent), history, time_limit)
     place = Place(row=len(position.history) + 1)
     try:

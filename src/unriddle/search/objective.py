@@ -27,7 +27,7 @@ class Objective:
     """Under `chance`: the guesses within which a secret counts as won. The cost is the weight that is not."""
     turns: int | None = None
     """Under `turns_first`: the guesses within which a win comes before the average."""
-    miss_price: int | None = None
+    miss_price: int = 0
     """Under `turns_first`: what a lost game costs, in guesses."""
     takes_risks: bool = False
     """Whether that price is so low that a small risk of losing may be taken for a lower average."""
@@ -72,7 +72,7 @@ class Objective:
         return Value(
             int(lengths @ weights),
             int(lengths.max()),
-            cost=self.cost(lengths, weights) if self.measure == "cost" else None,
+            price=self.cost(lengths, weights) if self.measure == "cost" else None,
             misses=None if allowed is None else int(weights[lengths > allowed].sum()),
         )
 
@@ -88,7 +88,7 @@ class Objective:
         if self.upper(value) is None:
             return 1, value.proved, value.lower
         cost, worst = (figure or 0 for figure in _cost_and_worst(value))
-        misses = (value.misses or 0) if value.cost is None else 0  # a cost includes the price of the misses
+        misses = (value.misses or 0) if value.price is None else 0  # a price includes that of the misses
         return (0, worst, cost) if self.minimises_worst else (0, misses, cost, worst)
 
     def bounded(self, value: Value, lower: Amount) -> Value:
@@ -102,8 +102,8 @@ class Objective:
 
 
 def _cost_and_worst(value: Value) -> tuple[Amount | None, Amount | None]:
-    """Costs stand in for guesses where there are any."""
-    cost = value.total if value.cost is None else value.cost
+    """Prices and costs stand in for guesses where there are any."""
+    cost = next((cost for cost in (value.price, value.cost) if cost is not None), value.total)
     return cost, value.worst if value.worst_cost is None else value.worst_cost
 
 

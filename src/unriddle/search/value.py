@@ -20,9 +20,11 @@ class Value:
     """On what the objective minimises."""
     proved: bool = False
     """No strategy is better. If `Objective.upper` is None too, there is no strategy at all."""
-    cost: Amount | None = field(default=None, kw_only=True)
-    """Minimised in place of the total: the expected cost in a table with costs, or the sum of an objective's prices."""
+    cost: Fraction | None = field(default=None, kw_only=True)
+    """Expected, in a table with costs. It is minimised in place of the total."""
     worst_cost: Fraction | None = field(default=None, kw_only=True)
+    price: int | None = field(default=None, kw_only=True)
+    """The sum of the prices of the guesses, under an objective that minimises that."""
     misses: int | None = field(default=None, kw_only=True)
     """The weight that is not found in time, where the best chance is played for."""
 

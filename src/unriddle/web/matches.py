@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 
 from unriddle import limits
-from unriddle.advice.cache import PositionCache
 from unriddle.analysis.equilibrium.mixtures import SecretGroups, check_game
 from unriddle.errors import ContradictionError, InputError, TooLargeError, unknown
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory
 from unriddle.games.rules import Rules
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import locate
 from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret, false_rows
 from unriddle.play.match import Match, StagedMatch
@@ -67,7 +67,7 @@ def _resume(task: Task, history: TypedHistory) -> Match:
         raise unknown("codemaker", codemaker, _CODEMAKERS)
     here = locate(Rules.of(game, task.get("goal")), history)
     if codemaker == "devil":
-        return StagedMatch(here, devil=Devil(Resources(time_limit=_THINKING_SECONDS), PositionCache()))
+        return StagedMatch(here, devil=Devil(Resources(time_limit=_THINKING_SECONDS), Cache()))
     if codemaker == "equilibrium":
         _refuse_hopeless(game)
         secret = draw_hard_secret(game, True, task["seed"], here.rules.goal)

@@ -10,9 +10,9 @@ from cachetools import LRUCache
 
 import unriddle
 from unriddle import errors, store
-from unriddle.advice import cache
 from unriddle.games.game import Game
 from unriddle.json_output import error_fields
+from unriddle.kinds import cache
 from unriddle.web.protocol import Fields, required
 
 _KINDS = (

@@ -15,11 +15,11 @@ from unriddle.budget import Budget
 from unriddle.cli import main
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.kinds import numbering
-from unriddle.kinds.best_known import merged
-from unriddle.kinds.evaluation import Best, Evaluation
-from unriddle.kinds.listed import listed_advice
+from unriddle.kinds.evaluation import Evaluation, merged
+from unriddle.kinds.listed import estimate
 from unriddle.search.objective import AVERAGE, WORST_THEN_AVERAGE
 from unriddle.search.one_move import Candidates, best_guesses, representatives
+from unriddle.search.value import Value
 
 GAMES = ["mastermind:3x4", "ab:3x5,guess-repeats=yes", "ab:3x5,leading-zero=no", "mastermind:3x3,reply=tiles,spare=1"]
 
@@ -31,7 +31,7 @@ def played(game, random, moves):
 
 @pytest.fixture
 def without_trees(monkeypatch):
-    monkeypatch.setattr(listed_advice, "_tree_fits", lambda *_: False)
+    monkeypatch.setattr(estimate, "_PER_CANDIDATE", float("inf"))
 
 
 @pytest.mark.parametrize("spec", GAMES)
@@ -74,7 +74,7 @@ def test_advice_without_a_search_claims_only_what_is_true(spec, monkeypatch):
         options = {"objective": objective, "consistent": consistent, "weights": weights, "cache": False}
         exact = unriddle.advise(game, history, time_limit=None, **options)
         with monkeypatch.context() as patch:
-            patch.setattr(listed_advice, "_tree_fits", lambda *_: False)
+            patch.setattr(estimate, "_PER_CANDIDATE", float("inf"))
             patch.setattr(numbering, "_SPELLED_FROM", 0)
             rough = unriddle.advise(game, history, **options)
         measure = "worst" if objective == "worst" else "total"
@@ -131,7 +131,12 @@ def test_unproved_work_is_searched_again_only_with_more_time(cache_folder, monke
 
 
 def test_merging_keeps_the_better_answer_and_the_better_bound():
-    good, bounded = Evaluation(Best(("a",), 10, 4), 7), Evaluation(Best(("b",), 12, 3), 10)
-    assert merged(good, bounded, AVERAGE) == merged(bounded, good, AVERAGE) == Evaluation(good.best, 10, True)
+    good, bounded = Evaluation(("a",), Value(10, 4, 7)), Evaluation(("b",), Value(12, 3, 10))
+    proved = Evaluation(("a",), Value(10, 4, 10, proved=True))
+    assert merged(good, bounded, AVERAGE) == merged(bounded, good, AVERAGE) == proved
     assert merged(good, bounded, WORST_THEN_AVERAGE) == bounded
-    assert merged(good, Evaluation(Best(("c",)), 8, is_estimate=True), AVERAGE) == Evaluation(good.best, 8)
+    guessed = Evaluation(("c",), Value(8, lower=8), is_estimate=True)
+    assert merged(good, guessed, AVERAGE) == Evaluation(("a",), Value(10, 4, 8))
+    assert merged(guessed, guessed, AVERAGE) == guessed
+    risky = Evaluation(("d",), Value(10, 7, 7, misses=1))
+    assert merged(bounded, risky, AVERAGE) == risky

@@ -8,11 +8,11 @@ import pytest
 from paths import WORDLE
 
 import unriddle
-from unriddle.advice.cache import PositionCache
 from unriddle.cli import main
 from unriddle.games.rules import Rules
 from unriddle.games.words.generated import equations, is_true_equation
 from unriddle.games.words.wordle import english_prior
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.play.codemakers import Devil
 from unriddle.play.match import StagedMatch
@@ -22,7 +22,7 @@ needs_lists = pytest.mark.skipif(not WORDLE.exists(), reason="Wordle's lists are
 
 
 def against_devil(game):
-    devil = Devil(Resources(threads=1, time_limit=0.05), PositionCache(False))
+    devil = Devil(Resources(threads=1, time_limit=0.05), Cache(False))
     return StagedMatch(start(Rules.of(game)), devil=devil, max_guesses=30)
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from unriddle import limits
 from unriddle.advice.advise import advise_at
-from unriddle.advice.cache import PositionCache
 from unriddle.advice.grade import Grade, grade_from
 from unriddle.advice.result import Advice
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
 from unriddle.play.codebreakers import random_guess_at
@@ -43,7 +43,7 @@ class Setup:
         self.opening = start(rules, resources.time_limit)
         self.opening.check()
         self._first = None if options.first is None else self.game.parse_guess(options.first)
-        self._options, self._resources, self._cache = options, resources, PositionCache(cache)
+        self._options, self._resources, self._cache = options, resources, Cache(cache)
         self._strategy, self._seed, self._chance = strategy, seed, random.Random(seed)
 
     def match(self, secret: str | None, has_devil: bool) -> StagedMatch:

@@ -22,10 +22,13 @@ from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
 from unriddle.games.words.widening import widen
 from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
 from unriddle.kinds.boards.boards_search import BoardsSearch, Candidates, Plan, check_options
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import describe_suspects, diagnose
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
+from unriddle.kinds.words.policy import turns_after
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score, replay
 
@@ -86,6 +89,14 @@ class BoardsPosition(Position):
     def boards(self) -> tuple[tuple[str, ...], ...]:
         boards = zip(self._boards, self._is_solved, strict=True)
         return tuple(() if is_solved else self._words(board) for board, is_solved in boards)
+
+    @property
+    def basis(self) -> str | None:
+        return self.game.traits.basis
+
+    @property
+    def turns_left(self) -> int | None:
+        return turns_after(self.game, self.history)
 
     def _cells(self, guess: str) -> list[dict[str, Array]]:
         """For each board, its candidates by reply."""
@@ -220,30 +231,26 @@ class BoardsPosition(Position):
         plan = plan or self._narrow_plan(guess, guesses, options, budget)
         if plan and not (plan.lost and options.max_guesses is not None):
             solved = self.weight // _weight(boards)
-            best, wins = Best((plan.guess,), solved * plan.total, plan.worst), self.weight - solved * plan.lost
             own = value(solved * plan.total, plan.worst)
             lower = own if is_exact else value(solved * plan.floor, self.fewest_guesses)
             # A guess that was left out might lose less, or have a better worst case at a greater total.
             is_unbeaten = not plan.lost and (not options.objective.has_two_stages or plan.worst == self.fewest_guesses)
             optimal = is_exact or (lower == own and is_unbeaten)
-            return Evaluation(best, lower, optimal, seconds=clock.now() - began, wins=wins)
+            found = Value(solved * plan.total, plan.worst, lower, optimal, misses=solved * plan.lost)
+            return Evaluation((plan.guess,), found, seconds=clock.now() - began)
         if is_exact:
             raise cannot_finish(options.max_guesses, options.first)
         return replace(self._estimate(guess, options), seconds=clock.now() - began)
-
-    def _recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        found = self._evaluate(options, resources, cache)
-        return replace(found, best=Best(found.best.guesses)) if found.is_estimate else found
 
     def _estimate(self, guess: str, options: Options) -> Evaluation:
         """Its total is no bound. A win is sure if the turns suffice to try every word that the guess may leave."""
         boards, won = self._unsolved, self._single.winning_reply
         total = round(Fraction(expected_guesses(self._single, boards, guess)) * self.weight)
-        best = Best((guess,), max(total, self.fewest_guesses * self.weight))
+        total = max(total, self.fewest_guesses * self.weight)
         cells = (self._single.reply_matrix.cells(guess, board.words) for board in boards)
         most = 1 + sum(max((len(cell) for reply, cell in split.items() if reply != won), default=0) for split in cells)
-        is_sure = len(self.history) + most <= (self.game.traits.turns or 0)
-        return Evaluation(best, self._lower_bound(options), is_estimate=True, wins=self.weight if is_sure else None)
+        misses = 0 if most <= (self.turns_left or 0) else None
+        return Evaluation((guess,), Value(total, lower=self._lower_bound(options), misses=misses), is_estimate=True)
 
     def _plan_for_all(self, guess: str, guesses: Array, options: Options, budget: Budget) -> Plan | None:
         """With the unlikely words too. The guess gives way only to one that guarantees a win where it does not."""
@@ -278,14 +285,22 @@ class BoardsPosition(Position):
         budget: Budget,
         width: int | None = None,
     ) -> Plan | None:
-        count, turns = math.prod(len(board.words) for board in boards), self.game.traits.turns
-        left = None if turns is None else max(turns - len(self.history), 0)
+        count = math.prod(len(board.words) for board in boards)
         is_small = count * len(guesses) <= _FEW_PAIRS
         is_unlimited = is_small or (budget.left == math.inf and count <= limits.MAX_BOARD_COMBINATIONS)
         if is_unlimited or count <= _TRIED:
             with suppress(OutOfBudgetError):
                 nodes = math.inf if is_unlimited else _TRIED_NODES
-                return Plan(self._single, boards, guesses, options, budget, turns=left, most_nodes=nodes, width=width)
+                return Plan(
+                    self._single,
+                    boards,
+                    guesses,
+                    options,
+                    budget,
+                    turns=self.turns_left,
+                    most_nodes=nodes,
+                    width=width,
+                )
         return None
 
     @property
@@ -302,7 +317,7 @@ class BoardsPosition(Position):
         return replay(strategy, weights, [*self.names()], self.history)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
-        return Evaluation(Best((guess,), score.total, score.worst), self._lower_bound(options), source="strategy")
+        return Evaluation((guess,), Value.of(score, self._lower_bound(options)), source="strategy")
 
     # For the devil
 

@@ -15,8 +15,9 @@ from unriddle.errors import InputError, Remedy, cannot_finish
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.game import Game
 from unriddle.games.words.boards import SEPARATOR, SOLVED
-from unriddle.kinds.boards.boards_solver import Board, BoardsSolver, as_board
+from unriddle.kinds.boards.boards_solver import Board, BoardsSolver, as_board, weight_of
 from unriddle.search.driver import Result, Search
+from unriddle.search.objective import turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier.replay import Score, replay
@@ -69,7 +70,10 @@ class Plan:
             for board in boards
         ]
         root = tuple(sorted(self._boards))
-        self.solver = solver = BoardsSolver(labels, own, root, budget, most_nodes=most_nodes, width=width)
+        self._left = turns if options.max_guesses is None else options.max_guesses
+        # Each useful guess rules out a candidate of some board, and a forced guess may be useless.
+        price = turns_first(self._left or 0, weight_of(root), longest=sum(map(len, root)) + 2).miss_price
+        self.solver = solver = BoardsSolver(labels, own, budget, price, most_nodes=most_nodes, width=width)
         self.floor = solver.floor(root)
         """No total is less."""
 
@@ -78,7 +82,6 @@ class Plan:
                 return solver.best(root, left)
             return solver.cost_of(root, len(guesses), left), len(guesses)
 
-        self._left = turns if options.max_guesses is None else options.max_guesses
         if options.objective.minimises_worst:
             least = next(left for left in itertools.count(1) if best(left)[0] < solver.penalty)
             self._left = least if options.max_guesses is None else min(least, options.max_guesses)

@@ -37,8 +37,8 @@ class BoardsSolver:
         self,
         labels: Array,
         own: Sequence[int],
-        root: State,
         budget: Budget,
+        penalty: int,
         *,
         most_nodes: float = math.inf,
         width: int | None = None,
@@ -49,7 +49,7 @@ class BoardsSolver:
         """
         self._labels, self._own, self._budget = labels, own, budget
         self._most_nodes, self._width = most_nodes, width
-        self.penalty = weight_of(root) * (sum(map(len, root)) + 2)
+        self.penalty = penalty
         """More than any total."""
         self.nodes, self.seconds = 0, 0.0
         self._best: dict[tuple[State, int | None], tuple[int, int]] = {}

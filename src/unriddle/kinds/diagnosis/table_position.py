@@ -9,13 +9,15 @@ from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLarge
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import Knowledge
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose_unlisted
 from unriddle.kinds.diagnosis.key_search import KeySearch
 from unriddle.kinds.diagnosis.key_verifier import replay_table
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score, whole
 
@@ -96,10 +98,12 @@ class TablePosition(Position):
         except (TooLargeError, NotFoundError) as error:
             if isinstance(error, NotFoundError) and options.is_greedy and options.max_guesses is not None:
                 raise  # the greedy key that was asked for may be too deep
-            best = Best((search.next_guess(resources.budget.at_least(_LEAST_WORK)),))
-            return Evaluation(best, search.plain_bound, seconds=clock.now() - began, is_estimate=True)
+            guess = search.next_guess(resources.budget.at_least(_LEAST_WORK))
+            return Evaluation((guess,), Value(lower=search.plain_bound), seconds=clock.now() - began, is_estimate=True)
         assert found.first is not None
-        return Evaluation(_best(found.first, found.score), found.lower_bound, found.optimal, seconds=found.seconds)
+        return Evaluation(
+            (found.first,), Value.of(found.score, found.lower_bound, found.optimal), seconds=found.seconds
+        )
 
     def _search(self, options: Options, resources: Resources) -> KeySearch:
         """Vague cells can make a key far larger than its table. Such a key is beyond proof, so it is left early."""
@@ -113,7 +117,7 @@ class TablePosition(Position):
         return replay_table(strategy, self._known, self.history)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
-        return Evaluation(_best(guess, score), 0, source="strategy")
+        return Evaluation((guess,), Value.of(score), source="strategy")
 
     def devil_cells(self, guess: str) -> Mapping[str, Position]:
         """Of very many replies, the devil weighs only the one that leaves the most names."""
@@ -131,7 +135,3 @@ class TablePosition(Position):
         """With costs the devil makes the game as dear as it can be."""
         found = self._search(Options(WORST), resources).solve()
         return found.lower_bound, found.value
-
-
-def _best(guess: str, score: Score) -> Best:
-    return Best((guess,), score.total, score.worst, score.cost, score.worst_cost)

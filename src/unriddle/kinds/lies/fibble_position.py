@@ -11,11 +11,13 @@ from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, InputError, Option, Remedy
 from unriddle.games.arrays import WIN, Array, History
 from unriddle.games.words.fibble import FibbleGame
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose_unreliable
 from unriddle.kinds.doubts import Doubt
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 
 _BLOCK = 1 << 21  # entries of a matrix or a tally at a time
 _HARD = 3
@@ -68,7 +70,7 @@ def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: 
     and a larger one at least two.
     """
     if first is None and len(candidates) == 1:
-        return Evaluation(Best((game.secrets[candidates[0]],), worst=1), 1, True)
+        return Evaluation((game.secrets[candidates[0]],), Value(worst=1, lower=1, proved=True))
     truthful, start = game.truthful, clock.now()
     if first is None:  # candidates first: they win ties, and are seen even if the time runs out
         own = truthful.reply_matrix.own_guess[candidates]
@@ -89,7 +91,7 @@ def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: 
     lower = 1 + min(largest[best], 2) if len(costs) == len(guesses) else 2
     upper = 1 + largest[best] if largest[best] < _HARD else None
     guess = game.guesses[guesses[best]]
-    return Evaluation(Best((guess,), worst=upper), lower, lower == upper, seconds=clock.now() - start)
+    return Evaluation((guess,), Value(worst=upper, lower=lower, proved=lower == upper), seconds=clock.now() - start)
 
 
 def _cell_sizes(game: FibbleGame, candidates: Array, guesses: Array) -> Array:

@@ -1,6 +1,7 @@
 """A position of a listed game in which a fixed number of replies may be false."""
 
 import math
+import random
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -14,17 +15,21 @@ from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
 from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose_unreliable
 from unriddle.kinds.doubts import Doubt, Layer
-from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
+from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.fingerprint import Fingerprint
 from unriddle.kinds.lies.lying_search import LyingSearch
 from unriddle.kinds.lies.lying_verifier import replay
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import WITHOUT_LIMIT
+from unriddle.kinds.words.policy import draw_familiar
 from unriddle.search.counting import volume_bound
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score
 
@@ -116,30 +121,23 @@ class LyingPosition(NumberedPosition):
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         search, left = self.search(options, resources), options.max_guesses
-        fingerprint = self._fingerprint(self._spare_of_all, options, cache)
-        match fingerprint and cache.fetch(fingerprint):
-            case [str(guess), int(worst)] if left is None or worst <= left:
-                return Evaluation(Best((guess,), worst=worst), worst, True, source="cache")
         search.improve()
         assert search.guess is not None
-        optimal = search.lower == search.upper
-        if fingerprint and optimal:
-            cache.keep(fingerprint, [search.guess, search.upper])
         if left is not None and (search.upper is None or search.upper > left):
             promise = f"always finishes{within(left + len(self.history))}"
             raise NotFoundError(f"No strategy was found that {promise}, though one may exist.", remedy=WITHOUT_LIMIT)
-        return Evaluation(Best((search.guess,), worst=search.upper), search.lower, optimal, seconds=search.seconds)
+        value = Value(worst=search.upper, lower=search.lower, proved=search.lower == search.upper)
+        return Evaluation((search.guess,), value, seconds=search.seconds, is_final=value.proved)
 
-    def _fingerprint(self, spare: Array, options: Options, cache: Cache) -> str | None:
-        game = self.game
-        if options.method != "exact" or game.truthful.provenance.identity is None:
-            return None
-        described = ["lies", game.provenance.identity, options.first and game.parse_guess(options.first)]
-        return fingerprint_for(cache, game, described, spare.tobytes())
+    def _fingerprint(self, first: str | None, in_haste: bool) -> Fingerprint:
+        return Fingerprint(np.column_stack([self.numbers, self._spare]), first and self.game.parse_guess(first))
+
+    def draw_secret(self, chance: random.Random) -> str:
+        return draw_familiar(self.rules, chance)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         lower = self.fewest_guesses
-        return Evaluation(Best((guess,), worst=score.worst), lower, lower == score.worst, source="strategy")
+        return Evaluation((guess,), Value.of(score, lower, lower == score.worst), source="strategy")
 
     @property
     def needs_time(self) -> bool:

@@ -1,35 +1,64 @@
 """The next guess of a listed position, where the search of a whole tree would not fit into the time."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from unriddle import clock
+from unriddle import clock, limits
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import cannot_finish
 from unriddle.games.arrays import WIN, Array
-from unriddle.kinds.evaluation import Best, Evaluation
+from unriddle.games.game import generates
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import Numbering
 from unriddle.search.counting import counting_bounds, weighted_bound
 from unriddle.search.listed_search import require_legal
 from unriddle.search.one_move import Candidates, best_guesses, representatives
-from unriddle.search.options import Options
+from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.search.value import Value
 from unriddle.strategy.tree import Node, Strategy
 from unriddle.strategy.verifier.replay import replay
 
+# The work that a first rough tree takes.
+_PER_REPLY, _PER_CANDIDATE, _PER_GUESS = 3, 100_000, 5_000
+_ALWAYS_ALLOWED = 5 * 10**8
+_PER_COUNTED = 200  # work for each candidate, kept back to count the replies to the advice
 _PLAYED_OUT_UP_TO = 2_000  # candidates
 _LEAST_WORK = 5 * 10**7  # a few candidates are played out whatever the budget
 _TRIED = 128  # guesses at each later node
 _LEAST_WEIGHT = 1e-3  # a candidate that weighs nothing must still be told apart
 
 
-def estimate(problem: Problem, numbering: Numbering, options: Options, budget: Budget) -> Evaluation:
+def tree_fits(problem: Problem, resources: Resources) -> bool:
+    if not resources.budget.is_limited:
+        return True
+    count, guesses = len(problem.candidates), problem.game.guess_count
+    work = _PER_REPLY * count * guesses + _PER_CANDIDATE * count + _PER_GUESS * guesses
+    return count <= limits.MAX_SEARCHED and work <= max(0.7 * resources.budget.size, _ALWAYS_ALLOWED)
+
+
+def needs_estimate(problem: Problem, numbering: Numbering, options: Options, resources: Resources) -> bool:
+    """Estimate first if naming the candidates would take long, since the estimate may settle the position."""
+    game = problem.game
+    if not resources.budget.is_limited or options.method != "exact":
+        return False
+    if generates(game) or game.guess_count > limits.MAX_LISTED:
+        return False
+    if not numbering.avoids_lists and (tree_fits(problem, resources) or problem.is_partial):
+        return False
+    return game.winning_reply is None or bool(numbering.own_guesses(problem.candidates).min() >= 0)
+
+
+def estimate(problem: Problem, numbering: Numbering, options: Options, resources: Resources) -> Evaluation:
     """The candidates must have different answers, and be legal guesses if the game has a winning reply.
 
     With few candidates the best guesses are played out, and the result has the figures of the best such strategy.
     Otherwise it is an estimate, which has only the counting bound.
     """
+    work = (0.1 if tree_fits(problem, resources) else 0.6) * resources.budget.left
+    budget = resources.budget.within(work - _PER_COUNTED * len(problem.candidates))
     began, game, objective, limit = clock.now(), problem.game, options.objective, options.max_guesses
     total, worst = counting_bounds(game, problem.goal, len(problem.candidates))
     if problem.weights is not None:
@@ -49,7 +78,7 @@ def estimate(problem: Problem, numbering: Numbering, options: Options, budget: B
         legal = _legal_guesses(problem, numbering, own)
         finalists = best_guesses(candidates, legal, budget.share(0.5 if plays_out else 1))
 
-    played: list[Best] = []
+    played: list[Evaluation] = []
     with suppress(OutOfBudgetError):
         budget = budget.at_least(_LEAST_WORK)
         for guess in finalists.tolist() if plays_out else ():
@@ -57,15 +86,14 @@ def estimate(problem: Problem, numbering: Numbering, options: Options, budget: B
             names = list(numbering.secret_names(problem.candidates))
             score = replay(Strategy(game, problem.goal, tree), problem.weights, names, problem.history)
             if limit is None or score.worst <= limit:
-                played.append(Best((tree.guess,), score.total, score.worst))
+                played.append(Evaluation((tree.guess,), Value.of(score)))
     lower, seconds = objective.value(total, worst), clock.now() - began
     if not played:
-        return Evaluation(Best((numbering.guess_name(int(finalists[0])),)), lower, is_estimate=True, seconds=seconds)
-    best = min(played, key=lambda best: objective.rank(best.total or 0, best.worst or 0))
-    optimal = (best.total == total or not objective.minimises_cost) and (
-        best.worst == worst or not objective.minimises_worst
-    )
-    return Evaluation(best, lower, optimal, seconds=seconds)
+        guesses = (numbering.guess_name(int(finalists[0])),)
+        return Evaluation(guesses, Value(lower=lower), is_estimate=True, seconds=seconds)
+    best = min(played, key=lambda found: objective.order(found.value))
+    proved = objective.upper(best.value) == lower and (best.value.worst == worst or not objective.minimises_worst)
+    return replace(best, value=replace(best.value, lower=lower, proved=proved), seconds=seconds)
 
 
 def _legal_opening(problem: Problem, numbering: Numbering, own: Array, text: str) -> int:

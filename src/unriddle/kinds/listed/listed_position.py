@@ -7,24 +7,23 @@ from functools import cached_property
 
 import numpy as np
 
-from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError
+from unriddle.errors import ContradictionError, NotFoundError, TooLargeError
 from unriddle.games.arrays import Array, History
-from unriddle.games.game import Game
-from unriddle.games.history import first_objection, narrow
-from unriddle.games.subgame import allowing
-from unriddle.games.words.widening import widen
-from unriddle.kinds.contradictions import describe_suspects, diagnose
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
-from unriddle.kinds.listed.listed_advice import recommend
+from unriddle.games.game import Game, generates
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.contradictions import diagnose
+from unriddle.kinds.evaluation import Evaluation, merged
+from unriddle.kinds.fingerprint import Fingerprint, fingerprint_of
+from unriddle.kinds.listed.estimate import estimate, needs_estimate, tree_fits
 from unriddle.kinds.listed.listed_evaluation import evaluate_by_search
 from unriddle.kinds.listed.searches import check_whole, search_problem, search_whole
-from unriddle.kinds.numbering import NumberedPosition, Numbering
+from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import Position
-from unriddle.kinds.words.within_turns import among_recommended, best_chance
 from unriddle.search.driver import Search
-from unriddle.search.objective import AVERAGE, WORST
+from unriddle.search.objective import AVERAGE, Objective
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.search.value import Value
 from unriddle.strategy.verifier.replay import Score
 
 _FEW_CANDIDATES, _FEW_ENTRIES = 32, 4_000  # the second counts candidates times guesses
@@ -45,7 +44,7 @@ class ListedPosition(NumberedPosition):
 
     def split(self, guess: str) -> Mapping[str, "ListedPosition"]:
         cells = self._cells(guess).items()
-        return {reply: ListedPosition(self.rules, (*self.history, (guess, reply)), cell) for reply, cell in cells}
+        return {reply: type(self)(self.rules, (*self.history, (guess, reply)), cell) for reply, cell in cells}
 
     @cached_property
     def problem(self) -> Problem:
@@ -69,26 +68,11 @@ class ListedPosition(NumberedPosition):
         return tuple(zip(self._named(self.numbers[order]), (weights[order] / weights.sum()).tolist(), strict=True))
 
     def after(self, rows: History) -> Position:
-        """A game that widens carries on with more answers where its own are used up."""
-        history = (*self.history, *rows)
         if (table := self.game.table_rules) and any(table.cannot_tell(*row) for row in rows):
             from unriddle.kinds.diagnosis.table_position import TablePosition
 
             return TablePosition(self.rules, self.history).after(rows)
-        if self.game.traits.basis is None:
-            return super().after(rows)
-        position = ListedPosition(self.rules, history, narrow(self.game, rows, self.numbers))
-        position.notices = self.notices
-        if not position.count:
-            if (wider := widen(self.game, history)) is None:
-                raise diagnose(self.game, history)
-            rules = replace(self.rules, game=wider.game, given_weights=None)
-            position = ListedPosition(rules, wider.rows, narrow(wider.game, wider.rows))
-            suspects = describe_suspects(diagnose(self.game, history).suspects, history) if wider.suggests_typo else []
-            position.notices = ("\n".join([wider.notice, *suspects]),)
-        if not position.is_won and (objection := first_objection(self.game, history, len(self.history))):
-            raise objection
-        return position
+        return super().after(rows)
 
     def check(self) -> None:
         self.problem.check()
@@ -102,54 +86,62 @@ class ListedPosition(NumberedPosition):
         return search_whole(self.rules, options, resources)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        return self._weigh(options, resources, cache, needs_total=True)
+        return evaluate_by_search(self.rules, self.problem, options, resources, cache)
 
-    def _recommend(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        found = self._weigh(options, resources, cache, needs_total=False)
-        return replace(found, best=Best(found.best.guesses)) if found.is_estimate else found
+    def _needs_shortcut(self, options: Options, resources: Resources) -> bool:
+        if options.objective.within is not None and tree_fits(self.problem, resources):
+            return False
+        return needs_estimate(self.problem, self._numbering, options, resources)
 
-    def _weigh(self, options: Options, resources: Resources, cache: Cache, needs_total: bool) -> Evaluation:
-        """The game's own turns are guaranteed where that is possible. Otherwise the best chance is played for."""
-        rules, problem, numbering, first = self.rules, self.problem, self._numbering, options.first
-        if first is not None and (game := allowing(self.game, first)) is not self.game:
-            position = ListedPosition(replace(rules, game=game), self.history, self.numbers)
-            return position._weigh(options, resources, cache, needs_total)
-        first = first and self.game.parse_guess(first)
-        left = (self.game.traits.turns or 0) - len(self.history)
-        is_plain = options.objective is AVERAGE and options.method == "exact" and options.max_guesses is None
-        has_prior = self.game.reply_matrix.recommended is not None
-        is_open = is_plain and rules.goal == "reveal" and self.count > 1
-        if has_prior and is_open:
-            return best_chance(problem, left if left > 0 else self.count, first, resources, cache)
-        if has_prior:
-            problem = among_recommended(problem, first)
-            rules, numbering = replace(rules, game=problem.game), Numbering(problem.game)
+    def _shortcut(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """An estimate, and then a search if that fits into the time."""
+        if options.objective.within is not None:
+            found = self._recommended(replace(options, objective=AVERAGE), resources, cache)
+            return Evaluation(found.preferred[:1], Value(), is_estimate=True, seconds=found.seconds)
+        if self.game.winning_reply is None:
+            self.check()
+        found = estimate(self.problem, self._numbering, options, resources)
+        if tree_fits(self.problem, resources) and not found.value.proved:
+            with suppress(NotFoundError, TooLargeError):
+                searched = self._evaluated(options, resources.keeping(0.2), cache)
+                return merged(found, replace(searched, seconds=found.seconds + searched.seconds), options.objective)
+        return found
 
-        def search(options: Options, resources: Resources) -> Evaluation:
-            if needs_total:
-                return evaluate_by_search(rules, problem, options, resources, cache)
-            return recommend(rules, problem, numbering, options, resources, cache)
+    def _fingerprint(self, first: str | None, in_haste: bool) -> Fingerprint | None:
+        first = first and self.allowing(first).game.parse_guess(first)
+        if generates(self.game) or (first and self.game.objection(first, self.history)):
+            return None
+        if in_haste and self._numbering.avoids_lists:  # the history needs no names and no sorting
+            return Fingerprint(np.array(self.problem.weights or ()), first, self.history)
+        return None if self.problem.is_settled else fingerprint_of(self.problem, first)
 
-        if self.game.traits.turns and options.max_guesses and options.method == "exact" and not needs_total:
-            try:
-                return search(options, resources.keeping(0.2))
-            except NotFoundError:  # a player still needs a move, though it promises nothing
-                found = best_chance(self.problem, options.max_guesses, first, resources, cache)
-                lower = 0 if options.objective.prices else options.objective.value(*problem.counting_bounds())
-                return Evaluation(Best(found.best.guesses), lower, is_estimate=True, seconds=found.seconds)
-        if not is_open or left <= 0:
-            return search(options, resources)
-        with suppress(NoStrategyError, NotFoundError):
-            return search(replace(options, max_guesses=left), resources.keeping(0.2))
-        return best_chance(problem, left, first, resources, cache)
+    # For a search of many guesses
+
+    @property
+    def advises_all(self) -> bool:
+        """Whether every legal guess may be advised."""
+        return True
+
+    def is_advisable(self, guess: str) -> bool:
+        return True
+
+    def allowing(self, guess: str) -> "ListedPosition":
+        """This position, in a game that has the guess if it can take one from outside its list."""
+        return self
+
+    def searched(self, options: Options) -> tuple[Problem, Objective]:
+        """What the engine searches for these options, which count from here."""
+        return self.problem, options.objective
+
+    def openings(self, problem: Problem, objective: Objective) -> Array | None:
+        """The guesses that may be advised in that search. None for all legal ones."""
+        return None
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         objective, (total, worst) = options.objective, self.problem.counting_bounds()
         lower = objective.value(total, worst)
-        optimal = lower == objective.value(score.total, score.worst)
-        if objective.minimises_worst and worst != score.worst:
-            optimal = False
-        return Evaluation(Best((guess,), score.total, score.worst), lower, optimal, source="strategy")
+        proved = lower == objective.upper(Value.of(score)) and (worst == score.worst or not objective.minimises_worst)
+        return Evaluation((guess,), Value.of(score, lower, proved), source="strategy")
 
     def devil_cells(self, guess: str) -> Mapping[str, "ListedPosition"]:
         return dict(sorted(self.split(guess).items(), key=lambda item: (-item[1].count, item[1].numbers[0])))
@@ -165,7 +157,9 @@ class ListedPosition(NumberedPosition):
         return self.count > _FEW_CANDIDATES or self.count * self.game.guess_count > _FEW_ENTRIES
 
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
-        """Among all guesses, since a player is not held to those that are safe to advise."""
         self.game.reply_matrix.check_method("exact")
-        found = evaluate_by_search(self.rules, self.problem, Options(WORST), resources, cache, with_ties=False)
-        return self._bounds_from(found)
+        return super().worst_case(resources, cache)
+
+    def _least_worst(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """Among all guesses, since a player is not held to those that may be advised."""
+        return evaluate_by_search(self.rules, self.problem, options, resources, cache, with_ties=False)

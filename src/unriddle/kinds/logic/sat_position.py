@@ -12,12 +12,14 @@ from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, 
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.rules import Rules
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.counting import counting_bounds
 from unriddle.search.objective import no_chance
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 
 _MOST_NAMED = 500
 _MOST_SECONDS = 3_600.0  # even without a time limit, since a count may never end
@@ -150,7 +152,7 @@ class SatPosition(Position):
             with suppress(OutOfBudgetError):
                 answers = count if reasoner.asks_all else reasoner.count_answers(self.history, budget)
         lower = options.objective.value(*lower_bounds(self.game, count or len(seen), answers))
-        return Evaluation(Best((guess,)), lower, seconds=time.perf_counter() - began)
+        return Evaluation((guess,), Value(lower=lower), seconds=time.perf_counter() - began)
 
 
 @contextmanager

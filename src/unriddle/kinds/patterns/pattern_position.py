@@ -11,13 +11,15 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose, diagnose_unlisted
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.patterns.pattern import Position as Pattern
 from unriddle.kinds.position import Position
 from unriddle.search.driver import Search
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 
 _FEW_CANDIDATES = 100
 _FEW_GUESSES = 20_000
@@ -101,12 +103,12 @@ class PatternPosition(Position):
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         if _needs_search(options):
-            return self._listed()._evaluate(options, resources, cache)
+            return self._listed()._evaluated(options, resources, cache)
         began = time.perf_counter()
         if self._may_search and self._suits_one_search:
             trial = replace(resources, budget=resources.budget.within(_TRIAL_WORK))
             with suppress(NotFoundError, TooLargeError):
-                if (found := self._listed().evaluate(options, trial, cache)).optimal:
+                if (found := self._listed().evaluate(options, trial, cache)).value.proved:
                     return found
 
         from unriddle.kinds.patterns import player
@@ -118,8 +120,10 @@ class PatternPosition(Position):
         else:
             guess = self.game.parse_guess(options.first)
             value = player.value_after(self._pattern, self.game.colours(guess), measure)
-        best = Best((guess,), total=value) if measure == _TOTAL else Best((guess,), worst=value)
-        return Evaluation(best, value, True, source="patterns", seconds=time.perf_counter() - began)
+        total, worst = (value, None) if measure == _TOTAL else (None, value)
+        return Evaluation(
+            (guess,), Value(total, worst, value, proved=True), source="patterns", seconds=time.perf_counter() - began
+        )
 
     def devil_cells(self, guess: str) -> Mapping[str, "PatternPosition"]:
         """With three pegs an exact tie goes to the same game with fewer colours, as in Huang's reduction."""

@@ -9,13 +9,15 @@ from unriddle.errors import ContradictionError, InputError, Remedy
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
 from unriddle.games.ulam import Ranges, UlamGame, common, size, spell_counts, spell_set
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.doubts import Doubt, Layer
-from unriddle.kinds.evaluation import Best, Cache, Evaluation
+from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_search import UlamSearch
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
+from unriddle.search.value import Value
 
 _MOST_NAMED = 1_000
 _FEW_NUMBERS, _FEW_LIES = 64, 2
@@ -101,7 +103,8 @@ class RangePosition(Position):
         guess = self.stands_for(self.game.parse_guess(options.first or spell_counts(search.question)))
         if not guess:
             raise InputError(f"{options.first} asks about no number.")
-        return Evaluation(Best((guess,), worst=worst), search.lower, worst == search.lower, seconds=search.seconds)
+        value = Value(worst=worst, lower=search.lower, proved=worst == search.lower)
+        return Evaluation((guess,), value, seconds=search.seconds)
 
     def devil_cells(self, guess: str) -> Mapping[str, "RangePosition"]:
         """The greater volume first: a number counts with the ways to place the lies that it has left."""

@@ -4,7 +4,6 @@ The engine searches with a high price on the first guess past the turns. A large
 candidates only, which gives an estimate.
 """
 
-import math
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,14 +14,13 @@ from unriddle.budget import OutOfBudgetError
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.subgame import Subgame
-from unriddle.kinds.best_known import BestKnown
-from unriddle.kinds.evaluation import Best, Cache, Evaluation, fingerprint_for
-from unriddle.kinds.listed.searches import search_problem
-from unriddle.search.objective import turns_first
+from unriddle.kinds.evaluation import Evaluation
+from unriddle.search.objective import Objective, turns_first
 from unriddle.search.one_move import Candidates, typical_misses
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
+from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import replay
 
@@ -33,36 +31,6 @@ _BRANCHING = 10
 _ONE_MOVE_FROM = 600  # likely candidates: a tree for so many takes more than a second
 _FINALISTS = 200
 _LEAST_WORK = 5 * 10**7
-
-
-def best_chance(problem: Problem, left: int, first: str | None, resources: Resources, cache: Cache) -> Evaluation:
-    """`left` turns remain. An estimate has the total that its likeliest candidates suggest."""
-    identity = problem.game.provenance.identity
-    described = ["best chance", identity, problem.consistent, left, first, problem.history, problem.weights]
-    fingerprint = fingerprint_for(cache, problem.game, described)
-    if (known := BestKnown.fetch(cache, fingerprint)) and known.suffices_for(resources.time_limit):
-        return known.found
-    began = clock.now()
-    found, is_finished = _search(problem, left, first, resources)
-    BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, fingerprint)
-    return replace(found, seconds=clock.now() - began)
-
-
-def evaluate_chance(problem: Problem, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-    """Under the objective `chance`, on every candidate. The lower bound is on the weight that is missed."""
-    limit = None if options.max_guesses is None else int(options.max_guesses)
-    rules = problem.game.provenance.identity, problem.goal, problem.consistent, options.objective.within, limit
-    described = ["chance", *rules, options.first, problem.history, problem.weights]
-    fingerprint = fingerprint_for(cache, problem.game, described) if options.method == "exact" else None
-    if (known := BestKnown.fetch(cache, fingerprint)) and known.suffices_for(resources.time_limit):
-        return known.found
-    solution = search_problem(problem, options, resources).solve()
-    assert solution.first is not None
-    best = Best((solution.first,), solution.total, solution.worst)
-    found = Evaluation(best, solution.lower_bound, solution.optimal, wins=solution.wins)
-    is_finished = solution.optimal and resources.budget.left >= resources.budget.size * 0.6
-    BestKnown(found, math.inf if is_finished else resources.time_limit or math.inf).keep(cache, fingerprint)
-    return replace(found, seconds=solution.seconds)
 
 
 def among_recommended(problem: Problem, first: str | None, members: Array | None = None) -> Problem:
@@ -77,39 +45,50 @@ def among_recommended(problem: Problem, first: str | None, members: Array | None
     return replace(problem, game=game, candidates=np.arange(len(members)), weights=weights)
 
 
-def _search(whole: Problem, left: int, first: str | None, resources: Resources) -> tuple[Evaluation, bool]:
-    """The evaluation, and whether more time would change nothing."""
+def for_turns(whole: Problem, left: int, first: str | None) -> tuple[Problem, Objective]:
+    """What the engine searches for a win within `left` turns. Under a prior that is the likeliest candidates only."""
     has_prior = whole.game.reply_matrix.recommended is not None
-    problem = among_recommended(whole, first, likeliest_members(whole) if has_prior else None)
+    problem = among_recommended(whole, first, _likeliest_members(whole)) if has_prior else whole
+    return problem, turns_first(left, problem.weight, has_prior=has_prior)
+
+
+def best_chance(whole: Problem, left: int, first: str | None, resources: Resources) -> Evaluation:
+    """`left` turns remain. An estimate has the total that its likeliest candidates suggest."""
+    began, found = clock.now(), _search(whole, left, first, resources)
+    return replace(found, seconds=clock.now() - began)
+
+
+def _search(whole: Problem, left: int, first: str | None, resources: Resources) -> Evaluation:
+    has_prior = whole.game.reply_matrix.recommended is not None
+    problem, objective = for_turns(whole, left, first)
     count, lower = len(problem.candidates), whole.counting_bounds()[0]
-    objective = turns_first(left, problem.weight, has_prior=has_prior)
     resources = replace(resources.keeping(0.2), progress=None)  # the bounds are in prices, which tell a user nothing
     options = Options(objective, "two-phase", first=first, branching=_BRANCHING)
     search = MatrixSearch(problem, options, resources)
     openings = advisable_openings(problem, left) if search.openings is None else search.openings
     if has_prior and count >= _ONE_MOVE_FROM:
-        return _look_one_ahead(problem, openings, whole.weight, lower), True
-    paths, is_proved, is_finished = None, False, False
+        return replace(_look_one_ahead(problem, openings, whole.weight, lower), is_final=True)
+    paths, is_proved, is_final = None, False, False
     with suppress(OutOfBudgetError):
         runs = search.runs_among(openings, resources.budget.at_least(_LEAST_WORK))
         paths = runs.two_phase().paths
         if count <= _PROVED_UP_TO or not has_prior:
             paths, is_proved = runs.exact().paths, True
-        is_finished = True
+        is_final = True
     if paths is None:
-        return _look_one_ahead(problem, openings, whole.weight, lower), False
+        return _look_one_ahead(problem, openings, whole.weight, lower)
 
     guess, lengths = problem.game.guesses[paths[0, 0]], (paths >= 0).sum(axis=1)
     weights = problem.weight_array
     if count < len(whole.candidates):
         total = int(lengths @ weights) * whole.weight // problem.weight
-        return Evaluation(Best((guess,), total), lower, is_estimate=True), is_finished
+        return Evaluation((guess,), Value(total, lower=lower), is_estimate=True, is_final=is_final)
     strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
     score = replay(strategy, problem.weights, problem.names, problem.history)
     # A cheapest strategy that never misses has the least total of all that never miss, whatever a miss costs.
     optimal = is_proved and (score.worst <= left or left == 1 or not objective.takes_risks)
-    best, wins = Best((guess,), score.total, score.worst), int(weights[lengths <= left].sum())
-    return Evaluation(best, score.total if optimal else lower, optimal, wins=wins), is_finished
+    value = Value.of(score, score.total if optimal else lower, optimal)
+    return Evaluation((guess,), replace(value, misses=objective.appraise(lengths, weights).misses), is_final=is_final)
 
 
 def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) -> Evaluation:
@@ -120,7 +99,7 @@ def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) 
     """
     matrix = problem.game.reply_matrix
     shares = (problem.weight_array / problem.weight).clip(min=1e-12)
-    sample = next(Candidates(problem.game, problem.candidates, shares, matrix.own_guess).samples())
+    sample = next(Candidates(problem.game, problem.candidates, shares, matrix.own_guess[problem.candidates]).samples())
     finalists = openings[np.argsort(-sample.information(openings), kind="stable")[:_FINALISTS]]
     columns = matrix.labels(problem.candidates, finalists).T
     best = int(np.argmax([np.sqrt(np.bincount(labels, shares)).sum().round(9) for labels in columns]))
@@ -128,10 +107,10 @@ def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) 
     sizes = np.divide(cells**2, squares, out=np.ones(len(cells)), where=squares > 0)
     average = 2 - cells[WIN] + cells @ typical_misses(sizes)
     total = max(round(average * weight), lower)
-    return Evaluation(Best((problem.game.guesses[finalists[best]],), total), lower, is_estimate=True)
+    return Evaluation((problem.game.guesses[finalists[best]],), Value(total, lower=lower), is_estimate=True)
 
 
-def likeliest_members(problem: Problem) -> Array:
+def _likeliest_members(problem: Problem) -> Array:
     weights = problem.weight_array
     count = np.clip(np.count_nonzero(weights >= _LIGHTEST * weights.max()), _ALL_SEARCHED, _MOST_SEARCHED)
     return np.sort(np.argsort(-weights, kind="stable")[:count])
@@ -144,16 +123,17 @@ def advisable_openings(problem: Problem, left: int) -> Array:
     than not, or if the turns are running out.
     """
     game = problem.game
-    assert isinstance(game, Subgame)
-    matrix, recommended = game.reply_matrix, game.whole.reply_matrix.recommended
-    own, is_legal = matrix.own_guess, np.zeros(game.guess_count, bool)
+    matrix, recommended = game.reply_matrix, None
+    if isinstance(game, Subgame) and (safe := game.whole.reply_matrix.recommended) is not None:
+        recommended = safe[game.kept_guesses]
+    own, is_legal = matrix.own_guess[problem.candidates], np.zeros(game.guess_count, bool)
     is_legal[problem.legal_guesses()] = True
     if recommended is not None:
-        is_legal &= recommended[game.kept_guesses]
+        is_legal &= recommended
     labels = matrix.labels(problem.candidates[:: len(own) // _ALL_SEARCHED + 1])
     is_fit = is_legal & ((labels != labels[0]).any(axis=0) | (labels[0] == WIN))
     weights = problem.weight_array
-    is_fit[own] = True if recommended is None else recommended[game.kept_guesses[own]] | (2 * weights > weights.sum())
+    is_fit[own] = True if recommended is None else recommended[own] | (2 * weights > weights.sum())
     if left <= 2 or not is_fit.any():
         is_fit[own] = True
     return np.flatnonzero(is_fit)
