@@ -9,7 +9,7 @@ import numpy as np
 
 from unriddle.advice.grade import Grader, gradable
 from unriddle.errors import InputError, unknown
-from unriddle.games.game import Game
+from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
@@ -74,13 +74,13 @@ def _text_space(game: Game) -> _GameText:
 
 def _spellings(game: Game) -> Iterator[str]:
     """Texts that have every character of the guesses and replies, and are as long. Short ASCII may be left out."""
-    if codes := (game.boards.single if game.boards else game).code_format:
+    if codes := one_board(game).code_format:
         yield from (codes.separator.join([symbol] * codes.length) for symbol in codes.symbols)
         if codes.is_words:  # a word may bear accents that its symbols lack
             yield from game.guesses
     elif game.sat_reasoner is not None:  # its guesses may be too many to list, and are made of names in its source
         yield (game.provenance.contents or {}).get("text", "")
-    elif game.number_ranges is None:
+    elif game.traits.has_lists:
         for guess in game.guesses:
             yield from (guess, *game.replies_to(guess))
 
@@ -136,7 +136,7 @@ class GameEnv(gymnasium.Env[str, str]):
             observation = "The game is over."
         else:
             try:
-                observation = match.guess(self._legal(match, action))
+                observation = match.guess(action)
             except InputError as error:
                 observation = info["error"] = error.cause
             if "error" in info and self._own_turns is not None:
@@ -164,18 +164,10 @@ class GameEnv(gymnasium.Env[str, str]):
     def _is_spent(self) -> bool:
         return self._used >= self._turns or self._refused >= _MOST_REFUSALS
 
-    def _legal(self, match: Match, action: str) -> str:
-        guess = match.legal_guess(action)
-        if (table := match.game.table_rules) and guess in table.measurements and guess not in table.questions:
-            raise InputError(f"A number for {guess!r} answers several questions. Ask one of its thresholds.")
-        return action
-
     def _wasted_turn(self) -> float:
         """The regret of a move that tells nothing. Where questions have costs, that of the dearest."""
-        table = self._opening.game.table_rules
-        if table is None or not table.table.has_costs:
-            return 1.0
-        return float(max(question.cost for question in table.questions.values()))
+        game = self._opening.game
+        return float(max(game.cost_of([(guess, "")]) for guess in game.guesses)) if game.traits.has_costs else 1.0
 
 
 gymnasium.register("Unriddle-v0", entry_point="unriddle.gym:GameEnv")

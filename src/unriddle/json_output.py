@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from unriddle.advice.grade import Grade
     from unriddle.advice.rank_result import RankedGuess, Ranking
     from unriddle.advice.result import Advice
-    from unriddle.games.game import Game
     from unriddle.search.solution import Solution
     from unriddle.strategy.verifier.replay import Score
     from unriddle.weighing import Weighed
@@ -37,12 +36,12 @@ def error_fields(error: UnriddleError, name_option: Callable[[Option], str] = st
     return fields
 
 
-def score_fields(game: "Game", score: "Score") -> dict[str, object]:
+def score_fields(score: "Score") -> dict[str, object]:
     return {
         "secrets": score.secrets,
-        "total": None if game.lies else _plain(score.total),
-        "average": None if game.lies else float(score.average),
-        "average_exact": None if game.lies else str(score.average),
+        "total": _plain(score.total),
+        "average": None if score.average is None else float(score.average),
+        "average_exact": None if score.average is None else str(score.average),
         **weight_fields(score),
         "worst": score.worst,
         **_cost_fields(score),
@@ -67,7 +66,7 @@ def solution_fields(solution: "Solution") -> dict[str, object]:
         "game": solution.game.spec,
         "objective": solution.objective,
         "goal": solution.strategy.goal,
-        **score_fields(solution.game, solution.score),
+        **score_fields(solution.score),
         **({} if solution.wins is None else {"within": solution.within, **_chance_fields(solution)}),
         "first": solution.first,
         "optimal": solution.optimal,

@@ -72,7 +72,7 @@ def _robustness(result: "Robustness") -> Fields:
     return {
         "game": result.game.spec,
         "goal": result.goal,
-        **score_fields(result.game, result.score),
+        **score_fields(result.score),
         "classes": [vars(each) | {"mean": str(each.mean)} for each in result.classes],
         "best_by_least": [each.example for each in result.best_by_least],
         "best_by_mean": [each.example for each in result.best_by_mean],
@@ -91,7 +91,7 @@ def _completion(result: "Completion") -> Fields:
         }
         for gap in result.gaps
     ]
-    return {"game": game.spec, "goal": result.strategy.goal, **score_fields(game, result.score), "gaps": gaps}
+    return {"game": game.spec, "goal": result.strategy.goal, **score_fields(result.score), "gaps": gaps}
 
 
 def _duel(result: "Duel") -> Fields:

@@ -17,8 +17,9 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from unriddle.advice.grade import Grade, Grader, Move
-from unriddle.advice.transcript import Fault, Transcript, forbidden, grade_transcript, read_object, read_transcript
+from unriddle.advice.transcript import Fault, Transcript, grade_transcript, read_object, read_transcript
 from unriddle.errors import InputError, UnriddleError
+from unriddle.games.history import forbidden
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
@@ -82,7 +83,9 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
 
 def _openings(grader: Grader, transcript: Transcript) -> _Openings:
     guesses = (row[0] for row in transcript.rows if not isinstance(row, Fault))
-    first = next((guess for guess in guesses if not forbidden(grader.opening, guess)), None)
+    first = next(
+        (guess for guess in guesses if not forbidden(grader.opening.game, grader.opening.history, guess)), None
+    )
     if first is not None:
         with suppress(UnriddleError):  # the worker reports it
             grader.value(grader.opening, first)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from unriddle.display import Displayed, html_table
 from unriddle.games.arrays import History
-from unriddle.games.game import Game
+from unriddle.games.game import Game, one_board
 from unriddle.names import percent
 from unriddle.strategy.verifier.replay import Amount
 from unriddle.weighing import Weighed, figure_name, qualified
@@ -65,8 +65,7 @@ class Ranking(Displayed, Weighed):
 
     def _cells(self, row: RankedGuess) -> dict[str, str]:
         # Under a built-in prior, totals are in units that tell a player nothing.
-        single = self.game if self.game.boards is None else self.game.boards.single
-        has_prior = self.basis is not None and single.weights is not None
+        has_prior = self.basis is not None and one_board(self.game).weights is not None
         notes = ["candidate"] if row.is_candidate else []
         if row.cannot_finish:
             notes.append("cannot finish")

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from unriddle.advice.grade import Grade, Grader, Move, ignores_replies, surcharge
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.game import Game
-from unriddle.games.history import Row, parse_played, parse_rows, replied, rows_against
+from unriddle.games.history import Row, forbidden, parse_rows, replied, reply_against, rows_against
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
 
@@ -84,18 +84,6 @@ def _read_row(game: Game, typed: Any, has_secret: bool) -> Row | Fault:
     return guess, reply
 
 
-def forbidden(position: Position, guess: str) -> str | None:
-    """Why the rules forbid a guess. A built-in list may lack words that the real game takes, so it bars none."""
-    game = position.game
-    if position.basis is None and game.table_rules is None:
-        try:
-            game.parse_guess(parse_played(game, guess))
-        except InputError as error:
-            return error.cause
-    objection = game.objection(guess, position.history)
-    return objection and f"{guess} is not allowed: {objection}."
-
-
 def grade_transcript(grader: Grader, transcript: Transcript) -> tuple[Grade, list[Move | Fault]]:
     """The grade of the good moves, and the outcome of every row."""
     game, notices = grader.opening.game, tuple[str, ...]()
@@ -137,14 +125,13 @@ def _play(before: Position, row: Row, secret: str | None) -> tuple[Position, Fau
         return before, fault("illegal", "The game was already won.")
     if any(guess == played for played, _ in before.history):
         return before, fault("repeated", f"{guess} was played before.")
-    objection = forbidden(before, guess)
+    objection = forbidden(game, before.history, guess)
     illegal = fault("illegal", objection) if objection else None
     if illegal and reply is None:
         return before, illegal
     if secret is not None:
-        earlier = before.history if game.boards or game.table_rules else ()  # no other reply depends on them
         try:
-            reply = rows_against(game, [*earlier, row], secret)[-1][1]
+            reply = reply_against(game, before.history, row, secret)
         except InputError as error:
             return before, illegal or fault("contradictory", error.cause)
     assert reply is not None

@@ -14,9 +14,9 @@ from unriddle.display import Displayed
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, TooLargeError, refuted
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal, generates
+from unriddle.games.game import Game, Goal, has_matrix, require_plain
 from unriddle.games.listing import list_in_time
-from unriddle.games.rules import Rules
+from unriddle.games.rules import Rules, require_one_board
 from unriddle.games.weights import Weights
 from unriddle.search.memory import plan
 from unriddle.search.objective import Objective
@@ -94,8 +94,10 @@ def best_reply(
     resources = Resources(threads, memory, time_limit, progress)
     rival = _entrant(rival, game, goal, weights)
     game = rival.game
+    require_plain(game, "A best reply")
+    require_one_board(game, "A best reply")
     list_in_time(game, resources.budget)
-    if generates(game) or (game.reply_matrix.is_charged and not game.reply_matrix.ends_by_guessing):
+    if not has_matrix(game) or (game.reply_matrix.is_charged and not game.reply_matrix.ends_by_guessing):
         raise InputError(f"A best reply needs a reply matrix, which {game.spec} does not have. Try a smaller game.")
     plan(game, game.secret_count, resources.thread_count, memory)
     lengths = _lengths(rival)

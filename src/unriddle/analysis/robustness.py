@@ -65,7 +65,9 @@ def codemaker(strategy: Strategy | FilePath, game: str | Game | None = None, *, 
     for secret, number in enumerate(secret_classes(game).tolist()):
         members[number].append(secret)
     classes = (_summary(game.secrets[own[0]], [needed[secret] for secret in own]) for own in members.values())
-    return Robustness(game, strategy.goal, tally(needed, weights_of(strategy), has_lies=game.lies > 0), tuple(classes))
+    return Robustness(
+        game, strategy.goal, tally(needed, weights_of(strategy), has_lies=not game.traits.has_average), tuple(classes)
+    )
 
 
 def _summary(example: str, needed: list[int]) -> SecretClass:

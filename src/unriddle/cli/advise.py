@@ -99,7 +99,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         standing = "your choice" if forced else "an estimate, not proved best"
         standing += "; the game has left the strategy" if has_strategy and not forced else ""
         measure = "the worst case" if is_worst else f"the {figure_name(advice, 'total')}"
-        if (rules := advice.game.table_rules) and rules.table.has_costs:
+        if advice.game.traits.has_costs:
             measure = "the worst cost" if is_worst else "the expected cost"
         return facts | {
             "Ask" if advice.game.winning_reply is None else "Guess": f"{advice.guess} ({standing})",

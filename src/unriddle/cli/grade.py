@@ -78,9 +78,9 @@ def print_grade(result: "unriddle.Grade") -> None:
         skill, luck = (_signed(sum(filter(None, values), Fraction())) for values in (skills, lucks))
         length = f"This game took {result.length}" if result.finished else "So far"
         par = f"{float(result.par):.2f} {result.game.traits.guess_words[1].lower()}"
-        if (table := game.table_rules) and table.table.has_costs:
+        if game.traits.has_costs:
             par = f"a cost of {amount(result.par)}"
-            paid = table.paid([(move.guess, move.reply) for move in result.moves])
+            paid = game.cost_of([(move.guess, move.reply) for move in result.moves])
             length = f"This game cost {amount(paid)}" if result.finished else length
         print(f"\nBest play averages {par}. {length}: skill {skill}, luck {luck}.")
     if result.length > len(result.moves):

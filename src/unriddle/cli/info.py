@@ -32,8 +32,8 @@ def info(
 
     result = unriddle.info(game, goal, time_limit=time_limit)
     flaw, total = result.counterexample, result.lower_bound
-    is_table = result.game.table_rules is not None
-    solvable = is_table or result.distinguishable
+    may_share = result.game.traits.shares_answers
+    solvable = may_share or result.distinguishable
     if as_json:
         print_json(fields_of(result))
         return
@@ -59,7 +59,7 @@ def info(
     if result.reading:
         print("", *result.reading, sep="\n")
     if result.confused:
-        outcome = "These may share an answer" if is_table else "There is no strategy"
+        outcome = "These may share an answer" if may_share else "There is no strategy"
         print(f"\n{outcome}, since no question tells these secrets apart:")
         for group in result.confused:
             print(" ", ", ".join(group))

@@ -57,12 +57,13 @@ def print_notices(notices: Iterable[str]) -> None:
 
 def has_prior(game: "Game") -> bool:
     """Whether the game has a prior. Totals and regrets are then in its units, which tell a player nothing."""
-    single = game if game.boards is None else game.boards.single
-    return game.traits.basis is not None and single.weights is not None
+    from unriddle.games.game import one_board
+
+    return game.traits.basis is not None and one_board(game).weights is not None
 
 
 def score_facts(game: "Game", score: "Score") -> dict[str, object]:
-    if game.lies:
+    if score.total is None:
         return {"Secrets": score.secrets, "Worst case": score.worst}
     weighted = score.weighted
     note, guesses = " (weighted)" if weighted else "", game.traits.guess_words[1]
@@ -107,7 +108,7 @@ def print_verified(
     """`file` is where the strategy was written. `more` goes to JSON only."""
     if as_json:
         written = {} if file is None else {"file": file}
-        fields = score_fields(strategy.game, score)
+        fields = score_fields(score)
         print_json({"game": strategy.game.spec, "goal": strategy.goal, **fields, **written, **more})
     else:
         verdict = "valid on every secret" + (" and every placement of lies" if strategy.game.lies else "")

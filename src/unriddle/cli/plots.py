@@ -44,7 +44,7 @@ def check_plot(path: str | None, game: "Game | None" = None, output: str | None 
         raise InputError(f"--plot writes SVG or PNG, so the name must end in .svg or .png, and {path!r} does not.")
     if importlib.util.find_spec("matplotlib") is None:
         raise InputError("--plot needs matplotlib. Install the extra plot: pip install 'unriddle[plot]'.")
-    if game is not None and game.number_ranges and game.lies:
+    if game is not None and game.lies and not game.traits.has_lists:
         raise InputError(f"A strategy for {game.spec} follows no single secret, so there is no distribution to plot.")
     if output is not None and os.path.realpath(path) == os.path.realpath(output):
         raise InputError(f"-o and --plot both name {path}. The picture would replace the strategy.")

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
@@ -11,9 +12,9 @@ import numpy as np
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
 from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Symmetry, Traits
-from unriddle.games.reply_matrix import ChargedGuesses, ReplyMatrix
+from unriddle.games.reply_matrix import ChargedGuesses, NoMatrix, ReplyMatrix
 from unriddle.games.tables.knowledge import TableRules
-from unriddle.names import listing, without_overrides
+from unriddle.names import listing, natural_order, without_overrides
 
 if TYPE_CHECKING:
     from unriddle.games.reasoner import Reasoner
@@ -109,6 +110,12 @@ class Game(ABC):
         """`reply` as a player sees it after `history`. They differ only on several boards, once one is solved."""
         return self.reply(guess, secret)
 
+    def reply_rule(self, history: History) -> Callable[[str, str], str]:
+        """The quickest function from a guess and a secret to the reply that follows `history`."""
+        if self.traits.reply_depends_on is None:
+            return self.unchecked_reply
+        return partial(self.reply_after, history=history)
+
     def is_win(self, reply: str) -> bool:
         """Whether the reply says that the secret was guessed."""
         return reply == self.winning_reply
@@ -140,6 +147,14 @@ class Game(ABC):
     def replies_to(self, guess: str) -> Sequence[str]:
         """Every reply that a liar may give to `guess`."""
         return tuple(self.reply_matrix.cells(guess, np.arange(len(self.secrets))))
+
+    def order_replies(self, guess: str, replies: Iterable[str]) -> list[str]:
+        """As a printed key lists them."""
+        return sorted(replies, key=natural_order)
+
+    def cost_of(self, history: History) -> Fraction:
+        """Of all its guesses. Each costs 1 unless `traits.has_costs`."""
+        return Fraction(len(history))
 
     def objection(self, guess: str, history: History) -> str | None:
         """Why the rules forbid `guess` after `history`, or None if they allow it.
@@ -289,6 +304,21 @@ def refresh(game: Game) -> None:
 def generates(game: Game) -> bool:
     """Whether searches must generate the guesses of this game."""
     return game.guess_generator is not None and game.guess_generator.is_needed
+
+
+def has_matrix(game: Game) -> bool:
+    """Whether one matrix can hold the true reply of every secret to every guess, which the engine needs."""
+    return not (generates(game) or rich_table(game) or isinstance(game.reply_matrix, NoMatrix))
+
+
+def one_board(game: Game) -> Game:
+    """The game of a single board, which has the format of codes and the weights. Most games are their own."""
+    return game if game.boards is None else game.boards.single
+
+
+def guesses_name_secrets(game: Game) -> bool:
+    """Whether a single guess can be the whole secret, and so win."""
+    return game.winning_reply is not None and game.boards is None
 
 
 def spelled(what: str, text: str, names: Iterable[str]) -> str:

@@ -50,6 +50,22 @@ def parse_played(game: Game, text: str) -> str:
     return game._parse_played(text)
 
 
+def parse_move(game: Game, text: str) -> str:
+    """As `parse_played`, for a guess that is about to be played. In a table it must be one of the questions."""
+    return game.parse_guess(text) if game.table_rules else parse_played(game, text)
+
+
+def forbidden(game: Game, history: History, guess: str) -> str | None:
+    """Why the rules forbid a guess. A built-in list may lack words that the real game takes, so it bars none."""
+    if game.traits.basis is None and game.table_rules is None:
+        try:
+            game.parse_guess(parse_played(game, guess))
+        except InputError as error:
+            return error.cause
+    objection = game.objection(guess, history)
+    return objection and f"{guess} is not allowed: {objection}."
+
+
 def rows_against(game: Game, history: TypedHistory, secret: str) -> History:
     """The rows with the replies that `secret` gives. A reply that is given must agree."""
     is_open = game.traits.basis is not None and game.boards is None  # its list may lack the secret
@@ -67,6 +83,25 @@ def rows_against(game: Game, history: TypedHistory, secret: str) -> History:
             raise InputError(f"{secret} gives {guess} the reply {reply}, not {given}.", place=Place(row=number))
         rows.append((guess, reply))
     return read_rows(game, rows)
+
+
+def reply_against(game: Game, history: History, row: Row, secret: str) -> str:
+    """As `rows_against`, for one more row."""
+    earlier = history if game.boards or game.table_rules else ()  # no other reply depends on them
+    return rows_against(game, [*earlier, row], secret)[-1][1]
+
+
+def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
+    """For each row, from 1, whose reply `secret` contradicts: the true one."""
+    if table := rich_table(game):
+        row, known = game.reply_matrix.secret_numbers[secret], table.start()
+        for number, (guess, reply) in enumerate(history, 1):
+            before, known = known, known.after(guess, reply)
+            if row not in known.shares:
+                return {number: " or ".join(before.of_row(row).reply_counts(guess))}
+        return {}
+    truths = ((game.reply_after(guess, secret, history[:at]), reply) for at, (guess, reply) in enumerate(history))
+    return {number: truth for number, (truth, reply) in enumerate(truths, 1) if truth != reply}
 
 
 def row_allows(game: Game, secret: str, history: History) -> bool:

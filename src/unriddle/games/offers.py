@@ -29,6 +29,14 @@ class Traits:
     """The game's own limit on guesses. Advice keeps to it where it can, and otherwise plays for the best chance."""
     basis: str | None = None
     """The list that a proof holds for, where the real game may have another. Such a game widens if it must."""
+    has_costs: bool = False
+    """Whether guesses differ in cost, so that the expected cost takes the place of the average."""
+    shares_answers: bool = False
+    """Whether secrets that no guess tells apart end play together, as one answer."""
+    has_lists: bool = True
+    """False where the secrets and guesses are only counted, however few they are."""
+    reply_depends_on: str | None = None
+    """What a reply depends on besides the guess and the secret, in words."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from unriddle.errors import InputError
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal, as_goal
+from unriddle.games.game import Game, Goal, as_goal, one_board
 from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
@@ -51,7 +51,7 @@ class Rules:
         """For a result. It lists no secrets: several boards have their weights from a single one."""
         if self.given_weights is not None:
             return flags_of(self.weights)
-        return flags_of((self.game.boards.single if self.game.boards else self.game).weights)
+        return flags_of(one_board(self.game).weights)
 
 
 def check_rules(game: Game, goal: Goal, consistent: bool = False) -> None:

@@ -122,7 +122,7 @@ class UlamGame(Game):
 
     @cached_property
     def traits(self) -> Traits:
-        return Traits(("question", "questions"), has_average=False, shares_subtrees=True)
+        return Traits(("question", "questions"), has_average=False, shares_subtrees=True, has_lists=False)
 
     @property
     def number_ranges(self) -> NumberRanges:

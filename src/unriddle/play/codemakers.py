@@ -16,7 +16,7 @@ from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, T
 from unriddle.files import FilePath, read_text
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, rich_table
-from unriddle.games.history import TypedHistory, parse_played
+from unriddle.games.history import TypedHistory, false_rows, parse_played
 from unriddle.games.lies import without_lies
 from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
@@ -92,19 +92,6 @@ def random_reply(game: Game, history: History, guess: str, secret: str, chance: 
     cells = without_lies(game).reply_matrix.cells(guess, np.arange(game.secret_count))
     others = {reply: len(cell) for reply, cell in cells.items() if reply != truth}
     return chance.choices([*others], [*others.values()])[0] if others and chance.random() < _LYING_RATE else truth
-
-
-def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
-    """For each row, from 1, whose reply `secret` contradicts: the true one."""
-    if table := rich_table(game):
-        row, known = game.reply_matrix.secret_numbers[secret], table.start()
-        for number, (guess, reply) in enumerate(history, 1):
-            before, known = known, known.after(guess, reply)
-            if row not in known.shares:
-                return {number: " or ".join(before.of_row(row).reply_counts(guess))}
-        return {}
-    truths = ((game.reply_after(guess, secret, history[:at]), reply) for at, (guess, reply) in enumerate(history))
-    return {number: truth for number, (truth, reply) in enumerate(truths, 1) if truth != reply}
 
 
 def devil_reply(

@@ -6,13 +6,13 @@ from numbers import Integral
 from unriddle.errors import InputError, Place
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
-from unriddle.games.history import parse_played
+from unriddle.games.history import false_rows, parse_move
 from unriddle.games.rules import Rules
 from unriddle.games.words.boards import SEPARATOR
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import among_familiar, start
 from unriddle.names import counted
-from unriddle.play.codemakers import Devil, false_rows, random_reply
+from unriddle.play.codemakers import Devil, random_reply
 from unriddle.search.options import check_number
 
 
@@ -81,8 +81,7 @@ class Match:
         """The game's spelling of a guess. Raises `InputError` unless it may be played now."""
         if not isinstance(text, str):
             raise InputError(f"A guess should be a string, not {text!r:.40}.")
-        played = self.game.parse_guess(text) if self.game.table_rules else parse_played(self.game, text)
-        guess = self.position.stands_for(played)
+        guess = self.position.stands_for(parse_move(self.game, text))
         if not guess:
             raise InputError(f"{text[:40]!r} asks about no number.")
         if (refusal := self.game.refusal(guess)) and not self._is_secret(guess):

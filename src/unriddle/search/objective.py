@@ -8,7 +8,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, Option, Remedy, unknown
 from unriddle.games.arrays import Array
-from unriddle.games.game import Game, generates, rich_table
+from unriddle.games.game import Game, has_matrix
 from unriddle.games.rules import require_average
 from unriddle.search.solution import Measure
 from unriddle.search.value import Amount, Value
@@ -155,7 +155,7 @@ def objective_within(game: Game, name: str | None, within: int | None) -> Object
             raise InputError("A number of guesses to win within belongs to the objective chance.", remedy=remedy)
         return objective_for(game, name)
     require_average(game)
-    if game.boards is not None or rich_table(game) or generates(game):
+    if not has_matrix(game):
         raise no_chance(game)
     within = game.traits.turns if within is None else within
     if within is None:

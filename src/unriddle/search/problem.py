@@ -9,7 +9,7 @@ import numpy as np
 
 from unriddle.errors import NoStrategyError
 from unriddle.games.arrays import Array, History
-from unriddle.games.game import Game, Goal, generates
+from unriddle.games.game import Game, Goal, has_matrix
 from unriddle.games.logic.files import twins_advice
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weighting
@@ -116,7 +116,7 @@ class Problem:
     def check(self) -> None:
         """Refuse unless, dead ends apart, every subset of the candidates can be finished. Searches rely on that."""
         game = self.game
-        if generates(game):  # its search finds out as it goes
+        if game.guess_generator and not has_matrix(game):  # its search finds out as it goes
             return
         unguessable = np.flatnonzero(game.reply_matrix.own_guess[self.candidates] < 0)
         if not len(unguessable):

@@ -58,7 +58,7 @@ def unfolded_size(tree: Node | Leaf) -> int:
 
 def needs_sharing(game: Game, tree: Node | Leaf) -> bool:
     """A table's key does if it would be long with every path spelled out, and mostly repeat itself."""
-    if game.traits.shares_subtrees or game.table_rules is None:
+    if game.traits.shares_subtrees or not game.traits.shares_answers:
         return game.traits.shares_subtrees
     size = unfolded_size(tree)
     if size <= _ALWAYS_UNFOLDED:

@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
-from unriddle.games.lies import NO_AVERAGE
-from unriddle.games.rules import check_rules
+from unriddle.games.rules import check_rules, require_average
 from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
 
 
@@ -41,8 +39,7 @@ def with_weights(strategy: Strategy, weights: Weights | None) -> Strategy:
     """With `weights` in place of its own, if they are given."""
     if weights is None:
         return strategy
-    if strategy.game.lies:
-        raise InputError("Weights apply only to the objective average. " + NO_AVERAGE)
+    require_average(strategy.game, "Weights apply only to the objective average. ")
     return replace(strategy, weights=weighting_of(strategy.game, load_weights(strategy.game, weights)))
 
 

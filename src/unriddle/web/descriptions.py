@@ -8,7 +8,7 @@ import unriddle
 from unriddle.errors import InputError, Place, TooLargeError
 from unriddle.files import only_uploads
 from unriddle.games import catalogue
-from unriddle.games.game import Game
+from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
 from unriddle.games.logic.writer import write
 from unriddle.games.offers import CodeFormat
@@ -24,7 +24,7 @@ _ABSENT = "columns symbols length separator repeats rule colours replies questio
 
 def describe(game: Game) -> Fields:
     truthful, sentences = without_lies(game), []
-    single = truthful.boards.single if truthful.boards else truthful
+    single = one_board(truthful)
     with suppress(TooLargeError):
         sentences = game.rules_in_words()
     return {
@@ -33,7 +33,7 @@ def describe(game: Game) -> Fields:
         "lies": game.lies,
         "winning_reply": game.winning_reply,
         "secrets": _count(lambda: game.secret_count),
-        "guesses": None if game.number_ranges else _count(lambda: game.guess_count),
+        "guesses": _count(lambda: game.guess_count) if game.traits.has_lists else None,
         "guess_words": game.traits.guess_words,
         "rules": sentences,
         **dict.fromkeys(_ABSENT.split()),
@@ -78,7 +78,7 @@ def _counting_replies(game: Game, codes: CodeFormat) -> list[str]:
 
 def _questions(game: Game) -> Fields:
     fields: Fields = {"board": "questions", "words": False}
-    if game.number_ranges:
+    if not game.traits.has_lists:
         return fields | {"replies": game.replies_to("")}
     if game.guess_count <= _LISTED_QUESTIONS:
         fields["questions"] = [{"name": guess, "replies": game.replies_to(guess)} for guess in game.guesses]

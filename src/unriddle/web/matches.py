@@ -8,11 +8,11 @@ from unriddle import limits
 from unriddle.analysis.equilibrium.mixtures import SecretGroups, check_game
 from unriddle.errors import ContradictionError, InputError, TooLargeError, unknown
 from unriddle.games.game import Game
-from unriddle.games.history import TypedHistory
+from unriddle.games.history import TypedHistory, false_rows
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import locate
-from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret, false_rows
+from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret
 from unriddle.play.match import Match, StagedMatch
 from unriddle.search.options import Resources
 from unriddle.web.protocol import Fields

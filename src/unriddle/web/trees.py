@@ -58,7 +58,7 @@ def tree(task: Task) -> Fields:
     return {
         "game": game.spec,
         "goal": strategy.goal,
-        **score_fields(game, score),
+        **score_fields(score),
         "notations": notations_for(game, strategy.goal),
         "description": describe(game),
         "truncated": truncated,
@@ -79,7 +79,7 @@ def _cells(here: Position, guess: str, node: Node) -> dict[str, Position]:
 def _digests(strategy: Strategy) -> Fields:
     """Two strategies can be compared if they have the same secrets, and their totals if they have the same weights."""
     game = strategy.game
-    if game.number_ranges:
+    if not game.traits.has_lists:
         return {"secrets_digest": _digest([game.secret_count, game.lies]), "weights_digest": None}
     weights = weights_of(strategy) or [1] * game.secret_count
     return {

@@ -17,10 +17,10 @@ from unriddle.analysis.equilibrium.mixtures import Equilibrium, SecretGroups, Tr
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import NotFoundError
 from unriddle.games.arrays import Array
-from unriddle.games.game import Game, Goal, as_goal, generates
+from unriddle.games.game import Game, Goal, as_goal, has_matrix
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import load_game
-from unriddle.games.rules import Rules
+from unriddle.games.rules import Rules, require_one_board
 from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
@@ -60,7 +60,8 @@ def equilibrium(
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit)
     list_in_time(game, Budget.of(time_limit))
     game.reply_matrix.check_method("exact")
-    if not generates(game):
+    require_one_board(game, "An equilibrium")
+    if has_matrix(game):
         plan(game, game.secret_count, resources.thread_count, memory)
     search = _Search(Problem(game, goal, consistent, np.arange(len(game.secrets)), None), options, resources, progress)
     found = search.run()
@@ -147,7 +148,7 @@ class _Search:
         options, problem = self._options, self._problem
         if self._trees:
             self._budget.check()
-        if quick and not generates(problem.game):
+        if quick and has_matrix(problem.game):
             options = dataclasses.replace(options, method="two-phase", branching=_QUICK_BRANCHING)
         weighted = dataclasses.replace(problem, weights=self.groups.by_secret(weights))
         solution = search_problem(weighted, options, self._resources.share(share)).solve()

@@ -5,7 +5,7 @@ from math import comb
 import numpy as np
 
 from unriddle.analysis.static.problem import StaticRules
-from unriddle.games.game import generates
+from unriddle.games.game import has_matrix
 
 _MOST_GENERATED = 5_000
 
@@ -33,10 +33,9 @@ def unlisted_bound(rules: StaticRules) -> int:
     """The bound without a matrix. The other guesses of a set must separate the largest cell of any one of them."""
     game, lies, width = rules.truthful, rules.game.lies, rules.width
     bound = counting_bound(rules.answer_count, width, lies)
-    if not generates(game) or not bound:
+    if has_matrix(game) or game.guess_generator is None or not bound:
         return bound
     least, seen = rules.answer_count, 0
-    assert game.guess_generator is not None
     for batch in game.guess_generator.generate(rules.everything, np.ones(len(rules.everything), np.int64)):
         if (seen := seen + len(batch.cells)) > _MOST_GENERATED:
             return bound

@@ -10,12 +10,14 @@ from unriddle.analysis.static.pairs import confused
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
+from unriddle.games.rules import check_rules
 from unriddle.search.problem import Problem
 
 
 class StaticRules:
     def __init__(self, game: Game) -> None:
-        self.game, self.truthful = game, without_lies(game) if game.lies else game
+        check_rules(game, game.goal)
+        self.game, self.truthful = game, without_lies(game)
         self.need = 2 * game.lies + 1
         # A game without a matrix of true replies refuses here, with its own reason.
         self.width = max(self.truthful.reply_matrix.label_count - (self.truthful.winning_reply is None), 2)

@@ -120,8 +120,7 @@ class Breaker:
     @property
     def _table_names(self) -> tuple[str, ...]:
         """The names in a table's shared answer. The player may give any one of them."""
-        known = self._match.position.knowledge
-        return known.names if known else ()
+        return tuple(self._match.position.names()) if self._game.traits.shares_answers else ()
 
     def _names_variables(self, text: str, answer: str) -> bool:
         """Whether the text names the secret's variables, in any order. True ones outside the target are optional."""

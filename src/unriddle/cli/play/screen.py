@@ -7,11 +7,11 @@ from rich.text import Text
 from unriddle.cli.play.terminal import Terminal
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
+from unriddle.games.history import false_rows
 from unriddle.games.lies import without_lies
 from unriddle.games.pegs.colours import named_colours
 from unriddle.kinds.position import Position
 from unriddle.names import counted, join_names
-from unriddle.play.codemakers import false_rows
 
 _SHOWN = 40
 _TILES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold bright_white on bright_black"}
@@ -42,12 +42,12 @@ def has_questions(game: Game) -> bool:
 
 
 def has_numbered_questions(game: Game) -> bool:
-    return has_questions(game) and not has_experiments(game) and game.number_ranges is None
+    return has_questions(game) and not has_experiments(game) and game.traits.has_lists
 
 
 def secret(game: Game, name: str) -> Text:
     """The secret as shown, without the variables outside the target."""
-    return code(game, game.answer(name) if has_experiments(game) or game.table_rules else name)
+    return code(game, game.answer(name) if has_experiments(game) or game.traits.shares_answers else name)
 
 
 def candidates(position: Position) -> str:

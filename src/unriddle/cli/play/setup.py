@@ -38,7 +38,7 @@ class Setup:
     ) -> None:
         check_number("The limit on guesses", options.max_guesses, 1)
         self.game, self.at_random = rules.game, at_random
-        if self.game.number_ranges is not None and self.game.secret_count > limits.MAX_LISTED:
+        if not self.game.traits.has_lists and self.game.secret_count > limits.MAX_LISTED:
             raise TooLargeError(f"`play` takes at most {limits.MAX_LISTED} numbers. `advise` takes any.")
         self.opening = start(rules, resources.time_limit)
         self.opening.check()

@@ -4,11 +4,14 @@ import difflib
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NoReturn
 
 from unriddle.errors import InputError
+from unriddle.games.arrays import History
 from unriddle.games.game import Game, not_plain
+from unriddle.games.offers import Traits
 from unriddle.games.reply_matrix import NoMatrix
 from unriddle.games.tables.contents import contents_of
 from unriddle.games.tables.knowledge import TWINS, TableRules, among
@@ -75,6 +78,16 @@ class TableGame(Game):
     @property
     def table_rules(self) -> TableRules:
         return self._rules
+
+    @cached_property
+    def traits(self) -> Traits:
+        return Traits(("question", "questions"), has_costs=self._rules.table.has_costs, shares_answers=True)
+
+    def order_replies(self, guess: str, replies: Iterable[str]) -> list[str]:
+        return self._rules.ordered(guess, replies)
+
+    def cost_of(self, history: History) -> Fraction:
+        return self._rules.paid(history) if self.traits.has_costs else super().cost_of(history)
 
     @cached_property
     def _contents(self) -> Mapping[str, Any]:

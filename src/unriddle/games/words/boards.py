@@ -36,7 +36,11 @@ class BoardsGame(Game):
 
     @cached_property
     def traits(self) -> Traits:
-        return replace(self.single.traits, when_too_large="`advise` and `play` take any number of words.")
+        return replace(
+            self.single.traits,
+            when_too_large="`advise` and `play` take any number of words.",
+            reply_depends_on="the boards that were solved before",
+        )
 
     @cached_property
     def secrets(self) -> Sequence[str]:

@@ -31,7 +31,7 @@ class Outline:
 
 def pegs_of(game: Game | None) -> int | None:
     """None unless the replies are black and white pegs."""
-    codes = game.code_format if game and not game.lies else None
+    codes = game.code_format if game and game.traits.has_average else None
     return codes.length if codes and codes.rule == "pegs" else None
 
 

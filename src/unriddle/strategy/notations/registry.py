@@ -8,7 +8,7 @@ from pathlib import PurePath
 from unriddle import limits
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.strategy.notations import arai, chart, dot, huang, irving, json_format, key, page, paths, selby
 from unriddle.strategy.notations.outline import peg_objection, reveal_objection
 from unriddle.strategy.notations.source import Draft, Source
@@ -36,8 +36,8 @@ class Notation:
             )
 
     def _objection(self, game: Game, goal: Goal) -> str | None:
-        if game.boards is not None and not self.holds_any_game:
-            return "a reply there depends on the boards that were solved before"
+        if game.traits.reply_depends_on and not self.holds_any_game:
+            return f"a reply there depends on {game.traits.reply_depends_on}"
         if game.traits.shares_subtrees and not self.holds_any_game:
             return "it would spell out every line of play, where this game needs shared subtrees"
         return self.objection(game, goal)
@@ -46,7 +46,7 @@ class Notation:
 def _for_people(name: str, write: Callable[[Strategy], str], opening: str, most: int) -> Notation:
     def objection(game: Game, goal: Goal) -> str | None:
         """Where each secret needs a branch of its own, the size is known before any search."""
-        is_spelled_out = game.number_ranges is not None or (goal == "reveal" and game.boards is None)
+        is_spelled_out = not game.traits.has_lists or (goal == "reveal" and guesses_name_secrets(game))
         if is_spelled_out and game.secret_count > most + 1:
             return f"it has room for {most:,} branches, and there are {game.secret_count:,} secrets"
         return None

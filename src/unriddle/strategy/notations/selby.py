@@ -27,7 +27,7 @@ class _Move:
 
 
 def objection(game: Game, goal: Goal) -> str | None:
-    if game.lies or game.code_format is None or not game.code_format.has_tiles:
+    if not game.traits.has_average or game.code_format is None or not game.code_format.has_tiles:
         return "it needs replies in tiles, such as GYBBB"
     return None if goal == "reveal" else "it ends every game with a winning guess"
 

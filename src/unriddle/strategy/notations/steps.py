@@ -1,21 +1,20 @@
 """A strategy as the numbered steps of a key. Equal subtrees are one step, and every reference points forward."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from unriddle import limits
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.arrays import History
+from unriddle.games.game import guesses_name_secrets
 from unriddle.games.offers import NumberRanges
 from unriddle.games.tables.knowledge import Knowledge
 from unriddle.games.ulam import Ranges, size, spell_set
-from unriddle.names import natural_order
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.shared import columns_asked, steps_in_order
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import reply_rule
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def number_steps(strategy: Strategy, most: int) -> tuple[Step | Ending, list[Ste
         root = descend(builder.by_ranges(strategy.tree, game.number_ranges, game.number_ranges.layers(())))
     elif game.table_rules and game.table_rules.table.notes:
         root = descend(builder.with_notes(strategy.tree, game.table_rules.start()))
-    elif game.winning_reply is not None or game.boards is not None:
+    elif game.winning_reply is not None:
         root = descend(builder.by_playing(strategy.tree, game.secrets, ()))
     else:
         root = descend(builder.as_written(strategy.tree))
@@ -119,7 +118,7 @@ class _Builder:
             return Ending(node.answer)
         if len(history) >= limits.MAX_DEPTH:
             raise TooLargeError(TOO_DEEP)
-        guess, reply_to = self._game.parse_guess(node.guess), reply_rule(self._game, history)
+        guess, reply_to = self._game.parse_guess(node.guess), self._game.reply_rule(history)
         cells, targets, win = defaultdict(list), {}, None
         for candidate in candidates:
             cells[reply_to(guess, candidate)].append(candidate)
@@ -131,7 +130,7 @@ class _Builder:
         step = self._step(guess, targets, win)
         if win is not None and len(cells) == 1:
             return Ending(guess)
-        if win is not None and len(candidates) == 2 and history and self._game.boards is None:
+        if win is not None and len(candidates) == 2 and history and guesses_name_secrets(self._game):
             last = next(iter(step.leads), None)
             if isinstance(last, Ending):
                 return Ending(guess, last.answer)
@@ -156,14 +155,10 @@ class _Builder:
         identity = guess, win, frozenset(targets.items())
         if identity not in self._steps:
             leads: dict[Step | Ending, list[str]] = {}
-            for reply in self._in_order(guess, targets):
+            for reply in self._game.order_replies(guess, targets):
                 leads.setdefault(targets[reply], []).append(reply)
             self._branches += len(leads)
             if self._branches > self._most:
                 raise too_large(self._most)
             self._steps[identity] = Step(guess, leads, win)
         return self._steps[identity]
-
-    def _in_order(self, guess: str, replies: Iterable[str]) -> list[str]:
-        rules = self._game.table_rules
-        return rules.ordered(guess, replies) if rules else sorted(replies, key=natural_order)

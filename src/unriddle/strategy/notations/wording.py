@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from unriddle.games.game import Game
+from unriddle.games.game import Game, one_board
 from unriddle.games.pegs.colours import named_colours
 from unriddle.names import without_overrides
 from unriddle.strategy.notations.steps import Step
@@ -62,7 +62,7 @@ def shown_reply(reply: str) -> str:
 
 class Wording:
     def __init__(self, game: Game) -> None:
-        self.game, self.codes = game, (game.boards.single if game.boards else game).code_format
+        self.game, self.codes = game, one_board(game).code_format
         # Whoever is handed a table's key has no use for its folder and its options.
         name = PurePath(re.split(r",[\w -]+=", game.spec)[0]).stem if game.table_rules else game.spec
         self.title = plain(f"Key to {name}")
@@ -91,10 +91,10 @@ class Wording:
 
     def cost(self, step: Step) -> str:
         """Such as "cost 2.5". Empty in a game without costs."""
-        rules = self.game.table_rules
-        if rules is None or not rules.table.has_costs:
+        if not self.game.traits.has_costs:
             return ""
-        return f"cost {float(rules.question(step.guess).cost):.12g}"
+        cost = self.game.cost_of([(step.guess, "")])
+        return f"cost {float(cost):.12g}"
 
     def code_pieces(self, text: str) -> list[Piece]:
         """A guess or an answer. Empty unless it is one code of the game."""

@@ -1,16 +1,16 @@
 """Replays a strategy against every secret with true replies, in plain Python. It shares no code with the search."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from typing import Any, TypeAlias
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, require_plain
+from unriddle.games.lies import require_truth
 from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.faults import failure
 from unriddle.weighing import Weighed, flags_of
@@ -78,7 +78,7 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
     """[secret]: the guesses that it needs. The arguments are as for `replay`."""
     game, history = strategy.game, tuple(history)
     require_plain(game, "Counting the questions of each secret")
-    assert not game.lies, "a game with lies has a verifier of its own"
+    require_truth(game, "This replay takes every reply for true")
     secrets = game.secrets if candidates is None else candidates
     needed = [0] * len(secrets)
     faults = []
@@ -107,7 +107,7 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
             except InputError as error:
                 faults.append((cell[0], f"its guess is illegal. {error}", moves))
                 continue
-            partition, reply_to = defaultdict(list), reply_rule(game, moves)
+            partition, reply_to = defaultdict(list), game.reply_rule(moves)
             for number in cell:
                 partition[reply_to(guess, secrets[number])].append(number)
             for reply, numbers in partition.items():
@@ -120,11 +120,6 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
         number, cause, moves = min(faults)
         raise failure(secrets[number], moves, cause)
     return needed
-
-
-def reply_rule(game: Game, history: History) -> Callable[[str, str], str]:
-    """From a guess and a secret to the reply. Only on several boards does it depend on the history."""
-    return game.unchecked_reply if game.boards is None else partial(game.reply_after, history=history)
 
 
 def legal_guess(game: Game, text: str, history: History) -> str:
