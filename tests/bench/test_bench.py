@@ -12,7 +12,7 @@ def baseline(tmp_path):
 
 
 def test_sections_report_values_nodes_and_memory(baseline, capsys, monkeypatch):
-    monkeypatch.setattr("unriddle.bench.threads._ROUNDS", 1)  # each starts four processes
+    monkeypatch.setattr("unriddle.bench.searches._THREAD_ROUNDS", 1)  # each starts four processes
     assert main(["bench", "exact", "threads", "--games", "mastermind:3x3", "--baseline", baseline, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert [row["run"] for row in report["exact"]] == ["1 thread", "2 threads", "baseline"]

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import unriddle
-from unriddle.bench import signature
+from unriddle.bench.searches import SIGNATURE
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.rules import Rules
 from unriddle.search.options import Options, Resources
@@ -85,7 +85,7 @@ def test_an_unknown_rule():
 
 def test_the_signature():
     """A refactor keeps these values and nodes. A change to the pruning moves only the nodes."""
-    solutions = {game: unriddle.solve(game, threads=1) for game in signature.GAMES}
+    solutions = {game: unriddle.solve(game, threads=1) for game in SIGNATURE}
     assert {game: (solution.value, solution.nodes) for game, solution in solutions.items()} == {
         "mastermind:3x8": (2359, 200),
         "mastermind:4x6": (5625, 480),

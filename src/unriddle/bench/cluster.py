@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from unriddle.bench.measure import Measurement, Row, Settings, measure, ratio, require_agreement
+from unriddle.bench.measure import Bench, Measurement, Row, ratio, require_agreement, word_game
 from unriddle.games.rules import Rules
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
@@ -14,24 +14,26 @@ _CORES = 64, 1000
 _ANSWERS = 5800
 
 
-def run(settings: Settings) -> list[Row]:
+def cluster(bench: Bench) -> list[Row]:
     rows = []
-    for game in settings.games or ("mastermind:4x9",):
-        rounds = sorted((_round(game) for _ in range(_ROUNDS)), key=lambda runs: runs[0].seconds - runs[1].seconds)
+    for game in bench.games or ("mastermind:4x9",):
+        rounds = sorted(
+            (_round(bench, game) for _ in range(_ROUNDS)), key=lambda runs: runs[0].seconds - runs[1].seconds
+        )
         threads, workers = rounds[_ROUNDS // 2]
         rows += _rows(game, {"2 threads": threads, "2 workers": workers} | _estimates(game))
     return rows
 
 
-def rehearsal(settings: Settings) -> list[Row]:
+def rehearsal(bench: Bench) -> list[Row]:
     """By default on a word game that is large enough for a thousand cores. That takes most of an hour."""
-    if settings.games or not settings.wordle_game():
-        return [row for game in settings.games for row in _rows(game, _estimates(game))]
-    guesses = settings.wordle / "guesses.txt"
+    if bench.games or not (lists := bench.wordle_lists()):
+        return [row for game in bench.games for row in _rows(game, _estimates(game))]
+    guesses = lists[1]
     with tempfile.TemporaryDirectory() as folder:
         answers = Path(folder, "answers.txt")
         answers.write_text("\n".join(Random(0).sample(guesses.read_text().split(), _ANSWERS)))
-        return _rows(f"{_ANSWERS} words", _estimates(f"words:answers={answers},guesses={guesses}"))
+        return _rows(f"{_ANSWERS} words", _estimates(word_game(answers, guesses)))
 
 
 def _rows(game: str, runs: dict[str, Measurement]) -> list[Row]:
@@ -41,10 +43,10 @@ def _rows(game: str, runs: dict[str, Measurement]) -> list[Row]:
     return [run.row(game, name) | {"speed": ratio(first.seconds, run.seconds)} for name, run in runs.items()]
 
 
-def _round(game: str) -> tuple[Measurement, Measurement]:
+def _round(bench: Bench, game: str) -> tuple[Measurement, Measurement]:
     from unriddle.engine.anytime.session_search import Session
 
-    [threads] = measure(game, threads=2)
+    threads = bench.solve(game, threads=2)
     session = Session(Problem.whole(Rules.of(game)), Options(), Resources(threads=2, cluster="local"))
     solution = session.solve_or_salvage()
     workers = Measurement(solution.value, solution.nodes, solution.seconds, None)

@@ -4,19 +4,18 @@ import functools
 import json
 import logging
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
-import platformdirs
-
-from unriddle import files
-from unriddle.bench.worker import WARM_UP
+from unriddle.bench import probes
 from unriddle.errors import UnriddleError
 
 Row: TypeAlias = dict[str, str | int | float | None]
@@ -28,24 +27,6 @@ class DisagreementError(UnriddleError):
     """Two runs found different values for one game."""
 
     exit_code = 1
-
-
-@dataclass(frozen=True)
-class Settings:
-    games: tuple[str, ...]
-    """Empty for each section's own."""
-    baseline: Path | None
-    peers: Mapping[str, Path]
-    peer_seconds: float
-    wordle: Path
-    """The folder of the word lists."""
-
-    def wordle_game(self) -> str | None:
-        answers, guesses = self.wordle / "answers.txt", self.wordle / "guesses.txt"
-        if answers.is_file() and guesses.is_file():
-            return f"words:answers={answers},guesses={guesses}"
-        _log.warning("Wordle is left out: give --wordle a folder with answers.txt and guesses.txt.")
-        return None
 
 
 @dataclass(frozen=True)
@@ -61,29 +42,83 @@ class Measurement:
         return {"game": game, "run": run, **vars(self)}
 
 
-def measure(game: str, threads: int, copies: int = 1, **options: object) -> list[Measurement]:
-    """Solve `game`, with further options of `solve`, in `copies` processes at once."""
-    warm_up()
-    request = json.dumps({"threads": threads, **options})
-    _log.info("Measuring %s %s%s", game, request, f", in {copies} processes at once" if copies > 1 else "")
-    results = run_python(["-m", "unriddle.bench.worker", game, request], copies=copies)
-    return [Measurement(**json.loads(output), peak_mib=peak) for output, peak in results]
+@dataclass(frozen=True)
+class Finished:
+    """A child process that has ended well."""
+
+    output: str
+    seconds: float
+    """From its start to its exit."""
+    peak_mib: int
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
+
+    @property
+    def row(self) -> Row:
+        return self.fields | {"peak_mib": self.peak_mib}
 
 
-def measure_baseline(script: Path, game: str) -> Measurement:
-    """The script prints a game, its total and CPU seconds. Its folder may be read-only, so it caches elsewhere."""
-    _log.info("Measuring %s with the baseline", game)
-    cache = platformdirs.user_cache_path("unriddle") / "baseline"
-    with suppress(OSError):
-        files.make_private(cache.parent)
-    environment = {"NUMBA_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(script.parent)}
-    run_python([str(script), WARM_UP], environment)
-    [(output, peak)] = run_python([str(script), game], environment)
-    try:
-        *_, value, seconds = output.split()
-        return Measurement(int(value), None, float(seconds), peak)
-    except ValueError:
-        raise UnriddleError(f"{script} printed {output[-80:]!r}, not a game, its total and the seconds.") from None
+@dataclass(frozen=True)
+class Bench:
+    """What the user asked to have measured, and the ways to run the package in a child process."""
+
+    games: tuple[str, ...]
+    """Empty for each section's own."""
+    baseline: Path | None
+    peers: Mapping[str, Path]
+    peer_seconds: float
+    wordle: Path | None
+    """The folder of the word lists."""
+    source: Path | None = None
+    """A folder with another revision of the package, for the children to import."""
+
+    def wordle_lists(self) -> tuple[Path, Path] | None:
+        """The answers and the guesses."""
+        if self.wordle is not None:
+            answers, guesses = self.wordle / "answers.txt", self.wordle / "guesses.txt"
+            if answers.is_file() and guesses.is_file():
+                return answers, guesses
+        _log.warning("Wordle is left out: give --wordle a folder with answers.txt and guesses.txt.")
+        return None
+
+    def wordle_game(self) -> str | None:
+        lists = self.wordle_lists()
+        return lists and word_game(*lists)
+
+    def python(self, *arguments: str, **environment: str) -> Finished:
+        return _python(self.source, arguments, environment)[0]
+
+    def command(self, *arguments: str, **environment: str) -> Finished:
+        return self.python("-m", "unriddle", *arguments, **environment)
+
+    def repeated(self, repeats: int, *arguments: str) -> Row:
+        """The wall time of Python with these arguments. As after an install, kernels and bytecode are on disk."""
+        self.python(*arguments, PYTHONDONTWRITEBYTECODE="")
+        runs = [self.python(*arguments) for _ in range(repeats)]
+        seconds = [run.seconds for run in runs]
+        return {"seconds": statistics.median(seconds), "best": min(seconds), "peak_mib": runs[-1].peak_mib}
+
+    def probe(self, probe: Callable[..., object], *arguments: object, **options: object) -> Finished:
+        """Call a function of probes.py."""
+        return self.python(*_call(probe, *arguments, **options))
+
+    def solve(self, game: str, **options: object) -> Measurement:
+        return self.solve_at_once(1, game, **options)[0]
+
+    def solve_at_once(self, copies: int, game: str, **options: object) -> list[Measurement]:
+        self.warm_up()
+        _log.info("Measuring %s %s%s", game, json.dumps(options), f", {copies} at once" if copies > 1 else "")
+        runs = _python(self.source, _call(probes.solve, game, **options), {}, copies)
+        return [Measurement(**run.fields, peak_mib=run.peak_mib) for run in runs]
+
+    def warm_up(self) -> None:
+        _warm_up(self.source)
+
+
+def word_game(answers: Path, guesses: Path) -> str:
+    return f"words:answers={answers},guesses={guesses}"
 
 
 def require_agreement(game: str, measurements: Sequence[Measurement]) -> None:
@@ -97,28 +132,22 @@ def ratio(numerator: float, denominator: float) -> float | None:
     return numerator / denominator if numerator and denominator else None
 
 
-def run_python(
-    arguments: Sequence[str], environment: Mapping[str, str] | None = None, copies: int = 1
-) -> list[tuple[str, int]]:
-    return run_program([sys.executable, "-P", *arguments], environment, copies)
-
-
-def run_program(
-    command: Sequence[str], environment: Mapping[str, str] | None = None, copies: int = 1
-) -> list[tuple[str, int]]:
-    """The output and the peak MiB of each copy."""
+def run_program(command: Sequence[str], environment: Mapping[str, str], copies: int = 1) -> list[Finished]:
     with ExitStack() as stack:
-        children = [stack.enter_context(_child(command, environment or {})) for _ in range(copies)]
+        began = time.perf_counter()
+        children = [stack.enter_context(_child(command, environment)) for _ in range(copies)]
         results = []
         for process, output, errors in children:
             _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
+            seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
             output.seek(0)
             errors.seek(0)
             if process.returncode:
                 cause = errors.read().strip().rpartition("\n")[2] or f"Its exit code was {process.returncode}."
-                raise UnriddleError(f"The measurement `{' '.join(command)}` failed. {cause}")
-            results.append((output.read(), usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)))
+                raise UnriddleError(f"The measurement `{' '.join(command)[:500]}` failed. {cause}")
+            results.append(
+                Finished(output.read(), seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10))
+            )
         return results
 
 
@@ -137,9 +166,21 @@ def _child(
             process.kill()
 
 
+def _python(
+    source: Path | None, arguments: Sequence[str], environment: dict[str, str], copies: int = 1
+) -> list[Finished]:
+    path = {"PYTHONPATH": str(source)} if source else {}
+    return run_program([sys.executable, "-P", *arguments], path | environment, copies)
+
+
+def _call(probe: Callable[..., object], *arguments: object, **options: object) -> list[str]:
+    """The file is run by its path, since another revision of the package has other probes."""
+    return [probes.__file__, probe.__name__, json.dumps([arguments, options])]
+
+
 @functools.cache
-def warm_up() -> None:
+def _warm_up(source: Path | None) -> None:
     """In a process of its own, or the compiler's memory would count as the search's."""
     _log.info("Warming up. The first time on a machine, that includes compiling.")
     for method in "exact", "entropy":
-        run_python(["-m", "unriddle.bench.worker", WARM_UP, json.dumps({"method": method})])
+        _python(source, _call(probes.solve, probes.WARM_UP, method=method), {})

@@ -1,14 +1,20 @@
-"""Other people's solvers, which the user builds and names with `--peer`. Each is known by its file name."""
+"""Other people's solvers, which the user names with `--peer` or `--baseline`. A peer is known by its file name."""
 
 import logging
 import os
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+import platformdirs
+
+from unriddle import files
 from unriddle.bench.measure import Measurement, run_program
+from unriddle.bench.probes import WARM_UP
 from unriddle.errors import InputError, UnriddleError
 
 _NAMES = ("mmstrat", "wordle")
@@ -26,12 +32,36 @@ def find_peers(paths: Sequence[str]) -> dict[str, Path]:
     return peers
 
 
+def find_baseline(baseline: files.FilePath) -> Path:
+    script = Path(baseline, "baseline.py") if Path(baseline).is_dir() else Path(baseline)
+    if not script.is_file():
+        raise InputError(f"There is no baseline at {script}. Give baseline.py or the folder that holds it.")
+    return script.resolve()
+
+
+def measure_baseline(script: Path, game: str) -> Measurement:
+    """The script prints a game, its total and CPU seconds. Its folder may be read-only, so it caches elsewhere."""
+    logging.getLogger("unriddle").info("Measuring %s with the baseline", game)
+    cache = platformdirs.user_cache_path("unriddle") / "baseline"
+    with suppress(OSError):
+        files.make_private(cache.parent)
+    environment = {"NUMBA_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(script.parent)}
+    run_program([sys.executable, "-P", str(script), WARM_UP], environment)
+    [run] = run_program([sys.executable, "-P", str(script), game], environment)
+    try:
+        *_, value, seconds = run.output.split()
+        return Measurement(int(value), None, float(seconds), run.peak_mib)
+    except ValueError:
+        raise UnriddleError(f"{script} printed {run.output[-80:]!r}, not a game, its total and the seconds.") from None
+
+
 def measure_selby(program: Path, answers: Path, guesses: Path, first: str, hard: bool) -> Measurement:
     """Alex Selby's Wordle solver, within six guesses. It reports the CPU time of its search."""
     arguments = ["-h", str(answers), "-a", str(guesses), "-w", first, *(["-H"] if hard else [])]
-    output, peak = _run(program, arguments)
-    value, seconds = (_find(program, pattern, output) for pattern in (r"score = (\d+)", r"Time taken = ([\d.]+)"))
-    return Measurement(int(value), None, float(seconds), peak)
+    logging.getLogger("unriddle").info("Measuring %s %s", program.name, " ".join(arguments))
+    [run] = run_program([str(program), *arguments], {})
+    value, seconds = (_find(program, pattern, run.output) for pattern in (r"score = (\d+)", r"Time taken = ([\d.]+)"))
+    return Measurement(int(value), None, float(seconds), run.peak_mib)
 
 
 def measure_mmstrat(program: Path, game: str, seconds: float) -> Measurement | None:
@@ -49,11 +79,6 @@ def measure_mmstrat(program: Path, game: str, seconds: float) -> Measurement | N
     return Measurement(
         int(_find(program, r"optimal +(\d+)", done.stdout + done.stderr)), None, time.perf_counter() - began, None
     )
-
-
-def _run(program: Path, arguments: list[str]) -> tuple[str, int]:
-    logging.getLogger("unriddle").info("Measuring %s %s", program.name, " ".join(arguments))
-    return run_program([str(program), *arguments])[0]
 
 
 def _find(program: Path, pattern: str, output: str) -> str:

@@ -39,7 +39,7 @@ class _Future:
 
 
 class _Stage:
-    """Stands in for a `Link`."""
+    """Stands in for a `Link`, and gives the coordinator its clock."""
 
     is_broken = False
 
@@ -59,7 +59,7 @@ class _Stage:
     def brief(self, briefing: object) -> None:
         return
 
-    def submit(self, address: str, done: object, function: Callable[..., Report], name: str, *tasks: Assignment) -> Any:
+    def submit(self, address: str, function: Callable[..., Report], name: str, *tasks: Assignment) -> Any:
         began = time.perf_counter()
         report = worker.carry_out(self._solver, tasks[0], lambda: False) if tasks else Report()
         report.worker = address
@@ -88,18 +88,6 @@ class _Stage:
         future.is_done = True
 
 
-class _Coordinator(ClusterSolver):
-    def __init__(self, local: Solver, options: Options, cores: int) -> None:
-        self.stage = _Stage(local, cores)
-        super().__init__(local, options, None, cast(Link, self.stage))
-
-    def _now(self) -> float:
-        return self.stage.now()
-
-    def _wait(self) -> list[Any]:
-        return self.stage.wait()
-
-
 class Rehearsal(MatrixSearch):
     """The `seconds` of its solution are those of the simulated clock."""
 
@@ -110,7 +98,9 @@ class Rehearsal(MatrixSearch):
     @property
     def task_seconds(self) -> float:
         """Of all tasks together."""
-        return cast(_Coordinator, self.solver).stage.task_seconds
+        return self._stage.task_seconds
 
     def _build_solver(self) -> Solver:
-        return _Coordinator(super()._build_solver(), self.options, self._cores)
+        local = super()._build_solver()
+        self._stage = _Stage(local, self._cores)
+        return ClusterSolver(local, self.options, None, cast(Link, self._stage))

@@ -1,72 +1,54 @@
-"""The list of sections, and the checks made before any of them runs."""
+"""The list of sections, the checks made before any of them runs, and their comparison with another revision."""
 
+import io
+import subprocess
+import tarfile
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
-from unriddle.bench import (
-    advice,
-    batch,
-    boards,
-    certificates,
-    cluster,
-    codemaker,
-    daily,
-    early,
-    equilibrium,
-    exact,
-    first_advice,
-    inexact,
-    language,
-    lies,
-    rank,
-    rules,
-    signature,
-    speed,
-    startup,
-    static,
-    tables,
-    threads,
-    wordle,
-)
-from unriddle.bench.measure import Row, Settings
-from unriddle.bench.peers import find_peers
-from unriddle.bench.release import beside, checked_out
+from unriddle.bench import analyses, cluster, players, searches
+from unriddle.bench.measure import Bench, Row, ratio
+from unriddle.bench.peers import find_baseline, find_peers
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
 from unriddle.games.load import load_game
 
-SECTIONS: dict[str, Callable[[Settings], list[Row]]] = {
-    "signature": signature.run,
-    "exact": exact.run,
-    "speed": speed.run,
-    "worst": exact.worst,
-    "growth": exact.growth,
-    "rules": rules.run,
-    "threads": threads.run,
-    "cluster": cluster.run,
+SECTIONS: dict[str, Callable[[Bench], list[Row]]] = {
+    "signature": searches.signature,
+    "exact": searches.exact,
+    "speed": searches.speed,
+    "worst": searches.worst,
+    "growth": searches.growth,
+    "rules": searches.rules,
+    "threads": searches.threads,
+    "cluster": cluster.cluster,
     "rehearsal": cluster.rehearsal,
-    "heuristics": inexact.heuristics,
-    "two-phase": inexact.two_phase,
-    "early": early.run,
-    "wordle": wordle.run,
-    "daily": daily.run,
-    "boards": boards.run,
-    "advice": advice.run,
-    "first-advice": first_advice.run,
-    "follow": first_advice.follow,
-    "batch": batch.run,
-    "rank": rank.run,
-    "language": language.run,
-    "tables": tables.run,
-    "lies": lies.run,
-    "static": static.run,
-    "codemaker": codemaker.run,
-    "equilibrium": equilibrium.run,
-    "certificates": certificates.run,
-    "startup": startup.run,
-    "cold": startup.cold,
+    "heuristics": searches.heuristics,
+    "two-phase": searches.two_phase,
+    "early": searches.early,
+    "wordle": searches.wordle,
+    "daily": players.daily,
+    "boards": players.boards,
+    "advice": players.advice,
+    "first-advice": players.first_advice,
+    "follow": players.follow,
+    "batch": players.batch,
+    "rank": players.rank,
+    "language": analyses.language,
+    "tables": analyses.tables,
+    "lies": analyses.lies,
+    "static": analyses.static,
+    "codemaker": analyses.codemaker,
+    "equilibrium": analyses.equilibrium,
+    "certificates": analyses.certificates,
+    "startup": players.startup,
+    "cold": players.cold,
 }
+_INTERNAL = "advice", "cluster", "rehearsal"
+"""These sections use more than the public names, so another revision runs its own copy of them."""
 
 
 def run_sections(
@@ -75,22 +57,52 @@ def run_sections(
     baseline: FilePath | None = None,
     peers: Sequence[str] = (),
     peer_seconds: float = 300,
-    wordle_lists: FilePath = ".",
+    wordle_lists: FilePath | None = None,
     revision: str | None = None,
 ) -> Iterator[tuple[str, list[Row]]]:
     """Each section's name and rows as it ends. With no names, every section runs."""
     for name in names:
         if name not in SECTIONS:
             raise unknown("section", name, SECTIONS)
-    specs, script = tuple(load_game(game).spec for game in games), None if baseline is None else _script(baseline)
-    settings = Settings(specs, script, find_peers(peers), peer_seconds, Path(wordle_lists))
-    with nullcontext() if revision is None else checked_out(revision) as release:
+    specs, script = tuple(load_game(game).spec for game in games), None if baseline is None else find_baseline(baseline)
+    bench = Bench(specs, script, find_peers(peers), peer_seconds, None if wordle_lists is None else Path(wordle_lists))
+    with nullcontext() if revision is None else _checked_out(revision) as source:
         for name in dict.fromkeys(names or SECTIONS):
-            yield name, beside(release, name, SECTIONS[name], settings) if release else SECTIONS[name](settings)
+            rows = SECTIONS[name](bench)
+            yield name, _beside(rows, name, replace(bench, source=source)) if source else rows
 
 
-def _script(baseline: FilePath) -> Path:
-    script = Path(baseline, "baseline.py") if Path(baseline).is_dir() else Path(baseline)
-    if not script.is_file():
-        raise InputError(f"There is no baseline at {script}. Give baseline.py or the folder that holds it.")
-    return script.resolve()
+@contextmanager
+def _checked_out(revision: str) -> Iterator[Path]:
+    """A folder that holds the package as it was at that revision."""
+    command = ["git", "-C", str(Path(__file__).parents[2]), "archive", "--end-of-options", revision, "unriddle"]
+    try:
+        archive = subprocess.run(command, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        raise InputError(f"There is no revision {revision[:60]!r}. That needs git, and a clone with history.") from None
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        yield Path(folder)
+
+
+def _beside(ours: list[Row], name: str, other: Bench) -> list[Row]:
+    """The rows of a section with those of another revision. `of_release` is the present time over that revision's."""
+    if name in _INTERNAL:
+        games = [f"--games={game}" for game in other.games]
+        lists = [f"--wordle={other.wordle}"] if other.wordle else []
+        theirs = other.command("bench", name, *games, *lists, "--json").fields[name]
+    else:
+        theirs = SECTIONS[name](other)
+    compared = [row | _compared(row, their_row) for row, their_row in zip(ours, theirs, strict=False)]
+    return compared + ours[len(compared) :]  # the revision's own section may lack later rows
+
+
+def _compared(ours: Row, theirs: Row) -> Row:
+    columns: Row = {f"release_{key}": theirs[key] for key in ours if key.endswith(("seconds", "nodes", "peak_mib"))}
+    if theirs.get("value") != ours.get("value"):
+        columns["release_value"] = theirs.get("value")
+    key = next((key for key in ("seconds", "median", "write_seconds") if key in ours), "")
+    today, then = ours.get(key), theirs.get(key)
+    if isinstance(today, float) and isinstance(then, float):
+        columns["of_release"] = ratio(today, then)
+    return columns

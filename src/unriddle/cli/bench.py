@@ -31,9 +31,8 @@ def bench(
         float, typer.Option("--peer-seconds", metavar="S", min=0, help="Give up on mmstrat after this long.")
     ] = 300,
     wordle: Annotated[
-        str,
-        typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.", show_default=False),
-    ] = "../shared/data/wordle",
+        str | None, typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.")
+    ] = None,
     release: Annotated[
         str | None,
         typer.Option("--release", metavar="REV", help="Run each section on this git revision too, and give ratios."),

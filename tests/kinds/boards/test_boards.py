@@ -10,7 +10,7 @@ import pytest
 
 import unriddle
 from unriddle import ContradictionError, InputError, NoStrategyError, advise, load_game, solve
-from unriddle.bench.boards import play
+from unriddle.bench import probes
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.word_game import WordGame, WordSettings
 from unriddle.play.match import Match
@@ -148,7 +148,7 @@ def test_what_does_not_go_with_boards(six, option):
 def test_many_boards_are_played_without_their_product():
     game = load_game("nerdle:6,boards=16")
     assert (unriddle.info(game).secrets, game.traits.turns) == (206**16, 21)
-    assert play(game.spec, 2)["won"] == 2
+    assert probes.boards(game.spec, 2)["won"] == 2
     with pytest.raises(unriddle.TooLargeError):
         solve(game)
 

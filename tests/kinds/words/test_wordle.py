@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 import unriddle
-from unriddle.bench.daily import follow
+from unriddle.bench import probes
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.words import english
 from unriddle.games.words.word_game import WordGame, WordSettings
@@ -109,7 +109,7 @@ def test_advice_without_a_list():
 
 
 def test_following_the_advice_wins_in_hard_mode():
-    row = follow("wordle:hard=yes", ["watch", "pinky", "house"], english_prior(5).weights)
+    row = probes.daily("wordle:hard=yes", ["watch", "pinky", "house"], "wordle")
     assert (row["within_six"], row["not_allowed"]) == (3, 0)
 
 

@@ -7,14 +7,11 @@ import itertools
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
 
-from unriddle import clock
 from unriddle.budget import Budget
 from unriddle.engine.anytime import snapshots
 from unriddle.engine.cluster import agenda as agendas
@@ -29,7 +26,6 @@ from unriddle.games.arrays import Array
 from unriddle.search.options import Options
 from unriddle.search.paths import grafted
 
-_POLL_SECONDS = 0.05
 _SHORTEST_TURN, _LONGEST_TURN = 0.3, 10.0  # seconds of one task
 _TURN_PER_WORKER = 0.002  # seconds: with shorter turns, this process could not keep all workers supplied
 _MOST_PATIENCE = 20.0  # seconds for one guess, before it is split
@@ -45,11 +41,10 @@ class ClusterSolver(Solver):
         self._local, self._options, self._link = local, options, link
         self._worker_memory = worker_memory
         self._agendas: dict[object, Agenda] = {}
-        self._finished: SimpleQueue[Any] = SimpleQueue()
         self._news: deque[tuple[int, str, Array]] = deque(maxlen=_KEPT_NEWS)
         self._heard: dict[str | None, int] = {}
         self._serial = itertools.count()
-        self._began, self._is_prepared = self._now(), False
+        self._began, self._is_prepared = self._link.now(), False
 
     def search(self, costing: int, max_guesses: int | None, openings: Array | None, **options: Any) -> RunResult:
         if self._link.is_broken or options.get("task", VALUE) != VALUE or options.get("beam") or options.get("part"):
@@ -72,17 +67,17 @@ class ClusterSolver(Solver):
         name = self._name
         if not self._is_prepared:  # building the matrices is no part of the search's time
             self._gather(
-                [(each, self._submit(each, worker.prepare, name)) for each in self._link.workers()], budget.check
+                [(each, self._link.submit(each, worker.prepare, name)) for each in self._link.workers()], budget.check
             )
             self._is_prepared = True
-        began = self._now()
+        began = self._link.now()
         try:
             self._settle(name, agenda, cutoff, poll)
             if root.upper >= cutoff:
                 return RunResult(root.lower)
             return RunResult(root.upper, self._read_out(name, agenda, poll, budget) if options.get("paths") else None)
         finally:
-            self.seconds += self._now() - began
+            self.seconds += self._link.now() - began
 
     @cached_property
     def _name(self) -> str:
@@ -119,8 +114,8 @@ class ClusterSolver(Solver):
                         break
                     more.branch.busy[more.places] = True
                     task = self._task(address, agenda, more, len(addresses))
-                    running[self._submit(address, worker.perform, name, task)] = address, more
-                for future in self._wait():
+                    running[self._link.submit(address, worker.perform, name, task)] = address, more
+                for future in self._link.wait():
                     if future in running:
                         address, work = running.pop(future)
                         work.branch.busy[work.places] = False
@@ -148,7 +143,7 @@ class ClusterSolver(Solver):
                 news = self._news_for(branch.finder) if len(branch.rows) >= agendas.TASKS_FROM else snapshots.NONE
                 tasks[branch] = Assignment(*position, guesses, 0, branch.upper + 1, 0.0, news, reads_out=True)
         sent = [branch for branch in tasks if len(branch.rows) >= agendas.TASKS_FROM]
-        futures = [(each.finder, self._submit(each.finder, worker.perform, name, tasks[each])) for each in sent]
+        futures = [(each.finder, self._link.submit(each.finder, worker.perform, name, tasks[each])) for each in sent]
         reports = dict(zip(sent, self._gather(futures, poll), strict=True))
         for branch, task in tasks.items():
             below = report.paths if (report := reports.get(branch)) else None
@@ -159,7 +154,7 @@ class ClusterSolver(Solver):
         return paths
 
     def _task(self, address: str, agenda: Agenda, work: Work, workers: int) -> Assignment:
-        branch, turn = work.branch, min(max((self._now() - self._began) / 50, _SHORTEST_TURN), _LONGEST_TURN)
+        branch, turn = work.branch, min(max((self._link.now() - self._began) / 50, _SHORTEST_TURN), _LONGEST_TURN)
         # While whole guesses can keep every worker busy, splitting one only adds work.
         turns = max(_CROWD, workers, work.backlog) / workers
         patience = 0.0 if work.splits_at_once else min(turn * turns, _MOST_PATIENCE)
@@ -173,21 +168,6 @@ class ClusterSolver(Solver):
         heard, self._heard[address] = self._heard.get(address, -1), next(self._serial)
         unheard = [entries for serial, source, entries in self._news if serial > heard and source != address]
         return snapshots.largest(np.concatenate([snapshots.NONE, *unheard]), MOST_NEWS)
-
-    def _now(self) -> float:
-        return clock.now()
-
-    def _wait(self) -> list[Any]:
-        """The futures that have finished, after a short wait for the first."""
-        finished = []
-        with suppress(Empty):
-            finished.append(self._finished.get(timeout=_POLL_SECONDS))
-            while True:
-                finished.append(self._finished.get_nowait())
-        return finished
-
-    def _submit(self, address: str | None, function: Callable[..., Any], *arguments: object) -> Any:
-        return self._link.submit(address, self._finished.put, function, *arguments)
 
     def _count_loss(self, work: Work) -> None:
         """The guesses of a lost worker are still to do, unless they keep killing workers."""
@@ -213,7 +193,7 @@ class ClusterSolver(Solver):
         """Wait for each worker's future. A worker that is lost gives None."""
         try:
             while any(address in self._link.workers() and not future.done() for address, future in futures):
-                self._wait()
+                self._link.wait()
                 poll()
             return [self._result(address, future) for address, future in futures]
         finally:

@@ -4,18 +4,21 @@ import itertools
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 from typing import Any, NoReturn
 
 from distributed import Client, KilledWorker
 
+from unriddle import clock
 from unriddle.engine.cluster import worker
 from unriddle.engine.cluster.cleanup import Cleanup
 from unriddle.engine.cluster.tasks import Report
 from unriddle.errors import InputError, UnriddleError
 
+_POLL_SECONDS = 0.05
 _LIST_EVERY = 1.0  # seconds
 _WARN_EVERY = 60.0
 _ANSWER_SECONDS = 60.0  # a scheduler that is silent for this long counts as lost
@@ -25,6 +28,7 @@ class Link:
     def __init__(self, client: Client, address: str) -> None:
         self._client, self._address = client, address
         self._workers: list[str] = []
+        self._finished: SimpleQueue[Any] = SimpleQueue()
         self._listed_at = self._warned_at = -math.inf
         self.is_broken = False
         """Whether an error was raised. The cluster is not used after that."""
@@ -49,15 +53,28 @@ class Link:
             self._client.register_plugin(Cleanup(briefing.name, self._client.id), briefing.name)
             self._client.register_plugin(briefing, briefing.name)
 
-    def submit(self, address: str | None, done: Callable[[Any], None], *call: object) -> Any:
+    def submit(self, address: str | None, *call: object) -> Any:
         """The future of `call`, a function and its arguments. It never finishes if that worker is lost.
 
         Dask could move it to another worker, but not to one that joins an empty cluster. So the caller does that.
         """
         with self._guarded():
             future = self._client.submit(*call, workers=[address], pure=False)
-            future.add_done_callback(done)
+            future.add_done_callback(self._finished.put)
         return future
+
+    def wait(self) -> list[Any]:
+        """The futures that have finished, after a short wait for the first."""
+        finished = []
+        with suppress(Empty):
+            finished.append(self._finished.get(timeout=_POLL_SECONDS))
+            while True:
+                finished.append(self._finished.get_nowait())
+        return finished
+
+    def now(self) -> float:
+        """The coordinator's clock. A rehearsal passes in a link with a simulated one."""
+        return clock.now()
 
     def result(self, address: str | None, future: Any) -> Report | None:
         """Of a future that has finished or whose worker is lost. None if the result was lost with the worker."""
