@@ -1,6 +1,9 @@
 import pytest
 
 from unriddle import Node, Strategy, load_game, store
+from unriddle.cli import main
+
+pytest.register_assert_rewrite("comparisons")
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +21,24 @@ def cache_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("UNRIDDLE_CACHE", str(tmp_path / "cache"))
     store.forget()
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, and returns its exit code, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+    return lambda line: (main(line.split()), *capsys.readouterr())
+
+
+@pytest.fixture
+def load_words(tmp_path):
+    """Loads the word game whose list of answers has this text."""
+
+    def load(text, options="", encoding="utf-8", length=""):
+        (tmp_path / "list.txt").write_bytes(text.encode(encoding))
+        return load_game(f"words:{length},answers={tmp_path / 'list.txt'}{options}")
+
+    return load
 
 
 @pytest.fixture

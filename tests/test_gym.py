@@ -69,3 +69,34 @@ def test_endless_refusals_truncate():
     env = make("primel:2")
     env.reset(seed=1)
     assert [env.step("10")[2:4] for _ in range(20)] == [(False, False)] * 19 + [(False, True)]
+
+
+SMALL = "mastermind:3x3"
+
+
+@pytest.mark.parametrize(
+    ("spec", "reward"),
+    [(SMALL, "win"), (SMALL, "regret"), ("number:9,lies=1", "win"), (str(EXAMPLES / "pump.csv"), "regret")],
+)
+def test_the_environment_passes_check_env_and_takes_any_text(spec, reward):
+    gymnasium = pytest.importorskip("gymnasium")
+    from gymnasium.utils.env_checker import check_env
+
+    env = gymnasium.make("unriddle.gym:Unriddle-v0", game=spec, reward=reward, max_guesses=5).unwrapped
+    check_env(env)
+    env.reset(seed=4)
+    assert env.match.secret == unriddle.Match(spec, seed=4).secret
+    steps = [env.step(action) for action in ("", "\0\ud800", "9" * 5000, "=", "\U0001f7e9")]
+    assert all("error" in info for *_, info in steps)
+    assert [truncated for *_, truncated, _ in steps] == [False] * 4 + [True]
+
+
+def test_the_reward_is_the_skill_of_the_grade():
+    pytest.importorskip("gymnasium")
+    from unriddle.gym import GameEnv
+
+    env, guesses = GameEnv(SMALL, reward="regret"), ["111", "111", "222", "123"]
+    env.reset(options={"secret": "123"})
+    steps = [env.step(guess) for guess in guesses]
+    assert [step[1] for step in steps] == [float(m.skill) for m in unriddle.grade(SMALL, guesses, secret="123").moves]
+    assert (steps[1][1], steps[-1][2]) == (-1, True)

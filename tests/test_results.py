@@ -6,6 +6,7 @@ import pickle
 import pytest
 
 import unriddle
+from unriddle import errors
 from unriddle.cli import main
 from unriddle.search.objective import AVERAGE, WORST, WORST_THEN_AVERAGE, chance_within
 
@@ -72,3 +73,43 @@ def test_notebook_tables_keep_text_as_text():
         page = result._repr_html_()
         assert "<table>" in page and "&lt;" in page
         assert not any(tag in page for tag in ("<a>", "<b>", "<c>", "<i>"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "rows"),
+    [
+        ("mastermind:3x3", ["111=2A0B", "222=2A0B"]),
+        ("mastermind:3x3,reply=tiles", ["111=GGB", "111=BBB"]),
+        ("words:answers={words}", ["crane=BBBBB", "slate=BBBBB"]),
+        ("number:9", ["3=<", "2=>"]),
+        ("coins:3", None),
+    ],
+)
+def test_games_results_and_errors_pickle_after_a_contradiction(spec, rows, tmp_path):
+    (tmp_path / "words.txt").write_text("crane\nslate\nplant\n")
+    game = unriddle.load_game(spec.format(words=tmp_path / "words.txt"))
+    if rows is None:
+        guess = game.guesses[0]
+        rows = [(guess, reply) for reply in sorted({game.reply(guess, secret) for secret in game.secrets})[:2]]
+    with pytest.raises(unriddle.ContradictionError) as caught:
+        unriddle.advise(game, rows)
+    solution = unriddle.solve(game)
+    copy, result, error = pickle.loads(pickle.dumps((game, solution, caught.value)))
+    assert copy == game and unriddle.solve(copy).total == unriddle.verify(result.strategy).total == solution.total
+    assert (str(error), vars(error)) == (str(caught.value), vars(caught.value))
+
+
+def test_every_error_pickles_with_its_data():
+    kinds = [kind for kind in vars(errors).values() if isinstance(kind, type) and issubclass(kind, Exception)]
+    suspect, variant = errors.Suspect(1, 2, ("1A0B",)), errors.Variant("a rule", None, 1, ("12",))
+    data = {errors.ContradictionError: ([suspect], [variant]), errors.InvalidStrategyError: ("1234",)}
+    assert data.keys() < set(kinds)
+    for kind in kinds:
+        error = kind("The cause.", *data.get(kind, ()))
+        copy = pickle.loads(pickle.dumps(error))
+        assert (type(copy), str(copy), vars(copy)) == (kind, "The cause.", vars(error))
+
+
+def test_an_interruption_pickles_with_its_solution():
+    error = unriddle.Interrupted(unriddle.solve("mastermind:2x3"))
+    assert pickle.loads(pickle.dumps(error)).solution.total == error.solution.total

@@ -1,15 +1,13 @@
-"""Grading in bulk, the public match, and the Gymnasium environment."""
+"""Grading in bulk."""
 
 import json
 import random
-import runpy
 import signal
 import subprocess
 import sys
 
 import psutil
 import pytest
-from paths import EXAMPLES
 
 import unriddle
 from unriddle.advice import grade as grading
@@ -141,48 +139,6 @@ def test_standard_input_is_answered_line_by_line():
             print(json.dumps({"id": name, "history": ["111=3A0B"]}), file=process.stdin, flush=True)
             assert json.loads(process.stdout.readline())["id"] == name
     assert process.returncode == 0
-
-
-def test_a_match_refuses_a_guess_with_its_row_and_goes_on():
-    match = unriddle.Match(SMALL, secret="123", max_guesses=2)
-    assert match.guess("111") == "1A0B"
-    with pytest.raises(unriddle.InputError) as caught:
-        match.guess("nonsense")
-    assert caught.value.place.row == 2
-    assert (match.guess("123"), match.is_over, match.won, len(match.history)) == ("3A0B", True, True, 2)
-
-
-def test_the_example_plays_and_grades(capsys):
-    runpy.run_path(str(EXAMPLES / "benchmark.py"))
-    assert capsys.readouterr().out.startswith("Won 20 of 20")
-
-
-@pytest.mark.parametrize(
-    ("spec", "reward"),
-    [(SMALL, "win"), (SMALL, "regret"), ("number:9,lies=1", "win"), (str(EXAMPLES / "pump.csv"), "regret")],
-)
-def test_the_environment_passes_check_env_and_takes_any_text(spec, reward):
-    gymnasium = pytest.importorskip("gymnasium")
-    from gymnasium.utils.env_checker import check_env
-
-    env = gymnasium.make("unriddle.gym:Unriddle-v0", game=spec, reward=reward, max_guesses=5).unwrapped
-    check_env(env)
-    env.reset(seed=4)
-    assert env.match.secret == unriddle.Match(spec, seed=4).secret
-    steps = [env.step(action) for action in ("", "\0\ud800", "9" * 5000, "=", "\U0001f7e9")]
-    assert all("error" in info for *_, info in steps)
-    assert [truncated for *_, truncated, _ in steps] == [False] * 4 + [True]
-
-
-def test_the_reward_is_the_skill_of_the_grade():
-    pytest.importorskip("gymnasium")
-    from unriddle.gym import GameEnv
-
-    env, guesses = GameEnv(SMALL, reward="regret"), ["111", "111", "222", "123"]
-    env.reset(options={"secret": "123"})
-    steps = [env.step(guess) for guess in guesses]
-    assert [step[1] for step in steps] == [float(m.skill) for m in unriddle.grade(SMALL, guesses, secret="123").moves]
-    assert (steps[1][1], steps[-1][2]) == (-1, True)
 
 
 def test_a_markdown_fence_is_no_game(batch):

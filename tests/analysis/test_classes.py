@@ -10,7 +10,6 @@ import pytest
 import reference
 
 from unriddle import ContradictionError, InputError, TooLargeError, classes, info, load_game
-from unriddle.cli import main
 from unriddle.games.pegs.peg_game import PegGame
 
 
@@ -141,11 +140,6 @@ def test_library_refusals(monkeypatch):
     monkeypatch.setattr("unriddle.limits.MAX_PARTITION_PAIRS", 1000)
     with pytest.raises(TooLargeError, match="more replies"):
         classes("mastermind", by="partition")
-
-
-@pytest.fixture
-def run(capsys):
-    return lambda line: (main(line.split()), *capsys.readouterr())
 
 
 def test_command_lists(run):

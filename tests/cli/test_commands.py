@@ -1,9 +1,4 @@
 import json
-import os
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 import typer
@@ -14,29 +9,6 @@ from unriddle.cli.app import build_app
 from unriddle.cli.options import parse_size
 
 COMMANDS = sorted(typer.main.get_command(build_app()).commands)
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        return main(line.split()), *capsys.readouterr()
-
-    return run
-
-
-@contextmanager
-def started(*arguments, **options):
-    with subprocess.Popen(
-        [sys.executable, *arguments],
-        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def test_solve_then_verify(run, data_folder):
@@ -62,30 +34,6 @@ def test_solve_passes_its_options_on(run, tmp_path):
         weights={"333": 50, ...: 1},
     )
     assert unriddle.load_strategy(json.loads(out)["file"]).tree == expected.strategy.tree
-
-
-def test_solve_keeps_the_strategy_in_the_data_folder(run, data_folder, tmp_path):
-    code, out, _ = run("solve mastermind:3x3")
-    [saved] = data_folder.rglob("*.json")
-    assert code == 0
-    assert all(part in out for part in ("73", "2.7037", "proved optimal", "Opening guess", "Guesses", str(saved)))
-    assert list(tmp_path.iterdir()) == [data_folder]
-
-
-def test_an_unusable_data_folder_loses_no_strategy(run, data_folder, tmp_path, monkeypatch):
-    data_folder.touch()
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    code, out, _ = run("solve mastermind:2x2 --json")
-    assert (code, unriddle.verify(json.loads(out)["file"]).total) == (0, 8)
-    monkeypatch.setattr("tempfile.tempdir", str(data_folder))
-    code, out, err = run("solve mastermind:2x2 --json")
-    assert (code, json.loads(out)["file"]) == (0, None)
-    assert "Warning: The strategy was not saved" in err
-
-
-def test_an_unwritable_output_is_refused_before_the_search(run, monkeypatch):
-    monkeypatch.setitem(vars(unriddle), "solve", lambda *arguments, **options: pytest.fail("the search began"))
-    assert run("solve ab -o absent/best.json")[0] == 2
 
 
 def test_no_strategy(run):
@@ -145,56 +93,6 @@ def test_help_has_an_example(run, command):
     code, out, _ = run(f"{command} --help")
     assert code == 0
     assert f"Example:\n    unriddle {command}" in out
-
-
-@pytest.mark.parametrize(
-    ("arguments", "absent"),
-    [
-        (["--help"], {"numpy", "numba", "rich"}),
-        (["solve", "--help"], {"numpy", "numba"}),
-        (["solve", "ab:3x4", "--max-guesses", "9", "--goal", "reveal"], {"numba", "pydantic"}),
-    ],
-)
-def test_heavy_libraries_stay_out(arguments, absent):
-    with started("-c", f"import sys, unriddle.cli; unriddle.cli.main({arguments}); print(*sys.modules)") as process:
-        modules = set(process.communicate()[0].split())
-    assert "typer" in modules
-    assert not absent & modules
-
-
-def test_the_verifier_imports_no_search():
-    with started("-c", "import sys; from unriddle import verify; print(*sys.modules)") as process:
-        modules = set(process.communicate()[0].split())
-    assert "unriddle.strategy.verifier.replay" in modules
-    assert not {"numba", "unriddle.search"} & modules
-
-
-def test_every_public_name_exists():
-    assert all(getattr(unriddle, name) for name in unriddle.__all__)
-
-
-def test_a_closed_pipe_is_silent():
-    reader, writer = os.pipe()
-    os.close(reader)
-    with started("-m", "unriddle", "info", "ab", stdout=writer) as process:
-        os.close(writer)
-        assert (process.communicate()[1], process.returncode) == ("", 141)
-
-
-@pytest.mark.parametrize("cue", ["Compiling", "at least"])
-def test_ctrl_c(cue, tmp_path):
-    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cold")} if cue == "Compiling" else {}
-    output = tmp_path / "best.json"
-    with started("-m", "unriddle", "solve", "mastermind:4x10", "-o", output, env=os.environ | cache) as process:
-        assert any(cue in line for line in process.stderr)
-        process.send_signal(signal.SIGINT)
-        out, err = process.communicate(timeout=60)
-    assert process.returncode == 130
-    if cue == "Compiling":
-        assert (out, output.exists()) == ("", False)
-    else:
-        assert "not proved optimal" in out and str(unriddle.verify(output).total) in out
-    assert "Traceback" not in err
 
 
 def test_a_flag_that_belongs_to_the_game_says_where_it_goes(capsys):

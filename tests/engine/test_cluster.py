@@ -13,10 +13,9 @@ import dask
 import numpy as np
 import pytest
 import reference
+from comparisons import assert_agrees, random_case
 from distributed import Client, LocalCluster
-from engine.test_anytime import assert_agrees, random_case
 
-import unriddle
 from unriddle import InputError, solve
 from unriddle.budget import Budget
 from unriddle.cli import main
@@ -26,7 +25,6 @@ from unriddle.engine.cluster import cluster_solver as solver
 from unriddle.engine.kernels.context import EVEN, INF
 from unriddle.games.rules import Rules
 from unriddle.kinds.solve import search_game
-from unriddle.search import memory
 from unriddle.search.options import Options, Resources
 
 
@@ -233,30 +231,6 @@ def test_a_task_that_keeps_killing_workers_ends_the_search(tmp_path, monkeypatch
         with pytest.raises(InputError, match="keep dying"):
             session.runs(Budget()).exact()
         assert session.verified(session.runs(Budget()).exact()).total == 5625
-
-
-@pytest.mark.parametrize(
-    ("group", "root", "system", "name"),
-    [
-        ("0::/job/step", "/", "cgroup2 cgroup2 rw", "memory.max"),
-        ("5:cpu:/\n4:memory:/job/step\n0::/", "/", "cgroup cgroup rw,memory", "memory.limit_in_bytes"),
-        ("4:cpu,memory:/docker/1/job/step", "/docker/1", "cgroup cgroup rw,cpu,memory", "memory.limit_in_bytes"),
-    ],
-)
-def test_the_limits_of_enclosing_cgroups_count(group, root, system, name, tmp_path):
-    assert memory._cgroup_limits(tmp_path) == []
-    (tmp_path / "cgroup").write_text(group)
-    (tmp_path / "mountinfo").write_text(f"1 0 0:1 / / rw - ext4 disk rw\n2 1 0:2 {root} {tmp_path} rw - {system}\n")
-    for folder, limit in {"": 900, "job": 500, "job/step": "max", "other": 1}.items():
-        (tmp_path / folder).mkdir(exist_ok=True)
-        (tmp_path / folder / name).write_text(f"{limit}\n")
-    assert memory._cgroup_limits(tmp_path) == [500, 900]
-
-
-def test_a_cgroup_limit_bounds_the_plan(monkeypatch):
-    monkeypatch.setattr(memory, "_cgroup_limits", lambda process: [1 << 20])
-    with pytest.raises(unriddle.TooLargeError, match="Use a larger machine"):
-        memory.plan(unriddle.load_game("mastermind"), 1296, 1, None)
 
 
 def test_a_local_cluster_from_the_command_line():

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 import reference
-from engine.test_anytime import random_case
+from comparisons import random_case
 
 from unriddle import NoStrategyError, solve
 from unriddle.bench.rehearsal import Rehearsal

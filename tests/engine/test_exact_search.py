@@ -1,70 +1,17 @@
 """The search against brute force."""
 
-import itertools
-from collections import Counter
-from fractions import Fraction
 from random import Random
 
 import pytest
 import reference
+from comparisons import COMBINATIONS, check_against_brute_force
 
 import unriddle
-
-OBJECTIVES = "average", "worst", "worst-then-average"
-OPTIONS = "max_guesses", "consistent", "first", "weights"
-SUBSETS = [subset for size in range(len(OPTIONS) + 1) for subset in itertools.combinations(OPTIONS, size)]
-COMBINATIONS = [
-    pytest.param(objective, goal, names, id="-".join([objective, goal, *names]))
-    for objective, goal, names in itertools.product(OBJECTIVES, ("reveal", "determine"), SUBSETS)
-]
-
-
-def draw_options(random, rules, goal, names):
-    options = {}
-    if "consistent" in names:
-        options["consistent"] = True
-    if "first" in names:
-        allowed = [guess for guess in rules.guesses if guess in rules.secrets or "consistent" not in names]
-        if allowed:
-            options["first"] = random.choice(allowed)
-    if "weights" in names:
-        values = random.choice([(0, 1), (0, 0, 0, 1, 7), (1, 1, 1, 2), range(20), (1, 10**9), (3,)])
-        options["weights"] = {secret: random.choice(values) for secret in rules.secrets}
-        options["weights"][random.choice(rules.secrets)] = max(values)
-    if "max_guesses" in names:
-        # A limit bites only near the least worst case.
-        least = reference.optimum(rules, "worst", goal, **options) or {"worst": 3}
-        options["max_guesses"] = max(1, least["worst"] + random.choice([-1, 0, 0, 0, 1]))
-    return options
 
 
 def compare(seed, objective, goal, names, **size):
     random = Random(f"{seed} {objective} {goal} {names}")
     check_against_brute_force(random, *reference.random_peg_game(random, **size), objective, goal, names)
-
-
-def check_against_brute_force(random, spec, rules, objective, goal, names):
-    options = {"objective": objective, "goal": goal, **draw_options(random, rules, goal, names)}
-    threads = random.randint(1, 2)
-    print(f"solve({spec!r}, threads={threads}, **{options})")  # pytest shows it on failure
-    expected = reference.optimum(rules, **options)
-    if expected is None:
-        with pytest.raises(unriddle.NoStrategyError):
-            unriddle.solve(spec, threads=threads, **options)
-        return
-
-    solution = unriddle.solve(spec, threads=threads, **options)
-    assert {measure: getattr(solution, measure) for measure in expected} == expected
-    assert solution.optimal
-    assert solution.lower_bound == expected["worst" if objective == "worst" else "total"]
-
-    tree, weights = solution.strategy.tree, options.get("weights", dict.fromkeys(rules.secrets, 1))
-    lines = {secret: reference.play(rules, tree, secret, goal, "consistent" in names) for secret in rules.secrets}
-    assert solution.total == sum(weights[secret] * len(line) for secret, line in lines.items())
-    assert solution.average == Fraction(solution.total, sum(weights.values()))
-    assert solution.distribution == Counter(map(len, lines.values()))
-    assert solution.worst <= options.get("max_guesses", solution.worst)
-    assert solution.first == options.get("first", solution.first)
 
 
 @pytest.mark.parametrize(("objective", "goal", "names"), COMBINATIONS)

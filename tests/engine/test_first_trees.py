@@ -1,15 +1,13 @@
-"""Good trees early in a search, and its memory."""
+"""Good trees early in a search."""
 
 import pytest
 
-import unriddle
-from unriddle import NoStrategyError, TooLargeError, solve
+from unriddle import NoStrategyError, solve
 from unriddle.budget import Budget
 from unriddle.engine.anytime.improve import SubtreeImprover
 from unriddle.engine.bisection import bisection_paths
 from unriddle.games.rules import Rules
 from unriddle.kinds.solve import search_game
-from unriddle.search import memory
 from unriddle.search.driver import Result
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
@@ -40,17 +38,6 @@ def test_any_tree_keeps_to_a_limit_that_the_heuristic_misses():
     assert replayed(search, search.runs(Budget()).any_tree()).worst == 5
     with pytest.raises(NoStrategyError):
         search_game(Rules.of("mastermind"), Options(max_guesses=4), Resources()).runs(Budget()).any_tree()
-
-
-def test_a_large_table_leaves_room_for_the_rest_of_the_process(monkeypatch):
-    monkeypatch.setattr(memory, "_available", lambda: 1 << 40)
-    game = unriddle.load_game("mastermind:5x8")
-    with pytest.raises(TooLargeError) as refusal:
-        memory.plan(game, 8**5, 1, 1100 << 20)
-    needed = refusal.value.remedy.options[0].value
-    plain, saving = (memory.plan(game, 8**5, 1, needed, snapshots) for snapshots in (False, True))
-    assert 8**10 + plain.arena_bytes + plain.cache_bytes + (200 << 20) < needed
-    assert saving.cache_bytes == plain.cache_bytes // 2
 
 
 def test_rival_openings_are_tried_where_only_candidates_are_guessed():

@@ -5,10 +5,9 @@ from random import Random
 
 import pytest
 import reference
+from comparisons import HEURISTICS
 
 import unriddle
-
-HEURISTICS = "first", "minimax", "expected", "entropy", "parts"
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from unriddle.games.arrays import WIN
 from unriddle.jit import entry
 from unriddle.jit.cache import native_llvm
 from unriddle.jit.simd import LANES
-from unriddle.search.memory import Plan, plan
+from unriddle.search.memory import Plan
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
 
@@ -61,13 +61,6 @@ def test_the_cache_keeps_its_entries_when_it_grows():
 def test_a_deep_strategy_gets_more_levels():
     solution = unriddle.solve("mastermind:1x90")
     assert (solution.total, solution.worst) == (90 * 91 // 2, 90)
-
-
-@pytest.mark.parametrize("megabytes", [40, 100, 300, 1000])
-def test_the_plan_keeps_within_the_limit(megabytes):
-    game = unriddle.load_game("ab")
-    layout = plan(game, game.secret_count, 2, megabytes << 20)
-    assert 5040**2 + layout.threads * layout.arena_bytes + layout.cache_bytes <= megabytes << 20
 
 
 @pytest.mark.parametrize("count", [1, 7, 8, 9, 100, 248, 249, 600])

@@ -1,4 +1,4 @@
-"""Tables in stored files: what they hold, who can read them, and that versions 1 and 2 keep their meaning.
+"""Tables in stored files: what they hold, and that versions 1 and 2 keep their meaning.
 
 In fixtures/tables/, a name that ends in 1 or 2 holds that version of the format.
 """
@@ -7,10 +7,8 @@ import ast
 import gzip
 import json
 import logging
-import os
 import random
 import shutil
-import sys
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -20,30 +18,24 @@ import pytest
 from paths import FIXTURES
 
 import unriddle
-from unriddle import files, store
-from unriddle.cli import data_folder as kept
+from unriddle import files
 from unriddle.cli import main
 from unriddle.errors import InputError, InvalidCertificateError, TooLargeError
 from unriddle.games.load import restore_game
 from unriddle.games.tables import contents, stored, versions_1_2
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.versions_1_2.file_rows import rows_of
-from unriddle.jit import cache as kernels
 from unriddle.play.codemakers import draw_hard_secret
 from unriddle.readers.intervals import BOTTOM, TOP, Cut, Interval
 
 WEIGHTED = "plain.csv,weights=Weight"
 OWNERS = "Fault,Hot,Noisy,Phone\nFan,no,yes,555-0101\nFuse,no,no,555-0102\nCoil,yes,no,555-0103\n"
-needs_permissions = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(FIXTURES / "tables", tmp_path / "tables"))
     Path("owners.csv").write_text(OWNERS)
-    usual = os.umask(0o022)
-    yield
-    os.umask(usual)
 
 
 def edit(name, old, new):
@@ -253,62 +245,3 @@ def test_no_file_holds_an_ignored_column(tmp_path):
     assert len(written) > 9
     for path in written:
         assert b"555-01" not in (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes())
-
-
-def open_to_others(folder):
-    return [path for path in (folder, *folder.rglob("*")) if path.stat().st_mode & 0o077]
-
-
-@needs_permissions
-def test_the_data_folder_and_the_cache_are_private_from_the_start(data_folder, cache_folder, monkeypatch):
-    monkeypatch.setattr(files, "close_to_others", lambda path: None)
-    monkeypatch.setattr(store, "close_to_others", lambda path: None)
-    assert main(["solve", WEIGHTED]) == main(["advise", WEIGHTED]) == 0
-    assert list(data_folder.rglob("*.json")) and list(cache_folder.iterdir())
-    assert open_to_others(data_folder / "unriddle") == open_to_others(cache_folder) == []
-
-
-@needs_permissions
-def test_folders_that_are_open_to_others_are_closed(data_folder, tmp_path, monkeypatch):
-    data, cache = data_folder / "unriddle", tmp_path / "usual"
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    monkeypatch.setattr("platformdirs.user_cache_dir", lambda name: str(cache))
-    for path in data / "strategies" / "old.json", cache / "kernels" / "old.kernel":
-        path.parent.mkdir(parents=True)
-        path.touch()
-    kept.tighten()
-    kernels._write(next(filter(kernels._is_writable, kernels._folders())), "new.kernel", b"code")
-    assert (cache / "kernels" / "new.kernel").exists()
-    assert open_to_others(data) == open_to_others(cache) == []
-
-
-@needs_permissions
-def test_a_folder_that_the_user_chose_keeps_its_permissions(cache_folder):
-    cache_folder.mkdir()
-    store.keep("key", 1)
-    assert list(cache_folder.iterdir()) and open_to_others(cache_folder) == [cache_folder]
-
-
-@needs_permissions
-def test_the_draft_of_a_private_file_is_private():
-    Path("key.json").touch(mode=0o600)
-    with files.writing("key.json") as file:
-        assert not os.fstat(file.fileno()).st_mode & 0o077
-
-
-def test_edits_leave_one_quick_result_and_every_long_one(data_folder, monkeypatch):
-    def solve_after_edit(old, new, *flags):
-        edit("plain.csv", old, new)
-        assert main(["solve", WEIGHTED, *flags]) == 0
-        return set(data_folder.rglob("*.json"))
-
-    with monkeypatch.context() as slow:
-        slow.setattr(kept, "_QUICK_SECONDS", 0)
-        solve_after_edit("cat", "lion")
-        long = solve_after_edit("lion", "tiger")
-    monkeypatch.setattr(kept, "_QUICK_SECONDS", 1000)
-    [other] = solve_after_edit("tiger", "puma", "--objective", "worst") - long
-    solve_after_edit("puma", "lynx")
-    [latest] = solve_after_edit("lynx", "ocelot") - long - {other}
-    assert len(long) == 2 and all(path.exists() for path in (*long, other))
-    assert "ocelot" in latest.read_text()

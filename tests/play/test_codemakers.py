@@ -6,9 +6,7 @@ import pytest
 import reference
 from random_tables import number_game, random_table, write_table
 
-import unriddle
 from unriddle import ContradictionError, InputError, devil_reply, draw_secret, load_game
-from unriddle.play.match import Match
 
 
 def test_a_seed_fixes_the_secret():
@@ -86,20 +84,3 @@ def test_the_devil_refuses_bad_input():
         devil_reply("mastermind", [], "1234", time_limit=-1)
     with pytest.raises(ContradictionError):
         devil_reply("number:9", ["5=<", "6=>"], "7")
-
-
-@pytest.mark.parametrize("spec", ["mastermind:2x3", "mastermind:2x20", "mastermind:2x3,lies=1", "ulam:20,lies=1"])
-def test_a_match_ends_with_its_secret(spec):
-    match = Match(spec, seed=3)
-    while not match.is_over:
-        match.guess(unriddle.advise(spec, match.history).guess)
-    assert match.won
-    assert match.position.answer == match.secret == unriddle.draw_secret(spec, seed=3)
-
-
-def test_a_match_is_lost_when_its_guesses_are_used_up():
-    match = Match("mastermind:2x3", secret="33", max_guesses=1)
-    assert match.guess("13") == "1A0B"
-    assert (match.is_over, match.won) == (True, False)
-    with pytest.raises(unriddle.InputError, match="The game is over"):
-        match.guess("33")

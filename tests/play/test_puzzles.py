@@ -6,15 +6,9 @@ from paths import EXAMPLES
 from reference import random_peg_game
 
 from unriddle import InputError, NoStrategyError, check_puzzle, load_game, make_puzzle
-from unriddle.cli import main
 
 LOCK = "682=1A0B 614=0A1B 206=0A2B 738=0A0B 380=0A1B"
 PRINTER = EXAMPLES / "printer.csv"
-
-
-@pytest.fixture
-def run(capsys):
-    return lambda line: (main(line.split()), *capsys.readouterr())
 
 
 def fitting(game, clues):

@@ -1,7 +1,15 @@
-import pytest
+import logging
+import re
+from fractions import Fraction
 
-from unriddle import AmbiguousError, InputError, load_game
+import numpy as np
+import pytest
+from word_lists import THREE, words
+
+import unriddle
+from unriddle import AmbiguousError, InputError, files, load_game
 from unriddle.games.weights import load_weights
+from unriddle.readers.numerals import parse_amount
 
 GAME = load_game("ab:2x3")  # 01 02 10 12 20 21
 
@@ -100,3 +108,69 @@ def test_numbers_that_are_not_in_proportion_need_an_option(heading, tmp_path):
 def test_thousands_without_quotes_are_refused(load):
     with pytest.raises(InputError, match="line 1: expected a secret and a weight"):
         load("01,1,200\n21,950\n")
+
+
+def weights(text):
+    game = words(" ".join(THREE))
+    with files.only_uploads({"f": text.encode()}):
+        return load_weights(game, "f")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("catch,40%\nhatch,5\n", "line 2.*among percentages"),
+        ("latch,4\n", "lists no secret"),
+        ('{"catch": 1, "catch": 2}', "twice"),
+        ('{"catch": NaN}', "entry 1"),
+        ('{"catch": 1e99999}', "not a number"),
+        ("catch,0.0\nhatch,0%\nmatch,0\n", "every weight is 0"),
+    ],
+)
+def test_bad_weights(text, message):
+    with pytest.raises(InputError, match=message):
+        weights(text)
+
+
+def test_what_is_done_to_weights_is_said(caplog):
+    caplog.set_level(logging.INFO, "unriddle")
+    assert weights("catch 0.004\nhatch 0.002\nlatch 0.5\n") == (2, 1, 1)
+    assert "outside the game, such as 'latch'" in caplog.text
+    assert "rounded" not in caplog.text
+    catch, hatch, match = weights("catch 0.6666666666666666\nhatch 1e-30\nmatch 0.3333333333333333\n")
+    assert "is for the rounded weights" in caplog.text
+    assert hatch == 1
+    assert abs(catch - 2 * match) < 4
+    assert 10**11 < catch + hatch + match <= 10**12
+
+
+def test_numbers_in_the_library():
+    given = {"catch": 0.8, "hatch": Fraction(1, 10), "match": np.float32(0.3)}
+    assert load_weights(words(" ".join(THREE)), given) == (8, 1, 3)
+    assert unriddle.game_from([1, 2], max, weights=[0.75, 0.25]).weights == (3, 1)
+
+
+def test_both_fixes_for_an_unclear_number_work():
+    with pytest.raises(InputError) as caught:
+        parse_amount("1,200", "cost")
+    fixes = re.search(r"Write (\S+) or (\S+)\.", str(caught.value)).groups()
+    assert [parse_amount(fix, "cost") for fix in fixes] == [1200, Fraction(6, 5)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "catch 0.0000008\nhatch 1e-7\nmatch .0000003\n",
+        "catch;40%\nhatch;5 %\nmatch;15,0%\n",
+        "catch;3,200\nhatch;0,4\nmatch;1,200\n",
+        "catch,2/3\nhatch,1/12\nmatch,1/4\n",
+        '{"catch": 1.600, "hatch": 0.2, "MATCH": "0.6", "latch": 9}',
+        '[["catch", 8], ["hatch", 1], ["match", 3]]',
+        '[{"word": "catch", "count": 8}, {"word": "hatch", "count": 1}, {"word": "match", "count": 3}]',
+        "rank,word,count\n1,the,900\n2,catch,8\n3,match,3\n4,hatch,1\n",
+        "900 the\n  8 catch\n  3 match\n  1 hatch\n",
+        "catch 5\nCatch 3\nhatch 1\nmatch 3\n",
+    ],
+)
+def test_weights(text):
+    assert weights(text) == (8, 1, 3)

@@ -5,7 +5,9 @@ import itertools
 import numpy as np
 import pytest
 
+import unriddle
 from unriddle import NotFoundError, Progress, clock, load_game, solve, verify
+from unriddle.cli import main, progress
 from unriddle.cli.progress import _describe
 from unriddle.kinds.lies import lying_solver as lying
 from unriddle.kinds.logic.sample import Sample
@@ -113,3 +115,17 @@ def test_a_proof_reports_its_openings(monkeypatch):
 def test_the_line_rounds_its_estimate(seconds, shown):
     line = _describe(Progress("total", 5, 9, 7, 1.0, 3, 1200, seconds))
     assert line == "Total at least 5, at most 9 (7 nodes); 3 of 1,200 openings settled" + shown
+
+
+def test_a_tree_that_is_too_deep_gives_no_upper_bound():
+    reports = []
+    with pytest.raises(unriddle.NoStrategyError):
+        unriddle.solve("mastermind:3x3,lies=1", max_guesses=4, progress=reports.append)
+    assert reports and all(report.upper is None for report in reports)
+
+
+def test_the_first_progress_line_says_what_ctrl_c_does(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "_PLAIN_SECONDS", 0)
+    assert main(["solve", "mastermind"]) == 0
+    first, *others = (line for line in capsys.readouterr().err.splitlines() if "at least" in line)
+    assert first.endswith("Ctrl-C keeps the best so far.") and not any("Ctrl-C" in line for line in others)

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from paths import SHARED
+from word_lists import THREE, words
 
 import unriddle
-from unriddle import InputError, InvalidStrategyError, Leaf, Node, Strategy, TooLargeError, limits
+from unriddle import InputError, InvalidStrategyError, Leaf, Node, Strategy, TooLargeError, files, limits
 from unriddle.cli import main
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.strategy.notations import dot, paths
@@ -282,3 +283,22 @@ def test_notations_of_codes_refuse_lies(spec, to, tmp_path):
     game = unriddle.load_game(spec)
     with pytest.raises(InputError, match="cannot hold"):
         unriddle.save_strategy(unriddle.Strategy(game, game.goal, unriddle.Leaf("")), tmp_path / "s", to)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"guess": "catch", "map": {"02222": {"guess": "hatch", "map": {"02222": "match", "22222": "hatch"}}}}',
+        'export default {\n guess: "catch", map: {"02222": {guess: "hatch", map: {BGGGG: "match",}, depth: 1}}};',
+        json.dumps({"CATCH": {"⬛🟩🟩🟩🟩": {"HATCH": {"bgggg": {"MATCH": {}}}}}}),
+        '{"word": "catch", "BGGGG": {"word": "hatch", "children": {"BGGGG": ["match"]}}}',
+    ],
+)
+def test_trees_of_other_programs(text):
+    game = words(" ".join(THREE))
+    with files.only_uploads({"t": text.encode(), "gap": re.sub("(?i)match", "catch", text).encode()}):
+        assert unriddle.verify("t", game=game).total == 6
+        with pytest.raises(unriddle.InvalidStrategyError):
+            unriddle.verify("gap", game=game)
+        with pytest.raises(InputError, match="names no game"):
+            unriddle.verify("t")

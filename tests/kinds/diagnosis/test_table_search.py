@@ -5,8 +5,7 @@ from random import Random
 
 import pytest
 import reference
-from engine.test_exact_search import COMBINATIONS, OBJECTIVES, SUBSETS, draw_options
-from engine.test_heuristics import HEURISTICS
+from comparisons import COMBINATIONS, HEURISTICS, OBJECTIVES, SUBSETS, draw_options
 from random_tables import number_game, random_table
 
 import unriddle

@@ -7,8 +7,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from key_reference import Twin, questions_of, random_table
 from random_tables import write_table
-from test_key_search import Twin, questions_of, random_table
 
 import unriddle
 from unriddle import clock

@@ -1,3 +1,4 @@
+import io
 import itertools
 import random
 from functools import cache
@@ -169,3 +170,17 @@ def test_bad_specs(spec):
 def test_options_that_do_not_apply(options):
     with pytest.raises(unriddle.InputError):
         unriddle.solve("ulam:10", **options)
+
+
+def test_ulam_has_advice_info_and_play(run, monkeypatch):
+    advice = unriddle.advise("ulam:10,lies=1", ["1-5=yes", "1-2,9=no"])
+    assert [layer.candidates for layer in advice.layers] == [("3", "4", "5"), ("1", "2", "6", "7", "8", "10")]
+    assert [doubt.candidates for doubt in advice.doubts] == [4, 2]
+    assert unriddle.info("ulam:1000000,lies=1").worst_lower_bound == 25
+    worst = unriddle.solve("ulam:100,lies=2").worst
+    code, seen, _ = run("play ulam:100,lies=2 --as spectator --devil")
+    assert code == 0 and f"Found in {worst} questions" in seen
+    secret = unriddle.draw_secret("ulam:2,lies=1", seed=1)
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{secret}\n" * 4))
+    code, seen, _ = run("play ulam:2,lies=1 --seed 1")
+    assert code == 0 and "Solved in" in seen

@@ -4,8 +4,7 @@ from random import Random
 
 import pytest
 import reference
-from engine.test_exact_search import COMBINATIONS, check_against_brute_force
-from engine.test_heuristics import HEURISTICS
+from comparisons import COMBINATIONS, HEURISTICS, check_against_brute_force
 from word_reference import random_word_game, word_spec
 
 import unriddle

@@ -1,18 +1,14 @@
 """A search can be stopped at any moment, and no failure around it loses the tree in hand."""
 
-import errno
-import hashlib
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
+from contextlib import contextmanager
 from fractions import Fraction
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -20,11 +16,6 @@ import pytest
 from paths import FIXTURES, WORDLE
 
 import unriddle
-from unriddle.cli import main, progress
-from unriddle.engine import runs
-from unriddle.engine.anytime import anytime_search as anytime
-from unriddle.engine.anytime import checkpoint, snapshots
-from unriddle.search.threads import Guard
 
 # The arguments, the optimum, and whether the search takes a checkpoint.
 SEARCHES = {
@@ -159,37 +150,6 @@ def test_a_signal_keeps_the_best_reply_so_far(tmp_path):
     assert result.win >= result.loss  # the first bound that is shown may be that of the rival itself
 
 
-@pytest.mark.parametrize("objective", ["average", "worst-then-average"])
-def test_a_checkpoint_holds_the_tree_of_every_bound_shown(objective, tmp_path, monkeypatch):
-    monkeypatch.setattr(checkpoint, "SAVE_EVERY", 0)
-    monkeypatch.setattr(runs, "HEAD_START_FROM", 0)
-    monkeypatch.setattr(anytime, "_UNREAD", 0)
-    shown = set()
-
-    def compare(progress):
-        if progress.upper is not None:
-            shown.add(progress.upper)
-            with np.load(tmp_path / "search.npz") as stored:
-                assert (stored["paths"] >= 0).sum() == progress.upper
-
-    solution = unriddle.solve("mastermind:4x7", objective=objective, checkpoint=tmp_path, progress=compare)
-    assert solution.optimal and len(shown) > 1 and min(shown) == solution.total
-
-
-def test_a_tree_that_is_too_deep_gives_no_upper_bound():
-    reports = []
-    with pytest.raises(unriddle.NoStrategyError):
-        unriddle.solve("mastermind:3x3,lies=1", max_guesses=4, progress=reports.append)
-    assert reports and all(report.upper is None for report in reports)
-
-
-def test_the_first_progress_line_says_what_ctrl_c_does(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "_PLAIN_SECONDS", 0)
-    assert main(["solve", "mastermind"]) == 0
-    first, *others = (line for line in capsys.readouterr().err.splitlines() if "at least" in line)
-    assert first.endswith("Ctrl-C keeps the best so far.") and not any("Ctrl-C" in line for line in others)
-
-
 # The command, in which one function gets SIGTERM and then never returns. Like a kernel, `sigwait` calls no handler.
 STUCK = """
 import os, pkgutil, signal, sys, threading, time, unriddle.cli
@@ -270,136 +230,38 @@ def test_a_closed_stderr_ends_no_search(how, tmp_path):
     assert (result.returncode, json.loads(result.stdout)["total"]) == (0, 206)
 
 
-def test_a_guard_waits_for_a_job_whose_wait_was_cut_short():
-    guard, started, release, events = Guard(), threading.Event(), threading.Event(), []
-
-    def job():
-        started.set()
-        release.wait()
-        time.sleep(0.1)
-        events.append("job ended")
-
-    def interrupt():
-        started.wait()
-        raise KeyboardInterrupt
-
-    def stop():
-        if not events:
-            events.append("second Ctrl-C")
-            raise KeyboardInterrupt
-        release.set()
-
-    with pytest.raises(KeyboardInterrupt), guard.held() as run_all:
-        run_all([job], interrupt, stop)
-    with guard.held():
-        assert events == ["second Ctrl-C", "job ended"]
+@contextmanager
+def started(*arguments, **options):
+    with subprocess.Popen(
+        [sys.executable, *arguments],
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
-def test_a_guard_refuses_a_search_inside_another():
-    guard, release = Guard(), threading.Event()
-
-    def search_again():
-        with guard.held():
-            pass
-
-    with pytest.raises(RuntimeError, match="another search"), guard.held() as run_all:
-        run_all([release.wait], search_again, release.set)
+def test_a_closed_pipe_is_silent():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with started("-m", "unriddle", "info", "ab", stdout=writer) as process:
+        os.close(writer)
+        assert (process.communicate()[1], process.returncode) == ("", 141)
 
 
-def fill_disk_after(saves, monkeypatch, is_full):
-    """From that many writes on, the files for which `is_full` holds cannot be written."""
-    replace, written = Path.replace, []
-
-    def limited(draft, target):
-        if is_full(target):
-            written.append(target)
-            if len(written) > saves:
-                raise OSError(errno.ENOSPC, "No space left on device")
-        return replace(draft, target)
-
-    monkeypatch.setattr(Path, "replace", limited)
-
-
-@pytest.mark.parametrize(("option", "saves"), [("--certificate", 0), ("--checkpoint", 3)])
-def test_a_full_disk_loses_no_tree(option, saves, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(checkpoint, "SAVE_EVERY", 0)
-    fill_disk_after(saves, monkeypatch, lambda target: "full" in target.parts)
-    game = "mastermind:4x7" if saves else "mastermind:3x3"
-    code = main(["solve", game, option, str(tmp_path / "full"), "-o", str(tmp_path / "best.json")])
-    out, err = capsys.readouterr()
-    assert (code, err.count("No space left")) == (2, 1)
-    assert str(unriddle.verify(tmp_path / "best.json").total) in out and "Certificate" not in out
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "solve t.csv -o t.csv",
-        "solve t.csv -o link.csv",
-        "solve t.csv --certificate ./t.csv",
-        "solve mastermind:2x2 --weights w.csv -o w.csv",
-        "solve words:answers=w.txt -o w.txt",
-        "convert s.json -o s.json",
-        "convert s.json --game t.csv -o t.csv",
-        "complete s.json -o s.json",
-        "duel s.json --best-reply -o s.json",
-        "equilibrium t.csv -o t.csv",
-    ],
-)
-def test_no_output_replaces_an_input(line, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for name, text in {"t.csv": "Name,Hat\nAda,yes\nBob,no\n", "w.csv": "11,5\n", "w.txt": "cat\ndog\n"}.items():
-        Path(name).write_text(text)
-    Path("link.csv").symlink_to("t.csv")
-    assert main(["solve", "t.csv", "-o", "s.json"]) == 0
-    before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
-    assert main(line.split()) == 2
-    assert "is an input" in capsys.readouterr().err
-    assert before == {path: path.read_bytes() for path in tmp_path.glob("*.*")}
-
-
-def test_no_output_replaces_the_checkpoint(tmp_path, capsys):
-    assert main(["solve", "mastermind:2x2", "--checkpoint", str(tmp_path), "-o", str(tmp_path / "search.npz")]) == 2
-    assert "cannot hold both" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("name", ["chart.pdf", "chart.PNG", "chart.jpg"])
-def test_a_picture_that_is_not_written_is_refused(name, tmp_path, capsys):
-    assert main(["solve", "mastermind:2x2", "-o", str(tmp_path / name)]) == 2
-    assert "picture" in capsys.readouterr().err and not (tmp_path / name).exists()
-
-
-@pytest.mark.parametrize("marks", [{"version": 1}, {"version": 2, "unconfirmed": True}])
-def test_a_doubtful_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_path):
-    path = shutil.copytree(FIXTURES / "checkpoint", tmp_path / "saved") / "search.npz"
-    with np.load(path) as stored:
-        head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]
-    entries[:, :3] ^= np.uint64(1 << 12)  # the same fingerprints, with bounds that are far too high
-    head = json.dumps(head | marks | {"lower": 300})
-    np.savez(path, head=np.frombuffer(head.encode(), np.uint8), entries=entries, paths=paths)
-    reports = []
-    for _ in range(2):
-        solution = unriddle.solve("mastermind:3x4", checkpoint=path.parent, progress=reports.append)
-        assert (solution.total, solution.lower_bound, solution.optimal) == (206, 206, True)
-    assert reports[0].upper == (paths >= 0).sum() and max(report.lower for report in reports) == 206
-
-
-@pytest.mark.parametrize(
-    ("game", "options", "digest"),
-    [
-        ("mastermind:3x5", {}, "d05b7684e0c27431"),
-        ("ab:3x6", {"max_guesses": 5, "consistent": True}, "36a6db6a8e5d1b43"),
-        ("mastermind:3x4", {"weights": {"111": 3, ...: 1}, "goal": "determine"}, "24a115a842a20168"),
-        ("words:answers=words.txt,hard=yes", {}, "7af968306cf7b751"),
-    ],
-)
-def test_the_fingerprints_of_the_cache_are_pinned(game, options, digest, tmp_path, monkeypatch):
-    """Checkpoints store them. To change them, raise `snapshots.ENTRY_VERSION` and migrate the old entries."""
-    monkeypatch.chdir(tmp_path)
-    Path("words.txt").write_text("\n".join(a + b + c for a in "abc" for b in "abcd" for c in "bcde"))
-    unriddle.solve(game, threads=1, checkpoint="saved", **options)
-    with np.load("saved/search.npz") as stored:
-        entries = stored["entries"]
-    whole = entries[entries[:, 3] == entries[:, 3].max()]  # the entries of the whole game
-    fingerprints = sorted((whole[:, :2] ^ whole[:, 2:3]).tolist())
-    assert (snapshots.ENTRY_VERSION, hashlib.sha256(repr(fingerprints).encode()).hexdigest()[:16]) == (1, digest)
+@pytest.mark.parametrize("cue", ["Compiling", "at least"])
+def test_ctrl_c(cue, tmp_path):
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cold")} if cue == "Compiling" else {}
+    output = tmp_path / "best.json"
+    with started("-m", "unriddle", "solve", "mastermind:4x10", "-o", output, env=os.environ | cache) as process:
+        assert any(cue in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    assert process.returncode == 130
+    if cue == "Compiling":
+        assert (out, output.exists()) == ("", False)
+    else:
+        assert "not proved optimal" in out and str(unriddle.verify(output).total) in out
+    assert "Traceback" not in err
