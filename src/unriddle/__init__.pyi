@@ -27,7 +27,6 @@ from .analysis.equilibrium.mixtures import SecretShare as SecretShare
 from .analysis.equilibrium.mixtures import TreeShare as TreeShare
 from .analysis.equilibrium.storage import save_equilibrium as save_equilibrium
 from .analysis.equilibrium.storage import verify_equilibrium as verify_equilibrium
-from .analysis.info import Info as Info
 from .analysis.info import info as info
 from .analysis.robustness import Robustness as Robustness
 from .analysis.robustness import SecretClass as SecretClass
@@ -66,8 +65,9 @@ from .games.stored.function import game_from as game_from
 from .games.stored.writer import save_game as save_game
 from .games.weights import Weights as Weights
 from .json_results import to_json as to_json
-from .kinds.doubts import Doubt as Doubt
-from .kinds.doubts import Layer as Layer
+from .kinds.details import Doubt as Doubt
+from .kinds.details import Layer as Layer
+from .kinds.info import Info as Info
 from .kinds.solve import solve as solve
 from .kinds.verify import convert as convert
 from .kinds.verify import verify as verify

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from unriddle.analysis.complete import Completion
     from unriddle.analysis.duel import BestReply, Duel
     from unriddle.analysis.equilibrium.mixtures import Equilibrium, TreeShare
-    from unriddle.analysis.info import Info
     from unriddle.analysis.robustness import Robustness
     from unriddle.analysis.static.given import Decoding, StaticCheck
     from unriddle.analysis.static.smallest import StaticSet
+    from unriddle.kinds.info import Info
     from unriddle.play.puzzles import Puzzle
     from unriddle.proofs.checker.check import Claim
     from unriddle.proofs.formulas.formula import Formula

@@ -70,15 +70,15 @@ def brute_force(guesses):
     def state(position):
         if isinstance(position, PatternPosition):  # single pegs are all alike
             return position.count
-        if position.knowledge:
+        if position.game.table_rules:
             return frozenset(position.history)
-        return position.is_over, position.boards() or position.layers() or tuple(position.names())
+        return position.is_over, position.details().boards or position.details().layers or tuple(position.names())
 
     def fits(position, left):
         if position.is_over or not left:
             return position.is_over
         if (key := (state(position), left)) not in known:
-            asked = {guess for guess, _ in position.history} if position.knowledge else ()
+            asked = {guess for guess, _ in position.history} if position.game.table_rules else ()
             splits = (position.split(guess).values() for guess in guesses if guess not in asked)
             known[key] = any(all(fits(cell, left - 1) for cell in cells) for cells in splits)
         return known[key]

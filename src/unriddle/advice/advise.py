@@ -10,7 +10,7 @@ from unriddle.advice.result import Advice, Choice
 from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, UnriddleError
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_rows
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
@@ -134,9 +134,8 @@ def _advise(
 ) -> Advice:
     if position.is_over:
         total = 0 if position.game.traits.has_average else None
-        cost = Fraction(0) if (table := position.game.table_rules) and table.table.has_costs else None
-        advice = _describe(position, Evaluation((), Value(total, 0, proved=True, cost=cost, worst_cost=cost)))
-        return replace(advice, notes=position.knowledge.notes) if position.knowledge else advice
+        cost = Fraction(0) if position.game.traits.has_costs else None
+        return _describe(position, Evaluation((), Value(total, 0, proved=True, cost=cost, worst_cost=cost)))
     position = position.suited_to(options, has_strategy=strategy is not None)
     found = position.follow(strategy, options) if strategy and options.first is None else None
     found = found or position.recommend(options, resources, cache)
@@ -175,15 +174,13 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         cells=dict(sorted(cells.items(), key=lambda item: (-item[1], item[0]))),
         source=found.source,
         seconds=found.seconds,
-        layers=position.layers(),
-        doubts=position.doubts(),
-        boards=position.boards(),
         likeliest=position.likeliest(_LIKELIEST),
         letters=position.letters,
         basis=position.basis,
         notices=position.notices,
         cost=found.value.cost,
         worst_cost=found.value.worst_cost,
+        **vars(position.details()),
         **position.rules.weight_flags,
     )
 
@@ -196,7 +193,7 @@ def _compare_with_candidate(position: Position, found: Evaluation) -> Advice:
     if any(map(position.game.is_win, advice.cells)):
         return replace(advice, candidate=choice)
     rival = Choice.of(found.winning) if found.winning else None
-    needs_reason = position.rules.goal == "reveal" and position.count > 1 and not advice.boards
+    needs_reason = position.rules.goal == "reveal" and position.count > 1 and guesses_name_secrets(position.game)
     return replace(advice, candidate=rival, reason=_reason(position, choice, rival) if needs_reason else None)
 
 

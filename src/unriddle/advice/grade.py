@@ -5,15 +5,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
+from functools import partial
 
 from cachetools import LRUCache
 
-from unriddle.advice.totals import by_counting, by_engine
 from unriddle.display import Displayed, html_table
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
+from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.arrays import History
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_rows, rows_against
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
@@ -30,7 +29,6 @@ from unriddle.strategy.verifier.replay import Amount, whole
 from unriddle.weighing import Weighed
 
 _REMEMBERED = 4_096  # evaluations
-_MOST_THRESHOLDS = 12  # that are searched for one reading
 
 
 @dataclass(frozen=True, repr=False)
@@ -164,28 +162,10 @@ class Grader:
         return _move(before, after, best, self.value(before, after.history[-1][0]), then)
 
     def value(self, position: Position, guess: str) -> Evaluation | None:
-        best, table = self._evaluate(position), position.game.table_rules
+        best = self._evaluate(position)
         if best is None or guess in (best.tied or best.guesses):
             return best
-        if table and guess in table.measurements and table.has_thresholds(at := table.measurements[guess].column):
-            return self._value_of_reading(position, at, best)
-        return self._evaluate(position, guess)
-
-    def _value_of_reading(self, position: Position, at: int, best: Evaluation) -> Evaluation | None:
-        """That of the measurement's best threshold. What else the reading tells counts as luck."""
-        known = position.knowledge
-        assert known is not None
-        if any(known.rules.question(guess).column == at for guess in best.tied or best.guesses):
-            return best
-        scale = known.rules.scales[at]
-        pairs = [*pairwise(known.live(at))] or [*pairwise(range(len(scale.bands)))][:1]
-        some = pairs[:: math.ceil(len(pairs) / _MOST_THRESHOLDS) or 1] if _has_total(best) else []
-        values = [self._evaluate(position, scale.threshold_name(scale.between(*pair))) for pair in some]
-        if not (whole_keys := [found for found in values if found and _has_total(found)]):
-            return None
-        is_proved = len(whole_keys) == len(pairs) and all(found.value.proved for found in whole_keys)
-        least = min(whole_keys, key=lambda found: _mean(found, position))
-        return replace(least, value=replace(least.value, proved=is_proved))
+        return position.value_of_move(guess, best, partial(self._evaluate, position))
 
     def _evaluate(self, position: Position, first: str | None = None) -> Evaluation | None:
         if not position.history:
@@ -199,31 +179,20 @@ class Grader:
 
     def _search(self, position: Position, first: str | None) -> Evaluation | None:
         is_barred = position.rules.consistent and first is not None and first not in position.names()
-        if not position.is_over and not is_barred:
-            if self.options == Options() and (counted := by_counting(position, first)):
-                return counted
-            # Where even the best guess was not proved, only the search below keeps its work for the next call.
-            is_easy = first and self.options == Options() and (best := self._evaluate(position)) and best.value.proved
-            if first and is_easy and (found := by_engine(position, first, self.resources.afresh(), self.cache)):
+        if position.is_over or is_barred:
+            return None
+        if self.options == Options():
+            is_easy = bool(first and (best := self._evaluate(position)) and best.value.proved)
+            if found := position.quick_total(first, is_easy, self.resources.afresh(), self.cache):
                 return found
-            with suppress(NoStrategyError):
-                return self._weigh(position, replace(self.options, first=first))
+        with suppress(NoStrategyError):
+            return position.evaluate_for_grade(replace(self.options, first=first), self.resources.afresh(), self.cache)
         return None
-
-    def _weigh(self, position: Position, options: Options) -> Evaluation:
-        """A table that is too large for a whole key still has its moves described, beside an estimate of the best."""
-        resources = self.resources.afresh()
-        try:
-            return position.evaluate(options, resources, self.cache)
-        except (NotFoundError, TooLargeError):
-            if position.game.table_rules is None:
-                raise
-        return position.recommend(options, resources, self.cache)
 
 
 def ignores_replies(position: Position, guess: str) -> bool | None:
     game = position.game
-    if game.winning_reply is None or game.boards is not None:
+    if not guesses_name_secrets(game):
         return None
     if game.code_format is None and guess not in game.reply_matrix.secret_numbers:
         return None
@@ -249,17 +218,8 @@ def _move(
 ) -> Move:
     """`best` evaluates `before`, `own` the guess that was played there, and `then` evaluates `after`."""
     guess, reply = after.history[-1]
-    table = before.game.table_rules
-    price, scale = Fraction(1), before.weight
-    if table and table.table.has_costs:
-        price, scale = table.paid(after.history) - table.paid(before.history), 1
-    if table and table.cannot_tell(guess, reply):
-        share = before.weight
-    elif table and guess in table.measurements:  # a reading need not be one of the listed replies
-        assert before.knowledge is not None
-        share = whole(before.knowledge.after(guess, reply).weight)
-    else:
-        share = after.weight if before.boards() else before.reply_weights(guess)[reply]
+    price, share = before.price(guess), before.weight_kept(after)
+    scale = 1 if before.game.traits.has_costs else before.weight
     regret = skill = luck = None
     alternatives = [*best.preferred, *best.tied] if best else []
     if before.is_over:  # under `determine`, a guess after the answer was known
@@ -267,7 +227,7 @@ def _move(
     elif best and _has_total(best) and _has_total(own):
         skill = min(_mean(best, before) - _mean(own, before), Fraction(0))
         regret = whole(-skill * scale)
-        if not regret and (best.source == "patterns" or (table and not best.tied)):  # they list no ties
+        if not regret and not (best.tied or before.lists_ties):
             alternatives.append(guess)
         if _has_total(then) or after.is_over:
             rest = _mean(then, after) if then else surcharge(before, after)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from unriddle.display import Displayed, html_table
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
-from unriddle.kinds.doubts import Doubt, Layer
+from unriddle.kinds.details import Doubt, Layer
 from unriddle.kinds.evaluation import Evaluation, Source
 from unriddle.strategy.verifier.replay import Amount
 from unriddle.weighing import Weighed, figure_name, qualified

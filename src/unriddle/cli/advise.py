@@ -15,7 +15,7 @@ from unriddle.weighing import figure_name, qualified
 
 if TYPE_CHECKING:
     from unriddle import Advice
-    from unriddle.kinds.doubts import Doubt
+    from unriddle.kinds.details import Doubt
 
 
 def advise(

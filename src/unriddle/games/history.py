@@ -91,6 +91,13 @@ def reply_against(game: Game, history: History, row: Row, secret: str) -> str:
     return rows_against(game, [*earlier, row], secret)[-1][1]
 
 
+def first_reply(game: Game, history: History, guess: str, replies: Iterable[str], secret: str) -> str:
+    """The true reply. Where a table's row allows several, it is the first such among `replies`."""
+    if rich_table(game):
+        return next(reply for reply in replies if row_allows(game, secret, [*history, (guess, reply)]))
+    return game.reply_after(guess, secret, history)
+
+
 def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
     """For each row, from 1, whose reply `secret` contradicts: the true one."""
     if table := rich_table(game):

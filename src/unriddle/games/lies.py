@@ -16,6 +16,8 @@ from unriddle.games.game import Game, require_plain
 from unriddle.games.offers import Provenance, Traits
 from unriddle.games.reply_matrix import NoMatrix
 
+LYING_RATE = 0.3
+"""The chance that the program, as codemaker, lies while it has a lie spare."""
 NO_AVERAGE = (
     "With lies no average is defined: the number of guesses depends on when and how the codemaker lies, and the rules "
     "give no chances for that. Use the objective worst."

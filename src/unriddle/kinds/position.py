@@ -3,9 +3,10 @@
 import math
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, partial
 
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy
@@ -13,18 +14,18 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game, require_plain
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.rules import Rules
-from unriddle.games.tables.knowledge import Knowledge
 from unriddle.kinds.cache import Cache, Entry
-from unriddle.kinds.doubts import Doubt, Layer
+from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
+from unriddle.kinds.info import Info, VolumeCounter, listed_info
+from unriddle.kinds.random_guess import draw_guess
 from unriddle.search.driver import Search
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
-from unriddle.strategy.following import reached
-from unriddle.strategy.tree import Node, Strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.replay import Score, replay
 
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
@@ -35,6 +36,8 @@ class Position(ABC):
 
     notices: tuple[str, ...] = ()
     """What a player must be told first, such as that the game's list had to be widened."""
+    lists_ties = True
+    """False where an evaluation names only one of the best guesses."""
 
     def __init__(self, rules: Rules, history: History) -> None:
         self.rules, self.game, self.history = rules, rules.game, history
@@ -61,6 +64,11 @@ class Position(ABC):
         """Refuse a search after so many rows before the secrets are listed."""
         return
 
+    @classmethod
+    def info(cls, rules: Rules, time_limit: float, volumes: VolumeCounter) -> Info:
+        """The game's size and its simple bounds."""
+        return listed_info(rules.game, rules.goal, volumes)[0]
+
     # The candidates
 
     @property
@@ -74,6 +82,11 @@ class Position(ABC):
     @abstractmethod
     def split(self, guess: str) -> Mapping[str, "Position"]:
         """The position after each reply that could come. With lies the cells overlap."""
+
+    def branches(self, guess: str, replies: Iterable[str]) -> dict[str, "Position"]:
+        """As `split`, for a node of a strategy that has these replies. They come in the order for drawing."""
+        cells = self.split(guess)
+        return {reply: cells[reply] for reply in sorted(cells)}
 
     def census(self) -> tuple[tuple[str, ...], int | None]:
         """The candidates in the game's order, or none if they are too many; and their number, if it is known."""
@@ -115,26 +128,13 @@ class Position(ABC):
         """Of the game's own turns, if it has any."""
         return None
 
-    def boards(self) -> tuple[tuple[str, ...], ...]:
-        """On several boards, the candidates of each. A solved board has none."""
-        return ()
-
-    def layers(self) -> tuple[Layer, ...]:
-        return ()
-
-    def doubts(self) -> tuple[Doubt, ...]:
-        return ()
+    def details(self) -> Details:
+        return Details()
 
     @cached_property
     def problem(self) -> Problem:
         """The candidates as a list, for play with true replies. A game that cannot list its secrets refuses."""
         return Problem.whole(self.rules).narrowed(narrow(self.game, self.history), self.history)
-
-    @cached_property
-    def knowledge(self) -> Knowledge | None:
-        """In a table: the rows that are left, with their chances and notes."""
-        table = self.game.table_rules
-        return None if table is None else table.after(self.history, self.rules.weights)
 
     # Play
 
@@ -194,6 +194,18 @@ class Position(ABC):
         """A secret of the whole game, each as likely as its weight."""
         return chance.choices(self.game.secrets, self.rules.weights)[0]
 
+    def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
+        """The reply of a codemaker who holds `secret`, and leaves any choice to chance."""
+        return self.game.reply_after(guess, secret, self.history)
+
+    def draw_guess(self, chance: random.Random) -> str | None:
+        """A random legal guess that splits the candidates or wins, if there is one."""
+        return draw_guess(self.problem, chance)
+
+    def price(self, guess: str) -> Fraction:
+        """What the guess costs from here."""
+        return self.game.cost_of([*self.history, (guess, "")]) - self.game.cost_of(self.history)
+
     def check(self) -> None:
         """Raise `NoStrategyError` if it is plain without a search that play might never end."""
         return
@@ -206,10 +218,6 @@ class Position(ABC):
 
     def suited_to(self, options: Options, has_strategy: bool = False) -> "Position":
         """This position, in a kind that can be evaluated with the options. Raises `InputError` if there is none."""
-        return self
-
-    def for_grading(self) -> "Position":
-        """This position, in the kind that is quickest for evaluating every move of a game from here."""
         return self
 
     def evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
@@ -276,13 +284,20 @@ class Position(ABC):
 
     def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
         """The strategy's next guess. None if the history has left it, or it would break the limit on guesses."""
-        node = reached(strategy, self.history)
+        node = self._reached(strategy)
         if not isinstance(node, Node):
             return None
         score = self._replay(replace(strategy, tree=node))
         if options.max_guesses is not None and len(self.history) + score.worst > options.max_guesses:
             return None
         return self._appraise(node.guess, score, options)
+
+    def _reached(self, strategy: Strategy) -> Node | Leaf | None:
+        """Where the history leads. None if it has left the strategy."""
+        node: Node | Leaf | None = strategy.tree
+        for guess, reply in self.history:
+            node = node.next.get(reply) if isinstance(node, Node) and node.guess == guess else None
+        return node
 
     def _replay(self, strategy: Strategy) -> Score:
         """Of a strategy that starts here."""
@@ -291,6 +306,30 @@ class Position(ABC):
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         """A strategy's score against the bounds that need no search. For the kinds that take a strategy."""
         raise NotImplementedError
+
+    # For a grade
+
+    def for_grading(self) -> "Position":
+        """This position, in the kind that is quickest for evaluating every move of a game from here."""
+        return self
+
+    def evaluate_for_grade(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        return self.evaluate(options, resources, cache)
+
+    def quick_total(self, first: str | None, is_easy: bool, resources: Resources, cache: Cache) -> Evaluation | None:
+        """The least total under the default options, if it takes no tree. `is_easy`: the best guess was proved."""
+        return None
+
+    def value_of_move(
+        self, guess: str, best: Evaluation, evaluate: Callable[[str], Evaluation | None]
+    ) -> Evaluation | None:
+        """Of a guess that was played and is not among the best. `evaluate` searches the play after one guess."""
+        return evaluate(guess)
+
+    def weight_kept(self, after: "Position") -> int:
+        """The part of this position's weight that gives the last reply of `after`, which is one row later."""
+        guess, reply = after.history[-1]
+        return self.reply_weights(guess)[reply]
 
     # For the devil
 

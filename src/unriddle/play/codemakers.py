@@ -7,17 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-import numpy as np
-
 from unriddle.analysis.equilibrium.equilibrium_search import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium.mixtures import Equilibrium
 from unriddle.analysis.equilibrium.storage import read_equilibrium
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, TooLargeError
 from unriddle.files import FilePath, read_text
-from unriddle.games.arrays import History
-from unriddle.games.game import Game, Goal, rich_table
-from unriddle.games.history import TypedHistory, false_rows, parse_played
-from unriddle.games.lies import without_lies
+from unriddle.games.game import Game, Goal
+from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.load import load_game
 from unriddle.games.rules import Rules
 from unriddle.games.tables.stored import plays_alike
@@ -27,7 +23,6 @@ from unriddle.kinds.position import Position
 from unriddle.kinds.registry import among_familiar, locate, start
 from unriddle.search.options import Resources
 
-_LYING_RATE = 0.3
 _Bounds: TypeAlias = dict[str, tuple[float, float]]
 """For each reply, in the devil's order: a lower and an upper bound on the least worst case of its cell."""
 
@@ -74,24 +69,6 @@ def draw_hard_secret(
         weights = secret_weights(found)
     whole = sum(weights)
     return random.Random(seed).choices(game.secrets, [weight / whole for weight in weights])[0]
-
-
-def random_reply(game: Game, history: History, guess: str, secret: str, chance: random.Random) -> str:
-    """The true reply or, now and then while lies are spare, that of another secret, which makes a likely lie."""
-    if table := rich_table(game):  # each value that the row still allows is as likely
-        row = game.reply_matrix.secret_numbers[secret]
-        known = table.after(history, [1] * game.secret_count).of_row(row)
-        shares = {reply: float(share) for reply, share in known.reply_weights(guess).items()}
-        return chance.choices([*shares], [*shares.values()])[0]
-    truth = game.reply_after(guess, secret, history)
-    if len(false_rows(game, history, secret)) >= game.lies:
-        return truth
-    if game.number_ranges is not None:
-        lies = [reply for reply in game.replies_to(guess) if reply != truth]
-        return chance.choice(lies) if chance.random() < _LYING_RATE else truth
-    cells = without_lies(game).reply_matrix.cells(guess, np.arange(game.secret_count))
-    others = {reply: len(cell) for reply, cell in cells.items() if reply != truth}
-    return chance.choices([*others], [*others.values()])[0] if others and chance.random() < _LYING_RATE else truth
 
 
 def devil_reply(

@@ -12,7 +12,7 @@ from unriddle.games.words.boards import SEPARATOR
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import among_familiar, start
 from unriddle.names import counted
-from unriddle.play.codemakers import Devil, random_reply
+from unriddle.play.codemakers import Devil
 from unriddle.search.options import check_number
 
 
@@ -121,7 +121,7 @@ class Match:
         if isinstance(self._codemaker, Devil):
             reply = self._codemaker.reply(self.position, guess)
         else:
-            reply = random_reply(self.game, self.history, guess, self._codemaker, self._liar)
+            reply = self.position.draw_reply(guess, self._codemaker, self._liar)
         self._position = self.position.after([(guess, reply)])
         return reply
 

@@ -9,6 +9,7 @@ from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
 from unriddle.games.subgame import without
+from unriddle.kinds.details import Details
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
 from unriddle.strategy.verifier.replay import legal_guess
@@ -35,6 +36,7 @@ def position(task: Task) -> Fields:
         for row, step in zip(rows, steps, strict=True):
             before, here = here, here.after([row])
             step.update(before=before.count, after=here.count, cells=_sizes(before, step["guess"]))
+    details = here.details() if here else Details()
     return {
         "game": game.spec,
         "history": rows,
@@ -47,8 +49,8 @@ def position(task: Task) -> Fields:
         "widened": widened,
         "length": here.length if here else len(rows),
         "likeliest": here.likeliest(_NAMED) if here else [],
-        "boards": [{"candidates": len(words), "remaining": _first(words)} for words in here.boards()] if here else [],
-        "notes": here.knowledge.notes if here and here.knowledge and answer is not None else [],
+        "boards": [{"candidates": len(words), "remaining": _first(words)} for words in details.boards],
+        "notes": details.notes,
     }
 
 
@@ -57,8 +59,11 @@ def _first(names: Iterable[str]) -> list[str]:
 
 
 def _sizes(here: Position, guess: str) -> dict[str, int] | None:
-    """The largest first. Several boards have too many replies to show."""
-    if here.game.boards:
+    """The largest first. None where replies depend on earlier rows, as on several boards: they are too many."""
+    if here.game.traits.reply_depends_on:
         return None
-    sizes = here.reply_counts(guess) if here.knowledge else {r: cell.count for r, cell in here.split(guess).items()}
+    if here.game.traits.has_average:
+        sizes = here.reply_counts(guess)
+    else:  # a candidate also counts for the replies that it could give as a lie
+        sizes = {reply: cell.count for reply, cell in here.split(guess).items()}
     return dict(sorted(sizes.items(), key=lambda item: -item[1]))

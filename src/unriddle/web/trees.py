@@ -4,14 +4,13 @@ import hashlib
 import re
 import tempfile
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import unriddle
 from unriddle import limits
-from unriddle.games.game import rich_table
-from unriddle.games.history import row_allows
+from unriddle.games.history import first_reply
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.json_output import score_fields
@@ -49,7 +48,7 @@ def tree(task: Task) -> Fields:
             rows.append((parent, reply, None, node.answer, left.count, depth))
             continue
         guess = game.parse_guess(node.guess)
-        cells = _cells(left, guess, node)
+        cells = left.branches(guess, node.next)
         won = next((cells.pop(name) for name in [*cells] if game.is_win(name)), None)
         truncated = truncated or len(rows) + len(pending) + len(cells) >= most
         if not truncated:
@@ -66,14 +65,6 @@ def tree(task: Task) -> Fields:
         **_digests(strategy),
         "nodes": dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)),
     }
-
-
-def _cells(here: Position, guess: str, node: Node) -> dict[str, Position]:
-    """In the order in which they are drawn. The replies to a measurement are the key's own ranges."""
-    if (known := here.knowledge) and guess in known.rules.measurements:
-        return {reply: here.after([(guess, reply)]) for reply in known.split(guess, node.next)}
-    cells, rules = here.split(guess), here.game.table_rules
-    return {reply: cells[reply] for reply in (rules.ordered(guess, cells) if rules else sorted(cells))}
 
 
 def _digests(strategy: Strategy) -> Fields:
@@ -99,20 +90,12 @@ def follow(task: Task) -> Fields:
     node: Node | Leaf | None = strategy.tree
     while isinstance(node, Node):
         guess = game.parse_guess(node.guess)
-        cells = _cells(left, guess, node)
-        reply = _reply(left, guess, cells, secret)
+        cells = left.branches(guess, node.next)
+        asked = left.stands_for(guess)
+        reply = first_reply(game, left.history, asked, cells, secret) if asked else "no"
         steps.append({"guess": guess, "reply": reply, "candidates": left.count})
         node, left = None if game.is_win(reply) else node.next[reply], cells[reply]
     return {"secret": secret, "answer": game.answer(secret), "length": left.length, "steps": steps}
-
-
-def _reply(here: Position, guess: str, replies: Iterable[str], secret: str) -> str:
-    """Of the replies that a table's row allows, the first."""
-    game = here.game
-    if rich_table(game):
-        return next(reply for reply in replies if row_allows(game, secret, [*here.history, (guess, reply)]))
-    asked = here.stands_for(guess)
-    return game.reply_after(asked, secret, here.history) if asked else "no"
 
 
 def _renamed(strategy: Strategy, names: Mapping[str, str]) -> Strategy:

@@ -1,5 +1,7 @@
 """The program asks the questions of a table, in the table's own words."""
 
+from itertools import islice
+
 from rich.text import Text
 
 from unriddle.cli.output import amount, subject
@@ -33,8 +35,7 @@ class Session(Maker):
 
     def _put(self, position: Position, guess: str) -> bool:
         self._terminal.say(self._remaining(position, _SHOWN), "dim")
-        assert position.knowledge is not None
-        cost = f"  (cost {amount(position.knowledge.price(guess))})" if self._rules.table.has_costs else ""
+        cost = f"  (cost {amount(position.price(guess))})" if self._rules.table.has_costs else ""
         self._terminal.say(Text.assemble(f"Question {len(self._history) + 1}: ", (guess, "bold"), (cost, "dim")))
         return self._take_reply(guess)
 
@@ -76,13 +77,12 @@ class Session(Maker):
         return self._game.parse_reply_to(guess, text)
 
     def _remaining(self, position: Position, most: int = 40) -> str:
-        assert position.knowledge is not None
-        chances = [f"{name} {percent(float(chance))}" for name, chance in position.knowledge.chances(most).items()]
-        unshown = [""] * (len(position.knowledge.names) - len(chances))
+        likeliest = position.likeliest(most) or [(name, 1 / position.count) for name in islice(position.names(), most)]
+        chances = [f"{name} {percent(chance)}" for name, chance in likeliest]
+        unshown = [""] * (position.count - len(chances))
         return f"Possible: {listing([*chances, *unshown], most)}"
 
     def _announce(self, position: Position) -> None:
-        assert position.knowledge is not None
         paid = self._rules.paid(self._history)
         cost = f", at a cost of {amount(paid)}" if self._rules.table.has_costs else ""
         verdict = f"Found in {screen.length(position)}{cost}.", "bold green"
@@ -90,7 +90,7 @@ class Session(Maker):
         self._terminal.say(Text.assemble("\n", verdict, f" The {self._subject} is ", answer, "."))
         if position.count > 1:
             self._terminal.say(f"No question that is left rules one of them out. {self._remaining(position)}")
-        for note in position.knowledge.notes:
+        for note in position.details().notes:
             self._terminal.say(note)
 
     def _explanation(self) -> str:

@@ -8,7 +8,7 @@ from unriddle import limits
 from unriddle.advice.advise import advise_at
 from unriddle.advice.grade import Grade, grade_from
 from unriddle.advice.result import Advice
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, TooLargeError
+from unriddle.errors import NoStrategyError, NotFoundError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
@@ -59,8 +59,6 @@ class Setup:
         return self._first if self._first and not position.history else self.random_guess(position)
 
     def random_guess(self, position: Position) -> str | None:
-        if self.game.number_ranges is not None:
-            raise InputError("ulam has no list of questions to draw a random one from.")
         return random_guess_at(position, random.Random(self._chance.getrandbits(64)))
 
     def advise(self, position: Position, *, insist: bool = False) -> Advice:

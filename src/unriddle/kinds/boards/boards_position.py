@@ -24,9 +24,12 @@ from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
 from unriddle.kinds.boards.boards_search import BoardsSearch, Candidates, Plan, check_options
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import describe_suspects, diagnose
+from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.kinds.words.policy import turns_after
+from unriddle.search.counting import counting_bounds
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
@@ -57,6 +60,16 @@ class BoardsPosition(Position):
         assert rules.game.boards is not None
         return cls(rules, (), [np.arange(rules.game.boards.single.secret_count)] * rules.game.boards.count)
 
+    @classmethod
+    def info(cls, rules: Rules, time_limit: float, volumes: VolumeCounter) -> Info:
+        """Every board must be solved, so the bounds of one hold for each choice of words on the others."""
+        game = rules.game
+        assert game.boards is not None
+        single, count = game.boards.single, game.secret_count
+        total, worst = counting_bounds(single, rules.goal, single.secret_count)
+        total, worst = total * count // single.secret_count, max(worst, min(game.boards.count, single.secret_count))
+        return Info(game, rules.goal, count, game.guess_count, total, worst, True, None, None)
+
     # The candidates
 
     @property
@@ -86,9 +99,9 @@ class BoardsPosition(Position):
     def census(self) -> tuple[tuple[str, ...], int]:
         return tuple(self.names()) if self.count <= _MOST_NAMED else (), self.count
 
-    def boards(self) -> tuple[tuple[str, ...], ...]:
+    def details(self) -> Details:
         boards = zip(self._boards, self._is_solved, strict=True)
-        return tuple(() if is_solved else self._words(board) for board, is_solved in boards)
+        return Details(boards=tuple(() if is_solved else self._words(board) for board, is_solved in boards))
 
     @property
     def basis(self) -> str | None:
@@ -122,6 +135,9 @@ class BoardsPosition(Position):
         cells = self._cells(guess)
         positions = self._combined(guess, cells) if math.prod(map(len, cells)) <= _MOST_NAMED else {}
         return {reply: position.count for reply, position in positions.items()}
+
+    def weight_kept(self, after: Position) -> int:
+        return after.weight
 
     def expected_information(self, guess: str) -> float:
         weights = Candidates.of(self._single, np.arange(self._single.secret_count)).weights

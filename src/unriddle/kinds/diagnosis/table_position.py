@@ -1,8 +1,12 @@
 """A position of a table that is not plain, or in which the player could not tell. Its candidates are names."""
 
-from collections.abc import Iterator, Mapping
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from unriddle import clock, limits
 from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
@@ -13,12 +17,15 @@ from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose_unlisted
 from unriddle.kinds.diagnosis.key_search import KeySearch
 from unriddle.kinds.diagnosis.key_verifier import replay_table
+from unriddle.kinds.diagnosis.table_info import table_info
+from unriddle.kinds.diagnosis.table_play import TablePlay
 from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
-from unriddle.strategy.tree import Strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.strategy.verifier.replay import Score, whole
 
 _ESTIMATE_SHARE, _LEAST_WORK = 0.1, 5 * 10**8  # of the budget, kept back for an estimate
@@ -26,18 +33,18 @@ _ESTIMATE_SHARE, _LEAST_WORK = 0.1, 5 * 10**8  # of the budget, kept back for an
 _LEAST_POSITIONS, _POSITIONS_PER_ROW = 200, 2
 _LEAST_WORK_PER_POSITION, _MOST_WORK_PER_POSITION = 10**6, 33 * 10**5
 _FEW_ROWS, _FEW_QUESTIONS = 16, 8
+_MOST_THRESHOLDS = 12  # that are searched to grade one reading
 _MOST_DEVIL_ROWS = 1 << 22  # replies times names
 
 
-class TablePosition(Position):
+class TablePosition(TablePlay):
     @classmethod
     def whole(cls, rules: Rules, time_limit: float | None = None) -> "TablePosition":
         return cls(rules, ())
 
-    @property
-    def _known(self) -> Knowledge:
-        assert self.knowledge is not None
-        return self.knowledge
+    @classmethod
+    def info(cls, rules: Rules, time_limit: float, volumes: VolumeCounter) -> Info:
+        return table_info(rules, time_limit)
 
     @property
     def count(self) -> int:
@@ -49,6 +56,12 @@ class TablePosition(Position):
     def split(self, guess: str) -> Mapping[str, "TablePosition"]:
         return {reply: self._knowing(guess, reply, cell) for reply, cell in self._known.split(guess).items()}
 
+    def branches(self, guess: str, replies: Iterable[str]) -> dict[str, Position]:
+        """The replies to a measurement are the key's own ranges."""
+        if guess not in self._known.rules.measurements:
+            return super().branches(guess, replies)
+        return {reply: self.after([(guess, reply)]) for reply in self._known.split(guess, replies)}
+
     def _cell(self, guess: str, reply: str) -> "TablePosition | None":
         cell = self._known.after(guess, reply)
         return self._knowing(guess, reply, cell) if cell.shares else None
@@ -56,7 +69,7 @@ class TablePosition(Position):
     def _knowing(self, guess: str, reply: str, known: Knowledge) -> "TablePosition":
         position = TablePosition(self.rules, (*self.history, (guess, reply)))
         if any(known.shares.values()):  # otherwise the rows are weighed anew
-            position.knowledge = known
+            position._known = known
         return position
 
     def reply_counts(self, guess: str) -> Mapping[str, int]:
@@ -76,6 +89,19 @@ class TablePosition(Position):
     @cached_property
     def answer(self) -> str | None:
         return self._known.answer if self._known.is_settled else None
+
+    def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
+        """Each value that the secret's row still allows is as likely."""
+        row = self.game.reply_matrix.secret_numbers[secret]
+        known = self._known.rules.after(self.history, [1] * self.game.secret_count).of_row(row)
+        shares = {reply: float(share) for reply, share in known.reply_weights(guess).items()}
+        return chance.choices([*shares], [*shares.values()])[0]
+
+    def draw_guess(self, chance: random.Random) -> str:
+        known = self._known
+        questions = [name for name, question in known.rules.questions.items() if question.column not in known.spent]
+        chance.shuffle(questions)
+        return next(question for question in questions if len(known.split(question)) > 1)
 
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         suspects = []
@@ -113,11 +139,55 @@ class TablePosition(Position):
             most = int(min(most, max(in_proportion, budget.size / _MOST_WORK_PER_POSITION, _LEAST_POSITIONS)))
         return KeySearch(self.rules, self.history, options, resources, most)
 
+    def _reached(self, strategy: Strategy) -> Node | Leaf | None:
+        """A reading passes every step about its measurement to which it leaves one reply."""
+        if not (rules := self._known.rules).scales:
+            return super()._reached(strategy)
+        node: Node | Leaf | None = strategy.tree
+        known, parse = rules.start(), strategy.game.parse_guess
+        for guess, reply in self.history:
+            column = rules.question(guess).column
+            if not isinstance(node, Node) or rules.question(parse(node.guess)).column != column:
+                return None
+            known = known.after(guess, reply)
+            if column in known.spent:
+                return None
+            if column not in rules.scales:
+                node = node.next.get(reply)
+            while isinstance(node, Node) and rules.question(asked := parse(node.guess)).column in known.readings:
+                if len(replies := [*known.split(asked, node.next)]) != 1:
+                    break
+                node = node.next.get(replies[0])
+        return node
+
     def _replay(self, strategy: Strategy) -> Score:
         return replay_table(strategy, self._known, self.history)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         return Evaluation((guess,), Value.of(score), source="strategy")
+
+    def value_of_move(
+        self, guess: str, best: Evaluation, evaluate: Callable[[str], Evaluation | None]
+    ) -> Evaluation | None:
+        """A reading is valued as its measurement's best threshold. What else it tells counts as luck."""
+        known, rules = self._known, self._known.rules
+        if guess not in rules.measurements or not rules.has_thresholds(at := rules.measurements[guess].column):
+            return evaluate(guess)
+        if any(rules.question(other).column == at for other in best.tied or best.guesses):
+            return best
+        scale = rules.scales[at]
+        pairs = [*pairwise(known.live(at))] or [*pairwise(range(len(scale.bands)))][:1]
+        some = [] if best.value.total is None else pairs[:: math.ceil(len(pairs) / _MOST_THRESHOLDS) or 1]
+        values = [evaluate(scale.threshold_name(scale.between(*pair))) for pair in some]
+        if not (whole_keys := [found for found in values if found and found.value.total is not None]):
+            return None
+        is_proved = len(whole_keys) == len(pairs) and all(found.value.proved for found in whole_keys)
+        least = min(whole_keys, key=lambda found: (found.value.cost or 0, found.value.total))
+        return replace(least, value=replace(least.value, proved=is_proved))
+
+    def weight_kept(self, after: Position) -> int:
+        """A reading need not be one of the listed replies, and "cannot tell" keeps all."""
+        return whole(self._known.after(*after.history[-1]).weight)
 
     def devil_cells(self, guess: str) -> Mapping[str, Position]:
         """Of very many replies, the devil weighs only the one that leaves the most names."""

@@ -13,7 +13,7 @@ from unriddle.games.arrays import WIN, Array, History
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose_unreliable
-from unriddle.kinds.doubts import Doubt
+from unriddle.kinds.details import Details, Doubt
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.search.options import Options, Resources
@@ -37,12 +37,12 @@ class FibblePosition(NumberedPosition):
             for shown, cells in parts.items()
         }
 
-    def doubts(self) -> tuple[Doubt, ...]:
+    def details(self) -> Details:
         doubts = []
         for row, (guess, shown) in enumerate(self.history, 1):
             false = self.game.false_tiles(guess, shown)[self.numbers]
             doubts.append(Doubt.among(self.count, row, int(false.any(axis=1).sum()), tuple(false.sum(axis=0).tolist())))
-        return tuple(doubts)
+        return Details(doubts=tuple(doubts))
 
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         return diagnose_unreliable(self.game, history)

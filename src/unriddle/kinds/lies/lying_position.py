@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,16 +13,19 @@ from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, NotFoundError, within
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
-from unriddle.games.lies import LyingGame
+from unriddle.games.history import false_rows
+from unriddle.games.lies import LYING_RATE, LyingGame, without_lies
 from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import diagnose_unreliable
-from unriddle.kinds.doubts import Doubt, Layer
+from unriddle.kinds.details import Details, Doubt, Layer
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
+from unriddle.kinds.info import Info, VolumeCounter, listed_info
 from unriddle.kinds.lies.lying_search import LyingSearch
 from unriddle.kinds.lies.lying_verifier import replay
+from unriddle.kinds.logic.logic_info import reasoned_info
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import WITHOUT_LIMIT
 from unriddle.kinds.words.policy import draw_familiar
@@ -63,6 +67,18 @@ class LyingPosition(NumberedPosition):
             if game.secret_count > limits.MAX_SEARCHED:
                 plan(game, game.secret_count, 1, resources.memory)
 
+    @classmethod
+    def info(cls, rules: Rules, time_limit: float, volumes: VolumeCounter) -> Info:
+        game, truthful = rules.game, without_lies(rules.game)
+        if truthful.sat_reasoner is None:
+            found, answers = listed_info(truthful, rules.goal, volumes)
+        else:
+            found, answers = reasoned_info(truthful, rules.goal, time_limit, volumes)
+        # No guess has more cells than the game has replies.
+        labels = truthful.reply_matrix.label_count
+        worst = volume_bound([0] * game.lies + [answers], min(labels, len(found.volumes or ()) or labels))
+        return replace(found, game=game, lower_bound=None, worst_lower_bound=worst)
+
     def names(self) -> Iterator[str]:
         return self._named(self.numbers[np.argsort(-self._spare, kind="stable")])
 
@@ -87,14 +103,23 @@ class LyingPosition(NumberedPosition):
     def reply_counts(self, guess: str) -> Mapping[str, int]:
         return self.game.fitting_replies(guess, self.numbers)
 
-    def layers(self) -> tuple[Layer, ...]:
+    def details(self) -> Details:
         most = self.game.lies
         layers = (tuple(self._named(self.numbers[self._spare == most - lies])) for lies in range(most + 1))
-        return tuple(Layer(lies, len(names), names) for lies, names in enumerate(layers))
-
-    def doubts(self) -> tuple[Doubt, ...]:
         believers = (self.reply_counts(guess).get(reply, 0) for guess, reply in self.history)
-        return tuple(Doubt.among(self.count, row, self.count - true) for row, true in enumerate(believers, 1))
+        return Details(
+            tuple(Layer(lies, len(names), names) for lies, names in enumerate(layers)),
+            tuple(Doubt.among(self.count, row, self.count - true) for row, true in enumerate(believers, 1)),
+        )
+
+    def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
+        """Now and then, while lies are spare, it is the reply of another secret, which makes a likely lie."""
+        game, truth = self.game, super().draw_reply(guess, secret, chance)
+        if len(false_rows(game, self.history, secret)) >= game.lies:
+            return truth
+        others = game.fitting_replies(guess, np.arange(game.secret_count))
+        del others[truth]
+        return chance.choices([*others], [*others.values()])[0] if others and chance.random() < LYING_RATE else truth
 
     @cached_property
     def problem(self) -> Problem:

@@ -17,8 +17,8 @@ from unriddle.kinds.fingerprint import Fingerprint, fingerprint_of
 from unriddle.kinds.listed.estimate import estimate, needs_estimate, tree_fits
 from unriddle.kinds.listed.listed_evaluation import evaluate_by_search
 from unriddle.kinds.listed.searches import check_whole, search_problem, search_whole
+from unriddle.kinds.listed.totals import by_counting, by_engine
 from unriddle.kinds.numbering import NumberedPosition
-from unriddle.kinds.position import Position
 from unriddle.search.driver import Search
 from unriddle.search.objective import AVERAGE, Objective
 from unriddle.search.options import Options, Resources
@@ -67,13 +67,6 @@ class ListedPosition(NumberedPosition):
         order = np.argsort(-weights, kind="stable")[:count]
         return tuple(zip(self._named(self.numbers[order]), (weights[order] / weights.sum()).tolist(), strict=True))
 
-    def after(self, rows: History) -> Position:
-        if (table := self.game.table_rules) and any(table.cannot_tell(*row) for row in rows):
-            from unriddle.kinds.diagnosis.table_position import TablePosition
-
-            return TablePosition(self.rules, self.history).after(rows)
-        return super().after(rows)
-
     def check(self) -> None:
         self.problem.check()
 
@@ -114,6 +107,11 @@ class ListedPosition(NumberedPosition):
         if in_haste and self._numbering.avoids_lists:  # the history needs no names and no sorting
             return Fingerprint(np.array(self.problem.weights or ()), first, self.history)
         return None if self.problem.is_settled else fingerprint_of(self.problem, first)
+
+    def quick_total(self, first: str | None, is_easy: bool, resources: Resources, cache: Cache) -> Evaluation | None:
+        """Where even the best guess was not proved, only a full search keeps its work for the next call."""
+        found = by_counting(self, first)
+        return by_engine(self, first, resources, cache) if found is None and first and is_easy else found
 
     # For a search of many guesses
 

@@ -14,21 +14,16 @@ from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.info import Info, VolumeCounter
 from unriddle.kinds.listed.listed_position import ListedPosition
+from unriddle.kinds.logic.logic_info import lower_bounds, reasoned_info
 from unriddle.kinds.position import Position
-from unriddle.search.counting import counting_bounds
 from unriddle.search.objective import no_chance
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
 _MOST_NAMED = 500
 _MOST_SECONDS = 3_600.0  # even without a time limit, since a count may never end
-
-
-def lower_bounds(game: Game, secrets: int, answers: int) -> tuple[int, int]:
-    """One secret of each answer needs its own leaf, and every other secret at least one move."""
-    total, worst = counting_bounds(game, "determine", answers)
-    return total + (secrets - answers if answers > 1 else 0), worst
 
 
 class SatPosition(Position):
@@ -54,6 +49,10 @@ class SatPosition(Position):
     @classmethod
     def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:
         ListedPosition.check_solve(game, options, resources)
+
+    @classmethod
+    def info(cls, rules: Rules, time_limit: float, volumes: VolumeCounter) -> Info:
+        return reasoned_info(rules.game, rules.goal, time_limit, volumes)[0]
 
     @cached_property
     def _witnesses(self) -> list[str]:

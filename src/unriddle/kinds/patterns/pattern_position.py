@@ -30,6 +30,7 @@ _TOTAL, _WORST = 0, 1
 
 class PatternPosition(Position):
     game: PegGame
+    lists_ties = False
 
     def __init__(self, rules: Rules, history: History, pattern: Pattern, may_search: bool = True) -> None:
         """With `may_search`, a small position is searched first. A search has more to say, such as the ties."""

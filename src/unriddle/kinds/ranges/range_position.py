@@ -4,17 +4,22 @@ import math
 import random
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import NoReturn
 
 from unriddle.errors import ContradictionError, InputError, Remedy
 from unriddle.games.arrays import History
+from unriddle.games.history import false_rows
+from unriddle.games.lies import LYING_RATE
 from unriddle.games.rules import Rules
 from unriddle.games.ulam import Ranges, UlamGame, common, size, spell_counts, spell_set
 from unriddle.kinds.cache import Cache
-from unriddle.kinds.doubts import Doubt, Layer
+from unriddle.kinds.details import Details, Doubt, Layer
 from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_search import UlamSearch
+from unriddle.search.counting import volume_bound
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
@@ -29,6 +34,12 @@ class RangePosition(Position):
     @classmethod
     def whole(cls, rules: Rules, time_limit: float | None = None) -> "RangePosition":
         return cls(rules, ())
+
+    @classmethod
+    def info(cls, rules: Rules, time_limit: float, volumes: VolumeCounter) -> Info:
+        game, count = rules.game, rules.game.secret_count
+        worst = volume_bound([0] * game.lies + [count], 2)
+        return Info(game, rules.goal, count, None, None, worst, True, {"no": count - 1, "yes": count}, [])
 
     @cached_property
     def _layers(self) -> list[Ranges]:
@@ -59,19 +70,17 @@ class RangePosition(Position):
     def _count_among(self, numbers: Ranges) -> int:
         return sum(size(common(layer, numbers)) for layer in self._layers)
 
-    def layers(self) -> tuple[Layer, ...]:
-        return tuple(
+    def details(self) -> Details:
+        named = tuple(
             Layer(lies, size(layer), tuple(_named(layer)) if size(layer) <= _MOST_NAMED else ())
             for lies, layer in enumerate(self._layers)
         )
-
-    def doubts(self) -> tuple[Doubt, ...]:
         doubts, layers = [], self.game.layers(())
         for row, (guess, reply) in enumerate(self.history, 1):
             inside = self._count_among(self.game.asked(guess, layers))
             doubts.append(Doubt.among(self.count, row, self.count - inside if reply == "yes" else inside))
             layers = self.game.layers_after(layers, guess, reply)
-        return tuple(doubts)
+        return Details(named, tuple(doubts))
 
     def stands_for(self, guess: str) -> str:
         return spell_set(self.game.asked(guess, self._layers))
@@ -80,6 +89,15 @@ class RangePosition(Position):
         if self.rules.given_weights is not None:
             return super().draw_secret(chance)  # the game refuses to list its secrets
         return str(chance.randint(1, self.game.secret_count))
+
+    def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
+        truth = super().draw_reply(guess, secret, chance)
+        if len(false_rows(self.game, self.history, secret)) >= self.game.lies or chance.random() >= LYING_RATE:
+            return truth
+        return chance.choice([reply for reply in self.game.replies_to(guess) if reply != truth])
+
+    def draw_guess(self, chance: random.Random) -> NoReturn:
+        raise InputError("ulam has no list of questions to draw a random one from.")
 
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         excess = f"more than {self.game.lies}" if self.game.lies else "one"

@@ -13,7 +13,6 @@ from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import Game
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
@@ -61,7 +60,7 @@ def by_engine(position: Position, first: str, resources: Resources, cache: Cache
 
 def _is_plain(position: Position) -> bool:
     game, rules = position.game, position.rules
-    if not isinstance(position, ListedPosition) or rules.goal != "reveal" or rules.weights is not None:
+    if rules.goal != "reveal" or rules.weights is not None:
         return False
     return position.basis is None and game.code_format is not None and game.winning_reply is not None
 

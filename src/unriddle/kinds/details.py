@@ -1,4 +1,4 @@
-"""What the candidates make of a history whose replies may be false."""
+"""What only some kinds of position have to tell a player."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -30,3 +30,13 @@ class Doubt:
     @classmethod
     def among(cls, count: int, row: int, candidates: int, tiles: tuple[int, ...] = ()) -> "Doubt":
         return cls(row, candidates, "lie" if candidates == count else "open" if candidates else "true", tiles)
+
+
+@dataclass(frozen=True)
+class Details:
+    """Each field is empty where it does not apply. `Advice` has the same fields, and describes them."""
+
+    layers: tuple[Layer, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    boards: tuple[tuple[str, ...], ...] = ()
+    notes: tuple[str, ...] = ()

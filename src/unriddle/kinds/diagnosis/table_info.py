@@ -6,8 +6,19 @@ from functools import lru_cache
 import numpy as np
 
 from unriddle.budget import Budget
+from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import TableRules
+from unriddle.kinds.info import Info
 from unriddle.search.counting import determine_bounds
+
+
+def table_info(rules: Rules, time_limit: float) -> Info:
+    game, table = rules.game, rules.game.table_rules
+    assert table is not None
+    ends, is_whole = some_answers(table, Budget.of(time_limit / 2))
+    total, worst = question_bounds(table, len(ends))
+    shared = [[*names] for names in ends if len(names) > 1] or ([] if is_whole else None)
+    return Info(game, rules.goal, game.secret_count, game.guess_count, total, worst, True, table_volumes(table), shared)
 
 
 def some_answers(rules: TableRules, budget: Budget) -> tuple[list[tuple[str, ...]], bool]:

@@ -1,0 +1,36 @@
+"""What the positions of plain and other tables share: notes, the order of replies, and grades without a key."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from unriddle.errors import NotFoundError, TooLargeError
+from unriddle.games.tables.knowledge import Knowledge
+from unriddle.kinds.cache import Cache
+from unriddle.kinds.details import Details
+from unriddle.kinds.evaluation import Evaluation
+from unriddle.kinds.position import Position
+from unriddle.search.options import Options, Resources
+
+
+class TablePlay(Position):
+    lists_ties = False
+
+    @cached_property
+    def _known(self) -> Knowledge:
+        """The rows that are left, with their chances and notes."""
+        assert self.game.table_rules is not None
+        return self.game.table_rules.after(self.history, self.rules.weights)
+
+    def details(self) -> Details:
+        return Details(notes=self._known.notes if self.is_over else ())
+
+    def branches(self, guess: str, replies: Iterable[str]) -> dict[str, Position]:
+        cells = self.split(guess)
+        return {reply: cells[reply] for reply in self.game.order_replies(guess, cells)}
+
+    def evaluate_for_grade(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        """A table that is too large for a whole key still has its moves described, beside an estimate of the best."""
+        with suppress(NotFoundError, TooLargeError):
+            return self.evaluate(options, resources, cache)
+        return self.recommend(options, resources, cache)
