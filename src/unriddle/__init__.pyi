@@ -5,8 +5,6 @@ from .advice.grade import Grade as Grade
 from .advice.grade import Move as Move
 from .advice.grade import grade as grade
 from .advice.rank import rank as rank
-from .advice.rank_result import RankedGuess as RankedGuess
-from .advice.rank_result import Ranking as Ranking
 from .advice.result import Advice as Advice
 from .advice.result import Choice as Choice
 from .analysis.classes.guesses import Classes as Classes
@@ -68,6 +66,8 @@ from .json_results import to_json as to_json
 from .kinds.details import Doubt as Doubt
 from .kinds.details import Layer as Layer
 from .kinds.info import Info as Info
+from .kinds.ranking import RankedGuess as RankedGuess
+from .kinds.ranking import Ranking as Ranking
 from .kinds.solve import solve as solve
 from .kinds.verify import convert as convert
 from .kinds.verify import verify as verify

@@ -9,8 +9,8 @@ from unriddle.errors import ContradictionError, InvalidStrategyError, NoStrategy
 
 if TYPE_CHECKING:
     from unriddle.advice.grade import Grade
-    from unriddle.advice.rank_result import RankedGuess, Ranking
     from unriddle.advice.result import Advice
+    from unriddle.kinds.ranking import RankedGuess, Ranking
     from unriddle.search.solution import Solution
     from unriddle.strategy.verifier.replay import Score
     from unriddle.weighing import Weighed

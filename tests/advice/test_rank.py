@@ -9,8 +9,8 @@ import reference
 from paths import WORDLE
 
 import unriddle
-from unriddle.advice import rank_listed
 from unriddle.cli import main
+from unriddle.kinds.listed import listed_ranker
 
 KNUTH = ["1122=1A0B", "1344=0A1B"]
 
@@ -113,13 +113,13 @@ def test_chance_in_one_search_agrees_with_a_search_for_each_guess(seed, tmp_path
         return {row.guess: (row.wins, row.regret, row.lower_bound) for row in ranking.guesses}
 
     together = values()
-    monkeypatch.setattr(rank_listed, "_CHANCE_UP_TO", 0)
+    monkeypatch.setattr(listed_ranker, "_CHANCE_UP_TO", 0)
     assert together == values()
 
 
 def test_the_best_found_is_no_worse_than_a_named_guess(monkeypatch):
     poor = unriddle.RankedGuess("1111", 156, 4, lower_bound=100)
-    monkeypatch.setattr(rank_listed.ListedRanker, "best", lambda *_, **__: rank_listed.Ranked([poor], poor, False))
+    monkeypatch.setattr(listed_ranker.ListedRanker, "best", lambda *_, **__: rank_listed.Ranked([poor], poor, False))
     best = unriddle.rank("mastermind", KNUTH, guess="3526").best
     assert (best.guess, best.total, best.regret) == ("3526", 121, None)
 
@@ -143,7 +143,7 @@ def test_an_unlisted_word_has_the_value_that_advise_gives(tmp_path):
 
 
 def test_advise_lists_the_next_best(monkeypatch):
-    monkeypatch.setattr("unriddle.advice.alternatives._WORK", 6e10)
+    monkeypatch.setattr("unriddle.kinds.listed.runners_up._WORK", 6e10)
     advice = unriddle.advise("mastermind", KNUTH, time_limit=None, cache=False)
     rows = {row.guess: row for row in unriddle.rank("mastermind", KNUTH, all=True, time_limit=None).guesses}
     assert next(iter(rows)) == advice.guess

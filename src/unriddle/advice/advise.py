@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from unriddle.advice.alternatives import alternatives
 from unriddle.advice.result import Advice, Choice
 from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, UnriddleError
@@ -16,7 +15,6 @@ from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.numbering import numbering_for
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import excluding, position_class, read_excluded, rules_for_advice, start
 from unriddle.search.objective import objective_within
@@ -71,14 +69,13 @@ def advise(
     options = Options(aim, method, max_guesses, first, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress)
     position, followed = position_for(game, history, options, resources, goal, consistent, weights, exclude, strategy)
-    if not numbering_for(game).avoids_lists:  # among a million codes, finding the candidates counts against the limit
+    if not position.is_slow_to_reach:
         resources = resources.afresh()
     try:
-        advice = _advise(position, options, resources, Cache(cache), followed)
+        return _advise(position, options, resources, Cache(cache), followed, with_alternatives=True)
     except NoStrategyError as error:
         error.advice = _despite_limit(position, options, resources, Cache(cache))
         raise
-    return replace(advice, alternatives=alternatives(position, advice, options, resources, Cache(cache)))
 
 
 def position_for(
@@ -130,7 +127,12 @@ def advise_at(
 
 
 def _advise(
-    position: Position, options: Options, resources: Resources, cache: Cache, strategy: Strategy | None
+    position: Position,
+    options: Options,
+    resources: Resources,
+    cache: Cache,
+    strategy: Strategy | None,
+    with_alternatives: bool = False,
 ) -> Advice:
     if position.is_over:
         total = 0 if position.game.traits.has_average else None
@@ -140,6 +142,9 @@ def _advise(
     found = position.follow(strategy, options) if strategy and options.first is None else None
     found = found or position.recommend(options, resources, cache)
     advice, within, left = _compare_with_candidate(position, found), options.objective.within, position.turns_left
+    if with_alternatives:
+        others = position.runners_up(found, options, resources, cache)
+        advice = replace(advice, alternatives=tuple(filter(None, map(Choice.of, others))))
     wins = None if found.value.misses is None else position.weight - found.value.misses
     chance = None if wins is None else Fraction(wins, position.weight)
     if within is not None:

@@ -1,27 +1,21 @@
 """`rank`: the value of the best guesses, of named ones, or of all."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
 
-from unriddle import clock, limits
+from unriddle import clock
 from unriddle.advice.advise import position_for
-from unriddle.advice.rank_listed import ListedRanker, Ranked, ranks_chance
-from unriddle.advice.rank_result import RankedGuess, Ranking
 from unriddle.choices import Heuristic, Method, Objective, Scoring
-from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy, TooLargeError, cannot_finish
-from unriddle.games.game import Game, Goal, generates
+from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy
+from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.load import load_game
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
-from unriddle.kinds.lies.fibble_position import FibblePosition
-from unriddle.kinds.listed.listed_position import ListedPosition
-from unriddle.kinds.logic.sat_position import SatPosition
-from unriddle.kinds.patterns.pattern_position import PatternPosition
 from unriddle.kinds.position import Position
+from unriddle.kinds.ranking import Ranked, RankedGuess, Ranking
 from unriddle.search.listed_search import require_legal
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources, check_number
@@ -29,9 +23,6 @@ from unriddle.search.solution import Callback
 from unriddle.strategy.verifier.replay import Amount
 
 _USUAL_TOP = 10
-_NAMED_SHARE = 0.7  # of the time: the rest is for the best guess, against which regret is measured
-_MATRIX_UP_TO = 20_000  # guesses of a game that patterns could play
-_NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 
 
 def rank(
@@ -70,9 +61,7 @@ def rank(
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, None, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress)
-    position = position_for(game, history, options, resources, goal, consistent, weights, exclude)[0]
-    if isinstance(position, FibblePosition | SatPosition):
-        raise InputError(f"Advice for {game.spec} comes from a heuristic, so its guesses have no values to rank.")
+    position = position_for(game, history, options, resources, goal, consistent, weights, exclude)[0].for_ranking()
     named = list(dict.fromkeys(_legal(position, text) for text in typed))
     began, found = clock.now(), Ranked([], None, True)
     if not position.is_over:
@@ -110,40 +99,13 @@ def _legal(position: Position, text: str) -> str:
 def _rank(
     position: Position, named: list[str], top: int | None, options: Options, resources: Resources, cache: Cache
 ) -> Ranked:
-    if isinstance(position, PatternPosition) and position.game.guess_count <= _MATRIX_UP_TO:
-        position = ListedPosition(position.rules, position.history, position.problem.candidates)
-    has_matrix = isinstance(position, ListedPosition) and not generates(position.game)
-    if not (has_matrix and options.method == "exact" and not position.problem.is_settled):
-        leaders = {guess: guess for guess in named or _every_guess(position, top)}
-        return _one_by_one(position, leaders, bool(named), top, options, resources, cache)
-    assert isinstance(position, ListedPosition)
-    if options.objective.within is not None and not ranks_chance(position, options.objective.within):
-        leaders = {guess: guess for guess in named} or ListedRanker(position, options, resources, cache).leaders()
-        _check_few(len(set(leaders.values())))
-        return _one_by_one(position, leaders, bool(named), top, options, resources, cache)
-    with position.counting_history(options) as from_here:
-        ranker, budget = ListedRanker(position, from_here, resources, cache), resources.budget
-        rows = ranker.named(named, budget.share(_NAMED_SHARE)) if named else []
-        found = ranker.best(1 if named else top, budget, with_ties=not named)
-        if found.best is None:
-            raise cannot_finish(from_here.max_guesses, None)
-        rows = rows or found.rows
-        return replace(found, rows=rows, notices=(*found.notices, *ranker.price_notices(rows)))
-
-
-def _one_by_one(
-    position: Position,
-    leaders: Mapping[str, str],
-    named: bool,
-    top: int | None,
-    options: Options,
-    resources: Resources,
-    cache: Cache,
-) -> Ranked:
-    """Where each guess needs a search of its own. `leaders` has the guess that is searched in place of each."""
+    """Each guess gets a search of its own, unless the position has one search for all."""
+    if found := position.rank_together(named, top, options, resources, cache):
+        return found
+    leaders = {guess: guess for guess in named} or position.leaders(top, options, resources, cache)
     guesses, searched = list(dict.fromkeys(leaders.values())), {}
     for done, guess in enumerate(guesses):
-        share = resources.share(1 / (len(guesses) - done + named))
+        share = resources.share(1 / (len(guesses) - done + bool(named)))
         if not named and resources.budget.is_spent:
             searched[guess] = RankedGuess(guess, lower_bound=0)
             continue
@@ -160,32 +122,12 @@ def _one_by_one(
             best = _evaluate(position, options, resources, cache)
             return Ranked(rows, best, best.optimal)
         return Ranked(rows, None, False)
-    if position.game.table_rules and _value(rows[0], options) is None:  # no key was found, so the estimate leads
-        advised = position.recommend(options, resources, cache).preferred[0]
-        rows.sort(key=lambda row: row.guess != advised)
+    if rows[0].average is None and _value(rows[0], options) is None:  # no strategy was found, so the estimate leads
+        with suppress(NotFoundError):
+            advised = position.recommend(options, resources, cache).preferred[0]
+            rows.sort(key=lambda row: row.guess != advised)
     is_proved = not any(not row.optimal for row in rows)
     return Ranked([row for row in rows[:top] if top is None or not row.cannot_finish], rows[0], is_proved)
-
-
-def _every_guess(position: Position, top: int | None) -> Sequence[str]:
-    game = position.game
-    if game.number_ranges is not None or generates(game):
-        raise InputError(f"The guesses of {game.spec} are generated, not listed.", remedy=_NAME_THEM)
-    if position.rules.consistent:
-        names = set(position.names())
-        legal = (guess for guess in game.guesses if guess in names)
-    else:
-        legal = (guess for guess in game.guesses if not game.objection(guess, position.history))
-    if isinstance(position, ListedPosition) and position.count == 1:  # any other guess costs just one more
-        return list(dict.fromkeys([*position.names(), *islice(legal, top)]))
-    _check_few(position.count if position.rules.consistent else game.guess_count)
-    return list(legal)
-
-
-def _check_few(guesses: int) -> None:
-    if guesses > limits.MAX_RANKED_SINGLY:
-        cause = f"Each of {guesses} guesses would need a search of its own here, which is too many."
-        raise TooLargeError(cause, remedy=_NAME_THEM)
 
 
 def _evaluate(position: Position, options: Options, resources: Resources, cache: Cache) -> RankedGuess:

@@ -104,6 +104,10 @@ class NumberedPosition(Position):
     def names(self) -> Iterator[str]:
         return self._named(self.numbers)
 
+    @property
+    def is_slow_to_reach(self) -> bool:
+        return self._numbering.avoids_lists
+
     def census(self) -> tuple[tuple[str, ...], int]:
         if self._numbering.avoids_lists and self.count > _MOST_SPELLED:
             return (), self.count

@@ -11,7 +11,7 @@ from functools import cached_property, partial
 
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy
 from unriddle.games.arrays import History
-from unriddle.games.game import Game, require_plain
+from unriddle.games.game import Game, generates, require_plain
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache, Entry
@@ -20,6 +20,7 @@ from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
 from unriddle.kinds.info import Info, VolumeCounter, listed_info
 from unriddle.kinds.random_guess import draw_guess
+from unriddle.kinds.ranking import NAME_THEM, Ranked, check_few
 from unriddle.search.driver import Search
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
@@ -151,6 +152,11 @@ class Position(ABC):
         if objection := first_objection(self.game, history, len(self.history)):
             raise objection
         return position
+
+    @property
+    def is_slow_to_reach(self) -> bool:
+        """Whether finding the candidates takes so long that it counts against the time limit of advice."""
+        return False
 
     def _cell(self, guess: str, reply: str) -> "Position | None":
         return self.split(guess).get(reply)
@@ -306,6 +312,39 @@ class Position(ABC):
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         """A strategy's score against the bounds that need no search. For the kinds that take a strategy."""
         raise NotImplementedError
+
+    # For a ranking
+
+    def for_ranking(self) -> "Position":
+        """This position, in the kind that is quickest for valuing many guesses. Raises `InputError` if none can."""
+        return self
+
+    def rank_together(
+        self, named: list[str], top: int | None, options: Options, resources: Resources, cache: Cache
+    ) -> Ranked | None:
+        """The named guesses, or else the best `top`, by one search. None if each needs a search of its own."""
+        return None
+
+    def leaders(self, top: int | None, options: Options, resources: Resources, cache: Cache) -> Mapping[str, str]:
+        """For each guess that may be among the best `top`, an equivalent one that is searched in its place."""
+        legal = self._legal_guesses()
+        check_few(self.count if self.rules.consistent else self.game.guess_count)
+        return {guess: guess for guess in legal}
+
+    def _legal_guesses(self) -> Iterator[str]:
+        game = self.game
+        if not game.traits.has_lists or generates(game):
+            raise InputError(f"The guesses of {game.spec} are generated, not listed.", remedy=NAME_THEM)
+        if self.rules.consistent:
+            names = set(self.names())
+            return (guess for guess in game.guesses if guess in names)
+        return (guess for guess in game.guesses if not game.objection(guess, self.history))
+
+    def runners_up(
+        self, best: Evaluation, options: Options, resources: Resources, cache: Cache
+    ) -> tuple[Evaluation, ...]:
+        """The next best guesses after those that are tied with `best`, if they come cheaply."""
+        return ()
 
     # For a grade
 

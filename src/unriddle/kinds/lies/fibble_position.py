@@ -16,6 +16,7 @@ from unriddle.kinds.contradictions import diagnose_unreliable
 from unriddle.kinds.details import Details, Doubt
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import NumberedPosition
+from unriddle.kinds.ranking import no_values
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
@@ -54,6 +55,9 @@ class FibblePosition(NumberedPosition):
             remedy = Remedy("so {}, {}, {}, {} and {} do not apply.", *refused)
             raise InputError("Advice for Fibble comes from one heuristic,", remedy=remedy)
         return self
+
+    def for_ranking(self) -> NoReturn:
+        raise no_values(self.game)
 
     def search(self, options: Options, resources: Resources) -> NoReturn:
         self.game.refuse()

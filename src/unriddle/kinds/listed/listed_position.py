@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -16,9 +17,11 @@ from unriddle.kinds.evaluation import Evaluation, merged
 from unriddle.kinds.fingerprint import Fingerprint, fingerprint_of
 from unriddle.kinds.listed.estimate import estimate, needs_estimate, tree_fits
 from unriddle.kinds.listed.listed_evaluation import evaluate_by_search
+from unriddle.kinds.listed.runners_up import runners_up
 from unriddle.kinds.listed.searches import check_whole, search_problem, search_whole
 from unriddle.kinds.listed.totals import by_counting, by_engine
 from unriddle.kinds.numbering import NumberedPosition
+from unriddle.kinds.ranking import Ranked, check_few
 from unriddle.search.driver import Search
 from unriddle.search.objective import AVERAGE, Objective
 from unriddle.search.options import Options, Resources
@@ -114,6 +117,36 @@ class ListedPosition(NumberedPosition):
         return by_engine(self, first, resources, cache) if found is None and first and is_easy else found
 
     # For a search of many guesses
+
+    def runners_up(
+        self, best: Evaluation, options: Options, resources: Resources, cache: Cache
+    ) -> tuple[Evaluation, ...]:
+        return runners_up(self, best, options, resources, cache)
+
+    def _has_ranker(self, options: Options) -> bool:
+        return options.method == "exact" and not generates(self.game) and not self.problem.is_settled
+
+    def rank_together(
+        self, named: list[str], top: int | None, options: Options, resources: Resources, cache: Cache
+    ) -> Ranked | None:
+        from unriddle.kinds.listed.listed_ranker import ListedRanker, ranks_chance
+
+        within = options.objective.within
+        if not self._has_ranker(options) or (within is not None and not ranks_chance(self, within)):
+            return None
+        with self.counting_history(options) as from_here:
+            return ListedRanker(self, from_here, resources, cache).rank(named, top)
+
+    def leaders(self, top: int | None, options: Options, resources: Resources, cache: Cache) -> Mapping[str, str]:
+        from unriddle.kinds.listed.listed_ranker import ListedRanker
+
+        if self._has_ranker(options):
+            leaders = ListedRanker(self, options, resources, cache).leaders()
+            check_few(len(set(leaders.values())))
+            return leaders
+        if self.count == 1:  # any other guess costs just one more
+            return {guess: guess for guess in [*self.names(), *islice(self._legal_guesses(), top)]}
+        return super().leaders(top, options, resources, cache)
 
     @property
     def advises_all(self) -> bool:

@@ -18,6 +18,7 @@ from unriddle.kinds.info import Info, VolumeCounter
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.logic.logic_info import lower_bounds, reasoned_info
 from unriddle.kinds.position import Position
+from unriddle.kinds.ranking import no_values
 from unriddle.search.objective import no_chance
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
@@ -131,6 +132,9 @@ class SatPosition(Position):
             remedy = Remedy("for {}, {}, {} or {}.", "method", "max_guesses", "weights", "strategy")
             raise TooLargeError(f"{self.game.spec} has too many secrets to list", remedy=remedy)
         return self
+
+    def for_ranking(self) -> NoReturn:
+        raise no_values(self.game)
 
     def search(self, options: Options, resources: Resources) -> NoReturn:
         raise TooLargeError(f"{self.game.spec} has too many secrets to list.")

@@ -96,6 +96,9 @@ class PatternPosition(Position):
     def suited_to(self, options: Options, has_strategy: bool = False) -> Position:
         return self._listed() if has_strategy or _needs_search(options) else self
 
+    def for_ranking(self) -> Position:
+        return self._listed() if self.game.guess_count <= _FEW_GUESSES else self
+
     def for_grading(self) -> Position:
         return self._listed() if self._suits_many_searches else self._without_search()
 

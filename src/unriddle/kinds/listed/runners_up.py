@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from unriddle.advice.result import Advice, Choice
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.games.game import generates
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
 from unriddle.search.objective import AVERAGE
 from unriddle.search.options import Options, Resources
@@ -19,12 +17,12 @@ _MOST_CANDIDATES = 99
 _WORK = 10**8
 
 
-def alternatives(
-    position: Position, advice: Advice, options: Options, resources: Resources, cache: Cache
-) -> tuple[Choice, ...]:
-    """The best of the guesses that are not tied with the advice, one for each class of equivalent guesses."""
+def runners_up(
+    position: Position, best: Evaluation, options: Options, resources: Resources, cache: Cache
+) -> tuple[Evaluation, ...]:
+    """The best of the guesses that are not tied with the best, one for each class of equivalent guesses."""
     game, is_plain = position.game, options.objective is AVERAGE and options.first is None
-    if not (isinstance(position, ListedPosition) and is_plain and advice.tied and advice.optimal) or generates(game):
+    if not (is_plain and best.tied and best.value.proved) or generates(game):
         return ()
     if position.count > _MOST_CANDIDATES or position.count * game.guess_count > _MOST_ENTRIES:
         return ()
@@ -34,23 +32,23 @@ def alternatives(
     entry = position.entry("alternatives", options, cache)
     found = entry and entry.recall(resources)
     if not found:
-        if advice.source != "search" or resources.budget.left < 2 * _WORK:
+        if best.source != "search" or resources.budget.left < 2 * _WORK:
             return ()
-        found = Evaluation((), Value(), runners_up=_search(position, advice, options, resources, cache), is_final=True)
+        found = Evaluation((), Value(), runners_up=_search(position, best, options, resources, cache), is_final=True)
         if entry and found.runners_up:
             entry.keep(found, resources)
-    return tuple(filter(None, map(Choice.of, found.runners_up)))
+    return found.runners_up
 
 
 def _search(
-    position: ListedPosition, advice: Advice, options: Options, resources: Resources, cache: Cache
+    position: Position, best: Evaluation, options: Options, resources: Resources, cache: Cache
 ) -> tuple[Evaluation, ...]:
     from unriddle.engine.guess_values import GuessValues
 
     game = position.game
     with cache.workspace(position.rules, resources) as workspace:
         values = GuessValues(MatrixSearch(position.problem, options, resources, workspace))
-        classes, tied = values.classes, [game.reply_matrix.guess_numbers[guess] for guess in advice.tied]
+        classes, tied = values.classes, [game.reply_matrix.guess_numbers[guess] for guess in best.tied]
         others = np.setdiff1d(classes.leader[classes.legal], classes.leader[tied])
         others = others[classes.is_useful[others]]
         if not values.solve_best(others, _SHOWN, resources.budget.extra(_WORK), with_ties=False):

@@ -3,12 +3,16 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from unriddle import limits
 from unriddle.display import Displayed, html_table
+from unriddle.errors import InputError, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, one_board
 from unriddle.names import percent
 from unriddle.strategy.verifier.replay import Amount
 from unriddle.weighing import Weighed, figure_name, qualified
+
+NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,16 @@ class RankedGuess:
     @property
     def cannot_finish(self) -> bool:
         return self.lower_bound is None
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """What a search gives `rank` to make a `Ranking` of."""
+
+    rows: list[RankedGuess]
+    best: RankedGuess | None
+    is_best_proved: bool
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,3 +106,13 @@ class Ranking(Displayed, Weighed):
 
 def _figure(value: Amount | None) -> str:
     return "" if value is None else str(value) if value.denominator == 1 else f"{float(value):.4f}"
+
+
+def check_few(guesses: int) -> None:
+    if guesses > limits.MAX_RANKED_SINGLY:
+        cause = f"Each of {guesses} guesses would need a search of its own here, which is too many."
+        raise TooLargeError(cause, remedy=NAME_THEM)
+
+
+def no_values(game: Game) -> InputError:
+    return InputError(f"Advice for {game.spec} comes from a heuristic, so its guesses have no values to rank.")

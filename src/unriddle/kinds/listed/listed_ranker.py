@@ -2,36 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from unriddle.advice.rank_result import RankedGuess
 from unriddle.budget import Budget
 from unriddle.engine.guess_values import GuessValues
 from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.errors import cannot_finish
 from unriddle.kinds.cache import Cache
-from unriddle.kinds.listed.listed_position import ListedPosition
+from unriddle.kinds.ranking import Ranked, RankedGuess
 from unriddle.search.objective import MISS_PRICE, STRICT_UP_TO, turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 
+if TYPE_CHECKING:
+    from unriddle.kinds.listed.listed_position import ListedPosition
+
 Key = tuple[object, ...]
+_NAMED_SHARE = 0.7  # of the budget: the rest is for the best guess, against which regret is measured
 _CHANCE_UP_TO = 300  # candidates
 _THREADS_FROM = 100  # candidates: on fewer, starting threads for each guess takes longer than its search
 
 
-@dataclass(frozen=True)
-class Ranked:
-    rows: list[RankedGuess]
-    best: RankedGuess | None
-    is_best_proved: bool
-    notices: tuple[str, ...] = ()
-
-
-def ranks_chance(position: ListedPosition, within: int) -> bool:
+def ranks_chance(position: "ListedPosition", within: int) -> bool:
     """Whether one search serves the objective `chance`. It settles totals too, which is slow in a large position."""
     is_small = position.count <= _CHANCE_UP_TO and position.weight * max(within, 1) <= STRICT_UP_TO
     return is_small and position.advises_all
@@ -40,13 +37,22 @@ def ranks_chance(position: ListedPosition, within: int) -> bool:
 class ListedRanker:
     """The limit on guesses counts from the position."""
 
-    def __init__(self, position: ListedPosition, options: Options, resources: Resources, cache: Cache) -> None:
+    def __init__(self, position: "ListedPosition", options: Options, resources: Resources, cache: Cache) -> None:
         self._position, self._options, self._resources, self._cache = position, options, resources, cache
         if position.count < _THREADS_FROM:
             self._resources = replace(resources, threads=1)
         self._takes_risks = False
 
-    def best(self, top: int | None, budget: Budget, with_ties: bool = True) -> Ranked:
+    def rank(self, named: list[str], top: int | None) -> Ranked:
+        budget = self._resources.budget
+        rows = self._named(named, budget.share(_NAMED_SHARE)) if named else []
+        found = self._best(1 if named else top, budget, with_ties=not named)
+        if found.best is None:
+            raise cannot_finish(self._options.max_guesses, None)
+        rows = rows or found.rows
+        return replace(found, rows=rows, notices=(*found.notices, *self._price_notices(rows)))
+
+    def _best(self, top: int | None, budget: Budget, with_ties: bool) -> Ranked:
         """The best `top` guesses, or all."""
         with self._values(self._position) as values:
             openings = self._position.openings(values.problem, values.objective)
@@ -67,7 +73,7 @@ class ListedRanker:
             is_complete, notices = False, (f"The averages are estimates, from the {searched} likeliest candidates.",)
         return Ranked(rows, rows[0] if rows and not rows[0].cannot_finish else None, is_complete, notices)
 
-    def price_notices(self, rows: Sequence[RankedGuess]) -> tuple[str, ...]:
+    def _price_notices(self, rows: Sequence[RankedGuess]) -> tuple[str, ...]:
         """Where a lost game has a price, the chance in a row need not be the best one after its guess."""
         if not (self._takes_risks and any(row.chance is not None and row.chance < 1 for row in rows)):
             return ()
@@ -79,7 +85,7 @@ class ListedRanker:
             names, classes = values.problem.game.guesses, values.classes
             return {names[guess]: names[classes.leader[guess]] for guess in classes.legal.tolist()}
 
-    def named(self, guesses: Sequence[str], budget: Budget) -> list[RankedGuess]:
+    def _named(self, guesses: Sequence[str], budget: Budget) -> list[RankedGuess]:
         """A word from outside the list is searched in a game of its own, so that no other strategy can use it."""
         found: list[tuple[Key, bool, RankedGuess]] = []
         usual = [guess for guess in guesses if self._position.is_advisable(guess)]
@@ -99,7 +105,7 @@ class ListedRanker:
         return [row for *_, row in sorted(found, key=lambda item: item[:2])]
 
     @contextmanager
-    def _values(self, position: ListedPosition, first: str | None = None) -> Iterator[GuessValues]:
+    def _values(self, position: "ListedPosition", first: str | None = None) -> Iterator[GuessValues]:
         problem, objective = position.searched(replace(self._options, first=first))
         if objective.within is not None and ranks_chance(position, objective.within):
             objective = turns_first(objective.within, problem.weight)
