@@ -119,7 +119,7 @@ def test_chance_in_one_search_agrees_with_a_search_for_each_guess(seed, tmp_path
 
 def test_the_best_found_is_no_worse_than_a_named_guess(monkeypatch):
     poor = unriddle.RankedGuess("1111", 156, 4, lower_bound=100)
-    monkeypatch.setattr(listed_ranker.ListedRanker, "best", lambda *_, **__: rank_listed.Ranked([poor], poor, False))
+    monkeypatch.setattr(listed_ranker.ListedRanker, "_best", lambda *_, **__: listed_ranker.Ranked([poor], poor, False))
     best = unriddle.rank("mastermind", KNUTH, guess="3526").best
     assert (best.guess, best.total, best.regret) == ("3526", 121, None)
 
