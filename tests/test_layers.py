@@ -88,7 +88,7 @@ def test_no_import_cycle_hides_in_a_function():
     modules = {"unriddle." + name[:-3].replace("/", ".").removesuffix(".__init__"): p for name, p in sources().items()}
     graph = {module: set() for module in modules}
     for module, path in modules.items():
-        for node in nodes(path):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):  # imports for type checkers too
             for alias in node.names if isinstance(node, ast.ImportFrom) else ():
                 submodule = f"{node.module}.{alias.name}"
                 graph[module].add(submodule if submodule in modules else node.module)

@@ -13,7 +13,7 @@ from unriddle import limits
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.cli.dispatch import dispatch
 from unriddle.errors import ContradictionError, NoStrategyError, TooLargeError
-from unriddle.games.reasoner import Reasoner
+from unriddle.games.logic.reasoner import SatReasoner
 
 
 @pytest.fixture
@@ -121,7 +121,7 @@ def test_a_check_without_time_is_unknown(capsys):
 
 def test_a_count_without_time_is_undecided():
     with pytest.raises(OutOfBudgetError):
-        Reasoner(unriddle.load_game("bags:40")).count((), Budget.of(0))
+        SatReasoner(unriddle.load_game("bags:40")).count((), Budget.of(0))
 
 
 def test_advice_counts_and_invents_nothing(capsys):

@@ -5,19 +5,16 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
 
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
-from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Symmetry, Traits
+from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Reasoner, Symmetry, Traits
 from unriddle.games.reply_matrix import ChargedGuesses, NoMatrix, ReplyMatrix
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing, natural_order, without_overrides
-
-if TYPE_CHECKING:
-    from unriddle.games.reasoner import Reasoner
 
 Goal: TypeAlias = Literal["reveal", "determine"]
 
@@ -221,7 +218,7 @@ class Game(ABC):
         return ChargedGuesses(self.reply_matrix) if is_charged else None
 
     @property
-    def sat_reasoner(self) -> "Reasoner | None":
+    def sat_reasoner(self) -> Reasoner | None:
         return None
 
     @property

@@ -1,6 +1,6 @@
 """The small objects that a `Game` offers or lacks. Code outside games/ asks for these, never for a game's class.
 
-A table offers its `TableRules`, which are in tables/knowledge.py. A game in the language offers a `Reasoner`.
+A table offers its `TableRules`, which are in tables/knowledge.py.
 """
 
 import hashlib
@@ -8,11 +8,15 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from unriddle.games.arrays import Array, History
+
+if TYPE_CHECKING:
+    from unriddle.budget import Budget
+    from unriddle.games.logic.description import Description, Experiment
 
 
 @dataclass(frozen=True)
@@ -151,3 +155,64 @@ class NumberRanges(Protocol):
 
     def asked(self, guess: str, layers: Sequence[list[range]]) -> list[range]:
         """The set that a question stands for."""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A secret and a guess for which no outcome holds, or several do."""
+
+    secret: str
+    guess: str
+    outcomes: tuple[str, ...]
+
+
+class Reasoner(Protocol):
+    """What a game that is given by formulas can find out without listing its secrets or guesses.
+
+    A method that takes a budget may raise `OutOfBudgetError`. The answer is then unknown.
+    """
+
+    description: "Description"
+
+    def experiment_of(self, guess: str) -> "Experiment":
+        """The experiment that a guess names."""
+
+    def list_secrets(self, budget: "Budget") -> None:
+        """List the secrets, or count them if they are too many. The game then answers at once."""
+
+    def is_listed_by(self, budget: "Budget") -> bool:
+        """Whether the secrets are few enough to list. False if the time runs out."""
+
+    @property
+    def asks_all(self) -> bool:
+        """Whether the answer is the whole secret."""
+
+    def count(self, history: History, budget: "Budget") -> int:
+        """The number of candidates."""
+
+    def count_answers(self, history: History, budget: "Budget") -> int:
+        """The number of different answers among the candidates."""
+
+    def candidates(self, history: History, most: int, budget: "Budget") -> list[str] | None:
+        """All the candidates, or None if there are over `most`."""
+
+    def witnesses(self, history: History, budget: "Budget") -> list[str]:
+        """Two candidates with different answers; one if the answer is known; none if nothing fits."""
+
+    def sample(self, history: History, budget: "Budget") -> list[str]:
+        """Varied candidates, as many as time allows. They are not drawn uniformly."""
+
+    def replies(self, guess: str) -> Sequence[str]:
+        """The replies that the rules name for the guess."""
+
+    def choose(self, candidates: Sequence[str], budget: "Budget") -> str | None:
+        """A guess that splits these well. None if it is proved that no guess tells the first two apart."""
+
+    def counterexample(self, budget: "Budget") -> Counterexample | None:
+        """None if the game is well formed."""
+
+    def confused(self, budget: "Budget") -> tuple[str, str] | None:
+        """Two secrets that differ in their answers but in no reply."""
+
+    def volumes(self) -> Mapping[str, int] | None:
+        """For each reply, the most secrets that give it to one guess. None where that would take long."""

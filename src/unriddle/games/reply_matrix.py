@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
 import numpy as np
 
@@ -11,10 +11,27 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.offers import Batch, GuessGenerator
 
-if TYPE_CHECKING:
-    from unriddle.games.game import Game
 
-G = TypeVar("G", bound="Game", covariant=True)
+class Scored(Protocol):
+    """The members of `Game` that a matrix reads."""
+
+    spec: str
+    winning_reply: str | None
+
+    @property
+    def secrets(self) -> Sequence[str]: ...
+    @property
+    def guesses(self) -> Sequence[str]: ...
+    @property
+    def guess_count(self) -> int: ...
+    @property
+    def unchecked_reply(self) -> Callable[[str, str], str]: ...
+    @property
+    def guess_generator(self) -> GuessGenerator | None: ...
+    def surcharge(self, guess: str, reply: str) -> int: ...
+
+
+G = TypeVar("G", bound=Scored, covariant=True)
 
 
 class ReplyMatrix(Generic[G]):
@@ -159,10 +176,10 @@ def check_pairs(name: str, secrets: int, guesses: int) -> None:
         )
 
 
-class NoMatrix(ReplyMatrix["Game"]):
+class NoMatrix(ReplyMatrix[Any]):
     """For a game without a matrix of true replies. Code that needs one gets the game's refusal."""
 
-    def __init__(self, game: "Game", refuse: Callable[[], NoReturn]) -> None:
+    def __init__(self, game: Scored, refuse: Callable[[], NoReturn]) -> None:
         super().__init__(game)
         self._refuse = refuse
 
@@ -182,7 +199,7 @@ class ChargedGuesses(GuessGenerator):
 
     is_needed, variables = True, None
 
-    def __init__(self, matrix: ReplyMatrix["Game"]) -> None:
+    def __init__(self, matrix: ReplyMatrix[Scored]) -> None:
         self._matrix = matrix
 
     def generate(self, candidates: Array, weights: Array) -> Iterator[Batch]:

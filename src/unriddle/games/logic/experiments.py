@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,15 +9,13 @@ from unriddle import limits
 from unriddle.games.arrays import Array
 from unriddle.games.logic import logic_matrix as matrix
 from unriddle.games.logic.description import Experiment
+from unriddle.games.logic.logic_rules import LogicRules
 from unriddle.games.logic.symmetry import Renamings
 from unriddle.games.offers import Batch, GuessGenerator
 
-if TYPE_CHECKING:
-    from unriddle.games.logic.logic_game import LogicGame
-
 
 class Experiments(GuessGenerator):
-    def __init__(self, game: "LogicGame") -> None:
+    def __init__(self, game: LogicRules) -> None:
         self.game = game
 
     @cached_property

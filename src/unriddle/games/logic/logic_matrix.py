@@ -1,21 +1,18 @@
 """The reply matrix of a game in the language."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from unriddle.games.arrays import WIN, Array
+from unriddle.games.logic.logic_rules import LogicRules
 from unriddle.games.reply_matrix import ReplyMatrix
-
-if TYPE_CHECKING:
-    from unriddle.games.logic.logic_game import LogicGame  # noqa: F401
 
 LISTED_UP_TO = 20_000  # experiments: past that, generating them up to symmetry is quicker than the matrix
 _KEPT_UP_TO = 1 << 27  # labels
 
 
-class LogicMatrix(ReplyMatrix["LogicGame"]):
+class LogicMatrix(ReplyMatrix[LogicRules]):
     @property
     def label_count(self) -> int:
         return 1 + max(len(experiment.outcomes) for experiment in self.game.description.experiments)

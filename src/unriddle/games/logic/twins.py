@@ -8,12 +8,12 @@ import numpy as np
 from unriddle.budget import Budget
 from unriddle.games.arrays import Array, History
 from unriddle.games.logic.logic_game import LogicGame
-from unriddle.games.reasoner import Reasoner
+from unriddle.games.logic.reasoner import SatReasoner
 
 _LISTED_UP_TO, _BATCH = 20_000, 256  # experiments
 
 
-class _TwinReasoner(Reasoner):
+class _TwinReasoner(SatReasoner):
     """The formulas know nothing of twins, so the listed answers are used where there are any."""
 
     _game: "UpToTwins"
@@ -39,7 +39,7 @@ class UpToTwins(LogicGame):
         return self._shared_answers.get(secret) or super().answer(secret)
 
     @cached_property
-    def sat_reasoner(self) -> Reasoner:
+    def sat_reasoner(self) -> SatReasoner:
         return _TwinReasoner(self)
 
     @cached_property

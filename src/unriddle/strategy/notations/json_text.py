@@ -1,4 +1,8 @@
-"""The standard JSON parser, set up to refuse a repeated key, to say where each object begins and to nest deeply."""
+"""The standard JSON parser, set up to refuse a repeated key, to say where each object begins and to nest deeply.
+
+A stored strategy may nest 4,000 objects deep, and an error names its place. The C parser gives neither, so a file
+that fails with it is read again by the Python parser, through hooks that the standard library does not document.
+"""
 
 import json
 import json.decoder

@@ -1,13 +1,11 @@
-"""What a game that is given by formulas can find out without listing its secrets or guesses."""
+"""The `Reasoner` of a game in the language, which asks a SAT solver."""
 
 import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,10 +15,9 @@ from unriddle.games.logic.cnf import with_grace
 from unriddle.games.logic.counter import count_models
 from unriddle.games.logic.description import Experiment
 from unriddle.games.logic.formula import holds, walk
+from unriddle.games.logic.logic_rules import LogicRules
 from unriddle.games.logic.queries import Query, Secret, Separator, find_flaw
-
-if TYPE_CHECKING:
-    from unriddle.games.logic.logic_game import LogicGame
+from unriddle.games.offers import Counterexample, Reasoner
 
 Case = tuple[Experiment, tuple[int, ...]]
 
@@ -31,19 +28,8 @@ _MOST_SCORED = 20_000_000  # pairs of a secret and a guess
 _MOST_GUESSES = 100_000
 
 
-@dataclass(frozen=True)
-class Counterexample:
-    """A secret and a guess for which no outcome holds, or several do."""
-
-    secret: str
-    guess: str
-    outcomes: tuple[str, ...]
-
-
-class Reasoner:
-    """A method that takes a budget may raise `OutOfBudgetError`. The answer is then unknown."""
-
-    def __init__(self, game: "LogicGame") -> None:
+class SatReasoner(Reasoner):
+    def __init__(self, game: LogicRules) -> None:
         self._game, self.description = game, game.description
         self._target = np.isin(game.description.variables, game.description.target)
         self._separators: dict[str, Separator] = {}
@@ -57,14 +43,12 @@ class Reasoner:
         return self._game._models is not None
 
     def list_secrets(self, budget: Budget) -> None:
-        """List the secrets, or count them if they are too many. `is_listed` and the game then answer at once."""
         latest = with_grace(budget)
         self._game._list_secrets(budget)
         if not self.is_listed and self._game._count_by(latest) is None:
             latest.check()
 
     def is_listed_by(self, budget: Budget) -> bool:
-        """As `is_listed`, but False if the time runs out."""
         try:
             self._game._list_secrets(budget)
         except OutOfBudgetError:
@@ -73,18 +57,15 @@ class Reasoner:
 
     @property
     def asks_all(self) -> bool:
-        """Whether the answer is the whole secret."""
         return bool(self._target.all())
 
     # Candidates
 
     def count(self, history: History, budget: Budget) -> int:
-        """The number of candidates."""
         query, secret = self._position(history)
         return count_models(query, list(secret.values()), budget) if query.solve(budget) else 0
 
     def count_answers(self, history: History, budget: Budget) -> int:
-        """The number of different answers among the candidates."""
         if not history and self._game._has_tried_listing and self.is_listed:
             return len(np.unique(np.packbits(self._game._values[:, self._target], axis=1), axis=0))
         query, secret = self._position(history)
@@ -92,7 +73,6 @@ class Reasoner:
         return count_models(query, target, budget) if query.solve(budget) else 0
 
     def candidates(self, history: History, most: int, budget: Budget) -> list[str] | None:
-        """All the candidates, or None if there are over `most`."""
         query, secret = self._position(history)
         found: list[list[bool]] = []
         while query.solve(budget):
@@ -104,7 +84,6 @@ class Reasoner:
         return [self._game._secret_name(values) for values in sorted(found, reverse=True)]
 
     def witnesses(self, history: History, budget: Budget) -> list[str]:
-        """Two candidates with different answers; one if the answer is known; none if nothing fits."""
         query, secret = self._position(history)
         found: list[str] = []
         while len(found) < 2 and query.solve(budget):
@@ -114,7 +93,6 @@ class Reasoner:
         return found
 
     def sample(self, history: History, budget: Budget) -> list[str]:
-        """Varied candidates, as many as time allows. They are not drawn uniformly."""
         query, secret = self._position(history)
         chance, found = random.Random(0), []
         with suppress(OutOfBudgetError):
@@ -141,14 +119,10 @@ class Reasoner:
     # Guesses
 
     def replies(self, guess: str) -> Sequence[str]:
-        """The replies that the rules name for the guess."""
         return self._game.replies_to(guess)
 
     def choose(self, candidates: Sequence[str], budget: Budget) -> str | None:
-        """A guess that splits these well. None if it is proved that no guess tells the first two apart.
-
-        From a case of each experiment that tells the first two apart, climb to the one that tells most.
-        """
+        """From a case of each experiment that tells the first two apart, climb to the one that tells most."""
         values = np.array([np.isin(self.description.variables, secret.split()) for secret in candidates])
         answers = np.unique(values[:, self._target], axis=0, return_inverse=True)[1].ravel()
         found: list[tuple[float, Case]] = []
@@ -191,7 +165,6 @@ class Reasoner:
     # The whole game
 
     def counterexample(self, budget: Budget) -> Counterexample | None:
-        """None if the game is well formed."""
         experiments, is_decided = sorted(self.description.experiments, key=lambda e: self._sizes[e.name]), True
         for experiment in experiments:
             budget.check()
@@ -212,10 +185,7 @@ class Reasoner:
         return None
 
     def confused(self, budget: Budget) -> tuple[str, str] | None:
-        """Two secrets that differ in their answers but in no reply.
-
-        Take two secrets that the guesses so far confuse, and add a guess that does not, until either runs out.
-        """
+        """Take two secrets that the guesses so far confuse, and add a guess that does not, until either runs out."""
         guesses: list[Case] = []
         for pair in self._listed_pairs(guesses) if self.is_listed else self._solved_pairs(guesses, budget):
             budget.check()
@@ -253,7 +223,6 @@ class Reasoner:
                     query.clauses += [[a, -b], [-a, b]]
 
     def volumes(self) -> Mapping[str, int] | None:
-        """For each reply, the most secrets that give it to one guess. None where that would take long."""
         game = self._game
         if not self.is_listed or game.guess_count > min(_MOST_GUESSES, _MOST_SCORED // game.secret_count):
             return None
