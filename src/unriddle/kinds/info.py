@@ -13,7 +13,7 @@ from unriddle.search.counting import counting_bounds
 from unriddle.search.problem import Problem
 
 if TYPE_CHECKING:
-    from unriddle.games.reasoner import Counterexample
+    from unriddle.games.offers import Counterexample
 
 VolumeCounter: TypeAlias = Callable[[Game], Mapping[str, int] | None]
 """Finds `Info.volumes` for a game with true replies."""
