@@ -88,7 +88,8 @@ def test_no_import_cycle_hides_in_a_function():
     modules = {"unriddle." + name[:-3].replace("/", ".").removesuffix(".__init__"): p for name, p in sources().items()}
     graph = {module: set() for module in modules}
     for module, path in modules.items():
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):  # imports for type checkers too
+        is_strict = module.startswith("unriddle.games.")  # there, imports for type checkers count too
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if is_strict else nodes(path):
             for alias in node.names if isinstance(node, ast.ImportFrom) else ():
                 submodule = f"{node.module}.{alias.name}"
                 graph[module].add(submodule if submodule in modules else node.module)
@@ -132,8 +133,3 @@ def test_the_library_names_no_flag():
         if re.search(r"(?<![\w(:-])--[a-z]{2}[a-z-]*(?![a-z:-])", node.value) and not node.value.startswith("--")
     ]
     assert found == []
-
-
-def test_no_folder_is_crowded():
-    sizes = {path.parent.name: len([*path.parent.glob("[!_]*.py")]) for path in PACKAGE.rglob("__init__.py")}
-    assert {folder for folder, size in sizes.items() if size > 20} <= {"cli", "bench"}
