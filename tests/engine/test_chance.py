@@ -142,7 +142,7 @@ def test_wordle_gives_a_move_when_the_time_shows_no_promise(monkeypatch):
     def run_out(*_):
         raise unriddle.NotFoundError
 
-    monkeypatch.setattr(listed, "recommend", run_out)
+    monkeypatch.setattr(listed, "evaluate_by_search", run_out)
     advice = unriddle.advise("wordle", ["salet=BYBBY", "corni=BBBYY"], max_guesses=5, time_limit=1)
     assert advice.guess and advice.estimate and not advice.optimal
 

@@ -44,7 +44,7 @@ def test_the_race_finds_the_guess_that_tells_most(spec):
         cells = Counter()
         for number, weight in zip(numbers, weights, strict=True):
             cells[game.reply(guess, game.secrets[number])] += weight / sum(weights)
-        return 2 * cells[game.winning_reply] - sum(share * math.log2(share) for share in cells.values())
+        return 3 * cells[game.winning_reply] - sum(share * math.log2(share) for share in cells.values())
 
     candidates = Candidates(game, numbers, np.array(weights, float), game.reply_matrix.own_guess[numbers])
     best = best_guesses(candidates, np.arange(game.guess_count), Budget())[0]

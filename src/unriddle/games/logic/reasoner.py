@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -121,8 +121,8 @@ class SatReasoner(Reasoner):
     def replies(self, guess: str) -> Sequence[str]:
         return self._game.replies_to(guess)
 
-    def choose(self, candidates: Sequence[str], budget: Budget) -> str | None:
-        """From a case of each experiment that tells the first two apart, climb to the one that tells most."""
+    def choose(self, candidates: Sequence[str], score: Callable[[Array, Array], Array], budget: Budget) -> str | None:
+        """From a case of each experiment that tells the first two apart, climb to the one with the best score."""
         values = np.array([np.isin(self.description.variables, secret.split()) for secret in candidates])
         answers = np.unique(values[:, self._target], axis=0, return_inverse=True)[1].ravel()
         found: list[tuple[float, Case]] = []
@@ -131,7 +131,7 @@ class SatReasoner(Reasoner):
                 best = -1.0
                 while True:
                     cases = [symbols, *self._neighbours(experiment, symbols, _NEIGHBOURS)]
-                    scores = _information(self._game._outcomes(experiment, cases, values), answers)
+                    scores = score(self._game._outcomes(experiment, cases, values), answers)
                     if scores.max() <= best + 1e-9:
                         break
                     best, symbols = float(scores.max()), cases[int(scores.argmax())]
@@ -232,14 +232,3 @@ class SatReasoner(Reasoner):
             sizes = {o.name: int((cells == at).sum(axis=1).max(initial=0)) for at, o in enumerate(experiment.outcomes)}
             volumes |= Counter(sizes)
         return volumes
-
-
-def _information(cells: Array, answers: Array) -> Array:
-    """[guess]: what its reply tells of the answer. The reply's own entropy breaks ties, so any split beats none."""
-
-    def entropy(labels: Array) -> float:
-        shares = np.unique(labels, return_counts=True)[1] / len(labels)
-        return float(-(shares * np.log2(shares)).sum())
-
-    known, width = entropy(answers), int(cells.max()) + 1
-    return np.array([1.001 * entropy(row) + known - entropy(answers * width + row) for row in cells])

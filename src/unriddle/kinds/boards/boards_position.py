@@ -30,6 +30,7 @@ from unriddle.kinds.info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.kinds.words.policy import turns_after
 from unriddle.search.counting import counting_bounds
+from unriddle.search.one_move import spread
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
@@ -144,7 +145,7 @@ class BoardsPosition(Position):
         bits = 0.0
         for cells in self._cells(guess):
             shares = np.array([weights[cell].sum() for cell in cells.values()])
-            bits += float(shares @ np.log2(shares.sum() / shares) / shares.sum())
+            bits += float(spread(shares / shares.sum()).sum())
         return bits
 
     # Play

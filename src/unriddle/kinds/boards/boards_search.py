@@ -64,7 +64,7 @@ class Plan:
         labels, own = matrix.labels(words, guesses), np.searchsorted(guesses, matrix.own_guess[words]).tolist()
         self._single, self._words, self._guesses, self._first = single, words, guesses, options.first
         if options.first is not None:  # a column of its own, since a guess that was played may be unlisted
-            labels = np.column_stack([labels, _labels_by_name(single, options.first, words)])
+            labels = np.column_stack([labels, labels_by_name(single, options.first, words)])
         self._boards = [
             as_board(dict(zip(np.searchsorted(words, board.words).tolist(), board.weights.tolist(), strict=True)))
             for board in boards
@@ -120,10 +120,10 @@ class Plan:
         return node(self._boards, self._opening, self._left)
 
 
-def _labels_by_name(single: Game, guess: str, words: Array) -> Array:
+def labels_by_name(single: Game, guess: str, words: Array) -> Array:
     labels = np.zeros(len(words), single.reply_matrix.label_type)
     cells = single.reply_matrix.cells(guess, words)
-    for label, reply in enumerate(cells.keys() - {single.winning_reply}, WIN + 1):
+    for label, reply in enumerate(sorted(cells.keys() - {single.winning_reply}), WIN + 1):
         labels[np.searchsorted(words, cells[reply])] = label
     return labels
 

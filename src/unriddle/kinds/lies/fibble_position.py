@@ -17,6 +17,7 @@ from unriddle.kinds.details import Details, Doubt
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.ranking import no_values
+from unriddle.search.one_move import score, spread
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
@@ -68,7 +69,7 @@ class FibblePosition(NumberedPosition):
 
 
 def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: Budget) -> Evaluation:
-    """The guess that leaves the fewest bits, if every lie is as likely. One that settles the worst case goes first.
+    """The guess with the best score, if every lie is as likely. One that settles the worst case goes first.
 
     A guess that does not win rules itself out, so a cell of one or two candidates needs exactly that many guesses,
     and a larger one at least two.
@@ -76,8 +77,8 @@ def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: 
     if first is None and len(candidates) == 1:
         return Evaluation((game.secrets[candidates[0]],), Value(worst=1, lower=1, proved=True))
     truthful, start = game.truthful, clock.now()
+    own, lies = truthful.reply_matrix.own_guess[candidates], 2 * truthful.length
     if first is None:  # candidates first: they win ties, and are seen even if the time runs out
-        own = truthful.reply_matrix.own_guess[candidates]
         guesses = np.concatenate([own, np.setdiff1d(np.arange(game.guess_count), own)])
     else:
         guesses = np.array([truthful.reply_matrix.guess_numbers[first]])
@@ -87,8 +88,10 @@ def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: 
     for at in range(0, len(guesses), step):
         sizes = _cell_sizes(game, candidates, guesses[at : at + step])
         largest += np.minimum(sizes.max(axis=1), _HARD).tolist()
-        # The 1 is for the guess that every cell needs, and a win does not.
-        costs += (sizes * (1 + np.log2(np.maximum(sizes, 1)))).sum(axis=1).round(6).tolist()
+        # Each candidate but the guess can show `lies` rows, and which of them it shows tells nothing.
+        wins = np.isin(guesses[at : at + step], own) / len(candidates)
+        bits = spread(sizes / (lies * len(candidates))).sum(axis=1) + spread(wins) - (1 - wins) * np.log2(lies)
+        costs += (-score(bits, wins)).tolist()
         if budget.is_spent:
             break
     best = int(np.lexsort((costs, largest))[0])

@@ -139,5 +139,5 @@ def _play_out(candidates: Candidates, guess: int, numbering: Numbering, budget: 
             children[reply] = Node(numbering.guess_name(int(cell.own[0])))
         else:
             tried = cell.own[:: len(cell) // _TRIED + 1]
-            children[reply] = _play_out(cell, int(tried[cell.information(tried).argmax()]), numbering, budget)
+            children[reply] = _play_out(cell, int(tried[cell.scores(tried).argmax()]), numbering, budget)
     return Node(name, dict(children))

@@ -7,6 +7,7 @@ import numpy as np
 from unriddle.choices import Scoring
 from unriddle.games.arrays import Array
 from unriddle.games.offers import Batch
+from unriddle.search.one_move import spread
 from unriddle.search.problem import Problem
 
 Ranking = Callable[[Batch, Array], Array]
@@ -28,7 +29,7 @@ def ranking(problem: Problem, method: str | Scoring) -> Ranking:
         shares = np.stack([cell @ weights for cell in _cells(batch)], axis=1) if problem.weights else sizes
         if method == "entropy":
             # Rounded terms in a fixed order, so that equal partitions tie.
-            return np.asarray(np.round(np.sort(shares * np.log2(np.maximum(shares, 1)), axis=1).sum(axis=1), 7))
+            return np.asarray(np.round(np.sort(-spread(shares), axis=1).sum(axis=1), 7))
         if method == "expected":
             return np.asarray((shares * sizes).sum(axis=1))
         variables = problem.game.guess_generator.variables if problem.game.guess_generator else None

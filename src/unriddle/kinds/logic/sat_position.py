@@ -7,9 +7,11 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NoReturn
 
+import numpy as np
+
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import ContradictionError, NoStrategyError, NotFoundError, Remedy, Suspect, TooLargeError
-from unriddle.games.arrays import History
+from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
@@ -20,6 +22,7 @@ from unriddle.kinds.logic.logic_info import lower_bounds, reasoned_info
 from unriddle.kinds.position import Position
 from unriddle.kinds.ranking import no_values
 from unriddle.search.objective import no_chance
+from unriddle.search.one_move import entropies, spread
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
@@ -146,7 +149,7 @@ class SatPosition(Position):
         with _in_time():
             others = names or reasoner.sample(self.history, budget.share(0.3))
             seen = list(dict.fromkeys([*self._witnesses, *others]))
-            guess = first or reasoner.choose(seen, budget.share(0.6))
+            guess = first or reasoner.choose(seen, _information, budget.share(0.6))
         if guess is None:
             twins = ", ".join(self._witnesses)
             raise NoStrategyError(f"No question tells these secrets apart, so there is no strategy: {twins}.")
@@ -156,6 +159,14 @@ class SatPosition(Position):
                 answers = count if reasoner.asks_all else reasoner.count_answers(self.history, budget)
         lower = options.objective.value(*lower_bounds(self.game, count or len(seen), answers))
         return Evaluation((guess,), Value(lower=lower), seconds=time.perf_counter() - began)
+
+
+def _information(labels: Array, answers: Array) -> Array:
+    """[guess]: what its reply tells of the answer. The reply's own entropy breaks ties, so any split beats none."""
+    shares, width = np.full(len(answers), 1 / len(answers)), int(labels.max()) + 1
+    both = entropies(answers[:, None] * width + labels.T, shares, width * (answers.max() + 1))
+    gains: Array = 1.001 * entropies(labels.T, shares, width) + spread(np.bincount(answers, shares)).sum() - both
+    return gains
 
 
 @contextmanager

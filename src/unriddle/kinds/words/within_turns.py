@@ -16,7 +16,7 @@ from unriddle.games.arrays import WIN, Array
 from unriddle.games.subgame import Subgame
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.search.objective import Objective, turns_first
-from unriddle.search.one_move import Candidates, typical_misses
+from unriddle.search.one_move import Candidates, tally
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
@@ -99,13 +99,12 @@ def _look_one_ahead(problem: Problem, openings: Array, weight: int, lower: int) 
     """
     matrix = problem.game.reply_matrix
     shares = (problem.weight_array / problem.weight).clip(min=1e-12)
-    sample = next(Candidates(problem.game, problem.candidates, shares, matrix.own_guess[problem.candidates]).samples())
-    finalists = openings[np.argsort(-sample.information(openings), kind="stable")[:_FINALISTS]]
-    columns = matrix.labels(problem.candidates, finalists).T
-    best = int(np.argmax([np.sqrt(np.bincount(labels, shares)).sum().round(9) for labels in columns]))
-    cells, squares = np.bincount(columns[best], shares), np.bincount(columns[best], shares**2)
-    sizes = np.divide(cells**2, squares, out=np.ones(len(cells)), where=squares > 0)
-    average = 2 - cells[WIN] + cells @ typical_misses(sizes)
+    candidates = Candidates(problem.game, problem.candidates, shares, matrix.own_guess[problem.candidates])
+    finalists = openings[np.argsort(-next(candidates.samples()).scores(openings), kind="stable")[:_FINALISTS]]
+    labels = matrix.labels(problem.candidates, finalists)
+    best = int(np.sqrt(tally(labels, shares, matrix.label_count)).sum(axis=1).round(9).argmax())
+    cells, misses = candidates.typical_cells(labels[:, best])
+    average = 2 - cells[WIN] + cells @ misses
     total = max(round(average * weight), lower)
     return Evaluation((problem.game.guesses[finalists[best]],), Value(total, lower=lower), is_estimate=True)
 

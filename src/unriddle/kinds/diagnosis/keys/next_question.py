@@ -8,6 +8,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.tables.packed import Packed
 from unriddle.kinds.diagnosis.keys.order import LEAST_COST, LEAST_GAIN, LEAST_SHARE, TIE
 from unriddle.kinds.diagnosis.keys.state import Question, State
+from unriddle.search.one_move import spread
 
 _MOST_ENTRIES = 1 << 20  # past so many in one column, each row counts as a name of its own
 
@@ -65,15 +66,10 @@ def _replies_by_name(cells: Packed, shares: Array, names: Array) -> tuple[Array,
     return pairs // width, pairs % width, np.bincount(places, np.repeat(each, sizes))
 
 
-def _spread(mass: Array) -> Array:
-    spread: Array = -mass * np.log2(np.where(mass > 0, mass, 1))
-    return spread
-
-
 def _choice_gain(mass: Array, names: Array, values: Array, parts: Array) -> float:
     """The entropy of the reply, less what is left of it once the name is known."""
-    entropy = _spread(parts).sum() - _spread(np.bincount(names, parts)).sum()
-    return float(_spread(mass).sum() - _spread(mass.sum()) - entropy)
+    entropy = spread(parts).sum() - spread(np.bincount(names, parts)).sum()
+    return float(spread(mass).sum() - spread(mass.sum()) - entropy)
 
 
 def _threshold_gains(mass: Array, names: Array, values: Array, parts: Array) -> Array:
@@ -87,5 +83,5 @@ def _threshold_gains(mass: Array, names: Array, values: Array, parts: Array) -> 
 
 
 def _two_way(below: Array, total: Array) -> Array:
-    entropy: Array = _spread(below) + _spread(total - below) - _spread(total)
+    entropy: Array = spread(below) + spread(total - below) - spread(total)
     return entropy
