@@ -12,10 +12,9 @@ import pytest
 from paths import EXAMPLES, FIXTURES
 
 import unriddle
-from unriddle import files
+from unriddle import UnriddleError, files
 from unriddle.advice.grade import Grader
 from unriddle.advice.transcript import grade_transcript, read_object, read_transcript
-from unriddle.errors import UnriddleError
 from unriddle.games.history import parse_rows
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules

@@ -7,8 +7,7 @@ import pytest
 from paths import DOCS
 
 import unriddle
-from unriddle import files, limits
-from unriddle.errors import InputError, TooLargeError
+from unriddle import InputError, TooLargeError, files, limits
 
 BRACKETS = 200_000
 
@@ -43,10 +42,92 @@ def test_a_refusal_names_advise_and_formula_where_they_work(spec, is_named):
     assert ("`advise`" in str(refusal.value)) == ("`formula`" in str(refusal.value)) == is_named
 
 
-def test_the_page_states_every_limit():
-    page = (DOCS / "reference" / "limits.md").read_text(encoding="utf-8")
-    stated = {int(number.replace(",", "")) for number in re.findall(r"\d+(?:,\d{3})*", page, re.ASCII)}
-    stated |= {int(size) << {"M": 20, "G": 30}[unit] for size, unit in re.findall(r"(\d+) ([MG])iB", page)}
-    raised = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-    stated |= {int(base) ** int(power.translate(raised)) for base, power in re.findall("([0-9]+)([⁰¹²³⁴-⁹]+)", page)}
-    assert [name for name, value in vars(limits).items() if name.isupper() and value not in stated] == []
+# The words in which docs/reference/limits.md states each limit. # stands for its number.
+PHRASES = {
+    "MAX_PEGS": "# pegs or letters",
+    "MAX_TILES": "# with tiles",
+    "MAX_COLOURS": "# colours",
+    "MAX_LISTED": "# secrets or guesses",
+    "MAX_SCORED_PAIRS": "`Game`: # pairs",
+    "MAX_STORED_PAIRS": "Functions: # pairs",
+    "MAX_STORED_REPLIES": "# different replies",
+    "MAX_SEARCHED": "searches: # secrets",
+    "MAX_DEPTH": "line of play: # guesses",
+    "MAX_TOTAL_WEIGHT": "Weights: a sum of #",
+    "MAX_COST": "may cost #",
+    "MAX_LIES": "Lies: #",
+    "MAX_ULAM_NUMBER": "`ulam`: # numbers",
+    "MAX_ULAM_LIES": "numbers, # lies",
+    "MAX_ULAM_POSITIONS": "lies and # positions",
+    "MAX_FIBBLE_LETTERS": "# letters in Fibble",
+    "MAX_BOARDS": "# boards",
+    "MAX_BOARD_COMBINATIONS": "# combinations",
+    "MAX_EQUATION": "`nerdle`: # symbols",
+    "MAX_PRIME_DIGITS": "`primel`: # digits",
+    "MAX_LOADS": "# ways to load",
+    "MAX_FORMULA_PEGS": "`formula`: # pegs",
+    "MAX_BRANCHING": "`--branching`: #",
+    "MAX_GENERATED_DEPTH": "# with generated experiments",
+    "MAX_PARTITION_PAIRS": "# replies in a round",
+    "MAX_THREADS": "Threads: #",
+    "MAX_FILE_BYTES": "Files: #",
+    "MAX_TABLE_CELLS": "Tables: # cells",
+    "MAX_SHEET_CELLS": "may span # cells",
+    "MAX_SHEET_BYTES": "may unpack to #",
+    "MAX_WORKBOOK_SECONDS": "take # s to read",
+    "MAX_KEY_POSITIONS": "# questions in a rich table's key",
+    "MAX_KEY_BRANCHES": "A key has # branches",
+    "MAX_CHART_BRANCHES": "a flow chart #",
+    "MAX_GAME_CHARACTERS": "# characters",
+    "MAX_VARIABLES": "# variables",
+    "MAX_PARAMETERS": "# parameters",
+    "MAX_OUTCOMES": "# outcomes",
+    "MAX_NESTING": "nesting of #",
+    "MAX_LISTED_EXPERIMENTS": "# experiments can be listed",
+    "MAX_REQUEST_BYTES": "A request has #",
+    "MAX_RESPONSE_BYTES": "its result #",
+    "MAX_UPLOADS": "# files",
+    "MAX_REQUEST_SECONDS": "Work on it has # s",
+    "MAX_REQUEST_MEMORY": "s and #, and its result",
+    "MAX_ADVICE_SECONDS": "think for # s",
+    "MAX_EQUILIBRIUM_SECRETS": "equilibrium takes # secrets",
+    "MAX_EQUILIBRIUM_CLASSES": "in # classes",
+    "MAX_SHOWN_ROWS": "a table up to # rows",
+    "MAX_REQUESTS": "# requests",
+    "MAX_WORKERS": "# are worked on",
+    "MAX_RUNNING_JOBS": "# searches run",
+    "MAX_JOB_SECONDS": "a day (# s)",
+    "MAX_KEPT_JOBS": "# ended searches",
+    "MAX_KEPT_BYTES": "are kept, in #",
+    "MAX_DRAWN_NODES": "drawn up to # nodes",
+    "MAX_DRAWN_SHARED_NODES": "# with lies",
+    "MAX_RANKED_SINGLY": "`rank`: # guesses",
+}
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+NUMBER = rf"([0-9]+(?:,[0-9]{{3}})*)([{SUPERSCRIPTS}]*)(?: ([MG])iB)?"
+
+
+@pytest.fixture(scope="module")
+def page():
+    return " ".join((DOCS / "reference" / "limits.md").read_text(encoding="utf-8").replace("**", "").split())
+
+
+def stated(page, phrase):
+    """The numbers that stand in this phrase on the page, such as 65,535, 2²⁷ or 256 MiB."""
+    before, after = map(re.escape, phrase.split("#"))
+    numbers = []
+    for digits, raised, unit in re.findall(before + NUMBER + after, page):
+        power = int(raised.translate(str.maketrans(SUPERSCRIPTS, "0123456789")) or 1)
+        numbers.append(int(digits.replace(",", "")) ** power * {"": 1, "M": 1 << 20, "G": 1 << 30}[unit])
+    return numbers
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_the_page_states_each_limit_beside_its_subject(name, page):
+    assert stated(page, PHRASES[name]) == [getattr(limits, name)]
+
+
+def test_a_number_elsewhere_on_the_page_does_not_count(page):
+    changed = page.replace("64 boards", "40 boards")
+    assert "64 pegs" in changed and stated(changed, PHRASES["MAX_BOARDS"]) == [40]
+    assert stated(page.replace("64 boards", "many boards"), PHRASES["MAX_BOARDS"]) == []

@@ -10,12 +10,11 @@ import pytest
 import reference
 
 from unriddle import ContradictionError, InputError, TooLargeError, classes, info, load_game
-from unriddle.games.pegs.peg_game import PegGame
 
 
 def peg_game_with(spec, **traits):
     game = load_game(spec)
-    game.__class__ = type("Variant", (PegGame,), traits)
+    game.__class__ = type("Variant", (type(game),), traits)
     return game
 
 

@@ -1,4 +1,4 @@
-"""A search can be stopped at any moment, and no failure around it loses the tree in hand."""
+"""A signal or a closed terminal may stop a command at any moment, and the tree in hand is kept."""
 
 import json
 import os
@@ -13,20 +13,21 @@ from random import Random
 
 import numpy as np
 import pytest
-from paths import FIXTURES, WORDLE
+from paths import FIXTURES
 
 import unriddle
 
 # The arguments, the optimum, and whether the search takes a checkpoint.
 SEARCHES = {
     "pegs": (["mastermind:4x8"], 20471, True),
-    "wordle": ([f"words:answers={WORDLE}/answers.txt,guesses={WORDLE}/guesses.txt", "--first", "grate"], 8014, True),
+    "words": (["primel", "--first", "11113"], 32420, True),
     "lies": (["mastermind,lies=1"], 6, False),
     "generated": (["coins:39", "--objective", "worst"], 4, False),
 }
-# The command, which says when its signal handlers are in place.
+# The command, which says when its signal handlers are in place, and shows its progress from the start.
 ANNOUNCING = """
-import sys, unriddle.cli, unriddle.cli.dispatch as module
+import sys, unriddle.cli, unriddle.cli.dispatch as module, unriddle.cli.progress as progress
+progress._PLAIN_SECONDS = 0
 dispatch = module.dispatch
 module.dispatch = lambda arguments: print("ready", file=sys.stderr, flush=True) or dispatch(arguments)
 sys.exit(unriddle.cli.main())
@@ -38,16 +39,21 @@ def heed_signals():  # a background job inherits "ignore"
         signal.signal(number, signal.SIG_DFL)
 
 
+@contextmanager
 def start(*arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "preexec_fn": heed_signals}
-    return subprocess.Popen([sys.executable, "-c", ANNOUNCING, "solve", *map(str, arguments)], **pipes | options)
+    with subprocess.Popen([sys.executable, "-c", ANNOUNCING, *map(str, arguments)], **pipes | options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def stop_and_check(arguments, optimum, number, seconds, folder):
     """The result, or None if the command said that it has none."""
     output = folder / "best.json"
     output.unlink(missing_ok=True)
-    with start(*arguments, "-o", output, "--json") as process:
+    with start("solve", *arguments, "-o", output, "--json") as process:
         assert process.stderr.readline() == "ready\n"
         time.sleep(seconds)
         process.send_signal(number)
@@ -68,14 +74,12 @@ def stop_and_check(arguments, optimum, number, seconds, folder):
 def test_a_signal_at_a_random_moment(seed, tmp_path):
     random, name = Random(seed), list(SEARCHES)[seed % len(SEARCHES)]
     arguments, optimum, resumes = SEARCHES[name]
-    if name == "wordle" and not WORDLE.is_dir():
-        pytest.skip("Wordle's lists are not in ../shared")
     arguments = [*arguments, "--threads", random.randint(1, 2)]
     if resumes := resumes and random.random() < 0.5:
         arguments += ["--checkpoint", tmp_path / "saved"]
     stop_and_check(arguments, optimum, random.choice([signal.SIGINT, signal.SIGTERM]), random.uniform(0, 3), tmp_path)
     if resumes:
-        with start(*arguments, "--json") as process:
+        with start("solve", *arguments, "--json") as process:
             result = json.loads(process.communicate()[0])
         assert (result["total"], result["optimal"]) == (optimum, True)
 
@@ -145,7 +149,13 @@ def test_a_signal_keeps_the_equilibrium_that_was_shown(tmp_path):
 
 def test_a_signal_keeps_the_best_reply_so_far(tmp_path):
     unriddle.save_strategy(unriddle.solve("mastermind:4x9", method="minimax").strategy, tmp_path / "rival.json")
-    stop_after_line("at most", "duel rival.json --best-reply -o reply.json", tmp_path)
+    with start("duel", "rival.json", "--best-reply", "-o", "reply.json", cwd=tmp_path) as process:
+        uppers = (int(found[1]) for line in process.stderr if (found := re.search(r"at most (\d+)", line)))
+        rivals = next(uppers)
+        assert any(upper < rivals for upper in uppers)
+        process.terminate()
+        process.communicate(timeout=300)
+    assert process.returncode == 128 + signal.SIGTERM
     result = unriddle.duel(tmp_path / "reply.json", tmp_path / "rival.json")
     assert result.win >= result.loss  # the first bound that is shown may be that of the rival itself
 
@@ -195,19 +205,17 @@ def test_a_step_that_reports_no_progress_is_stopped_and_the_tree_is_kept(tmp_pat
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not WORDLE.is_dir(), reason="Wordle's lists are not in ../shared")
-def test_the_whole_wordle_proof_is_stopped_and_resumed(tmp_path):
-    game = f"words:answers={WORDLE}/answers.txt,guesses={WORDLE}/guesses.txt"
-    arguments, random = [game, "--max-guesses", 6, "--checkpoint", tmp_path / "saved"], Random(0)
+def test_a_long_proof_is_stopped_and_resumed(tmp_path):
+    arguments, random = ["primel", "--max-guesses", 6, "--checkpoint", tmp_path / "saved"], Random(0)
     for _ in range(4):
-        assert stop_and_check(arguments, 7920, signal.SIGINT, random.uniform(6, 15), tmp_path)
-    solution = unriddle.solve(game, max_guesses=6, checkpoint=tmp_path / "saved")
-    assert (solution.total, solution.optimal) == (7920, True)
+        assert stop_and_check(arguments, 28858, signal.SIGINT, random.uniform(3, 8), tmp_path)
+    solution = unriddle.solve("primel", max_guesses=6, checkpoint=tmp_path / "saved")
+    assert (solution.total, solution.optimal) == (28858, True)
 
 
 def test_a_closed_terminal_saves_the_tree(tmp_path):
-    with start("mastermind:4x10", "-o", tmp_path / "best.json", "--checkpoint", tmp_path) as process:
-        assert any("at least" in line for line in process.stderr)
+    with start("solve", "mastermind:4x10", "-o", tmp_path / "best.json", "--checkpoint", tmp_path) as process:
+        assert any(re.search(r"\d,\d+ nodes", line) for line in process.stderr)  # by then the cache has entries
         process.stderr.close()
         process.stdout.close()
         for _ in range(2):
@@ -230,32 +238,19 @@ def test_a_closed_stderr_ends_no_search(how, tmp_path):
     assert (result.returncode, json.loads(result.stdout)["total"]) == (0, 206)
 
 
-@contextmanager
-def started(*arguments, **options):
-    with subprocess.Popen(
-        [sys.executable, *arguments],
-        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
 def test_a_closed_pipe_is_silent():
     reader, writer = os.pipe()
     os.close(reader)
-    with started("-m", "unriddle", "info", "ab", stdout=writer) as process:
+    with start("info", "ab", stdout=writer) as process:
         os.close(writer)
-        assert (process.communicate()[1], process.returncode) == ("", 141)
+        assert (process.communicate()[1], process.returncode) == ("ready\n", 141)
 
 
-@pytest.mark.parametrize("cue", ["Compiling", "at least"])
+@pytest.mark.parametrize("cue", ["Compiling", "at most"])
 def test_ctrl_c(cue, tmp_path):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cold")} if cue == "Compiling" else {}
     output = tmp_path / "best.json"
-    with started("-m", "unriddle", "solve", "mastermind:4x10", "-o", output, env=os.environ | cache) as process:
+    with start("solve", "mastermind:4x10", "-o", output, env=os.environ | cache) as process:
         assert any(cue in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         out, err = process.communicate(timeout=60)

@@ -11,7 +11,7 @@ import pytest
 from reference import Rules, codes, pegs, random_peg_game, tiles
 
 import unriddle
-from unriddle.cli.dispatch import dispatch
+from unriddle.cli import main
 from unriddle.kinds.listed import listed_position as listed
 
 
@@ -130,9 +130,9 @@ def test_a_limit_that_cannot_be_promised_still_gives_a_move(capsys):
         unriddle.advise("mastermind:3x4", max_guesses=3)
     advice = pickle.loads(pickle.dumps(caught.value)).advice
     assert (advice.wins, advice.chance) == (43, Fraction(43, 64))
-    assert dispatch(["advise", "mastermind:3x4", "--max-guesses", "3"]) == 1
+    assert main(["advise", "mastermind:3x4", "--max-guesses", "3"]) == 1
     assert "67.2% within 3 guesses (43 of 64)" in capsys.readouterr().out
-    assert dispatch(["advise", "mastermind:3x4", "--max-guesses", "3", "--json"]) == 1
+    assert main(["advise", "mastermind:3x4", "--max-guesses", "3", "--json"]) == 1
     fields = json.loads(capsys.readouterr().out)
     assert (fields["guess"], fields["wins"], fields["chance"]) == (advice.guess, 43, 43 / 64)
     assert "No strategy" in fields["error"]
@@ -165,5 +165,5 @@ def test_the_turns_of_a_game_are_the_default():
     ],
 )
 def test_refusals(arguments, capsys):
-    assert dispatch(arguments.split()) == 2
+    assert main(arguments.split()) == 2
     assert capsys.readouterr().err.startswith("Error: ")

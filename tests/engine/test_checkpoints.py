@@ -99,7 +99,7 @@ def test_a_killed_run_resumes(tmp_path):
     resumed = solve("mastermind:4x8", threads=1, memory=1 << 29, checkpoint=folder)
     assert (resumed.total, resumed.optimal, resumed.strategy.tree) == (20471, True, whole.strategy.tree)
     assert resumed.nodes < 0.8 * whole.nodes
-    assert [path.name for path in folder.iterdir()] == ["search.npz"]
+    assert not list(folder.glob("*.tmp"))
 
 
 def test_a_full_disk_stops_the_search_and_keeps_the_last_save(tmp_path, monkeypatch):

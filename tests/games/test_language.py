@@ -9,8 +9,7 @@ import pytest
 from paths import DOCS, EXAMPLES
 
 import unriddle
-from unriddle import limits, logic
-from unriddle.errors import InputError, NoStrategyError, TooLargeError
+from unriddle import InputError, NoStrategyError, TooLargeError, limits, logic
 from unriddle.games.logic.formula import holds
 from unriddle.games.logic.logic_game import LogicGame
 from unriddle.games.logic.parser import parse

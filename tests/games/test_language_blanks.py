@@ -3,7 +3,7 @@
 import pytest
 
 import unriddle
-from unriddle.errors import InputError
+from unriddle import InputError
 from unriddle.games.logic.parser import parse
 from unriddle.games.logic.writer import write
 

@@ -4,8 +4,7 @@ import pytest
 from paths import EXAMPLES, SHARED
 
 import unriddle
-from unriddle import Node, Strategy
-from unriddle.errors import InputError, NoStrategyError, TooLargeError
+from unriddle import InputError, Node, NoStrategyError, Strategy, TooLargeError
 
 LAMPS = EXAMPLES / "lamps.game"
 SAMPLES = SHARED / "games"

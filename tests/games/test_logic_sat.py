@@ -9,11 +9,9 @@ import pytest
 from random_logic import random_game
 
 import unriddle
-from unriddle import limits
+from unriddle import ContradictionError, NoStrategyError, TooLargeError, limits
 from unriddle.budget import Budget, OutOfBudgetError
-from unriddle.cli.dispatch import dispatch
-from unriddle.errors import ContradictionError, NoStrategyError, TooLargeError
-from unriddle.games.logic.reasoner import SatReasoner
+from unriddle.cli import main
 
 
 @pytest.fixture
@@ -114,18 +112,18 @@ def test_info_on_large_games(spec, secrets, worst):
 
 
 def test_a_check_without_time_is_unknown(capsys):
-    assert dispatch(["info", "coins:12", "--time-limit", "1e-12", "--json"]) == 0
+    assert main(["info", "coins:12", "--time-limit", "1e-12", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert (found["secrets"], found["well_formed"], found["distinguishable"]) == (24, None, None)
 
 
 def test_a_count_without_time_is_undecided():
     with pytest.raises(OutOfBudgetError):
-        SatReasoner(unriddle.load_game("bags:40")).count((), Budget.of(0))
+        unriddle.load_game("bags:40").sat_reasoner.count((), Budget.of(0))
 
 
 def test_advice_counts_and_invents_nothing(capsys):
-    assert dispatch(["advise", "bags:40", "weigh5 1 2 3 4 5=2", "--time-limit", "600", "--json"]) == 0
+    assert main(["advise", "bags:40", "weigh5 1 2 3 4 5=2", "--time-limit", "600", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert found["candidates"] == sum(found["cells"].values()) == 10 * 2**35
     assert len(found["cells"]) == 6

@@ -18,9 +18,8 @@ import pytest
 from paths import FIXTURES
 
 import unriddle
-from unriddle import files
+from unriddle import InputError, InvalidCertificateError, TooLargeError, files
 from unriddle.cli import main
-from unriddle.errors import InputError, InvalidCertificateError, TooLargeError
 from unriddle.games.load import restore_game
 from unriddle.games.tables import contents, stored, versions_1_2
 from unriddle.games.tables.model import Column, Table

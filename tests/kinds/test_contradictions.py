@@ -5,15 +5,13 @@ from random import Random
 import pytest
 from reference import random_peg_game
 
-from unriddle import ContradictionError, InputError, load_game
+from unriddle import ContradictionError, InputError, advise, load_game
 from unriddle.cli import main
-from unriddle.games.rules import Rules
-from unriddle.kinds.registry import locate
 
 
 def contradiction(spec, rows):
     with pytest.raises(ContradictionError) as caught:
-        locate(Rules.of(spec), rows.split())
+        advise(spec, rows.split())
     return caught.value
 
 
@@ -38,10 +36,10 @@ def test_candidates_and_suspects_agree_with_brute_force(seed):
         return [secret for secret in game.secrets if all(game.reply(guess, secret) == reply for guess, reply in rows)]
 
     if fitting(rows):
-        assert list(locate(Rules.of(game), rows).names()) == fitting(rows)
+        assert list(advise(game, rows, goal="determine", method="first").candidates) == fitting(rows)
         return
     with pytest.raises(ContradictionError) as caught:
-        locate(Rules.of(game), rows)
+        advise(game, rows)
     expected = [
         (at + 1, len(left), {game.reply(guess, secret) for secret in left})
         for at, (guess, _) in enumerate(rows)
@@ -59,7 +57,7 @@ def test_candidates_and_suspects_agree_with_brute_force(seed):
 )
 def test_bad_rows(rows, message):
     with pytest.raises(InputError, match=message):
-        locate(Rules.of("ab"), rows.split())
+        advise("ab", rows.split())
 
 
 def test_the_command_reports_suspects_and_variants(capsys):
@@ -71,7 +69,7 @@ def test_the_command_reports_suspects_and_variants(capsys):
     assert [(each["row"], each["candidates"]) for each in report["suspects"]] == [(1, 56), (2, 72)]
     assert report["suspects"][0]["replies"] == ["0A1B", "1A0B"]
     (variant,) = report["variants"]
-    assert locate(Rules.of(variant["game"]), rows).count == variant["candidates"]
+    assert advise(variant["game"], rows, method="first").count == variant["candidates"]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +102,7 @@ def test_a_mistyped_reply_in_hard_mode_is_found_though_it_forbids_a_later_guess(
     assert (error.suspects[0].row, error.suspects[0].replies) == (1, ("BBYBB",))
     assert "Row 2: in hard mode letter 1 must be j" in str(error)
     with pytest.raises(InputError, match="Row 2: in hard mode"):
-        locate(Rules.of(f"{words},hard=yes"), ["jibed=GBBBB", "bumpy=BGGGG"])
+        advise(f"{words},hard=yes", ["jibed=GBBBB", "bumpy=BGGGG"])
 
 
 def test_two_wrong_replies():

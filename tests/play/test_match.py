@@ -6,7 +6,7 @@ import pytest
 from paths import EXAMPLES
 
 import unriddle
-from unriddle.play.match import Match
+from unriddle import Match
 
 SMALL = "mastermind:3x3"
 

@@ -3,8 +3,8 @@
 import pytest
 
 import unriddle
-from unriddle import files
-from unriddle.errors import InputError, Place
+from unriddle import InputError, files
+from unriddle.errors import Place
 from unriddle.games.weights import load_weights
 
 

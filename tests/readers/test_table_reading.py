@@ -12,8 +12,7 @@ import pytest
 from paths import EXAMPLES
 
 import unriddle
-from unriddle import InputError, files
-from unriddle.errors import AmbiguousError
+from unriddle import AmbiguousError, InputError, files
 from unriddle.games.load import restore_game
 from unriddle.web.grids import grid_fields
 

@@ -11,8 +11,7 @@ import openpyxl
 import pytest
 
 import unriddle
-from unriddle import files
-from unriddle.errors import AmbiguousError, InputError
+from unriddle import AmbiguousError, InputError, files
 from unriddle.readers.spellings import truth
 
 NAMES = ["Alder", "Birch", "Cedar", "Dock", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper"]

@@ -14,8 +14,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from unriddle import limits
-from unriddle.errors import InputError, TooLargeError
+from unriddle import InputError, TooLargeError, limits
 from unriddle.files import only_uploads
 from unriddle.readers.grid import Block
 from unriddle.readers.workbook import read_sheet

@@ -9,11 +9,10 @@ from fractions import Fraction
 import pytest
 
 import unriddle
-from unriddle import ContradictionError, InputError, NoStrategyError, advise, load_game, solve
+from unriddle import ContradictionError, InputError, Match, NoStrategyError, advise, load_game, solve
 from unriddle.bench import probes
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.word_game import WordGame, WordSettings
-from unriddle.play.match import Match
 
 SIX = "drill frill grill bumpy dumpy jumpy"
 

@@ -10,7 +10,7 @@ import pytest
 from key_reference import Twin, questions_of, random_table
 
 import unriddle
-from unriddle.errors import NoStrategyError
+from unriddle import NoStrategyError
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.kinds.diagnosis.keys import cheapest, workspace

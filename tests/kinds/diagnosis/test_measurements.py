@@ -12,13 +12,12 @@ from fractions import Fraction
 import pytest
 
 import unriddle
+from unriddle import ContradictionError, InputError, InvalidStrategyError, Leaf, Node, NoStrategyError, Strategy
 from unriddle.cli import main
-from unriddle.errors import ContradictionError, InputError, InvalidStrategyError, NoStrategyError
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.readers.intervals import bands_of
 from unriddle.readers.measures import parse_measure
-from unriddle.strategy.tree import Leaf, Node, Strategy
 
 
 def measurement(name, cells, unit="", cost=1):

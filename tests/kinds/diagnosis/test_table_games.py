@@ -11,12 +11,11 @@ from fractions import Fraction
 import pytest
 
 import unriddle
+from unriddle import Leaf, Match, Node, Strategy
 from unriddle.cli import main
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.table_game import table_game
-from unriddle.play.match import Match
 from unriddle.readers.intervals import Interval
-from unriddle.strategy.tree import Leaf, Node, Strategy
 
 FILES = {
     "vague.csv": "Moth,Wing,Body,Furry\nghost,pale,stout,no\nember,dark,stout,yes\n"

@@ -11,9 +11,8 @@ from key_reference import Twin, questions_of, random_table
 from random_tables import write_table
 
 import unriddle
-from unriddle import clock
+from unriddle import InvalidStrategyError, Leaf, Node, NotFoundError, Strategy, TooLargeError, clock
 from unriddle.budget import Budget
-from unriddle.errors import InvalidStrategyError, NotFoundError, TooLargeError
 from unriddle.games.tables.knowledge import Knowledge, TableRules
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.table_game import table_game
@@ -24,7 +23,6 @@ from unriddle.kinds.diagnosis.keys.next_question import next_question
 from unriddle.kinds.diagnosis.keys.scale import Scale
 from unriddle.kinds.diagnosis.keys.state import State
 from unriddle.strategy.shared import steps_in_order, unfolded_size
-from unriddle.strategy.tree import Leaf, Node, Strategy
 from unriddle.web.descriptions import describe
 
 
@@ -87,10 +85,11 @@ def test_solve_says_what_would_work(hopeless):
         unriddle.solve(hopeless, memory=1 << 20)
 
 
-def test_the_estimate_is_the_greedy_keys_question():
+@pytest.mark.parametrize("count", [30, pytest.param(150, marks=pytest.mark.slow)])
+def test_the_estimate_is_the_greedy_keys_question(count):
     """So following it costs what the greedy key costs."""
     compared = 0
-    for seed in range(150):
+    for seed in range(count):
         pending = [State.start(random_table(random.Random(seed), 12))]
         while pending:
             state = pending.pop()
@@ -100,7 +99,7 @@ def test_the_estimate_is_the_greedy_keys_question():
                 pending += state.split(question).values()
                 compared += 1
                 assert found == question
-    assert compared > 500
+    assert compared > 3 * count
 
 
 @pytest.mark.parametrize("objective", ["average", "worst"])

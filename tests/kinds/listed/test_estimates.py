@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import unriddle
-from unriddle import errors, store
+from unriddle import store
 from unriddle.budget import Budget
 from unriddle.cli import main
 from unriddle.engine.matrix_search import MatrixSearch
@@ -95,7 +95,7 @@ def test_hard_mode_is_obeyed(tmp_path, without_trees):
 
 
 def test_a_limit_on_guesses_is_met_only_by_a_tree(without_trees):
-    with pytest.raises(errors.NoStrategyError):
+    with pytest.raises(unriddle.NoStrategyError):
         unriddle.advise("mastermind:3x4", max_guesses=2, cache=False)
     impossible = unriddle.advise("mastermind:3x4", max_guesses=3, cache=False)
     assert (impossible.estimate, impossible.optimal, impossible.worst) == (True, False, None)

@@ -8,7 +8,6 @@ from paths import SHARED
 from random_logic import random_game
 
 import unriddle
-from unriddle.games.game import generates
 from unriddle.games.logic import logic_matrix as logic_table
 
 SAMPLES = SHARED / "games"
@@ -44,10 +43,10 @@ def test_agrees_with_brute_force(seed, tmp_path, monkeypatch):
 )
 def test_generating_agrees_with_the_table_under_weights_and_openings(spec, monkeypatch):
     listed, random = unriddle.load_game(spec), Random(spec)
-    assert not generates(listed)
+    assert not listed.guess_generator.is_needed
     monkeypatch.setattr(logic_table, "LISTED_UP_TO", 0)
     generated = unriddle.load_game(spec)
-    assert generates(generated)
+    assert generated.guess_generator.is_needed
     for _ in range(4):
         options = {"weights": {secret: random.choice([1, 1, 1, 4]) for secret in listed.secrets}}
         options["first"] = random.choice([None, random.choice(listed.guesses)])

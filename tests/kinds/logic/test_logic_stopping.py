@@ -10,8 +10,8 @@ import time
 import pytest
 
 import unriddle
+from unriddle import NotFoundError
 from unriddle.budget import Budget, OutOfBudgetError
-from unriddle.errors import NotFoundError
 from unriddle.games.logic import cnf, solvers
 from unriddle.games.logic.formula import holds
 from unriddle.games.logic.parser import parse

@@ -6,14 +6,11 @@ from fractions import Fraction
 import pytest
 
 import unriddle
-from unriddle import Node, Strategy, load_game
-from unriddle.errors import ContradictionError
+from unriddle import ContradictionError, Node, Strategy, formula, load_game
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
 from unriddle.kinds.patterns import pattern_position as patterns
 from unriddle.kinds.registry import locate
-from unriddle.proofs.formulas.formula import formula
-from unriddle.strategy.verifier.replay import replay
 
 OBJECTIVES = "average", "worst"
 SMALL = ["mastermind:1x1", "ab:1x5", "mastermind:2x2", "mastermind:2x3", "mastermind:2x6", "ab:2x2", "ab:2x3", "ab:2x7"]
@@ -60,7 +57,7 @@ def test_following_the_advice_attains_the_formula(spec, objective, monkeypatch, 
     strategy = Strategy(game, "reveal", tree([]))
     monkeypatch.undo()
     expected = formula(spec.partition(":")[0], game.length, objective=objective).at(len(game.symbols))
-    assert measured(replay(strategy), objective) == expected
+    assert measured(unriddle.verify(strategy), objective) == expected
 
 
 @pytest.mark.parametrize("spec", SMALL)

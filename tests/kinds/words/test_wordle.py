@@ -1,6 +1,7 @@
 """Wordle as people play it: the prior, the turns, widening, and guesses that no list has."""
 
 import itertools
+import json
 import random
 from collections import defaultdict
 from fractions import Fraction
@@ -9,13 +10,11 @@ from functools import cache
 import pytest
 
 import unriddle
+from unriddle import ContradictionError, InputError, Match
 from unriddle.bench import probes
-from unriddle.errors import ContradictionError, InputError
 from unriddle.games.words import english
 from unriddle.games.words.word_game import WordGame, WordSettings
 from unriddle.games.words.wordle import english_prior
-from unriddle.json_output import advice_fields
-from unriddle.play.match import Match
 
 UMPY = "bumpy", "dumpy", "jumpy"
 
@@ -105,7 +104,7 @@ def test_advice_without_a_list():
     assert "match" not in advice.candidates
     assert advice.guess in english_prior(5).recommended
     assert advice.turns_left == 4
-    assert "built-in prior" in advice_fields(advice)["basis"]
+    assert "built-in prior" in json.loads(unriddle.to_json(advice))["basis"]
 
 
 def test_following_the_advice_wins_in_hard_mode():
