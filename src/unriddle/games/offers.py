@@ -205,7 +205,7 @@ class Reasoner(Protocol):
     def replies(self, guess: str) -> Sequence[str]:
         """The replies that the rules name for the guess."""
 
-    def choose(self, candidates: Sequence[str], score: Callable[[Array, Array], Array], budget: Budget) -> str | None:
+    def choose(self, candidates: Sequence[str], score: Callable[[Array, Array], Array], budget: "Budget") -> str | None:
         """A guess that splits these well. None if it is proved that no guess tells the first two apart.
 
         `score` takes the labels by guess and candidate, and a number for each candidate's answer.
