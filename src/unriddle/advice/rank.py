@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
-from unriddle import clock
+from unriddle import choices, clock
 from unriddle.advice.advise import position_for
-from unriddle.choices import Heuristic, Method, Objective, Scoring
+from unriddle.choices import Heuristic, Method, Scoring
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, parse_played
@@ -17,10 +16,10 @@ from unriddle.kinds.cache import Cache
 from unriddle.kinds.position import Position
 from unriddle.kinds.ranking import Ranked, RankedGuess, Ranking
 from unriddle.search.listed_search import require_legal
-from unriddle.search.objective import objective_within
+from unriddle.search.objective import Objective, objective_within
 from unriddle.search.options import Options, Resources, check_number
 from unriddle.search.solution import Callback
-from unriddle.strategy.verifier.replay import Amount
+from unriddle.search.value import Value
 
 _USUAL_TOP = 10
 
@@ -32,7 +31,7 @@ def rank(
     top: int | None = None,
     all: bool = False,
     guess: str | Iterable[str] = (),
-    objective: Objective | None = None,
+    objective: choices.Objective | None = None,
     within: int | None = None,
     goal: Goal | None = None,
     max_guesses: int | None = None,
@@ -67,11 +66,13 @@ def rank(
     if not position.is_over:
         top = None if all else top or _USUAL_TOP
         found = _rank(position.suited_to(options), named, top, options, resources.afresh(), Cache(cache))
-    rows = tuple(replace(row, regret=_regret(row, found, options)) for row in found.rows)
+    rows, best, weight = tuple(found.rows), found.best, position.weight
+    if best and found.is_best_proved:
+        rows = tuple(_with_regret(row, best, weight, aim) for row in rows)
+        best = _with_regret(best, best, weight, aim)
+    elif best:  # a named guess may have been searched further
+        best = min([best, *rows], key=lambda row: _order(row, weight, aim))
     optimal = (bool(named) or found.is_best_proved) and not any(not row.optimal for row in rows)
-    best = found.best and replace(found.best, regret=_regret(found.best, found, options))
-    if best and not found.is_best_proved:  # a named guess may have been searched further
-        best = min([best, *rows], key=lambda row: _order(row, options))
     return Ranking(
         position.game,
         position.history,
@@ -112,17 +113,17 @@ def _rank(
         try:
             searched[guess] = _evaluate(position, replace(options, first=guess), share, cache)
         except NoStrategyError:
-            searched[guess] = RankedGuess(guess, optimal=True)
+            searched[guess] = RankedGuess.of(guess, Value(proved=True), position.weight)
         except NotFoundError:
             searched[guess] = RankedGuess(guess, lower_bound=0)
     rows = [searched[at] if guess == at else replace(searched[at], guess=guess) for guess, at in leaders.items()]
-    rows.sort(key=lambda row: _order(row, options))
+    rows.sort(key=lambda row: _order(row, position.weight, options.objective))
     if named or rows[0].cannot_finish:  # where no guess can finish, this raises the reason
         with suppress(NotFoundError):
             best = _evaluate(position, options, resources, cache)
             return Ranked(rows, best, best.optimal)
         return Ranked(rows, None, False)
-    if rows[0].average is None and _value(rows[0], options) is None:  # no strategy was found, so the estimate leads
+    if rows[0].average is None and rows[0].worst is None:  # no strategy was found, so the estimate leads
         with suppress(NotFoundError):
             advised = position.recommend(options, resources, cache).preferred[0]
             rows.sort(key=lambda row: row.guess != advised)
@@ -132,50 +133,20 @@ def _rank(
 
 def _evaluate(position: Position, options: Options, resources: Resources, cache: Cache) -> RankedGuess:
     found = position.evaluate(options, resources, cache)
-    best, guess = found.value, found.preferred[0]
-    wins = None if found.is_estimate or best.misses is None else position.weight - best.misses
-    return RankedGuess(
-        guess,
-        None if found.is_estimate else best.total,
-        best.worst,
-        lower_bound=best.lower,
-        optimal=best.proved,
-        average=None if best.total is None else Fraction(best.total, position.weight),
-        is_candidate=position.game.winning_reply is not None
-        and any(map(position.game.is_win, position.reply_counts(guess))),
-        cost=best.cost,
-        worst_cost=best.worst_cost,
-        wins=wins,
-        chance=None if wins is None else Fraction(wins, position.weight),
-    )
+    game, guess = position.game, found.preferred[0]
+    is_candidate = game.winning_reply is not None and any(map(game.is_win, position.reply_counts(guess)))
+    return RankedGuess.of(guess, found.value, position.weight, is_candidate, found.is_estimate)
 
 
-def _measures(row: RankedGuess) -> tuple[Amount | None, Amount | None]:
-    """What stands for the total and for the worst case."""
-    return (row.total, row.worst) if row.cost is None else (row.cost, row.worst_cost)
+def _order(row: RankedGuess, weight: int, objective: Objective) -> tuple[object, ...]:
+    """Guesses with a strategy come first, then estimates, then those with only a bound."""
+    value = row.value(weight)
+    if objective.upper(value) is None:
+        return 1, row.cannot_finish, row.average is None, row.average or value.lower
+    return 0, objective.place(value), not row.is_candidate
 
 
-def _value(row: RankedGuess, options: Options) -> Amount | None:
-    total, worst = _measures(row)
-    return total if options.objective.minimises_cost else worst
-
-
-def _order(row: RankedGuess, options: Options) -> tuple[object, ...]:
-    total, worst = _measures(row)
-    total = total if options.objective.minimises_cost else 0
-    if total is None or _value(row, options) is None:
-        return 1, row.cannot_finish, row.average is None, row.average or row.lower_bound or 0
-    return 0, -(row.wins or 0), options.objective.rank(total, worst or 0), not row.is_candidate
-
-
-def _regret(row: RankedGuess, found: Ranked, options: Options) -> Amount | None:
-    """None where one figure does not tell the loss, as for a lower total with a greater worst case."""
-    best = found.best
-    if best is None or not found.is_best_proved or not row.optimal or row.cannot_finish:
-        return None
-    if options.objective.within is not None and row.wins is not None and best.wins is not None:
-        return best.wins - row.wins
-    if row.wins != best.wins or (options.objective.has_two_stages and _measures(row)[1] != _measures(best)[1]):
-        return None
-    value, least = _value(row, options), _value(best, options)
-    return None if value is None or least is None else value - least
+def _with_regret(row: RankedGuess, best: RankedGuess, weight: int, objective: Objective) -> RankedGuess:
+    """`best` is proved best."""
+    regret = objective.regret(row.value(weight), best.value(weight))
+    return replace(row, regret=regret) if row.optimal else row

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from unriddle.engine.solver import Beam, RunResult
 from unriddle.errors import refuted
 from unriddle.games.arrays import Array
 from unriddle.search.paths import tree_from_paths
+from unriddle.search.value import Value
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import guesses_needed
 
@@ -22,24 +23,6 @@ _ROUGH = Beam("entropy", 1, None), Beam("entropy", 4, None)
 _ROUGH_FROM = 100  # candidates: a smaller position is proved as soon as a rough tree is found
 _ROUGH_SHARE = 0.6  # of the time
 _LARGEST_BATCH = 2048
-
-
-@dataclass
-class GuessValue:
-    """What is known of one guess. It cannot finish if it is proved and its cost is `INF`."""
-
-    lower: int = 0
-    """On the objective's value."""
-    is_proved: bool = False
-    lengths: Array | None = None
-    """[candidate]: the guesses that it needs in the best strategy found, by the verifier's replay.
-    None where no strategy was read out."""
-    cost: int = INF
-    worst: int = INF
-
-    @property
-    def has_strategy(self) -> bool:
-        return self.cost < INF
 
 
 class GuessValues:
@@ -52,7 +35,7 @@ class GuessValues:
         self.weights = problem.weight_array
         self._costing, self._scale = self._solver.costing, self._solver.scale
         self._least_worst = problem.counting_bounds()[1]
-        self.known: dict[int, GuessValue] = {}
+        self.known: dict[int, Value] = {}
         self._budget = Budget()
         self._sizes: dict[int, int] = {}
 
@@ -60,10 +43,8 @@ class GuessValues:
     def classes(self) -> GuessClasses:
         return guess_classes(self._solver)
 
-    def value(self, guess: int) -> GuessValue:
-        if guess not in self.known:
-            self.known[guess] = GuessValue(0 if self.objective.minimises_cost else self._least_worst)
-        return self.known[guess]
+    def value(self, guess: int) -> Value:
+        return self.known.get(guess) or Value(lower=0 if self.objective.minimises_cost else self._least_worst)
 
     def solve_named(self, guesses: list[int], budget: Budget) -> None:
         """Each has its share of the time, and then those that are unfinished have what is left."""
@@ -71,7 +52,7 @@ class GuessValues:
         with suppress(OutOfBudgetError):
             for guess in guesses if self.objective.minimises_cost else ():
                 bound = self._run(self._costing, self._limit, [guess], task=BOUND_ONLY).value
-                self.value(guess).lower = self._scale * bound if bound < INF else 0
+                self._raise_cost(guess, bound if bound < INF else 0)
             self._sketch(guesses)
         for shares in (range(len(guesses), 0, -1), [1] * len(guesses)):
             for guess, share in zip(guesses, shares, strict=True):
@@ -92,7 +73,7 @@ class GuessValues:
             if not self.objective.minimises_worst:
                 if top is None and len(self.weights) < _ROUGH_FROM and self.objective.prices is None:
                     self._value_together(leaders.tolist())
-                waiting = [guess for guess in leaders.tolist() if not self.value(guess).is_proved or top is not None]
+                waiting = [guess for guess in leaders.tolist() if not self.value(guess).proved or top is not None]
                 self._cheapest(waiting, self._limit, top, with_ties)
                 return True
             self._sketch(list(self._by_promise(leaders.tolist(), self._limit))[:top])
@@ -115,7 +96,7 @@ class GuessValues:
             for guess, cost in self._costs(costs, limit).items():
                 if cost == costs[guess]:
                     total = self._scale * costs.pop(guess)
-                    self.known[guess] = GuessValue(total, is_proved=True, cost=total, worst=limit)
+                    self.known[guess] = Value(total, limit, total, proved=True)
             if not costs:
                 return
 
@@ -145,16 +126,16 @@ class GuessValues:
                 self._raise_cost(guess, cutoff)
             for guess in survivors:
                 self._solve(guess, limit, min(self._last_place(solved, top) + with_ties, INF))
-                if self.value(guess).is_proved and self.value(guess).lengths is not None:
+                if self.value(guess).proved and self._cost(guess) < INF:
                     solved.append(guess)
 
     def _last_place(self, solved: list[int], top: int | None) -> int:
         """The cost in place `top`, in the engine's units. Each guess stands for its whole class."""
         if top is not None:
-            solved.sort(key=lambda guess: self.known[guess].cost)
+            solved.sort(key=self._cost)
             for guess in solved:
                 if (top := top - self._sizes[guess]) <= 0:
-                    return self.known[guess].cost // self._scale
+                    return self._cost(guess)
         return INF
 
     def _by_promise(self, guesses: list[int], limit: int | None) -> dict[int, int]:
@@ -162,16 +143,24 @@ class GuessValues:
         useful = [guess for guess in guesses if self.classes.is_useful[guess]]
         bounds = _by_guess(self._run(self._costing, limit, useful, task=BOUND_ONLY))
         for guess in set(useful).difference(bounds):
-            self.known[guess] = GuessValue(is_proved=True)
+            self.known[guess] = Value(proved=True)
         bounds |= {guess: 0 for guess in guesses if not self.classes.is_useful[guess]}
         for guess, bound in bounds.items():
             self._raise_cost(guess, bound)
         return bounds
 
     def _raise_cost(self, guess: int, bound: int) -> None:
-        value = self.value(guess)
-        if self.objective.minimises_cost and not value.is_proved:
-            value.lower = max(value.lower, self._scale * bound)
+        if self.objective.minimises_cost:
+            self._raise_lower(guess, self._scale * bound)
+
+    def _raise_lower(self, guess: int, lower: int) -> None:
+        if not (value := self.value(guess)).proved:
+            self.known[guess] = replace(value, lower=max(value.lower, lower))
+
+    def _cost(self, guess: int) -> int:
+        """Of the best strategy found, in the engine's units, under an objective that minimises the cost."""
+        upper = self.objective.upper(self.value(guess))
+        return INF if upper is None else upper // self._scale
 
     def _below(self, guesses: list[int], costing: int, limit: int | None, cutoff: int) -> list[int]:
         """Those that cost less than the cutoff. The engine takes a guess that tells nothing only on its own."""
@@ -191,8 +180,8 @@ class GuessValues:
             if not (guesses := sorted(set(guesses).difference(fitting))):
                 return
             for guess in () if self.objective.minimises_cost else guesses:
-                self.value(guess).lower = max(self.value(guess).lower, limit + 1)
-        self.known |= {guess: GuessValue(is_proved=True) for guess in guesses}
+                self._raise_lower(guess, limit + 1)
+        self.known |= {guess: Value(proved=True) for guess in guesses}
 
     def _limits(self) -> range:
         most = len(self.weights) + 1
@@ -210,22 +199,20 @@ class GuessValues:
         self._budget = whole.share(_ROUGH_SHARE)
         with suppress(OutOfBudgetError):
             for beam in _ROUGH:
-                for guess in (guess for guess in guesses if not self.value(guess).is_proved):
+                for guess in (guess for guess in guesses if not self.value(guess).proved):
                     self._offer(guess, self._run(self._costing, self._limit, [guess], beam=beam, paths=True).paths)
         self._budget = whole
 
     def _solve(self, guess: int, limit: int | None, cutoff: int = INF) -> None:
         """Prove its value if that is below the cutoff, with the least worst case that this value allows."""
-        value = self.value(guess)
-        if value.is_proved:
+        if self.value(guess).proved:
             return
         costing = self._costing if self.objective.minimises_cost else FEASIBILITY
-        is_sketched = value.lengths is not None and not self.objective.minimises_worst
-        allowed = min(cutoff, value.cost // self._scale + 1) if is_sketched else cutoff
+        allowed = cutoff if self.objective.minimises_worst else min(cutoff, self._cost(guess) + 1)
         found = self._run(costing, limit, [guess], cutoff=allowed, paths=True)
         if (paths := found.paths) is None:
             self._raise_cost(guess, cutoff if cutoff < INF else 0)
-            value.is_proved = allowed == INF
+            self.known[guess] = replace(self.value(guess), proved=allowed == INF)
             return
         try:
             while not self.objective.minimises_worst and (worst := _depth(paths)) > self._least_worst:
@@ -235,20 +222,19 @@ class GuessValues:
                 paths = shallower
         finally:
             self._offer(guess, paths)
-            value.lower = self._scale * found.value if self.objective.minimises_cost else limit or 0
-            if value.lower != self.objective.value(value.cost, value.worst):
-                raise refuted(str(value.lower), (value.cost, value.worst))
-            value.is_proved = True
+            lower, value = self._scale * found.value if self.objective.minimises_cost else limit or 0, self.value(guess)
+            if lower != self.objective.upper(value):
+                raise refuted(str(lower), value)
+            self.known[guess] = replace(value, lower=lower, proved=True)
 
     def _offer(self, guess: int, paths: Array | None) -> None:
         if paths is None:
             return
-        problem, value = self.problem, self.value(guess)
+        problem, value, objective = self.problem, self.value(guess), self.objective
         strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
         lengths = np.array(guesses_needed(strategy, problem.names, problem.history))
-        cost, worst = self.objective.cost(lengths, self.weights), int(lengths.max())
-        if value.lengths is None or self.objective.rank(cost, worst) < self.objective.rank(value.cost, value.worst):
-            value.lengths, value.cost, value.worst = lengths, cost, worst
+        offered = replace(objective.appraise(lengths, self.weights), lower=value.lower)
+        self.known[guess] = min(value, offered, key=objective.order)
 
     def _run(
         self,

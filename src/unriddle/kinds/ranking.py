@@ -9,6 +9,7 @@ from unriddle.errors import InputError, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, one_board
 from unriddle.names import percent
+from unriddle.search.value import Value
 from unriddle.strategy.verifier.replay import Amount
 from unriddle.weighing import Weighed, figure_name, qualified
 
@@ -36,6 +37,34 @@ class RankedGuess:
     wins: int | None = None
     """The secrets, or their weight, that are found in time, where the best chance is played for."""
     chance: Fraction | None = None
+
+    @classmethod
+    def of(
+        cls, guess: str, value: Value, weight: int, is_candidate: bool = False, is_estimate: bool = False
+    ) -> "RankedGuess":
+        """`weight` is that of the candidates. An estimate keeps only its average and its bound."""
+        average = None if value.total is None else Fraction(value.total, weight)
+        value = Value(lower=value.lower) if is_estimate else value
+        wins = None if value.misses is None else weight - value.misses
+        return cls(
+            guess,
+            value.total,
+            value.worst,
+            lower_bound=None if value.is_impossible else value.lower,
+            optimal=value.proved,
+            average=average,
+            is_candidate=is_candidate,
+            cost=value.cost,
+            worst_cost=value.worst_cost,
+            wins=wins,
+            chance=None if wins is None else Fraction(wins, weight),
+        )
+
+    def value(self, weight: int) -> Value:
+        misses, lower = None if self.wins is None else weight - self.wins, self.lower_bound or 0
+        return Value(
+            self.total, self.worst, lower, self.optimal, cost=self.cost, worst_cost=self.worst_cost, misses=misses
+        )
 
     @property
     def cannot_finish(self) -> bool:

@@ -91,6 +91,18 @@ class Objective:
         misses = (value.misses or 0) if value.price is None else 0  # a price includes that of the misses
         return (0, worst, cost) if self.minimises_worst else (0, misses, cost, worst)
 
+    def place(self, value: Value) -> tuple[Amount, ...]:
+        """As `order`, for the guesses of a ranking. Under `worst` a total is of any one tree, so it breaks no tie."""
+        return self.order(value if self.minimises_cost else replace(value, total=None, cost=None))
+
+    def regret(self, value: Value, best: Value) -> Amount | None:
+        """What is lost against the best. None where one figure does not tell, as for a lower total that risks more."""
+        own, least = self.upper(value), self.upper(best)
+        if own is None or least is None or (self.within is None and value.misses != best.misses):
+            return None
+        is_deeper = _cost_and_worst(value)[1] != _cost_and_worst(best)[1]
+        return None if self.has_two_stages and is_deeper else own - least
+
     def bounded(self, value: Value, lower: Amount) -> Value:
         """The value with a further lower bound. It is proved if the bounds then meet."""
         if value.proved:

@@ -19,7 +19,7 @@ class Value:
     lower: Amount = 0
     """On what the objective minimises."""
     proved: bool = False
-    """No strategy is better. If `Objective.upper` is None too, there is no strategy at all."""
+    """No strategy is better."""
     cost: Fraction | None = field(default=None, kw_only=True)
     """Expected, in a table with costs. It is minimised in place of the total."""
     worst_cost: Fraction | None = field(default=None, kw_only=True)
@@ -27,6 +27,11 @@ class Value:
     """The sum of the prices of the guesses, under an objective that minimises that."""
     misses: int | None = field(default=None, kw_only=True)
     """The weight that is not found in time, where the best chance is played for."""
+
+    @property
+    def is_impossible(self) -> bool:
+        """It is proved that no strategy keeps to the rules."""
+        return self.proved and self.total is None and self.worst is None
 
     @classmethod
     def of(cls, score: Score, lower: Amount = 0, proved: bool = False) -> "Value":

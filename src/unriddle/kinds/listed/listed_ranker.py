@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -118,36 +117,23 @@ class ListedRanker:
 
     @staticmethod
     def _key(values: GuessValues, guess: int) -> Key:
-        """Guesses with a strategy go by its figures, then the others by their bounds."""
-        value, objective = values.value(guess), values.objective
-        if not value.has_strategy:
-            return 1, value.is_proved, value.lower
-        cost = value.cost if objective.minimises_cost else 0
-        return 0, objective.rank(cost, value.worst), not value.is_proved
+        value = values.value(guess)
+        return values.objective.place(value), not value.proved
 
     def _row(self, values: GuessValues, guess: int) -> RankedGuess:
-        value, objective, problem = values.value(guess), values.objective, values.problem
-        name, is_whole = problem.game.guesses[guess], len(problem.candidates) == self._position.count
-        if not value.has_strategy and value.is_proved:
-            return RankedGuess(name, optimal=True)
-        lower = value.lower if objective.prices is None and value.lower else objective.value(*self._floors)
-        is_chance = self._options.objective.within is not None
-        if not value.has_strategy:
-            return RankedGuess(name, lower_bound=0 if is_chance else lower)
-        total = value.cost if value.lengths is None else int(value.lengths @ values.weights)
-        average = Fraction(total, problem.weight)
-        if not is_whole:
-            return RankedGuess(name, lower_bound=lower, average=average)
-        own = objective.value(total, value.worst)
-        lower = own if value.is_proved else min(lower, own)
-        row = RankedGuess(name, total, value.worst, None, lower, value.is_proved, average)
-        misses = None if value.lengths is None else objective.appraise(value.lengths, values.weights).misses
-        if misses is None or not (is_chance or self._position.turns_left):
-            return row
-        wins = problem.weight - misses
-        if is_chance:
-            row = replace(row, lower_bound=problem.weight - wins if value.is_proved else 0)
-        return replace(row, wins=wins, chance=Fraction(wins, problem.weight))
+        """The search may have had prices, but the row is in the terms of the objective that was asked for."""
+        value, asked, problem = values.value(guess), self._options.objective, values.problem
+        is_estimate = len(problem.candidates) < self._position.count and not value.is_impossible
+        has_chance = asked.within is not None or bool(self._position.turns_left)
+        shown = replace(value, price=None, misses=value.misses if has_chance else None)
+        lower = value.lower if values.objective.prices is None else 0
+        if not lower and asked.within is None:
+            lower = asked.value(*self._floors)
+        if (upper := asked.upper(shown)) is not None and not is_estimate:
+            lower = upper if value.proved else min(lower, upper)
+        return RankedGuess.of(
+            problem.game.guesses[guess], replace(shown, lower=lower), problem.weight, is_estimate=is_estimate
+        )
 
     @cached_property
     def _floors(self) -> tuple[int, int]:

@@ -53,8 +53,6 @@ def _search(
         others = others[classes.is_useful[others]]
         if not values.solve_best(others, _SHOWN, resources.budget.extra(_WORK), with_ties=False):
             return ()
-    proved = [(value.cost, value.worst, guess) for guess, value in values.known.items() if value.lengths is not None]
-    return tuple(
-        Evaluation((game.guesses[guess],), Value(total, worst, total, True))
-        for total, worst, guess in sorted(proved)[:_SHOWN]
-    )
+    proved = [(guess, value) for guess, value in sorted(values.known.items()) if value.total is not None]
+    proved.sort(key=lambda pair: options.objective.order(pair[1]))
+    return tuple(Evaluation((game.guesses[guess],), value) for guess, value in proved[:_SHOWN])
