@@ -1,7 +1,7 @@
 """A digest of the package's source, to tell whether a result was made by this very code."""
 
 # Every warm `advise` waits for this, and pathlib takes several times as long.
-# ruff: noqa: PTH112, PTH120, PTH123, PTH208
+# ruff: noqa: PTH112, PTH116, PTH120, PTH123, PTH208
 
 import hashlib
 import os
@@ -17,6 +17,13 @@ def source_digest(folders: Iterable[str], package: str = PACKAGE) -> str:
         with open(f"{package}/{name}", "rb", buffering=0) as file:
             digest.update(f"\0{name}\0".encode() + file.read().replace(b"\r", b""))
     return digest.hexdigest()
+
+
+def source_stamp(folders: Iterable[str], package: str = PACKAGE) -> str:
+    """It changes whenever the source may have, and reads no file. No copy or archive can keep a file's ctime."""
+    statuses = {name: os.stat(f"{package}/{name}") for name in _modules(package, "", set(folders))}
+    stamps = [(name, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for name, status in statuses.items()]
+    return hashlib.sha256(repr((package, stamps)).encode()).hexdigest()
 
 
 def _modules(package: str, folder: str, wanted: set[str]) -> Iterator[str]:

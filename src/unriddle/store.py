@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from unriddle.files import cache_folder, close_to_others, make_cache_folder
-from unriddle.sources import source_digest
+from unriddle.sources import PACKAGE, source_digest, source_stamp
 
 _MAKERS = "advice", "analysis", "engine", "games", "jit", "kinds", "proofs", "readers", "search", "strategy"
 """The packages whose code may decide an entry."""
@@ -29,7 +29,14 @@ scope = ""
 
 
 def fetch(fingerprint: str) -> Any:
-    fingerprint += scope + _maker()
+    return _fetch(fingerprint + scope + _maker())
+
+
+def keep(fingerprint: str, entry: Any) -> None:
+    _keep(fingerprint + scope + _maker(), entry)
+
+
+def _fetch(fingerprint: str) -> Any:
     text = _recent.get(fingerprint)
     if text is None:
         rows = _execute("SELECT CAST(entry AS BLOB), CAST(digest AS BLOB) FROM positions WHERE key = ?", fingerprint)
@@ -40,8 +47,7 @@ def fetch(fingerprint: str) -> Any:
     return json.loads(text)
 
 
-def keep(fingerprint: str, entry: Any) -> None:
-    fingerprint += scope + _maker()
+def _keep(fingerprint: str, entry: Any) -> None:
     text = json.dumps(entry, separators=(",", ":"))
     _remember(fingerprint, text)
     _execute(
@@ -58,7 +64,11 @@ def forget() -> None:
 
 @functools.cache
 def _maker() -> str:
-    return source_digest(_MAKERS)[:24]
+    """The digest of the source. It is kept too, since reading every file would slow a warm command."""
+    stamp = source_stamp(_MAKERS, PACKAGE)
+    if (digest := _fetch(stamp)) is None:
+        _keep(stamp, digest := source_digest(_MAKERS, PACKAGE)[:24])
+    return str(digest)
 
 
 def _remember(fingerprint: str, text: str) -> None:

@@ -75,7 +75,8 @@ def test_advice_that_runs_out_of_time_says_so_and_is_kept(cache_folder):
 
 def test_cached_advice_is_found_only_by_the_source_that_made_it(tmp_path, monkeypatch):
     copy = shutil.copytree(sources.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(store, "_maker", lambda: sources.source_digest(store._MAKERS, str(copy)))
+    monkeypatch.setattr(store, "PACKAGE", str(copy))
+    monkeypatch.setattr(store, "_maker", store._maker.__wrapped__)
     assert [unriddle.advise("mastermind:2x3").source for _ in range(2)] == ["search", "cache"]
     for name in "engine/kernels/bounds.py", "kinds/listed/listed_evaluation.py", "games/pegs/peg_game.py", "limits.py":
         with (copy / name).open("a") as file:
