@@ -28,7 +28,7 @@ def test_isomorphic_histories_share_an_entry_and_get_their_own_answer(spec):
     assert hits >= 10
 
 
-def test_weights_and_limits_are_part_of_the_key():
+def test_weights_and_limits_are_part_of_the_fingerprint():
     variants = {}, {"weights": {"1126": 99, ...: 1}}, {"consistent": True}, {"goal": "determine"}, {"first": "1111"}
     assert len({unriddle.advise("mastermind", EXAMPLE, **options).total for options in variants}) == len(variants)
     with pytest.raises(unriddle.NoStrategyError, match="After 2 of 4"):

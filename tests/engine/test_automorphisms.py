@@ -109,12 +109,12 @@ def test_every_permutation_keeps_cells_weights_and_answers():
         ([1, 2, 3], [1, 1, 1], [0, 1, 1], False),
     ],
 )
-def test_a_swap_is_tested_against_the_table(labels, weights, answers, is_kept):
+def test_a_swap_is_tested_against_the_matrix(labels, weights, answers, is_kept):
     finder = _Finder(np.array([labels]).T, np.array(weights), np.array(answers), np.full(3, -1), Budget())
     assert finder.is_symmetry(np.array([1, 0, 2]), np.array([0])) == is_kept
 
 
-def test_a_random_table_has_none():
+def test_a_random_matrix_has_none():
     labels = np.random.default_rng(0).integers(1, 4, (30, 40))
     assert not len(automorphisms(labels, np.ones(30, int), np.arange(30), np.full(30, -1), 100, Budget()))
 

@@ -41,7 +41,7 @@ def test_a_checkpoint_holds_the_tree_of_every_bound_shown(objective, tmp_path, m
 
 
 @pytest.mark.parametrize("marks", [{"version": 1}, {"version": 2, "unconfirmed": True}])
-def test_a_doubtful_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_path):
+def test_an_unconfirmed_checkpoint_keeps_its_tree_and_loses_its_bounds(marks, tmp_path):
     path = shutil.copytree(FIXTURES / "checkpoint", tmp_path / "saved") / "search.npz"
     with np.load(path) as stored:
         head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]

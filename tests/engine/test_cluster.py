@@ -117,8 +117,8 @@ class TestCluster:
                 session.runs(Budget()).exact()
             assert session.verified(session.runs(Budget()).exact()).total == 5625
 
-    def test_a_killed_client_leaves_no_task_and_no_table(self, cluster, client):
-        def tables():
+    def test_a_killed_client_leaves_no_task_and_no_matrix(self, cluster, client):
+        def matrices():
             gc.collect()
             return sum(type(each).__name__ == "Workspace" for each in gc.get_objects())
 
@@ -132,7 +132,7 @@ class TestCluster:
             finally:
                 process.kill()
         wait_until(lambda: not any(client.run(is_searching).values()))
-        wait_until(lambda: not any(client.run(tables).values()))
+        wait_until(lambda: not any(client.run(matrices).values()))
         assert not [name for name in [*cluster.scheduler.plugins, *cluster.scheduler.worker_plugins] if "unrid" in name]
 
     def test_a_cancelled_task_stops(self, cluster, client):

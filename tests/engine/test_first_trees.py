@@ -27,7 +27,7 @@ def test_bisection_is_optimal_for_the_goal_reveal_and_valid_for_determine(size, 
         assert tree.total == best if goal == "reveal" else tree.total >= best
 
 
-def test_a_number_game_with_no_room_for_its_table_is_bisected():
+def test_a_number_game_with_no_room_for_its_matrix_is_bisected():
     solution = solve("number:8191", time_limit=600, memory=1 << 20)
     assert (solution.total, solution.worst, solution.nodes) == (12 * 8192 + 1, 13, 0)
 

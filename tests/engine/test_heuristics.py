@@ -109,6 +109,6 @@ def test_options_of_two_phase_need_that_method():
 
 
 @pytest.mark.slow
-def test_a_game_too_large_for_a_table():
+def test_a_game_too_large_for_a_matrix():
     solution = unriddle.solve("mastermind:6x8", method="parts")
     assert solution.lower_bound < solution.total < 7 * solution.secrets == 7 * 8**6

@@ -34,7 +34,7 @@ def solver_for(spec, layout):
 
 
 @pytest.mark.parametrize("spec", ["mastermind", "ab:4x7", "mastermind:5x3"])
-def test_a_tiny_cache_and_no_room_for_sheets_change_nothing(spec):
+def test_a_tiny_cache_and_no_room_for_submatrices_change_nothing(spec):
     roomy = solver_for(spec, Plan(1, 1 << 22, 1 << 24)).search(EVEN, None, None, paths=True)
     cramped = solver_for(spec, Plan(2, 0, 1 << 12)).search(EVEN, None, None, paths=True)
     assert cramped.value == roomy.value
@@ -66,11 +66,11 @@ def test_a_deep_strategy_gets_more_levels():
 @pytest.mark.parametrize("count", [1, 7, 8, 9, 100, 248, 249, 600])
 def test_tallies_agree_with_counting(count):
     labels, width = 21, 2 * LANES
-    table = np.random.default_rng(count).integers(0, labels, (count, width), np.uint8)
-    table[:, 0] = 5
+    matrix = np.random.default_rng(count).integers(0, labels, (count, width), np.uint8)
+    matrix[:, 0] = 5
     out = np.zeros((24, width), np.uint16)
-    entry(tally.function)(table.ravel(), np.arange(count) * width, width, labels, out, 0)
-    assert (out == [(table == label).sum(axis=0) for label in range(24)]).all()
+    entry(tally.function)(matrix.ravel(), np.arange(count) * width, width, labels, out, 0)
+    assert (out == [(matrix == label).sum(axis=0) for label in range(24)]).all()
 
 
 def labels_of(c, members):
@@ -105,10 +105,10 @@ def test_a_scan_that_takes_the_widest_guesses_first_finds_the_best_split():
 def test_sorted_splits_agree_with_counting(kind, labels):
     split, width, random = entry(split_sorted.function), 2 * LANES, np.random.default_rng(0)
     for count in [*range(1, 140), 255, 256, 257, 520, 1030, 3000]:
-        table = (random.integers(0, labels, (count, width)) % random.integers(1, labels + 1, width)).astype(kind)
-        expected = [2 * len(set(column)) + (WIN in column) for column in table.T.tolist()]
+        matrix = (random.integers(0, labels, (count, width)) % random.integers(1, labels + 1, width)).astype(kind)
+        expected = [2 * len(set(column)) + (WIN in column) for column in matrix.T.tolist()]
         out, rows = np.zeros(width, np.uint16), np.zeros((2 * count + 16) * LANES, kind)
-        best = split(table.ravel(), np.arange(count) * width, width, 1 << 20, out, True, rows)
+        best = split(matrix.ravel(), np.arange(count) * width, width, 1 << 20, out, True, rows)
         assert (best, out.tolist()) == (max(expected), expected)
 
 

@@ -9,9 +9,8 @@ import pytest
 from paths import DOCS, EXAMPLES
 
 import unriddle
-from unriddle import InputError, NoStrategyError, TooLargeError, limits, logic
+from unriddle import InputError, NoStrategyError, TooLargeError, files, limits, logic
 from unriddle.games.logic.formula import holds
-from unriddle.games.logic.logic_game import LogicGame
 from unriddle.games.logic.parser import parse
 from unriddle.games.logic.writer import write
 
@@ -148,7 +147,8 @@ def test_fuzz_finds_only_clean_errors():
         if text not in seen:
             seen.add(text)
             try:
-                solution = unriddle.solve(LogicGame("t.game", description, text), method="min-fixed")
+                with files.only_uploads({"t.game": text.encode()}):
+                    solution = unriddle.solve("t.game", method="min-fixed")
             except (InputError, NoStrategyError):
                 continue
             assert unriddle.verify(solution.strategy) == solution.score

@@ -1,4 +1,4 @@
-"""Files as people type and paste them are read aright, or the doubt is told."""
+"""Files as people type and paste them are read aright, or the ambiguity is told."""
 
 import pytest
 

@@ -12,7 +12,6 @@ import pytest
 
 import unriddle
 from unriddle import AmbiguousError, InputError, files
-from unriddle.readers.spellings import truth
 
 NAMES = ["Alder", "Birch", "Cedar", "Dock", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper"]
 CHOICES = {
@@ -41,6 +40,11 @@ class Meaning:
     """From a heading to each row's cell: a set of replies, a pair of ends, or None for any reply."""
     weights: list | None
     costs: dict | None
+
+
+def is_yes(word):
+    [truth] = {word.lower() == yes.lower() for yes, no in TRUTH_WORDS if word.lower() in (yes.lower(), no.lower())}
+    return truth
 
 
 def invent(random):
@@ -167,7 +171,7 @@ def check(game, meaning):
                     assert list(names) == [name for name, fit in zip(meaning.names, fits, strict=True) if fit]
             continue
         words = [
-            value.lower() if column.name in CHOICES else "yes" if truth(value) else "no" for value in column.values
+            value.lower() if column.name in CHOICES else "yes" if is_yes(value) else "no" for value in column.values
         ]
         every = set().union(*filter(None, cells))
         assert [{words[at] for at in own} for own in column.allowed] == [cell or every for cell in cells]

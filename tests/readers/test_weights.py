@@ -9,7 +9,6 @@ from word_lists import THREE, words
 import unriddle
 from unriddle import AmbiguousError, InputError, files, load_game
 from unriddle.games.weights import load_weights
-from unriddle.readers.numerals import parse_amount
 
 GAME = load_game("ab:2x3")  # 01 02 10 12 20 21
 
@@ -152,9 +151,9 @@ def test_numbers_in_the_library():
 
 def test_both_fixes_for_an_unclear_number_work():
     with pytest.raises(InputError) as caught:
-        parse_amount("1,200", "cost")
+        load_weights(GAME, {"01": "1,200", ...: 1})
     fixes = re.search(r"Write (\S+) or (\S+)\.", str(caught.value)).groups()
-    assert [parse_amount(fix, "cost") for fix in fixes] == [1200, Fraction(6, 5)]
+    assert [load_weights(GAME, {"01": fix, ...: 1})[:2] for fix in fixes] == [(1200, 1), (6, 5)]
 
 
 @pytest.mark.parametrize(

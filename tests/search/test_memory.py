@@ -39,7 +39,7 @@ def test_the_plan_keeps_within_the_limit(megabytes):
     assert 5040**2 + layout.threads * layout.arena_bytes + layout.cache_bytes <= megabytes << 20
 
 
-def test_a_large_table_leaves_room_for_the_rest_of_the_process(monkeypatch):
+def test_a_large_matrix_leaves_room_for_the_rest_of_the_process(monkeypatch):
     monkeypatch.setattr(memory, "_available", lambda: 1 << 40)
     game = unriddle.load_game("mastermind:5x8")
     with pytest.raises(TooLargeError) as refusal:

@@ -42,7 +42,7 @@ def test_a_large_first_tree_is_given_up_when_it_is_late(method, pace, monkeypatc
         solve("mastermind:5x8", method=method, time_limit=3)
 
 
-def test_a_large_table_for_lies_is_given_up_when_it_is_late(pace, monkeypatch):
+def test_a_large_matrix_for_lies_is_given_up_when_it_is_late(pace, monkeypatch):
     monkeypatch.setattr(lying, "_BLOCK_ENTRIES", 100)
     pace(0.1)
     with pytest.raises(NotFoundError, match="too short"):

@@ -11,10 +11,7 @@ from word_lists import THREE, words
 import unriddle
 from unriddle import InputError, InvalidStrategyError, Leaf, Node, Strategy, TooLargeError, files, limits
 from unriddle.cli import main
-from unriddle.games.pegs.peg_game import PegGame
-from unriddle.strategy.notations import dot, paths
 from unriddle.strategy.notations.registry import NOTATIONS
-from unriddle.strategy.notations.source import Source
 
 STRATEGIES = SHARED / "strategies"
 needs_shared = pytest.mark.skipif(not STRATEGIES.is_dir(), reason="the published strategies in ../shared are absent")
@@ -245,25 +242,18 @@ def test_depth(file, tmp_path, name):
 
 @pytest.fixture
 def free_text():
-    class FreeText(PegGame):
-        secrets = guesses = ('say "hi" \\N', "a&b, c")
-        parse_guess = parse_secret = staticmethod(str)
-        secret_count = 2
-
-        def __init__(self):
-            self.spec, self.winning_reply = "free", "yes"
-
-        def reply(self, guess, secret):
-            return "yes" if guess == secret else "<no>"
-
-    return Strategy(FreeText(), "reveal", Node(FreeText.secrets[0], {"<no>": Node(FreeText.secrets[1])}))
+    names = 'say "hi" \\N', "a&b, c"
+    game = unriddle.game_from(names, lambda guess, secret: "yes" if guess == secret else "<no>")
+    return Strategy(game, "reveal", Node(names[0], {"<no>": Node(names[1])}))
 
 
-def test_text_stays_text(free_text):
-    drawing = dot.write(free_text)
+def test_text_stays_text(free_text, tmp_path):
+    for notation in "dot", "paths":
+        unriddle.save_strategy(free_text, tmp_path / notation, notation)
+    drawing = (tmp_path / "dot").read_text()
     assert r'n0 [label="say \"hi\" \\N\n2 candidates"]' in drawing
     assert 'n0 -> n1 [label="<no>"];\n  n1 [label="a&amp;b, c"]' in drawing
-    assert paths.read(Source("", paths.write(free_text)), None).tree(free_text.game, "reveal") == free_text.tree
+    assert unriddle.load_strategy(tmp_path / "paths", free_text.game).tree == free_text.tree
 
 
 def test_convert_command(file, tmp_path, capsys):

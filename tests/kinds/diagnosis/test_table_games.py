@@ -90,7 +90,7 @@ def test_answers(run, words, expected):
     assert {key: found[key] for key in expected} == expected
 
 
-def test_doubtful_layouts_do_not_pass_in_silence(capsys):
+def test_ambiguous_layouts_do_not_pass_in_silence(capsys):
     for name, word in ("last.csv", "last column"), ("bare.csv", "header"):
         main(["solve", name])
         assert word in capsys.readouterr().err

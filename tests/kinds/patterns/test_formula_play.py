@@ -20,7 +20,7 @@ SMALL += [
 
 
 def by_patterns(monkeypatch):
-    monkeypatch.setattr(patterns, "_FEW_COLOURS", 0)
+    monkeypatch.setattr("unriddle.kinds.registry._FEW_COLOURS", 0)
     monkeypatch.setattr(patterns, "_FEW_GUESSES", 0)
 
 

@@ -91,7 +91,7 @@ def test_agrees_with_the_engine(family, pegs, most, objective):
 
 @slow
 @pytest.mark.parametrize(("colours", "total"), [(15, 17555), (16, 22555), (17, 28482)])
-def test_three_peg_formula_equals_the_table_search_past_its_threshold(colours, total):
+def test_three_peg_formula_equals_the_engine_past_its_threshold(colours, total):
     """One size for each residue, so each of the three polynomials is compared."""
     found, searched = formula("ab", 3), solve(f"ab:3x{colours}")
     assert found.start <= colours and searched.optimal

@@ -8,7 +8,6 @@ import pytest
 import unriddle
 from unriddle import Leaf, Node, Strategy
 from unriddle.budget import Budget
-from unriddle.games.ulam import LAST, spell_set
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_solver import UlamSolver
 
@@ -102,7 +101,7 @@ def test_every_falsified_node_is_rejected():
     strategy = unriddle.solve("ulam:12,lies=2").strategy
     for node in nodes_of(strategy.tree):
         for reply, child in list(node.next.items()):
-            early = Leaf(LAST) if isinstance(child, Node) else Leaf("1")
+            early = Leaf("the number left") if isinstance(child, Node) else Leaf("1")
             for wrong in (None, early, Node("least:13/0/0"), Node("least:1")):
                 node.next[reply] = wrong
                 with pytest.raises(unriddle.InvalidStrategyError):
@@ -150,7 +149,7 @@ def test_the_devil_holds_out_to_the_end():
 def test_sets_are_kept_as_ranges():
     game = unriddle.load_game("ULAM:20, lies=1")
     assert game.parse_guess(" 7, 1 - 3,4,9..12,10") == "1-4,7,9-12"
-    assert [*map(spell_set, game.layers([("1-10", "yes"), ("6-15", "no")]))] == ["1-5", "6-10,16-20"]
+    assert game.layers([("1-10", "yes"), ("6-15", "no")]) == [[range(1, 6)], [range(6, 11), range(16, 21)]]
     with pytest.raises(unriddle.ContradictionError, match="rows 1 to 4"):
         unriddle.advise(game, ["1=yes", "1=no"] * 3)
     for text in ("", "0", "21", "5-3", "1 2", "1,,2", "least:1", "9" * 5000):

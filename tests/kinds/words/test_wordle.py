@@ -104,7 +104,7 @@ def test_advice_without_a_list():
     assert "match" not in advice.candidates
     assert advice.guess in english_prior(5).recommended
     assert advice.turns_left == 4
-    assert "built-in prior" in json.loads(unriddle.to_json(advice))["basis"]
+    assert "common words more likely" in json.loads(unriddle.to_json(advice))["basis"]
 
 
 def test_following_the_advice_wins_in_hard_mode():

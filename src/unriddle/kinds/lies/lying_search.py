@@ -126,7 +126,7 @@ class LyingSearch(Search):
         return found
 
     def _bound_by_truth(self) -> None:
-        """The top layer's worst case without lies, and two more for each lie: see `engine.py`."""
+        """Raise the bound to the top layer's worst case without lies, plus two for each lie: see `lying_kernel.py`."""
         game, lies, work = self._truthful.game, int(self._spare.max()), self.resources.budget.left / 2
         top = Problem(game, "determine", False, self._truthful.candidates[self._spare == lies], None)
         is_unfit = top.is_settled or game.reply_matrix.is_charged or generates(game)

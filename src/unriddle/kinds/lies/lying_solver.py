@@ -51,7 +51,7 @@ class LyingSolver:
         # About as many positions as there are ways to lie.
         wanted = min(64 * count * (4 * labels) ** int(spare.max()) + count**3, plan.cache_bytes // ENTRY.itemsize)
         traits = np.tile(np.arange(layers), count), np.repeat(answers, layers)
-        self._board = Context(
+        self._context = Context(
             matrix=matrix,
             answers=answers,
             marks=np.random.default_rng(0).integers(0, 2**64, (count * layers, 2), np.uint64),
@@ -75,7 +75,7 @@ class LyingSolver:
 
     def best_guess(self, left: int) -> int:
         """The guess that ranks first if `left` are allowed."""
-        return int(best_guess(self._board, self._members, left))
+        return int(best_guess(self._context, self._members, left))
 
     def fits(self, left: int, width: int, budget: Budget, fuel: int = ENDLESS) -> bool | None:
         """Whether a strategy within `left` guesses was found; None if the fuel ran out. Width 0 tries every guess."""
@@ -97,9 +97,9 @@ class LyingSolver:
     def _run(self, left: int, budget: Budget, fuel: int, guesses: Array, edges: Array) -> bool:
         if left > limits.MAX_DEPTH:
             raise TooLargeError(f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one.")
-        if len(self._board.positions) < left + 2:
-            self._board = self._board._replace(**self._levels(2 * left))
-        ctx, began = self._board, clock.now()
+        if len(self._context.positions) < left + 2:
+            self._context = self._context._replace(**self._levels(2 * left))
+        ctx, began = self._context, clock.now()
         found: list[bool] = []
 
         def poll() -> None:
@@ -129,7 +129,7 @@ class LyingSolver:
         }
 
     def _build(self, guesses: Array, edges: Array) -> Node:
-        game, matrix = self._game, self._board.matrix
+        game, matrix = self._game, self._context.matrix
         names = [game.secrets[secret] for secret in self._candidates.tolist()]
         branches: list[dict[str, Node | Leaf]] = [{} for _ in guesses]
         nodes = [Node(game.guesses[guess], after) for guess, after in zip(guesses.tolist(), branches, strict=True)]

@@ -21,7 +21,7 @@ from unriddle.search.problem import Problem
 if TYPE_CHECKING:
     from unriddle.kinds.listed.listed_position import ListedPosition
 
-Key = tuple[object, ...]
+SortKey = tuple[object, ...]
 _NAMED_SHARE = 0.7  # of the budget: the rest is for the best guess, against which regret is measured
 _CHANCE_UP_TO = 300  # candidates
 _THREADS_FROM = 100  # candidates: on fewer, starting threads for each guess takes longer than its search
@@ -60,7 +60,9 @@ class ListedRanker:
             is_complete = values.solve_best(allowed, top, budget, with_ties)
             pairs = zip(allowed.tolist(), values.classes.leader[allowed].tolist(), strict=True)
             own = _own_guesses(values.problem)
-            keys = {leader: self._key(values, leader) for leader in np.unique(values.classes.leader[allowed]).tolist()}
+            keys = {
+                leader: self._sort_key(values, leader) for leader in np.unique(values.classes.leader[allowed]).tolist()
+            }
             order = sorted(pairs, key=lambda pair: (keys[pair[1]], pair[0] not in own))[:top]
             figures = {leader: self._row(values, leader) for leader in {leader for _, leader in order}}
             names = values.problem.game.guesses
@@ -86,7 +88,7 @@ class ListedRanker:
 
     def _named(self, guesses: Sequence[str], budget: Budget) -> list[RankedGuess]:
         """A word from outside the list is searched in a game of its own, so that no other strategy can use it."""
-        found: list[tuple[Key, bool, RankedGuess]] = []
+        found: list[tuple[SortKey, bool, RankedGuess]] = []
         usual = [guess for guess in guesses if self._position.is_advisable(guess)]
         groups = [[guess] for guess in guesses if guess not in usual] + ([usual] if usual else [])
         for group in groups:
@@ -100,7 +102,7 @@ class ListedRanker:
                 own = _own_guesses(values.problem)
                 for guess in listed:
                     row = replace(self._row(values, guess), is_candidate=guess in own)
-                    found.append((self._key(values, guess), not row.is_candidate, row))
+                    found.append((self._sort_key(values, guess), not row.is_candidate, row))
         return [row for *_, row in sorted(found, key=lambda item: item[:2])]
 
     @contextmanager
@@ -116,7 +118,7 @@ class ListedRanker:
             yield GuessValues(MatrixSearch(problem, options, self._resources, workspace))
 
     @staticmethod
-    def _key(values: GuessValues, guess: int) -> Key:
+    def _sort_key(values: GuessValues, guess: int) -> SortKey:
         value = values.value(guess)
         return values.objective.place(value), not value.proved
 

@@ -38,7 +38,7 @@ class WordPosition(ListedPosition):
     def basis(self) -> str | None:
         if (words := self.game.traits.basis) is None:
             return None
-        prior = "all equally likely" if self.game.weights is None else "with the built-in prior"
+        prior = "all equally likely" if self.game.weights is None else "with common words more likely"
         guesses = "" if self.advises_all else ", among the guesses that are safe to advise"
         return f"{words}, {prior if self.rules.given_weights is None else 'with your weights'}{guesses}"
 

@@ -87,7 +87,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
         ctx.counters[STOPPED] = 1
         return 0
 
-    # 3. The worst cost is the same for all cash, so it is the quicker way to see that the cash is too little.
+    # 3. The least worst cost does not depend on the cost limit, `cash`, so test it against the limit first.
     last = end if width == NONE else min(end, top + width)
     worst = min(cash, WORST)  # not the constant itself, for which Numba would compile `search` a second time
     if cash >= 0 and width == NONE and search(ctx, at, size, end, turns, worst, width, cash + 1) > cash:
