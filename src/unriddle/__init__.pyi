@@ -53,6 +53,7 @@ from .errors import Suspect as Suspect
 from .errors import TooLargeError as TooLargeError
 from .errors import UnriddleError as UnriddleError
 from .errors import Variant as Variant
+from .front.json_output import to_json as to_json
 from .games.families import Family as Family
 from .games.families import Setting as Setting
 from .games.families import list_games as list_games
@@ -62,10 +63,9 @@ from .games.load import load_game as load_game
 from .games.stored.function import game_from as game_from
 from .games.stored.writer import save_game as save_game
 from .games.weights import Weights as Weights
-from .json_results import to_json as to_json
 from .kinds.details import Doubt as Doubt
 from .kinds.details import Layer as Layer
-from .kinds.info import Info as Info
+from .kinds.game_info import Info as Info
 from .kinds.ranking import RankedGuess as RankedGuess
 from .kinds.ranking import Ranking as Ranking
 from .kinds.solve import solve as solve
@@ -87,9 +87,9 @@ from .proofs.formulas.formula import formula as formula
 from .search.solution import Interrupted as Interrupted
 from .search.solution import Progress as Progress
 from .search.solution import Solution as Solution
+from .strategy.replay import Score as Score
 from .strategy.storage import load_strategy as load_strategy
 from .strategy.storage import save_strategy as save_strategy
 from .strategy.tree import Leaf as Leaf
 from .strategy.tree import Node as Node
 from .strategy.tree import Strategy as Strategy
-from .strategy.verifier.replay import Score as Score

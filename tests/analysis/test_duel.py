@@ -10,7 +10,7 @@ from reference import random_peg_game
 
 from unriddle import InputError, NoStrategyError, best_reply, duel, save_strategy, solve
 from unriddle.cli import main
-from unriddle.strategy.verifier.replay import guesses_needed
+from unriddle.strategy.replay import guesses_needed
 
 
 def best_margin(rules, goal, weights, rival):

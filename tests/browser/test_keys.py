@@ -15,7 +15,7 @@ import unriddle
 from unriddle import InputError, TooLargeError
 from unriddle.cli import main
 from unriddle.strategy.notations import chart
-from unriddle.strategy.verifier.replay import guesses_needed
+from unriddle.strategy.replay import guesses_needed
 
 PUMP = str(EXAMPLES / "pump.csv")
 SVG = "{http://www.w3.org/2000/svg}"

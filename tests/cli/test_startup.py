@@ -29,7 +29,7 @@ def test_heavy_libraries_stay_out(arguments, absent):
 
 def test_the_verifier_imports_no_search():
     modules = modules_after("from unriddle import verify")
-    assert "unriddle.strategy.verifier.replay" in modules
+    assert "unriddle.strategy.replay" in modules
     assert not {"numba", "unriddle.search"} & modules
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from unriddle import InvalidStrategyError, Leaf, Node, Score, Strategy, load_game, verify
-from unriddle.strategy.verifier.replay import replay
+from unriddle.strategy.replay import replay
 
 GAME = load_game("mastermind:2x2")
 

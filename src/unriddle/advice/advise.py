@@ -10,13 +10,14 @@ from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, UnriddleError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, guesses_name_secrets
-from unriddle.games.history import TypedHistory, read_rows
+from unriddle.games.history import TypedHistory, read_excluded, read_rows
 from unriddle.games.load import load_game
+from unriddle.games.rules import excluding, rules_for_advice
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
-from unriddle.kinds.registry import excluding, position_class, read_excluded, rules_for_advice, start
+from unriddle.kinds.registry import position_class, start
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback

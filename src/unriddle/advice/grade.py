@@ -9,24 +9,23 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from unriddle.display import Displayed, html_table
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, guesses_name_secrets
-from unriddle.games.history import TypedHistory, read_rows, rows_against
+from unriddle.games.history import TypedHistory, read_excluded, read_rows, rows_against
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
-from unriddle.games.rules import Rules, require_average
+from unriddle.games.rules import Rules, excluding, require_average
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
-from unriddle.kinds.registry import excluding, read_excluded, start
+from unriddle.kinds.registry import start
 from unriddle.names import listing
+from unriddle.results import Displayed, Weighed, html_table
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
-from unriddle.strategy.verifier.replay import Amount, whole
-from unriddle.weighing import Weighed
+from unriddle.strategy.replay import Amount, whole
 
 _REMEMBERED = 4_096  # evaluations
 

@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from unriddle.display import Displayed, html_table
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.kinds.details import Doubt, Layer
 from unriddle.kinds.evaluation import Evaluation, Source
-from unriddle.strategy.verifier.replay import Amount
-from unriddle.weighing import Weighed, figure_name, qualified
+from unriddle.results import Displayed, Weighed, figure_name, html_table, qualified
+from unriddle.strategy.replay import Amount
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from unriddle.choices import Method, Objective, Scoring
-from unriddle.display import Displayed
 from unriddle.errors import InputError, NoStrategyError, NotFoundError
 from unriddle.files import FilePath
 from unriddle.games.arrays import History
@@ -16,15 +15,15 @@ from unriddle.games.lies import require_truth
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
 from unriddle.kinds.listed.searches import search_problem
+from unriddle.results import Displayed
 from unriddle.search.objective import AVERAGE, WORST, objective_for
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Progress
 from unriddle.strategy.cells import Cell, obvious_ending, unfold
+from unriddle.strategy.replay import Score, replay, spell_place
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import spell_place
-from unriddle.strategy.verifier.replay import Score, replay
 
 
 @dataclass(frozen=True, repr=False)

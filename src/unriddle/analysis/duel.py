@@ -10,7 +10,6 @@ import numpy as np
 
 from unriddle import stopping
 from unriddle.budget import OutOfBudgetError
-from unriddle.display import Displayed
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, TooLargeError, refuted
 from unriddle.files import FilePath
@@ -18,15 +17,16 @@ from unriddle.games.game import Game, Goal, has_matrix, require_plain
 from unriddle.games.listing import list_in_time
 from unriddle.games.rules import Rules, require_one_board
 from unriddle.games.weights import Weights
+from unriddle.results import Displayed
 from unriddle.search.memory import plan
 from unriddle.search.objective import Objective
 from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Callback
+from unriddle.strategy.replay import Score, guesses_needed, replay
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy, weights_of, with_weights
-from unriddle.strategy.verifier.replay import Score, guesses_needed, replay
 
 _MAX_COST = 1 << 50  # well below the engine's infinity
 _BRANCHINGS = 4, 32  # good trees first: they are the answer if time runs out, and they narrow the proof

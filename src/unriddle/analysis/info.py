@@ -7,7 +7,7 @@ from unriddle.analysis.classes.guesses import classes
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
 from unriddle.games.rules import Rules
-from unriddle.kinds.info import Info
+from unriddle.kinds.game_info import Info
 from unriddle.kinds.registry import position_class
 
 _MOST_SECONDS = 86_400

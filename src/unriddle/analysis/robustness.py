@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from unriddle.analysis.classes.secrets import secret_classes
-from unriddle.display import Displayed
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.kinds.registry import verifier_of
+from unriddle.results import Displayed
+from unriddle.strategy.replay import Score, tally
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy, weights_of
-from unriddle.strategy.verifier.replay import Score, tally
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import amount, cost_facts, has_prior, print_facts, print_json, print_notices, wins_line
 from unriddle.cli.progress import show_progress
-from unriddle.json_output import LISTED, advice_fields
+from unriddle.front.json_output import LISTED, advice_fields
 from unriddle.names import listing, percent
-from unriddle.weighing import figure_name, qualified
+from unriddle.results import figure_name, qualified
 
 if TYPE_CHECKING:
     from unriddle import Advice

@@ -15,11 +15,12 @@ from unriddle.advice.transcript import Fault
 from unriddle.cli.output import message
 from unriddle.errors import InputError, Place, TooLargeError, UnriddleError
 from unriddle.files import reading
+from unriddle.front.json_output import grade_fields
 from unriddle.games.game import Goal
-from unriddle.games.rules import Rules
-from unriddle.json_output import grade_fields
+from unriddle.games.history import read_excluded
+from unriddle.games.rules import Rules, excluding
 from unriddle.kinds.cache import Cache
-from unriddle.kinds.registry import excluding, read_excluded, start
+from unriddle.kinds.registry import start
 from unriddle.names import counted
 from unriddle.search.options import Options, Resources
 

@@ -8,7 +8,7 @@ import typer
 import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_facts, print_json
-from unriddle.json_results import fields_of, total_weight
+from unriddle.front.json_output import fields_of, total_weight
 
 _SOURCES = {"spec": "", "certificate": ", as the certificate lists it", "local": ", as read on this machine"}
 

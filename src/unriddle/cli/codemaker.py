@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import unriddle
 from unriddle.cli import options, plots
 from unriddle.cli.output import print_facts, print_histogram, print_json, print_table, score_facts
-from unriddle.json_results import fields_of
+from unriddle.front.json_output import fields_of
 from unriddle.names import listing
 
 _MAX_ROWS = 20

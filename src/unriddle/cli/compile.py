@@ -16,7 +16,7 @@ def compile(as_json: options.JsonOption = False) -> None:
     Example:
       unriddle compile
     """
-    from unriddle import compilation
+    from unriddle.front import compilation
 
     def is_about_compiling(record: logging.LogRecord) -> bool:
         return record.levelno >= logging.WARNING or hasattr(record, "is_progress")

@@ -6,9 +6,9 @@ import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_verified
 from unriddle.cli.progress import show_progress
-from unriddle.json_results import fields_of
+from unriddle.front.json_output import fields_of
 from unriddle.names import counted, join_names, listing
-from unriddle.weighing import figure_name
+from unriddle.results import figure_name
 
 _SHOWN_CANDIDATES = 12
 

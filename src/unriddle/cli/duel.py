@@ -9,8 +9,8 @@ from unriddle.cli import options, plots
 from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import print_facts, print_json
 from unriddle.cli.progress import show_progress
-from unriddle.json_results import fields_of
-from unriddle.weighing import figure_name, qualified
+from unriddle.front.json_output import fields_of
+from unriddle.results import figure_name, qualified
 
 
 def duel(

@@ -13,7 +13,7 @@ from unriddle.cli.output import print_facts, print_json, print_table
 from unriddle.cli.progress import PlainLines
 from unriddle.errors import InputError
 from unriddle.files import check_writable
-from unriddle.json_results import fields_of, opening_of, rule_fields
+from unriddle.front.json_output import fields_of, opening_of, rule_fields
 
 _PROGRESS_SECONDS = 2
 _MOST_ROWS = 30

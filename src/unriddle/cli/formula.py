@@ -7,7 +7,7 @@ import typer
 import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_facts, print_json
-from unriddle.json_results import fields_of
+from unriddle.front.json_output import fields_of
 from unriddle.names import counted
 
 

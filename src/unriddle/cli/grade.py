@@ -10,9 +10,9 @@ from unriddle.cli import options
 from unriddle.cli.output import amount, has_prior, print_json, print_notices, print_table
 from unriddle.cli.progress import show_progress
 from unriddle.errors import InputError
-from unriddle.json_output import grade_fields
+from unriddle.front.json_output import grade_fields
 from unriddle.names import listing
-from unriddle.weighing import figure_name
+from unriddle.results import figure_name
 
 
 def grade(

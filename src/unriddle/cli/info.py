@@ -7,7 +7,7 @@ import typer
 import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_facts, print_json, print_table
-from unriddle.json_results import fields_of
+from unriddle.front.json_output import fields_of
 
 _Seconds = Annotated[float, typer.Option(metavar="S", help="Seconds to count and check a game in the language.")]
 _VERDICTS = {True: "yes", False: "no", None: "unknown: the time ran out; raise --time-limit"}

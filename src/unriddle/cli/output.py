@@ -7,14 +7,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from unriddle.errors import Option, UnriddleError, within
-from unriddle.json_output import error_fields, score_fields
+from unriddle.front.json_output import error_fields, score_fields
 from unriddle.names import percent
 
 if TYPE_CHECKING:
     from unriddle.advice.result import Advice
     from unriddle.games.game import Game
+    from unriddle.strategy.replay import Score
     from unriddle.strategy.tree import Strategy
-    from unriddle.strategy.verifier.replay import Score
 
 _BAR_WIDTH = 40
 _MAX_BARS = 20

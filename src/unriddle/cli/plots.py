@@ -109,8 +109,8 @@ def plot_duel(path: str, result: "Duel", names: tuple[str, str]) -> None:
 
 def _draw_score(axes: "Axes", game: "Game", score: "Score") -> None:
     _draw_bars(axes, game, [score.distribution], "{:,.0f}")
-    average = "" if game.lies else f"average {float(score.average):.4f}, "
-    weighted = "weighted " if not game.lies and score.weighted else ""
+    average = "" if score.average is None else f"average {float(score.average):.4f}, "
+    weighted = "weighted " if score.weighted else ""
     noun = "secret" if score.secrets == 1 else "secrets"
     axes.set_title(f"{score.secrets:,} {noun}, {weighted}{average}worst case {score.worst}")
 

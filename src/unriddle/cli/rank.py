@@ -9,9 +9,9 @@ import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import amount, print_facts, print_json, print_notices, print_table
 from unriddle.cli.progress import show_progress
-from unriddle.json_output import ranking_fields
+from unriddle.front.json_output import ranking_fields
 from unriddle.names import percent
-from unriddle.weighing import qualified
+from unriddle.results import qualified
 
 
 def rank(

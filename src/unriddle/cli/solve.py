@@ -12,8 +12,8 @@ from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import amount, message, print_facts, print_histogram, print_json, score_facts, wins_line
 from unriddle.cli.progress import show_progress
 from unriddle.files import is_same_file
-from unriddle.json_output import solution_fields
-from unriddle.weighing import qualified
+from unriddle.front.json_output import solution_fields
+from unriddle.results import qualified
 
 
 def solve(

@@ -9,7 +9,7 @@ from unriddle.cli import options
 from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
 from unriddle.cli.output import print_facts, print_json, print_table
 from unriddle.errors import InputError
-from unriddle.json_results import fields_of
+from unriddle.front.json_output import fields_of
 from unriddle.names import listing
 
 _SHOWN = 12

@@ -16,8 +16,8 @@ from unriddle.errors import refuted
 from unriddle.games.arrays import Array
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.value import Value
+from unriddle.strategy.replay import guesses_needed
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import guesses_needed
 
 _ROUGH = Beam("entropy", 1, None), Beam("entropy", 4, None)
 _ROUGH_FROM = 100  # candidates: a smaller position is proved as soon as a rough tree is found

@@ -11,7 +11,16 @@ import numpy as np
 
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
-from unriddle.games.offers import CodeFormat, GuessGenerator, NumberRanges, Provenance, Reasoner, Symmetry, Traits
+from unriddle.games.offers import (
+    CodeFormat,
+    GuessGenerator,
+    NumberRanges,
+    Provenance,
+    Reasoner,
+    Remainder,
+    Symmetry,
+    Traits,
+)
 from unriddle.games.reply_matrix import ChargedGuesses, NoMatrix, ReplyMatrix
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing, natural_order, without_overrides
@@ -222,6 +231,11 @@ class Game(ABC):
         return None
 
     @property
+    def remainder(self) -> Remainder | None:
+        """Before the first guess."""
+        return None
+
+    @property
     def number_ranges(self) -> NumberRanges | None:
         return None
 
@@ -351,10 +365,14 @@ def rich_table(game: Game) -> TableRules | None:
     return None if rules is None or rules.is_plain else rules
 
 
+def peculiarity(game: Game) -> str | None:
+    """What keeps a table from being plain, in words. None for every other game."""
+    return None if game.table_rules is None else game.table_rules.peculiarity
+
+
 def not_plain(game: Game, what: str) -> InputError:
-    assert game.table_rules is not None
     return InputError(
-        f"{what} needs a plain table, and {game.spec} has {game.table_rules.peculiarity}. "
+        f"{what} needs a plain table, and {game.spec} has {peculiarity(game)}. "
         "Such a table works with solve, advise, grade, play, info, verify and convert."
     )
 

@@ -50,6 +50,10 @@ def parse_played(game: Game, text: str) -> str:
     return game._parse_played(text)
 
 
+def read_excluded(game: Game, exclude: Iterable[str]) -> set[str]:
+    return {parse_played(game, guess) for guess in ([exclude] if isinstance(exclude, str) else exclude)}
+
+
 def parse_move(game: Game, text: str) -> str:
     """As `parse_played`, for a guess that is about to be played. In a table it must be one of the questions."""
     return game.parse_guess(text) if game.table_rules else parse_played(game, text)

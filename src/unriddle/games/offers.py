@@ -5,7 +5,7 @@ A table offers its `TableRules`, which are in tables/knowledge.py.
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -219,3 +219,28 @@ class Reasoner(Protocol):
 
     def volumes(self) -> Mapping[str, int] | None:
         """For each reply, the most secrets that give it to one guess. None where that would take long."""
+
+
+class Remainder(Protocol):
+    """What some replies leave, for the notations of a game whose secrets cannot just be played one by one."""
+
+    @property
+    def says_more(self) -> bool:
+        """Whether `worded` and `ending` tell a reader more than the tree does."""
+
+    @property
+    def names(self) -> Sequence[str]: ...
+
+    def split(self, guess: str, branches: Iterable[str]) -> Mapping[str, "Remainder"]:
+        """After each reply that could come. `branches` are the replies that the tree has there."""
+
+    def worded(self, guess: str) -> str: ...
+
+    def ending(self, answer: str) -> tuple[str, str]:
+        """A leaf's answer and its notes, for a reader."""
+
+    def topic(self, guess: str) -> int:
+        """A number for what the guess asks about."""
+
+    def outlook(self, topics: Container[int]) -> Hashable:
+        """Equal where a tree that asks only about these topics reads the same."""

@@ -1,6 +1,6 @@
 """The rules of play that a user chooses beside the game. They are checked once, here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from unriddle.errors import InputError
@@ -8,10 +8,11 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, as_goal, one_board
 from unriddle.games.lies import NO_AVERAGE, LyingGame
 from unriddle.games.load import load_game
+from unriddle.games.subgame import without
 from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.weighing import Flags, flags_of
+from unriddle.results import Flags, flags_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +79,23 @@ def require_average(game: Game, preamble: str = "") -> None:
     if not game.traits.has_average:
         is_plain_ulam = game.number_ranges is not None and not game.lies
         raise InputError(preamble + ("ulam is solved only for the objective worst." if is_plain_ulam else NO_AVERAGE))
+
+
+def rules_for_advice(game: Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Rules:
+    """As `Rules.of`, but for Fibble too, which has positions though no search takes it."""
+    if not isinstance(game, FibbleGame):
+        return Rules.of(game, goal, consistent, weights)
+    if weights is not None:
+        require_average(game, "Weights apply only to the objective average. ")
+    return Rules(game, as_goal(goal or game.goal), consistent)
+
+
+def excluding(rules: Rules, guesses: set[str]) -> Rules:
+    """The rules of the game in which these are neither guesses nor secrets."""
+    if not guesses:
+        return rules
+    game = without(rules.game, guesses)
+    if rules.given_weights is None or rules.weights is None:
+        return replace(rules, game=game)
+    weights = dict(zip(rules.game.secrets, rules.weights, strict=True))
+    return replace(rules, game=game, given_weights=Weighting(weights, rules.weight_flags["weights_rounded"]))

@@ -2,7 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
 
@@ -128,6 +129,10 @@ class UlamGame(Game):
     def number_ranges(self) -> NumberRanges:
         return self
 
+    @property
+    def remainder(self) -> "_Numbers":
+        return _Numbers(self, self.layers(()))
+
     # Code that lists secrets or guesses must get neither from this game.
 
     @property
@@ -147,6 +152,35 @@ class UlamGame(Game):
             f"This needs a list of secrets or questions, and {self.spec} only counts them. "
             "Use info, solve, verify, advise or play."
         )
+
+
+@dataclass(frozen=True)
+class _Numbers:
+    """The game's `Remainder`. A tree speaks of counts, and a reader needs the numbers."""
+
+    game: UlamGame
+    layers: list[Ranges]
+    says_more = True
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.game.secrets  # refuses
+
+    def split(self, guess: str, branches: Iterable[str]) -> dict[str, "_Numbers"]:
+        cells = {reply: self.game.layers_after(self.layers, guess, reply) for reply in branches}
+        return {reply: _Numbers(self.game, layers) for reply, layers in cells.items() if any(layers)}
+
+    def worded(self, guess: str) -> str:
+        return f"Is it in {spell_set(self.game.asked(guess, self.layers))}?"
+
+    def ending(self, answer: str) -> tuple[str, str]:
+        return spell_set([part for layer in self.layers for part in layer]), ""
+
+    def topic(self, guess: str) -> int:
+        return 0
+
+    def outlook(self, topics: Container[int]) -> Hashable:
+        return tuple(map(tuple, self.layers))
 
 
 def load(spec: Spec) -> UlamGame:

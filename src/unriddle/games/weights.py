@@ -17,7 +17,7 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game
 from unriddle.names import counted
 from unriddle.readers.numerals import parse_amounts
-from unriddle.weighing import RoundedWeights
+from unriddle.results import RoundedWeights
 
 if TYPE_CHECKING:
     from unriddle.readers.weights import Entry

@@ -19,9 +19,9 @@ import platformdirs
 
 from unriddle import files
 from unriddle.errors import InputError
-from unriddle.eviction import evict, mark_used
 from unriddle.jit import waiting
 from unriddle.jit.arguments import Kind
+from unriddle.jit.eviction import evict, mark_used
 
 SYMBOL = "unriddle_entry"
 _SETTINGS = "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_BOUNDSCHECK"

@@ -18,7 +18,7 @@ from unriddle.kinds.cache import Cache, Entry
 from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
-from unriddle.kinds.info import Info, VolumeCounter, listed_info
+from unriddle.kinds.game_info import Info, VolumeCounter, listed_info
 from unriddle.kinds.random_guess import draw_guess
 from unriddle.kinds.ranking import NAME_THEM, Ranked, check_few
 from unriddle.search.driver import Search
@@ -26,8 +26,8 @@ from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
+from unriddle.strategy.replay import Score, replay
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score, replay
 
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
 

@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from unriddle import limits
-from unriddle.display import Displayed, html_table
 from unriddle.errors import InputError, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, one_board
 from unriddle.names import percent
+from unriddle.results import Displayed, Weighed, figure_name, html_table, qualified
 from unriddle.search.value import Value
-from unriddle.strategy.verifier.replay import Amount
-from unriddle.weighing import Weighed, figure_name, qualified
+from unriddle.strategy.replay import Amount
 
 NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 

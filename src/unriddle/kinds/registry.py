@@ -1,23 +1,21 @@
 """The kinds of game, and the one function that picks among them. A kind's modules are imported on first use."""
 
 import importlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, cast
 
 from unriddle import limits
 from unriddle.errors import ContradictionError
 from unriddle.games.arrays import History
-from unriddle.games.game import Game, Goal, as_goal, rich_table
-from unriddle.games.history import TypedHistory, parse_played, read_rows
+from unriddle.games.game import Game, rich_table
+from unriddle.games.history import TypedHistory, read_rows
 from unriddle.games.pegs.peg_game import PegGame
-from unriddle.games.rules import Rules, require_average
-from unriddle.games.subgame import without
-from unriddle.games.weights import Weighting, Weights
+from unriddle.games.rules import Rules
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.word_game import WordGame
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import Score
 
 if TYPE_CHECKING:
     from unriddle.kinds.position import Position
@@ -26,7 +24,7 @@ _FEW_COLOURS = 12
 
 
 class Verifier(Protocol):
-    """A module that replays strategies and imports no search. strategy/verifier/replay.py describes the arguments."""
+    """A module that replays strategies and imports no search. strategy/replay.py describes the arguments."""
 
     def replay(
         self,
@@ -47,7 +45,7 @@ class Kind:
     suits: Callable[[Game], object]
     position: str
     """`module:Class`, a subclass of `Position`. Its method `search` is the kind's search."""
-    verifier: str = "unriddle.strategy.verifier.replay"
+    verifier: str = "unriddle.strategy.replay"
     """A module that is a `Verifier`. The default serves every kind whose replies are true and certain."""
 
 
@@ -103,27 +101,3 @@ def among_familiar(position: "Position") -> "Position":
         return start(replace(position.rules, game=game, given_weights=None)).after(position.history)
     except ContradictionError:
         return position
-
-
-def rules_for_advice(game: Game, goal: Goal | None, consistent: bool, weights: Weights | None) -> Rules:
-    """As `Rules.of`, but for Fibble too, which has positions though no search takes it."""
-    if not isinstance(game, FibbleGame):
-        return Rules.of(game, goal, consistent, weights)
-    if weights is not None:
-        require_average(game, "Weights apply only to the objective average. ")
-    return Rules(game, as_goal(goal or game.goal), consistent)
-
-
-def read_excluded(game: Game, exclude: Iterable[str]) -> set[str]:
-    return {parse_played(game, guess) for guess in ([exclude] if isinstance(exclude, str) else exclude)}
-
-
-def excluding(rules: Rules, guesses: set[str]) -> Rules:
-    """The rules of the game in which these are neither guesses nor secrets."""
-    if not guesses:
-        return rules
-    game = without(rules.game, guesses)
-    if rules.given_weights is None or rules.weights is None:
-        return replace(rules, game=game)
-    weights = dict(zip(rules.game.secrets, rules.weights, strict=True))
-    return replace(rules, game=game, given_weights=Weighting(weights, rules.weight_flags["weights_rounded"]))

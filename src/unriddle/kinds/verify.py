@@ -4,9 +4,9 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.games.weights import Weights
 from unriddle.kinds.registry import verifier_of
+from unriddle.strategy.replay import Score
 from unriddle.strategy.storage import as_strategy, save_strategy
 from unriddle.strategy.tree import Strategy, weights_of, with_weights
-from unriddle.strategy.verifier.replay import Score
 
 
 def verify(

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from unriddle.display import Displayed
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
@@ -15,6 +14,7 @@ from unriddle.games.history import TypedHistory, misfits, narrow, parse_rows, re
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
 from unriddle.kinds.contradictions import diagnose
+from unriddle.results import Displayed
 
 _BLIND_DRAWS = 20  # guesses tried at random before one is sought for a particular rival
 _TRUE_CLUES = "A puzzle takes every clue for true (`advise` lists what fits clues that may be false)"

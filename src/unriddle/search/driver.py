@@ -15,8 +15,8 @@ from unriddle.games.weights import Weighting
 from unriddle.search.bounds import Bounds
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Interrupted, Progress, Solution
+from unriddle.strategy.replay import Score, replay
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score, replay
 
 T = TypeVar("T")
 

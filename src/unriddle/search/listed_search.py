@@ -7,13 +7,13 @@ import numpy as np
 from unriddle.errors import InputError, cannot_finish
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
+from unriddle.results import flags_of
 from unriddle.search.driver import Result, Search
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.solution import Solution
+from unriddle.strategy.replay import Score, guesses_needed, replay
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score, guesses_needed, replay
-from unriddle.weighing import flags_of
 
 
 class ListedSearch(Search):

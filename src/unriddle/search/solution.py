@@ -6,11 +6,10 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from unriddle.choices import Objective
-from unriddle.display import Displayed, html_table
 from unriddle.games.game import Game
+from unriddle.results import Displayed, figure_name, html_table, qualified
+from unriddle.strategy.replay import Amount, Score
 from unriddle.strategy.tree import Node, Strategy
-from unriddle.strategy.verifier.replay import Amount, Score
-from unriddle.weighing import figure_name, qualified
 
 Measure: TypeAlias = Literal["total", "worst", "cost", "misses"]
 """`cost` is what the search for a best reply minimises, and that for a table with costs. `misses` is the weight

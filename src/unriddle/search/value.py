@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
 
-from unriddle.strategy.verifier.replay import Score
+from unriddle.strategy.replay import Score
 
 Amount: TypeAlias = int | Fraction
 """A `Fraction` only in a table with vague cells or costs."""

@@ -8,13 +8,12 @@ from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, Option, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
+from unriddle.games.offers import Remainder
 from unriddle.games.rules import require_one_board
-from unriddle.games.tables.knowledge import TableRules
 from unriddle.strategy.nesting import TOO_DEEP
+from unriddle.strategy.replay import legal_guess, spell_place
 from unriddle.strategy.shared import unfolded_size
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import spell_place
-from unriddle.strategy.verifier.replay import legal_guess
 
 
 @dataclass(slots=True, eq=False)
@@ -66,15 +65,14 @@ def unfold(strategy: Strategy) -> Cell:
     return root
 
 
-def unfold_table(strategy: Strategy, rules: TableRules) -> Cell:
-    """As `unfold`, where a row may allow several replies. The candidates are names."""
+def unfold_remainder(strategy: Strategy, start: Remainder) -> Cell:
+    """As `unfold`, where a secret may allow several replies."""
     if (size := unfolded_size(strategy.tree)) > limits.MAX_KEY_POSITIONS:
         raise TooLargeError(
             f"This notation spells out every path of the key, which makes {size:,} positions. "
             f"It holds {limits.MAX_KEY_POSITIONS:,}.",
             remedy=Remedy("{} writes equal positions once.", Option("to", "json")),
         )
-    start = rules.start()
     root = Cell(start.names, ())
     pending = [(root, start, strategy.tree)]
     while pending:
@@ -84,7 +82,7 @@ def unfold_table(strategy: Strategy, rules: TableRules) -> Cell:
             continue
         cell.guess = strategy.game.parse_guess(node.guess)
         cells = known.split(cell.guess, node.next)
-        for reply in rules.ordered(cell.guess, cells):
+        for reply in strategy.game.order_replies(cell.guess, cells):
             left = cells[reply]
             cell.next[reply] = Cell(left.names, (*cell.history, (cell.guess, reply)))
             if reply in node.next:

@@ -66,16 +66,17 @@ def needs_sharing(game: Game, tree: Node | Leaf) -> bool:
     return size > 2 * sum(len(entry[1]) for entry in list_entries(tree) if not isinstance(entry, Leaf))
 
 
-def columns_asked(game: Game, steps: list[Node]) -> dict[int, frozenset[int]]:
-    """By the `id` of each of a key's `steps_in_order`: the columns that it and the steps below it ask about."""
-    assert game.table_rules is not None
+def topics_asked(game: Game, steps: list[Node]) -> dict[int, frozenset[int]]:
+    """By the `id` of each of a key's `steps_in_order`: the topics that it and the steps below it ask about."""
+    remainder = game.remainder
+    assert remainder is not None
     asked: dict[int, frozenset[int]] = {}
     distinct: dict[frozenset[int], frozenset[int]] = {}
     for node in reversed(steps):
-        columns = frozenset[int]().union(*(asked.get(id(child), ()) for child in node.next.values()))
+        topics = frozenset[int]().union(*(asked.get(id(child), ()) for child in node.next.values()))
         with suppress(InputError):  # the verifier reports it, if the step is reached
-            columns |= {game.table_rules.question(game.parse_guess(node.guess)).column}
-        asked[id(node)] = distinct.setdefault(columns, columns)
+            topics |= {remainder.topic(game.parse_guess(node.guess))}
+        asked[id(node)] = distinct.setdefault(topics, topics)
     return asked
 
 

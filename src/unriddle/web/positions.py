@@ -12,7 +12,7 @@ from unriddle.games.subgame import without
 from unriddle.kinds.details import Details
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
-from unriddle.strategy.verifier.replay import legal_guess
+from unriddle.strategy.replay import legal_guess
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
 

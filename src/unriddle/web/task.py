@@ -10,8 +10,8 @@ from cachetools import LRUCache
 
 import unriddle
 from unriddle import errors, store
+from unriddle.front.json_output import error_fields
 from unriddle.games.game import Game
-from unriddle.json_output import error_fields
 from unriddle.kinds import cache
 from unriddle.web.protocol import Fields, required
 

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from typing import get_args
 
 import unriddle
-from unriddle import compilation, limits, stopping
+from unriddle import limits, stopping
 from unriddle.errors import TooLargeError
-from unriddle.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
+from unriddle.front import compilation
+from unriddle.front.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
 from unriddle.search.objective import objective_for
 from unriddle.strategy.notations.registry import NOTATIONS, notations_for
 from unriddle.web import descriptions as boards

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import unriddle
 from unriddle import limits
+from unriddle.front.json_output import score_fields
 from unriddle.games.history import first_reply
 from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
-from unriddle.json_output import score_fields
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
 from unriddle.strategy.notations.registry import choose_notation, notations_for
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of, with_weights
-from unriddle.strategy.verifier.replay import Score
 from unriddle.web.descriptions import describe
 from unriddle.web.protocol import Fields, encode
 from unriddle.web.task import Task

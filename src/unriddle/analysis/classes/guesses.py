@@ -7,13 +7,13 @@ from typing import Literal, TypeAlias, get_args
 
 from unriddle.analysis.classes.orbits import Orbits
 from unriddle.analysis.classes.partitions import least_by_partition
-from unriddle.display import Displayed
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, parse_rows, replied
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
 from unriddle.kinds.contradictions import find_candidates
+from unriddle.results import Displayed
 
 Equivalence: TypeAlias = Literal["constraint", "colour", "partition"]
 

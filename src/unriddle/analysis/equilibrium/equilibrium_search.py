@@ -25,8 +25,8 @@ from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.strategy.replay import guesses_needed
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import guesses_needed
 
 Bounds: TypeAlias = Callable[[float, float], None] | None
 

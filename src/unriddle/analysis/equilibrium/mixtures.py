@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from unriddle.analysis.classes.secrets import secret_classes
-from unriddle.display import Displayed
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
 from unriddle.games.rules import check_rules
+from unriddle.results import Displayed
 from unriddle.strategy.tree import Strategy
 
 

@@ -17,8 +17,8 @@ from unriddle.strategy.notations import json_format
 from unriddle.strategy.notations.json_format import MIXTURE_FORMAT, Reader
 from unriddle.strategy.notations.json_text import Object
 from unriddle.strategy.notations.source import Source
+from unriddle.strategy.replay import guesses_needed
 from unriddle.strategy.tree import Node, Strategy
-from unriddle.strategy.verifier.replay import guesses_needed
 
 _VERSION = 1
 _FRACTION = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from unriddle.analysis.static.problem import StaticRules
-from unriddle.display import Displayed
 from unriddle.errors import ContradictionError, InputError
 from unriddle.files import FilePath
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, misfits, parse_rows, require_replies
 from unriddle.games.load import load_game
+from unriddle.results import Displayed
 
 
 @dataclass(frozen=True, repr=False)

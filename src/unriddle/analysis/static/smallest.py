@@ -15,13 +15,13 @@ from unriddle.analysis.static.problem import StaticRules
 from unriddle.analysis.static.proof import Exhaustion
 from unriddle.analysis.static.stabiliser import Stabiliser
 from unriddle.budget import Budget, OutOfBudgetError
-from unriddle.display import Displayed
 from unriddle.errors import TooLargeError
 from unriddle.files import FilePath
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import load_game
+from unriddle.results import Displayed
 from unriddle.search.options import Resources, check_number
 
 USUAL_SECONDS = 20.0

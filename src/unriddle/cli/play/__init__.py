@@ -76,8 +76,7 @@ def play(
         raise InputError(f"An equilibrium decides how the program draws its secret, so {other} does not go with it.")
 
     from unriddle.cli.play.breaker import Breaker
-    from unriddle.cli.play.maker import Maker
-    from unriddle.cli.play.session import Session
+    from unriddle.cli.play.session import maker_for
     from unriddle.cli.play.setup import Setup
     from unriddle.cli.play.spectator import watch
     from unriddle.games.rules import Rules
@@ -95,7 +94,7 @@ def play(
     rules = Rules.of(loaded, followed.goal if followed else goal, consistent, chances)
     setup = Setup(rules, search, resources, strategy=followed, cache=cache, at_random=at_random, seed=seed)
     if role == "maker":
-        (Session if loaded.table_rules else Maker)(setup).run()
+        maker_for(setup).run()
         return
     secret = None
     if source is not False:

@@ -14,7 +14,7 @@ from unriddle.games.history import parse_played
 from unriddle.names import counted
 from unriddle.play.match import Match
 from unriddle.readers.spellings import fold
-from unriddle.weighing import qualified
+from unriddle.results import qualified
 
 _COMMANDS = {
     "hint": "The best move, and why. ? does the same.",

@@ -95,3 +95,7 @@ class Session(Maker):
 
     def _explanation(self) -> str:
         return f"Then a reply was wrong, or the table lacks your {self._subject}."
+
+
+def maker_for(setup: Setup) -> Maker:
+    return Session(setup) if setup.game.table_rules else Maker(setup)

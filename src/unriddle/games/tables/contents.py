@@ -15,7 +15,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.files import CONTROL
 from unriddle.games.tables.model import Column, Table
 from unriddle.readers.intervals import UNMEASURED, Cut, Interval
-from unriddle.weighing import RoundedWeights
+from unriddle.results import RoundedWeights
 
 VERSION = 3
 _TABLE_KEYS = ("version", "subject", "names", "weights", "weights_rounded", "notes", "columns")

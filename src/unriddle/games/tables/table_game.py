@@ -2,8 +2,9 @@
 
 import difflib
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NoReturn
@@ -14,7 +15,7 @@ from unriddle.games.game import Game, not_plain
 from unriddle.games.offers import Traits
 from unriddle.games.reply_matrix import NoMatrix
 from unriddle.games.tables.contents import contents_of
-from unriddle.games.tables.knowledge import TWINS, TableRules, among
+from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules, among
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
 from unriddle.readers.intervals import Cut
@@ -82,6 +83,10 @@ class TableGame(Game):
     @cached_property
     def traits(self) -> Traits:
         return Traits(("question", "questions"), has_costs=self._rules.table.has_costs, shares_answers=True)
+
+    @property
+    def remainder(self) -> "_Rows":
+        return _Rows(self._rules.start())
 
     def order_replies(self, guess: str, replies: Iterable[str]) -> list[str]:
         return self._rules.ordered(guess, replies)
@@ -179,6 +184,36 @@ class RichTableGame(TableGame):
 
     def refuse(self) -> NoReturn:
         raise not_plain(self, "This")
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """A table's `Remainder`. A name may stand on several rows, so an answer has the notes of those that reach it."""
+
+    known: Knowledge
+
+    @property
+    def says_more(self) -> bool:
+        return bool(self.known.rules.table.notes)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.known.names
+
+    def split(self, guess: str, branches: Iterable[str]) -> dict[str, "_Rows"]:
+        return {reply: _Rows(cell) for reply, cell in self.known.split(guess, branches).items()}
+
+    def worded(self, guess: str) -> str:
+        return guess
+
+    def ending(self, answer: str) -> tuple[str, str]:
+        return answer, "; ".join(self.known.notes)
+
+    def topic(self, guess: str) -> int:
+        return self.known.rules.question(guess).column
+
+    def outlook(self, topics: Container[int]) -> Hashable:
+        return self.known.outlook(topics)
 
 
 def _shortens(text: str, heading: str) -> bool:

@@ -26,15 +26,15 @@ from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import describe_suspects, diagnose
 from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.info import Info, VolumeCounter
+from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.kinds.words.policy import turns_after
 from unriddle.search.counting import counting_bounds
 from unriddle.search.one_move import spread
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
+from unriddle.strategy.replay import Score, replay
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import Score, replay
 
 _FEW_PAIRS = 20_000
 """Up to this many pairs of a combination and a guess, the exact search gets the whole time limit."""

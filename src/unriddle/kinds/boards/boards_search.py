@@ -19,8 +19,8 @@ from unriddle.kinds.boards.boards_solver import Board, BoardsSolver, as_board, w
 from unriddle.search.driver import Result, Search
 from unriddle.search.objective import turns_first
 from unriddle.search.options import Options, Resources
+from unriddle.strategy.replay import Score, replay
 from unriddle.strategy.tree import Node, Strategy
-from unriddle.strategy.verifier.replay import Score, replay
 
 
 class Candidates(NamedTuple):

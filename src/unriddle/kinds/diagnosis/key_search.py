@@ -19,8 +19,8 @@ from unriddle.search.driver import Result, Search
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Solution
 from unriddle.strategy.nesting import Nested, descend
+from unriddle.strategy.replay import Score, whole
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score, whole
 
 _THRESHOLD_REPLIES = "yes", "no"
 

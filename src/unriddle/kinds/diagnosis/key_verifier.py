@@ -10,11 +10,10 @@ from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, not_plain
 from unriddle.games.tables.knowledge import Knowledge, same_answer
-from unriddle.strategy.shared import columns_asked, steps_in_order
+from unriddle.results import flags_of
+from unriddle.strategy.replay import Score, Trail, failure, moves_of, tally, whole
+from unriddle.strategy.shared import steps_in_order, topics_asked
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import Trail, failure, moves_of
-from unriddle.strategy.verifier.replay import Score, tally, whole
-from unriddle.weighing import flags_of
 
 
 def replay(
@@ -87,7 +86,7 @@ def effort(game: Game, tree: Node | Leaf, start: Knowledge, history: History) ->
     total = paid = worst_cost = Fraction(0)
     most, steps = dict.fromkeys(start.shares, 0), steps_in_order(tree)
     parents = Counter(id(child) for step in steps for child in step.next.values() if isinstance(child, Node))
-    later = columns_asked(game, steps) if max(parents.values(), default=0) > 1 else {}
+    later = topics_asked(game, steps) if max(parents.values(), default=0) > 1 else {}
     waiting: dict[int, dict[Hashable, _Arrival]] = defaultdict(dict)
 
     def arrive(node: Node | Leaf | None, arrival: _Arrival) -> None:

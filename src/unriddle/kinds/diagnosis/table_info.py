@@ -8,7 +8,7 @@ import numpy as np
 from unriddle.budget import Budget
 from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import TableRules
-from unriddle.kinds.info import Info
+from unriddle.kinds.game_info import Info
 from unriddle.search.counting import determine_bounds
 
 

@@ -20,13 +20,13 @@ from unriddle.kinds.diagnosis.key_verifier import replay_table
 from unriddle.kinds.diagnosis.table_info import table_info
 from unriddle.kinds.diagnosis.table_play import TablePlay
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.info import Info, VolumeCounter
+from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
+from unriddle.strategy.replay import Score, whole
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score, whole
 
 _ESTIMATE_SHARE, _LEAST_WORK = 0.1, 5 * 10**8  # of the budget, kept back for an estimate
 # The positions that the key behind one move may have.

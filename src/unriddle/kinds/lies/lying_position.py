@@ -22,7 +22,7 @@ from unriddle.kinds.contradictions import diagnose_unreliable
 from unriddle.kinds.details import Details, Doubt, Layer
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
-from unriddle.kinds.info import Info, VolumeCounter, listed_info
+from unriddle.kinds.game_info import Info, VolumeCounter, listed_info
 from unriddle.kinds.lies.lying_search import LyingSearch
 from unriddle.kinds.lies.lying_verifier import replay
 from unriddle.kinds.logic.logic_info import reasoned_info
@@ -34,8 +34,8 @@ from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import Score
 
 _FEW_ENTRIES, _FEW_LIES = 150, 2  # the first counts candidates times guesses
 

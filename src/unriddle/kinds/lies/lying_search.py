@@ -21,8 +21,8 @@ from unriddle.search.objective import WORST
 from unriddle.search.options import USUAL_BRANCHING, Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.timing import last_moment, no_time_for_tree
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Strategy
-from unriddle.strategy.verifier.replay import Score
 
 if TYPE_CHECKING:
     from unriddle.kinds.lies.lying_solver import LyingSolver

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
+from unriddle.strategy.replay import Score, Trail, failure, moves_of, tally
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import Trail, failure, moves_of
-from unriddle.strategy.verifier.replay import Score, tally
 
 
 def replay(

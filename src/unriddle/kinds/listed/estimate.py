@@ -18,8 +18,8 @@ from unriddle.search.one_move import Candidates, best_guesses, representatives
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
+from unriddle.strategy.replay import replay
 from unriddle.strategy.tree import Node, Strategy
-from unriddle.strategy.verifier.replay import replay
 
 # The work that a first rough tree takes.
 _PER_REPLY, _PER_CANDIDATE, _PER_GUESS = 3, 100_000, 5_000

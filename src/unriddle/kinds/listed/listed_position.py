@@ -27,7 +27,7 @@ from unriddle.search.objective import AVERAGE, Objective
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
-from unriddle.strategy.verifier.replay import Score
+from unriddle.strategy.replay import Score
 
 _FEW_CANDIDATES, _FEW_ENTRIES = 32, 4_000  # the second counts candidates times guesses
 

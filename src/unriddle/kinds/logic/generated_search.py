@@ -16,8 +16,8 @@ from unriddle.search.driver import Result, deepen
 from unriddle.search.listed_search import ListedSearch
 from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.timing import last_moment, no_time_for_tree
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.replay import Score
 
 _WRAP_UP = 3.0  # seconds
 _SHORTEST_TURN = 5 * 10**8  # a search needs that long to get going

@@ -6,7 +6,7 @@ from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
 from unriddle.games.listing import list_in_time
-from unriddle.kinds.info import Info, VolumeCounter
+from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.search.counting import counting_bounds
 
 

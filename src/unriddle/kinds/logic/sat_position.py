@@ -16,7 +16,7 @@ from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.info import Info, VolumeCounter
+from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.logic.logic_info import lower_bounds, reasoned_info
 from unriddle.kinds.position import Position

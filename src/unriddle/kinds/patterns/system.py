@@ -12,8 +12,8 @@ import numpy as np
 
 from unriddle import files
 from unriddle.errors import InputError
-from unriddle.eviction import evict, mark_used
 from unriddle.games.arrays import Array
+from unriddle.jit.eviction import evict, mark_used
 from unriddle.kinds.patterns.form_store import TOTAL, WORST
 from unriddle.kinds.patterns.inventory import Inventory
 

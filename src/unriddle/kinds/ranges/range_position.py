@@ -15,7 +15,7 @@ from unriddle.games.ulam import Ranges, UlamGame, common, size, spell_counts, sp
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.details import Details, Doubt, Layer
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.info import Info, VolumeCounter
+from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.kinds.position import Position
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_search import UlamSearch

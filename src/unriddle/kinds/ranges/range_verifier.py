@@ -13,9 +13,8 @@ from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.ulam import LAST, Counts, counts_of, size
+from unriddle.strategy.replay import Score, Trail, failure, moves_of
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import Trail, failure, moves_of
-from unriddle.strategy.verifier.replay import Score
 
 _MAX_STEPS = 20 * limits.MAX_ULAM_POSITIONS  # a position may be met at several depths
 

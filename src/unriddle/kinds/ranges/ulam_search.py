@@ -13,8 +13,8 @@ from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_solver import FullError, UlamSolver, outcomes
 from unriddle.search.driver import Result, Search, deepen
 from unriddle.search.options import Options, Resources
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import Score
 
 _WIDTHS = (1, 2, 8, 64)
 

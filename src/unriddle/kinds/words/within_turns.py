@@ -21,8 +21,8 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.paths import tree_from_paths
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
+from unriddle.strategy.replay import replay
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import replay
 
 _ALL_SEARCHED, _MOST_SEARCHED = 300, 4_000  # candidates
 _LIGHTEST = 0.01  # of the heaviest candidate: a large position is searched without lighter ones

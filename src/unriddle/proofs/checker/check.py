@@ -11,7 +11,6 @@ from typing import Any, Literal
 import numpy as np
 
 from unriddle import files, limits
-from unriddle.display import Displayed
 from unriddle.errors import InputError, InvalidCertificateError, Remedy, TooLargeError
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game, restore_game
@@ -19,6 +18,7 @@ from unriddle.games.rules import check_rules
 from unriddle.proofs.checker import lemmas, sameness
 from unriddle.proofs.checker.lemmas import ANY, IMPOSSIBLE, Ledger
 from unriddle.proofs.checker.replies import Rules, require_covered
+from unriddle.results import Displayed
 
 FORMAT, VERSION = "unriddle-certificate", 1
 MAX_LEMMAS, MAX_MEMBERS, MAX_SYMMETRIES = 1 << 26, 1 << 31, 4096

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from unriddle import limits
-from unriddle.display import Displayed
 from unriddle.errors import InputError, Remedy, TooLargeError, unknown
 from unriddle.kinds.patterns.inventory import Inventory
 from unriddle.kinds.patterns.proof import LOCK, proof_of
 from unriddle.proofs.formulas.listing import lines
 from unriddle.proofs.formulas.polynomials import Polynomial, as_floor, spell, through, value_at
+from unriddle.results import Displayed
 from unriddle.search.options import check_number
 
 _FAMILIES = {"mastermind": "mastermind", "ab": "ab", "bulls": "ab"}

@@ -1,8 +1,8 @@
 """A drawing of the tree for Graphviz. It is written and never read."""
 
-from unriddle.games.game import rich_table
+from unriddle.games.game import has_matrix
 from unriddle.names import without_overrides
-from unriddle.strategy.cells import Cell, unfold, unfold_table
+from unriddle.strategy.cells import Cell, unfold, unfold_remainder
 from unriddle.strategy.tree import Strategy
 
 # Within quotes Graphviz still expands backslashes and HTML entities.
@@ -10,8 +10,8 @@ _ESCAPES = dict.fromkeys(range(32), " ") | str.maketrans({"\\": r"\\", '"': r"\"
 
 
 def write(strategy: Strategy) -> str:
-    rules = rich_table(strategy.game)
-    root = unfold(strategy) if rules is None else unfold_table(strategy, rules)
+    start = strategy.game.remainder
+    root = unfold(strategy) if start is None or has_matrix(strategy.game) else unfold_remainder(strategy, start)
     numbers = {cell: number for number, cell in enumerate(root.walk())}
     title = _quote(f"{strategy.game.spec}, goal {strategy.goal}")
     lines = ["digraph strategy {", f"  graph [label={title}, labelloc=t, rankdir=LR];", "  node [shape=box];"]

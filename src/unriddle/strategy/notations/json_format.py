@@ -14,13 +14,13 @@ from unriddle.games.load import load_game, restore_game
 from unriddle.games.tables.stored import warn_of_earlier_reading
 from unriddle.games.weights import Weighting
 from unriddle.names import escape_overrides
+from unriddle.results import RoundedWeights
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.notations import foreign_json, json_text
 from unriddle.strategy.notations.json_text import Object
 from unriddle.strategy.notations.source import Draft, Source
 from unriddle.strategy.shared import list_entries, needs_sharing, usual_child
 from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of
-from unriddle.weighing import RoundedWeights
 
 FORMAT = "unriddle-strategy"
 MIXTURE_FORMAT = "unriddle-equilibrium"

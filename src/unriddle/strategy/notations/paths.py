@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from unriddle.errors import InputError, InvalidStrategyError
-from unriddle.games.game import Game, Goal, rich_table
+from unriddle.games.game import Game, Goal, peculiarity
 from unriddle.names import escape_overrides, without_overrides
 from unriddle.strategy.cells import unfold
 from unriddle.strategy.notations.source import WORD, Draft, Source
@@ -27,8 +27,8 @@ class _Line:
 
 
 def objection(game: Game, goal: Goal) -> str | None:
-    rules = rich_table(game)
-    return None if rules is None else f"it needs a plain table, and this one has {rules.peculiarity}"
+    cause = peculiarity(game)
+    return cause and f"it needs a plain table, and this one has {cause}"
 
 
 def read(source: Source, game: Game | None) -> Draft:

@@ -9,11 +9,9 @@ from unriddle import limits
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import guesses_name_secrets
-from unriddle.games.offers import NumberRanges
-from unriddle.games.tables.knowledge import Knowledge
-from unriddle.games.ulam import Ranges, size, spell_set
+from unriddle.games.offers import Remainder
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
-from unriddle.strategy.shared import columns_asked, steps_in_order
+from unriddle.strategy.shared import steps_in_order, topics_asked
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 
@@ -48,15 +46,12 @@ def too_large(most: int) -> TooLargeError:
 def number_steps(strategy: Strategy, most: int) -> tuple[Step | Ending, list[Step]]:
     """Where the key starts, and its steps in order. Raises `TooLargeError` past `most` branches."""
     game, builder = strategy.game, _Builder(strategy, most)
-    if game.number_ranges:
-        root = descend(builder.by_ranges(strategy.tree, game.number_ranges, game.number_ranges.layers(())))
-    elif game.table_rules and game.table_rules.table.notes:
-        root = descend(builder.with_notes(strategy.tree, game.table_rules.start()))
+    if (remainder := game.remainder) and remainder.says_more:
+        root = descend(builder.by_remainder(strategy.tree, remainder))
     elif game.winning_reply is not None:
         root = descend(builder.by_playing(strategy.tree, game.secrets, ()))
     else:
         root = descend(builder.as_written(strategy.tree))
-    assert root is not None
     steps: list[Step] = []
     descend(_finish(root, set(), steps))
     steps.reverse()
@@ -85,8 +80,8 @@ class _Builder:
         self._tree = strategy.tree
 
     @cached_property
-    def _columns_asked(self) -> dict[int, frozenset[int]]:
-        return columns_asked(self._game, steps_in_order(self._tree))
+    def _topics_asked(self) -> dict[int, frozenset[int]]:
+        return topics_asked(self._game, steps_in_order(self._tree))
 
     def as_written(self, node: Node | Leaf) -> Nested[Step | Ending]:
         """Where no reply wins, the tree names every reply and every answer."""
@@ -99,17 +94,18 @@ class _Builder:
             self._visited[id(node)] = self._step(self._game.parse_guess(node.guess), targets)
         return self._visited[id(node)]
 
-    def with_notes(self, node: Node | Leaf, known: Knowledge) -> Nested[Step | Ending]:
-        """A name may stand on several rows, so an answer has the notes of the rows that reach it."""
+    def by_remainder(self, node: Node | Leaf, left: Remainder) -> Nested[Step | Ending]:
+        """Where the game words its questions and answers by what is left."""
         if isinstance(node, Leaf):
-            return Ending(node.answer, notes="; ".join(known.notes))
-        position = id(node), known.outlook(self._columns_asked[id(node)])
+            answer, notes = left.ending(node.answer)
+            return Ending(answer, notes=notes)
+        position = id(node), left.outlook(self._topics_asked[id(node)])
         if position not in self._visited:
             guess, targets = self._game.parse_guess(node.guess), {}
-            for reply, cell in known.split(guess, node.next).items():
+            for reply, cell in left.split(guess, node.next).items():
                 if reply in node.next:
-                    targets[reply] = yield self.with_notes(node.next[reply], cell)
-            self._visited[position] = self._step(guess, targets)
+                    targets[reply] = yield self.by_remainder(node.next[reply], cell)
+            self._visited[position] = self._step(left.worded(guess), targets)
         return self._visited[position]
 
     def by_playing(self, node: Node | Leaf, candidates: Sequence[str], history: History) -> Nested[Step | Ending]:
@@ -135,21 +131,6 @@ class _Builder:
             if isinstance(last, Ending):
                 return Ending(guess, last.answer)
         return step
-
-    def by_ranges(self, node: Node | Leaf, ranges: NumberRanges, layers: list[Ranges]) -> Nested[Step | Ending | None]:
-        """The tree speaks of counts, and a reader needs the numbers. None where no number fits."""
-        if not any(map(size, layers)):
-            return None
-        if isinstance(node, Leaf):
-            return Ending(spell_set([part for layer in layers for part in layer]))
-        position = id(node), tuple(map(tuple, layers))
-        if position not in self._visited:
-            guess, targets = self._game.parse_guess(node.guess), {}
-            for reply, child in node.next.items():
-                if target := (yield self.by_ranges(child, ranges, ranges.layers_after(layers, guess, reply))):
-                    targets[reply] = target
-            self._visited[position] = self._step(f"Is it in {spell_set(ranges.asked(guess, layers))}?", targets)
-        return self._visited[position]
 
     def _step(self, guess: str, targets: dict[str, Step | Ending], win: str | None = None) -> Step:
         identity = guess, win, frozenset(targets.items())

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from unriddle.display import Displayed
 from unriddle.games.game import Game, Goal
 from unriddle.games.lies import without_lies
+from unriddle.results import Displayed
 from unriddle.search.counting import counting_bounds
 from unriddle.search.problem import Problem
 

@@ -7,16 +7,20 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from unriddle import limits
-from unriddle.errors import InputError, TooLargeError
+from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, require_plain
 from unriddle.games.lies import require_truth
+from unriddle.results import Weighed, flags_of
 from unriddle.strategy.tree import Leaf, Node, Strategy
-from unriddle.strategy.verifier.faults import failure
-from unriddle.weighing import Weighed, flags_of
 
 Amount: TypeAlias = int | Any
 """An int. Only in a table with vague cells or costs may it be a `Fraction`."""
+
+Trail = tuple["Trail", str, str] | None
+"""The moves that led to a node, the last one outermost."""
+
+_SHOWN_MOVES = 8
 
 
 @dataclass(frozen=True)
@@ -127,3 +131,25 @@ def legal_guess(game: Game, text: str, history: History) -> str:
     if objection := game.objection(guess, history):
         raise InputError(f"{guess}: {objection.rstrip('.')}.")
     return guess
+
+
+# How every verifier says where a strategy fails
+
+
+def failure(secret: str, moves: History, cause: str) -> InvalidStrategyError:
+    return InvalidStrategyError(f"The strategy fails on the secret {secret}: {spell_place(moves)}, {cause}", secret)
+
+
+def moves_of(trail: Trail) -> History:
+    moves: list[tuple[str, str]] = []
+    while trail:
+        trail, guess, reply = trail
+        moves.insert(0, (guess, reply))
+    return moves
+
+
+def spell_place(moves: History) -> str:
+    if not moves:
+        return "at the start"
+    shown = " ".join(f"{guess:.80}={reply:.80}" for guess, reply in moves[-_SHOWN_MOVES:])
+    return f"after {shown}" if len(moves) <= _SHOWN_MOVES else f"after {len(moves)} guesses that end {shown}"

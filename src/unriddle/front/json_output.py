@@ -1,15 +1,16 @@
-"""`to_json`, and the JSON of the results that only the command shows."""
+"""Results as JSON values, for the command and the explorer alike. It imports no search, so help stays quick."""
 
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from unriddle import json_output
-from unriddle.errors import InputError, UnriddleError
-from unriddle.json_output import score_fields
+from unriddle.errors import ContradictionError, InputError, InvalidStrategyError, NoStrategyError, Option, UnriddleError
 
 if TYPE_CHECKING:
+    from unriddle.advice.grade import Grade
+    from unriddle.advice.result import Advice
     from unriddle.analysis.classes.guesses import Classes
     from unriddle.analysis.complete import Completion
     from unriddle.analysis.duel import BestReply, Duel
@@ -17,12 +18,19 @@ if TYPE_CHECKING:
     from unriddle.analysis.robustness import Robustness
     from unriddle.analysis.static.given import Decoding, StaticCheck
     from unriddle.analysis.static.smallest import StaticSet
-    from unriddle.kinds.info import Info
+    from unriddle.kinds.game_info import Info
+    from unriddle.kinds.ranking import RankedGuess, Ranking
     from unriddle.play.puzzles import Puzzle
     from unriddle.proofs.checker.check import Claim
     from unriddle.proofs.formulas.formula import Formula
+    from unriddle.results import Weighed
+    from unriddle.search.solution import Solution
+    from unriddle.strategy.replay import Score
 
 Fields = dict[str, object]
+
+LISTED = 30
+"""Advice names its candidates if they are no more than this."""
 
 
 def to_json(result: object) -> str:
@@ -32,11 +40,160 @@ def to_json(result: object) -> str:
 
 def fields_of(result: object) -> Fields:
     if isinstance(result, UnriddleError):
-        return json_output.error_fields(result)
+        return error_fields(result)
     for kind in type(result).__mro__:
         if kind.__module__.startswith("unriddle.") and kind.__name__ in _FIELDS:
             return _FIELDS[kind.__name__](result)
     raise InputError(f"to_json takes a result of solve, advise or the like, not a {type(result).__name__}.")
+
+
+def error_fields(error: UnriddleError, name_option: Callable[[Option], str] = str) -> Fields:
+    fields: Fields = {"error": error.worded(name_option)}
+    if error.place is not None and error.place.row is not None:
+        fields["row"] = error.place.row
+    if isinstance(error, InvalidStrategyError):
+        fields["secret"] = error.secret
+    if isinstance(error, NoStrategyError) and error.advice is not None:
+        fields |= advice_fields(error.advice)
+    if isinstance(error, ContradictionError):
+        fields |= {
+            "candidates": 0,
+            "suspects": [*map(asdict, error.suspects)],
+            "variants": [*map(asdict, error.variants)],
+        }
+    return fields
+
+
+def score_fields(score: "Score") -> Fields:
+    return {
+        "secrets": score.secrets,
+        "total": _plain(score.total),
+        "average": None if score.average is None else float(score.average),
+        "average_exact": None if score.average is None else str(score.average),
+        **weight_fields(score),
+        "worst": score.worst,
+        **_cost_fields(score),
+        "distribution": {str(guesses): count for guesses, count in score.distribution.items()},
+    }
+
+
+def weight_fields(result: "Weighed") -> Fields:
+    return {"weighted": result.weighted} | ({"weights_rounded": True} if result.weights_rounded else {})
+
+
+def _cost_fields(result: "Score | Advice | RankedGuess") -> Fields:
+    return {} if result.cost is None else {"cost": str(result.cost), "worst_cost": str(result.worst_cost)}
+
+
+def _chance_fields(result: "Solution | Advice") -> Fields:
+    return {"wins": result.wins, "chance": _plain(result.chance)}
+
+
+def solution_fields(solution: "Solution") -> Fields:
+    return {
+        "game": solution.game.spec,
+        "objective": solution.objective,
+        "goal": solution.strategy.goal,
+        **score_fields(solution.score),
+        **({} if solution.wins is None else {"within": solution.within, **_chance_fields(solution)}),
+        "first": solution.first,
+        "optimal": solution.optimal,
+        "lower_bound": _plain(solution.lower_bound),
+        "seconds": round(solution.seconds, 4),
+        "nodes": solution.nodes,
+    }
+
+
+def advice_fields(advice: "Advice") -> Fields:
+    return {
+        "game": advice.game.spec,
+        "candidates": advice.count,
+        "remaining": advice.candidates if 0 < len(advice.candidates) <= LISTED else None,
+        "answer": advice.answer,
+        "guess": advice.guess,
+        "total": _plain(advice.total),
+        "average": None if advice.average is None else float(advice.average),
+        "average_exact": None if advice.average is None else str(advice.average),
+        **weight_fields(advice),
+        "worst": advice.worst,
+        **_cost_fields(advice),
+        **({"notes": advice.notes} if advice.notes else {}),
+        "optimal": advice.optimal,
+        "estimate": advice.estimate,
+        "lower_bound": _plain(advice.lower_bound),
+        "ties": advice.ties,
+        "tied": advice.tied,
+        "candidate": advice.candidate and asdict(advice.candidate),
+        "alternatives": [*map(asdict, advice.alternatives)],
+        "reason": advice.reason,
+        "cells": advice.cells,
+        "source": advice.source,
+        "seconds": round(advice.seconds, 4),
+        **({} if advice.game.traits.has_average else _doubt_fields(advice)),
+        **({} if advice.game.traits.turns is None else _turn_fields(advice)),
+        **({} if advice.within is None else {"within": advice.within, **_chance_fields(advice)}),
+        **({"likeliest": dict(advice.likeliest)} if advice.likeliest else {}),
+        **({"boards": [*map(_board_fields, advice.boards)]} if advice.boards else {}),
+    }
+
+
+def ranking_fields(ranking: "Ranking") -> Fields:
+    return {
+        "game": ranking.game.spec,
+        "objective": ranking.objective,
+        "candidates": ranking.count,
+        "guesses": [*map(_ranked_fields, ranking.guesses)],
+        "best": ranking.best and _ranked_fields(ranking.best),
+        **weight_fields(ranking),
+        "optimal": ranking.optimal,
+        "basis": ranking.basis,
+        "notices": ranking.notices,
+        "seconds": round(ranking.seconds, 4),
+    }
+
+
+def _ranked_fields(row: "RankedGuess") -> Fields:
+    names = "guess", "total", "average", "worst", "regret", "lower_bound", "optimal", "is_candidate"
+    chance = {} if row.chance is None else {"wins": row.wins, "chance": _plain(row.chance)}
+    return {name: _plain(getattr(row, name)) for name in names} | _cost_fields(row) | chance
+
+
+def _board_fields(words: tuple[str, ...]) -> Fields:
+    return {"candidates": len(words), "remaining": words if len(words) <= LISTED else None}
+
+
+def _turn_fields(advice: "Advice") -> Fields:
+    return {
+        "turns_left": advice.turns_left,
+        "chance": _plain(advice.chance),
+        "basis": advice.basis,
+        "letters": advice.letters,
+        "notices": advice.notices,
+    }
+
+
+def _doubt_fields(advice: "Advice") -> Fields:
+    layers = [
+        {
+            "lies": layer.lies,
+            "candidates": layer.count,
+            "remaining": layer.candidates if len(layer.candidates) == layer.count <= LISTED else None,
+        }
+        for layer in advice.layers
+    ]
+    return {"layers": layers, "doubts": [*map(asdict, advice.doubts)]}
+
+
+def grade_fields(result: "Grade") -> Fields:
+    moves = [{key: _plain(value) for key, value in vars(move).items()} for move in result.moves]
+    summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
+    return {"game": result.game.spec, **summary, **weight_fields(result), "moves": moves} | (
+        {"notices": result.notices} if result.notices else {}
+    )
+
+
+def _plain(value: object) -> object:
+    return float(value) if isinstance(value, Fraction) else value
 
 
 def _claim(claim: "Claim") -> Fields:
@@ -170,7 +327,7 @@ def _decoding(decoding: "Decoding") -> Fields:
 
 # By the name of the class, so that one result does not import the modules of all others.
 _FIELDS: dict[str, Callable[[Any], Fields]] = {
-    "Advice": json_output.advice_fields,
+    "Advice": advice_fields,
     "BestReply": _best_reply,
     "Claim": _claim,
     "Classes": _classes,
@@ -179,12 +336,12 @@ _FIELDS: dict[str, Callable[[Any], Fields]] = {
     "Duel": _duel,
     "Equilibrium": _equilibrium,
     "Formula": _formula,
-    "Grade": json_output.grade_fields,
+    "Grade": grade_fields,
     "Info": _info,
     "Puzzle": _puzzle,
-    "Ranking": json_output.ranking_fields,
+    "Ranking": ranking_fields,
     "Robustness": _robustness,
-    "Solution": json_output.solution_fields,
+    "Solution": solution_fields,
     "StaticCheck": _static_check,
     "StaticSet": _static_set,
 }

@@ -1,1 +1,0 @@
-"""Replays strategies in plain Python. It shares no code with the searches."""
