@@ -60,15 +60,18 @@ def nodes(path, with_types=False):
 
 @functools.cache
 def graph(with_types=False):
-    """From each module to those that it imports: at its top, in a function, or by a string in a registry."""
+    """From each module to those that it imports: at its top, in a function, or by a string in a registry.
+
+    families.py holds only text, and load.py imports the modules that it names.
+    """
     modules = {f"unriddle/{name[:-3]}".replace("/", ".").removesuffix(".__init__"): p for name, p in sources().items()}
     modules["unriddle"] = PACKAGE / "__init__.pyi"
     edges = {}
     for module, path in modules.items():
         package = module if path.stem == "__init__" else module.rpartition(".")[0]
         is_registry = re.search(r"import_module\(|resolve_name\(", path.read_text(encoding="utf-8"))
-        names = []
-        for node in nodes(path, with_types):
+        names, listed = [], nodes(PACKAGE / "games/families.py") if module == "unriddle.games.load" else []
+        for node in [*nodes(path, with_types), *(node for node in listed if isinstance(node, ast.Constant))]:
             if isinstance(node, ast.Import):
                 names += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
@@ -124,7 +127,7 @@ def test_front_ends_meet_only_where_the_command_starts_another():
 def test_the_graph_has_late_imports_and_those_of_the_registries():
     assert "unriddle.kinds.listed.listed_ranker" in graph()["unriddle.kinds.listed.listed_position"]
     assert "unriddle.kinds.lies.lying_verifier" in graph()["unriddle.kinds.registry"]
-    assert "unriddle.games.ulam" in graph()["unriddle.games.families"]
+    assert "unriddle.games.ulam" in graph()["unriddle.games.load"]
     assert "unriddle.cli.solve" in graph()["unriddle.cli.app"]
     assert "unriddle" in graph()["unriddle.front.compilation"]
 

@@ -1,10 +1,7 @@
 """The one registry of families. It holds only text, so that listing them imports and builds nothing."""
 
-import pkgutil
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from unriddle.errors import unknown
 
@@ -38,11 +35,11 @@ class Family:
 class Entry(Family):
     """A family, and how its games are made. Its options lack `lies`, which every family gets.
 
-    A function is named as `module:function`, inside this package.
+    A function is named as `module:function`, inside this package. load.py imports it.
     """
 
     load: str = "catalogue:load"
-    """Makes a game from a `Spec`, or in a family with extensions from the spec's text. The default runs `builder`."""
+    """Makes a game from a `Spec`, or with extensions from the spec's text. The default gets `builder` too."""
     restore: str | None = None
     """For a family that reads files. Takes the spec's text and `provenance.contents` of any shape, and checks both."""
     aliases: tuple[str, ...] = ()
@@ -216,7 +213,7 @@ REGISTRY = (
             Setting("cells", "several|literal", "several", "Whether a cell such as 'a or b' allows several replies"),
         ),
         load="tables.loader:load",
-        restore="tables.stored:restore",
+        restore="tables.table_game:restore",
         extensions=("csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods"),
     ),
     Entry(
@@ -347,9 +344,3 @@ def find(name: str) -> Entry:
 
 def option_names(name: str) -> list[str]:
     return [option.name for option in find(name).options]
-
-
-def function(address: str) -> Callable[..., Any]:
-    """Import a function that an entry names."""
-    found: Callable[..., Any] = pkgutil.resolve_name(f"unriddle.games.{address}")
-    return found

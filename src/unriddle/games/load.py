@@ -1,8 +1,10 @@
 """From a spec to its game. families.py says which loader each family has."""
 
 import os
+import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from unriddle.errors import InputError, unknown
 from unriddle.files import CONTROL, FilePath
@@ -30,7 +32,8 @@ def _load_truthful(spec: str) -> Game:
     entry = _entry(spec)
     if entry.stands_for is not None:
         return _load_truthful(_spelled_out(entry.stands_for, Spec.parse(spec)))
-    game: Game = families.function(entry.load)(spec.rstrip(",") if entry.extensions else Spec.parse(spec))
+    builder = () if entry.builder is None else (_function(entry.builder),)
+    game: Game = _function(entry.load)(spec.rstrip(",") if entry.extensions else Spec.parse(spec), *builder)
     return game
 
 
@@ -43,7 +46,13 @@ def restore_game(spec: str, contents: object) -> Game:
     entry = next(by_format, None) or _entry(spec)
     if entry.restore is None:
         raise InputError(f'The game {spec[:80]!r} is not read from files, so it takes no "contents".')
-    return _with_lies(families.function(entry.restore)(spec, contents), lies)
+    return _with_lies(_function(entry.restore)(spec, contents), lies)
+
+
+def _function(address: str) -> Callable[..., Any]:
+    """Import a function that an entry names."""
+    found: Callable[..., Any] = pkgutil.resolve_name(f"unriddle.games.{address}")
+    return found
 
 
 def _entry(spec: str) -> Entry:

@@ -1,4 +1,4 @@
-"""Table games from what was stored: the contents of any version, or a digest of them."""
+"""Tables that were stored earlier, or only as a digest, against their files as those are read now."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -9,24 +9,10 @@ from unriddle.errors import InputError
 from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game, restore_game
-from unriddle.games.tables.contents import VERSION, table_of
 from unriddle.games.tables.model import Table
-from unriddle.games.tables.table_game import table_game
 
 Fits: TypeAlias = Callable[[Game, Mapping[str, Any] | None], bool]
 """Whether a game, stored with these contents, has the digest that is wanted."""
-
-
-def restore(spec: str, contents: Mapping[str, Any]) -> Game:
-    """`contents` stand in for the file. Whatever their version, the game has contents of the present one."""
-    version = contents.get("version", 1)
-    if type(version) is not int or not 1 <= version <= VERSION:
-        raise InputError(f"The stored table has a version other than 1 to {VERSION}. A newer unriddle may read it.")
-    if version == VERSION:
-        return table_game(spec, table_of(contents))
-    from unriddle.games.tables.versions_1_2.meaning import table_of_rows
-
-    return table_game(spec, table_of_rows(spec, contents))
 
 
 def load_by_digest(spec: str, fits: Fits) -> tuple[Game, bool]:

@@ -14,7 +14,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game, not_plain
 from unriddle.games.offers import Traits
 from unriddle.games.reply_matrix import NoMatrix
-from unriddle.games.tables.contents import contents_of
+from unriddle.games.tables.contents import VERSION, contents_of, table_of
 from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules, among
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
@@ -29,6 +29,18 @@ def table_game(spec: str, table: Table) -> "TableGame":
     rules = TableRules(table)
     # Twins have one true reply to each question, so puzzles, classes and static sets can take them.
     return (TableGame if rules.peculiarity in (None, TWINS) else RichTableGame)(spec, rules)
+
+
+def restore(spec: str, contents: Mapping[str, Any]) -> Game:
+    """`contents` stand in for the file. Whatever their version, the game has contents of the present one."""
+    version = contents.get("version", 1)
+    if type(version) is not int or not 1 <= version <= VERSION:
+        raise InputError(f"The stored table has a version other than 1 to {VERSION}. A newer unriddle may read it.")
+    if version == VERSION:
+        return table_game(spec, table_of(contents))
+    from unriddle.games.tables.versions_1_2.meaning import table_of_rows
+
+    return table_game(spec, table_of_rows(spec, contents))
 
 
 class TableGame(Game):
