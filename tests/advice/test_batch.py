@@ -84,7 +84,7 @@ def test_counting_agrees_with_the_search(spec, words, monkeypatch):
     if spec == "hard":
         lines = [{**line, "guesses": line["guesses"][:1] + line["guesses"][-1:]} for line in lines]
     counted = [unriddle.grade(game, line["guesses"], secret=line["secret"]).moves for line in lines]
-    monkeypatch.setattr(grading, "by_counting", lambda *_: None)
+    monkeypatch.setattr("unriddle.kinds.listed.listed_position.by_counting", lambda *_: None)
     assert counted == [unriddle.grade(game, line["guesses"], secret=line["secret"]).moves for line in lines]
 
 

@@ -146,7 +146,7 @@ def _advise(
     if with_alternatives:
         others = position.runners_up(found, options, resources, cache)
         advice = replace(advice, alternatives=tuple(filter(None, map(Choice.of, others))))
-    wins = None if found.value.misses is None else position.weight - found.value.misses
+    wins = None if found.value.misses is None else int(position.weight) - found.value.misses
     chance = None if wins is None else Fraction(wins, position.weight)
     if within is not None:
         return replace(

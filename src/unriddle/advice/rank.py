@@ -20,6 +20,7 @@ from unriddle.search.objective import Objective, objective_within
 from unriddle.search.options import Options, Resources, check_number
 from unriddle.search.solution import Callback
 from unriddle.search.value import Value
+from unriddle.strategy.replay import Amount
 
 _USUAL_TOP = 10
 
@@ -138,7 +139,7 @@ def _evaluate(position: Position, options: Options, resources: Resources, cache:
     return RankedGuess.of(guess, found.value, position.weight, is_candidate, found.is_estimate)
 
 
-def _order(row: RankedGuess, weight: int, objective: Objective) -> tuple[object, ...]:
+def _order(row: RankedGuess, weight: Amount, objective: Objective) -> tuple[object, ...]:
     """Guesses with a strategy come first, then estimates, then those with only a bound."""
     value = row.value(weight)
     if objective.upper(value) is None:
@@ -146,7 +147,7 @@ def _order(row: RankedGuess, weight: int, objective: Objective) -> tuple[object,
     return 0, objective.place(value), not row.is_candidate
 
 
-def _with_regret(row: RankedGuess, best: RankedGuess, weight: int, objective: Objective) -> RankedGuess:
+def _with_regret(row: RankedGuess, best: RankedGuess, weight: Amount, objective: Objective) -> RankedGuess:
     """`best` is proved best."""
     regret = objective.regret(row.value(weight), best.value(weight))
     return replace(row, regret=regret) if row.optimal else row

@@ -49,7 +49,7 @@ def _round(bench: Bench, game: str) -> tuple[Measurement, Measurement]:
     threads = bench.solve(game, threads=2)
     session = Session(Problem.whole(Rules.of(game)), Options(), Resources(threads=2, cluster="local"))
     solution = session.solve_or_salvage()
-    workers = Measurement(solution.value, solution.nodes, solution.seconds, None)
+    workers = Measurement(int(solution.value), solution.nodes, solution.seconds, None)
     require_agreement(game, [threads, workers])
     return threads, workers
 
@@ -62,6 +62,6 @@ def _estimates(game: str) -> dict[str, Measurement]:
     search = Rehearsal(Problem.whole(Rules.of(game)), Options(), many)
     solution = search.solve()
     return {
-        f"{few} cores, an estimate": Measurement(solution.value, solution.nodes, search.task_seconds / few, None),
-        f"{many} cores, an estimate": Measurement(solution.value, solution.nodes, solution.seconds, None),
+        f"{few} cores, an estimate": Measurement(int(solution.value), solution.nodes, search.task_seconds / few, None),
+        f"{many} cores, an estimate": Measurement(int(solution.value), solution.nodes, solution.seconds, None),
     }

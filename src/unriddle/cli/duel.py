@@ -74,7 +74,7 @@ def _facts(result: "unriddle.Duel", names: tuple[str, str]) -> dict[str, str]:
     chances = {"Win": result.win, "Draw": result.draw, "Loss": result.loss}
     players = {
         role: f"{name}: {strategy.game.spec}, {figure_name(score, 'average')} "
-        f"{float(score.average):.4f}, worst case {score.worst}"
+        f"{float(score.average or 0):.4f}, worst case {score.worst}"
         for role, name, strategy, score in zip(
             ("Player", "Opponent"), names, result.strategies, result.scores, strict=True
         )

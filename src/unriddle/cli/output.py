@@ -70,7 +70,7 @@ def score_facts(game: "Game", score: "Score") -> dict[str, object]:
     return {
         "Secrets": score.secrets,
         "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guesses} over all secrets)",
-        "Average": f"{float(score.average):.4f}{note}",
+        "Average": f"{float(score.average or 0):.4f}{note}",
         "Worst case": score.worst,
         **({"Weights": "rounded to about 12 decimals of their sum"} if score.weights_rounded else {}),
     } | cost_facts(score)

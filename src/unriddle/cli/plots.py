@@ -92,7 +92,7 @@ def plot_duel(path: str, result: "Duel", names: tuple[str, str]) -> None:
         _draw_bars(top, games[0], shares, "{:.2f}")
         top.set_ylabel("Secrets, %")
         players = [
-            f"{role}: {_label(Path(name).name, 40)}, average {float(score.average):.4f}"
+            f"{role}: {_label(Path(name).name, 40)}, average {float(score.average or 0):.4f}"
             for role, name, score in zip(("Player", "Opponent"), names, result.scores, strict=True)
         ]
         top.legend(top.containers, players, loc="lower left", bbox_to_anchor=(0, 1))

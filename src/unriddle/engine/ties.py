@@ -23,16 +23,17 @@ class Ties:
 def find_ties(search: MatrixSearch, budget: Budget, solution: Solution, openings: Array | None) -> Ties:
     """Given an optimal `solution` among those that start with one of `openings`."""
     runs, is_by_cost = search.runs_among(openings, budget), not search.objective.minimises_worst
+    total = solution.score.whole_total
     limit = search.options.max_guesses if is_by_cost else solution.worst
-    best = tied = runs.all_within(solution.total, limit, openings)
+    best = tied = runs.all_within(total, limit, openings)
     worst = solution.worst
     if is_by_cost:
-        while len(shallower := runs.all_within(solution.total, worst - 1, best)):
+        while len(shallower := runs.all_within(total, worst - 1, best)):
             best, worst = shallower, worst - 1
         if worst < solution.worst:
-            solution = search.verified(runs.within(solution.total, worst, best))
+            solution = search.verified(runs.within(total, worst, best))
         elif len(tied) > 1:
-            best = runs.all_within(solution.total, worst, tied)
+            best = runs.all_within(total, worst, tied)
     least = search.solver.least_equivalents()
     if least is None or search.first is not None:
         return Ties(tied, best, solution)

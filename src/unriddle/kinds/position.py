@@ -26,7 +26,7 @@ from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
-from unriddle.strategy.replay import Score, replay
+from unriddle.strategy.replay import Amount, Score, replay
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
@@ -98,10 +98,10 @@ class Position(ABC):
         return {reply: cell.count for reply, cell in self.split(guess).items()}
 
     @property
-    def weight(self) -> int:
+    def weight(self) -> Amount:
         return self.count
 
-    def reply_weights(self, guess: str) -> Mapping[str, int]:
+    def reply_weights(self, guess: str) -> Mapping[str, Amount]:
         """As `reply_counts`, by weight."""
         return self.reply_counts(guess)
 
@@ -365,7 +365,7 @@ class Position(ABC):
         """Of a guess that was played and is not among the best. `evaluate` searches the play after one guess."""
         return evaluate(guess)
 
-    def weight_kept(self, after: "Position") -> int:
+    def weight_kept(self, after: "Position") -> Amount:
         """The part of this position's weight that gives the last reply of `after`, which is one row later."""
         guess, reply = after.history[-1]
         return self.reply_weights(guess)[reply]

@@ -39,12 +39,12 @@ class RankedGuess:
 
     @classmethod
     def of(
-        cls, guess: str, value: Value, weight: int, is_candidate: bool = False, is_estimate: bool = False
+        cls, guess: str, value: Value, weight: Amount, is_candidate: bool = False, is_estimate: bool = False
     ) -> "RankedGuess":
         """`weight` is that of the candidates. An estimate keeps only its average and its bound."""
         average = None if value.total is None else Fraction(value.total, weight)
         value = Value(lower=value.lower) if is_estimate else value
-        wins = None if value.misses is None else weight - value.misses
+        wins = None if value.misses is None else int(weight) - value.misses
         return cls(
             guess,
             value.total,
@@ -59,8 +59,8 @@ class RankedGuess:
             chance=None if wins is None else Fraction(wins, weight),
         )
 
-    def value(self, weight: int) -> Value:
-        misses, lower = None if self.wins is None else weight - self.wins, self.lower_bound or 0
+    def value(self, weight: Amount) -> Value:
+        misses, lower = None if self.wins is None else int(weight) - self.wins, self.lower_bound or 0
         return Value(
             self.total, self.worst, lower, self.optimal, cost=self.cost, worst_cost=self.worst_cost, misses=misses
         )

@@ -77,7 +77,7 @@ class Search(ABC):
 
     def _value(self, strategy: Strategy, score: Score) -> int:
         """Of the objective, as the verifier finds it."""
-        return self.objective.value(score.total, score.worst)
+        return score.whole_total if self.objective.minimises_cost else score.worst
 
     # Results
 

@@ -11,7 +11,8 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game, has_matrix
 from unriddle.games.rules import require_average
 from unriddle.search.solution import Measure
-from unriddle.search.value import Amount, Value
+from unriddle.search.value import Value
+from unriddle.strategy.replay import Amount
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from unriddle.choices import Objective
 from unriddle.games.game import Game
@@ -25,8 +25,8 @@ class Progress:
     """
 
     measure: Measure
-    lower: int
-    upper: int | None
+    lower: Amount
+    upper: Amount | None
     nodes: int
     seconds: float
     settled: int | None = None
@@ -92,18 +92,15 @@ class Solution(Displayed):
     @property
     def value(self) -> Amount:
         """What `lower_bound` bounds."""
-        if self.misses is not None:
-            return self.misses
-        if self.cost is not None:
-            return self.worst_cost if self.objective == "worst" else self.cost
-        return self.worst if self.objective == "worst" else self.total
+        figures = (self.worst_cost, self.worst) if self.objective == "worst" else (self.cost, self.total)
+        return next(figure for figure in (self.misses, *figures) if figure is not None)
 
     @property
     def secrets(self) -> int:
         return self.score.secrets
 
     @property
-    def total(self) -> Amount:
+    def total(self) -> Amount | None:
         return self.score.total
 
     @property
@@ -116,7 +113,7 @@ class Solution(Displayed):
         return self.score.weights_rounded
 
     @property
-    def average(self) -> Fraction | Any:
+    def average(self) -> Fraction | None:
         """None with lies, as is `total`."""
         return self.score.average
 

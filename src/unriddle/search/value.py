@@ -2,12 +2,8 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
 
-from unriddle.strategy.replay import Score
-
-Amount: TypeAlias = int | Fraction
-"""A `Fraction` only in a table with vague cells or costs."""
+from unriddle.strategy.replay import Amount, Score
 
 
 @dataclass(frozen=True)

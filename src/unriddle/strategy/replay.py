@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
@@ -14,8 +14,8 @@ from unriddle.games.lies import require_truth
 from unriddle.results import Weighed, flags_of
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
-Amount: TypeAlias = int | Any
-"""An int. Only in a table with vague cells or costs may it be a `Fraction`."""
+Amount: TypeAlias = int | Fraction
+"""A `Fraction` only in a table with vague cells or costs."""
 
 Trail = tuple["Trail", str, str] | None
 """The moves that led to a node, the last one outermost."""
@@ -32,9 +32,9 @@ class Score(Weighed):
     """
 
     secrets: int
-    total: Amount
+    total: Amount | None
     """Guesses summed over the secrets, each times its weight."""
-    average: Fraction | Any
+    average: Fraction | None
     """The total over the sum of the weights."""
     worst: int
     """The most guesses that any secret needs, even one of weight 0."""
@@ -46,6 +46,12 @@ class Score(Weighed):
     cost: Fraction | None = None
     """Expected, in a table with costs."""
     worst_cost: Fraction | None = None
+
+    @property
+    def whole_total(self) -> int:
+        """The total, for code that takes neither lies nor vague tables."""
+        assert isinstance(self.total, int)
+        return self.total
 
 
 def replay(

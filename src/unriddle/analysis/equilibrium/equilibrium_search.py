@@ -155,8 +155,8 @@ class _Search:
         whole = _dot(weights, self.groups.sizes)
         if (lower := Fraction(solution.lower_bound, whole)) > self._lower:
             self._lower, self.weights = lower, weights
-        if solution.total / whole > self._centre_cost:
-            self._centre, self._centre_cost = np.array(weights) * self._sizes / whole, solution.total / whole
+        if (cost := solution.score.whole_total / whole) > self._centre_cost:
+            self._centre, self._centre_cost = np.array(weights) * self._sizes / whole, cost
         return self.groups.totals(guesses_needed(solution.strategy)), solution.strategy
 
     def _add(self, totals: tuple[int, ...], strategy: Strategy) -> bool:

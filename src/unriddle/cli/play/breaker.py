@@ -155,7 +155,7 @@ class Breaker:
             return
         left = screen.candidates(self._match.position)
         least = "at least " if advice.worst is None else ""
-        outlook = f"{least}{screen.count(self._game, advice.worst or advice.lower_bound)} at worst"
+        outlook = f"{least}{screen.count(self._game, advice.worst or int(advice.lower_bound))} at worst"
         if advice.average is not None and advice.worst is None:
             outlook = f"{float(advice.average):.2f} guesses on average"
         elif advice.average is not None:

@@ -33,7 +33,7 @@ from unriddle.search.counting import counting_bounds
 from unriddle.search.one_move import spread
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
-from unriddle.strategy.replay import Score, replay
+from unriddle.strategy.replay import Amount, Score, replay
 from unriddle.strategy.tree import Strategy
 
 _FEW_PAIRS = 20_000
@@ -137,7 +137,7 @@ class BoardsPosition(Position):
         positions = self._combined(guess, cells) if math.prod(map(len, cells)) <= _MOST_NAMED else {}
         return {reply: position.count for reply, position in positions.items()}
 
-    def weight_kept(self, after: Position) -> int:
+    def weight_kept(self, after: Position) -> Amount:
         return after.weight
 
     def expected_information(self, guess: str) -> float:

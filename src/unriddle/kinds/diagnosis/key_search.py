@@ -110,9 +110,9 @@ class KeySearch(Search):
         self.tick()
 
     def _scaled(self, value: Fraction) -> int:
-        """From the units of keys/ to those of a solution."""
+        """From the units of keys/ to those of a solution. The driver only compares it, so a `Fraction` passes."""
         is_total = self.objective.minimises_cost and not self._rules.table.has_costs
-        return whole(value * self._known.weight if is_total else value)
+        return cast(int, whole(value * self._known.weight if is_total else value))
 
     @property
     def nodes(self) -> int:

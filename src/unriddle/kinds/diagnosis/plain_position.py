@@ -4,6 +4,7 @@ from unriddle.games.arrays import History
 from unriddle.kinds.diagnosis.table_play import TablePlay
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
+from unriddle.strategy.replay import Amount
 
 
 class PlainTablePosition(TablePlay, ListedPosition):
@@ -16,7 +17,7 @@ class PlainTablePosition(TablePlay, ListedPosition):
 
         return TablePosition(self.rules, self.history).after(rows)
 
-    def weight_kept(self, after: Position) -> int:
+    def weight_kept(self, after: Position) -> Amount:
         table = self.game.table_rules
         assert table is not None
         return self.weight if table.cannot_tell(*after.history[-1]) else super().weight_kept(after)

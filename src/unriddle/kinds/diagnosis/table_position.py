@@ -25,7 +25,7 @@ from unriddle.kinds.position import Position
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
-from unriddle.strategy.replay import Score, whole
+from unriddle.strategy.replay import Amount, Score, whole
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 _ESTIMATE_SHARE, _LEAST_WORK = 0.1, 5 * 10**8  # of the budget, kept back for an estimate
@@ -76,10 +76,10 @@ class TablePosition(TablePlay):
         return self._known.reply_counts(guess)
 
     @property
-    def weight(self) -> int:
+    def weight(self) -> Amount:
         return whole(self._known.weight)
 
-    def reply_weights(self, guess: str) -> Mapping[str, int]:
+    def reply_weights(self, guess: str) -> Mapping[str, Amount]:
         return {reply: whole(Fraction(weight)) for reply, weight in self._known.reply_weights(guess).items()}
 
     def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
@@ -185,7 +185,7 @@ class TablePosition(TablePlay):
         least = min(whole_keys, key=lambda found: (found.value.cost or 0, found.value.total))
         return replace(least, value=replace(least.value, proved=is_proved))
 
-    def weight_kept(self, after: Position) -> int:
+    def weight_kept(self, after: Position) -> Amount:
         """A reading need not be one of the listed replies, and "cannot tell" keeps all."""
         return whole(self._known.after(*after.history[-1]).weight)
 
@@ -204,4 +204,4 @@ class TablePosition(TablePlay):
     def worst_case(self, resources: Resources, cache: Cache) -> tuple[float, float]:
         """With costs the devil makes the game as dear as it can be."""
         found = self._search(Options(WORST), resources).solve()
-        return found.lower_bound, found.value
+        return float(found.lower_bound), float(found.value)

@@ -100,13 +100,13 @@ class GeneratedSearch(ListedSearch):
             proved = False if options.is_greedy else None  # a later bound may meet this tree
             self._best, self._replayed = Result(tree, self.lower, proved=proved), (tree, score)
             if not self._is_too_deep(score) and not self.objective.has_two_stages:
-                self.bounds.narrow(self.objective.measure, upper=self.objective.value(score.total, score.worst))
+                self.bounds.narrow(self.objective.measure, upper=self.objective.value(score.whole_total, score.worst))
 
     def _is_too_deep(self, score: Score) -> bool:
         return self.options.max_guesses is not None and score.worst > self.options.max_guesses
 
     def _rank(self, score: Score) -> tuple[bool, Any]:
-        return self._is_too_deep(score), self.objective.rank(score.total, score.worst)
+        return self._is_too_deep(score), self.objective.rank(score.whole_total, score.worst)
 
     def _search(self, engine: Generated, budget: Budget) -> Result:
         options, limit, is_exact = self.options, self.options.max_guesses, self.options.method == "exact"

@@ -87,7 +87,7 @@ def _search(whole: Problem, left: int, first: str | None, resources: Resources) 
     score = replay(strategy, problem.weights, problem.names, problem.history)
     # A cheapest strategy that never misses has the least total of all that never miss, whatever a miss costs.
     optimal = is_proved and (score.worst <= left or left == 1 or not objective.takes_risks)
-    value = Value.of(score, score.total if optimal else lower, optimal)
+    value = Value.of(score, score.whole_total if optimal else lower, optimal)
     return Evaluation((guess,), replace(value, misses=objective.appraise(lengths, weights).misses), is_final=is_final)
 
 

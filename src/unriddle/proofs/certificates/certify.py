@@ -82,7 +82,7 @@ def _write(path: files.FilePath, search: AnytimeSearch, solution: Solution | Non
             raise OutOfBudgetError
 
     prover = Prover(rules, search.solver, notices, check_wanted)
-    total, worst = (solution.total, solution.worst) if solution else (None, None)
+    total, worst = (solution.score.whole_total, solution.worst) if solution else (None, None)
     first = ANY if search.openings is None else int(search.openings[0])
     obligations = check.obligations(options.objective.name, options.max_guesses, total, worst)
     try:  # in a thread, since one call of the prover's kernel can take minutes and cannot be stopped
