@@ -19,15 +19,11 @@ class OutOfBudgetError(Exception):
     """Ends one step of a search or a query. It never reaches the user."""
 
 
+@dataclass
 class _Meter:
     """The work so far, shared by a budget and all its parts."""
 
-    def __init__(self) -> None:
-        self.charged, self._began = 0.0, clock.now()
-
-    @property
-    def work(self) -> float:
-        return (clock.now() - self._began) * WORK_PER_SECOND
+    work: float = 0
 
 
 @dataclass(frozen=True)
@@ -43,19 +39,26 @@ class Budget:
     _stop: float = math.inf
     """On the clock."""
     _meter: _Meter = field(default_factory=_Meter, compare=False)
+    is_effort: bool = False
+    """Then the answer must depend on nothing but the question: not on a cache, and not on a step that counts no work."""
 
     @classmethod
     def of(cls, time_limit: float | None, effort: float | None = None) -> "Budget":
         """From now. With both limits, the effort sizes everything."""
         stop = math.inf if time_limit is None else clock.now() + time_limit
         if effort is not None:
-            return cls(_stop=stop).within(effort * WORK_PER_EFFORT)
+            return cls(_stop=stop, is_effort=True).within(effort * WORK_PER_EFFORT)
         size = math.inf if time_limit is None else time_limit * WORK_PER_SECOND
         return cls(size, size, _stop=stop)
 
     @property
     def is_limited(self) -> bool:
         return self.size < math.inf
+
+    @property
+    def option(self) -> str:
+        """The one to raise for a larger budget."""
+        return "effort" if self.is_effort and clock.now() < self._stop else "time_limit"
 
     @property
     def spent(self) -> float:
@@ -78,16 +81,22 @@ class Budget:
 
     @property
     def timeout(self) -> float | None:
-        """Seconds until the clock stops it, for another process to which no count of work can be given."""
-        return None if self._stop == math.inf else max(self._stop - clock.now(), 0)
+        """In seconds, for another program that counts no work."""
+        seconds = min(self._stop - clock.now(), self.room / WORK_PER_SECOND)
+        return None if seconds == math.inf else max(seconds, 0)
 
     def charge(self, work: float) -> None:
-        self._meter.charged += work
+        self._meter.work += work
 
     def check(self, work: float = 0) -> None:
         """Charge that work, and raise `OutOfBudgetError` if the budget is spent."""
         self.charge(work)
         if self.is_spent:
+            raise OutOfBudgetError
+
+    def check_clock(self) -> None:
+        """For the thread that watches another. The worker checks the work itself, so as to stop at a fixed step."""
+        if clock.now() >= self._stop:
             raise OutOfBudgetError
 
     def within(self, work: float) -> "Budget":
@@ -102,13 +111,16 @@ class Budget:
     def keeping(self, work: float) -> "Budget":
         """All but the work of what must follow. A negative amount is a grace."""
         stop = self._stop - work / WORK_PER_SECOND
-        return Budget(max(self.size - work, 0), self._planned - work, self._end - work, stop, self._meter)
+        return replace(
+            self, size=max(self.size - work, 0), _planned=self._planned - work, _end=self._end - work, _stop=stop
+        )
 
     def at_least(self, work: float) -> "Budget":
         """For a step without which there is no answer: it gets that work even if this budget is spent."""
         end, stop = self.spent + work, max(self._stop, clock.now() + work / WORK_PER_SECOND)
-        return Budget(max(self.size, work), max(self._planned, end), max(self._end, end), stop, self._meter)
+        planned = max(self._planned, end)
+        return replace(self, size=max(self.size, work), _planned=planned, _end=max(self._end, end), _stop=stop)
 
     def extra(self, work: float = math.inf) -> "Budget":
         """Just that work, whatever is left. It is charged to the same meter, and no clock stops it."""
-        return Budget(_meter=self._meter).within(work)
+        return Budget(_meter=self._meter, is_effort=self.is_effort).within(work)

@@ -20,7 +20,8 @@ from unriddle.games.arrays import WIN, Array
 _GENERATORS = 5  # so many random elements nearly always generate a group
 _LEAVES = 24
 _ROUNDS = 1000
-_WORK = 1 << 32  # entries of the matrix that all the rounds together may read
+_WORK_PER_ENTRY, _WORK_PER_ROUND = 2, 100_000
+_MOST_READ = 1 << 32  # entries of the matrix that all the rounds together may read
 _SAMPLES = 200
 _LONGEST_ORDER = 120
 _PRIMES = 2, 3, 5, 7, 11, 13
@@ -31,7 +32,7 @@ class _Finder:
 
     def __init__(self, labels: Array, weights: Array, answers: Array, own: Array, budget: Budget) -> None:
         self._weights, self._own, self._budget = weights, own, budget
-        self._random, self._rounds = np.random.default_rng(0), min(_ROUNDS, _WORK // labels.size)
+        self._random, self._rounds = np.random.default_rng(0), min(_ROUNDS, _MOST_READ // labels.size)
         self._matrix = np.ascontiguousarray(labels.T, np.uint16)
         self._answers, self._labels = answers, max(int(labels.max()), WIN) + 1
         self._marks = self._random.integers(1, 2**64, len(weights) + 1, np.uint64)
@@ -81,7 +82,7 @@ class _Finder:
         return secrets, guesses
 
     def _round(self, secrets: Array, guesses: Array) -> tuple[Array, Array]:
-        self._budget.check()
+        self._budget.check(_WORK_PER_ENTRY * self._matrix.size + _WORK_PER_ROUND)
         self._rounds -= 1
         by_answer = np.zeros(len(secrets), np.uint64)
         np.add.at(by_answer, self._answers, secrets)

@@ -16,9 +16,11 @@ from unriddle.errors import NotFoundError
 from unriddle.search.objective import AVERAGE, Objective, turns_first
 from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.paths import cells_of
-from unriddle.search.timing import haste_budget, search_budget
+from unriddle.search.scheduler import Steps
+from unriddle.search.timing import haste_budget
 
 _NARROW = 4
+_SHORTENING_SHARE = 0.15  # of the proof's budget
 _WIDE_UP_TO = 300  # candidates: a larger position takes long to search widely for its total
 
 
@@ -31,28 +33,37 @@ class _Spent:
 class ChanceSearch(AnytimeSearch):
     def improve(self) -> None:
         options, count = self.options, len(self.problem.candidates)
-        budget, haste = search_budget(self.resources, count), haste_budget(self.resources, count)
-        if options.is_greedy:
-            self.best.offer(self.greedy_paths(cast(Heuristic | Scoring, options.method), haste))
-            if self.best.paths is None:
-                raise NotFoundError("This heuristic breaks the limit on guesses. Try the method two-phase or exact.")
+        if not options.is_greedy:
+            super().improve()
             return
+        self.best.offer(
+            self.greedy_paths(cast(Heuristic | Scoring, options.method), haste_budget(self.resources, count))
+        )
+        if self.best.paths is None:
+            raise NotFoundError("This heuristic breaks the limit on guesses. Try the method two-phase or exact.")
+
+    def _steps(self, budget: Budget) -> Steps:
+        """One round, since a step frees its workspace when it ends. The total matters even once the chance is proved."""
         self.bounds.narrow("misses")
-        with suppress(NotFoundError):  # a dead end of the heuristic proves nothing
-            self._offer_greedy(haste.share(0.5))
+        steps = Steps(is_finished=lambda: False, first_tree=self._first_tree)
         if not self._has_matrix(budget):
-            return
-        widest = options.branching or USUAL_BRANCHING
-        is_wide = count <= _WIDE_UP_TO or options.method != "exact"
-        self._offer_balanced(sorted({min(_NARROW, widest), widest if is_wide else _NARROW}), budget.share(0.4))
+            return steps
+        return replace(steps, improve=self._offer_balanced, prove=self._prove, proof_share=0.6)
+
+    def _first_tree(self, budget: Budget) -> None:
+        with suppress(NotFoundError):  # a dead end of the heuristic proves nothing
+            self._offer_greedy(haste_budget(self.resources, len(self.problem.candidates)).share(0.5))
+
+    def _prove(self, budget: Budget) -> bool:
         before = self.best.paths
-        self._miss_least(budget.share(0.85))
+        self._miss_least(budget.keeping(_SHORTENING_SHARE * budget.left) if budget.is_limited else budget)
         if self.best.paths is not before:
             self._shorten_subtrees(budget)
+        return True
 
     @contextmanager
     def _stage(self, objective: Objective) -> Iterator[MatrixSearch]:
-        """A search with its own workspace, since cached values hold only for one list of prices. Time may end it."""
+        """A search with its own workspace, since cached values hold only for one list of prices. The budget may end it."""
         resources = replace(self.resources, progress=lambda _: self.tick())
         stage = self.enlist(MatrixSearch(self.problem, replace(self.options, objective=objective), resources))
         try:
@@ -61,13 +72,16 @@ class ChanceSearch(AnytimeSearch):
         finally:
             self._engines[-1] = _Spent(stage.nodes, stage.seconds)
 
-    def _offer_balanced(self, branchings: list[int], budget: Budget) -> None:
+    def _offer_balanced(self, budget: Budget) -> bool:
         """Good trees by the chance first and the total second."""
+        widest = self.options.branching or USUAL_BRANCHING
+        is_wide = len(self.problem.candidates) <= _WIDE_UP_TO or self.options.method != "exact"
         with self._stage(turns_first(self._within, self.problem.weight)) as stage:
-            for branching in branchings:
+            for branching in sorted({min(_NARROW, widest), widest if is_wide else _NARROW}):
                 budget.check()
                 with suppress(NotFoundError):
                     self.best.offer(stage.runs(budget).two_phase(branching).paths)
+        return True
 
     def _miss_least(self, budget: Budget) -> None:
         if self._is_proved:

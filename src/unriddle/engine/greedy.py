@@ -23,6 +23,7 @@ from unriddle.search.threads import drain, run_all
 
 _BLOCK = 1 << 23  # labels held at a time
 _HURRIED = 256  # guesses
+_WORK_PER_NODE, _WORK_PER_GUESS, _WORK_PER_REPLY = 100_000, 30, 2
 _SYMMETRY_FROM = 60  # members: below that, scoring every guess is quicker than sorting out the equivalent ones
 Score: TypeAlias = tuple[bool, float, int]
 """Whether the guess is useless; its score; whether it cannot win, where the score does not say."""
@@ -40,9 +41,10 @@ class _Position:
 
 
 class Greedy:
-    def __init__(self, problem: Problem, heuristic: Heuristic | Scoring, budget: Budget) -> None:
-        """Past the budget nodes choose among a few candidates only, to get the tree finished."""
-        self._problem, self._game, self._budget = problem, problem.game, budget
+    def __init__(self, problem: Problem, heuristic: Heuristic | Scoring, haste: Budget, last: Budget) -> None:
+        """Once `haste` is spent, nodes choose among a few candidates only. Once `last` is, `paths` gives up."""
+        self._problem, self._game, self._haste, self._last = problem, problem.game, haste, last
+        self._threads = 1
         self._scoring = cache(heuristic) if callable(heuristic) else None
         self._kind = ENTROPY if callable(heuristic) else KINDS[heuristic]
         self._own = problem.game.reply_matrix.own_guess[problem.candidates]
@@ -63,7 +65,13 @@ class Greedy:
         """[candidate, depth]: the guesses played against it, then -1."""
         began, count = clock.now(), len(self._own)
         root = _Position(np.arange(count), (), self._problem.revealed)
-        drain(self._expand, [root] if first is None else self._split(root, first), threads, poll, self._stop)
+        self._threads = threads
+
+        def watch() -> None:
+            poll()
+            self._last.check_clock()
+
+        drain(self._expand, [root] if first is None else self._split(root, first), threads, watch, self._stop)
         paths = np.full((count, 1 + max(len(line) for _, line in self._lines)), -1, np.int32)
         for members, line in self._lines:
             paths[members, : len(line)] = line
@@ -77,6 +85,7 @@ class Greedy:
         if len(position.line) >= limits.MAX_DEPTH:
             raise TooLargeError(f"This heuristic's strategy runs past {limits.MAX_DEPTH} guesses. Try another.")
         self.nodes += 1
+        self._last.check(_WORK_PER_NODE / self._threads)
         guess = self._choose(position)
         return [] if self._stopped else self._split(position, guess)
 
@@ -108,7 +117,7 @@ class Greedy:
         guesses: Array | None
         step = len(own) // _HURRIED + 1  # the sample has the middle candidate, the best where secrets are ordered
         few = own[len(own) // 2 % step :: step] if own.min() >= 0 else None
-        if position.line and few is not None and self._budget.is_spent:
+        if position.line and few is not None and self._haste.is_spent:
             guesses = few
         elif self._problem.consistent:
             guesses = own[own >= 0]
@@ -118,7 +127,7 @@ class Greedy:
             guesses = self._least_guesses(members) if len(members) >= _SYMMETRY_FROM else None
         picks: list[tuple[Score, int]] = []
         for block in self._blocks(members, guesses):
-            late = bool(picks) and few is not None and self._budget.is_spent
+            late = bool(picks) and few is not None and self._haste.is_spent
             picks.append(self._best_of(members, few if late else block))
             if late:
                 break
@@ -161,6 +170,7 @@ class Greedy:
         game, count, labels = self._game, len(members), self._game.reply_matrix.label_count
         width = game.guess_count if guesses is None else len(guesses)
         stride = stride_for(width)
+        self._last.charge(width * (_WORK_PER_GUESS + count * _WORK_PER_REPLY) / self._threads)
         matrix = self._buffer("matrix", count * stride, game.reply_matrix.label_type)
         game.reply_matrix.fill(matrix.reshape(count, stride), self._problem.candidates[members], guesses)
         if self._scoring:

@@ -15,6 +15,7 @@ from unriddle.engine.solver import Beam, RunResult
 from unriddle.errors import refuted
 from unriddle.games.arrays import Array
 from unriddle.search.paths import tree_from_paths
+from unriddle.search.timing import WORK_PER_SECRET
 from unriddle.search.value import Value
 from unriddle.strategy.replay import guesses_needed
 from unriddle.strategy.tree import Strategy
@@ -231,6 +232,7 @@ class GuessValues:
         if paths is None:
             return
         problem, value, objective = self.problem, self.value(guess), self.objective
+        self._budget.charge(WORK_PER_SECRET * len(paths))
         strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
         lengths = np.array(guesses_needed(strategy, problem.names, problem.history))
         offered = replace(objective.appraise(lengths, self.weights), lower=value.lower)

@@ -9,11 +9,11 @@ import numpy as np
 
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Scoring
-from unriddle.engine.incumbent import Incumbent
 from unriddle.errors import NotFoundError
 from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
 from unriddle.search.driver import Result
+from unriddle.search.incumbent import BestPaths
 from unriddle.search.listed_search import ListedSearch
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
@@ -28,8 +28,10 @@ if TYPE_CHECKING:
     from unriddle.engine.workspace import Workspace
 
 WorkspaceSupplier: TypeAlias = "Callable[[], Workspace] | None"
+# After an interruption the clock stops these, since a signal must be obeyed within seconds on any machine.
 _HASTY_SECONDS = 1.0
-WRAP_UP = 3.0  # seconds to read out the best opening, after an interruption
+WRAP_UP = 3.0  # seconds to read out the best opening
+MATRIX_WORK_PER_ENTRY = 1
 
 
 class MatrixSearch(ListedSearch):
@@ -38,7 +40,7 @@ class MatrixSearch(ListedSearch):
     ) -> None:
         """`workspace` supplies one that is kept between searches."""
         super().__init__(problem, options, resources)
-        self._workspace, self.best = workspace, Incumbent(problem, options, self.bounds)
+        self._workspace, self.best = workspace, BestPaths(problem, options, self.bounds)
         self._final: Result | None = None
         self._was_late = False
         self._running: Runs | None = None
@@ -82,6 +84,11 @@ class MatrixSearch(ListedSearch):
         return self.confirm(self._claim(found))
 
     @property
+    def entries(self) -> int:
+        """Of the reply matrix."""
+        return len(self.problem.candidates) * self.game.guess_count
+
+    @property
     def openings(self) -> Array | None:
         return None if self.first is None else np.array([self.game.reply_matrix.guess_numbers[self.first]])
 
@@ -98,6 +105,7 @@ class MatrixSearch(ListedSearch):
 
         from unriddle.engine.solver import Solver
 
+        self.resources.budget.charge(MATRIX_WORK_PER_ENTRY * self.entries)
         return Solver(self.problem, space, self.options)
 
     def _own_workspace(self) -> "Workspace":
@@ -111,12 +119,12 @@ class MatrixSearch(ListedSearch):
 
         return Workspace(self.problem, layout)
 
-    def runs(self, budget: Budget, tick: Callable[[], None] | None = None) -> "Runs":
+    def runs(self, budget: Budget) -> "Runs":
         solver = self.solver  # refuses a matrix that is too large before any kernel is loaded
 
         from unriddle.engine.runs import Runs
 
-        return Runs(solver, self.options, self.openings, self.bounds, tick or self.tick, budget, self.best)
+        return Runs(solver, self.options, self.openings, self.bounds, self.tick, budget, self.best)
 
     def runs_among(self, openings: Array | None, budget: Budget) -> "Runs":
         """With other openings than this search's, so their bounds are kept apart."""
@@ -125,23 +133,18 @@ class MatrixSearch(ListedSearch):
         return Runs(self.solver, self.options, openings, Bounds(), self.tick, budget)
 
     def greedy_paths(self, heuristic: Heuristic | Scoring, budget: Budget, opening: int | None = None) -> Array:
-        """Hurried after `budget`. Raises `NotFoundError` if even so the tree would break the time limit."""
+        """Hurried after `budget`. Raises `NotFoundError` if even so the tree would be too late."""
         from unriddle.engine.greedy import Greedy
 
-        count = len(self.problem.candidates)
-        last = first_tree_budget(self.resources, count)
-
-        def poll() -> None:
-            self.tick()
-            last.check()
-
-        greedy = self.enlist(Greedy(self.problem, heuristic, budget))
+        last = first_tree_budget(self.resources, len(self.problem.candidates))
+        greedy = self.enlist(Greedy(self.problem, heuristic, budget, last))
         first = opening if self.openings is None else int(self.openings[0])
         try:
-            return greedy.paths(first, self.resources.thread_count, poll)
+            return greedy.paths(first, self.resources.thread_count, self.tick)
         except OutOfBudgetError:
             self._was_late = True
             raise self.not_found() from None
 
     def not_found(self) -> NotFoundError:
-        return no_time_for_tree(self.game, len(self.problem.candidates)) if self._was_late else super().not_found()
+        count = len(self.problem.candidates)
+        return no_time_for_tree(self.game, count, self.resources) if self._was_late else super().not_found()

@@ -13,8 +13,7 @@ from unriddle.engine.kernels.shapes import Pool
 from unriddle.engine.workspace import Workspace
 from unriddle.games.game import Game
 
-_PATIENCE = 0.1  # seconds
-_SECONDS_PER_ENTRY = 5e-8
+_PATIENCE, _PATIENCE_PER_ENTRY = 10**8, 50  # work
 _MOST_ENTRIES = 1 << 25  # of the matrix
 _MOST_SYMMETRIES = 2048
 _MOST_IMAGES = 1 << 23
@@ -23,7 +22,7 @@ _found: WeakKeyDictionary[Workspace, Pool] = WeakKeyDictionary()
 
 
 def patience(game: Game, space: Workspace) -> float:
-    """The seconds of search after which to look. Infinite if that is done, or is not to be done."""
+    """The work of search after which to look. Infinite if that is done, or is not to be done."""
     count = len(space.contexts[0].weights)
     entries = count * game.guess_count
     if (
@@ -35,7 +34,7 @@ def patience(game: Game, space: Workspace) -> float:
         or count + game.guess_count > 1 << 16
     ):
         return np.inf
-    return _PATIENCE + entries * _SECONDS_PER_ENTRY
+    return _PATIENCE + entries * _PATIENCE_PER_ENTRY
 
 
 def look(game: Game, space: Workspace, budget: Budget) -> None:

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from unriddle.budget import Budget
-from unriddle.engine.incumbent import Incumbent
 from unriddle.engine.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF
-from unriddle.engine.solver import Beam, RunResult, Solver, Standing
+from unriddle.engine.solver import Beam, Pause, RunResult, Solver, Standing
 from unriddle.errors import beam_fell_short, cannot_finish
 from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
 from unriddle.search.driver import deepen
+from unriddle.search.incumbent import BestPaths
 from unriddle.search.options import USUAL_BRANCHING, Options
 
 _HEAD_START = Beam("entropy", 4, None)
@@ -39,7 +39,7 @@ class Leader:
 
 
 class Runs:
-    """Every run raises `OutOfBudgetError` past the budget."""
+    """Every run raises `OutOfBudgetError` once the budget is spent."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Runs:
         bounds: Bounds,
         tick: Callable[[], None],
         budget: Budget,
-        best: Incumbent | None = None,
+        best: BestPaths | None = None,
     ) -> None:
         """`best` is offered the tree of each run for the least cost, the head start included."""
         self._problem, self._options, self._objective = solver.problem, options, options.objective
@@ -59,7 +59,7 @@ class Runs:
         self.leader: Leader | None = None
         """The best opening that the last run of the chosen method had finished, even if it was cut short."""
 
-    def exact(self, upper: int | None = None) -> Found:
+    def exact(self, upper: int | None = None, pause: Pause | None = None) -> Found:
         """`upper` is the cost of a strategy that is known already."""
         limit = self._options.max_guesses
         if not self._can_finish(limit, None):
@@ -75,7 +75,7 @@ class Runs:
             start = self._least_cost(limit, _HEAD_START, INF, paths=self._best is not None)
             cutoff = min(start.value + 1, INF)
         self.leader = None
-        result = self._least_cost(limit, None, cutoff)
+        result = self._least_cost(limit, None, cutoff, pause=pause)
         assert result.paths is not None
         return Found(result.paths, self._scale * result.value, limit, True)
 
@@ -168,7 +168,9 @@ class Runs:
         limit, result = deepen(lambda limit: self._fit(limit, beam, not self._objective.minimises_cost), note)
         return limit, result.paths
 
-    def _least_cost(self, limit: int | None, beam: Beam | None, cutoff: int, paths: bool = True) -> RunResult:
+    def _least_cost(
+        self, limit: int | None, beam: Beam | None, cutoff: int, paths: bool = True, pause: Pause | None = None
+    ) -> RunResult:
         def watch(standing: Standing) -> None:
             self._bounds.narrow(self._objective.measure, 0 if beam else self._scale * standing.lower)
             if standing.openings and paths and not beam:  # a run without paths only refutes some lower cost
@@ -178,7 +180,9 @@ class Runs:
                 self.leader = Leader(standing.leader, self._scale * standing.upper)
             self._tick()
 
-        result = self._search(self._costing, limit, self._openings, beam=beam, cutoff=cutoff, paths=paths, watch=watch)
+        result = self._search(
+            self._costing, limit, self._openings, beam=beam, cutoff=cutoff, paths=paths, watch=watch, pause=pause
+        )
         if result.paths is not None and self._best is not None:
             self._best.offer(result.paths)
         if result.value < INF:

@@ -12,7 +12,6 @@ from unriddle import clock, limits
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Pruning
 from unriddle.engine import pool
-from unriddle.engine.kernels import cache
 from unriddle.engine.kernels import context as ctx
 from unriddle.engine.kernels import recursion as engine
 from unriddle.engine.kernels.greedy_choice import least_equivalents
@@ -24,13 +23,19 @@ from unriddle.search.openings import Openings
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
 
-_NO_BUDGET = Budget()
-_SHORTEST_LOOK = 0.7  # seconds
+_SHORTEST_LOOK = 7 * 10**8  # work
+_WORK_PER_RUN = 300_000  # of starting its threads
 _THREADS_FROM = 40  # candidates: a smaller position is solved before a second thread is of any use
 
 
-class _TimeToLookError(Exception):
-    """Stops a run that has lasted long enough to look for symmetries."""
+@dataclass(frozen=True)
+class Pause:
+    """Ends a run early, so that its caller can read out a better tree."""
+
+    below: int
+    """Once an opening is known to cost less."""
+    after: float
+    """But not before this much work."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,8 @@ class Solver:
         # Equal weights only scale the cost, and the bounds for them are sharper and cheaper.
         self.costing = ctx.WEIGHTED if problem.is_weighted else ctx.EVEN
         self.scale = problem.weights[0] if problem.weights and not problem.is_weighted else 1
-        self.nodes, self.seconds, self._next_look = 0, 0.0, 0.0
+        self.nodes, self.seconds = 0, 0.0
+        self.work = self._next_look = 0.0
 
     def search(
         self,
@@ -106,14 +112,15 @@ class Solver:
         paths: bool = False,
         watch: Watcher | None = None,
         part: Part | None = None,
-        budget: Budget = _NO_BUDGET,
+        budget: Budget | None = None,
+        pause: Pause | None = None,
     ) -> RunResult:
-        """The least cost within `max_guesses`, if it is below `cutoff`. Raises `OutOfBudgetError` past the budget.
+        """The least cost within `max_guesses`, if it is below `cutoff`. Raises `OutOfBudgetError` to stop or pause.
 
         `openings` restricts the first guess: to one legal guess, or to useful ones among which each symmetric class
         that is present has its least. `part` is searched in place of the whole, and guesses are counted from there.
         """
-        part = part or Part(self._numbers, self.problem.revealed)
+        part, budget = part or Part(self._numbers, self.problem.revealed), budget or Budget()
         count = len(part.numbers)
         left = count + 1 if max_guesses is None else min(max_guesses + (not self.problem.reveals), count + 1)
         if left < 1 or (openings is not None and not len(openings)):
@@ -130,10 +137,12 @@ class Solver:
             "first_left": left,
             "branching": beam.branching if beam else 0,
             "heuristic": KINDS[beam.heuristic] if beam else 0,
+            "pause_below": pause.below if pause else 0,
         }
+        pause_at = budget.spent + (pause.after if pause else 0)
         while True:
             budget.check()
-            if self.seconds >= self._patience():
+            if self.work >= self._patience():
                 self._look(budget)
                 budget.check()
             rules["using"] = self._sound_rules(beam) & ~self._without
@@ -141,10 +150,12 @@ class Solver:
                 pool.hand_over(self.space, 0 if openings is None else count)
                 if self._prices is not None:  # the engine looks a price up by the guesses left
                     self.space.prices[: left + 1] = [*self._prices, *[0] * (left + 1)][left::-1]
-                try:
-                    if result := self._attempt(run_all, part.numbers, task, left, cutoff, paths, watch, budget):
-                        return result
-                except _TimeToLookError:
+                self.space.allow(min(budget.room, self._patience() - self.work), pause_at - budget.spent)
+                if result := self._attempt(run_all, part.numbers, task, left, cutoff, paths, watch, budget):
+                    return result
+                if self.space.signal[0] == ctx.SPENT:
+                    if self.work < self._patience():
+                        raise OutOfBudgetError
                     continue
             if self.space.levels > limits.MAX_DEPTH:
                 raise TooLargeError(
@@ -171,22 +182,23 @@ class Solver:
         `looks`: long work lies ahead, so the symmetries of the matrix are worth finding now.
         """
         if looks and self._patience() < np.inf:
-            self._look(_NO_BUDGET)
+            self._look(Budget())
         return least_equivalents(self.space.contexts[0].shapes._replace(pool=pool.pool_of(self.space)), self.members)
 
     def _patience(self) -> float:
-        """The seconds of search after which to look for symmetries."""
+        """The work of search after which to look for symmetries."""
         if self._without & ctx.SYMMETRY:
             return np.inf
         return max(pool.patience(self.problem.game, self.space), self._next_look)
 
     def _look(self, budget: Budget) -> None:
-        """For at most twice as long as the search has run. A look that is cut short is tried again later."""
-        began = clock.now()
+        """With at most twice the work of the search so far. A look that is cut short is tried again later."""
+        began, spent = clock.now(), budget.spent
         with suppress(OutOfBudgetError):
-            pool.look(self.problem.game, self.space, budget.within(1e9 * max(2 * self.seconds, _SHORTEST_LOOK)))
+            pool.look(self.problem.game, self.space, budget.within(max(2 * self.work, _SHORTEST_LOOK)))
         self.seconds += clock.now() - began
-        self._next_look = 3 * self.seconds
+        self.work += budget.spent - spent
+        self._next_look = 3 * self.work
 
     def _sound_rules(self, beam: Beam | None) -> int:
         """The pruning rules that hold for this search. Each one's file says why the others do not."""
@@ -222,6 +234,7 @@ class Solver:
         contexts, signal = self.space.contexts[: None if len(members) >= _THREADS_FROM else 1], self.space.signal
         results: list[RunResult] = []
         began, nodes_before = clock.now(), self.nodes
+        work_before = [int(c.rules["work"]) for c in contexts]
         played = self.space.outputs(0, paths)[1]
 
         def work(c: ctx.Context) -> None:
@@ -233,11 +246,11 @@ class Solver:
                     stop()
 
         def stop() -> None:
-            signal[0] = ctx.STOPPED
+            if signal[0] == ctx.RUNNING:
+                signal[0] = ctx.STOPPED
 
         def report(is_running: bool) -> None:
             self.nodes = nodes_before + sum(int(c.frames["nodes"].sum()) for c in contexts)
-            cache.grow_if_crowded(self.space.cache)
             if watch:
                 # Once a thread reads out the strategy, its root frame is about other positions.
                 roots = [(c.frames[0].copy(), c.frames[-1].copy()) for c in contexts]
@@ -251,13 +264,14 @@ class Solver:
         def poll() -> None:
             report(is_running=True)
             budget.check()
-            if self.seconds + clock.now() - began >= self._patience():
-                raise _TimeToLookError
 
         try:
             run_all([partial(work, c) for c in contexts], poll, stop)
         finally:
             self.seconds += clock.now() - began
+            done = max(int(c.rules["work"]) - before for c, before in zip(contexts, work_before, strict=True))
+            self.work += done
+            budget.charge(done + _WORK_PER_RUN)
         report(is_running=False)
         if results and paths and results[0].value < cutoff:
             return RunResult(results[0].value, played[numbers]) if len(results) == len(contexts) else None

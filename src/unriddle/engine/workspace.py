@@ -1,5 +1,6 @@
 """The arrays of a search, laid out as a `Plan` allows."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -9,7 +10,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.engine.kernels import context as ctx
 from unriddle.engine.kernels import recursion as engine
-from unriddle.engine.kernels.cache import BUCKET_WORDS, IN_USE, double
+from unriddle.engine.kernels.cache import IN_USE
 from unriddle.engine.kernels.cells import SPREAD_PARTS
 from unriddle.engine.kernels.guess_order import SCORE_UNIT
 from unriddle.engine.kernels.packing import MOST_PACKED
@@ -80,7 +81,6 @@ class Workspace:
         whole = self._shared["matrix"][: count * self._stride].reshape(count, self._stride)
         game.reply_matrix.fill(whole, self._secrets, None)
         whole[:, game.guess_count :] = whole[:, game.guess_count - 1, None]
-        double(np.zeros(BUCKET_WORDS, np.uint64), 0)
 
     def numbers_of(self, secrets: Array) -> Array:
         """The engine's numbers for secrets of the game."""
@@ -119,6 +119,13 @@ class Workspace:
                         record[name] = value
             yield run
 
+    def allow(self, work: float, until_pause: float) -> None:
+        """The work of each thread in the next run. The workspace must be held."""
+        for c in self.contexts:
+            done = int(c.rules["work"])
+            c.rules["last_work"], c.rules["next_check"] = done + math.ceil(min(work, ctx.INF)), 0
+            c.rules["pause_work"] = done + math.ceil(until_pause)
+
     def _context(self, thread: int) -> ctx.Context:
         problem, game, levels, stride = self._problem, self._problem.game, self.levels, self._stride
         count, labels, answers = len(self._secrets), game.reply_matrix.label_count, self._shared["answers"]
@@ -132,6 +139,7 @@ class Workspace:
         rules["restricted"] = rules["consistent"] or rules["hard"]
         rules["shared"] = self._threads > 1
         rules["labels"], rules["arena_end"] = labels, arena + self._arena
+        rules["next_growth"] = ctx.INF if thread else 0
         rules["dead_ends"] = problem.has_dead_ends
 
         def grid(width: int, kind: Any) -> Array:

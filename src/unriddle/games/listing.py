@@ -1,4 +1,4 @@
-"""Listing the secrets of a game in the language, within the time limit of the request that needs them."""
+"""Listing the secrets of a game in the language, within the budget of the request that needs them."""
 
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import NotFoundError, Remedy
@@ -15,5 +15,5 @@ def list_in_time(game: Game, budget: Budget) -> None:
     except OutOfBudgetError:
         raise NotFoundError(
             f"The time ran out before the secrets of {game.spec} were listed or counted.",
-            remedy=Remedy("Raise {}.", "time_limit"),
+            remedy=Remedy("Raise {}.", budget.option),
         ) from None

@@ -1,4 +1,4 @@
-"""What all four searches share: bounds, limits, progress, stopping, and the replay of the tree that they find."""
+"""What all searches share: bounds, limits, progress, stopping, and the replay of the tree that they find."""
 
 import logging
 from abc import ABC, abstractmethod
@@ -62,7 +62,7 @@ class Search(ABC):
 
     @abstractmethod
     def improve(self) -> None:
-        """Search until the bounds meet, the method has done all it can, or the time is up."""
+        """Search until the bounds meet, the method has done all it can, or the budget is spent."""
 
     @abstractmethod
     def _result(self) -> Result | None:
@@ -124,7 +124,7 @@ class Search(ABC):
         least = f" At least {needed} {self.game.traits.guess_words[1]} are needed." if needed > 1 else ""
         return NotFoundError(
             f"No strategy that always finishes{within(self.options.max_guesses)} was found in time.{least}",
-            remedy=Remedy("One may exist: allow more time by {}, with the method exact.", "time_limit"),
+            remedy=Remedy("One may exist: allow more time by {}, with the method exact.", self.resources.budget.option),
         )
 
     def _salvage(self) -> Solution:

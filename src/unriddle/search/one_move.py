@@ -20,6 +20,7 @@ _GROWTH = 4  # each round has this many times the sample, and that part of the g
 _ROUND = 1 << 22  # replies that one round scores
 _BLOCK = 1 << 18  # replies held at a time
 _LARGEST_HEAT = 1 << 16
+_WORK_PER_REPLY = 12
 _PATIENCE = 12  # heats in a row without a new leader
 WIN_BITS = 3
 """A win saves a guess, which is worth about this much information."""
@@ -118,6 +119,7 @@ def best_guesses(candidates: Candidates, legal: Array, budget: Budget) -> Array:
     for heat in _heats(candidates, legal, min(_ROUND // len(samples[0]), _LARGEST_HEAT)):
         earlier, leaders = leaders, _race(samples, np.union1d(leaders, heat))
         unchanged = unchanged + 1 if np.array_equal(earlier[:1], leaders[:1]) else 0
+        budget.charge(_WORK_PER_REPLY * len(heat) * len(samples[0]) * min(len(samples), 2))
         is_done = budget.is_spent or unchanged >= _PATIENCE
         if is_done and samples[-1].scores(leaders[:1])[0] > 0:
             break

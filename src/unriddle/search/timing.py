@@ -1,11 +1,11 @@
-"""What a time limit must leave for the work that follows a search: building its tree, replaying it and saving it."""
+"""What a budget must leave for the work that follows a search: building its tree, replaying it and saving it."""
 
 from unriddle.budget import Budget
 from unriddle.errors import NotFoundError, Remedy
 from unriddle.games.game import Game
 from unriddle.search.options import Resources
 
-_WORK_PER_SECRET = 40_000
+WORK_PER_SECRET = 40_000
 _HURRIED_WORK_PER_SECRET = 30_000
 _LEAST_GRACE, _GRACE_SHARE = 10**9, 0.1
 _ALWAYS_UP_TO = 1 << 14  # candidates: the rough tree of so few takes a second or so
@@ -13,7 +13,7 @@ _ALWAYS_UP_TO = 1 << 14  # candidates: the rough tree of so few takes a second o
 
 def search_budget(resources: Resources, candidates: int) -> Budget:
     """When a search should have its tree."""
-    return resources.budget.keeping(_WORK_PER_SECRET * candidates)
+    return resources.budget.keeping(WORK_PER_SECRET * candidates)
 
 
 def haste_budget(resources: Resources, candidates: int) -> Budget:
@@ -31,11 +31,13 @@ def first_tree_budget(resources: Resources, candidates: int) -> Budget:
     """When a search on a reply matrix gives up its first tree."""
     if candidates <= _ALWAYS_UP_TO:
         return resources.budget.extra()
-    return last_moment(resources).keeping(_WORK_PER_SECRET * candidates)
+    return last_moment(resources).keeping(WORK_PER_SECRET * candidates)
 
 
-def no_time_for_tree(game: Game, candidates: int) -> NotFoundError:
+def no_time_for_tree(game: Game, candidates: int, resources: Resources) -> NotFoundError:
+    option = resources.budget.option
+    fault = "The effort is too small" if option == "effort" else "The time limit is too short"
     return NotFoundError(
-        f"The time limit is too short to build and verify a strategy for {candidates:,} secrets of {game.spec}.",
-        remedy=Remedy("Raise {}, or try a smaller game.", "time_limit"),
+        f"{fault} to build and verify a strategy for {candidates:,} secrets of {game.spec}.",
+        remedy=Remedy("Raise {}, or try a smaller game.", option),
     )

@@ -13,7 +13,7 @@ import unriddle
 from unriddle import NoStrategyError
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.table_game import table_game
-from unriddle.kinds.diagnosis.keys import cheapest, workspace
+from unriddle.kinds.diagnosis.keys import cheapest, planner, workspace
 from unriddle.kinds.diagnosis.keys.cheapest import cheapest_key
 from unriddle.kinds.diagnosis.keys.state import State
 from unriddle.search.objective import AVERAGE, WORST, WORST_THEN_AVERAGE
@@ -71,7 +71,8 @@ def test_random_tables_agree_with_the_twin(setting, count, monkeypatch):
     for name, value in SETTINGS[setting].items():
         monkeypatch.setattr(workspace, name, value)
     if setting == "forgetful":
-        monkeypatch.setattr(cheapest, "_FIRST_WORK", 2)  # so that every kind of round takes place
+        monkeypatch.setattr(cheapest, "_FIRST_ROUND", 10**5)  # so that every step takes place
+        monkeypatch.setattr(planner, "_FIRST_NODES", 1)
     for seed in range(count):
         compare(f"{setting} {count} {seed}")
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from unriddle.budget import Budget
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.engine.anytime import snapshots
 from unriddle.engine.cluster import agenda as agendas
 from unriddle.engine.cluster import worker
@@ -49,20 +49,24 @@ class ClusterSolver(Solver):
     def search(self, costing: int, max_guesses: int | None, openings: Array | None, **options: Any) -> RunResult:
         if self._link.is_broken or options.get("task", VALUE) != VALUE or options.get("beam") or options.get("part"):
             return super().search(costing, max_guesses, openings, **options)
-        budget = options.get("budget", Budget())
+        budget, pause = options.get("budget") or Budget(), options.get("pause")
         if (key := (costing, max_guesses, None if openings is None else openings.tobytes())) not in self._agendas:
             glance = self._local.search(costing, max_guesses, openings, task=BOUND_ONLY, budget=budget)
             if glance.guesses is None or glance.bounds is None:  # a checkpoint had the answer
                 return super().search(costing, max_guesses, openings, **options)
             self._agendas[key] = Agenda(self.problem, costing, max_guesses, glance.guesses, glance.bounds)
         agenda, cutoff = self._agendas[key], options.get("cutoff", INF)
-        root = agenda.root
+        root, work_before, charged = agenda.root, self.work, self.work
 
         def poll() -> None:
+            nonlocal charged
             if (watch := options.get("watch")) and root.lower < INF:
                 upper, leader = (root.upper, agenda.leader) if root.upper < cutoff else (None, None)
                 watch(Standing(root.lower, upper, leader, agenda.openings(min(cutoff, root.upper))))
-            budget.check()
+            work, charged = self.work - charged, self.work
+            budget.check(work)
+            if pause and root.lower < root.upper < pause.below and self.work - work_before >= pause.after:
+                raise OutOfBudgetError
 
         name = self._name
         if not self._is_prepared:  # building the matrices is no part of the search's time
@@ -179,6 +183,7 @@ class ClusterSolver(Solver):
         report = self._link.result(address, future)
         if report:
             self.nodes += report.nodes
+            self.work += report.work / max(len(self._link.workers()), 1)
         if report and report.news is not None:
             self._news.append((next(self._serial), report.worker, report.news))
             snapshots.load_entries(self.space.cache, report.news)  # for a checkpoint

@@ -66,4 +66,5 @@ class Report:
     code: str = ""
     """The digest of the worker's code."""
     nodes: int = 0
+    work: float = 0
     seconds: float = 0.0

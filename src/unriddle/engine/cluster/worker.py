@@ -96,7 +96,7 @@ def perform(name: str, task: Assignment) -> Report:
 
 
 def carry_out(solver: Solver, task: Assignment, is_cancelled: Callable[[], bool]) -> Report:
-    report, nodes, began = Report(), solver.nodes, time.perf_counter()
+    report, nodes, work, began = Report(), solver.nodes, solver.work, time.perf_counter()
 
     def watch(standing: Standing) -> None:
         if is_cancelled():
@@ -107,7 +107,7 @@ def carry_out(solver: Solver, task: Assignment, is_cancelled: Callable[[], bool]
             report.paths = read_out(solver, task, watch, Budget())
         elif not task.patience or _try_guesses(solver, task, report, watch):
             report.cells = split(solver, task, int(task.guesses[len(report.bounds)]), watch)
-    report.nodes, report.seconds = solver.nodes - nodes, time.perf_counter() - began
+    report.nodes, report.work, report.seconds = solver.nodes - nodes, solver.work - work, time.perf_counter() - began
     return report
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from unriddle.engine.kernels.context import INF
 from unriddle.games.arrays import Array
-from unriddle.jit import entry, inline
+from unriddle.jit import entry, inline, kernel
 from unriddle.jit.simd import read_shared, write_shared
 
 BUCKET_WORDS = 8
@@ -84,17 +84,27 @@ def recall_upper(cache: Array, fingerprint: Array, scratch: Array) -> int:
     return INF - recall(cache, scratch)[0]
 
 
+@kernel
 def grow_if_crowded(cache: Array) -> None:
     """Enlarge the part in use if it is crowded. This is safe while searches run: at worst an entry is lost."""
-    while 2 * (words := int(cache[IN_USE])) <= len(cache):
-        second_entries = cache[5 : min(words, 4096) : BUCKET_WORDS]
-        if 4 * np.count_nonzero(second_entries) < len(second_entries):
+    words = int(np.int64(read_shared(cache, IN_USE)))
+    while 2 * words <= len(cache):
+        sampled, second_entries = min(words, 4096), 0
+        for at in range(5, sampled, BUCKET_WORDS):
+            second_entries += cache[at] != 0
+        if 4 * BUCKET_WORDS * second_entries < sampled:
             break
-        double(cache, words)
+        _double(cache, words)
+        words *= 2
 
 
 @entry
 def double(cache: Array, words: int) -> None:
+    _double(cache, words)
+
+
+@kernel
+def _double(cache: Array, words: int) -> None:
     write_shared(cache, IN_USE, np.uint64(2 * words))
     for at in range(0, words, BUCKET_WORDS):
         for slot in (at, at + 3):

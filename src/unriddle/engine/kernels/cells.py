@@ -23,6 +23,7 @@ from unriddle.engine.kernels.scan import BIT_LABELS, obvious_member
 from unriddle.engine.kernels.subsets import bound_by_subsets, note_subset
 from unriddle.engine.kernels.symmetry import shape_fingerprint
 from unriddle.engine.kernels.widest_first import best_cell_split
+from unriddle.engine.kernels.work import PROBE, SHAPED
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import inline, view
 
@@ -43,7 +44,9 @@ def members_of(c: Context, level: int, cell: Any) -> Array:
 @inline
 def set_fingerprint(c: Context, level: int, members: Array, left: int, fingerprint: Array) -> None:
     """Fingerprint the candidates, costing, guesses left and revealed features. `left` is capped at the set's size."""
+    c.rules.work += PROBE
     if c.rules.using & SHAPES and len(members) >= _SHAPE_FROM:
+        c.rules.work += SHAPED * (len(members) + 16)
         low, high = shape_fingerprint(c.shapes, members)
     else:
         low = high = np.uint64(0)

@@ -26,7 +26,7 @@ BOUND_ONLY = 2  # bound the value without recursion
 ALL_OPTIMAL = 3  # find all the guesses that cost less than the cutoff
 
 # Signals
-RUNNING, STOPPED, TOO_DEEP = 0, 1, 2
+RUNNING, STOPPED, TOO_DEEP, SPENT = 0, 1, 2, 3
 
 # Pruning rules, as bits of `rules.using`, in the order of `Pruning`
 SIZES, SPLITS, OBVIOUS, CACHE, SHAPES, SYMMETRY, SUBMATRICES, SUBSETS, FAMILIES, SHARES, ORDER = (
@@ -57,6 +57,12 @@ RULES = _record(
     branching=np.int64,  # of the two-phase search; 0 in an exact one
     heuristic=np.int64,
     labels=np.int64,
+    work=np.int64,  # of this thread, in all its runs: see work.py
+    last_work=np.int64,  # the run stops here
+    pause_work=np.int64,  # or here, once the root has a guess that costs less than `pause_below`
+    pause_below=np.int64,
+    next_growth=np.int64,  # of the cache; only one thread sees to that
+    next_check=np.int64,
     arena_end=np.int64,  # where this thread's share of `matrix` ends
 )
 

@@ -27,6 +27,7 @@ from unriddle.engine.kernels.packing import MOST_PACKED, tally_packed
 from unriddle.engine.kernels.scan import TALLY_LABELS, best_split, count_beyond, locate, tally
 from unriddle.engine.kernels.submatrices import is_legal, keep_distinct, keep_legal
 from unriddle.engine.kernels.symmetry import find_symmetries, lesser_image
+from unriddle.engine.kernels.work import COLUMN, IMAGE, SCORED, TALLIED, vectors
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import apart, inline, kernel
 from unriddle.jit.simd import LANES, load, reaches, read_shared, shuffles_fast, splat
@@ -67,15 +68,19 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int)
     labels = c.rules.labels
     tallied = labels <= TALLY_LABELS and not single and (n > 3 * (best >> 1) or 100 * frame.live > labels * width)
     is_sparse = tallied and 2 * frame.live < width and n <= min(_PACK_UP_TO * (best >> 1), MOST_PACKED)
-    is_packed = is_sparse and shuffles_fast(c.matrix) and not frame.listed and not c.rules.branching
-    if is_packed:
+    # Only some processors pack the live columns. The others make no more of their tallies, so all search alike.
+    is_sparse = is_sparse and not frame.listed and not c.rules.branching
+    c.rules.work += COLUMN * frame.live
+    if tallied:
+        c.rules.work += TALLIED * (n + 16) * ((labels + 7) // 8) * vectors(2 * frame.live if is_sparse else width)
+    if is_sparse and shuffles_fast(c.matrix):
         width = tally_packed(c, locate(c, submatrix, members), c.order[level, : frame.live])
     elif tallied:
         tally(c.matrix, locate(c, submatrix, members), width, labels, c.tallies, 0)
         for column in c.order[level, : frame.live]:
             c.tallied_at[np.uint64(column)] = column
     winning = n if single else _most_winning_cells(c, submatrix, members)
-    set_floors(c, level, n, left, best >> 1, winning, width if tallied and not is_packed else 0)
+    set_floors(c, level, n, left, best >> 1, winning, width if tallied and not is_sparse else 0)
 
     # 3. Keep the guesses that might beat the budget, one of each symmetric class. The cheaper test goes first.
     read_off = tallied and frame.costing != WEIGHTED
@@ -85,7 +90,9 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int)
     if c.rules.using & SYMMETRY and frame.live > 8:
         _keep_least(c, level, members)
     if c.rules.branching:
+        c.rules.work += SCORED * frame.live * (labels // 4 if tallied and not c.rules.weighted else n)
         keep_best_groups(c, level, members, left, tallied)
+    c.rules.work += SCORED * frame.live * (labels if read_off else n * (1 + (frame.costing == WEIGHTED)))
     _keep_promising(c, level, members, left, cutoff, read_off)
 
     # 4. One guess for each partition, here and below, if enough work lies ahead to pay for finding them.
@@ -177,6 +184,7 @@ def _keep_least(c: Context, level: int, members: Array) -> None:
     frame, order, kept = c.frames[level], c.order[level], 0
     maps = find_symmetries(c.shapes, members)
     if maps:
+        c.rules.work += IMAGE * frame.live
         for column in order[: frame.live]:
             order[kept] = column
             kept += lesser_image(c.shapes, maps, c.guess_of[frame.submatrix, column]) < 0

@@ -23,6 +23,7 @@ from unriddle.engine.kernels.context import (
 from unriddle.engine.kernels.guess_order import rank_guesses, take_next
 from unriddle.engine.kernels.scan import obvious_member
 from unriddle.engine.kernels.subsets import largest_family, note_subset
+from unriddle.engine.kernels.work import GUESS, MEMBER, NODE, check_work
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import entry, inline, kernel
 from unriddle.jit.simd import read_shared, write_shared
@@ -53,6 +54,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
     frame.nodes, frame.subset_bounds, below = frame.nodes + 1, 0, c.frames[level + 1]
     below.costing, below.explore = frame.costing, max(frame.explore - 1, 0)
     frame.scanned, frame.copy_at, below.reserved = 0, 0, frame.reserved
+    c.rules.work += NODE
     rank_guesses(c, level, members, left, cutoff)
     submatrix = below.submatrix
     if read_shared(c.signal, 0):
@@ -65,7 +67,11 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
     best, live = cutoff, frame.live
     shares_work = c.rules.shared and frame.task != CHOOSE and n >= _SHARE_FROM
     for turn in range(live * (1 + shares_work)):
-        if best <= lower or read_shared(c.signal, 0):
+        if best <= lower:
+            break
+        if c.rules.work >= c.rules.next_check:
+            check_work(c)
+        if read_shared(c.signal, 0):
             break
         if turn < live:
             take_next(order, live - turn)
@@ -79,6 +85,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
         guess = c.guess_of[frame.submatrix, column]
 
         # 4. Bound its cells without recursion. A family that cannot be finished in time rules out the cell around it.
+        c.rules.work += GUESS + MEMBER * n
         total = bound_guess(c, level, members, left, column, best)
         # Most guesses end here, too quickly to be worth claiming between threads.
         token, claiming = mix(frame.fingerprint[0] + np.uint64(guess)), shares_work and total < best
@@ -106,6 +113,8 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
                     frame.best, frame.guess, best = total, guess, total
                     if shares_work and not frame.listed:
                         remember_upper(c.cache, frame.fingerprint, c.spare_fingerprint, best)
+                    if level == 0 and best < c.rules.pause_below:
+                        _stop_at(c, min(c.rules.last_work, c.rules.pause_work))
                 break
             cell, first_round = c.cells[level, index], first_round and step > previous
             # Where every cell has to be solved in full anyway, threads that meet in one guess take different cells.
@@ -142,6 +151,11 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
 
 
 @inline
+def _stop_at(c: Context, work: int) -> None:
+    c.rules.last_work, c.rules.next_check = work, 0
+
+
+@inline
 def _least_bound(c: Context, level: int) -> int:
     least = c.frames[level].dropped
     for item in c.order[level, : c.frames[level].live]:
@@ -158,12 +172,14 @@ def run(c: Context, members: Array, left: int, cutoff: int, pending: Array, path
     `paths`, and each read out some cells of the opening.
     """
     root, spare = c.frames[0], c.frames[len(c.frames) - 1]
-    explore = root.explore
+    explore, last_work = root.explore, c.rules.last_work
     value = _search(c, 0, members, left, cutoff)
     if value >= cutoff or not len(paths) or read_shared(c.signal, 0):
         return value
     spare.lower, spare.best, spare.guess = value, value, root.guess
     spare.task = root.task = CHOOSE
+    c.rules.pause_below = 0
+    _stop_at(c, last_work)
 
     pending[0].start, pending[0].size, pending[0].depth, pending[0].value = 0, len(members), 0, value
     _copy(revealed[0], c.revealed[0])

@@ -10,6 +10,7 @@ import numpy as np
 
 from unriddle.engine.kernels.context import Context
 from unriddle.engine.kernels.wide import MOST_SORTED, split_sorted
+from unriddle.engine.kernels.work import ENTRY, SCANNED, SORTED, vectors
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import inline, kernel, view
 from unriddle.jit.simd import (
@@ -56,11 +57,18 @@ def locate(c: Context, submatrix: int, members: Array) -> Array:
 def best_split(c: Context, submatrix: int, members: Array, enough: int, record: bool) -> int:
     """The greatest split, or any that reaches `enough`. With `record`, each column's split goes to `c.splits`."""
     starts, width = locate(c, submatrix, members), c.submatrices[submatrix].width
-    if c.rules.labels > BIT_LABELS and len(members) > _PAIRWISE:
-        if len(members) <= MOST_SORTED:
-            return split_sorted(c.matrix, starts, width, enough, c.splits, record, c.sorted_rows)
+    n, labels = len(members), c.rules.labels
+    if labels <= BIT_LABELS or n <= _PAIRWISE:
+        best = split_blocks(c.matrix, starts, width, labels, min(enough, 255), c.splits[: len(c.splits) * record])
+        price, count = SCANNED, (n if labels <= BIT_LABELS else n * (n + 1) // 4) * vectors(width)
+    elif n <= MOST_SORTED:
+        best = split_sorted(c.matrix, starts, width, enough, c.splits, record, c.sorted_rows)
+        price, count = SORTED, n * vectors(width)
+    else:
+        c.rules.work += ENTRY * n * width
         return _split_columns(c.matrix, starts, width, c.splits, c.by_label)
-    return split_blocks(c.matrix, starts, width, c.rules.labels, min(enough, 255), c.splits[: len(c.splits) * record])
+    c.rules.work += price * (count if record or best < enough else count // 4)  # a scan that finds enough ends early
+    return best
 
 
 @kernel

@@ -10,6 +10,7 @@ import numpy as np
 
 from unriddle.engine.kernels.context import Context
 from unriddle.engine.kernels.scan import locate
+from unriddle.engine.kernels.work import COLUMN, ENTRY
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import inline, kernel
 from unriddle.jit.simd import stride_for
@@ -35,6 +36,7 @@ def _has_features(features: Array, revealed: Array) -> bool:
 def keep_legal(c: Context, level: int, submatrix: int, members: Array) -> int:
     """A submatrix of the legal guesses, or the old submatrix where a new one would not pay."""
     kept, count, width = c.slots, 0, c.submatrices[submatrix].width
+    c.rules.work += COLUMN * width
     if c.rules.consistent:
         flags = c.splits[:width]
         flags[:] = 0
@@ -53,6 +55,7 @@ def keep_distinct(c: Context, level: int, submatrix: int, members: Array) -> int
     starts, width, matrix = locate(c, submatrix, members), c.submatrices[submatrix].width, c.matrix
     # Labels are taken relative to the first row: a letter that is yellow for all, or black for all, shifts them alike.
     hashes, first = c.hashes[:width], matrix[starts[0] : starts[0] + width]
+    c.rules.work += ENTRY * (len(members) // 2 + 12) * width
     hashes[:] = 0
     for i in range(len(starts)):
         row, factor = matrix[starts[i] : starts[i] + width], np.uint32(c.marks[i, 0] | np.uint64(1))
@@ -95,6 +98,7 @@ def _build(c: Context, level: int, submatrix: int, members: Array, columns: Arra
     room = c.rules.arena_end - c.frames[level].reserved - at
     if not width or 4 * width > 3 * c.submatrices[submatrix].width or stride * len(members) > room:
         return submatrix
+    c.rules.work += ENTRY * len(members) * width
     moved = c.hashes
     for i in range(width):
         c.guess_of[new, i] = c.guess_of[submatrix, columns[i]]

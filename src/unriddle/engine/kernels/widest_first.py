@@ -8,6 +8,7 @@ import numpy as np
 
 from unriddle.engine.kernels.context import Context
 from unriddle.engine.kernels.scan import BIT_LABELS, best_split, split_blocks
+from unriddle.engine.kernels.work import ENTRY, SCANNED, vectors
 from unriddle.games.arrays import Array
 from unriddle.jit import inline, kernel
 from unriddle.jit.simd import LANES, stride_for
@@ -34,6 +35,7 @@ def best_cell_split(c: Context, level: int, members: Array, cell: Array, enough:
                 _copy_up_to(c, level, members, end)
             for i in range(len(cell)):
                 starts[i] = c.copy_rows[level, cell[i]] + at
+            c.rules.work += SCANNED * len(cell) * vectors(end - at)
             best = max(best, split_blocks(c.matrix, starts, end - at, c.rules.labels, min(enough, 255), c.splits[:0]))
         at, split = end, split - 1
     return best
@@ -72,4 +74,5 @@ def _copy_up_to(c: Context, level: int, members: Array, end: int) -> None:
         old, new = c.matrix[rows[member] :], c.matrix[c.copy_rows[level, member] + frame.copied :]
         for i in range(len(columns)):
             new[i] = old[columns[i]]
+    c.rules.work += ENTRY * len(members) * len(columns)
     frame.copied = end

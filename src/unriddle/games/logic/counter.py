@@ -16,6 +16,7 @@ from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import TooLargeError
 from unriddle.games.logic.cnf import Clauses
 
+_WORK_TO_START = 5 * 10**7
 _PROGRAM = """
 import json, sys, pyganak
 variables, clauses, counted = json.load(sys.stdin)
@@ -30,14 +31,16 @@ print("count", counter.count())
 def count_models(clauses: Clauses, counted: Sequence[int], budget: Budget) -> int:
     """The number of ways to set the variables `counted` that extend to a model."""
     budget.check()
-    if not _is_installed():
-        raise OutOfBudgetError  # as when time runs out: callers go on without the count if they can
+    if budget.is_effort or not _is_installed():  # Ganak counts no work, so only the clock could stop it
+        raise OutOfBudgetError  # callers go on without the count if they can
+    budget.charge(_WORK_TO_START)
     task = json.dumps([clauses.variables, clauses.clauses, list(counted)])
     try:
         # -P keeps the working directory off the path of imports.
         command = [sys.executable, "-P", "-c", _PROGRAM]
         done = subprocess.run(command, input=task, capture_output=True, text=True, timeout=budget.timeout)
     except subprocess.TimeoutExpired:
+        budget.charge(budget.left)
         raise OutOfBudgetError from None
     for line in done.stdout.splitlines():
         if line.startswith("count "):

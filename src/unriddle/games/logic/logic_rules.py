@@ -28,7 +28,7 @@ from unriddle.names import counted, listing
 NOTHING = "-"
 """The secret in which no variable is true."""
 _SHOWN_KINDS = 8
-_COUNTING_SECONDS, _HASTY_SECONDS = 20.0, 0.25
+_COUNTING_WORK, _HASTY_WORK = 20 * 10**9, 25 * 10**7
 
 
 class LogicRules(Game):
@@ -41,7 +41,7 @@ class LogicRules(Game):
         self._recalled = {name: Recall() for name in self._experiments}
         self._read: dict[str, tuple[Experiment, tuple[int, ...]]] = {}
         self._known_count: int | None = None
-        self._is_uncountable = False
+        self._is_uncountable, self._listing_work = False, 0.0
 
     @cached_property
     def secrets(self) -> Sequence[str]:
@@ -228,30 +228,41 @@ class LogicRules(Game):
         return "_models" in vars(self)
 
     def _list_secrets(self, budget: Budget) -> None:
-        """Settle `_models` by a budget. If time runs out, a later call starts again."""
+        """Settle `_models` within a budget. If that is spent first, a later call starts again.
+
+        An effort that is too small for the listing fails even where the list is there already.
+        """
+        budget = with_grace(budget) if budget.is_effort else budget
         if not self._has_tried_listing:
             self._models = self._find_models(budget)
+        elif budget.is_effort:
+            budget.charge(self._listing_work)
+        if budget.is_effort and self._models is not None and not budget.room:
+            raise OutOfBudgetError
 
     def _find_models(self, budget: Budget) -> Array | None:
-        latest = with_grace(budget)
+        """The counter only shortens a listing that would end with too many, so it may run under an effort too."""
+        latest, began = with_grace(budget), budget.spent
 
         def is_too_many(is_patient: bool) -> bool:
-            count = self._count_by(latest) if is_patient else self._count(_HASTY_SECONDS)
+            count = self._count_by(latest) if is_patient else self._count(Budget().within(_HASTY_WORK))
             return (count or 0) > limits.MAX_SEARCHED
 
-        return list_models(self.description, limits.MAX_SEARCHED, budget, is_too_many)
+        models = list_models(self.description, limits.MAX_SEARCHED, budget, is_too_many)
+        self._listing_work = budget.spent - began
+        return models
 
     def _count_by(self, budget: Budget) -> int | None:
         """The number of secrets, or None if counting takes too long. It is tried again unless it had the full time."""
         if self._known_count is None and not self._is_uncountable:
-            seconds = min(budget.left / 1e9, _COUNTING_SECONDS)
-            self._is_uncountable = self._count(seconds) is None and seconds == _COUNTING_SECONDS
+            allowed = Budget.of(budget.timeout).within(_COUNTING_WORK)
+            self._is_uncountable = self._count(allowed) is None and allowed.size == _COUNTING_WORK
         return self._known_count
 
-    def _count(self, seconds: float) -> int | None:
+    def _count(self, budget: Budget) -> int | None:
         assert self.sat_reasoner is not None
         with suppress(OutOfBudgetError):
-            self._known_count = self.sat_reasoner.count((), Budget.of(seconds))
+            self._known_count = self.sat_reasoner.count((), budget)
         return self._known_count
 
     @property

@@ -21,6 +21,7 @@ from unriddle.games.offers import Counterexample, Reasoner
 
 Case = tuple[Experiment, tuple[int, ...]]
 
+_WORK_PER_CASE, _WORK_PER_PART = 100_000, 100
 _SAMPLES = 400
 _NEIGHBOURS = 256
 _PARTS_PER_ROUND = 4_000  # of formulas, added to the query for confused secrets
@@ -32,7 +33,6 @@ class SatReasoner(Reasoner):
     def __init__(self, game: LogicRules) -> None:
         self._game, self.description = game, game.description
         self._target = np.isin(game.description.variables, game.description.target)
-        self._separators: dict[str, Separator] = {}
 
     def experiment_of(self, guess: str) -> Experiment:
         return self._game._split(guess)[0]
@@ -127,7 +127,7 @@ class SatReasoner(Reasoner):
         answers = np.unique(values[:, self._target], axis=0, return_inverse=True)[1].ravel()
         found: list[tuple[float, Case]] = []
         try:
-            for experiment, symbols in self._separations(values[:2].tolist(), budget):
+            for experiment, symbols in self._separations(values[:2].tolist(), {}, budget):
                 best = -1.0
                 while True:
                     cases = [symbols, *self._neighbours(experiment, symbols, _NEIGHBOURS)]
@@ -136,17 +136,20 @@ class SatReasoner(Reasoner):
                         break
                     best, symbols = float(scores.max()), cases[int(scores.argmax())]
                     found.append((best, (experiment, symbols)))
-                    budget.check()
+                    budget.check(len(cases) * (_WORK_PER_CASE + _WORK_PER_PART * self._sizes[experiment.name]))
         except OutOfBudgetError:
             if not found:
                 raise
         return self._game._name(*max(found, key=lambda item: item[0])[1]) if found else None
 
-    def _separations(self, pair: Sequence[Sequence[bool]], budget: Budget) -> Iterator[Case]:
+    def _separations(
+        self, pair: Sequence[Sequence[bool]], separators: dict[str, Separator], budget: Budget
+    ) -> Iterator[Case]:
+        """A separator learns from its queries, so none outlives the question that it serves."""
         for experiment in sorted(self.description.experiments, key=lambda e: (e.arity, self._sizes[e.name])):
-            if experiment.name not in self._separators:
-                self._separators[experiment.name] = Separator(self.description, experiment)
-            if (symbols := self._separators[experiment.name].separate(pair, budget)) is not None:
+            if experiment.name not in separators:
+                separators[experiment.name] = Separator(self.description, experiment)
+            if (symbols := separators[experiment.name].separate(pair, budget)) is not None:
                 yield experiment, symbols
 
     @cached_property
@@ -187,9 +190,10 @@ class SatReasoner(Reasoner):
     def confused(self, budget: Budget) -> tuple[str, str] | None:
         """Take two secrets that the guesses so far confuse, and add a guess that does not, until either runs out."""
         guesses: list[Case] = []
+        separators: dict[str, Separator] = {}
         for pair in self._listed_pairs(guesses) if self.is_listed else self._solved_pairs(guesses, budget):
             budget.check()
-            if (case := next(self._separations(pair, budget), None)) is None:
+            if (case := next(self._separations(pair, separators, budget), None)) is None:
                 return self._game._secret_name(pair[0]), self._game._secret_name(pair[1])
             guesses.append(case)
         return None

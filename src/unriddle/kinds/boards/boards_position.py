@@ -23,6 +23,7 @@ from unriddle.games.words.widening import widen
 from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
 from unriddle.kinds.boards.boards_search import BoardsSearch, Candidates, Plan, check_options
 from unriddle.kinds.cache import Cache
+from unriddle.kinds.boards.boards_solver import WORK_PER_NODE
 from unriddle.kinds.contradictions import describe_suspects, diagnose
 from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
@@ -304,20 +305,11 @@ class BoardsPosition(Position):
     ) -> Plan | None:
         count = math.prod(len(board.words) for board in boards)
         is_small = count * len(guesses) <= _FEW_PAIRS
-        is_unlimited = is_small or (budget.left == math.inf and count <= limits.MAX_BOARD_COMBINATIONS)
+        is_unlimited = is_small or (not budget.is_limited and count <= limits.MAX_BOARD_COMBINATIONS)
         if is_unlimited or count <= _TRIED:
             with suppress(OutOfBudgetError):
-                nodes = math.inf if is_unlimited else _TRIED_NODES
-                return Plan(
-                    self._single,
-                    boards,
-                    guesses,
-                    options,
-                    budget,
-                    turns=self.turns_left,
-                    most_nodes=nodes,
-                    width=width,
-                )
+                budget = budget if is_unlimited else budget.within(_TRIED_NODES * WORK_PER_NODE)
+                return Plan(self._single, boards, guesses, options, budget, turns=self.turns_left, width=width)
         return None
 
     @property

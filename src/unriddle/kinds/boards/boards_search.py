@@ -1,16 +1,14 @@
 """The search on several boards, from the game's names and options to the solver's numbers."""
 
 import itertools
-import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from unriddle import clock
-from unriddle.budget import Budget, OutOfBudgetError
+from unriddle.budget import Budget
 from unriddle.errors import InputError, Remedy, cannot_finish
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.game import Game
@@ -18,7 +16,9 @@ from unriddle.games.words.boards import SEPARATOR, SOLVED
 from unriddle.kinds.boards.boards_solver import Board, BoardsSolver, as_board, weight_of
 from unriddle.search.driver import Result, Search
 from unriddle.search.objective import turns_first
+from unriddle.search.incumbent import Incumbent
 from unriddle.search.options import Options, Resources
+from unriddle.search.scheduler import Steps, schedule
 from unriddle.strategy.replay import Score, replay
 from unriddle.strategy.tree import Node, Strategy
 
@@ -55,10 +55,9 @@ class Plan:
         budget: Budget,
         *,
         turns: int | None = None,
-        most_nodes: float = math.inf,
         width: int | None = None,
     ) -> None:
-        """The candidates may be guessed too. Raises `OutOfBudgetError` when the time or the nodes are spent."""
+        """The candidates may be guessed too. Raises `OutOfBudgetError` once the budget is spent."""
         matrix, words = single.reply_matrix, np.unique(np.concatenate([board.words for board in boards]))
         guesses = np.union1d(guesses, matrix.own_guess[words])
         labels, own = matrix.labels(words, guesses), np.searchsorted(guesses, matrix.own_guess[words]).tolist()
@@ -73,7 +72,7 @@ class Plan:
         self._left = turns if options.max_guesses is None else options.max_guesses
         # Each useful guess rules out a candidate of some board, and a forced guess may be useless.
         price = turns_first(self._left or 0, weight_of(root), longest=sum(map(len, root)) + 2).miss_price
-        self.solver = solver = BoardsSolver(labels, own, budget, price, most_nodes=most_nodes, width=width)
+        self.solver = solver = BoardsSolver(labels, own, budget, price, width=width)
         self.floor = solver.floor(root)
         """No total is less."""
 
@@ -136,30 +135,40 @@ class BoardsSearch(Search):
         _ = game.secrets  # refuses a game that is too large to replay
         first = None if options.first is None else game.parse_guess(options.first)
         super().__init__(game, "reveal", (), replace(options, first=first), resources)
-        self._found: Result | None = None
+        self._best = Incumbent[Node](options, self.bounds)
+        self._proved: Result | None = None
 
     def improve(self) -> None:
-        with suppress(OutOfBudgetError):
-            self._search(width=1)
-            self._search(width=None)
+        steps = Steps(is_finished=lambda: self._proved is not None, first_tree=self._first_tree, prove=self._prove)
+        schedule(steps, self.resources.budget)
 
-    def _search(self, width: int | None) -> None:
-        assert self.game.boards is not None
-        single, options, began = self.game.boards.single, self.options, clock.now()
-        boards = [Candidates.of(single, np.arange(single.secret_count))] * self.game.boards.count
-        plan = Plan(single, boards, np.arange(single.guess_count), options, self.resources.budget, width=width)
-        self.enlist(plan.solver).seconds = clock.now() - began
-        if plan.lost and width is None:
-            raise cannot_finish(options.max_guesses, options.first)
-        if not plan.lost:
-            value = self.objective.value(plan.total, plan.worst)
-            lower = value if width is None else self.objective.value(plan.floor, 1)
-            self._found = Result(plan.tree(), lower, value, options.max_guesses, True if width is None else None)
-            self.bounds.narrow(self.objective.measure, lower, value)
+    def _first_tree(self, budget: Budget) -> None:
+        if not (plan := self._plan(budget, width=1)).lost:
+            self.bounds.narrow(self.objective.measure, self.objective.value(plan.floor, 1))
+            self._best.consider(plan.tree(), plan.total, plan.worst)
         self.tick()
 
+    def _prove(self, budget: Budget) -> bool:
+        if (plan := self._plan(budget, width=None)).lost:
+            raise cannot_finish(self.options.max_guesses, self.options.first)
+        value = self.objective.value(plan.total, plan.worst)
+        self._proved = Result(plan.tree(), value, value, self.options.max_guesses, proved=True)
+        self.bounds.narrow(self.objective.measure, value, value)
+        self.tick()
+        return True
+
+    def _plan(self, budget: Budget, width: int | None) -> Plan:
+        assert self.game.boards is not None
+        single, began = self.game.boards.single, clock.now()
+        boards = [Candidates.of(single, np.arange(single.secret_count))] * self.game.boards.count
+        plan = Plan(single, boards, np.arange(single.guess_count), self.options, budget, width=width)
+        self.enlist(plan.solver).seconds = clock.now() - began
+        return plan
+
     def _result(self) -> Result | None:
-        return self._found
+        if self._proved or self._best.tree is None:
+            return self._proved
+        return Result(self._best.tree, self.lower, self._best.value, self.options.max_guesses)
 
     def _replay(self, strategy: Strategy) -> Score:
         return replay(strategy, self.game.weights)

@@ -12,13 +12,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unriddle.budget import Budget, OutOfBudgetError
+from unriddle.budget import Budget
 from unriddle.games.arrays import WIN, Array
 
 Board: TypeAlias = tuple[tuple[int, int], ...]
 """The candidates of an unsolved board, each as a word's number and its positive weight. The heaviest come first."""
 State: TypeAlias = tuple[Board, ...]
 """The unsolved boards, sorted."""
+WORK_PER_NODE = 8_000
 _GUESSES_PER_NODE = 100  # that are scanned in the time of one node
 
 
@@ -40,7 +41,6 @@ class BoardsSolver:
         budget: Budget,
         penalty: int,
         *,
-        most_nodes: float = math.inf,
         width: int | None = None,
     ) -> None:
         """`labels` is [word, guess], and `own[word]` the guess that is this word.
@@ -48,8 +48,7 @@ class BoardsSolver:
         With a `width`, only that many guesses are tried in a state, and a cost is only an upper bound.
         """
         self._labels, self._own, self._budget = labels, own, budget
-        self._most_nodes, self._width = most_nodes, width
-        self.penalty = penalty
+        self._width, self.penalty = width, penalty
         """More than any total."""
         self.nodes, self.seconds = 0, 0.0
         self._best: dict[tuple[State, int | None], tuple[int, int]] = {}
@@ -72,10 +71,7 @@ class BoardsSolver:
         if left == 0:
             return self.cost_of(state, guess, None) + self.penalty * weight_of(state)
         children = [*self._children(state, guess)]
-        self.nodes += len(children) + 1
-        self._budget.check()
-        if self.nodes > self._most_nodes:
-            raise OutOfBudgetError
+        self._count(len(children) + 1)
         cost = weight_of(state) + sum(factor * self.floor(child) for child, factor in children)
         for child, factor in children:
             if cost >= bound:
@@ -90,8 +86,12 @@ class BoardsSolver:
         return 1 + max((self.worst(child, self.best(child, later)[1], later) for child in children), default=0)
 
     def lift_limits(self) -> None:
-        """Reading out a finished search must not run out of time."""
-        self._budget, self._most_nodes = Budget(), math.inf
+        """Reading out a finished search must not run out of budget."""
+        self._budget = Budget()
+
+    def _count(self, nodes: int) -> None:
+        self.nodes += nodes
+        self._budget.check(WORK_PER_NODE * nodes)
 
     def floor(self, state: State) -> int:
         """No total is less: it counts the distinct words, and a miss by the first guess."""
@@ -126,7 +126,7 @@ class BoardsSolver:
         """
         kinds, spared = np.zeros(self._labels.shape[1], np.int64), []
         splits = np.zeros(len(kinds), bool)
-        self.nodes += len(state) * len(kinds) // _GUESSES_PER_NODE
+        self._count(len(state) * len(kinds) // _GUESSES_PER_NODE)
         for board in state:
             kind, rest = self._partitions(board)
             kinds = np.unique(kinds * len(kinds) + kind, return_inverse=True)[1]

@@ -90,7 +90,7 @@ class KeySearch(Search):
         if self._first_guess is not None:
             return self._first_guess
         by_weight = not self.objective.minimises_worst
-        column, threshold = next_question(self._state, by_weight, lambda: budget.is_spent)
+        column, threshold = next_question(self._state, by_weight, budget)
         if threshold is None:
             return self._state.table.columns[column].name
         return threshold_name(self._rules.scales[column], self._known.live(column), threshold)

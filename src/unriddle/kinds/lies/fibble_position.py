@@ -22,6 +22,7 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
 _BLOCK = 1 << 21  # entries of a matrix or a tally at a time
+_WORK_PER_ENTRY = 20
 _HARD = 3
 """From this many candidates in a cell, one look ahead no longer tells the worst case."""
 
@@ -92,6 +93,7 @@ def _good_guess(game: FibbleGame, candidates: Array, first: str | None, budget: 
         wins = np.isin(guesses[at : at + step], own) / len(candidates)
         bits = spread(sizes / (lies * len(candidates))).sum(axis=1) + spread(wins) - (1 - wins) * np.log2(lies)
         costs += (-score(bits, wins)).tolist()
+        budget.charge(_WORK_PER_ENTRY * (sizes.size + len(sizes) * len(candidates)))
         if budget.is_spent:
             break
     best = int(np.lexsort((costs, largest))[0])

@@ -1,6 +1,5 @@
 """Closing the bounds on the worst case of a position with lies, from both sides in turn."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,6 +19,7 @@ from unriddle.search.memory import plan
 from unriddle.search.objective import WORST
 from unriddle.search.options import USUAL_BRANCHING, Options, Resources
 from unriddle.search.problem import Problem
+from unriddle.search.scheduler import Steps, schedule
 from unriddle.search.timing import last_moment, no_time_for_tree
 from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Strategy
@@ -27,7 +27,7 @@ from unriddle.strategy.tree import Leaf, Strategy
 if TYPE_CHECKING:
     from unriddle.kinds.lies.lying_solver import LyingSolver
 
-_FIRST_FUEL = 1 << 26  # matrix entries: a fraction of a second
+_FIRST_ROUND = 1 << 27  # work
 _TRUTHFUL_FROM = 1_000  # candidates: from here the engine for true replies is the quicker proof
 _TRUTHFUL_WORK = 30 * 10**9
 _MAX_WIDTH = 1 << 14
@@ -48,6 +48,7 @@ class LyingSearch(Search):
         self._first = None if options.first is None else game.parse_guess(options.first)
         self.upper: int | None = 0 if self._truthful.is_settled else None
         """Some strategy finishes within this many guesses."""
+        self._width = 2
         self.guess: str | None = None
         """That strategy's next guess. Until there is one, the guess that ranks first."""
 
@@ -63,26 +64,25 @@ class LyingSearch(Search):
         try:
             return self.enlist(LyingSolver(self.game, problem, self._spare, opening, layout, self.tick, ready))
         except OutOfBudgetError:
-            raise no_time_for_tree(self.game, len(problem.candidates)) from None
+            raise no_time_for_tree(self.game, len(problem.candidates), self.resources) from None
 
     def improve(self) -> None:
         if self.upper == 0:
             return
-        solver, budget = self._solver, self.resources.budget
+        solver, is_exact = self._solver, self.options.method == "exact"
         self._truthful.require_distinct()
         most = np.full(self._truthful.answers.max() + 1, 0)
         np.maximum.at(most, self._truthful.answers, self._spare)
         self.raise_worst(volume_bound(np.bincount(most).tolist(), int(solver.state["widest"])))
         self.guess = self._first or self.game.guesses[solver.best_guess(self.lower + 2)]
-        with suppress(OutOfBudgetError):
-            if self.options.method == "exact":
-                self._bound_by_truth()
-            deepen(lambda left: self._try(left, 1, budget), lambda left: None, self.lower)
-            if self.options.method == "exact":
-                self._close(budget)
-            else:
-                while self._is_open and self._try(self._below, self.options.branching or USUAL_BRANCHING, budget):
-                    pass
+        steps = Steps(
+            is_finished=lambda: self.upper == self.lower,
+            first_tree=self._first_tree,
+            improve=self._widen if is_exact else self._shorten,
+            prove=self._prove if is_exact else None,
+            first_round=_FIRST_ROUND,
+        )
+        schedule(steps, self.resources.budget)
 
     def _result(self) -> Result | None:
         limit = self.options.max_guesses
@@ -94,47 +94,53 @@ class LyingSearch(Search):
     def _replay(self, strategy: Strategy) -> Score:
         return replay(strategy, None, self._truthful.names, self.history)
 
-    @property
-    def _below(self) -> int:
-        assert self.upper is not None
-        return self.upper - 1
+    def _first_tree(self, budget: Budget) -> None:
+        if self.options.method == "exact":
+            self._bound_by_truth(budget)
+        deepen(lambda left: self._try(left, 1, budget), lambda left: None, self.lower)
+
+    def _widen(self, budget: Budget) -> bool:
+        """Ever wider searches for a tree with one guess fewer. The cache keeps what each has done."""
+        while self._is_open and self._width <= _MAX_WIDTH:
+            if not self._try_shorter(self._width, budget):
+                self._width *= 2
+                if budget.left < 0.75 * budget.size:  # the next width would not end in this turn
+                    return False
+        return True
+
+    def _shorten(self, budget: Budget) -> bool:
+        while self._is_open and self._try_shorter(self.options.branching or USUAL_BRANCHING, budget):
+            pass
+        return True
+
+    def _prove(self, budget: Budget) -> bool:
+        while self._is_open and not self._try(self.lower, 0, budget):
+            self.raise_worst(self.lower + 1)
+        return True
 
     @property
     def _is_open(self) -> bool:
-        return self._below >= self.lower
+        return self.upper is not None and self.upper > self.lower
 
-    def _close(self, budget: Budget) -> None:
-        """Wider searches for a better tree and the proof take equal turns. The cache keeps what each has done."""
-        width, fuel = 2, _FIRST_FUEL
-        while self._is_open:
-            while self._is_open and width <= _MAX_WIDTH:
-                found = self._try(self._below, width, budget, fuel)
-                if found is None:
-                    break
-                width *= 1 if found else 2
-                if not found and 4 * self._solver.state["fuel"] < 3 * fuel:
-                    break
-            while self._is_open and self._try(self.lower, 0, budget, fuel) is False:
-                self.raise_worst(self.lower + 1)
-            fuel *= 2
+    def _try_shorter(self, width: int, budget: Budget) -> bool:
+        assert self.upper is not None
+        return self._try(self.upper - 1, width, budget)
 
-    def _try(self, left: int, width: int, budget: Budget, fuel: int = 1 << 62) -> bool | None:
-        found = self._solver.fits(left, width, budget, fuel)
+    def _try(self, left: int, width: int, budget: Budget) -> bool:
+        found = self._solver.fits(left, width, budget)
         if found:
             self.upper, self.guess = left, self.game.guesses[self._solver.state["guess"]]
             self.bounds.narrow("worst", upper=left)
         return found
 
-    def _bound_by_truth(self) -> None:
+    def _bound_by_truth(self, budget: Budget) -> None:
         """Raise the bound to the top layer's worst case without lies, plus two for each lie: see `lying_kernel.py`."""
-        game, lies, work = self._truthful.game, int(self._spare.max()), self.resources.budget.left / 2
+        game, lies = self._truthful.game, int(self._spare.max())
         top = Problem(game, "determine", False, self._truthful.candidates[self._spare == lies], None)
         is_unfit = top.is_settled or game.reply_matrix.is_charged or generates(game)
-        if len(top.candidates) < _TRUTHFUL_FROM or is_unfit or work <= 0:
+        if len(top.candidates) < _TRUTHFUL_FROM or is_unfit or budget.is_spent:
             return
-        resources = replace(
-            self.resources, budget=self.resources.budget.within(min(work, _TRUTHFUL_WORK)), progress=self.tick
-        )
+        resources = replace(self.resources, budget=budget.share(0.5).within(_TRUTHFUL_WORK), progress=self.tick)
         truth = self.enlist(AnytimeSearch(top, Options(WORST), resources))
         truth.improve()
         self.raise_worst(truth.lower + 2 * lies)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from unriddle import clock, limits
-from unriddle.budget import Budget
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.engine.symmetry_arrays import shapes_for
 from unriddle.errors import TooLargeError
 from unriddle.games.arrays import Array
@@ -19,10 +19,10 @@ from unriddle.search.problem import Problem
 from unriddle.search.threads import Guard
 from unriddle.strategy.tree import Leaf, Node
 
-ENDLESS = 1 << 62
+_ENDLESS = 1 << 62
+_WORK_PER_ENTRY, _WORK_PER_RUN = 1, 300_000
 _BYTES_PER_EDGE = 256  # as Python objects, through verifying and saving
 _BLOCK_ENTRIES = 1 << 26
-_NO_BUDGET = Budget()
 _NO_TREE = np.zeros(0, np.int32), np.zeros((0, 3), np.int32)
 
 
@@ -37,7 +37,7 @@ class LyingSolver:
         opening: int,
         plan: Plan,
         tick: Callable[[], None],
-        budget: Budget = _NO_BUDGET,
+        budget: Budget,
     ) -> None:
         """Raises `OutOfBudgetError` if a large reply matrix is not ready by `budget`."""
         candidates, answers = problem.candidates, problem.answers
@@ -77,24 +77,26 @@ class LyingSolver:
         """The guess that ranks first if `left` are allowed."""
         return int(best_guess(self._context, self._members, left))
 
-    def fits(self, left: int, width: int, budget: Budget, fuel: int = ENDLESS) -> bool | None:
-        """Whether a strategy within `left` guesses was found; None if the fuel ran out. Width 0 tries every guess."""
+    def fits(self, left: int, width: int, budget: Budget) -> bool:
+        """Whether a strategy within `left` guesses was found. Width 0 tries every guess."""
         self.state["width"] = width
-        found = self._run(left, budget, fuel, *_NO_TREE)
-        return None if not found and self.state["fuel"] < 0 else found
+        found = self._run(left, budget, *_NO_TREE)
+        if not found and self.state["fuel"] < 0:
+            raise OutOfBudgetError
+        return found
 
     def tree(self, left: int) -> Node | Leaf:
         """After `fits` has found one. Equal positions share their subtree."""
         room = max(min(self._plan.cache_bytes // _BYTES_PER_EDGE, 1 << 25), 1 << 16)
         guesses, edges = np.empty(room, np.int32), np.empty((room, 3), np.int32)
-        if not self._run(left, Budget(), ENDLESS, guesses, edges):
+        if not self._run(left, Budget(), guesses, edges):
             raise TooLargeError(
                 f"A strategy within {left} guesses exists, but its tree has over {room} branches, too many to hold. "
                 "`advise` plays it move by move."
             )
         return self._build(guesses[: self.state["tree_nodes"]], edges[: self.state["tree_edges"]])
 
-    def _run(self, left: int, budget: Budget, fuel: int, guesses: Array, edges: Array) -> bool:
+    def _run(self, left: int, budget: Budget, guesses: Array, edges: Array) -> bool:
         if left > limits.MAX_DEPTH:
             raise TooLargeError(f"A strategy for this game runs past {limits.MAX_DEPTH} guesses. Try a smaller one.")
         if len(self._context.positions) < left + 2:
@@ -110,12 +112,14 @@ class LyingSolver:
             found.append(engine.run(ctx, len(self._members), left, guesses, edges))
 
         poll()
+        fuel = int(min(budget.room / _WORK_PER_ENTRY, _ENDLESS))
         try:
             with self._guard.held() as run_all:
                 ctx.positions[0], ctx.signal[0], self.state["fuel"] = self._members, 0, fuel
                 run_all([work], poll, lambda: ctx.signal.fill(1))
         finally:
             self.seconds += clock.now() - began
+            budget.charge(_WORK_PER_RUN + _WORK_PER_ENTRY * (fuel - int(self.state["fuel"])))
         return bool(found[0])
 
     def _levels(self, levels: int) -> dict[str, Any]:
@@ -154,6 +158,7 @@ def _matrix(game: Game, candidates: Array, budget: Budget) -> Array:
     for start in range(0, len(candidates), step):
         if start:
             budget.check()
+        budget.charge(_WORK_PER_ENTRY * matrix[start : start + step].size)
         game.reply_matrix.fill(matrix[start : start + step], candidates[start : start + step], None)
     return matrix
 

@@ -22,12 +22,12 @@ def check_whole(game: Game, options: Options, resources: Resources) -> None:
     game.reply_matrix.check_method(options.method)
     if not has_matrix:
         return
-    if not options.is_greedy and resources.time_limit is None:
+    if not options.is_greedy and not resources.budget.is_limited:
         plan(game, game.secret_count, resources.thread_count, resources.memory)
     if game.guess_count > limits.MAX_LISTED:
         _ = game.guesses  # refuses
-    if first_tree_budget(resources, game.secret_count).left <= 0:
-        raise no_time_for_tree(game, game.secret_count)
+    if first_tree_budget(resources, game.secret_count).is_spent:
+        raise no_time_for_tree(game, game.secret_count, resources)
 
 
 def search_whole(rules: Rules, options: Options, resources: Resources) -> ListedSearch:
@@ -63,5 +63,5 @@ def search_problem(
         from unriddle.kinds.logic.generated_search import GeneratedSearch
 
         return GeneratedSearch(problem, options, resources)
-    kind = MatrixSearch if options.is_greedy or resources.time_limit is None else AnytimeSearch
+    kind = MatrixSearch if options.is_greedy or not resources.budget.is_limited else AnytimeSearch
     return kind(problem, options, resources, workspace)

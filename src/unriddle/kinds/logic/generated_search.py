@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from unriddle import clock
 from unriddle.budget import Budget, OutOfBudgetError
@@ -13,59 +12,87 @@ from unriddle.errors import beam_fell_short, cannot_finish
 from unriddle.kinds.logic.generated_heuristics import ranking
 from unriddle.kinds.logic.generated_solver import Aim, Generated
 from unriddle.search.driver import Result, deepen
+from unriddle.search.incumbent import Incumbent
 from unriddle.search.listed_search import ListedSearch
 from unriddle.search.options import USUAL_BRANCHING
+from unriddle.search.scheduler import Steps, schedule
 from unriddle.search.timing import last_moment, no_time_for_tree
 from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
-_WRAP_UP = 3.0  # seconds
-_SHORTEST_TURN = 5 * 10**8  # a search needs that long to get going
+_WRAP_UP = 3.0  # seconds after an interruption
+_SHORTEST_TURN = 5 * 10**8  # a search needs that much work to get going
 _QUICK_UP_TO = 1 << 7  # candidates: the search of so few may well end before a hasty tree would
-_ALWAYS_UP_TO = 1 << 8  # candidates: the hasty tree of so few is finished under any time limit
+_ALWAYS_UP_TO = 1 << 8  # candidates: the hasty tree of so few is finished under any budget
 
 
 class GeneratedSearch(ListedSearch):
-    _best: Result | None = None
+    _final: Result | None = None
+    """That of the method, if it ran to its end."""
     _replayed: tuple[Node | Leaf, Score] | None = None
+    _reserve = 0.0
+    """The work of the hasty tree. Any later one will take about as much to finish and replay."""
+
+    @cached_property
+    def _best(self) -> Incumbent[tuple[Node | Leaf, Score]]:
+        return Incumbent(self.options, self.bounds)
 
     def improve(self) -> None:
         options, budget = self.options, self.resources.budget
-        count = len(self.problem.candidates)
-        last = last_moment(self.resources) if count > _ALWAYS_UP_TO else Budget()
-        if not budget.is_limited and options.is_greedy:
-            self._offer_greedy(budget, last)
+        if options.is_greedy and not budget.is_limited:
+            self._offer_greedy(budget, budget)
             return
-        is_worth_trying = count <= _QUICK_UP_TO or budget.left > 4 * _SHORTEST_TURN
-        if not options.is_greedy and is_worth_trying and self._try_search(budget.share(0.25)):
-            return
+        is_worth_trying = len(self.problem.candidates) <= _QUICK_UP_TO or budget.left > 4 * _SHORTEST_TURN
+        steps = Steps(
+            is_finished=lambda: self._final is not None,
+            first_tree=self._hasty_tree,
+            improve=self._careful_tree,
+            prove=None if options.is_greedy else self._prove,
+            head_start=budget.left / 4 if is_worth_trying else 0,
+        )
+        schedule(steps, budget)
+
+    @property
+    def _last(self) -> Budget:
+        is_small = len(self.problem.candidates) <= _ALWAYS_UP_TO
+        return self.resources.budget.extra() if is_small else last_moment(self.resources)
+
+    def _hasty_tree(self, budget: Budget) -> None:
+        began = budget.spent
         try:
-            began = budget.spent
-            self._offer_greedy(Budget.of(0), last)
+            self._offer_greedy(budget.within(0), self._last)
         except OutOfBudgetError:
-            raise no_time_for_tree(self.game, count) from None
-        # Any later tree will take about as long to finish and replay as this hasty one did.
-        budget = budget.keeping(budget.spent - began)
-        if budget.left > 0:
+            raise no_time_for_tree(self.game, len(self.problem.candidates), self.resources) from None
+        self._reserve = budget.spent - began
+
+    def _careful_tree(self, budget: Budget) -> bool:
+        if not self.resources.budget.keeping(self._reserve).is_spent:
             with suppress(OutOfBudgetError):
-                self._offer_greedy(budget.share(1 if options.is_greedy else 0.5), last)
-        if not options.is_greedy and budget.left > (0 if is_worth_trying else _SHORTEST_TURN):
-            self._try_search(budget)
+                self._offer_greedy(budget.keeping(self._reserve), self._last)
+        return True
+
+    def _prove(self, budget: Budget) -> bool:
+        with self._turn() as engine:
+            self._final = self._search(engine, budget.keeping(self._reserve))
+        return True
 
     def _result(self) -> Result | None:
-        if self._best is None or self._best.proved:
-            return self._best
-        return replace(self._best, lower=self.lower)  # a later turn may have raised it
+        if self._final is not None:
+            return self._final if self._final.proved else replace(self._final, lower=self.lower)
+        if (kept := self._best.tree or self._replayed) is None:  # a tree that is too deep is named in the error
+            return None
+        return Result(kept[0], self.lower, proved=False if self.options.is_greedy else None)
 
     def _wrap_up(self) -> None:
-        if self._best is None and not self.options.is_greedy:
+        if self._result() is None and not self.options.is_greedy:
             with suppress(OutOfBudgetError):
                 self._offer_greedy(Budget.of(_WRAP_UP / 2), Budget.of(_WRAP_UP))
 
     def _replay(self, strategy: Strategy) -> Score:
         """The formulas are slow to replay, so the best tree is not replayed twice."""
-        if self._replayed and self._replayed[0] is strategy.tree:
-            return self._replayed[1]
+        for tree, score in filter(None, (self._best.tree, self._replayed)):
+            if tree is strategy.tree:
+                return score
         return super()._replay(strategy)
 
     @cached_property
@@ -81,32 +108,16 @@ class GeneratedSearch(ListedSearch):
         finally:
             engine.seconds += clock.now() - began
 
-    def _try_search(self, budget: Budget) -> bool:
-        """Whether the search ran to its end."""
-        with suppress(OutOfBudgetError), self._turn() as engine:
-            self._best = self._search(engine, budget)
-            return True
-        return False
-
     def _offer_greedy(self, haste: Budget, last: Budget) -> None:
-        """Keep the heuristic's tree if it is the best so far, or if it is what was asked for."""
         options = self.options
         method = options.method if options.is_greedy else options.heuristic or "entropy"
         with self._turn() as engine:
             tree = engine.greedy_tree(ranking(self.problem, method), self.first, haste, last)
-        is_asked_for = options.is_greedy and haste.left > 0
+        if options.is_greedy and not haste.is_spent:  # it is the tree that was asked for, even if a hasty one is better
+            self._final = Result(tree, self.lower, proved=False)
         score = self._replay(Strategy(self.game, self.goal, tree))
-        if is_asked_for or self._replayed is None or self._rank(score) <= self._rank(self._replayed[1]):
-            proved = False if options.is_greedy else None  # a later bound may meet this tree
-            self._best, self._replayed = Result(tree, self.lower, proved=proved), (tree, score)
-            if not self._is_too_deep(score) and not self.objective.has_two_stages:
-                self.bounds.narrow(self.objective.measure, upper=self.objective.value(score.whole_total, score.worst))
-
-    def _is_too_deep(self, score: Score) -> bool:
-        return self.options.max_guesses is not None and score.worst > self.options.max_guesses
-
-    def _rank(self, score: Score) -> tuple[bool, Any]:
-        return self._is_too_deep(score), self.objective.rank(score.whole_total, score.worst)
+        self._replayed = tree, score
+        self._best.consider((tree, score), score.whole_total, score.worst)
 
     def _search(self, engine: Generated, budget: Budget) -> Result:
         options, limit, is_exact = self.options, self.options.max_guesses, self.options.method == "exact"

@@ -25,6 +25,7 @@ from unriddle.search.problem import Problem
 from unriddle.strategy.tree import Leaf, Node
 
 _ROUND = 40_000  # guesses that are generated and sorted before the first is tried
+_WORK_PER_STEP, _WORK_PER_GUESS, _WORK_PER_LABEL = 500_000, 10_000, 30
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class _Choice:
     batch: Batch
     row: int
     bound: float
+
+
+def _work_of(batch: Batch) -> int:
+    return _WORK_PER_STEP + _WORK_PER_GUESS * len(batch.cells) + _WORK_PER_LABEL * int(batch.cells.size)
 
 
 class Generated:
@@ -80,7 +85,7 @@ class Generated:
             with suppress(OutOfBudgetError):
                 task.budget.check()
                 return self._choose(task, members, math.inf, depth)
-            last.check()
+            last.check(_WORK_PER_STEP + _WORK_PER_LABEL * self._sample.size * len(members))
             self._poll()
             self.nodes += 1
             return self._sample.best(ranking, members) or self._first_useful(ranking, members, last)
@@ -97,7 +102,7 @@ class Generated:
             if len(rows := np.flatnonzero((batch.cells != batch.cells[:, :1]).any(axis=1))):
                 scores = ranking(Batch(batch.cells[rows], batch.charged, batch.name), members)
                 return batch.name(int(rows[np.argmin(scores)]))
-            last.check()
+            last.check(_work_of(batch))
             self._poll()
         raise self._inseparable(members)
 
@@ -190,13 +195,13 @@ class Generated:
                 if task.branching or form not in seen:
                     seen.add(form)
                     yield choice
-                task.budget.check()
+                task.budget.check(_WORK_PER_STEP)
 
     def _rounds(self, task: Aim, members: Array, left: float) -> Iterator[list[tuple[float, _Choice]]]:
         ranked: list[tuple[float, _Choice]] = []
         generated, splits = 0, False
         for batch in self._generator.generate(self._problem.candidates[members], self.weights[members]):
-            task.budget.check()
+            task.budget.check(_work_of(batch))
             self._poll()
             bounds, useful = self._bounds(task, batch, members, left), (batch.cells != batch.cells[:, :1]).any(axis=1)
             rows = np.flatnonzero(useful if task.branching else useful & (bounds < math.inf))

@@ -17,6 +17,7 @@ class Sample:
         assert game.guess_generator is not None
         count = min(max(_LABELS // len(game.secrets), _LEAST_GUESSES), _MOST_GUESSES)
         self._names, labels = game.guess_generator.draw(np.random.default_rng(0), count)
+        self.size = len(self._names)
         self._labels = labels[problem.candidates] if self._names else labels
 
     def best(self, ranking: Ranking, members: Array) -> str | None:

@@ -60,7 +60,7 @@ class SatPosition(Position):
 
     @cached_property
     def _witnesses(self) -> list[str]:
-        with _in_time():
+        with _in_time(self._budget):
             return self._reasoner.witnesses(self.history, self._budget)
 
     @cached_property
@@ -77,7 +77,7 @@ class SatPosition(Position):
 
     @property
     def count(self) -> int:
-        with _in_time():
+        with _in_time(self._budget):
             return self._census[1] or self._reasoner.count(self.history, self._budget)
 
     def names(self) -> Iterator[str]:
@@ -146,7 +146,7 @@ class SatPosition(Position):
         reasoner, budget, began = self._reasoner, self._budget, time.perf_counter()
         first = None if options.first is None else self.game.parse_guess(options.first)
         names, count = self._census
-        with _in_time():
+        with _in_time(self._budget):
             others = names or reasoner.sample(self.history, budget.share(0.3))
             seen = list(dict.fromkeys([*self._witnesses, *others]))
             guess = first or reasoner.choose(seen, _information, budget.share(0.6))
@@ -170,9 +170,9 @@ def _information(labels: Array, answers: Array) -> Array:
 
 
 @contextmanager
-def _in_time() -> Iterator[None]:
+def _in_time(budget: Budget) -> Iterator[None]:
     try:
         yield
     except OutOfBudgetError:
-        remedy = Remedy("Raise {}.", "time_limit")
+        remedy = Remedy("Raise {}.", budget.option)
         raise NotFoundError("The time ran out before a useful question was found.", remedy=remedy) from None

@@ -20,6 +20,7 @@ from unriddle.strategy.tree import Leaf, Node
 _MAX_HEADS = 2_000_000
 _PATIENCE = 64
 """The dead ends that a narrow search bears for each question that it may try."""
+_WORK_PER_STEP = 10_000
 _STEPS_PER_TICK = 4_096
 
 
@@ -35,7 +36,7 @@ def outcomes(counts: Counts, inside: Counts) -> tuple[Counts, Counts]:
 
 class UlamSolver:
     def __init__(self, budget: Budget, tick: Callable[[], None]) -> None:
-        self._budget, self._tick = budget, tick
+        self.budget, self._tick = budget, tick
         self._lower: dict[Counts, int] = {}
         self._best: dict[Counts, tuple[int, Counts]] = {}
         """For a head: questions that are known to do, and the first of them."""
@@ -167,7 +168,7 @@ class UlamSolver:
 
     def _step(self) -> None:
         if self._steps % _STEPS_PER_TICK == 0:
-            self._budget.check()
+            self.budget.check(_WORK_PER_STEP * min(self._steps, _STEPS_PER_TICK))
             self._tick()
         self._steps += 1
 

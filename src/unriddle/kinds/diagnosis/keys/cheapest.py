@@ -1,9 +1,10 @@
-"""The cheapest key from any position of a table, for any objective, within a time limit."""
+"""The cheapest key from any position of a table, for any objective, within a budget."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from unriddle import limits as sizes
 from unriddle.budget import Budget, OutOfBudgetError
@@ -13,11 +14,11 @@ from unriddle.kinds.diagnosis.keys.context import NONE, WORST
 from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Result
 from unriddle.kinds.diagnosis.keys.planner import Planner, Task
 from unriddle.kinds.diagnosis.keys.state import Question, State
-from unriddle.kinds.diagnosis.keys.workspace import ENDLESS, Limits
+from unriddle.kinds.diagnosis.keys.workspace import Limits
 from unriddle.search.objective import AVERAGE, Objective
+from unriddle.search.scheduler import Steps, schedule
 
-_NEVER = Budget()
-_FIRST_WORK, _GROWTH = 1 << 15, 3
+_FIRST_ROUND = 5 * 10**7  # work
 _GRACE = 10**9  # a first key that is late is better than none
 _REPORT_SECONDS = 0.1
 
@@ -29,7 +30,7 @@ def cheapest_key(
     max_questions: int | None = None,
     first: Question | None = None,
     greedy: bool = False,
-    budget: Budget = _NEVER,
+    budget: Budget | None = None,
     memory: int | None = None,
     most_positions: int = sizes.MAX_KEY_POSITIONS,
     report: Callable[[Result], None] | None = None,
@@ -37,23 +38,27 @@ def cheapest_key(
     """`report` is given the best so far, now and then. An error that it raises ends the search.
 
     `first` is only for a position in which play is not over. Raises `TooLargeError` if even the greedy key asks in more
-    than `most_positions`. The search ends early enough for the key to be replayed by the budget.
+    than `most_positions`. The search ends early enough for the key to be replayed within the budget.
     """
+    budget = budget or Budget()
     try:
         solver = _Solver(state, objective, max_questions, memory, most_positions, report, budget)
     except OutOfBudgetError:
-        raise _no_time() from None
+        raise _no_time(budget) from None
     with closing(solver):
         return solver.solve(first, greedy, budget)
 
 
-def _with_grace(budget: Budget) -> Budget:
-    return budget.at_least(0).keeping(-_GRACE)
+def _for_first_key(budget: Budget) -> Budget:
+    """Replaying a key takes about as long as finding and reading the greedy one."""
+    graced = budget.at_least(0).keeping(-_GRACE)
+    return graced.keeping(graced.left / 2) if budget.is_limited else budget
 
 
-def _no_time() -> NotFoundError:
-    remedy = Remedy("For a key, raise {}.", "time_limit")
-    return NotFoundError(f"No key was found within the time limit. {NO_KEY_NEEDED}", remedy=remedy)
+def _no_time(budget: Budget) -> NotFoundError:
+    limit = budget.option.replace("_", " ")
+    remedy = Remedy("For a key, raise {}.", budget.option)
+    return NotFoundError(f"No key was found within the {limit}. {NO_KEY_NEEDED}", remedy=remedy)
 
 
 class _Solver:
@@ -80,7 +85,7 @@ class _Solver:
         self._worst_lower = 0
         self._due = now()
         self._is_started, self._replay_work = False, 0.0
-        self._planner = Planner(state, memory, most_positions, self._poll, _with_grace(budget).share(0.5))
+        self._planner = Planner(state, memory, most_positions, self._poll, _for_first_key(budget))
 
     def close(self) -> None:
         """Free the cache now. The planner refers back to this solver, so it would wait for the garbage collector."""
@@ -108,13 +113,12 @@ class _Solver:
         if greedy and self._is_started:
             remedy = Remedy("Raise {}, or use the exact search.", "max_guesses")
             raise NotFoundError(f"The greedy key needs more than {self._turns} questions.", remedy=remedy)
-        raise _no_time()
+        raise _no_time(budget)
 
     def _run(self, greedy: bool, budget: Budget) -> None:
         planner, tasks, began = self._planner, self._tasks.values(), budget.spent
         with suppress(OutOfBudgetError):
-            # Replaying a key takes about as long as finding and reading the greedy one.
-            first_key = _with_grace(budget).share(0.5)
+            first_key = _for_first_key(budget)
             for task in tasks:
                 planner.start(task, first_key)
             self._is_started, self._replay_work = True, self._replay_work + budget.spent - began
@@ -127,16 +131,30 @@ class _Solver:
             raise self._no_key()
 
     def _refine(self, greedy: bool, budget: Budget) -> None:
-        planner, tasks, work = self._planner, self._tasks.values(), _FIRST_WORK
+        planner, tasks = self._planner, self._tasks.values()
         planner.be_thorough(budget)
         for task in tasks:
             planner.bound(task, budget)
-        while not greedy and work < ENDLESS and all(task.lower is not None for task in tasks):
-            if not (unfinished := [task for task in tasks if not task.is_done]):
-                break
-            for task in unfinished:
-                planner.advance(task, work, budget)
-            work *= _GROWTH
+        if greedy:
+            return
+        steps = Steps(
+            is_finished=lambda: all(task.is_done for task in tasks) or any(task.lower is None for task in tasks),
+            improve=partial(self._for_each_task, planner.improve),
+            raise_bound=partial(self._for_each_task, planner.raise_bound),
+            prove=partial(self._for_each_task, planner.prove),
+            head_start=_FIRST_ROUND,
+            first_round=2 * _FIRST_ROUND,
+            proof_share=0.4,
+        )
+        schedule(steps, budget)
+
+    def _for_each_task(self, step: Callable[[Task, Budget], bool], budget: Budget) -> bool:
+        """The unfinished tasks share the turn. Without a limit on it, each in order runs to its end."""
+        unfinished, ended = [task for task in self._tasks.values() if not task.is_done], 0
+        for place, task in enumerate(unfinished):
+            with suppress(OutOfBudgetError):
+                ended += step(task, budget.share(1 / (len(unfinished) - place)))
+        return ended == len(unfinished)
 
     def _no_key(self) -> NoStrategyError:
         opening = " and opens with that one" if self._first else ""

@@ -13,8 +13,9 @@ NONE = -1
 """No limit, no threshold, or no question."""
 WORST = -2
 """In place of the cash that is left: the search minimises the worst cost."""
-NODES, LAST_NODE, POSITIONS_LEFT, STOPPED, COLUMN, THRESHOLD = range(6)
-"""Places in `counters`. The last two hold the best question of the position that was solved last."""
+NODES, LAST_NODE, ROWS_LEFT, POSITIONS_LEFT, STOPPED, COLUMN, THRESHOLD = range(7)
+"""Places in `counters`. `ROWS_LEFT` is the budget, in rows that nodes may read.
+The last two hold the best question of the position that was solved last."""
 STACK = 1 << 20
 """Places on each stack. Every question leaves fewer to ask, so a full stack also keeps the depth below 1,500."""
 
@@ -170,9 +171,10 @@ def count_names(ctx: Context, at: int, size: int) -> int:
 
 
 @inline
-def must_stop(ctx: Context, top: int) -> bool:
-    """Count a node, which may fill a stack up to `top`. Another thread stops the search by lowering LAST_NODE."""
+def must_stop(ctx: Context, size: int, top: int) -> bool:
+    """Count a node of `size` rows that may fill a stack up to `top`. Another thread may lower LAST_NODE to stop."""
     ctx.counters[NODES] += 1
-    if ctx.counters[NODES] > ctx.counters[LAST_NODE] or top > STACK:
+    ctx.counters[ROWS_LEFT] -= size
+    if ctx.counters[NODES] > ctx.counters[LAST_NODE] or ctx.counters[ROWS_LEFT] < 0 or top > STACK:
         ctx.counters[STOPPED] = 1
     return bool(ctx.counters[STOPPED])

@@ -1,22 +1,22 @@
 """The greedy key's next question without the rest of the key: the scores of order.py, a whole column at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 
+from unriddle.budget import Budget
 from unriddle.games.arrays import Array
 from unriddle.games.tables.packed import Packed
 from unriddle.kinds.diagnosis.keys.order import LEAST_COST, LEAST_GAIN, LEAST_SHARE, TIE
 from unriddle.kinds.diagnosis.keys.state import Question, State
 from unriddle.search.one_move import spread
 
+_WORK_PER_COLUMN, _WORK_PER_ROW = 200_000, 100
 _MOST_ENTRIES = 1 << 20  # past so many in one column, each row counts as a name of its own
 
 
-def next_question(state: State, by_weight: bool, is_late: Callable[[], bool]) -> Question:
+def next_question(state: State, by_weight: bool, budget: Budget) -> Question:
     """The question that tells most about the name for its cost. Play must not be over.
 
-    Once `is_late`, it is the best of the columns that were scored so far.
+    Once the budget is spent, it is the best of the columns that were scored so far.
     """
     shares = np.full(len(state.rows), 1 / len(state.rows))
     if by_weight:
@@ -25,8 +25,9 @@ def next_question(state: State, by_weight: bool, is_late: Callable[[], bool]) ->
         shares = weights / (weights.sum() or 1) + LEAST_SHARE
     best, best_score = None, 0.0
     for at in state.open_columns:
-        if best is not None and is_late():
+        if best is not None and budget.is_spent:
             break
+        budget.charge(_WORK_PER_COLUMN + _WORK_PER_ROW * len(shares))
         column, cells = state.table.columns[at], state.packed(at)
         mass = _mass_by_value(cells, shares)
         values = np.flatnonzero(mass)

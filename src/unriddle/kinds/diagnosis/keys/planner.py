@@ -1,4 +1,4 @@
-"""Both bounds of a position, improved in rounds: a greedy key, then better subtrees, the proof and higher bounds."""
+"""The steps of the search for a key: a greedy key, better subtrees, higher bounds and the proof."""
 
 from collections.abc import Callable, Hashable, MutableMapping
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from unriddle.kinds.diagnosis.keys.context import NONE, WORST
 from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Key
 from unriddle.kinds.diagnosis.keys.scale import Scale
 from unriddle.kinds.diagnosis.keys.state import Question, State
-from unriddle.kinds.diagnosis.keys.workspace import ENDLESS, Limits, Workspace, spare_memory
+from unriddle.kinds.diagnosis.keys.workspace import ENDLESS, Limits, Workspace, setup_work, spare_memory
 
 _NODES_PER_POSITION = 100  # of the greedy search: two for each reply, and those that look for the end of play
+_FIRST_NODES, _GROWTH = 1 << 9, 3  # for each subtree, in each pass
 _POSITION_BYTES = 4 << 10  # as a key, as a strategy, and in the verifier
 _Position: TypeAlias = tuple[Hashable, Limits]
 
@@ -30,6 +31,8 @@ class Task:
     is_done: bool = False
     caution: int = 8
     """The next bound to prove is this part of the gap above the last."""
+    nodes: int = 0
+    """For each subtree, in the pass that is improving the key."""
 
 
 class Planner:
@@ -40,7 +43,7 @@ class Planner:
     ) -> None:
         def check() -> None:
             poll()
-            budget.check()
+            budget.check(setup_work(len(root.rows)))
 
         self._spare, self._poll = spare_memory(memory), poll
         self._most_positions = min(most_positions, self._spare // _POSITION_BYTES)
@@ -56,20 +59,27 @@ class Planner:
         self._solved = WeakValueDictionary[_Position, Key]()
         """The keys of exact searches, for as long as some key uses them."""
         self._improved = WeakValueDictionary[_Position, Key]()
-        """What this round has made of each position, which may be reached on many paths."""
+        """What this pass has made of each position, which may be reached on many paths."""
         self._budget = budget
-        """That of the running call."""
+        """For the first key, for reading out a key and for laying out a workspace. The other steps get turns."""
 
     @property
     def nodes(self) -> int:
         return self._nodes_before + (self._space.nodes if self._space else 0)
 
     def _ask(
-        self, state: State, limits: Limits, width: int, limit: int | None, work: int, positions: int = ENDLESS
+        self,
+        state: State,
+        limits: Limits,
+        width: int,
+        limit: int | None,
+        budget: Budget,
+        nodes: int = ENDLESS,
+        positions: int = ENDLESS,
     ) -> tuple[int | None, Question | None] | None:
         if self._space is None:  # the next one could not be laid out
             raise OutOfBudgetError
-        return self._space.search(state, limits, width, limit, work, self._budget, positions)
+        return self._space.search(state, limits, width, limit, nodes, budget, positions)
 
     def join(self, question: Question, branches: dict[int, Key]) -> Key:
         cost, keys = self.scale.costs[question.column], branches.values()
@@ -82,7 +92,7 @@ class Planner:
         self.bound(task, budget)
         if task.key is None and task.lower is not None:
             most = self._most_positions
-            found = self._ask(task.state, task.limits, 1, None, _NODES_PER_POSITION * most, most)
+            found = self._ask(task.state, task.limits, 1, None, budget, _NODES_PER_POSITION * most, most)
             if found is None:
                 raise self._too_large()
             if found[0] is not None:
@@ -91,7 +101,7 @@ class Planner:
     def bound(self, task: Task, budget: Budget) -> None:
         """The bound that needs no search."""
         self._budget = budget
-        if found := self._ask(task.state, task.limits, NONE, 0, ENDLESS):
+        if found := self._ask(task.state, task.limits, NONE, 0, budget):
             task.lower = found[0]
         task.is_done = task.lower is None
 
@@ -109,27 +119,42 @@ class Planner:
         self._widths.clear()
         self._solved.clear()
 
-    def advance(self, task: Task, work: int, budget: Budget) -> None:
-        """One round, in which the proof, the key and the bound each get about `work` nodes or more."""
-        self._budget = budget
-        self._prove(task, task.limits.value(task.key) + 1 if task.key else None, work)
-        if task.is_done:
-            return
-        if task.key is None:
-            self._find_any(task, work)
-            return
-        self._improved.clear()
-        self._improve(task.state, task.limits, task.key, work // 64, lambda key: setattr(task, "key", key))
-        last = self.nodes + work // 2
-        while not task.is_done and task.lower is not None and self.nodes < last:
-            step = (task.limits.value(task.key) - task.lower) // task.caution
-            if not self._prove(task, task.lower + step + 1, last - self.nodes):
-                task.caution *= 2
-                break
+    # The steps. Each returns True once it can do no more for the task.
 
-    def _prove(self, task: Task, limit: int | None, work: int) -> bool:
-        """Find the best key or raise the bound to `limit`. False if the work was too little."""
-        found = self._ask(task.state, task.limits, NONE, limit, work)
+    def improve(self, task: Task, turn: Budget) -> bool:
+        """Passes over the key, each with more nodes for a subtree."""
+        if task.key is None:
+            self._find_any(task, turn)
+        task.nodes = task.nodes or _FIRST_NODES
+        while task.key and task.nodes < ENDLESS // 8 and not self._is_optimal(task):
+            self._improved.clear()
+            self._improve(task.state, task.limits, task.key, task.nodes, turn, lambda key: setattr(task, "key", key))
+            task.nodes *= _GROWTH
+        return True
+
+    def _is_optimal(self, task: Task) -> bool:
+        """Whether the key came from an exact search, so that only the proof is left."""
+        return task.key is not None and self._widths.get(task.key) == (task.limits, NONE)
+
+    def raise_bound(self, task: Task, turn: Budget) -> bool:
+        while task.key and task.lower is not None and not task.is_done:
+            step = (task.limits.value(task.key) - task.lower) // task.caution
+            try:
+                if not self._refute(task, task.lower + step + 1, turn):
+                    return True
+            except OutOfBudgetError:
+                task.caution *= 2
+                raise
+        return task.key is not None
+
+    def prove(self, task: Task, turn: Budget) -> bool:
+        while not task.is_done and self._refute(task, task.limits.value(task.key) + 1 if task.key else None, turn):
+            pass
+        return True
+
+    def _refute(self, task: Task, limit: int | None, turn: Budget) -> bool:
+        """Find the best key or raise the bound to `limit`. False if the kernel's stacks are too short for that."""
+        found = self._ask(task.state, task.limits, NONE, limit, turn)
         if found is None:
             return False
         value = found[0]
@@ -141,22 +166,25 @@ class Planner:
             if task.key is None or task.limits.value(key) <= task.limits.value(task.key):
                 task.key = key
             task.is_done = task.limits.value(task.key) == task.lower
-            if not task.is_done and self._space and not self._space.is_exact(task.limits):
+            if not task.is_done:
+                if self._space is None or self._space.is_exact(task.limits):
+                    return False
                 self._change_workspace(self._budget, plain=True)
-                return False
         return True
 
-    def _find_any(self, task: Task, work: int) -> None:
+    def _find_any(self, task: Task, turn: Budget) -> None:
         """The greedy key was too deep, so try ever more questions in each position."""
         for width in (2, 4, 8, 16):
-            found = self._ask(task.state, task.limits, width, None, work)
+            found = self._ask(task.state, task.limits, width, None, turn)
             if found is None:
                 return
             if found[0] is not None:
                 task.key = self._read(task.state, task.limits, width)
                 return
 
-    def _improve(self, state: State, limits: Limits, key: Key, work: int, publish: Callable[[Key], None]) -> None:
+    def _improve(
+        self, state: State, limits: Limits, key: Key, nodes: int, turn: Budget, publish: Callable[[Key], None]
+    ) -> None:
         """Search a subtree exactly. If that takes too long, improve its branches and then search it more widely."""
         searched_under, width = self._widths.get(key, (limits, 1))
         question, width = key.question, width if searched_under == limits else 1
@@ -165,7 +193,7 @@ class Planner:
         if improved := self._improved.get(position := (state.identity, limits)):
             publish(min(improved, key, key=limits.value))
             return
-        if best := self._search(state, limits, key, NONE, work):
+        if best := self._search(state, limits, key, NONE, nodes, turn):
             publish(self._improved.setdefault(position, best))
             return
         cost = self.scale.costs[question.column]
@@ -179,14 +207,14 @@ class Planner:
                     publish(key)
 
             if limits.cash != WORST or cost + key.branches[reply].worst == key.worst:
-                self._improve(after, limits.after(cost), key.branches[reply], work, replace_branch)
-        if best := self._search(state, limits, key, width + 1, 4 * work):
+                self._improve(after, limits.after(cost), key.branches[reply], nodes, turn, replace_branch)
+        if best := self._search(state, limits, key, width + 1, 4 * nodes, turn):
             publish(best)
         self._improved[position] = best or key
 
-    def _search(self, state: State, limits: Limits, key: Key, width: int, work: int) -> Key | None:
-        """The better of `key` and the best key of that width. None if the work was too little."""
-        found = self._ask(state, limits, width, limits.value(key), work)
+    def _search(self, state: State, limits: Limits, key: Key, width: int, nodes: int, turn: Budget) -> Key | None:
+        """The better of `key` and the best key of that width. None if the nodes were too few."""
+        found = self._ask(state, limits, width, limits.value(key), turn, nodes)
         if found is None:
             return None
         if found[1] is not None:
@@ -206,7 +234,7 @@ class Planner:
             position = state.identity, limits
             if known := keys.get(position):
                 return known
-            found = self._ask(state, limits, width, None, ENDLESS)
+            found = self._ask(state, limits, width, None, self._budget)
             if found is None or questions > self._most_positions:
                 raise self._too_large()
             if (question := found[1]) is None:

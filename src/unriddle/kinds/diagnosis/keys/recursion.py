@@ -56,7 +56,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
     """
     # 1. One name, or a position that is known.
     ctx.counters[COLUMN] = NONE
-    if name_at(ctx, at) == name_at(ctx, at + size - 1) or must_stop(ctx, at + 2 * size):
+    if name_at(ctx, at) == name_at(ctx, at + size - 1) or must_stop(ctx, size, at + 2 * size):
         return 0
     weight = mark = other_mark = 0
     for place in range(at, at + size):
@@ -83,7 +83,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
             return lower
     end = list_questions(ctx, at, size, live, top, 0 if cash == WORST else weight)
     ctx.counters[POSITIONS_LEFT] -= 1
-    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, end + ctx.most_values):
+    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, size, end + ctx.most_values):
         ctx.counters[STOPPED] = 1
         return 0
 
@@ -143,7 +143,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
 def _is_over(ctx: Context, at: int, size: int) -> bool:
     """Whether every name survives all the replies about the columns in which the rows differ."""
     names = count_names(ctx, at, size)
-    if must_stop(ctx, at + 2 * size) or not find_live(ctx, at, size):
+    if must_stop(ctx, size, at + 2 * size) or not find_live(ctx, at, size):
         return True
     if names == size:
         return False

@@ -19,6 +19,7 @@ from unriddle.kinds.diagnosis.keys.context import (
     NODES,
     NONE,
     POSITIONS_LEFT,
+    ROWS_LEFT,
     STACK,
     STOPPED,
     THRESHOLD,
@@ -43,6 +44,9 @@ _OVERLAP_BYTES = 128  # for a pair of rows, while the pairs are sorted
 _MOST_OVERLAPS = 1 << 20  # more take seconds to sort, and slow down every bound
 _MARKS_AT_ONCE = 1 << 18
 _PLAIN_WORD_BYTES = 120
+_WORK_PER_CELL, _PLAIN_SLOWDOWN = 4, 128
+_WORK_PER_CALL, _WORK_PER_CALLED_ROW = 60_000, 1_000  # in Python, with the splitting of the position
+_WORK_PER_CHECK, _WORK_PER_CHECKED_ROW = 20_000, 10
 _QUICK_CELLS = 1 << 21  # a call that reads no more needs no thread to watch the clock
 
 
@@ -63,6 +67,11 @@ class Limits(NamedTuple):
 def spare_memory(memory: int | None) -> int:
     """Bytes that the search may use. Where Python itself outweighs the limit, that is still a little."""
     return max(share(memory, 1) - _RUNTIME, _LEAST_SPARE)
+
+
+def setup_work(rows: int) -> int:
+    """Of one step of the set-up: a pass over the rows in NumPy."""
+    return _WORK_PER_CHECK + _WORK_PER_CHECKED_ROW * rows
 
 
 class Workspace:
@@ -169,7 +178,7 @@ class Workspace:
 
     def _check(self, budget: Budget) -> None:
         self._poll()
-        budget.check()
+        budget.check(setup_work(len(self._scale.root.rows)))
 
     def _given(self, numbers: Sequence[int] | Array) -> Any:
         return np.asarray(numbers, object).tolist() if self._is_plain else np.asarray(numbers, np.int64)
@@ -190,13 +199,13 @@ class Workspace:
         limits: Limits,
         width: int,
         limit: int | None,
-        work: int,
+        nodes: int,
         budget: Budget,
         positions: int = ENDLESS,
     ) -> tuple[int | None, Question | None] | None:
         """The value as the kernel's `search` gives it, and below the limit the best question, if play is not over.
 
-        The value is None if it is infinite. The whole is None if the stacks were too short, or `work` nodes too few, or
+        The value is None if it is infinite. The whole is None if the stacks were too short, or `nodes` too few, or
         if questions had to be tried in more than so many `positions`.
         """
         ctx, columns = self._ctx, self._scale.columns
@@ -223,14 +232,26 @@ class Workspace:
         def stop() -> None:
             ctx.counters[LAST_NODE] = 0
 
-        self._check(budget)
-        quick = (_QUICK_CELLS >> (7 if self._is_plain else 0)) // (len(state.rows) * self._row_cells)
-        ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + min(work, quick), positions
-        run()
-        if ctx.counters[STOPPED] and work > quick:
-            ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + work, positions
-            run_all([run], lambda: self._check(budget), stop)
+        def poll() -> None:
+            self._poll()
+            budget.check()
+
+        budget.charge(_WORK_PER_CALL + _WORK_PER_CALLED_ROW * len(state.rows))
+        poll()
+        row_cells = self._row_cells * (_PLAIN_SLOWDOWN if self._is_plain else 1)
+        quick = _QUICK_CELLS // (len(state.rows) * row_cells)
+        ctx.counters[ROWS_LEFT] = rows = int(min(budget.room / (_WORK_PER_CELL * row_cells), ENDLESS))
+        ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + min(nodes, quick), positions
+        try:
+            run()
+            if ctx.counters[STOPPED] and nodes > quick and ctx.counters[ROWS_LEFT] >= 0:
+                ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + nodes, positions
+                run_all([run], poll, stop)
+        finally:
+            budget.charge(_WORK_PER_CELL * row_cells * (rows - int(ctx.counters[ROWS_LEFT])))
         if ctx.counters[STOPPED]:
+            if ctx.counters[ROWS_LEFT] < 0:
+                raise OutOfBudgetError
             return None
         if value >= ctx.infinite:
             return None, None
