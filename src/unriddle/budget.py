@@ -15,6 +15,13 @@ WORK_PER_SECOND = 10**9
 _OVERTIME = 0.1  # of a time limit's work: a machine that is quicker than planned always has that much still ahead
 
 
+class DefaultSeconds(float):
+    """A time limit that the user did not ask for. It gives way to an effort."""
+
+
+USUAL_TIME_LIMIT: float = DefaultSeconds(10)
+
+
 class OutOfBudgetError(Exception):
     """Ends one step of a search or a query. It never reaches the user."""
 
@@ -40,7 +47,7 @@ class Budget:
     """On the clock."""
     _meter: _Meter = field(default_factory=_Meter, compare=False)
     is_effort: bool = False
-    """Then the answer must depend on nothing but the question: not on a cache, and not on a step that counts no work."""
+    """Then the answer must depend only on the question: not on a cache, nor on a step that counts no work."""
 
     @classmethod
     def of(cls, time_limit: float | None, effort: float | None = None) -> "Budget":

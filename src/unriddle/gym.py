@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from unriddle.advice.grade import Grader, gradable
+from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
@@ -102,7 +103,8 @@ class GameEnv(gymnasium.Env[str, str]):
         *,
         max_guesses: int | None = None,
         reward: Literal["win", "regret"] = "win",
-        time_limit: float | None = 10.0,
+        time_limit: float | None = USUAL_TIME_LIMIT,
+        effort: float | None = None,
     ) -> None:
         if reward not in _REWARDS:
             raise unknown("reward", str(reward), _REWARDS)
@@ -112,7 +114,7 @@ class GameEnv(gymnasium.Env[str, str]):
         self._turns, self._used, self._refused = max_guesses or self._own_turns or _USUAL_TURNS, 0, 0
         self._grader = None
         if reward == "regret":
-            self._grader = Grader(self._opening, Options(), Resources(time_limit=time_limit), Cache())
+            self._grader = Grader(self._opening, Options(), Resources(time_limit=time_limit, effort=effort), Cache())
             self._opening = self._grader.opening
         self._text = _text_space(self._opening.game)
         self.action_space, self.observation_space = deepcopy(self._text), self._text

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from unriddle.advice.result import Advice, Choice
+from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, UnriddleError
 from unriddle.files import FilePath
@@ -44,7 +45,8 @@ def advise(
     branching: int | None = None,
     depth: int | None = None,
     strategy: Strategy | FilePath | None = None,
-    time_limit: float | None = 10.0,
+    time_limit: float | None = USUAL_TIME_LIMIT,
+    effort: float | None = None,
     cache: bool = True,
     threads: int | None = None,
     memory: int | None = None,
@@ -62,13 +64,14 @@ def advise(
     in `exclude` are neither recommended nor candidates.
 
     Where no complete strategy fits into `time_limit`, the advice is an `estimate`, and does not promise `max_guesses`.
+    `effort` limits the work in place of the usual time limit, and gives the same advice on any machine under any load.
 
     The objective is `average` unless replies may be false. Then it is `worst`, which `lower_bound` and `worst` bound.
     """
     game = load_game(game)
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, first, heuristic, branching, depth)
-    resources = Resources(threads, memory, time_limit, progress)
+    resources = Resources(threads, memory, time_limit, progress, effort=effort)
     position, followed = position_for(game, history, options, resources, goal, consistent, weights, exclude, strategy)
     if not position.is_slow_to_reach:
         resources = resources.afresh()
@@ -101,11 +104,11 @@ def position_for(
     kind = position_class(rules.game)
     if strategy is None:
         kind.check_advice(game, len(rows), resources)
-    position = kind.for_advice(rules, resources.time_limit).suited_to(options, has_strategy=strategy is not None)
+    position = kind.for_advice(rules, resources).suited_to(options, has_strategy=strategy is not None)
     followed = None if strategy is None else as_strategy(strategy, game, goal)
     if followed and (followed.goal != rules.goal or followed.weights):
         weights = followed.weights if weights is None else weights
-        position = start(rules_for_advice(game, followed.goal, consistent, weights), resources.time_limit)
+        position = start(rules_for_advice(game, followed.goal, consistent, weights), resources.afresh().budget)
     if weights is not None:
         _ = position.rules.weights  # a bad file is refused even if the game is over
     return position.after(rows), followed
@@ -123,7 +126,7 @@ def _despite_limit(position: Position, options: Options, resources: Resources, c
 def advise_at(
     position: Position, options: Options, resources: Resources, cache: Cache, strategy: Strategy | None = None
 ) -> Advice:
-    """The search gets the whole time limit."""
+    """The search gets the whole budget."""
     return _advise(position, options, resources.afresh(), cache, strategy)
 
 

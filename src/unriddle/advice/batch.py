@@ -44,7 +44,7 @@ class GradedLine:
 
 def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine], None]) -> None:
     """Emit the grade of each line that is not blank, in order, and without waiting for the next line."""
-    count = grader.resources.thread_count
+    count = grader.resources.core_count
     workers, writer, pending = _Workers(grader), ThreadPoolExecutor(1), deque[Future[None]]()
 
     def write(number: int, name: object, outcome: _Outcome | _Awaited) -> None:
@@ -109,7 +109,7 @@ class _Workers:
         self._other_children = set(multiprocessing.active_children())
 
     def submit(self, transcript: Transcript, openings: _Openings) -> _Awaited:
-        future = self._submit(self._grader.resources.thread_count, transcript, openings)
+        future = self._submit(self._grader.resources.core_count, transcript, openings)
 
         def result() -> _Outcome:
             try:
@@ -146,7 +146,9 @@ class _Workers:
 
     def _new_pool(self, size: int) -> ProcessPoolExecutor:
         grader = self._grader
-        memory = grader.resources.memory and max(grader.resources.memory // grader.resources.thread_count, 1)
+        memory = grader.resources.memory and max(grader.resources.memory // grader.resources.core_count, 1)
+        if grader.resources.effort is not None:  # the grades must not depend on the number of processes
+            memory = grader.resources.memory
         resources = replace(grader.resources, threads=1, memory=memory, progress=None)
         setup = grader.opening.rules, Options(max_guesses=grader.options.max_guesses), resources, grader.cache
         return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker, setup)

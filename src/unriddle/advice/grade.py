@@ -9,6 +9,7 @@ from functools import partial
 
 from cachetools import LRUCache
 
+from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, guesses_name_secrets
@@ -95,7 +96,8 @@ def grade(
     max_guesses: int | None = None,
     consistent: bool = False,
     weights: Weights | None = None,
-    time_limit: float | None = 10.0,
+    time_limit: float | None = USUAL_TIME_LIMIT,
+    effort: float | None = None,
     cache: bool = True,
     threads: int | None = None,
     memory: int | None = None,
@@ -103,18 +105,21 @@ def grade(
     secret: str | None = None,
     exclude: Iterable[str] = (),
 ) -> Grade:
-    """Grade each move of a finished or running game by the total. `time_limit` is for each search.
+    """Grade each move of a finished or running game by the total. `time_limit` or `effort` is for each search.
 
     With `secret`, the guesses need no replies. A share grid among bare guesses gives the replies too.
     The guesses in `exclude`, which the game refused, are neither better moves nor candidates, unless they were played.
     Solved positions are remembered, so many games cost little more than their distinct positions.
     """
-    options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit, progress)
+    options, resources = (
+        Options(max_guesses=max_guesses),
+        Resources(threads, memory, time_limit, progress, effort=effort),
+    )
     game = gradable(game)
     if not (rows := read_rows(game, history) if secret is None else rows_against(game, history, secret)):
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
     excluded = read_excluded(game, exclude) - {guess for guess, _ in rows}
-    opening = start(excluding(Rules.of(game, goal, consistent, weights), excluded), time_limit)
+    opening = start(excluding(Rules.of(game, goal, consistent, weights), excluded), resources.budget)
     return grade_from(opening, rows, options, resources, Cache(cache))
 
 
@@ -126,7 +131,7 @@ def gradable(game: str | Game) -> Game:
 
 
 def grade_from(opening: Position, rows: History, options: Options, resources: Resources, cache: Cache) -> Grade:
-    """Each search gets the whole time limit."""
+    """Each search gets the whole budget."""
     grader = Grader(opening, options, resources, cache)
     last = grader.opening.after(rows)  # a contradiction is diagnosed with all the rows, and before any search
     if last.notices:  # the list was widened, and every move is graded on the wider one

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from unriddle import choices, clock
 from unriddle.advice.advise import position_for
+from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.choices import Heuristic, Method, Scoring
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy
 from unriddle.games.game import Game, Goal
@@ -42,7 +43,8 @@ def rank(
     heuristic: Heuristic | None = None,
     branching: int | None = None,
     depth: int | None = None,
-    time_limit: float | None = 10.0,
+    time_limit: float | None = USUAL_TIME_LIMIT,
+    effort: float | None = None,
     cache: bool = True,
     threads: int | None = None,
     memory: int | None = None,
@@ -60,7 +62,7 @@ def rank(
     check_number("The number of guesses to rank", top, 1)
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, None, heuristic, branching, depth)
-    resources = Resources(threads, memory, time_limit, progress)
+    resources = Resources(threads, memory, time_limit, progress, effort=effort)
     position = position_for(game, history, options, resources, goal, consistent, weights, exclude)[0].for_ranking()
     named = list(dict.fromkeys(_legal(position, text) for text in typed))
     began, found = clock.now(), Ranked([], None, True)

@@ -37,7 +37,8 @@ def advise(
     branching: options.BranchingOption = None,
     depth: options.DepthOption = None,
     strategy: options.StrategyOption = None,
-    time_limit: options.TimeLimitOption = 10.0,
+    time_limit: options.MoveTimeOption = None,
+    effort: options.EffortOption = None,
     cache: options.CacheOption = True,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
@@ -73,7 +74,8 @@ def advise(
         return
     _print_advice(advice, forced, has_strategy=strategy is not None, is_worst=objective == "worst")
     if advice.estimate and max_guesses is not None:
-        print(f"\nNo strategy was found that shows a finish within {max_guesses}. One may exist: raise --time-limit.")
+        limit = "--effort" if effort else "--time-limit"
+        print(f"\nNo strategy was found that shows a finish within {max_guesses}. One may exist: raise {limit}.")
     if advice.reason and not forced:
         print(f"\n{advice.reason}")
 

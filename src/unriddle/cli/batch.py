@@ -35,13 +35,14 @@ def print_grades(
     consistent: bool,
     weights: str | None,
     time_limit: float | None,
+    effort: float | None,
     cache: bool,
     threads: int | None,
     memory: int | None,
 ) -> None:
-    options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit)
+    options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit, effort=effort)
     rules = Rules.of(gradable(game), goal, consistent, weights)
-    opening = start(excluding(rules, read_excluded(rules.game, exclude)), time_limit)
+    opening = start(excluding(rules, read_excluded(rules.game, exclude)), resources.budget)
     refused, is_empty, has_grade = [], True, False
 
     def emit(line: GradedLine) -> None:

@@ -31,7 +31,8 @@ def grade(
     consistent: options.ConsistentOption = False,
     exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
-    time_limit: options.TimeLimitOption = 10.0,
+    time_limit: options.MoveTimeOption = None,
+    effort: options.EffortOption = None,
     cache: options.CacheOption = True,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
@@ -39,7 +40,7 @@ def grade(
 ) -> None:
     """Grade each move of a game, with luck apart from skill.
 
-    A move's regret is the total after it, less the best total. --time-limit is for each search.
+    A move's regret is the total after it, less the best total. --time-limit or --effort is for each search.
     Bare guesses take their replies from --secret, or from a pasted share grid.
 
     \b

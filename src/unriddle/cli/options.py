@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.choices import Heuristic, Method, Objective
 
 
@@ -66,6 +67,21 @@ MemoryOption = Annotated[
 ]
 TimeLimitOption = Annotated[
     float | None, typer.Option("--time-limit", metavar="S", help="After this many seconds, settle for the best so far.")
+]
+MoveTimeOption = Annotated[
+    float | None,
+    typer.Option(
+        "--time-limit",
+        metavar="S",
+        callback=lambda seconds: USUAL_TIME_LIMIT if seconds is None else seconds,
+        help=f"Seconds until it settles for the best so far. Default: {USUAL_TIME_LIMIT:g}, or none with --effort.",
+    ),
+]
+EffortOption = Annotated[
+    float | None,
+    typer.Option(
+        "--effort", metavar="N", help="Limit the work, for the same answer on any machine. 1 is about a second."
+    ),
 ]
 CacheOption = Annotated[bool, typer.Option("--cache/--no-cache", help="Keep solved positions in your cache folder.")]
 StrategyOption = Annotated[

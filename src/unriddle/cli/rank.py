@@ -34,7 +34,8 @@ def rank(
     heuristic: options.HeuristicOption = None,
     branching: options.BranchingOption = None,
     depth: options.DepthOption = None,
-    time_limit: options.TimeLimitOption = 10.0,
+    time_limit: options.MoveTimeOption = None,
+    effort: options.EffortOption = None,
     cache: options.CacheOption = True,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
@@ -61,16 +62,18 @@ def rank(
     if not ranking.guesses:
         print("The game is over.")
         return
-    print_facts(_facts(ranking, bool(guess), method == "exact" and ranking.seconds > (time_limit or math.inf) / 2))
+    was_hurried = method == "exact" and (effort or ranking.seconds > (time_limit or math.inf) / 2)
+    more = "; a greater --effort may help" if effort else "; a longer --time-limit may help"
+    print_facts(_facts(ranking, bool(guess), more if was_hurried else ""))
     print()
     header, rows = ranking.table()
     print_table([header, *rows], "".join("<" if name in ("Guess", "Note") else ">" for name in header))
 
 
-def _facts(ranking: "unriddle.Ranking", is_named: bool, was_hurried: bool) -> dict[str, object]:
+def _facts(ranking: "unriddle.Ranking", is_named: bool, hint: str) -> dict[str, object]:
     standing = qualified(ranking, "proved") + (f" for {ranking.basis}" if ranking.basis else "")
     if not ranking.optimal:
-        standing = "the best found, not proved" + ("; a longer --time-limit may help" if was_hurried else "")
+        standing = "the best found, not proved" + hint
     facts: dict[str, object] = {"Candidates": ranking.count, "Values": standing}
     if is_named and (best := ranking.best) and (best.average or best.worst):
         figure = f"average {float(best.average):.4f}" if best.average else f"at worst {best.worst}"

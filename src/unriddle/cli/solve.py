@@ -31,6 +31,7 @@ def solve(
     branching: options.BranchingOption = None,
     depth: options.DepthOption = None,
     time_limit: options.TimeLimitOption = None,
+    effort: options.EffortOption = None,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
     checkpoint: Annotated[
@@ -66,7 +67,7 @@ def solve(
     check_output(output, to, loaded, goal or loaded.goal)
     plots.check_plot(plot, loaded, output)
     means: dict[str, Any] = {"heuristic": heuristic, "branching": branching, "depth": depth, "time_limit": time_limit}
-    means |= {"checkpoint": checkpoint, "cluster": cluster, "within": within}
+    means |= {"checkpoint": checkpoint, "cluster": cluster, "within": within, "effort": effort}
     rules = options.passed_on(context, "game", "method", "output", "to", "plot", "certificate", *means)
     if certificate is not None and (objective == "chance" or within is not None):
         raise unriddle.InputError("The objective chance has no certificate.")

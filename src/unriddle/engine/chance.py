@@ -43,7 +43,7 @@ class ChanceSearch(AnytimeSearch):
             raise NotFoundError("This heuristic breaks the limit on guesses. Try the method two-phase or exact.")
 
     def _steps(self, budget: Budget) -> Steps:
-        """One round, since a step frees its workspace when it ends. The total matters even once the chance is proved."""
+        """One round, since a step frees its workspace. The total matters even once the chance is proved."""
         self.bounds.narrow("misses")
         steps = Steps(is_finished=lambda: False, first_tree=self._first_tree)
         if not self._has_matrix(budget):
@@ -63,7 +63,7 @@ class ChanceSearch(AnytimeSearch):
 
     @contextmanager
     def _stage(self, objective: Objective) -> Iterator[MatrixSearch]:
-        """A search with its own workspace, since cached values hold only for one list of prices. The budget may end it."""
+        """A search with its own workspace, since cached values hold only for one list of prices."""
         resources = replace(self.resources, progress=lambda _: self.tick())
         stage = self.enlist(MatrixSearch(self.problem, replace(self.options, objective=objective), resources))
         try:

@@ -42,7 +42,8 @@ class Cache:
         """
         game, count = rules.game, len(rules.game.secrets)
         too_large = count * game.guess_count > _SHARED_UP_TO or count > limits.MAX_SEARCHED
-        if too_large or game.provenance.identity is None or resources.memory or not _lock.acquire(blocking=False):
+        needs_own = resources.memory or resources.budget.is_effort  # what a workspace holds changes a search's work
+        if too_large or game.provenance.identity is None or needs_own or not _lock.acquire(blocking=False):
             yield None
             return
 
@@ -69,12 +70,16 @@ class Entry:
         self._fingerprint, self._digest = fingerprint, fingerprint.digest(conditions)
 
     def recall(self, resources: Resources) -> Evaluation | None:
-        """What is kept, unless these resources might find more."""
+        """What is kept, unless these resources might find more. An effort must find its own answer."""
+        if resources.budget.is_effort:
+            return None
         known, spent = self._kept
         return known if known and (known.is_final or resources.budget.size <= spent) else None
 
     def fill(self, search: Callable[[], Evaluation], objective: Objective, resources: Resources) -> Evaluation:
         """What is kept if that suffices. Otherwise the search adds to it."""
+        if resources.budget.is_effort:
+            return search()
         if recalled := self.recall(resources):
             return recalled
         known = self._kept[0]

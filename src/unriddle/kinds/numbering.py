@@ -93,8 +93,8 @@ class NumberedPosition(Position):
         self.numbers, self._numbering = numbers, numbering_for(rules.game)
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
-        list_in_time(rules.game, Budget.of(time_limit))
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> Position:
+        list_in_time(rules.game, budget or Budget())
         return cls(rules, (), numbering_for(rules.game).all_secrets())
 
     @property

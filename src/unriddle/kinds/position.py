@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, generates, require_plain
@@ -47,13 +48,13 @@ class Position(ABC):
 
     @classmethod
     @abstractmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> "Position":
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> "Position":
         """The position before the first guess. Raises `TooLargeError` if the secrets cannot be held."""
 
     @classmethod
-    def for_advice(cls, rules: Rules, time_limit: float | None) -> "Position":
+    def for_advice(cls, rules: Rules, resources: Resources) -> "Position":
         """As `whole`, where a position that can only give advice will do."""
-        return cls.whole(rules, time_limit)
+        return cls.whole(rules, resources.afresh().budget)
 
     @classmethod
     def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, cast
 
 from unriddle import limits
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, rich_table
@@ -83,14 +84,14 @@ def verifier_of(game: Game) -> Verifier:
     return cast(Verifier, importlib.import_module(kind_of(game).verifier, __package__))
 
 
-def start(rules: Rules, time_limit: float | None = None) -> "Position":
-    """The position before the first guess. `time_limit` is for listing the secrets."""
-    return position_class(rules.game).whole(rules, time_limit)
+def start(rules: Rules, budget: Budget | None = None) -> "Position":
+    """The position before the first guess. `budget` is for listing the secrets."""
+    return position_class(rules.game).whole(rules, budget)
 
 
-def locate(rules: Rules, history: TypedHistory, time_limit: float | None = None) -> "Position":
+def locate(rules: Rules, history: TypedHistory, budget: Budget | None = None) -> "Position":
     """The position after the rows that a player typed."""
-    return start(rules, time_limit).after(read_rows(rules.game, history))
+    return start(rules, budget).after(read_rows(rules.game, history))
 
 
 def among_familiar(position: "Position") -> "Position":

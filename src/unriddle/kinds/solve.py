@@ -31,6 +31,7 @@ def solve(
     branching: int | None = None,
     depth: int | None = None,
     time_limit: float | None = None,
+    effort: float | None = None,
     threads: int | None = None,
     memory: int | None = None,
     checkpoint: FilePath | None = None,
@@ -46,6 +47,7 @@ def solve(
     that scores a guess by the sizes of its cells. Under `two-phase`, the first `depth` guesses are each chosen among
     the `branching` best by `heuristic`. `memory` is in bytes. `progress` is called several times a second.
     The tree does not depend on `threads` or `memory`. After `time_limit` seconds the best tree so far is returned.
+    `effort` limits the work instead, and gives the same tree on any machine. 1 is about a second of one core.
     An exact search can be resumed from the folder `checkpoint`, and spread over the Dask scheduler at `cluster`, or
     `"local"`. Ctrl-C raises `Interrupted` with the best solution so far, if there is one.
     `without` names pruning rules to switch off, which changes only the time.
@@ -53,7 +55,7 @@ def solve(
     Raises `NoStrategyError` if no strategy obeys the options, and `NotFoundError` if an inexact method found none
     or the time limit is too short for any.
     """
-    resources = Resources(threads, memory, time_limit, progress, checkpoint, cluster)
+    resources = Resources(threads, memory, time_limit, progress, checkpoint, cluster, effort)
     rules = Rules.of(game_to_solve(game, checkpoint), goal, consistent, weights)
     options = Options(
         objective_within(rules.game, objective, within),
@@ -81,4 +83,4 @@ def search_game(rules: Rules, options: Options, resources: Resources) -> Search:
     kind = position_class(rules.game)
     list_in_time(rules.game, resources.budget)
     kind.check_solve(rules.game, options, resources)
-    return kind.whole(rules, resources.time_limit).search(options, resources)
+    return kind.whole(rules, resources.afresh().budget).search(options, resources)

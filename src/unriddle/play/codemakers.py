@@ -10,6 +10,7 @@ from typing import TypeAlias
 from unriddle.analysis.equilibrium.equilibrium_search import hardest_weights, secret_weights
 from unriddle.analysis.equilibrium.mixtures import Equilibrium
 from unriddle.analysis.equilibrium.storage import read_equilibrium
+from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, TooLargeError
 from unriddle.files import FilePath, read_text
 from unriddle.games.game import Game, Goal
@@ -78,7 +79,8 @@ def devil_reply(
     *,
     goal: Goal | None = None,
     consistent: bool = False,
-    time_limit: float | None = 10.0,
+    time_limit: float | None = USUAL_TIME_LIMIT,
+    effort: float | None = None,
     cache: bool = True,
     threads: int | None = None,
     memory: int | None = None,
@@ -92,8 +94,8 @@ def devil_reply(
 
     In a game with lies the reply may be false, a winning one too, and ties go to the position of greater volume.
     """
-    devil = Devil(Resources(threads, memory, time_limit), Cache(cache))
-    position = locate(Rules.of(game, goal, consistent), history, time_limit)
+    devil = Devil(Resources(threads, memory, time_limit, effort=effort), Cache(cache))
+    position = locate(Rules.of(game, goal, consistent), history, devil.resources.budget)
     place = Place(row=len(position.history) + 1)
     try:
         guess = parse_played(position.game, guess)
@@ -107,7 +109,7 @@ def devil_reply(
 @dataclass(frozen=True)
 class Devil:
     resources: Resources
-    """Each reply gets the whole time limit."""
+    """Each reply gets the whole budget."""
     cache: Cache
 
     def reply(self, position: Position, guess: str) -> str:
@@ -129,7 +131,7 @@ class Devil:
         resources, assured = self.resources.afresh(), -math.inf
         for reply, (least, most) in bounds.items():
             cell = cells[reply]
-            if max(least, assured) < most and (resources.budget.left > 0 or not cell.needs_time):
+            if max(least, assured) < most and (not resources.budget.is_spent or not cell.needs_time):
                 allowed = resources if cell.needs_time else replace(resources, time_limit=None, effort=None).afresh()
                 try:
                     lower, upper = cell.worst_case(allowed, self.cache)

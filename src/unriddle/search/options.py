@@ -1,5 +1,6 @@
 """How to search, and with what resources. Each value is checked once, when it is made."""
 
+import math
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from typing import get_args
 import numpy as np
 
 from unriddle import limits
-from unriddle.budget import Budget
+from unriddle.budget import Budget, DefaultSeconds
 from unriddle.choices import Heuristic, Method, Pruning, Scoring
 from unriddle.errors import InputError, Option, Remedy, unknown
 from unriddle.files import FilePath
@@ -17,6 +18,7 @@ from unriddle.search.solution import Callback
 
 USUAL_BRANCHING = 32
 _FRESH = Budget()
+_EFFORT_MEMORY = 2 << 30  # the default under an effort, in place of what happens to be free
 
 
 @dataclass(frozen=True)
@@ -76,11 +78,27 @@ class Resources:
         check_number("The memory limit", self.memory, 1)
         if self.time_limit is not None and not (isinstance(self.time_limit, int | float) and self.time_limit > 0):
             raise InputError(f"The time limit must be a positive number of seconds, not {self.time_limit!r}.")
+        if self.effort is not None:
+            self._settle_effort()
         if self.budget is _FRESH:
             object.__setattr__(self, "budget", Budget.of(self.time_limit, self.effort))
 
+    def _settle_effort(self) -> None:
+        if isinstance(self.effort, bool) or not isinstance(self.effort, int | float) or not 0 < self.effort < math.inf:
+            raise InputError(f"The effort must be a positive number, not {self.effort!r}.")
+        if self.cluster is not None:
+            raise InputError("An effort is counted on one thread,", remedy=Remedy("so {} does not apply.", "cluster"))
+        object.__setattr__(self, "memory", self.memory or _EFFORT_MEMORY)
+        if isinstance(self.time_limit, DefaultSeconds):
+            object.__setattr__(self, "time_limit", None)
+
     @property
     def thread_count(self) -> int:
+        """Of one search. Threads would race, so an effort allows only one."""
+        return self.core_count if self.effort is None else 1
+
+    @property
+    def core_count(self) -> int:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.threads or cores or 1
 

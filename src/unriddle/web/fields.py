@@ -45,6 +45,7 @@ class _Request(BaseModel):
     give_up: _Flag = None
     rescore: _Flag = None
     time_limit: float | None = Field(None, gt=0, le=limits.MAX_JOB_SECONDS, description="a number of seconds")
+    effort: float | None = Field(None, gt=0, le=limits.MAX_JOB_SECONDS, description="a number")
     history: list[Any] | None = Field(None, max_length=limits.MAX_DEPTH, description="a list of rows")
     exclude: list[str] | None = Field(None, fail_fast=True, description="a list of strings")
     files: dict[str, Any] | None = Field(None, max_length=limits.MAX_UPLOADS, description="an object")

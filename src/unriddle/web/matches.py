@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from unriddle import limits
 from unriddle.analysis.equilibrium.mixtures import SecretGroups, check_game
+from unriddle.budget import DefaultSeconds
 from unriddle.errors import ContradictionError, InputError, TooLargeError, unknown
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, false_rows
@@ -67,7 +68,8 @@ def _resume(task: Task, history: TypedHistory) -> Match:
         raise unknown("codemaker", codemaker, _CODEMAKERS)
     here = locate(Rules.of(game, task.get("goal")), history)
     if codemaker == "devil":
-        return StagedMatch(here, devil=Devil(Resources(time_limit=_THINKING_SECONDS), Cache()))
+        resources = Resources(time_limit=DefaultSeconds(_THINKING_SECONDS), effort=task.get("effort"))
+        return StagedMatch(here, devil=Devil(resources, Cache()))
     if codemaker == "equilibrium":
         _refuse_hopeless(game)
         secret = draw_hard_secret(game, True, task["seed"], here.rules.goal)

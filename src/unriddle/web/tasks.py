@@ -31,27 +31,29 @@ def _choices(task: Task) -> Fields:
     }
 
 
-def _seconds(task: Task) -> float:
-    seconds: float = task.get("time_limit", _USUAL_SECONDS)
-    if seconds > limits.MAX_ADVICE_SECONDS:
+def _limits(task: Task) -> Fields:
+    given = task.given("time_limit", "effort")
+    if given.get("time_limit", 0) > limits.MAX_ADVICE_SECONDS:
         raise TooLargeError(f"Here the time limit can be at most {limits.MAX_ADVICE_SECONDS} s. Use the command line.")
-    return seconds
+    if given.get("effort", 0) > limits.MAX_ADVICE_SECONDS:
+        raise TooLargeError(f"Here the effort can be at most {limits.MAX_ADVICE_SECONDS}. Use the command line.")
+    return given or {"time_limit": _USUAL_SECONDS}
 
 
 def _advise(task: Task) -> Fields:
     history, options = task.get("history", ()), task.given(*_OPTIONS, "exclude")
-    return advice_fields(unriddle.advise(task.game(), history, time_limit=_seconds(task), **options))
+    return advice_fields(unriddle.advise(task.game(), history, **_limits(task), **options))
 
 
 def _rank(task: Task) -> Fields:
     history, options = task.get("history", ()), task.given(*_RULES, "objective", "exclude", "top")
-    return ranking_fields(unriddle.rank(task.game(), history, time_limit=_seconds(task), **options))
+    return ranking_fields(unriddle.rank(task.game(), history, **_limits(task), **options))
 
 
 def _grade(task: Task) -> Fields:
     game, history = task.game(), task.get("history", ())
     options = task.given(*_RULES, "secret", "exclude")
-    return grade_fields(unriddle.grade(game, history, time_limit=_seconds(task), **options))
+    return grade_fields(unriddle.grade(game, history, **_limits(task), **options))
 
 
 def _table(task: Task) -> Fields:
@@ -64,7 +66,7 @@ def _solve(task: Task) -> Fields:
         task.report({"progress": asdict(progress)})
 
     try:
-        solution = unriddle.solve(task.game(), progress=report, **task.given(*_OPTIONS, "time_limit"))
+        solution = unriddle.solve(task.game(), progress=report, **task.given(*_OPTIONS, "time_limit", "effort"))
     except unriddle.Interrupted as interruption:
         solution = interruption.solution
     last = unriddle.Progress(

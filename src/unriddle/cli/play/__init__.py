@@ -40,7 +40,8 @@ def play(
     objective: options.ObjectiveOption = None,
     method: options.MethodOption = "exact",
     first: options.FirstOption = None,
-    time_limit: options.TimeLimitOption = 10.0,
+    time_limit: options.MoveTimeOption = None,
+    effort: options.EffortOption = None,
     cache: options.CacheOption = True,
     threads: options.ThreadsOption = None,
     memory: options.MemoryOption = None,
@@ -85,7 +86,7 @@ def play(
     from unriddle.search.objective import objective_for
     from unriddle.search.options import Options, Resources
 
-    loaded, resources = unriddle.load_game(game), Resources(threads, memory, time_limit)
+    loaded, resources = unriddle.load_game(game), Resources(threads, memory, time_limit, effort=effort)
     search = Options(objective_for(loaded, objective), method, max_guesses, first)
     if role != "breaker" and not at_random and strategy is None:  # the first move needs a search
         position_class(loaded).check_advice(loaded, 0, resources)

@@ -40,7 +40,7 @@ class Setup:
         self.game, self.at_random = rules.game, at_random
         if not self.game.traits.has_lists and self.game.secret_count > limits.MAX_LISTED:
             raise TooLargeError(f"`play` takes at most {limits.MAX_LISTED} numbers. `advise` takes any.")
-        self.opening = start(rules, resources.time_limit)
+        self.opening = start(rules, resources.budget)
         self.opening.check()
         self._first = None if options.first is None else self.game.parse_guess(options.first)
         self._options, self._resources, self._cache = options, resources, Cache(cache)

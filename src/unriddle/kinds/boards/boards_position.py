@@ -22,8 +22,8 @@ from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
 from unriddle.games.words.widening import widen
 from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
 from unriddle.kinds.boards.boards_search import BoardsSearch, Candidates, Plan, check_options
-from unriddle.kinds.cache import Cache
 from unriddle.kinds.boards.boards_solver import WORK_PER_NODE
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import describe_suspects, diagnose
 from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
@@ -58,7 +58,7 @@ class BoardsPosition(Position):
         self._is_solved = [reply in (SOLVED, self._single.winning_reply) for reply in shown]
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> "BoardsPosition":
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> "BoardsPosition":
         assert rules.game.boards is not None
         return cls(rules, (), [np.arange(rules.game.boards.single.secret_count)] * rules.game.boards.count)
 

@@ -15,8 +15,8 @@ from unriddle.games.game import Game
 from unriddle.games.words.boards import SEPARATOR, SOLVED
 from unriddle.kinds.boards.boards_solver import Board, BoardsSolver, as_board, weight_of
 from unriddle.search.driver import Result, Search
-from unriddle.search.objective import turns_first
 from unriddle.search.incumbent import Incumbent
+from unriddle.search.objective import turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.search.scheduler import Steps, schedule
 from unriddle.strategy.replay import Score, replay

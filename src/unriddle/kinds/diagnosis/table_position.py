@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from unriddle import clock, limits
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.rules import Rules
@@ -39,7 +40,7 @@ _MOST_DEVIL_ROWS = 1 << 22  # replies times names
 
 class TablePosition(TablePlay):
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> "TablePosition":
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> "TablePosition":
         return cls(rules, ())
 
     @classmethod

@@ -49,8 +49,8 @@ class LyingPosition(NumberedPosition):
         self._spare = spare
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> "LyingPosition":
-        list_in_time(rules.game, Budget.of(time_limit))
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> "LyingPosition":
+        list_in_time(rules.game, budget or Budget())
         count = len(rules.game.secrets)
         return cls(rules, (), np.arange(count), np.full(count, rules.game.lies, np.int8))
 

@@ -25,6 +25,7 @@ from unriddle.strategy.tree import Node, Strategy
 _PER_REPLY, _PER_CANDIDATE, _PER_GUESS = 3, 100_000, 5_000
 _ALWAYS_ALLOWED = 5 * 10**8
 _PER_COUNTED = 200  # work for each candidate, kept back to count the replies to the advice
+_PER_PLAYED, _PER_SCORED = 200_000, 20  # work of a node that is played out, and of each reply that it scores
 _PLAYED_OUT_UP_TO = 2_000  # candidates
 _LEAST_WORK = 5 * 10**7  # a few candidates are played out whatever the budget
 _TRIED = 128  # guesses at each later node
@@ -129,7 +130,7 @@ def _separating(candidates: Candidates) -> Array:
 
 def _play_out(candidates: Candidates, guess: int, numbering: Numbering, budget: Budget) -> Node:
     """After `guess`, always the candidate that tells most. A candidate is legal under every rule of play."""
-    budget.check()
+    budget.check(_PER_PLAYED + _PER_SCORED * len(candidates) * min(len(candidates), _TRIED))
     game, name, children = candidates.game, numbering.guess_name(guess), {}
     labels = game.reply_matrix.labels(candidates.numbers, np.array([guess]))[:, 0]
     for label in set(labels.tolist()) - {WIN}:

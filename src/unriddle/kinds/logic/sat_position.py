@@ -27,7 +27,7 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
 _MOST_NAMED = 500
-_MOST_SECONDS = 3_600.0  # even without a time limit, since a count may never end
+_MOST_WORK = 3_600 * 10**9  # even without a time limit, since a count may never end
 
 
 class SatPosition(Position):
@@ -39,16 +39,17 @@ class SatPosition(Position):
         self._reasoner, self._budget = rules.game.sat_reasoner, budget
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
-        return ListedPosition.whole(rules, time_limit)
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> Position:
+        return ListedPosition.whole(rules, budget)
 
     @classmethod
-    def for_advice(cls, rules: Rules, time_limit: float | None) -> Position:
-        """The SAT solver stands in only where the secrets cannot be listed in half the time."""
+    def for_advice(cls, rules: Rules, resources: Resources) -> Position:
+        """The SAT solver stands in only where the secrets cannot be listed in half the budget."""
         assert rules.game.sat_reasoner is not None
-        if rules.game.sat_reasoner.is_listed_by(Budget.of(time_limit).share(0.5)):
-            return cls.whole(rules, time_limit)
-        return cls(rules, (), Budget.of(min(time_limit or _MOST_SECONDS, _MOST_SECONDS)))
+        if rules.game.sat_reasoner.is_listed_by(resources.afresh().budget.share(0.5)):
+            return cls.whole(rules, resources.afresh().budget)
+        budget = resources.afresh().budget
+        return cls(rules, (), budget if budget.is_effort else budget.within(_MOST_WORK))
 
     @classmethod
     def check_solve(cls, game: Game, options: Options, resources: Resources) -> None:

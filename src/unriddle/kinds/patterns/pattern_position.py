@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, NotFoundError, Suspect, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
@@ -38,9 +39,9 @@ class PatternPosition(Position):
         self._pattern, self._may_search = pattern, may_search
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> Position:
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> Position:
         if rules.consistent or rules.given_weights is not None or rules.goal != "reveal":
-            return ListedPosition.whole(rules, time_limit)
+            return ListedPosition.whole(rules, budget)
         return cls._whole(rules)
 
     @classmethod

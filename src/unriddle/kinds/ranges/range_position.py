@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NoReturn
 
+from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, InputError, Remedy
 from unriddle.games.arrays import History
 from unriddle.games.history import false_rows
@@ -32,7 +33,7 @@ class RangePosition(Position):
     game: UlamGame
 
     @classmethod
-    def whole(cls, rules: Rules, time_limit: float | None = None) -> "RangePosition":
+    def whole(cls, rules: Rules, budget: Budget | None = None) -> "RangePosition":
         return cls(rules, ())
 
     @classmethod
