@@ -22,7 +22,7 @@ def sizes(monkeypatch):
         look(game, space, budget)
         found.append(len(pool.pool_of(space).guesses))
 
-    monkeypatch.setattr(pool, "_PATIENCE", -1.0)
+    monkeypatch.setattr(pool, "_PATIENCE", -np.inf)
     monkeypatch.setattr(pool, "look", noting)
     return found
 

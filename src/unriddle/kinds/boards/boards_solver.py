@@ -19,7 +19,7 @@ Board: TypeAlias = tuple[tuple[int, int], ...]
 """The candidates of an unsolved board, each as a word's number and its positive weight. The heaviest come first."""
 State: TypeAlias = tuple[Board, ...]
 """The unsolved boards, sorted."""
-WORK_PER_NODE = 8_000
+WORK_PER_NODE = 4_000
 _GUESSES_PER_NODE = 100  # that are scanned in the time of one node
 
 

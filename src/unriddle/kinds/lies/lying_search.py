@@ -27,7 +27,7 @@ from unriddle.strategy.tree import Leaf, Strategy
 if TYPE_CHECKING:
     from unriddle.kinds.lies.lying_solver import LyingSolver
 
-_FIRST_ROUND = 1 << 27  # work
+_FIRST_ROUND = 5 * 10**8  # work
 _TRUTHFUL_FROM = 1_000  # candidates: from here the engine for true replies is the quicker proof
 _TRUTHFUL_WORK = 30 * 10**9
 _MAX_WIDTH = 1 << 14

@@ -7,6 +7,7 @@ import numpy as np
 
 from unriddle import clock, limits
 from unriddle.budget import Budget, OutOfBudgetError
+from unriddle.engine.matrix_search import MATRIX_WORK_PER_ENTRY
 from unriddle.engine.symmetry_arrays import shapes_for
 from unriddle.errors import TooLargeError
 from unriddle.games.arrays import Array
@@ -20,7 +21,7 @@ from unriddle.search.threads import Guard
 from unriddle.strategy.tree import Leaf, Node
 
 _ENDLESS = 1 << 62
-_WORK_PER_ENTRY, _WORK_PER_RUN = 1, 300_000
+_WORK_PER_ENTRY, _WORK_PER_RUN = 4, 300_000
 _BYTES_PER_EDGE = 256  # as Python objects, through verifying and saving
 _BLOCK_ENTRIES = 1 << 26
 _NO_TREE = np.zeros(0, np.int32), np.zeros((0, 3), np.int32)
@@ -158,7 +159,7 @@ def _matrix(game: Game, candidates: Array, budget: Budget) -> Array:
     for start in range(0, len(candidates), step):
         if start:
             budget.check()
-        budget.charge(_WORK_PER_ENTRY * matrix[start : start + step].size)
+        budget.charge(MATRIX_WORK_PER_ENTRY * matrix[start : start + step].size)
         game.reply_matrix.fill(matrix[start : start + step], candidates[start : start + step], None)
     return matrix
 

@@ -25,7 +25,7 @@ from unriddle.search.problem import Problem
 from unriddle.strategy.tree import Leaf, Node
 
 _ROUND = 40_000  # guesses that are generated and sorted before the first is tried
-_WORK_PER_STEP, _WORK_PER_GUESS, _WORK_PER_LABEL = 500_000, 10_000, 30
+_WORK_PER_STEP, _WORK_PER_GUESS, _WORK_PER_LABEL = 300_000, 6_000, 20
 
 
 @dataclass(frozen=True)
