@@ -94,7 +94,7 @@ def test_the_estimate_is_the_greedy_keys_question(count):
         while pending:
             state = pending.pop()
             if (question := cheapest_key(state, greedy=True).key.question) is not None:
-                found = next_question(state, True, lambda: False)
+                found = next_question(state, True, Budget())
                 assert found in questions_of(state)
                 pending += state.split(question).values()
                 compared += 1

@@ -8,11 +8,14 @@ from unriddle.errors import InputError, Remedy
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.ulam import Counts, common, size
+from unriddle.kinds.ranges.range_verifier import replay
 from unriddle.kinds.ranges.ulam_bounds import lower_bound
 from unriddle.kinds.ranges.ulam_solver import FullError, UlamSolver, outcomes
 from unriddle.search.driver import Result, Search, deepen
 from unriddle.search.options import Options, Resources
 from unriddle.search.scheduler import Steps, schedule
+from unriddle.strategy.tree import Strategy
+from unriddle.strategy.verifier.replay import Score
 
 _WIDTHS = (1, 2, 8, 64)
 _FIRST_ROUND = 20 * 10**9  # work: the narrow searches nearly always end within it, and make the proof short
@@ -85,6 +88,9 @@ class UlamSearch(Search):
         if fits:
             self.bounds.narrow("worst", upper=self._opened + max(map(solver.upper, self._positions)))
         return fits
+
+    def _replay(self, strategy: Strategy) -> Score:
+        return replay(strategy, history=self.history)
 
     def _result(self) -> Result | None:
         if self.upper is None:
