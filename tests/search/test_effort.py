@@ -36,11 +36,11 @@ UNPROVED = {
     "worst": (0.15, lambda folder, **limit: unriddle.advise("mastermind:4x7", objective="worst-then-average", **limit)),
     "chance": (0.2, lambda folder, **limit: unriddle.advise("mastermind:4x7", objective="chance", within=4, **limit)),
     "words": (0.02, lambda folder, **limit: unriddle.advise("wordle", ["salet=BBBBY"], **limit)),
-    "diagnosis": (0.05, lambda folder, **limit: unriddle.advise(vague_table(folder), **limit)),
+    "diagnosis": (0.02, lambda folder, **limit: unriddle.advise(vague_table(folder), **limit)),
     "boards": (0.002, lambda folder, **limit: unriddle.advise(words(folder, "boards=2"), ["bat=BBB/BGB"], **limit)),
     "lies": (0.05, lambda folder, **limit: unriddle.advise("mastermind:4x4,lies=2", **limit)),
     "fibble": (0.01, lambda folder, **limit: unriddle.advise("words:5,fibble=yes", ["salet=BBBBY"], **limit)),
-    "ranges": (0.05, lambda folder, **limit: unriddle.advise("ulam:1000000,lies=8", **limit)),
+    "ranges": (0.001, lambda folder, **limit: unriddle.advise("ulam:1000000,lies=7", **limit)),
     "generated": (0.1, lambda folder, **limit: unriddle.advise("coins:20", **limit)),
     "sat": (0.1, lambda folder, **limit: unriddle.advise("bags:24", **limit)),
     "rank": (0.1, lambda folder, **limit: unriddle.rank("mastermind:4x7", ["1123=0A1B"], **limit)),
@@ -75,7 +75,7 @@ def test_unproved_answers_are_the_same_on_any_machine(kind, on_any_machine, tmp_
 
 
 @pytest.mark.parametrize(
-    ("game", "effort"), [("mastermind:4x7", 0.2), ("mastermind:3x4,lies=2", 0.01), ("coins:20", 0.2)]
+    ("game", "effort"), [("mastermind:4x7", 0.2), ("mastermind:4x4,lies=1", 0.02), ("coins:20", 0.2)]
 )
 def test_a_search_stops_at_the_same_node_whether_or_not_it_is_watched(game, effort, on_any_machine):
     watchers = itertools.cycle([None, None, lambda progress: None])

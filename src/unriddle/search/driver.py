@@ -122,9 +122,11 @@ class Search(ABC):
     def not_found(self) -> NotFoundError:
         needed = self.bounds.lower["worst"]
         least = f" At least {needed} {self.game.traits.guess_words[1]} are needed." if needed > 1 else ""
+        option = self.resources.budget.option
+        when, more = ("with that effort", "work") if option == "effort" else ("in time", "time")
         return NotFoundError(
-            f"No strategy that always finishes{within(self.options.max_guesses)} was found in time.{least}",
-            remedy=Remedy("One may exist: allow more time by {}, with the method exact.", self.resources.budget.option),
+            f"No strategy that always finishes{within(self.options.max_guesses)} was found {when}.{least}",
+            remedy=Remedy(f"One may exist: allow more {more} by {{}}, with the method exact.", option),
         )
 
     def _salvage(self) -> Solution:

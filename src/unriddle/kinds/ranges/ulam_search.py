@@ -14,6 +14,7 @@ from unriddle.kinds.ranges.ulam_solver import FullError, UlamSolver, outcomes
 from unriddle.search.driver import Result, Search, deepen
 from unriddle.search.options import Options, Resources
 from unriddle.search.scheduler import Steps, schedule
+from unriddle.search.timing import last_moment
 from unriddle.strategy.tree import Strategy
 from unriddle.strategy.verifier.replay import Score
 
@@ -66,8 +67,8 @@ class UlamSearch(Search):
         self._solver.seconds = clock.now() - began
         self.tick()
 
-    def _sketch(self, budget: Budget) -> None:
-        self._solver.budget = budget
+    def _sketch(self, _: Budget) -> None:
+        budget = self._solver.budget = last_moment(self.resources)
         self._try(self._opened + max(map(self._solver.sketch, self._positions)), None, budget)
 
     def _shorten(self, budget: Budget) -> bool:
