@@ -40,7 +40,7 @@ UNPROVED = {
     "boards": (0.002, lambda folder, **limit: unriddle.advise(words(folder, "boards=2"), ["bat=BBB/BGB"], **limit)),
     "lies": (0.05, lambda folder, **limit: unriddle.advise("mastermind:4x4,lies=2", **limit)),
     "fibble": (0.01, lambda folder, **limit: unriddle.advise("words:5,fibble=yes", ["salet=BBBBY"], **limit)),
-    "ranges": (0.001, lambda folder, **limit: unriddle.advise("ulam:1000000,lies=7", **limit)),
+    "ranges": (0.001, lambda folder, **limit: unriddle.advise("ulam:200,lies=9", **limit)),
     "generated": (0.1, lambda folder, **limit: unriddle.advise("coins:20", **limit)),
     "sat": (0.1, lambda folder, **limit: unriddle.advise("bags:24", **limit)),
     "rank": (0.1, lambda folder, **limit: unriddle.rank("mastermind:4x7", ["1123=0A1B"], **limit)),
@@ -75,7 +75,7 @@ def test_unproved_answers_are_the_same_on_any_machine(kind, on_any_machine, tmp_
 
 
 @pytest.mark.parametrize(
-    ("game", "effort"), [("mastermind:4x7", 0.2), ("mastermind:4x4,lies=1", 0.02), ("coins:20", 0.2)]
+    ("game", "effort"), [("mastermind:4x7", 0.2), ("mastermind:4x4,lies=1", 0.03), ("coins:20", 0.2)]
 )
 def test_a_search_stops_at_the_same_node_whether_or_not_it_is_watched(game, effort, on_any_machine):
     watchers = itertools.cycle([None, None, lambda progress: None])

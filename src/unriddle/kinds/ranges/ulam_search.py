@@ -15,8 +15,8 @@ from unriddle.search.driver import Result, Search, deepen
 from unriddle.search.options import Options, Resources
 from unriddle.search.scheduler import Steps, schedule
 from unriddle.search.timing import last_moment
+from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Strategy
-from unriddle.strategy.verifier.replay import Score
 
 _WIDTHS = (1, 2, 8, 64)
 _FIRST_ROUND = 20 * 10**9  # work: the narrow searches nearly always end within it, and make the proof short

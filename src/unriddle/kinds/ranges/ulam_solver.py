@@ -20,7 +20,7 @@ from unriddle.strategy.tree import Leaf, Node
 _MAX_HEADS = 2_000_000
 _PATIENCE = 64
 """The dead ends that a narrow search bears for each question that it may try."""
-_WORK_PER_STEP = 10_000
+_WORK_PER_STEP = 7_000
 _STEPS_PER_TICK = 4_096
 
 
