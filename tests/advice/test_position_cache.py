@@ -82,3 +82,32 @@ def test_cached_advice_is_found_only_by_the_source_that_made_it(tmp_path, monkey
         with (copy / name).open("a") as file:
             file.write("mended = True")
         assert [unriddle.advise("mastermind:2x3").source for _ in range(2)] == ["search", "cache"]
+
+
+def test_the_turns_left_are_part_of_the_fingerprint(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("fight\nlight\nmight\nnight\nabcde\n")
+    spec, idle = f"wordle:answers={path},guesses={path}", ("abcde", "BBBBB")
+    found = [unriddle.advise(spec, [idle] * rows) for rows in (1, 4, 4)]
+    assert [(advice.count, advice.chance, advice.source) for advice in found] == [
+        (4, 1, "search"),
+        (4, 0.5, "search"),
+        (4, 0.5, "cache"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("spec", "history", "options"),
+    [
+        ("wordle", ["salet=BYBBY", "corni=BBBYY"], {}),
+        ("wordle", ["salet=BYBBY", "corni=BBBYY"], {"first": "qzqzq"}),
+        ("wordle", ["salet=BYBBY", "corni=BBBYY"], {"max_guesses": 6}),
+        ("mastermind:2x3,lies=1", ["12=1A0B"], {}),
+        ("mastermind:3x4", ["123=1A1B"], {"objective": "chance", "within": 3}),
+    ],
+)
+def test_every_sort_of_evaluation_comes_back_whole(spec, history, options):
+    searched = unriddle.advise(spec, history, **options)
+    store.forget()
+    recalled = unriddle.advise(spec, history, **options)
+    assert (recalled, recalled.source) == (searched, "cache")
