@@ -27,6 +27,22 @@ def test_heavy_libraries_stay_out(arguments, absent):
     assert not absent & modules
 
 
+@pytest.mark.parametrize(
+    ("call", "kinds"),
+    [
+        ("solve('ab:3x4')", {"listed"}),
+        ("advise('ab:3x4')", {"listed"}),
+        ("solve('ulam:50,lies=1')", {"ranges"}),
+        ("advise('number:5,lies=1')", {"lies", "words"}),  # for drawing a familiar word
+    ],
+)
+def test_only_the_kind_of_the_game_is_loaded(call, kinds):
+    modules = modules_after(f"import unriddle; unriddle.{call}")
+    assert {
+        name.split(".")[2] for name in modules if name.startswith("unriddle.kinds.") and name.count(".") > 2
+    } == kinds
+
+
 def test_the_verifier_imports_no_search():
     modules = modules_after("from unriddle import verify")
     assert "unriddle.strategy.replay" in modules

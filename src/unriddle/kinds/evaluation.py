@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from unriddle.search.objective import Objective
+from unriddle.search.solution import Solution
 from unriddle.search.value import Value
 
 Source: TypeAlias = Literal["search", "cache", "strategy", "patterns"]
@@ -26,6 +27,11 @@ class Evaluation:
     """No complete strategy stands behind the guess, so its total is no bound, and it may break a limit on guesses."""
     is_final: bool = field(default=False, compare=False)
     """A longer search would change nothing."""
+
+    @classmethod
+    def of(cls, found: Solution) -> "Evaluation":
+        assert found.first is not None
+        return cls((found.first,), Value.of(found.score, found.lower_bound, found.optimal), seconds=found.seconds)
 
     @property
     def preferred(self) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from unriddle.games.game import Game, generates, require_plain
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache, Entry
+from unriddle.kinds.contradictions import diagnose_unlisted
 from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
@@ -162,9 +163,9 @@ class Position(ABC):
     def _cell(self, guess: str, reply: str) -> "Position | None":
         return self.split(guess).get(reply)
 
-    @abstractmethod
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         """The error for a history whose row with index `at` leaves no candidate."""
+        return diagnose_unlisted(history, at, ())
 
     @property
     def is_won(self) -> bool:
@@ -285,9 +286,9 @@ class Position(ABC):
             used = f"{played} of {options.max_guesses} {self.game.traits.guess_words[1]}"
             raise error.restated(f"After {used}, {self.count} candidates remain. ", remedy=WITHOUT_LIMIT) from None
 
-    @abstractmethod
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        """The limit on guesses counts from here."""
+        """The limit on guesses counts from here. A kind overrides it where one move needs no whole strategy."""
+        return Evaluation.of(self.search(options, resources).solve())
 
     def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
         """The strategy's next guess. None if the history has left it, or it would break the limit on guesses."""
@@ -311,8 +312,8 @@ class Position(ABC):
         return replay(strategy, self.problem.weights, self.problem.names, self.history)
 
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
-        """A strategy's score against the bounds that need no search. For the kinds that take a strategy."""
-        raise NotImplementedError
+        """A strategy's score against the bounds that need no search."""
+        return Evaluation((guess,), Value.of(score), source="strategy")
 
     # For a ranking
 

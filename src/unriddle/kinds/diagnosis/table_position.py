@@ -127,10 +127,7 @@ class TablePosition(TablePlay):
                 raise  # the greedy key that was asked for may be too deep
             guess = search.next_guess(resources.budget.at_least(_LEAST_WORK))
             return Evaluation((guess,), Value(lower=search.plain_bound), seconds=clock.now() - began, is_estimate=True)
-        assert found.first is not None
-        return Evaluation(
-            (found.first,), Value.of(found.score, found.lower_bound, found.optimal), seconds=found.seconds
-        )
+        return Evaluation.of(found)
 
     def _search(self, options: Options, resources: Resources) -> KeySearch:
         """Vague cells can make a key far larger than its table. Such a key is beyond proof, so it is left early."""
@@ -163,9 +160,6 @@ class TablePosition(TablePlay):
 
     def _replay(self, strategy: Strategy) -> Score:
         return replay_table(strategy, self._known, self.history)
-
-    def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
-        return Evaluation((guess,), Value.of(score), source="strategy")
 
     def value_of_move(
         self, guess: str, best: Evaluation, evaluate: Callable[[str], Evaluation | None]

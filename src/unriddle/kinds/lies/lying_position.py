@@ -25,7 +25,6 @@ from unriddle.kinds.fingerprint import Fingerprint
 from unriddle.kinds.game_info import Info, VolumeCounter, listed_info
 from unriddle.kinds.lies.lying_search import LyingSearch
 from unriddle.kinds.lies.lying_verifier import replay
-from unriddle.kinds.logic.logic_info import reasoned_info
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import WITHOUT_LIMIT
 from unriddle.kinds.words.policy import draw_familiar
@@ -73,6 +72,8 @@ class LyingPosition(NumberedPosition):
         if truthful.sat_reasoner is None:
             found, answers = listed_info(truthful, rules.goal, volumes)
         else:
+            from unriddle.kinds.logic.logic_info import reasoned_info
+
             found, answers = reasoned_info(truthful, rules.goal, time_limit, volumes)
         # No guess has more cells than the game has replies.
         labels = truthful.reply_matrix.label_count
