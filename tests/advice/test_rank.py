@@ -89,8 +89,8 @@ def test_first_words(file, rule):
     assert {row.guess: row.total for row in unriddle.rank(spec, max_guesses=6, time_limit=None).guesses} == expected
 
 
-def test_a_short_time_leaves_true_bounds():
-    ranking = unriddle.rank("ab", guess="0123", time_limit=0.3)
+def test_a_small_effort_leaves_true_bounds():
+    ranking = unriddle.rank("ab", guess="0123", effort=0.3)
     [row] = ranking.guesses
     assert row.lower_bound <= 26274 <= (row.total or 26274)
     assert row.optimal == (row.lower_bound == row.total)

@@ -128,7 +128,7 @@ def test_a_mistyped_word_is_named_and_is_no_title(page, refusals):
 )
 def test_follow_takes_its_own_example(page, spec, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    unriddle.save_strategy(unriddle.solve(spec, time_limit=3).strategy, tmp_path / "s.json")
+    unriddle.save_strategy(unriddle.solve(spec, effort=3).strategy, tmp_path / "s.json")
     page.goto("/#/tree")
     upload(page, "Upload a strategy", "s.json", (tmp_path / "s.json").read_text())
     secret = page.get_by_label("Secret", exact=True)

@@ -143,7 +143,7 @@ def test_wordle_gives_a_move_when_the_time_shows_no_promise(monkeypatch):
         raise unriddle.NotFoundError
 
     monkeypatch.setattr(listed, "evaluate_by_search", run_out)
-    advice = unriddle.advise("wordle", ["salet=BYBBY", "corni=BBBYY"], max_guesses=5, time_limit=1)
+    advice = unriddle.advise("wordle", ["salet=BYBBY", "corni=BBBYY"], max_guesses=5, effort=1)
     assert advice.guess and advice.estimate and not advice.optimal
 
 

@@ -339,4 +339,4 @@ def test_a_widened_list_is_told_and_a_refused_word_is_no_candidate(server):
     game = {"game": "wordle:answers=w.txt", "files": WORDS["files"]}
     assert post(server, "position", exclude=["bumpy"], **game)["remaining"] == ["dumpy", "jibed", "jumpy"]
     [notice] = post(server, "position", history=[["jumpy", "BBBBB"]], **game)["widened"]
-    assert notice in post(server, "advise", history=[["jumpy", "BBBBB"]], time_limit=1, **game)["notices"]
+    assert notice in post(server, "advise", history=[["jumpy", "BBBBB"]], effort=0.1, **game)["notices"]

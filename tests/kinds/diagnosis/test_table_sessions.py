@@ -74,7 +74,7 @@ def test_grades_ranks_and_the_devil_need_no_whole_key(hopeless):
     best = unriddle.advise(hopeless).guess
     [move] = unriddle.grade(hopeless, ["q1=a"]).moves
     assert (move.best, move.regret, move.proved) == ((best,), None, False)
-    ranking = unriddle.rank(hopeless, time_limit=0.3)
+    ranking = unriddle.rank(hopeless, effort=0.3)
     assert (ranking.guesses[0].guess, ranking.optimal) == (best, False)
     cells = unriddle.advise(hopeless, first="q1").cells
     assert cells[unriddle.devil_reply(hopeless, (), "q1")] == max(cells.values())
@@ -122,7 +122,7 @@ def test_a_session_of_estimates_ends_with_the_secret(hopeless):
     table, rng = hopeless.table_rules.table, random.Random(0)
     for row in range(2):
         history = []
-        while (advice := unriddle.advise(hopeless, history, time_limit=0.05)).guess:
+        while (advice := unriddle.advise(hopeless, history, effort=0.05)).guess:
             column = table.columns[int(advice.guess[1:])]
             history.append((advice.guess, column.values[rng.choice(column.allowed[row])]))
         assert advice.answer == table.names[row]
@@ -132,8 +132,8 @@ def test_a_session_of_estimates_ends_with_the_secret(hopeless):
 def test_a_long_measurement_is_asked_without_listing_its_thresholds(tmp_path):
     rows = [["Name", "Length"], *([f"t{row}", f"{row}.5"] for row in range(5_000))]
     game = unriddle.load_game(write_table(tmp_path / "long.csv", rows) + ",numbers=Length")
-    assert unriddle.advise(game, ["Length <= 1000=yes"], time_limit=0.1).guess.startswith("Length <= ")
-    assert unriddle.advise(game, time_limit=0.1).cells == {"yes": 2_500, "no": 2_500}
+    assert unriddle.advise(game, ["Length <= 1000=yes"], effort=0.1).guess.startswith("Length <= ")
+    assert unriddle.advise(game, effort=0.1).cells == {"yes": 2_500, "no": 2_500}
     assert "questions" not in vars(game.table_rules)
 
 

@@ -1,4 +1,4 @@
-"""Advice with lies is a good guess even where there is no time to prove it."""
+"""Advice with lies is a good guess even where there is no effort to prove it."""
 
 from collections import Counter
 from itertools import combinations
@@ -13,7 +13,7 @@ from unriddle.kinds.lies.lying_search import LyingSearch
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
 
-NO_TIME = 1e-9
+NO_EFFORT = 1e-9
 
 
 def unsplit_pairs(game, guess):
@@ -32,13 +32,13 @@ def unsplit_pairs(game, guess):
 )
 def test_a_large_position_gets_the_most_even_guess(spec, best):
     game = load_game(spec)
-    advice = unriddle.advise(game, [], time_limit=NO_TIME, cache=False)
+    advice = unriddle.advise(game, [], effort=NO_EFFORT, cache=False)
     assert not advice.optimal
     assert unsplit_pairs(game, advice.guess) == unsplit_pairs(game, best)
 
 
 def test_a_large_position_after_a_poor_guess_gets_a_good_one():
-    advice = unriddle.advise("mastermind:4x10,lies=1", ["1111=0A0B"], time_limit=NO_TIME, cache=False)
+    advice = unriddle.advise("mastermind:4x10,lies=1", ["1111=0A0B"], effort=NO_EFFORT, cache=False)
     assert len(set(advice.guess)) == 4
 
 

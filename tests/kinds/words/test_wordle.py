@@ -127,7 +127,7 @@ def test_a_list_that_lacks_the_answer_is_widened():
 
 
 def test_strings_of_letters_are_the_last_resort():
-    advice = unriddle.advise("wordle", ["qzxjk=GGGGB"])
+    advice = unriddle.advise("wordle", ["qzxjk=GGGGB"], effort=0.1)
     assert advice.guess
     assert all(word.startswith("qzxj") for word in advice.candidates)
     assert advice.notices[0].startswith("No known word fits")

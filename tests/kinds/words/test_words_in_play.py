@@ -22,7 +22,7 @@ needs_lists = pytest.mark.skipif(not WORDLE.exists(), reason="Wordle's lists are
 
 
 def against_devil(game):
-    devil = Devil(Resources(threads=1, time_limit=0.05), Cache(False))
+    devil = Devil(Resources(threads=1, effort=0.05), Cache(False))
     return StagedMatch(start(Rules.of(game)), devil=devil, max_guesses=30)
 
 
@@ -45,7 +45,7 @@ def test_the_devil_owns_up_to_familiar_words(spec):
 
 
 def test_the_devil_follows_a_history_that_only_rare_words_fit():
-    assert unriddle.devil_reply("wordle", ["kogel=GGGGB"], "crane", time_limit=0.05) != "GGGGG"
+    assert unriddle.devil_reply("wordle", ["kogel=GGGGB"], "crane", effort=0.05) != "GGGGG"
 
 
 def test_puzzles_and_random_moves_are_familiar():
