@@ -98,11 +98,12 @@ progress.PlainLines.offer = offer
 sys.exit(unriddle.cli.main(arguments))
 """
 SHOWING = [
-    "mastermind:5x7",  # large enough for a head start
+    "mastermind:4x10",  # just large enough for a head start
     "mastermind:4x9 --threads 1",
     "mastermind,lies=1",
     "mastermind:4x9 --objective worst-then-average",
     "mastermind:4x9 --objective chance --within 5",
+    "mastermind:5x7",
     "mastermind:5x8 --objective worst",
     "mastermind:4x9 --cluster local --threads 2",
     "coins:60 --time-limit 16",
