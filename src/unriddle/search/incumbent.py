@@ -6,6 +6,7 @@ from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
 from unriddle.search.options import Options
 from unriddle.search.problem import Problem
+from unriddle.search.value import Value
 
 T = TypeVar("T")
 
@@ -16,23 +17,32 @@ class Incumbent(Generic[T]):
     def __init__(self, options: Options, bounds: Bounds) -> None:
         self._objective, self._limit, self._bounds = options.objective, options.max_guesses, bounds
         self.tree: T | None = None
-        self.cost = self.worst = 0
-        self._rank: tuple[int, ...] = ()
+        self._figures = Value()
 
     @property
     def value(self) -> int | None:
-        return None if self.tree is None else self._objective.value(self.cost, self.worst)
+        """The figure that the objective minimises."""
+        upper = self._objective.upper(self._figures)
+        return None if upper is None else int(upper)
 
-    def consider(self, tree: T, cost: int, worst: int, total: int = 0) -> None:
-        """Keep it if it obeys the limit on guesses and is better. Under `chance`, the total breaks ties."""
+    @property
+    def cost(self) -> int:
+        """As `value`, but the total under `worst`, and 0 without a tree."""
+        return int((self.value if self._objective.minimises_cost else self._figures.total) or 0)
+
+    @property
+    def worst(self) -> int:
+        return self._figures.worst or 0
+
+    def consider(self, tree: T, figures: Value) -> None:
+        """Keep it if it obeys the limit on guesses and is better."""
         objective = self._objective
-        if self._limit is not None and worst > self._limit:
+        if self._limit is not None and (figures.worst or 0) > self._limit:
             return
-        rank = objective.rank(cost, worst) if objective.within is None else (cost, total, worst)
-        if self.tree is None or rank < self._rank:
-            self.tree, self.cost, self.worst, self._rank = tree, cost, worst, rank
+        if objective.order(figures) < objective.order(self._figures):
+            self.tree, self._figures = tree, figures
             # With two stages, a tree's cost bounds the optimum only if no tree is shallower.
-            if not objective.has_two_stages or worst <= self._bounds.lower["worst"]:
+            if not objective.has_two_stages or self.worst <= self._bounds.lower["worst"]:
                 self._bounds.narrow(objective.measure, upper=self.value)
 
 
@@ -48,6 +58,4 @@ class BestPaths(Incumbent[Array]):
         return self.tree
 
     def offer(self, paths: Array) -> None:
-        lengths = (paths >= 0).sum(axis=1)
-        cost = self._objective.cost(lengths, self.weights)
-        self.consider(paths, cost, int(lengths.max()), int(lengths @ self.weights))
+        self.consider(paths, self._objective.appraise((paths >= 0).sum(axis=1), self.weights))

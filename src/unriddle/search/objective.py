@@ -61,11 +61,8 @@ class Objective:
         return int(paid[np.minimum(lengths, len(self.prices))] @ weights)
 
     def value(self, cost: int, worst: int) -> int:
+        """The one of these two figures, or of bounds on them, that this objective minimises."""
         return cost if self.minimises_cost else worst
-
-    def rank(self, cost: int, worst: int) -> tuple[int, int]:
-        """The better of two strategies has the lesser rank."""
-        return (worst, cost) if self.minimises_worst else (cost, worst)
 
     def appraise(self, lengths: Array, weights: Array) -> Value:
         """The figures of a strategy whose secrets need `lengths` guesses."""

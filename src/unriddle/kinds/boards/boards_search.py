@@ -19,6 +19,7 @@ from unriddle.search.incumbent import Incumbent
 from unriddle.search.objective import turns_first
 from unriddle.search.options import Options, Resources
 from unriddle.search.scheduler import Steps, schedule
+from unriddle.search.value import Value
 from unriddle.strategy.replay import Score, replay
 from unriddle.strategy.tree import Node, Strategy
 
@@ -145,7 +146,7 @@ class BoardsSearch(Search):
     def _first_tree(self, budget: Budget) -> None:
         if not (plan := self._plan(budget, width=1)).lost:
             self.bounds.narrow(self.objective.measure, self.objective.value(plan.floor, 1))
-            self._best.consider(plan.tree(), plan.total, plan.worst)
+            self._best.consider(plan.tree(), Value(plan.total, plan.worst))
         self.tick()
 
     def _prove(self, budget: Budget) -> bool:

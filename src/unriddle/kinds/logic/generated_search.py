@@ -17,6 +17,7 @@ from unriddle.search.listed_search import ListedSearch
 from unriddle.search.options import USUAL_BRANCHING
 from unriddle.search.scheduler import Steps, schedule
 from unriddle.search.timing import last_moment, no_time_for_tree
+from unriddle.search.value import Value
 from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
@@ -117,7 +118,7 @@ class GeneratedSearch(ListedSearch):
             self._final = Result(tree, self.lower, proved=False)
         score = self._replay(Strategy(self.game, self.goal, tree))
         self._replayed = tree, score
-        self._best.consider((tree, score), score.whole_total, score.worst)
+        self._best.consider((tree, score), Value.of(score))
 
     def _search(self, engine: Generated, budget: Budget) -> Result:
         options, limit, is_exact = self.options, self.options.max_guesses, self.options.method == "exact"
