@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -10,9 +11,12 @@ import pytest
 import unriddle
 from unriddle import InputError, NotFoundError, clock
 from unriddle.budget import USUAL_TIME_LIMIT
+from unriddle.games.rules import Rules
 from unriddle.kinds import cache
+from unriddle.kinds.solve import search_game
 from unriddle.search import threads
-from unriddle.search.options import Resources
+from unriddle.search.objective import WORST
+from unriddle.search.options import Options, Resources
 
 
 def vague_table(folder):
@@ -40,7 +44,6 @@ UNPROVED = {
     "boards": (0.002, lambda folder, **limit: unriddle.advise(words(folder, "boards=2"), ["bat=BBB/BGB"], **limit)),
     "lies": (0.05, lambda folder, **limit: unriddle.advise("mastermind:4x4,lies=2", **limit)),
     "fibble": (0.01, lambda folder, **limit: unriddle.advise("words:5,fibble=yes", ["salet=BBBBY"], **limit)),
-    "ranges": (0.001, lambda folder, **limit: unriddle.advise("ulam:200,lies=9", **limit)),
     "generated": (0.1, lambda folder, **limit: unriddle.advise("coins:20", **limit)),
     "sat": (0.1, lambda folder, **limit: unriddle.advise("bags:24", **limit)),
     "rank": (0.1, lambda folder, **limit: unriddle.rank("mastermind:4x7", ["1123=0A1B"], **limit)),
@@ -57,7 +60,8 @@ def on_any_machine(monkeypatch):
             patch.setattr(clock, "now", lambda: 0.0)
             patch.setattr(threads, "_POLL_SECONDS", 60)
             cold = ask(effort=effort, threads=2)
-        ask(time_limit=0.3)
+        with suppress(NotFoundError):
+            ask(time_limit=0.3)
         readings = itertools.count()
         with monkeypatch.context() as patch:
             patch.setattr(clock, "now", lambda: 1e4 * next(readings))
@@ -96,6 +100,19 @@ def test_a_grade_is_the_same_on_any_machine(on_any_machine):
 def test_the_devil_and_play_by_patterns_are_the_same_on_any_machine(on_any_machine):
     on_any_machine(lambda **limit: unriddle.devil_reply("mastermind:4x7", [], "1123", **limit), 0.02)
     on_any_machine(lambda **limit: unriddle.advise("mastermind:2x40", ["1,2=0A1B"], **limit).guess, 0.001)
+
+
+def test_ulam_stops_at_the_same_step_on_any_machine(on_any_machine, monkeypatch):
+    """Its first strategy is nearly always optimal, so the search is stopped before that."""
+    monkeypatch.setattr("unriddle.search.timing._LEAST_GRACE", 0)
+
+    def ask(**limit):
+        search = search_game(Rules.of("ulam:1000000,lies=9"), Options(WORST), Resources(**limit))
+        search.improve()
+        return search.upper, search.nodes
+
+    upper, nodes = on_any_machine(ask, 0.05)
+    assert upper is None and nodes
 
 
 def test_more_effort_proves_what_less_could_not():
