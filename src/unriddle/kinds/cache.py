@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from unriddle import limits, store
-from unriddle.engine.matrix_search import WorkspaceSupplier
 from unriddle.errors import NotFoundError
 from unriddle.games.rules import Rules
 from unriddle.kinds.evaluation import Evaluation, merged
@@ -21,6 +20,7 @@ from unriddle.search.problem import Problem
 from unriddle.search.value import Value
 
 if TYPE_CHECKING:
+    from unriddle.engine.matrix_search import WorkspaceSupplier
     from unriddle.engine.workspace import Workspace
 
 _SHARED_UP_TO = 1 << 26  # entries in the whole game's matrix
@@ -35,7 +35,7 @@ class Cache:
     """Whether evaluations are fetched and kept."""
 
     @contextmanager
-    def workspace(self, rules: Rules, resources: Resources) -> Iterator[WorkspaceSupplier]:
+    def workspace(self, rules: Rules, resources: Resources) -> Iterator["WorkspaceSupplier"]:
         """One workspace serves all positions of a game, one caller at a time. Other callers build their own.
 
         Nothing is kept for a game without an identity. It is of a user's own class, and may change between two calls.

@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
+from unriddle import limits
 from unriddle.budget import Budget
-from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy
+from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, generates, require_plain
 from unriddle.games.history import first_objection, narrow
@@ -22,7 +24,6 @@ from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
 from unriddle.kinds.game_info import Info, VolumeCounter, listed_info
 from unriddle.kinds.random_guess import draw_guess
-from unriddle.kinds.ranking import NAME_THEM, Ranked, check_few
 from unriddle.search.driver import Search
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
@@ -31,6 +32,10 @@ from unriddle.search.value import Value
 from unriddle.strategy.replay import Amount, Score, replay
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
+if TYPE_CHECKING:
+    from unriddle.kinds.ranking import Ranked
+
+_NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
 
 
@@ -323,7 +328,7 @@ class Position(ABC):
 
     def rank_together(
         self, named: list[str], top: int | None, options: Options, resources: Resources, cache: Cache
-    ) -> Ranked | None:
+    ) -> "Ranked | None":
         """The named guesses, or else the best `top`, by one search. None if each needs a search of its own."""
         return None
 
@@ -336,7 +341,7 @@ class Position(ABC):
     def _legal_guesses(self) -> Iterator[str]:
         game = self.game
         if not game.traits.has_lists or generates(game):
-            raise InputError(f"The guesses of {game.spec} are generated, not listed.", remedy=NAME_THEM)
+            raise InputError(f"The guesses of {game.spec} are generated, not listed.", remedy=_NAME_THEM)
         if self.rules.consistent:
             names = set(self.names())
             return (guess for guess in game.guesses if guess in names)
@@ -430,3 +435,13 @@ def check_session(game: Game, options: Options, resources: Resources, has_matrix
         raise InputError(
             "A checkpoint or a cluster needs the method exact, and a game with a reply matrix and no lies."
         )
+
+
+def check_few(guesses: int) -> None:
+    if guesses > limits.MAX_RANKED_SINGLY:
+        cause = f"Each of {guesses} guesses would need a search of its own here, which is too many."
+        raise TooLargeError(cause, remedy=_NAME_THEM)
+
+
+def no_values(game: Game) -> InputError:
+    return InputError(f"Advice for {game.spec} comes from a heuristic, so its guesses have no values to rank.")

@@ -3,16 +3,12 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from unriddle import limits
-from unriddle.errors import InputError, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, one_board
 from unriddle.names import percent
 from unriddle.results import Displayed, Weighed, figure_name, html_table, qualified
 from unriddle.search.value import Value
 from unriddle.strategy.replay import Amount
-
-NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 
 
 @dataclass(frozen=True)
@@ -134,13 +130,3 @@ class Ranking(Displayed, Weighed):
 
 def _figure(value: Amount | None) -> str:
     return "" if value is None else str(value) if value.denominator == 1 else f"{float(value):.4f}"
-
-
-def check_few(guesses: int) -> None:
-    if guesses > limits.MAX_RANKED_SINGLY:
-        cause = f"Each of {guesses} guesses would need a search of its own here, which is too many."
-        raise TooLargeError(cause, remedy=NAME_THEM)
-
-
-def no_values(game: Game) -> InputError:
-    return InputError(f"Advice for {game.spec} comes from a heuristic, so its guesses have no values to rank.")

@@ -16,7 +16,7 @@ from unriddle.kinds.contradictions import diagnose_unreliable
 from unriddle.kinds.details import Details, Doubt
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.numbering import NumberedPosition
-from unriddle.kinds.ranking import no_values
+from unriddle.kinds.position import no_values
 from unriddle.search.one_move import score, spread
 from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value

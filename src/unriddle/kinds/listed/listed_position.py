@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,13 +22,16 @@ from unriddle.kinds.listed.runners_up import runners_up
 from unriddle.kinds.listed.searches import check_whole, search_problem, search_whole
 from unriddle.kinds.listed.totals import by_counting, by_engine
 from unriddle.kinds.numbering import NumberedPosition
-from unriddle.kinds.ranking import Ranked, check_few
+from unriddle.kinds.position import check_few
 from unriddle.search.driver import Search
 from unriddle.search.objective import AVERAGE, Objective
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
 from unriddle.strategy.replay import Score
+
+if TYPE_CHECKING:
+    from unriddle.kinds.ranking import Ranked
 
 _FEW_CANDIDATES, _FEW_ENTRIES = 32, 4_000  # the second counts candidates times guesses
 
@@ -128,7 +132,7 @@ class ListedPosition(NumberedPosition):
 
     def rank_together(
         self, named: list[str], top: int | None, options: Options, resources: Resources, cache: Cache
-    ) -> Ranked | None:
+    ) -> "Ranked | None":
         from unriddle.kinds.listed.listed_ranker import ListedRanker, ranks_chance
 
         within = options.objective.within

@@ -19,8 +19,7 @@ from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.logic.logic_info import lower_bounds, reasoned_info
-from unriddle.kinds.position import Position
-from unriddle.kinds.ranking import no_values
+from unriddle.kinds.position import Position, no_values
 from unriddle.search.objective import no_chance
 from unriddle.search.one_move import entropies, spread
 from unriddle.search.options import Options, Resources
