@@ -144,7 +144,7 @@ class TestCluster:
             coordinator, rows = session.solver, np.arange(6**5)
             # A read-out has no time limit, and this one is the proof of the whole game.
             task = worker.Assignment(EVEN, None, (), rows, rows, 0, INF, 1e9, snapshots.NONE, reads_out=True)
-            future = coordinator._submit(min(client.nthreads()), worker.perform, coordinator._name, task)
+            future = coordinator._link.submit(min(client.nthreads()), worker.perform, coordinator._name, task)
             wait_until(lambda: any(client.run(is_busy).values()))
             future.cancel()
             wait_until(lambda: not any(client.run(is_busy).values()))

@@ -295,6 +295,15 @@ def test_other_sites_are_refused(server):
     assert listening == ["127.0.0.1"]
 
 
+def test_a_route_with_an_effort_answers_as_the_library_does(server):
+    advice, expected = (
+        post(server, "advise", game="mastermind", effort=0.01),
+        unriddle.advise("mastermind", effort=0.01),
+    )
+    assert (advice["guess"], advice["total"], advice["optimal"]) == (expected.guess, expected.total, False)
+    post(server, "advise", 413, game="ab", effort=limits.MAX_ADVICE_SECONDS + 1)
+
+
 def test_bad_requests_get_a_message(server):
     game = '{"game": "ab", %s}'
     faults = '"x": 1', '"history": [7]', '"time_limit": NaN', '"files": {"a": 1}', '"goal": "x"', '"depth": true'
