@@ -118,8 +118,8 @@ def test_limits_and_openings():
     with pytest.raises(unriddle.NoStrategyError, match="within 24"):
         unriddle.solve("ulam:1000000,lies=1", max_guesses=24)
     assert unriddle.solve("ulam:1000000,lies=1", max_guesses=25).worst == 25
-    with pytest.raises(unriddle.NotFoundError, match="At least 33"):
-        unriddle.solve("ulam:1000000,lies=3", time_limit=1e-9)
+    # The first strategy has some grace past the time limit, as in other games.
+    assert unriddle.solve("ulam:1000000,lies=3", time_limit=1e-9).worst == 33
     for taken in range(1, 7):
         solution = unriddle.solve("ulam:6,lies=1", first=f"1-{taken}")
         worst = 1 + max(by_subsets([1] * k + [0] * (6 - k)) for k in (taken, 6 - taken))
