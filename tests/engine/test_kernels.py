@@ -11,6 +11,7 @@ import pytest
 
 import unriddle
 from unriddle.engine.kernels import cache
+from unriddle.engine.kernels.anagrams import split_by_anagrams
 from unriddle.engine.kernels.context import EVEN
 from unriddle.engine.kernels.packing import tally_packed
 from unriddle.engine.kernels.scan import tally
@@ -99,6 +100,56 @@ def test_a_scan_that_takes_the_widest_guesses_first_finds_the_best_split():
             expected = max(2 * len(set(column)) + (WIN in column) for column in labels_of(c, cell).T.tolist())
             assert scan(c, 0, members, cell, 255) == expected
         assert c.frames[0]["copied"]
+
+
+ANAGRAM_GAMES = [
+    "mastermind:1x5",
+    "mastermind:2x9",
+    "mastermind:4x6",
+    "mastermind:5x5",
+    "mastermind:6x3",
+    "mastermind:3x4,spare=2",
+    "ab:5x6",
+    "ab:4x6,guess-repeats=yes",
+    "ab:4x7,guess-leading-zero=no",
+]
+
+
+@pytest.mark.parametrize("spec", ANAGRAM_GAMES)
+def test_the_overlap_of_a_label_counts_the_pegs_of_its_reply(spec):
+    game, random = unriddle.load_game(spec), np.random.default_rng(0)
+    anagrams, secrets = game.reply_matrix.anagrams, random.choice(game.secret_count, 5)
+    overlaps = anagrams.overlaps[game.reply_matrix.labels(secrets)]
+    for row, secret in zip(overlaps.tolist(), secrets, strict=True):
+        replies = [game.reply(guess, game.secrets[secret]) for guess in game.guesses]
+        assert row == [int(reply[0]) + int(reply[2]) for reply in replies]
+        assert len(set(zip(anagrams.multisets, row, strict=True))) == anagrams.multisets.max() + 1
+
+
+@pytest.mark.parametrize("spec", ANAGRAM_GAMES)
+def test_a_scan_by_anagrams_finds_the_best_split(spec):
+    [c], random = solver_for(spec, Plan(1, 0, 1 << 12, 1 << 26)).space.contexts, np.random.default_rng(0)
+    scan, everyone = entry(split_by_anagrams.function), np.arange(c.rows.shape[1], dtype=np.uint16)
+    for _ in range(60):
+        cell = everyone
+        while len(cell) > random.integers(2, 256):  # a cell of random guesses, as the search meets them
+            labels = c.matrix[c.rows[0, cell] + random.integers(c.submatrices[0]["width"])]
+            cell = cell[labels == random.choice(labels)]
+        ordered = np.sort(labels_of(c, cell), axis=0)
+        splits = 2 * (1 + (ordered[1:] != ordered[:-1]).sum(axis=0)) + (ordered[0] == WIN)
+        assert scan(c, cell, 255) == splits.max()
+
+
+@pytest.mark.parametrize(("spec", "threads"), [("mastermind:4x7", 1), ("mastermind:5x4", 1), ("ab:5x6", 2)])
+def test_anagrams_change_no_strategy(spec, threads):
+    plain = solver_for(spec, Plan(1, 1 << 22, 1 << 24)).search(EVEN, None, None, paths=True)
+    solver = solver_for(spec, Plan(threads, 1 << 22, 1 << 24, 1 << 26))
+    for c in solver.space.contexts:
+        c.rules["work"] = 1 << 40  # as after a long search
+    found = solver.search(EVEN, None, None, paths=True)
+    assert solver.space.contexts[0].anagrams.is_sorted.any()
+    assert found.value == plain.value
+    assert (found.paths == plain.paths).all()
 
 
 @pytest.mark.parametrize(("kind", "labels"), [(np.uint8, 256), (np.uint16, 2000)])

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from unriddle import limits
+from unriddle.engine.anagram_arrays import sorted_rows_for
 from unriddle.engine.kernels import context as ctx
 from unriddle.engine.kernels import recursion as engine
 from unriddle.engine.kernels.cache import IN_USE
@@ -27,7 +28,7 @@ from unriddle.search.memory import Plan
 from unriddle.search.problem import Problem
 from unriddle.search.threads import Guard, run_all
 
-T = TypeVar("T", ctx.Context, Shapes)
+T = TypeVar("T", ctx.Context, Shapes, ctx.SortedRows)
 _APART = 2 * LANES  # processors fetch lines in pairs
 
 
@@ -49,6 +50,10 @@ class Workspace:
         self._weights = weights[by_weight]
 
         matrix = _aligned(count * self._stride + threads * self._arena, game.reply_matrix.label_type)
+
+        anagrams = sorted_rows_for(game.reply_matrix.anagrams if plan.sorted_bytes else None, count)
+        size = count * len(anagrams.guesses)
+        self._anagrams = anagrams._replace(rows=_aligned(size if size <= plan.sorted_bytes else 0, np.dtype(np.uint8)))
 
         sizes, terms = np.arange(count + 1), entropy_terms(count)
         random = np.random.default_rng(0)
@@ -149,6 +154,7 @@ class Workspace:
             **self._shared,
             rules=rules,
             shapes=_apart(shapes, ()),
+            anagrams=_apart(self._anagrams, ("rows", "guesses")),
             frames=np.zeros(levels, ctx.FRAME),
             submatrices=np.zeros(levels, ctx.SUBMATRIX),
             rows=grid(count, np.int64),

@@ -43,6 +43,16 @@ class Traits:
     """What a reply depends on besides the guess and the secret, in words."""
 
 
+@dataclass(frozen=True, eq=False)
+class Anagrams:
+    """Guesses with the same multiset of colours have the same overlap with each secret, whatever their order."""
+
+    multisets: Array
+    """[guess]: the number of its multiset. None is left out."""
+    overlaps: Array
+    """[label]: the pegs that the reply counts, in place or not."""
+
+
 @dataclass(frozen=True)
 class Provenance:
     spec: str

@@ -9,7 +9,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import WIN, Array
-from unriddle.games.offers import Batch, GuessGenerator
+from unriddle.games.offers import Anagrams, Batch, GuessGenerator
 
 
 class Scored(Protocol):
@@ -124,6 +124,15 @@ class ReplyMatrix(Generic[G]):
 
         Only a hint at where a limit on guesses will be hard to meet.
         """
+        return None
+
+    @property
+    def has_anagrams(self) -> bool:
+        """Whether `anagrams` is there. This needs no list."""
+        return False
+
+    @property
+    def anagrams(self) -> Anagrams | None:
         return None
 
     @property

@@ -162,6 +162,16 @@ def reaches(_: Any, a: Any, b: Any) -> Any:
 
 
 @_operation
+def equal_lanes(_: Any, a: Any, b: Any) -> Any:
+    """A word with a bit for each lane in which the two agree."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(builder.icmp_unsigned("==", *args), ir.IntType(LANES))
+
+    return types.uint64(a, b), emit
+
+
+@_operation
 def shifted(_: Any, a: Any, places: Any) -> Any:
     """Each lane moved left by a constant number of bits, or right if that is negative."""
 

@@ -28,6 +28,8 @@ class Plan:
     """For each thread's submatrices."""
     cache_bytes: int
     """A power of two. The cache grows to this only if the search fills it."""
+    sorted_bytes: int = 0
+    """For a second matrix, in which anagrams stand together. Only a long search fills it."""
 
 
 def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_snapshots: bool = False) -> Plan:
@@ -70,9 +72,13 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
     # Left to itself the search takes no more than half of what is free.
     spare = spare // 2 if memory is None else max(spare - runtime, min(spare, _LEAST_SPARE))
     arena = min(2 * matrix + (1 << 16), _MOST_ARENA, spare // (2 * threads))
+    sorted_bytes = 5 * matrix // 4
+    if not without_lies(game).reply_matrix.has_anagrams or 2 * sorted_bytes > spare - threads * arena:
+        sorted_bytes = 0
+    spare -= sorted_bytes
     copies = 2 if takes_snapshots and memory is not None else 1
     cache = max(min((spare - threads * arena) // copies, matrix << 12), _LEAST_CACHE)
-    return Plan(threads, arena, 1 << (cache.bit_length() - 1))
+    return Plan(threads, arena, 1 << (cache.bit_length() - 1), sorted_bytes)
 
 
 def share(memory: int | None, processes: int) -> int:

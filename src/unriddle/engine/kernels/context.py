@@ -110,6 +110,18 @@ SUBSET_BOUND = _record(column=np.int32, label=np.int32, size=np.int64, weight=np
 PENDING = _record(start=np.int64, size=np.int64, depth=np.int64, value=np.int64)
 
 
+class SortedRows(NamedTuple):
+    """What anagrams.py needs. A row has the overlap with each multiset of colours, then the labels by multiset."""
+
+    rows: Array  # uint8[secret * place]: the same for all threads; empty if the game or the memory does not allow them
+    guesses: Array  # uint32[place]
+    spans: Array  # int32[multiset, 2]: the vector where its guesses begin, and the place where they end
+    overlaps: Array  # uint8[label]
+    replies: Array  # uint8[overlap]: how many labels have it
+    bounds: Array  # uint8[multiset]: scratch
+    is_sorted: Array  # uint8[secret]: whether this thread has written the row
+
+
 class Context(NamedTuple):
     """One thread's view of a search. A *submatrix* holds labels, with a row per candidate and a column per guess.
 
@@ -132,6 +144,7 @@ class Context(NamedTuple):
     # This thread's own
     rules: Any  # RULES
     shapes: Shapes
+    anagrams: SortedRows
     openings: Array  # int32[rank]
     frames: Array  # FRAME[level]
     submatrices: Array  # SUBMATRIX[submatrix]

@@ -73,46 +73,57 @@ def best_split(c: Context, submatrix: int, members: Array, enough: int, record: 
 
 @kernel
 def split_blocks(matrix: Array, starts: Array, width: int, labels: int, enough: int, out: Array) -> int:
-    best, one, goal = splat(matrix, 0), splat(matrix, 1), splat(matrix, enough)
+    best, goal = splat(matrix, 0), splat(matrix, enough)
     for at in range(0, width, LANES):
-        low = high = splat(matrix, 0)
-        if labels <= 16:
-            for start in starts:
-                row = load(matrix, start + at)
-                prefetch(matrix, start + at + 2 * LANES)
-                low, high = union(low, bit(row, 0, 2)), union(high, bit(row, 1, 2))
-            cells, wins = add(popcount(low), popcount(high)), common(low, one)
-        elif labels <= 24:
-            third = low
-            for start in starts:
-                row = load(matrix, start + at)
-                prefetch(matrix, start + at + 2 * LANES)
-                low, high, third = union(low, bit(row, 0, 4)), union(high, bit(row, 1, 4)), union(third, bit(row, 2, 4))
-            cells, wins = add(add(popcount(low), popcount(high)), popcount(third)), common(low, one)
-        elif labels <= BIT_LABELS:
-            third = fourth = low
-            for start in starts:
-                row = load(matrix, start + at)
-                prefetch(matrix, start + at + 2 * LANES)
-                low, high = union(low, bit(row, 0, 4)), union(high, bit(row, 1, 4))
-                third, fourth = union(third, bit(row, 2, 4)), union(fourth, bit(row, 3, 4))
-            cells = add(add(popcount(low), popcount(high)), add(popcount(third), popcount(fourth)))
-            wins = common(low, one)
-        else:
-            # Too many labels for a bit each: a member opens a cell if it differs from all before it.
-            cells = wins = low
-            for i in range(len(starts)):
-                row, fresh = load(matrix, starts[i] + at), one
-                for start in starts[:i]:
-                    fresh = smaller(fresh, differ(row, load(matrix, start + at)))
-                cells, wins = add(cells, fresh), union(wins, equal(row, low))
-        split = add(add(cells, cells), wins)
+        split = split_block(matrix, starts, at, labels, True)
         best = larger(best, split)
         if len(out):
             store(out, at, split)
         elif reaches(split, goal):
             break
     return int(largest(best))
+
+
+@inline
+def split_block(matrix: Array, starts: Array, at: int, labels: int, streams: bool) -> Any:
+    """The splits of one vector of columns. `streams`: the next vectors will be read too."""
+    low = high = splat(matrix, 0)
+    one = splat(matrix, 1)
+    if labels <= 16:
+        for start in starts:
+            row = _load_row(matrix, start + at, streams)
+            low, high = union(low, bit(row, 0, 2)), union(high, bit(row, 1, 2))
+        cells, wins = add(popcount(low), popcount(high)), common(low, one)
+    elif labels <= 24:
+        third = low
+        for start in starts:
+            row = _load_row(matrix, start + at, streams)
+            low, high, third = union(low, bit(row, 0, 4)), union(high, bit(row, 1, 4)), union(third, bit(row, 2, 4))
+        cells, wins = add(add(popcount(low), popcount(high)), popcount(third)), common(low, one)
+    elif labels <= BIT_LABELS:
+        third = fourth = low
+        for start in starts:
+            row = _load_row(matrix, start + at, streams)
+            low, high = union(low, bit(row, 0, 4)), union(high, bit(row, 1, 4))
+            third, fourth = union(third, bit(row, 2, 4)), union(fourth, bit(row, 3, 4))
+        cells = add(add(popcount(low), popcount(high)), add(popcount(third), popcount(fourth)))
+        wins = common(low, one)
+    else:
+        # Too many labels for a bit each: a member opens a cell if it differs from all before it.
+        cells = wins = low
+        for i in range(len(starts)):
+            row, fresh = load(matrix, starts[i] + at), one
+            for start in starts[:i]:
+                fresh = smaller(fresh, differ(row, load(matrix, start + at)))
+            cells, wins = add(cells, fresh), union(wins, equal(row, low))
+    return add(add(cells, cells), wins)
+
+
+@inline
+def _load_row(matrix: Array, at: int, streams: bool) -> Any:
+    if streams:
+        prefetch(matrix, at + 2 * LANES)
+    return load(matrix, at)
 
 
 @kernel

@@ -14,6 +14,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.codes.replies import RULES, Code
 from unriddle.games.codes.slot_counts import SlotCounter
 from unriddle.games.game import SHOWN_NAMES, Game, Neighbour
+from unriddle.games.offers import Anagrams
 from unriddle.games.reply_matrix import ReplyMatrix
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ def describe_range(game: Game) -> str:
     return f"There are {size:,} secrets, from {matrix.secret_at(0)} to {matrix.secret_at(size - 1)}."
 
 
+_MOST_ANAGRAM_PEGS = 6  # more pegs have too many replies for the scan that uses anagrams
 C = TypeVar("C", bound=CodeGame, covariant=True)
 
 
@@ -105,6 +107,20 @@ class CodeMatrix(ReplyMatrix[C]):
     def fill(self, out: Array, secrets: Array, guesses: Array | None) -> None:
         scorer = self._full_scorer if guesses is None else self._scorer(self.game._guess_codes[guesses])
         scorer.fill(out, self.game._secret_codes[secrets])
+
+    @property
+    def has_anagrams(self) -> bool:
+        return self.game.rule == "pegs" and self.game.length <= _MOST_ANAGRAM_PEGS
+
+    @cached_property
+    def anagrams(self) -> Anagrams | None:
+        if not self.has_anagrams:
+            return None
+        from unriddle.games.codes.scoring import overlaps
+
+        pegs, codes = self.game.length, np.sort(self.game._guess_codes)
+        numbers = np.ravel_multi_index(tuple(codes.T), (len(self.game.symbols),) * pegs)
+        return Anagrams(np.unique(numbers, return_inverse=True)[1], overlaps(pegs))
 
     def _likeness(self, guess: str, secrets: Array) -> Array:
         """Every rule sees only which pegs are in place, and how many of each guessed colour are matched."""

@@ -37,6 +37,12 @@ class Scorer:
                 out[: len(secrets), start + j] = np.unique(patterns[:, j], return_inverse=True)[1][:-1]
 
 
+def overlaps(pegs: int) -> Array:
+    """[label]: the pegs matched anywhere, under the rule `pegs`. The labels are those of `_count_misses`."""
+    pairs = [(missed, unmatched) for missed in range(pegs + 1) for unmatched in range(missed + 1)]
+    return np.array([pegs - unmatched for missed, unmatched in pairs if (missed, unmatched) != (1, 0)])
+
+
 @entry
 def _count_colours(counts: Array, columns: Array) -> None:
     for peg in range(len(columns)):

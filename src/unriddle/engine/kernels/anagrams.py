@@ -1,0 +1,98 @@
+"""The best split of a small set, from only those guesses whose colours allow it.
+
+Anagrams have the same overlap with each secret, and an overlap has only a few replies. So no anagram of a guess has
+more cells than the sum, over the overlaps, of the lesser of their members and their replies. It can win only if some
+member has the overlap of a win. One pass over the multisets of colours bounds all guesses, and most of them never
+need to be read.
+
+The guesses are those of submatrix 0, so this serves only where every guess is legal.
+"""
+
+import numpy as np
+
+from unriddle.engine.kernels.context import Context
+from unriddle.engine.kernels.scan import split_block
+from unriddle.engine.kernels.work import ENTRY, SCANNED, vectors
+from unriddle.games.arrays import WIN, Array
+from unriddle.jit import inline, kernel
+from unriddle.jit.simd import (
+    LANES,
+    add,
+    count_bits,
+    equal,
+    equal_lanes,
+    larger,
+    largest,
+    load,
+    smaller,
+    splat,
+    store,
+)
+
+_GUESSES_PER_MULTISET = 4  # a narrower submatrix is scanned faster than the multisets are
+_PATIENCE = 4  # times the work of sorting all rows: a shorter search would not gain it back
+
+
+@inline
+def has_anagrams(c: Context, submatrix: int) -> bool:
+    """Whether `split_by_anagrams` is sound here, and faster than a scan of the submatrix."""
+    sorted_size, multisets = len(c.anagrams.rows), len(c.anagrams.spans)
+    is_wide = c.submatrices[submatrix].width > _GUESSES_PER_MULTISET * multisets
+    return sorted_size > 0 and is_wide and not c.rules.restricted and c.rules.work > _PATIENCE * ENTRY * sorted_size
+
+
+@kernel
+def split_by_anagrams(c: Context, members: Array, enough: int) -> int:
+    """The greatest split, or any that reaches `enough`. There are fewer than 256 members."""
+    a, starts, bounds = c.anagrams, c.starts[: len(members)], c.anagrams.bounds
+    for i in range(len(members)):
+        starts[i] = np.int64(members[i]) * len(a.guesses)
+        if not a.is_sorted[members[i]]:
+            _sort_row(c, members[i], starts[i])
+    target, best, blocks = _bound_multisets(c, starts), 0, 0
+    while best < min(target, enough):
+        for at in range(0, len(bounds), LANES):
+            lanes = equal_lanes(load(bounds, at), splat(bounds, target))
+            while lanes and best < min(target, enough):
+                lowest = lanes & (~lanes + np.uint64(1))
+                begin, end = a.spans[at + count_bits(lowest - np.uint64(1))]
+                lanes ^= lowest
+                for block in range(begin, end, LANES):
+                    best = max(best, largest(split_block(a.rows, starts, block, c.rules.labels, False)))
+                    blocks += 1
+        target -= 1
+    c.rules.work += SCANNED * len(members) * (2 * blocks + 2 * vectors(len(bounds)))
+    return best
+
+
+@inline
+def _bound_multisets(c: Context, starts: Array) -> int:
+    """Leave a bound on the split of each multiset in `bounds`, and return the greatest."""
+    a = c.anagrams
+    greatest, one = splat(a.rows, 0), splat(a.rows, 1)
+    for at in range(0, len(a.bounds), LANES):
+        bound = splat(a.rows, 0)
+        for overlap in range(len(a.replies)):
+            count, wanted = splat(a.rows, 0), splat(a.rows, overlap)
+            for start in starts:
+                count = add(count, equal(load(a.rows, start + at), wanted))
+            cells = smaller(count, splat(a.rows, a.replies[overlap]))
+            bound = add(bound, add(cells, cells))
+            if overlap == a.overlaps[WIN]:
+                bound = add(bound, smaller(count, one))
+        store(a.bounds, at, bound)
+        greatest = larger(greatest, bound)
+    return int(largest(greatest))
+
+
+@kernel
+def _sort_row(c: Context, member: int, start: int) -> None:
+    """Every thread writes a row before it first reads it. All write the same, so they need no lock."""
+    a = c.anagrams
+    old, new = c.matrix[c.rows[0, member] :], a.rows[start:]
+    for place in range(len(a.bounds)):
+        new[place] = a.overlaps[old[a.guesses[place]]]
+    for place in range(len(a.bounds), len(a.guesses)):
+        new[np.uint64(place)] = old[a.guesses[np.uint64(place)]]
+    a.is_sorted[member] = True
+    c.rules.work += ENTRY * len(a.guesses)
