@@ -34,6 +34,10 @@ _MIDDLING = 8, 64  # members
 _SMALL = 5, 16  # members: a smaller cell mostly has an obvious guess, and a larger one is slow to test
 _SUBSETS_FROM = 20  # members: a smaller set is scanned faster than it is compared with earlier cells
 _SCAN_UP_TO = 4  # members for each cell of the widest guess: past that, the number of cells says little
+_ESTIMATE_FROM = 1300  # members: in a smaller node, shares by size alone do nearly as well
+_BASE_COST = 1.4  # guesses for each member that do not grow with the set; fitted to peg games
+_LEAST_RISE = 0.02  # for each member
+_SMALL_CELLS_FIRST = 1.15  # their bounds are cheaper to raise, and what they give beyond their share spares the largest
 
 
 @view
@@ -226,27 +230,40 @@ def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int
 
 
 @inline
-def next_cell(c: Context, level: int, total: int, best: int, after: int) -> tuple[int, int, int]:
+def next_cell(c: Context, level: int, n: int, total: int, best: int, after: int) -> tuple[int, int, int]:
     """The turn that follows `after`, or -1 if all cells are exact; the cell to search then; and the cutoff to give it.
 
     Proving that a cell costs nearly its true value is far cheaper than finding that value. So the gap between the
     guess's bound and `best` is shared out among the open cells, and each is asked only for its share. What a cell fails
-    to deliver falls to the others, in further rounds if need be.
+    to deliver falls to the others, in further rounds if need be. The node has `n` members.
     """
     frame, cells, open_cells = c.frames[level], c.cells[level], c.open[level]
     backwards = frame.costing == FEASIBILITY  # against a limit, the largest cell is the likeliest to fail
+    estimates = n >= _ESTIMATE_FROM and frame.costing == EVEN and c.rules.reveal and not c.rules.priced
     for start in (after + 1, 0):
-        found, own, sizes = -1, 0.0, 0.0
+        found, own, parts = -1, 0.0, 0.0
         for turn in range(frame.open - 1, start - 1, -1):
             cell = cells[open_cells[frame.open - 1 - turn if backwards else turn]]
             if not cell.exact:
-                found, own = turn, float(cell.size)
-                sizes += own
+                found, own = turn, _likely_rise(c, n, best, cell) if estimates else float(cell.size)
+                parts += own
         if found >= 0:
             index = open_cells[frame.open - 1 - found if backwards else found]
             if best >= INF or backwards:
                 return found, index, INF
             gap = best - total
-            share = int(gap * own / sizes) + 1 if c.rules.using & SHARES else gap
+            own *= _SMALL_CELLS_FIRST if estimates else 1.0
+            share = int(gap * own / parts) + 1 if c.rules.using & SHARES else gap
             return found, index, cells[index].lower + min(gap, share)
     return -1, 0, 0
+
+
+@inline
+def _likely_rise(c: Context, n: int, best: int, cell: Any) -> float:
+    """How far the cell's cost probably lies above its bound. It only sets the cell's share, and discards nothing.
+
+    The cost of a member grows with the logarithm of the set's size, at the rate that the node's `best` shows.
+    """
+    rate = (best - _BASE_COST * n) / c.spread[n]
+    estimate = _BASE_COST * cell.size + rate * c.spread[cell.size]
+    return float(max(estimate - cell.lower, 0.0) + _LEAST_RISE * cell.size)

@@ -107,7 +107,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
         step, first_round = -1, True
         while total < best:
             previous = step
-            step, index, allowed = next_cell(c, level, total, best, step)
+            step, index, allowed = next_cell(c, level, n, total, best, step)
             if step < 0:
                 if frame.task != ALL_OPTIMAL:
                     frame.best, frame.guess, best = total, guess, total
