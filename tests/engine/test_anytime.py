@@ -26,6 +26,19 @@ def test_taking_turns_agrees_with_brute_force(seed, monkeypatch):
     assert_agrees(*random_case(seed), time_limit=600 if seed % 2 else None)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_solving_the_likeliest_opening_first_agrees_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr("unriddle.engine.runs.HEAD_START_FROM", 0)
+    assert_agrees(*random_case(seed), time_limit=600 if seed % 2 else None)
+
+
+@pytest.mark.parametrize("spec", ["mastermind:3x6", "mastermind:4x5", "mastermind:5x3"])
+def test_solving_the_likeliest_opening_first_reads_out_the_same_tree(spec, monkeypatch):
+    direct = solve(spec).strategy.tree
+    monkeypatch.setattr("unriddle.engine.runs.HEAD_START_FROM", 0)
+    assert solve(spec).strategy.tree == direct
+
+
 def test_taking_turns_reads_out_the_same_tree(monkeypatch):
     direct = solve("mastermind:3x6").strategy.tree
     monkeypatch.setattr(anytime, "_HOPELESS_FROM", 0)

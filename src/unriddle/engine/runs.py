@@ -69,15 +69,26 @@ class Runs:
             if paths is not None:
                 return Found(paths, limit, limit, True)
         cutoff, entries = INF, len(self._problem.candidates) * self._problem.game.guess_count
+        is_long = entries >= HEAD_START_FROM and not self._options.without
+        known = None if self._best is None else self._best.paths
         if upper is not None:
             cutoff = self._cutoff(upper)
-        elif entries >= HEAD_START_FROM and not self._options.without:
-            start = self._least_cost(limit, _HEAD_START, INF, paths=self._best is not None)
-            cutoff = min(start.value + 1, INF)
+        elif is_long:
+            start = self._least_cost(limit, _HEAD_START, INF)
+            cutoff, known = min(start.value + 1, INF), start.paths
         self.leader = None
+        if is_long and self._openings is None and known is not None:
+            cutoff = self._cutoff_after(int(known[0, 0]), limit, cutoff)
         result = self._least_cost(limit, None, cutoff, pause=pause)
         assert result.paths is not None
         return Found(result.paths, self._scale * result.value, limit, True)
+
+    def _cutoff_after(self, opening: int, limit: int | None, cutoff: int) -> int:
+        """Solve the best known tree's opening first. It is mostly the best, so the others need only be refuted."""
+        result = self._search(self._costing, limit, np.array([opening]), cutoff=cutoff, paths=self._best is not None)
+        if result.paths is not None and self._best is not None:
+            self._best.offer(result.paths)
+        return min(result.value + 1, cutoff)
 
     def two_phase(self, branching: int | None = None) -> Found:
         options, limit = self._options, self._options.max_guesses
