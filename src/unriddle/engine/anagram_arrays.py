@@ -28,18 +28,18 @@ def _lay_out(anagrams: Anagrams) -> tuple[Array, Array]:
 
     Gaps hold guess 0, which changes no maximum. The multisets that fill up the last vector have empty spans.
     """
-    multisets = anagrams.multisets
-    sizes = np.bincount(multisets)
-    by_multiset = np.split(np.argsort(multisets, kind="stable"), np.cumsum(sizes)[:-1])
-    count = -(-len(sizes) // LANES) * LANES
-    spans, places, at = np.zeros((count, 2), np.int32), [], count
-    for number, members in enumerate(sorted(by_multiset, key=len, reverse=True)):
-        if at % LANES + len(members) > LANES:
-            at += -at % LANES
-        spans[number] = at - at % LANES, at + len(members)
-        places.append((at, members))
-        at += len(members)
-    guesses = np.zeros(stride_for(at), np.uint32)
-    for number, (at, members) in enumerate(places):
-        guesses[number], guesses[at : at + len(members)] = members[0], members
-    return guesses, spans
+    sizes = np.bincount(anagrams.multisets)
+    by_multiset, firsts = np.argsort(anagrams.multisets, kind="stable"), np.cumsum(sizes) - sizes
+    spans = np.zeros((-(-len(sizes) // LANES) * LANES, 2), np.int32)
+    examples, runs, done, at = np.zeros(len(spans), np.uint32), [], 0, len(spans)
+    for size in np.unique(sizes)[::-1].tolist():
+        members = by_multiset[firsts[sizes == size, None] + np.arange(size)]
+        width, together = size + -size % LANES, max(LANES // size, 1)
+        vector, place = np.divmod(np.arange(len(members)), together)
+        run = np.zeros((vector[-1] + 1, width), np.uint32)
+        run[vector[:, None], size * place[:, None] + np.arange(size)] = members
+        spans[done : done + len(members)] = at + width * vector[:, None] + [0, width]
+        examples[done : done + len(members)] = members[:, 0]
+        runs.append(run.ravel())
+        done, at = done + len(members), at + run.size
+    return np.concatenate([examples, *runs, np.zeros(stride_for(at) - at, np.uint32)]), spans

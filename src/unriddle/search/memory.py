@@ -19,6 +19,7 @@ _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
 _BYTES_PER_SECRET = 2 << 10  # names, symmetries, the tree and its replay
 _LEAST_SPARE = 16 << 20
+_SORTED_FROM = 200  # candidates: fewer are solved before the guesses are sorted into anagrams
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
     # Left to itself the search takes no more than half of what is free.
     spare = spare // 2 if memory is None else max(spare - runtime, min(spare, _LEAST_SPARE))
     arena = min(2 * matrix + (1 << 16), _MOST_ARENA, spare // (2 * threads))
-    sorted_bytes = 5 * matrix // 4
-    if not without_lies(game).reply_matrix.has_anagrams or 2 * sorted_bytes > spare - threads * arena:
+    sorted_bytes = 7 * matrix // 5 if candidates >= _SORTED_FROM and game.reply_matrix.has_anagrams else 0
+    if 2 * sorted_bytes > spare - threads * arena:
         sorted_bytes = 0
     spare -= sorted_bytes
     copies = 2 if takes_snapshots and memory is not None else 1

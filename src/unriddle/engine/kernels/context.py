@@ -115,7 +115,7 @@ class SortedRows(NamedTuple):
 
     rows: Array  # uint8[secret * place]: the same for all threads; empty if the game or the memory does not allow them
     guesses: Array  # uint32[place]
-    spans: Array  # int32[multiset, 2]: the vector where its guesses begin, and the place where they end
+    spans: Array  # int32[multiset, 2]: where the vectors that hold its guesses begin and end
     overlaps: Array  # uint8[label]
     replies: Array  # uint8[overlap]: how many labels have it
     bounds: Array  # uint8[multiset]: scratch

@@ -110,7 +110,8 @@ class CodeMatrix(ReplyMatrix[C]):
 
     @property
     def has_anagrams(self) -> bool:
-        return self.game.rule == "pegs" and self.game.length <= _MOST_ANAGRAM_PEGS
+        game = self.game
+        return game.rule == "pegs" and game.length <= _MOST_ANAGRAM_PEGS and len(game.symbols) ** game.length < 2**63
 
     @cached_property
     def anagrams(self) -> Anagrams | None:
