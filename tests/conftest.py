@@ -1,9 +1,16 @@
+import signal
+
 import pytest
 
 from unriddle import Node, Strategy, load_game, store
 from unriddle.cli import main
 
 pytest.register_assert_rewrite("comparisons")
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl-C, and the commands that the tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@ import io
 import os
 import re
 import select
-import signal
 import subprocess
 import sys
 import termios
@@ -25,7 +24,6 @@ PATIENCE = 600  # seconds: the kernels may have to be compiled
 
 
 def take_terminal():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)  # so that Ctrl-C becomes a signal
 
 
