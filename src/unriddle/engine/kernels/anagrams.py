@@ -30,7 +30,7 @@ from unriddle.jit.simd import (
 )
 
 _GUESSES_PER_MULTISET = 4  # a narrower submatrix is scanned faster than the multisets are
-_PATIENCE = 4  # times the work of sorting all rows: a shorter search would not gain it back
+_PATIENCE = 16  # times the work of sorting all rows: a shorter search would not gain it back
 
 
 @inline
