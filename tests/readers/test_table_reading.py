@@ -420,3 +420,18 @@ def test_an_old_excel_file_gives_the_key_of_its_csv():
         unriddle.solve, map(str, (Path(__file__).parent / "workbooks" / "pump.xls", EXAMPLES / "pump.csv"))
     )
     assert (old.value, old.strategy.tree) == (plain.value, plain.strategy.tree)
+
+
+@pytest.mark.parametrize(
+    ("cell", "others", "replies"),
+    [
+        ("oil leak\nloud noise", ["oil leak", "loud noise"], "loud noise+oil leak"),
+        ("oil leak\r\nloud noise", ["oil leak", "loud noise or smoke"], "loud noise+oil leak"),
+        ("oil leak\nloud noise", ["oil leak", "smoke"], "oil leak+oil leak loud noise"),
+        ("slow oil\nleak", ["slow oil leak", "leak"], "slow oil leak"),
+        ("oil\nleak", ["smoke", "noise"], "oil leak"),
+    ],
+)
+def test_a_line_of_a_cell_is_a_reply_if_another_cell_names_it(cell, others, replies):
+    [column] = read(one_column([f'"{cell}"', *others])).columns
+    assert allowed(column)[0] == replies

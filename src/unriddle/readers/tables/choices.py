@@ -19,6 +19,7 @@ from unriddle.readers.spellings import (
     is_not_applicable,
     is_unknown,
     reply_key,
+    tidy,
 )
 from unriddle.readers.tables.alternatives import Alternatives, relatives
 from unriddle.readers.tables.question import Cells, Question
@@ -63,6 +64,7 @@ class ChoiceReader:
         else:
             alternatives = Alternatives(known)
             listed = {cell: parts for cell in known if (parts := alternatives.of(cell))}
+            _add_lines(cells, listed)
         keys = {part: self._key(part) for parts in listed.values() for part in parts}
         truths = self._truths({*keys.values()})
         if self._has_frequencies and role != "questions" and keys and all(map(_says_how_often, keys.values())):
@@ -215,6 +217,20 @@ class ChoiceReader:
         return Question(
             cells.heading, kind, (cells.at,), tuple(places), cells.by_row(meanings, tuple(range(len(places))))
         )
+
+
+def _add_lines(cells: Cells, listed: dict[str, list[str]]) -> None:
+    """The lines of a cell may be several replies or one that is wrapped. A line that another cell names is a reply."""
+    stacked = {text: cell for text, cell in cells.distinct.items() if "\n" in text.strip()}
+    if not stacked:
+        return
+    plain = {cell for text, cell in cells.distinct.items() if text not in stacked}
+    named = {reply_key(part) for cell in plain for part in listed.get(cell, ())}
+    for text, cell in stacked.items():
+        if cell not in plain and listed.get(cell) == [cell]:
+            lines = [tidy(line) for line in text.splitlines() if line.strip()]
+            replies = [line for line in lines if reply_key(line) in named]
+            listed[cell] = replies if replies == lines else [cell, *replies]
 
 
 def _marks(cells: Cells) -> set[str]:
