@@ -147,6 +147,7 @@ class LyingPosition(NumberedPosition):
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         search, left = self.search(options, resources), options.max_guesses
+        search.may_be_late = True
         search.improve()
         assert search.guess is not None
         if left is not None and (search.upper is None or search.upper > left):

@@ -49,6 +49,8 @@ class LyingSearch(Search):
         self.upper: int | None = 0 if self._truthful.is_settled else None
         """Some strategy finishes within this many guesses."""
         self._width = 2
+        self.may_be_late = False
+        """Advice sets this: a guess that comes late is better than none, and it needs no tree."""
         self.guess: str | None = None
         """That strategy's next guess. Until there is one, the guess that ranks first."""
 
@@ -61,6 +63,8 @@ class LyingSearch(Search):
 
         opening = -1 if self._first is None else problem.game.reply_matrix.guess_numbers[self._first]
         ready = last_moment(self.resources).share(0.5)  # ranking the guesses takes as long again, and cannot stop
+        if self.may_be_late:
+            ready = self.resources.budget.extra()
         try:
             return self.enlist(LyingSolver(self.game, problem, self._spare, opening, layout, self.tick, ready))
         except OutOfBudgetError:
