@@ -1,35 +1,64 @@
 """Running kernels in threads, such that Ctrl-C never leaves one running in arrays that are used again."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from queue import Empty, SimpleQueue
-from typing import TypeVar
+from contextlib import contextmanager, suppress
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 Job = Callable[[], None]
 _POLL_SECONDS = 0.05
 
 
+class Inbox(Generic[T]):
+    """Items that any thread puts, and that one thread takes while signals may come.
+
+    Neither of the standard queues will do. `SimpleQueue.get` waits for ever if a signal's handler outlasts its timeout,
+    and a KeyboardInterrupt can leave the lock of a `Queue` held.
+    """
+
+    def __init__(self) -> None:
+        self._items: deque[T] = deque()
+        self._bell = threading.Lock()
+        self._bell.acquire()
+
+    def put(self, item: T) -> None:
+        self._items.append(item)
+        with suppress(RuntimeError):  # it has been rung already
+            self._bell.release()
+
+    def take(self, seconds: float) -> list[T]:
+        """All the items, after a wait of at most `seconds` for the first."""
+        if not self._items:
+            self._bell.acquire(timeout=seconds)
+        return [self._items.popleft() for _ in range(len(self._items))]
+
+
 class _Run:
     """Jobs, each in a thread that holds a lock for as long as it works.
 
     `Thread.join` and `is_alive` are never used: on Python 3.11 a KeyboardInterrupt inside them marks a running thread
-    as finished. Plain locks and `SimpleQueue` have no such state.
+    as finished. Plain locks have no such state.
     """
 
     def __init__(self, jobs: Sequence[Job], stop: Job | None) -> None:
         self._jobs, self._stop = [(job, threading.Lock()) for job in jobs], stop
-        self._outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+        self._outcomes: Inbox[BaseException | None] = Inbox()
         self.is_closed = False
 
     def perform(self, poll: Job) -> None:
         try:
             for job, lock in self._jobs:
                 threading.Thread(target=self._work, args=(job, lock), daemon=True).start()
-            for _ in self._jobs:
-                if error := self._next_outcome(poll):
+            running = len(self._jobs)
+            while running:
+                outcomes = self._outcomes.take(_POLL_SECONDS)
+                running -= len(outcomes)
+                for error in filter(None, outcomes):
                     raise error
+                if not outcomes:
+                    poll()
         finally:
             self.close()
 
@@ -51,14 +80,6 @@ class _Run:
             except BaseException as error:
                 outcome = error
         self._outcomes.put(outcome)
-
-    def _next_outcome(self, poll: Job) -> BaseException | None:
-        while True:
-            try:
-                return self._outcomes.get(timeout=_POLL_SECONDS)
-            except Empty:
-                pass
-            poll()
 
 
 def run_all(jobs: Sequence[Job], poll: Job, stop: Job | None = None) -> None:

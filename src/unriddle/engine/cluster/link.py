@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
 from typing import Any, NoReturn
 
 from distributed import Client, KilledWorker
@@ -17,6 +16,7 @@ from unriddle.engine.cluster import worker
 from unriddle.engine.cluster.cleanup import Cleanup
 from unriddle.engine.cluster.tasks import Report
 from unriddle.errors import InputError, UnriddleError
+from unriddle.search.threads import Inbox
 
 _POLL_SECONDS = 0.05
 _LIST_EVERY = 1.0  # seconds
@@ -28,7 +28,7 @@ class Link:
     def __init__(self, client: Client, address: str) -> None:
         self._client, self._address = client, address
         self._workers: list[str] = []
-        self._finished: SimpleQueue[Any] = SimpleQueue()
+        self._finished: Inbox[Any] = Inbox()
         self._listed_at = self._warned_at = -math.inf
         self.is_broken = False
         """Whether an error was raised. The cluster is not used after that."""
@@ -65,12 +65,7 @@ class Link:
 
     def wait(self) -> list[Any]:
         """The futures that have finished, after a short wait for the first."""
-        finished = []
-        with suppress(Empty):
-            finished.append(self._finished.get(timeout=_POLL_SECONDS))
-            while True:
-                finished.append(self._finished.get_nowait())
-        return finished
+        return self._finished.take(_POLL_SECONDS)
 
     def now(self) -> float:
         """The coordinator's clock. A rehearsal passes in a link with a simulated one."""
