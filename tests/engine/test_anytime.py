@@ -6,8 +6,8 @@ from comparisons import assert_agrees, random_case
 import unriddle
 from unriddle import solve
 from unriddle.budget import Budget
+from unriddle.engine import snapshots
 from unriddle.engine.anytime import anytime_search as anytime
-from unriddle.engine.anytime import snapshots
 from unriddle.engine.anytime.improve import SubtreeImprover, shortened
 from unriddle.games.rules import Rules
 from unriddle.kinds.solve import search_game
@@ -26,17 +26,24 @@ def test_taking_turns_agrees_with_brute_force(seed, monkeypatch):
     assert_agrees(*random_case(seed), time_limit=600 if seed % 2 else None)
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_solving_the_likeliest_opening_first_agrees_with_brute_force(seed, monkeypatch):
+@pytest.fixture(params=[0, 32], ids=["whole", "cellwise"])
+def as_if_large(request, monkeypatch):
     monkeypatch.setattr("unriddle.engine.runs.HEAD_START_FROM", 0)
+    monkeypatch.setattr("unriddle.engine.cellwise.MOST_OPENINGS", request.param)
+
+
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("seed", range(60))
+def test_solving_the_likeliest_opening_first_agrees_with_brute_force(seed):
     assert_agrees(*random_case(seed), time_limit=600 if seed % 2 else None)
 
 
-@pytest.mark.parametrize("spec", ["mastermind:3x6", "mastermind:4x5", "mastermind:5x3"])
-def test_solving_the_likeliest_opening_first_reads_out_the_same_tree(spec, monkeypatch):
-    direct = solve(spec).strategy.tree
-    monkeypatch.setattr("unriddle.engine.runs.HEAD_START_FROM", 0)
-    assert solve(spec).strategy.tree == direct
+@pytest.mark.usefixtures("as_if_large")
+@pytest.mark.parametrize("options", [{}, {"consistent": True}, {"max_guesses": 6}])
+@pytest.mark.parametrize("spec", ["mastermind:3x5", "mastermind:4x5", "mastermind:5x3", "mastermind:4x4"])
+def test_solving_the_likeliest_opening_first_reads_out_the_same_tree(spec, options):
+    direct = solve(spec, without=["shares"], **options)  # with a rule left out, no game counts as large
+    assert solve(spec, **options).strategy.tree == direct.strategy.tree
 
 
 def test_taking_turns_reads_out_the_same_tree(monkeypatch):

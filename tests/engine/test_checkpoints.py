@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -18,9 +19,9 @@ from paths import FIXTURES
 import unriddle
 from unriddle import InputError, solve
 from unriddle.cli import main
-from unriddle.engine import runs
+from unriddle.engine import cellwise, runs, snapshots
 from unriddle.engine.anytime import anytime_search as anytime
-from unriddle.engine.anytime import checkpoint, snapshots
+from unriddle.engine.anytime import checkpoint
 
 
 @pytest.mark.parametrize("objective", ["average", "worst-then-average"])
@@ -154,3 +155,49 @@ def test_damage_and_a_second_user_are_refused(tmp_path):
 def test_other_searches_take_no_checkpoint(arguments, tmp_path):
     assert main(["solve", *arguments.split(), "--checkpoint", str(tmp_path / "new")]) == 2
     assert not (tmp_path / "new").exists()
+
+
+def test_the_bounds_alone_resume_a_proof_by_cells(tmp_path, monkeypatch):
+    monkeypatch.setattr(runs, "HEAD_START_FROM", 0)
+    whole = solve("mastermind:4x7", threads=1, checkpoint=tmp_path)
+    openings = json.loads((tmp_path / "bounds.json").read_text())["openings"]
+    assert openings.pop("1123")["lower"] == 11228 < min(opening["lower"] for opening in openings.values())
+    assert sorted(openings) == ["1111", "1112", "1122", "1234"]
+    (tmp_path / "search.npz").unlink()
+    monkeypatch.setattr(cellwise.Cellwise, "_raise_cells", None)  # no cell is searched for its bound again
+    resumed = solve("mastermind:4x7", threads=1, checkpoint=tmp_path)
+    assert resumed.optimal and resumed.strategy.tree == whole.strategy.tree
+
+
+def test_settled_openings_stay_so_if_the_cache_is_larger_than_the_checkpoint(tmp_path, monkeypatch):
+    def stop_halfway(report):
+        if (report.settled or 0) > 300:
+            raise KeyboardInterrupt
+
+    random = Random(1)
+    words = {"".join(random.choices("abcdefghijkl", k=4)) for _ in range(900)}
+    (tmp_path / "words.txt").write_text("\n".join(sorted(words)))
+    spec, folder = f"words:answers={tmp_path / 'words.txt'}", tmp_path / "saved"
+    whole = solve(spec, threads=1)
+    monkeypatch.setattr(checkpoint, "_MOST_ENTRIES", 1)
+    monkeypatch.setattr("unriddle.search.threads._POLL_SECONDS", 0.001)
+    with pytest.raises(KeyboardInterrupt):
+        solve(spec, threads=1, checkpoint=folder, progress=stop_halfway)
+    contenders = json.loads((folder / "bounds.json").read_text())["contenders"]
+    reports = []
+    resumed = solve(spec, threads=1, checkpoint=folder, progress=reports.append)
+    assert resumed.optimal and resumed.strategy.tree == whole.strategy.tree
+    assert max(report.openings or 0 for report in reports) <= len(contenders) < len(words) - 300
+
+
+def test_the_stored_bounds_open_and_edited_ones_are_refused(tmp_path):
+    text = (FIXTURES / "bounds.json").read_text()
+    (tmp_path / "bounds.json").write_text(text)
+    assert solve("mastermind:3x4", checkpoint=tmp_path).total == 206
+    (tmp_path / "search.npz").unlink()
+    with pytest.raises(InputError, match="is the checkpoint of a search with game"):
+        solve("mastermind:3x5", checkpoint=tmp_path)
+    for damaged in text.replace('"lower": 206', '"lower": 207'), text[:99], "[]", "7":
+        (tmp_path / "bounds.json").write_text(damaged)
+        with pytest.raises(InputError, match=r"bounds\.json is damaged"):
+            solve("mastermind:3x4", checkpoint=tmp_path)

@@ -19,7 +19,7 @@ from distributed import Client, LocalCluster
 from unriddle import InputError, solve
 from unriddle.budget import Budget
 from unriddle.cli import main
-from unriddle.engine.anytime import snapshots
+from unriddle.engine import snapshots
 from unriddle.engine.cluster import agenda, connection, digest, worker
 from unriddle.engine.cluster import cluster_solver as solver
 from unriddle.engine.kernels.context import EVEN, INF

@@ -120,8 +120,10 @@ def solve(
 def _check_distinct(output: str | None, certificate: str | None, plot: str | None, checkpoint: str | None) -> None:
     paths = {"the strategy": output, "the certificate": certificate, "the plot": plot}
     if checkpoint is not None:
+        from unriddle.engine.anytime import bounds_file
         from unriddle.engine.anytime.checkpoint import NAME
 
+        paths["the checkpoint's bounds"] = str(Path(checkpoint, bounds_file.NAME))
         paths["the checkpoint"] = str(Path(checkpoint, NAME))
     for (one, path), (other, other_path) in itertools.combinations(paths.items(), 2):
         if path and other_path and is_same_file(path, other_path):

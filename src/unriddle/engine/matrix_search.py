@@ -9,6 +9,7 @@ import numpy as np
 
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Scoring
+from unriddle.engine.settled import Settled
 from unriddle.errors import NotFoundError
 from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
@@ -41,6 +42,8 @@ class MatrixSearch(ListedSearch):
         """`workspace` supplies one that is kept between searches."""
         super().__init__(problem, options, resources)
         self._workspace, self.best = workspace, BestPaths(problem, options, self.bounds)
+        self.settled = Settled()
+        """Shared by the turns of its proof."""
         self._final: Result | None = None
         self._was_late = False
         self._running: Runs | None = None
@@ -119,12 +122,12 @@ class MatrixSearch(ListedSearch):
 
         return Workspace(self.problem, layout)
 
-    def runs(self, budget: Budget) -> "Runs":
+    def runs(self, budget: Budget, settled: Settled | None = None) -> "Runs":
         solver = self.solver  # refuses a matrix that is too large before any kernel is loaded
 
         from unriddle.engine.runs import Runs
 
-        return Runs(solver, self.options, self.openings, self.bounds, self.tick, budget, self.best)
+        return Runs(solver, self.options, self.openings, self.bounds, self.tick, budget, self.best, settled)
 
     def runs_among(self, openings: Array | None, budget: Budget) -> "Runs":
         """With other openings than this search's, so their bounds are kept apart."""

@@ -7,13 +7,16 @@ from functools import partial
 import numpy as np
 
 from unriddle.budget import Budget
+from unriddle.engine import cellwise
 from unriddle.engine.kernels.context import ALL_OPTIMAL, BOUND_ONLY, FEASIBILITY, INF
+from unriddle.engine.settled import Settled
 from unriddle.engine.solver import Beam, Pause, RunResult, Solver, Standing
 from unriddle.errors import beam_fell_short, cannot_finish
 from unriddle.games.arrays import Array
 from unriddle.search.bounds import Bounds
 from unriddle.search.driver import deepen
 from unriddle.search.incumbent import BestPaths
+from unriddle.search.openings import Openings
 from unriddle.search.options import USUAL_BRANCHING, Options
 
 _HEAD_START = Beam("entropy", 4, None)
@@ -50,8 +53,13 @@ class Runs:
         tick: Callable[[], None],
         budget: Budget,
         best: BestPaths | None = None,
+        settled: Settled | None = None,
     ) -> None:
-        """`best` is offered the tree of each run for the least cost, the head start included."""
+        """`best` is offered the tree of each run for the least cost, the head start included.
+
+        `settled` is where a proof goes on from, and it is kept up to date.
+        """
+        self._solver, self._budget, self._settled = solver, budget, settled or Settled()
         self._problem, self._options, self._objective = solver.problem, options, options.objective
         self._openings, self._bounds, self._tick, self._best = openings, bounds, tick, best
         self._search = partial(solver.search, budget=budget, watch=lambda standing: tick())
@@ -77,18 +85,47 @@ class Runs:
             start = self._least_cost(limit, _HEAD_START, INF)
             cutoff, known = min(start.value + 1, INF), start.paths
         self.leader = None
-        if is_long and self._openings is None and known is not None:
-            cutoff = self._cutoff_after(int(known[0, 0]), limit, cutoff)
+        likeliest = None if known is None else int(known[0, 0])
+        cellwise.teach(self._solver, limit, self._settled)
+        if is_long and (found := self._cell_by_cell(likeliest, limit, cutoff)):
+            return found
+        if is_long and self._openings is None and likeliest is not None:
+            cutoff = self._cutoff_after(likeliest, limit, cutoff)
         result = self._least_cost(limit, None, cutoff, pause=pause)
         assert result.paths is not None
         return Found(result.paths, self._scale * result.value, limit, True)
 
+    def _cell_by_cell(self, likeliest: int | None, limit: int | None, cutoff: int) -> Found | None:
+        """None if the game does not suit that."""
+        if not cellwise.suits(self._solver, limit):
+            return None
+        openings = self._search(self._costing, limit, self._openings, task=BOUND_ONLY).guesses
+        if openings is None or len(openings) > cellwise.MOST_OPENINGS:
+            return None
+
+        def report(lower: int, standing: Openings) -> None:
+            self._bounds.narrow(self._objective.measure, self._scale * lower)
+            self._bounds.note_openings((self._costing, limit), standing)
+
+        proof = cellwise.Cellwise(self._solver, limit, self._settled, self._budget, self._tick)
+        total, paths = proof.prove(openings.tolist(), likeliest, cutoff, self._offer, report)
+        return Found(paths, self._scale * total, limit, True)
+
     def _cutoff_after(self, opening: int, limit: int | None, cutoff: int) -> int:
         """Solve the best known tree's opening first. It is mostly the best, so the others need only be refuted."""
-        result = self._search(self._costing, limit, np.array([opening]), cutoff=cutoff, paths=self._best is not None)
-        if result.paths is not None and self._best is not None:
-            self._best.offer(result.paths)
-        return min(result.value + 1, cutoff)
+        trees = self._settled.trees
+        if opening not in trees:
+            result = self._search(self._costing, limit, np.array([opening]), cutoff=cutoff, paths=True)
+            if result.paths is None:
+                return cutoff
+            trees[opening] = result.paths
+            self._offer(result.paths)
+            return result.value + 1
+        return cutoff
+
+    def _offer(self, paths: Array) -> None:
+        if self._best is not None:
+            self._best.offer(paths)
 
     def two_phase(self, branching: int | None = None) -> Found:
         options, limit = self._options, self._options.max_guesses
@@ -186,16 +223,20 @@ class Runs:
             self._bounds.narrow(self._objective.measure, 0 if beam else self._scale * standing.lower)
             if standing.openings and paths and not beam:  # a run without paths only refutes some lower cost
                 self._bounds.note_openings((self._costing, limit), standing.openings)
+                if standing.openings.contenders is not None:
+                    self._settled.contenders = standing.openings.contenders
             is_head_start = beam is not None and self._options.method == "exact"
             if not is_head_start and standing.leader is not None and standing.upper is not None:
                 self.leader = Leader(standing.leader, self._scale * standing.upper)
             self._tick()
 
+        is_resumed = paths and not beam and self._settled.resumed is not None
+        openings = self._settled.resumed if is_resumed else self._openings
         result = self._search(
-            self._costing, limit, self._openings, beam=beam, cutoff=cutoff, paths=paths, watch=watch, pause=pause
+            self._costing, limit, openings, beam=beam, cutoff=cutoff, paths=paths, watch=watch, pause=pause
         )
-        if result.paths is not None and self._best is not None:
-            self._best.offer(result.paths)
+        if result.paths is not None:
+            self._offer(result.paths)
         if result.value < INF:
             watch(Standing(result.value, None, None))
         return result

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import get_args
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from unriddle import clock, limits
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.choices import Heuristic, Pruning
-from unriddle.engine import pool
+from unriddle.engine import pool, snapshots
 from unriddle.engine.kernels import context as ctx
 from unriddle.engine.kernels import recursion as engine
 from unriddle.engine.kernels.greedy_choice import least_equivalents
@@ -88,6 +88,8 @@ class Part:
 class Solver:
     """Searches one position, in a workspace whose candidates include its own."""
 
+    is_local = True
+
     def __init__(self, problem: Problem, space: Workspace, options: Options) -> None:
         self.problem, self.space, self._least_first = problem, space, options.least_first
         self._without = sum({1 << get_args(Pruning).index(rule) for rule in options.without})
@@ -133,7 +135,7 @@ class Solver:
         rules = {
             "least_first": self._least_first,
             "weighted": self.problem.is_weighted,
-            "priced": self._prices is not None,
+            "priced": self.is_priced,
             "first_left": left,
             "branching": beam.branching if beam else 0,
             "heuristic": KINDS[beam.heuristic] if beam else 0,
@@ -168,6 +170,16 @@ class Solver:
     ) -> int:
         """As `search`, for some members by the engine's numbers. Not in hard mode."""
         return self.search(costing, max_guesses, None, cutoff=cutoff, watch=watch, part=Part(members, None)).value
+
+    @property
+    def is_priced(self) -> bool:
+        return self._prices is not None
+
+    def remember(self, costing: int, max_guesses: int | None, part: Part, lower: int, exact: bool) -> None:
+        """Put a bound that was proved earlier into the cache."""
+        self.search(costing, max_guesses, None, cutoff=0, part=part)  # returns as soon as it has the fingerprint
+        fingerprint = self.space.contexts[0].frames[0]["fingerprint"]
+        snapshots.load_entries(self.space.cache, snapshots.entry_of(fingerprint, len(part.numbers), lower, exact))
 
     def part(self, rows: Array, line: Iterable[int]) -> Part:
         """The candidates at these places of the problem, which the guesses of `line` have left."""
@@ -209,7 +221,7 @@ class Solver:
             unsound |= ctx.SUBMATRICES
         if self.problem.consistent or beam:
             unsound |= ctx.SUBSETS | ctx.FAMILIES
-        if self._prices is not None:
+        if self.is_priced:
             unsound |= ctx.SUBSETS
         if beam:  # it breaks ties by the guesses' numbers, so its values differ between isomorphic sets
             unsound |= ctx.SHAPES
@@ -257,7 +269,8 @@ class Solver:
                 frames = [spare if spare["task"] == ctx.CHOOSE else root for root, spare in roots]
                 best, guess = min((int(frame["best"]), int(frame["guess"])) for frame in frames)
                 lower = max(int(frame["lower"]) for frame in frames)
-                openings = _openings(contexts, min(best, cutoff)) if is_running else None
+                target, attained_by = (best, guess) if best < cutoff else (cutoff, -1)
+                openings = _openings(contexts, target, attained_by) if is_running else None
                 upper, leader = (best, guess) if best < ctx.INF else (None, None)
                 watch(Standing(lower, upper, leader, openings))
 
@@ -278,20 +291,29 @@ class Solver:
         return results[0] if results else None
 
 
-def _openings(contexts: list[ctx.Context], target: int) -> Openings | None:
-    """Read from running kernels. An opening is settled once any thread has bounded it by `target`."""
-    count, unsettled = 0, None
+def _openings(contexts: list[ctx.Context], target: int, leader: int) -> Openings | None:
+    """Read from running kernels. An opening is settled once any thread has bounded it by `target`.
+
+    `leader` is the opening that costs `target`, or -1.
+    """
+    count, unsettled, contenders = 0, [], []
     for c in contexts:
         root = c.frames[0].copy()
         if not c.frames[1]["nodes"]:  # the root may still be ranking its guesses
             continue
-        columns = np.sort(c.order[0, : root["live"]] & ctx.COLUMN_MASK)
-        is_open = c.bounds[0, np.minimum(columns, c.bounds.shape[1] - 1)] < target
+        order = np.sort(c.order[0, : root["live"]])
+        columns = np.minimum(order & ctx.COLUMN_MASK, c.bounds.shape[1] - 1)
+        bounds, guesses = c.bounds[0, columns], c.guess_of[root["submatrix"], columns]
         # A list that was read during a swap lacks a column. Reading out a strategy reuses the arrays.
-        if np.diff(columns).all() and c.frames[0]["task"] == ctx.VALUE:
-            guesses = c.guess_of[root["submatrix"], columns[is_open]]
-            count, unsettled = len(columns), guesses if unsettled is None else np.intersect1d(unsettled, guesses)
-    return None if unsettled is None else Openings(count, unsettled, target)
+        if np.diff(order).all() and c.frames[0]["task"] == ctx.VALUE:
+            is_after_leader = np.cumsum(guesses == leader) > (guesses == leader)
+            may_tie = (leader >= 0) & ~is_after_leader
+            count = len(order)
+            unsettled.append(guesses[bounds < target])
+            contenders.append(guesses[bounds < target + may_tie])
+    if not unsettled:
+        return None
+    return Openings(count, reduce(np.intersect1d, unsettled), target, reduce(np.intersect1d, contenders))
 
 
 def _guesses(c: ctx.Context, task: int, cutoff: int) -> tuple[Array | None, Array | None]:

@@ -1,4 +1,4 @@
-"""How far a proof has got through its openings, and how long the rest may take. Only progress reports use this."""
+"""How far a proof has got through its openings, and how long the rest may take."""
 
 from bisect import bisect_right
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ class Openings:
     unsettled: Array
     """The guesses that may still cost less than `target`."""
     target: int
+    contenders: Array | None = None
+    """The unsettled guesses, the one that costs `target`, and those before it that may cost as little."""
 
 
 class Tally:

@@ -18,7 +18,8 @@ should lose little by having been cut short."""
 _GROWTH = 1.5
 _SHORTEST_LATE_ROUND = 5 * 10**8  # near the end of the budget the rounds shrink, but not below this
 _TREE_SHARE = 0.6  # of what the proof leaves of a round; the rest is for the bound
-_STALLED_PROOF_SHARE = 0.9
+_STALLED_PROOF_SHARE = 0.95
+_LONG_ROUND = 5 * 10**10  # by then a better tree does little to shorten the proof
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +64,7 @@ def schedule(steps: Steps, budget: Budget) -> None:
                 del shares[step]
             if steps.is_finished():
                 return
-        if not budget.is_limited and before is not None and before == steps.upper():
+        if not budget.is_limited and before is not None and (before == steps.upper() or work > _LONG_ROUND):
             proof_share = max(proof_share, _STALLED_PROOF_SHARE)
         if prove and _take_turn(prove, budget.within(work * proof_share) if shares else budget):
             prove = None

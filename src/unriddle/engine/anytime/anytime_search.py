@@ -229,7 +229,7 @@ class AnytimeSearch(MatrixSearch):
         from unriddle.engine.kernels.context import INF
         from unriddle.engine.solver import Pause
 
-        best, self._proof = self.best, self.runs(budget)
+        best, self._proof = self.best, self.runs(budget, self.settled)
         is_any_better = best.paths is None or (self.objective.has_two_stages and best.worst > self._least_worst)
         pause = Pause(INF if is_any_better else best.cost // self.solver.scale, _UNREAD) if self._needs_trees else None
         try:

@@ -15,7 +15,9 @@ from typing import Any
 import numpy as np
 
 from unriddle import clock, files
-from unriddle.engine.anytime import snapshots
+from unriddle.engine import snapshots
+from unriddle.engine.anytime import bounds_file
+from unriddle.engine.anytime.bounds_file import digest
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.games.game import Game
@@ -26,19 +28,22 @@ from unriddle.search.paths import tree_from_paths
 
 FORMAT, VERSION = "unriddle-checkpoint", 2
 SAVE_EVERY = 15.0  # seconds
+_QUICK_SAVE = 0.3  # seconds: slower saves come less often, so that they take a fiftieth of the time
 _MOST_ENTRIES = 1 << 21
+_REMEDY = "Use another folder, or delete this one to start again."
 NAME = "search.npz"
-_DAMAGE = OSError, ValueError, KeyError, IndexError, TypeError, EOFError, zipfile.BadZipFile, zlib.error
+_DAMAGE = OSError, ValueError, KeyError, IndexError, TypeError, AttributeError, EOFError, zipfile.BadZipFile, zlib.error
 
 
 @contextmanager
 def keeping(folder: files.FilePath, search: MatrixSearch) -> Iterator["Checkpoint"]:
     """Resume from the folder, and save to it now and then and at the end."""
     with files.exclusive_folder(folder) as held:
-        if files.is_foreign(held / NAME):
-            raise InputError(
-                f"{held / NAME} is another user's, and its bounds would be trusted. To resume, copy the folder."
-            )
+        for path in held / NAME, held / bounds_file.NAME:
+            if files.is_foreign(path):
+                raise InputError(
+                    f"{path} is another user's, and its bounds would be trusted. To resume, copy the folder."
+                )
         checkpoint = Checkpoint(held / NAME, search)
         checkpoint.save()  # a folder that cannot be written is refused now
         try:
@@ -68,15 +73,22 @@ def game_to_resume(game: files.FilePath | Game, folder: files.FilePath) -> Game:
 
 def _fits(content: object) -> Fits:
     """Only a table is compared, since listing another game may take long."""
-    return lambda game, contents: game.table_rules is None or _digest([game.secrets, game.guesses, contents]) == content
+    return lambda game, contents: game.table_rules is None or digest([game.secrets, game.guesses, contents]) == content
 
 
 class Checkpoint:
     def __init__(self, path: Path, search: MatrixSearch) -> None:
         self._path, self._search, self._best = path, search, search.best
         self.entries, self._due, self._has_failed = snapshots.NONE, 0.0, False
-        if os.path.lexists(path):
-            self._load()
+        self._bounds_path, self._bounds_text = path.with_name(bounds_file.NAME), ""
+        for file, load in (path, self._load), (self._bounds_path, self._load_bounds):
+            if os.path.lexists(file):
+                try:
+                    load()
+                except InputError:
+                    raise
+                except (*_DAMAGE, InvalidStrategyError):
+                    raise InputError(f"{file} is damaged, or is not a checkpoint. {_REMEDY}") from None
 
     def tick(self) -> None:
         if clock.now() >= self._due and not self._has_failed:
@@ -91,7 +103,7 @@ class Checkpoint:
                 logging.getLogger("unriddle").warning("%s", error)
 
     def save(self) -> None:
-        search, paths = self._search, self._best.paths
+        search, paths, began = self._search, self._best.paths, clock.now()
         if search.has_solver:
             self.entries = snapshots.harvest(search.solver.space.cache, _MOST_ENTRIES)
         head = {
@@ -103,6 +115,7 @@ class Checkpoint:
             "unconfirmed": False,
         }
         try:
+            self._save_bounds()
             with files.writing(self._path, is_private=True) as file:
                 np.savez(
                     file,
@@ -113,7 +126,15 @@ class Checkpoint:
         except InputError as error:
             self._has_failed = True
             raise InputError(f"{error} Once that is mended, the same command resumes from the last save.") from None
-        self._due = clock.now() + SAVE_EVERY
+        self._due = clock.now() + SAVE_EVERY * max(1, (clock.now() - began) / _QUICK_SAVE)
+
+    def _save_bounds(self) -> None:
+        settled = self._search.settled
+        if (settled.cells or settled.contenders is not None) and not self._search.objective.minimises_worst:
+            text = bounds_file.text_of(settled, self._search.game, self._description())
+            if text != self._bounds_text:
+                files.write_text(self._bounds_path, text, is_private=True)
+                self._bounds_text = text
 
     @cached_property
     def _content(self) -> str:
@@ -121,7 +142,7 @@ class Checkpoint:
         parts: list[object] = [game.secrets, game.guesses, game.provenance.contents]
         if game.provenance.identity is None:  # a user's own class may give other replies under the same names
             parts.append(hashlib.sha256(game.reply_matrix.labels(problem.candidates).tobytes()).hexdigest())
-        return _digest(parts)
+        return digest(parts)
 
     def _description(self) -> dict[str, Any]:
         """All that decides the answer."""
@@ -134,7 +155,7 @@ class Checkpoint:
             "max-guesses": options.max_guesses,
             "consistent": problem.consistent,
             "first": self._search.first,
-            "weights": problem.weights and _digest(problem.weights),
+            "weights": problem.weights and digest(problem.weights),
         }
 
     def _is_earlier_content(self, content: object) -> bool:
@@ -143,34 +164,35 @@ class Checkpoint:
         earlier = earlier_reading(game.spec, _fits(content))
         return earlier is not None and plays_alike(earlier, game)
 
+    def _require_same_search(self, description: dict[str, Any]) -> None:
+        for key, ours in self._description().items():
+            theirs = description[key]
+            if theirs != ours and not (key == "content" and self._is_earlier_content(theirs)):
+                shown = f"{key} {theirs}, not {ours}" if key not in ("content", "weights") else f"other {key}"
+                raise InputError(f"{self._path.parent} is the checkpoint of a search with {shown}. {_REMEDY}")
+
     def _load(self) -> None:
-        search, remedy = self._search, "Use another folder, or delete this one to start again."
-        try:
-            with np.load(self._path, allow_pickle=False) as stored:
-                head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]
-            if head["format"] != FORMAT or head["version"] not in (1, VERSION):
-                raise InputError(f"{self._path} is not a checkpoint of version 1 or {VERSION}. {remedy}")
-            for key, ours in self._description().items():
-                theirs = head["search"][key]
-                if theirs != ours and not (key == "content" and self._is_earlier_content(theirs)):
-                    shown = f"{key} {theirs}, not {ours}" if key not in ("content", "weights") else f"other {key}"
-                    raise InputError(f"{self._path.parent} is the checkpoint of a search with {shown}. {remedy}")
-            if len(paths):
-                search.confirm(Result(tree_from_paths(search.problem, paths), 0))
-            # The code that wrote version 1 could reset a workspace under a running kernel, and save what followed.
-            # A search that went on from such a file marked its own as unconfirmed.
-            is_trusted = head["version"] != 1 and not head.get("unconfirmed")
-            if is_trusted and head["keys"] == snapshots.ENTRY_VERSION:
-                self.entries = entries.astype(np.uint64, casting="equiv").reshape(-1, 4)
-                search.bounds.narrow(search.objective.measure, int(head["lower"]))
-            if len(paths):
-                self._best.offer(paths)
-        except InputError:
-            raise
-        except (*_DAMAGE, InvalidStrategyError):
-            raise InputError(f"{self._path} is damaged, or is not a checkpoint. {remedy}") from None
+        search = self._search
+        with np.load(self._path, allow_pickle=False) as stored:
+            head, entries, paths = json.loads(stored["head"].tobytes()), stored["entries"], stored["paths"]
+        if head["format"] != FORMAT or head["version"] not in (1, VERSION):
+            raise InputError(f"{self._path} is not a checkpoint of version 1 or {VERSION}. {_REMEDY}")
+        self._require_same_search(head["search"])
+        if len(paths):
+            search.confirm(Result(tree_from_paths(search.problem, paths), 0))
+        # The code that wrote version 1 could reset a workspace under a running kernel, and save what followed.
+        # A search that went on from such a file marked its own as unconfirmed.
+        is_trusted = head["version"] != 1 and not head.get("unconfirmed")
+        if is_trusted and head["keys"] == snapshots.ENTRY_VERSION:
+            self.entries = entries.astype(np.uint64, casting="equiv").reshape(-1, 4)
+            search.bounds.narrow(search.objective.measure, int(head["lower"]))
+        if len(paths):
+            self._best.offer(paths)
         logging.getLogger("unriddle").info("Resuming with %d solved positions.", len(self.entries))
 
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+    def _load_bounds(self) -> None:
+        content = bounds_file.read(self._bounds_path)
+        self._require_same_search(content["search"])
+        if content["keys"] == snapshots.ENTRY_VERSION:
+            self._search.settled = bounds_file.settled_of(content, self._search.game)
+            logging.getLogger("unriddle").info("Resuming with the bounds in %s.", self._bounds_path)

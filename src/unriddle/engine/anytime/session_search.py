@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from unriddle.engine.anytime import snapshots
+from unriddle.engine import snapshots
 from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.engine.anytime.checkpoint import Checkpoint, keeping
 from unriddle.engine.solver import Solver

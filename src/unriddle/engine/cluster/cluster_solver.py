@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from unriddle.budget import Budget, OutOfBudgetError
-from unriddle.engine.anytime import snapshots
+from unriddle.engine import snapshots
 from unriddle.engine.cluster import agenda as agendas
 from unriddle.engine.cluster import worker
 from unriddle.engine.cluster.agenda import Agenda, Branch, Move, Work
@@ -36,6 +36,8 @@ _SEEDED = 1 << 21
 
 
 class ClusterSolver(Solver):
+    is_local = False
+
     def __init__(self, local: Solver, options: Options, worker_memory: int | None, link: Link) -> None:
         super().__init__(local.problem, local.space, options)
         self._local, self._options, self._link = local, options, link

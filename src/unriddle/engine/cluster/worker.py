@@ -12,7 +12,7 @@ import numpy as np
 from distributed import WorkerPlugin, get_worker
 
 from unriddle.budget import Budget, OutOfBudgetError
-from unriddle.engine.anytime import snapshots
+from unriddle.engine import snapshots
 from unriddle.engine.cluster.digest import code_digest
 from unriddle.engine.cluster.splits import split
 from unriddle.engine.cluster.tasks import MOST_NEWS, Assignment, Report

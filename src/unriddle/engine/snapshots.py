@@ -18,6 +18,12 @@ _LEAST_NEWS = 16
 _KNOWN = 7  # the spare word of every bucket but the first: the first word of the entry that is no news
 
 
+def entry_of(fingerprint: Array, size: int, lower: int, exact: bool) -> Array:
+    """One entry, as `harvest` would give it."""
+    data = np.uint64(2 * lower + exact)
+    return np.array([[*(fingerprint ^ data), data, size]], np.uint64)
+
+
 def harvest(cache: Array, most: int) -> Array:
     """[entry]: its three words and the size of its position, for the largest positions. Safe while searches run."""
     return _harvest(cache, most, _LEAST_SIZE, False)
