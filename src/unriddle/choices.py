@@ -9,7 +9,18 @@ Method: TypeAlias = Literal[
     "exact", "first", "minimax", "expected", "entropy", "parts", "min-fixed", "expected-fixed", "two-phase"
 ]
 Pruning: TypeAlias = Literal[
-    "sizes", "splits", "obvious", "cache", "shapes", "symmetry", "sheets", "subsets", "families", "shares", "order"
+    "sizes",
+    "splits",
+    "obvious",
+    "cache",
+    "shapes",
+    "symmetry",
+    "sheets",
+    "subsets",
+    "families",
+    "shares",
+    "order",
+    "anagrams",
 ]
 """The rules that make the exact search fast. docs/search.md describes them."""
 Scoring: TypeAlias = Callable[[tuple[int, ...]], float]

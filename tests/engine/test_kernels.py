@@ -11,8 +11,8 @@ import pytest
 
 import unriddle
 from unriddle.engine.kernels import cache
-from unriddle.engine.kernels.anagrams import split_by_anagrams
-from unriddle.engine.kernels.context import EVEN
+from unriddle.engine.kernels.anagrams import has_small_cells, split_by_anagrams
+from unriddle.engine.kernels.context import EVEN, FEASIBILITY
 from unriddle.engine.kernels.packing import tally_packed
 from unriddle.engine.kernels.scan import tally
 from unriddle.engine.kernels.wide import split_sorted
@@ -138,6 +138,26 @@ def test_a_scan_by_anagrams_finds_the_best_split(spec):
         ordered = np.sort(labels_of(c, cell), axis=0)
         splits = 2 * (1 + (ordered[1:] != ordered[:-1]).sum(axis=0)) + (ordered[0] == WIN)
         assert scan(c, cell, 255) == splits.max()
+
+
+@pytest.mark.parametrize("spec", ANAGRAM_GAMES)
+def test_anagrams_tell_whether_all_cells_can_be_small(spec):
+    [c], random = solver_for(spec, Plan(1, 0, 1 << 12, 1 << 26)).space.contexts, np.random.default_rng(1)
+    test, count = entry(has_small_cells.function), c.rows.shape[1]
+    for _ in range(20):
+        members = np.sort(random.permutation(count)[: random.integers(2, 256)]).astype(np.uint16)
+        labels = labels_of(c, members)
+        least = int(np.max([(labels == label).sum(axis=0) for label in np.unique(labels)], axis=0).min())
+        assert test(c, members, least) and not test(c, members, least - 1)
+
+
+@pytest.mark.parametrize(("spec", "limit"), [("mastermind:4x7", 5), ("mastermind:4x7", 6), ("mastermind:5x5", 5)])
+def test_anagrams_change_no_verdict_on_a_limit(spec, limit):
+    plain = solver_for(spec, Plan(1, 1 << 22, 1 << 24)).search(FEASIBILITY, limit, None, paths=True)
+    solver = solver_for(spec, Plan(1, 1 << 22, 1 << 24, 1 << 26))
+    solver.space.contexts[0].rules["work"] = 1 << 40  # as after a long search
+    found = solver.search(FEASIBILITY, limit, None, paths=True)
+    assert found.value == plain.value and np.array_equal(found.paths, plain.paths)
 
 
 @pytest.mark.parametrize(("spec", "threads"), [("mastermind:4x7", 1), ("mastermind:5x4", 1), ("ab:5x6", 2)])

@@ -62,16 +62,17 @@ def test_known_totals_without_each_rule(spec, total, rule):
 
 
 def work(spec, without, **options):
-    """The nodes, the rows scanned, and the columns of the subtables of one exact run."""
+    """Of one exact run: the nodes, the rows scanned, the columns of the submatrices, and whether it used anagrams."""
     search = MatrixSearch(Problem.whole(Rules.of(spec)), Options(without=without, **options), Resources(threads=1))
     search.improve()
     [context] = search.solver.space.contexts
-    return search.nodes, int(context.frames["scans"].sum()), int(context.submatrices["width"].sum())
+    scans, columns = int(context.frames["scans"].sum()), int(context.submatrices["width"].sum())
+    return search.nodes, scans, columns, bool(context.anagrams.is_sorted.any())
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_a_switch_changes_the_work(rule, tmp_path):
-    spec, options = "mastermind:4x6", {}
+    spec, options = "mastermind:4x8" if rule == "anagrams" else "mastermind:4x6", {}
     if rule in ("families", "subsets"):
         words = Random(1).sample(reference.codes("abcdefgh", 3, True, True), 300)
         spec, options = word_reference.word_spec(tmp_path, words, words, ",hard=yes"), {"max_guesses": 6}

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from unriddle.engine.kernels.anagrams import has_anagrams, has_small_cells
 from unriddle.engine.kernels.bounds import floor_of, is_attained, is_settled, obvious_cost, split_bound, weight_of
 from unriddle.engine.kernels.cache import mix, mix_again, recall, remember
 from unriddle.engine.kernels.context import (
@@ -208,6 +209,11 @@ def _raise_small_cells(c: Context, level: int, total: int, best: int) -> int:
 def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int, cell: Any) -> None:
     """Raise the cell's bound by an obvious guess, the cache, or the widest split of any guess."""
     frame, n, most = c.frames[level], len(members), c.reach[level, 2]
+    # With three guesses left, no cell of the next one may exceed reach[2]. What rules out a subset rules out the set.
+    is_crowded = left == 3 and n > _SCAN_UP_TO * most and has_anagrams(c, frame.submatrix)
+    if is_crowded and not has_small_cells(c, members[:255], most):
+        cell.lower = INF
+        return
     heaviest_only = frame.costing == WEIGHTED and c.rules.reveal
     # A larger set seldom has an obvious guess, and the scan finds it too unless legality or weights decide.
     if n <= most and (n <= _MIDDLING[0] or c.rules.restricted or heaviest_only) and c.rules.using & OBVIOUS:

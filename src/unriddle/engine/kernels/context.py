@@ -29,8 +29,8 @@ ALL_OPTIMAL = 3  # find all the guesses that cost less than the cutoff
 RUNNING, STOPPED, TOO_DEEP, SPENT = 0, 1, 2, 3
 
 # Pruning rules, as bits of `rules.using`, in the order of `Pruning`
-SIZES, SPLITS, OBVIOUS, CACHE, SHAPES, SYMMETRY, SUBMATRICES, SUBSETS, FAMILIES, SHARES, ORDER = (
-    1 << i for i in range(11)
+SIZES, SPLITS, OBVIOUS, CACHE, SHAPES, SYMMETRY, SUBMATRICES, SUBSETS, FAMILIES, SHARES, ORDER, ANAGRAMS = (
+    1 << i for i in range(12)
 )
 
 COLUMN_BITS = 23
