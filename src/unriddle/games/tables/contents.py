@@ -4,25 +4,27 @@ It holds only what the game uses: no column that was left out, no title, and no 
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.files import CONTROL
-from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.model import Column, Condition, Step, Table
 from unriddle.readers.intervals import UNMEASURED, Cut, Interval
 from unriddle.results import RoundedWeights
 
 VERSION = 3
-_TABLE_KEYS = ("version", "subject", "names", "weights", "weights_rounded", "notes", "columns")
-_COLUMN_KEYS = ("name", "values", "bands", "unit", "cost", "pays_each_threshold", "allowed")
+_TABLE_KEYS = ("version", "subject", "names", "weights", "weights_rounded", "notes", "columns", "steps")
+_COLUMN_KEYS: tuple[str, ...] = ("name", "values", "bands", "unit", "cost", "pays_each_threshold", "allowed")
+_COLUMN_KEYS += ("chances", "error", "steps", "conditions")
 _NUMBER = r"-?[0-9]{1,2000}(?:\.[0-9]{1,2000})?(?:E[-+][0-9]{1,4})?"
 _BAND = re.compile(rf"(\(-Infinity|[\[(]{_NUMBER}),(Infinity\)|{_NUMBER}[\])])")
-_COST = re.compile(r"[0-9]{1,2000}(?:/[1-9][0-9]{0,1999})?")
+_FRACTION = re.compile(r"[0-9]{1,2000}(?:/[1-9][0-9]{0,1999})?")
 _RUN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _MAX_PLACES = 4 * limits.MAX_TABLE_CELLS
 """The most places in the distinct cells of all columns. A few characters can stand for many, and each takes memory."""
@@ -37,6 +39,7 @@ def contents_of(table: Table) -> dict[str, Any]:
         weights_rounded=isinstance(table.weights, RoundedWeights),
         notes=list(table.notes or ()),
         columns=[_column_contents(column, table.has_costs) for column in table.columns],
+        steps=[{"name": step.name, "cost": str(step.cost)} for step in table.steps],
     )
 
 
@@ -50,6 +53,10 @@ def _column_contents(column: Column, has_cost: bool) -> dict[str, Any]:
         cost=str(column.cost) if has_cost else "",
         pays_each_threshold=column.pays_each_threshold,
         allowed=" ".join(map(texts.__getitem__, column.allowed)),
+        chances=" ".join(",".join(map(str, cell)) for cell in column.chances or ()),
+        error=str(column.error or ""),
+        steps=list(column.steps),
+        conditions=[{"column": each.column, "values": sorted(each.values)} for each in column.conditions],
     )
 
 
@@ -97,7 +104,34 @@ def table_of(contents: Mapping[str, Any]) -> Table:
     _require(len({column.name for column in columns}) == len(columns), "name", "differ between the columns")
     subject = _text(contents.get("subject", ""), "subject")
     kind = RoundedWeights if contents.get("weights_rounded") is True else tuple
-    return Table(names, columns, kind(weights) if weights else None, notes, has_costs, subject)
+    steps = tuple(map(_step, _objects(contents, "steps")))
+    _require(has_costs or not steps, "steps", "stand only in a table with costs")
+    _check_needs(columns, len(steps))
+    return Table(names, columns, kind(weights) if weights else None, notes, has_costs, subject, steps=steps)
+
+
+def _step(stored: Mapping[str, Any]) -> Step:
+    _check_keys(stored, ("name", "cost"))
+    return Step(_lines([stored.get("name")], "name")[0], _cost(stored.get("cost")))
+
+
+def _condition(stored: Mapping[str, Any]) -> Condition:
+    _check_keys(stored, ("column", "values"))
+    [column], values = _places([stored.get("column")], "conditions"), _places(stored.get("values"), "conditions")
+    return Condition(column, frozenset(values))
+
+
+def _check_needs(columns: Sequence[Column], step_count: int) -> None:
+    for column in columns:
+        _require(all(step < step_count for step in column.steps), "steps", "give places among the table's steps")
+        for condition in column.conditions:
+            other = columns[condition.column] if condition.column < len(columns) else None
+            fits = other and not other.bands and 0 <= max(condition.values, default=-1) < len(other.values)
+            _require(fits, "conditions", "give replies of a column that is no measurement")
+    try:
+        TopologicalSorter({at: [each.column for each in own.conditions] for at, own in enumerate(columns)}).prepare()
+    except CycleError:
+        raise _damaged("conditions", "form no cycle") from None
 
 
 class _CellReader:
@@ -132,21 +166,60 @@ def _column(stored: Mapping[str, Any], cells: _CellReader) -> Column:
     _check_keys(stored, _COLUMN_KEYS)
     [name], values = _lines([stored.get("name")], "name"), _lines(stored.get("values"), "values")
     _require(len(set(values)) == len(values), "values", "differ within a column")
-    cost, pays_each = stored.get("cost", "1"), stored.get("pays_each_threshold", False)
-    _require(isinstance(cost, str) and _COST.fullmatch(cost), "cost", 'be a text such as "3" or "5/2"')
-    _require(Fraction(cost) <= limits.MAX_COST, "cost", f"be at most {limits.MAX_COST:,}")
+    pays_each, error = stored.get("pays_each_threshold", False), _fraction(stored.get("error", "0"), "error")
+    _require(error < 1 and (not error or len(values) > 1), "error", "be below 1, in a column with several values")
+    allowed = cells.allowed(stored.get("allowed"), len(values))
     _require(isinstance(pays_each, bool), "pays_each_threshold", "be true or false")
     unit = _text(stored.get("unit", ""), "unit")
     _require(not re.search("[<\u2264\n]", unit), "unit", "be able to stand in a threshold")
     return Column(
         name,
         values,
-        cells.allowed(stored.get("allowed"), len(values)),
-        Fraction(cost),
+        allowed,
+        _cost(stored.get("cost", "1")),
         bands=_bands(stored["bands"], len(values)) if "bands" in stored else None,
         unit=unit,
         pays_each_threshold=pays_each,
+        chances=_chances(stored["chances"], allowed) if "chances" in stored else None,
+        error=error,
+        steps=_places(stored.get("steps", []), "steps"),
+        conditions=tuple(map(_condition, _objects(stored, "conditions"))),
     )
+
+
+def _fraction(stored: object, key: str) -> Fraction:
+    if not (isinstance(stored, str) and _FRACTION.fullmatch(stored)):
+        raise _damaged(key, 'be a text such as "3" or "5/2"')
+    return Fraction(stored)
+
+
+def _cost(stored: object) -> Fraction:
+    cost = _fraction(stored, "cost")
+    _require(cost <= limits.MAX_COST, "cost", f"be at most {limits.MAX_COST:,}")
+    return cost
+
+
+def _chances(stored: object, allowed: Sequence[tuple[int, ...]]) -> tuple[tuple[Fraction, ...], ...]:
+    cells = stored.split(" ") if isinstance(stored, str) else []
+    read = {cell: tuple(_fraction(part, "chances") for part in cell.split(",")) for cell in set(cells)}
+    _require(all(all(own) and sum(own) == 1 for own in read.values()), "chances", "be positive and sum to 1")
+    chances = tuple(map(read.__getitem__, cells))
+    _require([*map(len, chances)] == [*map(len, allowed)], "chances", "have a chance for each value that is allowed")
+    return chances
+
+
+def _places(stored: object, key: str) -> tuple[int, ...]:
+    if not (isinstance(stored, list) and all(type(place) is int and place >= 0 for place in stored)):
+        raise _damaged(key, "hold places, counted from 0")
+    _require(len(set(stored)) == len(stored), key, "hold no place twice")
+    return tuple(stored)
+
+
+def _objects(stored: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:
+    found = stored.get(key, [])
+    if not (isinstance(found, list) and all(isinstance(each, dict) for each in found)):
+        raise _damaged(key, "be a list of objects")
+    return found
 
 
 def _bands(stored: object, count: int) -> tuple[Interval, ...]:

@@ -133,6 +133,10 @@ class TableRules:
     def peculiarity(self) -> str | None:
         """The first thing that keeps the table from being plain, in words."""
         names, columns = self.table.names, self.table.columns
+        if self.table.is_noisy:
+            return "errors or chances"
+        if self.table.has_needs:
+            return "questions that need others first"
         if self.table.has_costs:
             return "costs"
         if self.scales:

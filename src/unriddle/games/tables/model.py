@@ -1,14 +1,34 @@
 """A table once it has been read: what the reader makes, and all that the game and its search know.
 
-A row allows some of the values of each column. Those are equally likely, and independent between columns.
+A row allows some of the values of each column. Unless the column gives their chances, those are equally likely. Replies
+are independent between columns.
 """
 
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
+
+from unriddle.games.arrays import Array
 from unriddle.games.tables.packed import Packed
 from unriddle.readers.intervals import Interval
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something to do before a question, such as opening a case. It has no reply, and is paid once on a path."""
+
+    name: str
+    cost: Fraction
+
+
+@dataclass(frozen=True)
+class Condition:
+    """It holds once the column has been asked, and its reply was one of the values."""
+
+    column: int
+    values: frozenset[int]
 
 
 @dataclass(frozen=True)
@@ -25,10 +45,47 @@ class Column:
     unit: str = ""
     pays_each_threshold: bool = False
     """True only in tables that were stored as version 2. Otherwise a measurement with a cost is paid once."""
+    chances: tuple[tuple[Fraction, ...], ...] | None = None
+    """[row]: the chance of each value that it allows. They are positive, and sum to 1."""
+    error: Fraction = Fraction(0)
+    """The chance that a reply is replaced by one of the column's others. It is 0 if there are no others."""
+    steps: tuple[int, ...] = ()
+    """The places of all the table's steps that must come first, in the order in which they are done."""
+    conditions: tuple[Condition, ...] = ()
+    """It can be asked only while all hold. They form no cycle, and none is about a measurement."""
 
     @cached_property
     def packed(self) -> Packed:
         return Packed.of(self.allowed)
+
+    def likelihood(self, row: int, value: int) -> Fraction:
+        """The chance that the row gives this reply."""
+        cell, chance = self.allowed[row], Fraction(0)
+        if value in cell:
+            chance = self.chances[row][cell.index(value)] if self.chances else Fraction(1, len(cell))
+        if not self.error:
+            return chance
+        return chance * (1 - self.error) + (1 - chance) * self.error / (len(self.values) - 1)
+
+    @cached_property
+    def cell_kinds(self) -> Array:
+        """[row]: a number from 0 up. Rows have the same one exactly if they have the same cell."""
+        if self.chances is None:
+            return self.packed.kinds
+        kinds: dict[object, int] = {}
+        cells = zip(self.allowed, self.chances, strict=True)
+        return np.array([kinds.setdefault(cell, len(kinds)) for cell in cells], np.int32)
+
+    @cached_property
+    def likelihoods(self) -> Array:
+        """[kind of cell, value]: `likelihood`, as floats."""
+        rows = np.unique(self.cell_kinds, return_index=True)[1].tolist()
+        chances = np.zeros((len(rows), len(self.values)), np.float64)
+        for kind, row in enumerate(rows):
+            cell = self.allowed[row]
+            chances[kind, cell] = [*map(float, self.chances[row])] if self.chances else 1 / len(cell)
+        error = float(self.error)
+        return chances * (1 - error) + (1 - chances) * (error / (len(self.values) - 1)) if error else chances
 
 
 @dataclass(frozen=True)
@@ -45,3 +102,14 @@ class Table:
     """The heading of the names, such as Fault. It may be empty."""
     reading: tuple[str, ...] = ()
     """Sentences that say how each row and column was read."""
+    steps: tuple[Step, ...] = ()
+    """Only a table with costs has any."""
+
+    @cached_property
+    def is_noisy(self) -> bool:
+        """Whether it has errors or chances. Then a key names the likeliest name, and may be wrong."""
+        return any(column.error or column.chances for column in self.columns)
+
+    @cached_property
+    def has_needs(self) -> bool:
+        return any(column.steps or column.conditions for column in self.columns)
