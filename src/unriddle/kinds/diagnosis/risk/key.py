@@ -1,0 +1,66 @@
+"""A key that may be wrong, and what the searches report. Figures are floats, and count from the state on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+TOLERANCE = 1e-9
+"""An optimal key has a risk within this share of the least. A lower bound may be too high by rounding far below it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """A question, or else a name. Equal subtrees may be one object."""
+
+    column: int | None = None
+    branches: Mapping[int, "Key"] = field(default_factory=dict)
+    """From each value that some row can give there, even one that weighs nothing. They rise."""
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    key: Key
+    miss_cost: Fraction
+    cost: float
+    """Expected, of the questions and their steps."""
+    miss: float
+    """The chance of a wrong name."""
+    lower_bound: float
+    """No key has less risk at this miss cost."""
+    optimal: bool
+    nodes: int
+
+    @property
+    def accuracy(self) -> float:
+        return 1 - self.miss
+
+    @property
+    def risk(self) -> float:
+        return self.cost + float(self.miss_cost) * self.miss
+
+
+@dataclass(frozen=True)
+class AccuracyResult:
+    best: Result
+    """The cheapest key found that is right often enough, or else the most accurate one. If it is optimal for its miss
+    cost, then no key as accurate as itself is cheaper."""
+    is_reached: bool
+    least_cost: float
+    """No key that is right as often as was asked costs less."""
+    most_accuracy: float
+    """No key is right more often. If that is below what was asked, it is proved that no key reaches it."""
+
+
+@dataclass(frozen=True)
+class Move:
+    column: int | None
+    """None where it is best to name `name` now."""
+    name: str
+    """The likeliest name now."""
+    risk: float
+    """Of some key that opens with this move."""
+    lower_bound: float
+    """On the risk of every key."""
+    optimal: bool
+    nodes: int
