@@ -64,9 +64,12 @@ def test_the_equilibrium():
     assert unriddle.verify_equilibrium(FIXTURES / "equilibrium.json") == Fraction(29, 12)
 
 
-def test_the_certificate():
-    claim = unriddle.check(FIXTURES / "certificate.gz")
-    assert (claim.game.spec, claim.objective, claim.value) == ("mastermind:3x3", "average", 73)
+@pytest.mark.parametrize(
+    ("name", "spec", "value"), [("certificate.gz", "mastermind:3x3", 73), ("certificate-2.gz", "mastermind:3x6", 854)]
+)
+def test_the_certificates(name, spec, value):
+    claim = unriddle.check(FIXTURES / name)
+    assert (claim.game.spec, claim.objective, claim.value) == (spec, "average", value)
 
 
 @pytest.mark.parametrize(("name", "positions"), [("checkpoint", "0"), ("checkpoint-2", r"[1-9]\d*")])

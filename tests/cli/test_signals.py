@@ -194,7 +194,7 @@ def test_a_signal_ends_a_command_that_is_in_a_kernel(tmp_path):
 
 def test_a_certificate_can_be_stopped_and_the_strategy_is_saved_before_it(tmp_path):
     line = "solve mastermind:3x4 --certificate proof.gz -o best.json --json"
-    run = run_stuck("proofs.certificates.prover.advance", "kernel", line, tmp_path)
+    run = run_stuck("proofs.certificates.descent.advance", "kernel", line, tmp_path)
     assert "True" in run.stderr.splitlines() and "certificate" not in json.loads(run.stdout)
     assert [path.name for path in tmp_path.iterdir()] == ["best.json"]
 

@@ -2,10 +2,8 @@ import gzip
 import json
 import subprocess
 import sys
-from functools import cache
 from random import Random
 
-import numpy as np
 import pytest
 import reference
 from random_tables import random_table
@@ -14,7 +12,6 @@ from unriddle import InputError, InvalidCertificateError, NoStrategyError, certi
 from unriddle.cli import main
 from unriddle.engine.solver import Solver
 from unriddle.proofs.certificates import prover
-from unriddle.proofs.checker import lemmas
 from unriddle.proofs.checker.replies import Rules
 
 
@@ -70,7 +67,7 @@ def random_case(seed, folder):
 
 @pytest.mark.parametrize("seed", range(120))
 def test_proves_what_brute_force_finds_and_no_more(seed, tmp_path, path, monkeypatch):
-    monkeypatch.setattr(prover, "_WITNESS_FROM", 2 if seed % 3 else 24)
+    monkeypatch.setattr(prover, "_SYMMETRIES_FROM", 2 if seed % 3 else 200)
     spec, rules, options = random_case(seed, tmp_path)
     expected = reference.optimum(rules, **options)
     try:
@@ -84,40 +81,11 @@ def test_proves_what_brute_force_finds_and_no_more(seed, tmp_path, path, monkeyp
 
     # The lemma about all secrets is tight, so a sound checker refuses any more of it.
     head, lines = read(path)
-    for number, line in enumerate(lines):
+    for line in lines:
         if line[4] == len(rules.secrets) and line[2] == lines[-1][2] and line[0] in (claim.value, -1):
             raised = [line[0] + 1, *line[1:]] if line[0] >= 0 else [-1, line[1] + 1, *line[2:]]
-            with pytest.raises(InvalidCertificateError, match=f"Lemma {number + 1},"):
-                check(write(path, head, [*lines[:number], raised, *lines[number + 1 :]]))
-
-
-@pytest.mark.parametrize("reveal", [True, False])
-@pytest.mark.parametrize("branches", [1, 2, 3, 4])
-def test_floors_are_those_of_the_best_conceivable_tree(reveal, branches):
-    @cache
-    def forest(size, trees):
-        if trees == 0 or size == 0:
-            return 0 if size == 0 else 10**6
-        return min(tree(part) + forest(size - part, trees - 1) for part in range(1, size + 1))
-
-    @cache
-    def tree(size):
-        if reveal:
-            return size + forest(size - 1, branches)
-        splits = (tree(part) + forest(size - part, branches - 1) for part in range(1, size))
-        return size > 1 and size + min(splits)
-
-    class Flat:
-        """One guess, with that many cells, and under reveal a win."""
-
-        matrix = np.array([[0 if reveal and not secret else 1 + secret % branches] for secret in range(30)], np.uint8)
-        weights, own = np.ones(30, np.int64), np.full(30, -1)
-
-    book = lemmas.new_ledger(Flat, reveal, False, (np.zeros((0, 30), np.int32), np.zeros((0, 1), np.int32)), (1, 30))
-    lemmas.check_lemmas(book, np.array([0, -1, -1, 0, 30] + [0] * 30))
-    assert [min(sum(book.steps[:k].tolist()), 10**6) for k in range(1, 30)] == [
-        min(tree(k), 10**6) for k in range(1, 30)
-    ]
+            with pytest.raises(InvalidCertificateError, match=f"Lemma {len(lines) + 1},"):
+                check(write(path, head, [*lines, raised]))
 
 
 @pytest.mark.parametrize("rule", ["pegs", "black", "slots", "tiles"])
@@ -135,7 +103,7 @@ def test_the_checker_scores_as_the_twin_does(rule):
     [
         ("mastermind", {}, 5625),
         ("mastermind", {"max_guesses": 5}, 5626),
-        pytest.param("mastermind:4x7", {}, 11228, marks=pytest.mark.slow),
+        ("mastermind:4x7", {}, 11228),
         pytest.param("ab", {}, 26274, marks=pytest.mark.slow),
     ],
 )
@@ -179,10 +147,6 @@ def circular_lemma(head, lines):
     lines[:] = [lines[-1], lines[-1]]
 
 
-def lemma_before_its_support(head, lines):
-    lines.insert(0, lines.pop())
-
-
 def false_symmetry(head, lines):
     """A true permutation, which does not keep the lemma's candidates."""
     head["symmetries"].append([[0, 1, 2], [1, 2, 3, 4, 0]])
@@ -191,7 +155,7 @@ def false_symmetry(head, lines):
 
 
 def no_permutation(head, lines):
-    head["symmetries"][0][1] = [0] * 5
+    head["symmetries"].append([[0, 1, 2], [0] * 5])
 
 
 def changed_game(head, lines):
@@ -230,7 +194,7 @@ def strategy_that_peeks(head, lines):
 @pytest.mark.parametrize(
     "mutate",
     [
-        *(raised_bound, missing_lemma, missing_root, circular_lemma, lemma_before_its_support, false_symmetry),
+        *(raised_bound, missing_lemma, missing_root, circular_lemma, false_symmetry),
         *(no_permutation, changed_game, more_guesses, changed_goal, changed_weights, changed_value),
         *(stronger_objective, strategy_that_peeks, game_that_writes_its_own_verdict),
     ],
@@ -241,6 +205,25 @@ def test_mutations_are_rejected(mutate, sound, path):
     mutate(head, lines)
     with pytest.raises(InvalidCertificateError):
         check(write(path, head, lines))
+
+
+def test_the_order_of_lemmas_does_not_count(sound, path):
+    head, lines = read(sound)
+    weaker = [[0, *line[1:]] for line in lines]
+    assert check(write(path, head, [*weaker, *reversed(lines), *weaker])).value == 451
+
+
+def test_each_share_of_a_large_lemma_is_checked(sound, path, monkeypatch):
+    """Only the best opening falls short of a raised claim, and few shares hold one."""
+    checker = sys.modules["unriddle.proofs.checker.check"]
+    head, lines = read(sound)
+    lines[-1][0] += 1
+    monkeypatch.setattr(checker, "_LARGE", 100)
+    for parts in range(1, 6):
+        monkeypatch.setattr(checker, "_PARTS", parts)
+        assert check(sound).value == 451
+        with pytest.raises(InvalidCertificateError, match=f"Lemma {len(lines)},"):
+            check(write(path, head, lines))
 
 
 def test_a_cut_off_or_garbled_file_is_rejected(sound, path, capsys):
@@ -272,7 +255,9 @@ def test_an_unsound_search_gets_no_certificate(prover_is_fooled_too, path, monke
     if prover_is_fooled_too:
         new_ledger = prover.new_ledger
         monkeypatch.setattr(
-            prover, "new_ledger", lambda rules, reveal, _, *rest: new_ledger(rules, reveal, True, *rest)
+            prover,
+            "new_ledger",
+            lambda rules, weights, reveal, _, *rest: new_ledger(rules, weights, reveal, True, *rest),
         )
         assert certify("mastermind:3x5", path).total == 455
         with pytest.raises(InvalidCertificateError, match="nothing shows that the guess"):

@@ -18,7 +18,7 @@ from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
 from unriddle.proofs.certificates.prover import Prover
 from unriddle.proofs.checker import check, replies
-from unriddle.proofs.checker.lemmas import ANY
+from unriddle.proofs.checker.ledger import ANY
 from unriddle.search.driver import salvaging
 from unriddle.search.listed_search import SettledSearch
 from unriddle.search.memory import plan
@@ -48,7 +48,7 @@ def certify(
 ) -> Solution:
     """As an exact `solve`, and write a file that `check` accepts. It proves a `NoStrategyError` too.
 
-    `on_solved` is given the solution before the work on the certificate, which can take far longer than the search.
+    `on_solved` is given the solution before the work on the certificate, which takes longer than the search.
     """
     game = load_game(game)
     replies.require_covered(game)
@@ -77,16 +77,20 @@ def _write(path: files.FilePath, search: AnytimeSearch, solution: Solution | Non
     rules = replies.Rules(game, problem.weights or [1] * game.secret_count)
     notices, is_abandoned = Notices(), threading.Event()
 
-    def check_wanted() -> None:
+    def poll(positions: int) -> None:
         if is_abandoned.is_set():
             raise OutOfBudgetError
+        notices(f"Certificate: {positions:,} positions")
 
-    prover = Prover(rules, search.solver, notices, check_wanted)
+    def prove() -> None:
+        for left, bound in check.obligations(options.objective.name, options.max_guesses, total, worst):
+            prover.prove(left, first, bound, poll)
+
+    prover = Prover(rules, problem.goal == "reveal", problem.consistent, search.solver.space.contexts[0].shapes)
     total, worst = (solution.score.whole_total, solution.worst) if solution else (None, None)
     first = ANY if search.openings is None else int(search.openings[0])
-    obligations = check.obligations(options.objective.name, options.max_guesses, total, worst)
-    try:  # in a thread, since one call of the prover's kernel can take minutes and cannot be stopped
-        run_all([lambda: prover.prove(obligations, first)], search.tick)
+    try:  # in a thread, since compiling the kernel takes seconds and cannot be stopped
+        run_all([prove], search.tick)
     finally:
         is_abandoned.set()
     head = {

@@ -1,1 +1,4 @@
-"""The checker of certificates: read `check.py`, then `replies.py` and `lemmas.py`. It imports no search code."""
+"""The checker of certificates: read `check.py`, `replies.py`, `lemmas.py`, `bounds.py` and `scans.py`.
+
+It imports no search code.
+"""

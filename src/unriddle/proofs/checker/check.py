@@ -3,8 +3,12 @@
 import gzip
 import hashlib
 import json
+import os
+import threading
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -12,17 +16,20 @@ import numpy as np
 
 from unriddle import files, limits
 from unriddle.errors import InputError, InvalidCertificateError, Remedy, TooLargeError
+from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import load_game, restore_game
 from unriddle.games.rules import check_rules
 from unriddle.proofs.checker import lemmas, sameness
-from unriddle.proofs.checker.lemmas import ANY, IMPOSSIBLE, Ledger
+from unriddle.proofs.checker.ledger import ANY, IMPOSSIBLE, Ledger, new_ledger, scratch
 from unriddle.proofs.checker.replies import Rules, require_covered
 from unriddle.results import Displayed
 
-FORMAT, VERSION = "unriddle-certificate", 1
+FORMAT, VERSION = "unriddle-certificate", 2
 MAX_LEMMAS, MAX_MEMBERS, MAX_SYMMETRIES = 1 << 26, 1 << 31, 4096
 _BLOCK = 1 << 18  # bytes
+_BATCH = 1 << 11  # candidates in the lemmas of one task
+_LARGE, _PARTS = 1000, 32  # a lemma with that many candidates is shared out among that many tasks
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,8 +84,9 @@ def check(certificate: files.FilePath, *, game: files.FilePath | Game | None = N
             rules = Rules(claim.game, claim.weights or [1] * claim.game.secret_count)
             needed = _obligations(claim, rules, head["strategy"])
             book = _ledger(claim, rules, head)
+            named, ends = [np.zeros(0, np.int64)], np.zeros(len(book.lemmas), np.int64)
             while block := file.read(_BLOCK) + file.readline(limits.MAX_FILE_BYTES):
-                _check_block(book, claim.game, block)
+                named.append(_read_block(book, block, ends))
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise InvalidCertificateError(f"{certificate} is cut off or damaged.") from None
 
@@ -91,6 +99,7 @@ def check(certificate: files.FilePath, *, game: files.FilePath | Game | None = N
             raise InvalidCertificateError(f"No lemma says that all the secrets {what}{within}.")
     if book.used[0] - 1 != claim.lemmas:
         raise InvalidCertificateError(f"The file announces {claim.lemmas} lemmas and has {book.used[0] - 1}.")
+    _check_all(book, claim.game, np.concatenate(named), ends)
     return claim
 
 
@@ -152,18 +161,58 @@ def _ledger(claim: Claim, rules: Rules, head: dict[str, Any]) -> Ledger:
             raise InvalidCertificateError(f"Symmetry {number} is not two lists of numbers.")
         secrets[number], guesses[number] = rules.images(*symmetry)
     room = claim.lemmas, members
-    return lemmas.new_ledger(rules, claim.goal == "reveal", claim.consistent, (secrets, guesses), room)
+    return new_ledger(rules, rules.weights, claim.goal == "reveal", claim.consistent, (secrets, guesses), room)
 
 
-def _check_block(book: Ledger, game: Game, block: bytes) -> None:
+def _read_block(book: Ledger, block: bytes, ends: Array) -> Array:
+    """Enter the lemmas of some lines, and return the symmetries that they name."""
     try:
-        fault = lemmas.check_lemmas(book, np.array(block.split(), np.int64))
+        numbers = np.array(block.split(), np.int64)
     except (ValueError, OverflowError):
         raise InvalidCertificateError(f"Somewhere from lemma {book.used[0]} on stands what is no number.") from None
+    named = np.zeros_like(numbers)
+    fault, filled = lemmas.read_lemmas(book, numbers, named, ends)
     if fault != lemmas.HOLDS:
-        causes = {lemmas.MALFORMED: "it is malformed", lemmas.FALSE_SYMMETRY: "it names a symmetry that does not hold"}
-        cause = causes.get(fault) or f"nothing shows that the guess {game.guesses[fault]} reaches its bound"
-        raise InvalidCertificateError(f"Lemma {book.used[0]}, on line {book.used[0] + 1}, fails: {cause}.")
+        cause = "it is malformed" if fault == lemmas.MALFORMED else "it names a symmetry that does not hold"
+        raise _failure(int(book.used[0]), cause)
+    return named[:filled].copy()
+
+
+def _check_all(book: Ledger, game: Game, named: Array, ends: Array) -> None:
+    """Check every lemma, on all cores. The fault that is reported is the first in the file."""
+    local = threading.local()
+
+    def check_task(task: tuple[int, int, int, int]) -> tuple[int, int]:
+        if not hasattr(local, "book"):
+            local.book = book._replace(**scratch(len(book.weights), book.tops))
+        return lemmas.check_lemmas(local.book, named, ends, *task)
+
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        for number, guess in pool.map(check_task, _tasks(book.lemmas["size"][1:].tolist())):
+            if guess != lemmas.HOLDS:
+                raise _failure(number, f"nothing shows that the guess {game.guesses[guess]} reaches its bound")
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _tasks(sizes: list[int]) -> Iterator[tuple[int, int, int, int]]:
+    """Every guess of every lemma, in short tasks: the first lemma, the one after the last, a share, and the shares."""
+    start, filled = 1, 0
+    for number, size in enumerate(sizes, 1):
+        filled += size
+        if size >= _LARGE:
+            yield start, number, 0, 1
+            yield from ((number, number + 1, part, _PARTS) for part in range(_PARTS))
+            start, filled = number + 1, 0
+        elif filled >= _BATCH:
+            yield start, number + 1, 0, 1
+            start, filled = number + 1, 0
+    yield start, len(sizes) + 1, 0, 1
+
+
+def _failure(number: int, cause: str) -> InvalidCertificateError:
+    return InvalidCertificateError(f"Lemma {number}, on line {number + 1}, fails: {cause}.")
 
 
 def _read_head(file: gzip.GzipFile, name: str) -> dict[str, Any]:
@@ -174,8 +223,10 @@ def _read_head(file: gzip.GzipFile, name: str) -> dict[str, Any]:
     if not isinstance(head, dict) or head.get("format") != FORMAT:
         remedy = Remedy("Solving with the option {} writes one; `verify` takes strategies.", "certificate")
         raise InputError(f"{name} is not a certificate.", remedy=remedy)
-    if head.get("version") != VERSION:
-        raise InputError(f"{name} has version {str(head.get('version'))[:20]}, and this unriddle reads {VERSION}.")
+    if head.get("version") not in (1, VERSION):
+        raise InputError(
+            f"{name} has version {str(head.get('version'))[:20]}, and this unriddle reads up to {VERSION}."
+        )
     is_sound = {
         "game": isinstance(head.get("game"), str) and head["game"].isprintable(),
         "goal": head.get("goal") in ("reveal", "determine"),
