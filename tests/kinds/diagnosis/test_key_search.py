@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from key_reference import Twin, questions_of, random_table
+from key_reference import Twin, questions_of, random_table, with_needs
 
 import unriddle
 from unriddle import NoStrategyError
@@ -19,9 +19,10 @@ from unriddle.kinds.diagnosis.keys.state import State
 from unriddle.search.objective import AVERAGE, WORST, WORST_THEN_AVERAGE
 
 
-def compare(seed, most_rows=8):
+def compare(seed, most_rows=8, has_needs=False):
     rng = random.Random(seed)
     table = random_table(rng, most_rows)
+    table = with_needs(rng, table) if has_needs else table
     state, history = State.start(table), []
     if rng.random() < 0.3 and questions_of(state):
         question = rng.choice(questions_of(state))
@@ -75,6 +76,7 @@ def test_random_tables_agree_with_the_twin(setting, count, monkeypatch):
         monkeypatch.setattr(planner, "_FIRST_NODES", 1)
     for seed in range(count):
         compare(f"{setting} {count} {seed}")
+        compare(f"{setting} {count} {seed} with needs", has_needs=True)
 
 
 def test_a_vague_column_may_be_narrowed_and_then_spent():

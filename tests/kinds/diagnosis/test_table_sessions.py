@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from key_reference import Twin, questions_of, random_table
+from key_reference import Twin, questions_of, random_table, with_needs
 from random_tables import write_table
 
 import unriddle
@@ -90,12 +90,13 @@ def test_the_estimate_is_the_greedy_keys_question(count):
     """So following it costs what the greedy key costs."""
     compared = 0
     for seed in range(count):
-        pending = [State.start(random_table(random.Random(seed), 12))]
+        table = random_table(rng := random.Random(seed), 12)
+        pending = [State.start(with_needs(rng, table) if seed % 2 else table)]
         while pending:
             state = pending.pop()
             if (question := cheapest_key(state, greedy=True).key.question) is not None:
                 found = next_question(state, True, Budget())
-                assert found in questions_of(state)
+                assert found in questions_of(state) or state.table.has_needs
                 pending += state.split(question).values()
                 compared += 1
                 assert found == question

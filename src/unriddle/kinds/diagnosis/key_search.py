@@ -60,6 +60,8 @@ class KeySearch(Search):
         question = self._rules.question(guess)
         if question.column in self._known.spent:
             raise NoStrategyError(f"No strategy asks {guess!r} next, since you could not tell.")
+        if not self._state.may_ask(question.column):
+            raise NoStrategyError(f"No strategy asks {guess!r} next, since it needs another reply first.")
         if question.cut is None or question.column in self._rules.paid_once:
             return Question(question.column)
         if objection := self._known.objection(guess):
@@ -98,8 +100,8 @@ class KeySearch(Search):
     @property
     def plain_bound(self) -> int:
         """Unless play is over, every key asks one question."""
-        columns = self._state.table.columns
-        return self._scaled(min(columns[at].cost for at in self._state.open_columns))
+        state = self._state
+        return self._scaled(min(map(state.price, filter(state.may_ask, state.open_columns))))
 
     def _report(self, best: keys.Result) -> None:
         self._best, self._seconds = best, clock.now() - self._began
@@ -155,7 +157,7 @@ class KeySearch(Search):
             return Node(column.name, {column.values[at]: child for at, child in children.items()})
         if question.threshold is None:
             ranges = by_ranges(scale, children)
-            is_idle = len(ranges) == 1 and not column.cost and not first
+            is_idle = len(ranges) == 1 and not state.price(question.column) and not first
             return next(iter(ranges.values())) if is_idle else Node(column.name, ranges)
         guess = first or threshold_name(scale, state.values(question.column), question.threshold)
         replies = self._known.split(first) if first else _THRESHOLD_REPLIES

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import groupby
 
 from unriddle.games.tables.knowledge import Knowledge
@@ -18,7 +19,7 @@ def searched_table(known: Knowledge) -> Table:
     """
     columns = [*known.rules.table.columns]
     for at in known.rules.paid_once:
-        columns[at] = replace(columns[at], bands=None, cost=known.price(columns[at].name))
+        columns[at] = replace(columns[at], bands=None, cost=Fraction(0) if at in known.readings else columns[at].cost)
     return replace(known.rules.table, columns=tuple(columns))
 
 

@@ -16,11 +16,16 @@ only helps. The columns are independent, so the cheapest order is by cost over t
 exchanging two neighbours that are out of that order never costs more.
 
 The expected cost is a sum over rows, so some rows may be bounded by pairs and the others by groups.
+
+Needs. Dropping them only helps. Every path asks about a live column, so some column's steps are paid on top.
+A column that is not open may never be asked. So a pair gets it for nothing, it parts two groups only where both are
+sure to open it, and a path may end without asking about any live column.
 """
 
 from unriddle.games.arrays import Array
 from unriddle.jit import inline, kernel
 from unriddle.kinds.diagnosis.keys.context import NONE, WORST, Context, entries, name_at
+from unriddle.kinds.diagnosis.keys.needs import OPEN, unpaid
 
 PARTS = 12
 """Steps are priced in these parts of a unit of cost, rounded down."""
@@ -29,11 +34,20 @@ _MOST_PARTNERS = 3
 
 
 @kernel
-def lower_bound(ctx: Context, at: int, size: int, live: int, turns: int, cash: int) -> int:
+def lower_bound(ctx: Context, at: int, size: int, live: int, turns: int, cash: int, weight: int) -> int:
     """`live` columns are listed. The bound is infinite if `turns` questions cannot be enough."""
-    cheapest = ctx.infinite
-    for column in range(live):
-        cheapest = min(cheapest, ctx.costs[ctx.live[column]])
+    cheapest = least_unpaid = ctx.infinite
+    for index in range(live):
+        column = ctx.live[index]
+        cheapest, least_unpaid = min(cheapest, ctx.costs[column]), min(least_unpaid, unpaid(ctx, column))
+        if ctx.access[column] != OPEN:
+            cheapest = least_unpaid = 0
+    bound = _without_steps(ctx, at, size, live, turns, cash, cheapest)
+    return int(min(bound + least_unpaid * (1 if cash == WORST else weight), ctx.infinite))
+
+
+@inline
+def _without_steps(ctx: Context, at: int, size: int, live: int, turns: int, cash: int, cheapest: int) -> int:
     groups = _form_groups(ctx, at, size)
     steps, most_bits = _list_steps(ctx, at, size, live, groups)
     paired = _bound_by_pairs(ctx, at, size, live, turns, cash, cheapest)
@@ -199,11 +213,12 @@ def _pair(ctx: Context, place: int, other: int, live: int, turns: int, cash: int
         column = ctx.live[index]
         start, end = entries(ctx, ctx.rows[place], column)
         other_start, other_end = entries(ctx, ctx.rows[other], column)
-        cost, allowed = ctx.costs[column], end - start
+        is_open, allowed = ctx.access[column] == OPEN, end - start
+        cost = ctx.costs[column] if is_open else 0
         ruling = allowed - _count_shared(ctx, start, end, other_start, other_end)
         if not ruling and allowed == other_end - other_start:
             continue
-        differing, all_costs = differing + 1, all_costs + cost
+        differing, all_costs = differing + (1 if is_open else 0), all_costs + cost
         if not ruling:
             last_costs += cost
         elif ruling == allowed:

@@ -168,14 +168,14 @@ class _Solver:
     def _lower(self) -> int:
         """On what the tasks minimise."""
         scale, bounds = self._planner.scale, [task.lower or 0 for task in self._tasks.values()]
-        cost = scale.costs[self._first.column] if self._first else 0
+        cost = scale.price(self._state, self._first.column) if self._first else 0
         return cost + max(bounds) if self._is_on_worst else cost * scale.root_weight + sum(bounds)
 
     def _result(self) -> Result | None:
         keys = {reply: task.key for reply, task in self._tasks.items() if task.key}
         if not keys or len(keys) < len(self._tasks):
             return None
-        key = self._planner.join(self._first, keys) if self._first else keys[0]
+        key = self._planner.join(self._state, self._first, keys) if self._first else keys[0]
         unit = self._planner.scale.cost_unit
         mean_unit = unit / key.weight
         cost, worst = key.total * mean_unit, key.worst * unit

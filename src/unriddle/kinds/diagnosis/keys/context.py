@@ -29,6 +29,8 @@ class Context(NamedTuple):
     cache_mask: int
     knows_overlaps: int
     """If 0, `overlaps` is empty, and any two names may share a reading."""
+    step_count: int
+    dependent_count: int
     costs: Array
     is_numeric: Array
     names: Array
@@ -44,6 +46,22 @@ class Context(NamedTuple):
     overlap_starts: Array
     overlaps: Array
     """For each name, the other names with which it shares a reading."""
+    step_costs: Array
+    step_starts: Array
+    step_numbers: Array
+    """For each column, the steps that it needs."""
+    dependents: Array
+    """The columns that have conditions, each after those that it depends on."""
+    condition_starts: Array
+    condition_columns: Array
+    """For each column, the columns that its conditions are about."""
+    condition_values: Array
+    """[condition * most_values + value]: 1 if that reply meets it."""
+    need_marks: Array
+    """Random: two words for each step, and then four for each condition."""
+    asked: Array
+    paid: Array
+    """[column] and [step]: how many questions of the path were about it, or needed it."""
     low: Array
     high: Array
     """[column]: the least and the greatest value that the replies allow."""
@@ -60,6 +78,8 @@ class Context(NamedTuple):
     counters: Array
     # The rest is scratch, which no kernel keeps across a recursion.
     live: Array
+    access: Array
+    wanted: Array
     steps: Array
     places: Array
     groups: Array

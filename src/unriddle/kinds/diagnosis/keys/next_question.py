@@ -24,14 +24,15 @@ def next_question(state: State, by_weight: bool, budget: Budget) -> Question:
         weights = (numerators / denominators).astype(float)
         shares = weights / (weights.sum() or 1) + LEAST_SHARE
     best, best_score = None, 0.0
-    for at in state.open_columns:
+    openers = _openers(state)
+    for at in filter(state.may_ask, state.open_columns):
         if best is not None and budget.is_spent:
             break
         budget.charge(_WORK_PER_COLUMN + _WORK_PER_ROW * len(shares))
         column, cells = state.table.columns[at], state.packed(at)
         mass = _mass_by_value(cells, shares)
         values = np.flatnonzero(mass)
-        if len(cells.values) == len(cells.sizes) * len(values):  # all rows allow the same values
+        if not _differs(cells) and at not in openers:
             continue
         threshold, replies = None, _replies_by_name(cells, shares, state.name_numbers)
         if column.bands is None:
@@ -39,11 +40,25 @@ def next_question(state: State, by_weight: bool, budget: Budget) -> Question:
         else:
             gains = _threshold_gains(mass, *replies)[values[:-1]]
             threshold, gain = int(values[(gains >= gains.max() - TIE * abs(gains.max())).argmax()]), gains.max()
-        score = (max(gain, 0) + LEAST_GAIN) / (float(column.cost) + LEAST_COST)
+        score = max(gain, LEAST_GAIN) / (float(state.price(at)) + LEAST_COST)
         if score > best_score * (1 + TIE):
             best, best_score = Question(at, threshold), score
     assert best is not None
     return best
+
+
+def _differs(cells: Packed) -> bool:
+    """Whether two rows allow different values."""
+    return bool(len(cells.values) < len(cells.sizes) * np.count_nonzero(np.bincount(cells.values)))
+
+
+def _openers(state: State) -> set[int]:
+    """The columns that must be asked before some column in which the rows differ."""
+    openers, open_columns = set[int](), set(state.open_columns)
+    for at in reversed(state.dependents):
+        if at in open_columns and (at in openers or _differs(state.packed(at))):
+            openers.update(each.column for each in state.table.columns[at].conditions if not state.holds(each))
+    return openers
 
 
 def _mass_by_value(cells: Packed, shares: Array) -> Array:

@@ -4,6 +4,7 @@ from math import log2
 
 from unriddle.jit import inline, kernel
 from unriddle.kinds.diagnosis.keys.context import NONE, STACK, Context, entries, name_at
+from unriddle.kinds.diagnosis.keys.needs import unpaid
 
 LEAST_SHARE = 1e-6  # so that rows without weight are told apart sensibly too
 LEAST_COST, LEAST_GAIN = 1e-6, 1e-12
@@ -65,7 +66,7 @@ def _add_name(ctx: Context, column: int, first: int, last: int, total: float) ->
 def _push(ctx: Context, top: int, column: int, threshold: int, gain: float) -> int:
     if top < STACK:  # otherwise the caller stops the search
         ctx.columns[top], ctx.thresholds[top] = column, threshold
-        ctx.scores[top] = (gain + LEAST_GAIN) / (ctx.costs[column] + LEAST_COST)
+        ctx.scores[top] = max(gain, LEAST_GAIN) / (ctx.costs[column] + unpaid(ctx, column) + LEAST_COST)
     return top + 1
 
 

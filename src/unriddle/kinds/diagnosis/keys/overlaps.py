@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from unriddle.games.arrays import Array
+from unriddle.games.tables.packed import Packed
 from unriddle.jit import entry
 from unriddle.kinds.diagnosis.keys.scale import Scale
 
@@ -22,9 +23,25 @@ def find_overlaps(scale: Scale, most: int, check: Callable[[], None], is_plain: 
     return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], len(names)))
 
 
+def _sure_cells(scale: Scale) -> list[Packed]:
+    """For each column. A row that is not sure to open it allows every value, since it may never be asked."""
+    root, cells = scale.root, dict(zip(scale.columns, scale.cells, strict=True))
+    for column in filter(cells.__contains__, root.dependents):
+        own, is_sure = cells[column], np.ones(len(root.rows), np.bool_)
+        for each in root.table.columns[column].conditions:
+            if not root.holds(each):
+                other = cells[each.column]
+                is_sure &= (np.bincount(other.owners, ~np.isin(other.values, [*each.values])) == 0)[other.kinds]
+        if not is_sure.all():
+            every = np.arange(len(root.table.columns[column].values) + 1, dtype=np.int32)  # one more meets no condition
+            kinds = np.where(is_sure, own.kinds.astype(np.int64), len(own.sizes))
+            cells[column] = Packed(kinds, np.append(own.sizes, len(every)), np.append(own.values, every))
+    return [*cells.values()]
+
+
 def _meetings(scale: Scale, check: Callable[[], None], is_plain: bool) -> Iterator[tuple[int, Array]]:
     """Rows, each with some others that share a reading with it. Every such pair comes once."""
-    count, columns = len(scale.root.rows), scale.cells
+    count, columns = len(scale.root.rows), _sure_cells(scale)
     is_vague = np.zeros(count, bool)
     for cells in columns:
         is_vague |= (cells.sizes > 1)[cells.kinds]

@@ -81,8 +81,8 @@ class Planner:
             raise OutOfBudgetError
         return self._space.search(state, limits, width, limit, nodes, budget, positions)
 
-    def join(self, question: Question, branches: dict[int, Key]) -> Key:
-        cost, keys = self.scale.costs[question.column], branches.values()
+    def join(self, state: State, question: Question, branches: dict[int, Key]) -> Key:
+        cost, keys = self.scale.price(state, question.column), branches.values()
         weight = sum(key.weight for key in keys)
         total = cost * weight + sum(key.total for key in keys)
         return Key(question, branches, total=total, worst=cost + max(key.worst for key in keys), weight=weight)
@@ -196,13 +196,13 @@ class Planner:
         if best := self._search(state, limits, key, NONE, nodes, turn):
             publish(self._improved.setdefault(position, best))
             return
-        cost = self.scale.costs[question.column]
+        cost = self.scale.price(state, question.column)
         for reply, after in state.split(question).items():
 
             def replace_branch(branch: Key, reply: int = reply) -> None:
                 nonlocal key
                 if branch is not key.branches[reply]:
-                    key = self.join(question, {**key.branches, reply: branch})
+                    key = self.join(state, question, {**key.branches, reply: branch})
                     self._widths[key] = limits, width
                     publish(key)
 
@@ -239,11 +239,11 @@ class Planner:
                 raise self._too_large()
             if (question := found[1]) is None:
                 return keys.setdefault(position, Key(weight=self.scale.weight(state)))
-            later, branches = limits.after(self.scale.costs[question.column]), {}
+            later, branches = limits.after(self.scale.price(state, question.column)), {}
             questions += 1
             for reply, after in state.split(question).items():
                 branches[reply] = read(after, later)
-            return keys.setdefault(position, self.join(question, branches))
+            return keys.setdefault(position, self.join(state, question, branches))
 
         try:
             return read(root, root_limits)

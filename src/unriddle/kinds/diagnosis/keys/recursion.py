@@ -1,7 +1,7 @@
 """Branch and bound over the positions of a table.
 
 The entries that the rows still allow decide all that follows, weights included. So they are the fingerprint in the
-cache, as 128 random bits, beside the limits and the width.
+cache, as 128 random bits, beside what has been paid or opened, the limits and the width.
 """
 
 from unriddle.jit import entry, inline, kernel
@@ -25,6 +25,7 @@ from unriddle.kinds.diagnosis.keys.context import (
     narrow,
     next_reply,
 )
+from unriddle.kinds.diagnosis.keys.needs import OPEN, count_asking, drop_closed, list_askable, mark_needs, unpaid
 from unriddle.kinds.diagnosis.keys.order import bring_best, list_questions
 
 _MARK, _OTHER_MARK, _TURNS, _CASH, _WIDTH, _SIZE, _VALUE, _COLUMN, _THRESHOLD, SLOT_WORDS = range(10)
@@ -58,7 +59,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
     ctx.counters[COLUMN] = NONE
     if name_at(ctx, at) == name_at(ctx, at + size - 1) or must_stop(ctx, size, at + 2 * size):
         return 0
-    weight = mark = other_mark = 0
+    weight, mark, other_mark = 0, mark_needs(ctx, 0), mark_needs(ctx, 1)
     for place in range(at, at + size):
         weight += ctx.weights[place]
         mark, other_mark = mark ^ ctx.hashes[2 * place], other_mark ^ ctx.hashes[2 * place + 1]
@@ -70,18 +71,18 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
             return int(lower)
 
     # 2. The end of play, and the bounds.
-    if slot == NONE and count_names(ctx, at, size) < size and _is_over(ctx, at, size):
+    if slot == NONE and (ctx.dependent_count or count_names(ctx, at, size) < size) and _is_over(ctx, at, size):
         return 0
-    live = find_live(ctx, at, size)
+    live = drop_closed(ctx, at, size, find_live(ctx, at, size))
     if not live or ctx.counters[STOPPED]:
         return 0
     if slot == NONE:
         if width != 1 or turns == 0:  # the greedy key has no choice to prune
-            lower = lower_bound(ctx, at, size, live, turns, cash)
+            lower = lower_bound(ctx, at, size, live, turns, cash, weight)
         if lower >= limit:
             _store(ctx, mark, other_mark, turns, cash, width, size, lower, _UNSOLVED, NONE)
             return lower
-    end = list_questions(ctx, at, size, live, top, 0 if cash == WORST else weight)
+    end = list_questions(ctx, at, size, list_askable(ctx, live), top, 0 if cash == WORST else weight)
     ctx.counters[POSITIONS_LEFT] -= 1
     if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, size, end + ctx.most_values):
         ctx.counters[STOPPED] = 1
@@ -99,7 +100,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
     for question in range(top, last):
         bring_best(ctx, question, end)
         column, threshold = ctx.columns[question], ctx.thresholds[question]
-        cost, old_low, old_high = ctx.costs[column], ctx.low[column], ctx.high[column]
+        cost, old_low, old_high = ctx.costs[column] + unpaid(ctx, column), ctx.low[column], ctx.high[column]
         if 0 <= cash < cost:
             continue
         next_cash = cash if cash < 0 else cash - cost
@@ -117,7 +118,9 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
                 kept = narrow(ctx, at, size, column, low, high)
                 ctx.low[column], ctx.high[column] = low, high
                 share = limit - others if is_solving else 0
+                count_asking(ctx, column, 1)
                 value = search(ctx, at + size, kept, next_top, next_turns, next_cash, width, share)
+                count_asking(ctx, column, -1)
                 ctx.low[column], ctx.high[column] = old_low, old_high
                 if ctx.counters[STOPPED] or ctx.counters[NODES] > ctx.counters[LAST_NODE]:  # a leaf counts no node
                     ctx.counters[STOPPED] = 1
@@ -141,12 +144,15 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
 
 @kernel
 def _is_over(ctx: Context, at: int, size: int) -> bool:
-    """Whether every name survives all the replies about the columns in which the rows differ."""
+    """Whether every name survives all the replies that can still be had about the columns in which the rows differ."""
     names = count_names(ctx, at, size)
-    if must_stop(ctx, size, at + 2 * size) or not find_live(ctx, at, size):
+    live = drop_closed(ctx, at, size, find_live(ctx, at, size))
+    if must_stop(ctx, size, at + 2 * size) or not live:
         return True
-    if names == size:
-        return False
+    for index in range(live if names == size else 0):
+        if ctx.access[ctx.live[index]] == OPEN:
+            return False
+    list_askable(ctx, live)
     column, value, is_over = ctx.live[0], NONE, True
     old_low, old_high = ctx.low[column], ctx.high[column]
     while is_over:
@@ -155,7 +161,9 @@ def _is_over(ctx: Context, at: int, size: int) -> bool:
             break
         kept = narrow(ctx, at, size, column, value, value)
         ctx.low[column] = ctx.high[column] = value
+        count_asking(ctx, column, 1)
         is_over = count_names(ctx, at + size, kept) == names and _is_over(ctx, at + size, kept)
+        count_asking(ctx, column, -1)
         ctx.low[column], ctx.high[column] = old_low, old_high
     return is_over
 

@@ -14,8 +14,11 @@ class Scale:
     def __init__(self, root: State, check: Callable[[], None]) -> None:
         """`check` is called often, and may raise."""
         self.root, self.columns = root, root.open_columns
+        self._open = frozenset(self.columns)
         costs = [column.cost for column in root.table.columns]
-        self.cost_unit = Fraction(1, math.lcm(*(cost.denominator for cost in costs)))
+        step_costs = [step.cost for step in root.table.steps]
+        self.cost_unit = Fraction(1, math.lcm(*(cost.denominator for cost in (*costs, *step_costs))))
+        self.step_costs = [int(cost / self.cost_unit) for cost in step_costs]
         self.costs = [int(cost / self.cost_unit) for cost in costs]
         self.cells: list[Packed] = []
         """For each of `columns`."""
@@ -33,12 +36,15 @@ class Scale:
         self.root_weight: int = self.priors.sum()
         self._priors: dict[int, int] = dict(zip(root.rows, self.priors, strict=True))
 
+    def price(self, state: State, column: int) -> int:
+        return int(state.price(column) / self.cost_unit) if self.step_costs else self.costs[column]
+
     def weight(self, state: State) -> int:
         columns, root, total = state.table.columns, self.root, 0
         for row in state.rows:
             kept = had = 1
             for column, span in state.spans.items():
-                if len(cell := columns[column].allowed[row]) > 1 and column not in root.spent:
+                if len(cell := columns[column].allowed[row]) > 1 and column in self._open:
                     kept *= len(state.cell(row, column)) if len(span) > 1 else 1
                     had *= len(root.cell(row, column) if column in root.spans else cell)
             total += self._priors[row] // had * kept

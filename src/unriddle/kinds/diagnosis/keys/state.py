@@ -4,13 +4,15 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
+from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
 
 from unriddle.games.arrays import Array
-from unriddle.games.tables.model import Table
+from unriddle.games.tables.model import Condition, Table
 from unriddle.games.tables.packed import Packed
 
 
@@ -88,18 +90,53 @@ class State:
             allowed = columns[column].allowed
             if any(len(allowed[row]) > 1 for row in self.rows):
                 cuts.append((column, span) if len(span) > 1 else column)
-        return self.rows, frozenset(cuts)
+        if not self.table.has_needs:
+            return self.rows, frozenset(cuts)
+        conditions = (each for column in columns for each in column.conditions if each.column in self.spans)
+        return self.rows, frozenset(cuts), self.paid, frozenset((each, self.holds(each)) for each in conditions)
 
     @property
     def has_one_name(self) -> bool:
         names = self.table.names
         return all(names[row] == names[self.rows[0]] for row in self.rows)
 
-    # All rows at once
+    # Needs
 
-    @property
+    @cached_property
+    def paid(self) -> frozenset[int]:
+        """The steps that have been done. They were done too for a question that the player could not answer."""
+        return frozenset(step for column in (*self.spans, *self.spent) for step in self.table.columns[column].steps)
+
+    def price(self, column: int) -> Fraction:
+        """The cost of a question about the column, with the steps that it still needs."""
+        own = self.table.columns[column]
+        return sum((self.table.steps[step].cost for step in own.steps if step not in self.paid), own.cost)
+
+    def holds(self, condition: Condition) -> bool:
+        return condition.column in self.spans and self.spans[condition.column].start in condition.values
+
+    def may_ask(self, column: int) -> bool:
+        return column not in self.spent and all(map(self.holds, self.table.columns[column].conditions))
+
+    @cached_property
+    def dependents(self) -> list[int]:
+        """The columns that have conditions, each after those that it depends on."""
+        columns = self.table.columns
+        needs = {at: [each.column for each in own.conditions] for at, own in enumerate(columns) if own.conditions}
+        return [column for column in TopologicalSorter(needs).static_order() if column in needs]
+
+    @cached_property
     def open_columns(self) -> list[int]:
-        return [column for column in range(len(self.table.columns)) if column not in self.spent]
+        """Those that can be asked now, and those whose conditions may yet hold."""
+        closed = set(self.spent)
+        for column in self.dependents:
+            for each in self.table.columns[column].conditions:
+                is_shut = each.column in closed or each.values.isdisjoint(self.values(each.column))
+                if is_shut and not self.holds(each):
+                    closed.add(column)
+        return [column for column in range(len(self.table.columns)) if column not in closed]
+
+    # All rows at once
 
     @cached_property
     def row_array(self) -> Array:

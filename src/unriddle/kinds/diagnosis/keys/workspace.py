@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from unriddle.kinds.diagnosis.keys.context import (
     Context,
 )
 from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Key
+from unriddle.kinds.diagnosis.keys.needs import OPEN
 from unriddle.kinds.diagnosis.keys.overlaps import find_overlaps
 from unriddle.kinds.diagnosis.keys.recursion import SLOT_WORDS, enter
 from unriddle.kinds.diagnosis.keys.scale import Scale
@@ -97,7 +99,8 @@ class Workspace:
         rows, costs = len(root.rows), [scale.costs[at] for at in scale.columns]
         entries = sum(int(cells.sizes[cells.kinds].sum()) for cells in scale.cells)
         most_values = max((len(column.values) for column in columns), default=1)
-        dearest = 1 + sum(
+        dearest = 1 + sum(scale.step_costs)
+        dearest += sum(
             cost * (1 if column.bands is None else len(column.values))
             for cost, column in zip(costs, columns, strict=True)
         )
@@ -134,6 +137,7 @@ class Workspace:
             infinite=dearest * (priors.sum() + 1),
             cache_mask=buckets - 1,
             knows_overlaps=int(pairs is not None),
+            **self._lay_out_needs(most_values),
             costs=given(costs),
             is_numeric=given([int(column.bands is not None) for column in columns]),
             names=given(names),
@@ -143,7 +147,7 @@ class Workspace:
             marks=given(marks),
             overlap_starts=given(overlap_starts),
             overlaps=given(overlaps),
-            **{name: given([0] * len(columns)) for name in ("low", "high", "live")},
+            **{name: given([0] * len(columns)) for name in ("low", "high", "live", "asked", "wanted")},
             **{name: given([0] * rows) for name in ("places", "groups", "heap", "unpaired")},
             **{name: blank(STACK) for name in ("rows", "weights", "columns", "thresholds", "reply_bounds")},
             **{name: blank(most_values, float) for name in ("mass", "name_mass", "entropy")},
@@ -175,6 +179,30 @@ class Workspace:
             part = marks[start : start + _MARKS_AT_ONCE]
             part[:] = np.frombuffer(bits.randbytes(part.nbytes), np.int64)
         return cells, values, marks
+
+    def _lay_out_needs(self, most_values: int) -> dict[str, Any]:
+        """Those fields of the context. A condition that holds at the root is left out."""
+        scale, root, numbers = self._scale, self._scale.root, self._column_numbers
+        columns, bits = [root.table.columns[at] for at in scale.columns], random.Random(1)
+        pending = [[each for each in column.conditions if not root.holds(each)] for column in columns]
+        conditions = [*chain(*pending)]
+        dependents = [numbers[at] for at in root.dependents if at in numbers and pending[numbers[at]]]
+        arrays = {
+            "step_costs": scale.step_costs,
+            "step_starts": [0, *accumulate(len(column.steps) for column in columns)],
+            "step_numbers": [step for column in columns for step in column.steps],
+            "dependents": dependents,
+            "condition_starts": [0, *accumulate(map(len, pending))],
+            "condition_columns": [numbers[each.column] for each in conditions],
+            "condition_values": [int(value in each.values) for each in conditions for value in range(most_values)],
+            "need_marks": [
+                bits.getrandbits(64) - (1 << 63) for _ in range(2 * len(scale.step_costs) + 4 * len(conditions))
+            ],
+            "paid": [0] * len(scale.step_costs),
+            "access": [OPEN] * len(columns),
+        }
+        counts = {"step_count": len(scale.step_costs), "dependent_count": len(dependents)}
+        return counts | {name: self._given(array) for name, array in arrays.items()}
 
     def _check(self, budget: Budget) -> None:
         self._poll()
@@ -220,6 +248,8 @@ class Workspace:
             for place, row in enumerate(sorted(self._row_numbers[row] for row in state.rows)):
                 ctx.rows[place] = row
             ctx.low[:], ctx.high[:] = self._low, self._high
+            ctx.asked[:] = [int(column in state.spans) for column in columns]
+            ctx.paid[:] = [int(step in state.paid) for step in range(ctx.step_count)]
             for column, span in state.spans.items():
                 if (at := self._column_numbers.get(column)) is not None:
                     ctx.low[at], ctx.high[at] = span[0], span[-1]
