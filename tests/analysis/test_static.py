@@ -192,9 +192,9 @@ def test_a_seed_gives_the_same_set():
     assert static("ab:3x5", seed=3).guesses == static("ab:3x5", seed=3).guesses
 
 
-def test_twins_leave_no_set(tmp_path):
+def test_twins_leave_no_set_against_lies(tmp_path):
     with pytest.raises(NoStrategyError, match="a, b"):
-        static(write_table(tmp_path / "t.csv", [["name", "q"], ["a", "x"], ["b", "x"], ["c", "y"]]))
+        static(write_table(tmp_path / "t.csv", [["name", "q"], ["a", "x"], ["b", "x"], ["c", "y"]]) + ",lies=1")
 
 
 @pytest.mark.parametrize("lies", [0, 1, 2])

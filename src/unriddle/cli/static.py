@@ -7,10 +7,10 @@ import typer
 import unriddle
 from unriddle.cli import options
 from unriddle.cli.interrupt import finish_undisturbed, stop_at_next_report
-from unriddle.cli.output import print_facts, print_json, print_table
+from unriddle.cli.output import amount, print_facts, print_json, print_table
 from unriddle.errors import InputError
 from unriddle.front.json_output import fields_of
-from unriddle.names import listing
+from unriddle.names import counted, listing, percent
 
 _SHOWN = 12
 
@@ -31,6 +31,8 @@ def static(
     as_json: options.JsonOption = False,
 ) -> None:
     """Find the fewest guesses, fixed in advance, that identify every secret.
+
+    In a table, find the cheapest panel that surely separates every pair of names that all questions together do.
 
     Given guesses, check them instead: if they confuse two secrets, show those and exit with 1.
     Given their replies too, name the secret.
@@ -59,17 +61,26 @@ def static(
 def _show_set(found: "unriddle.StaticSet", as_json: bool) -> None:
     if as_json:
         return print_json(fields_of(found))
-    proved = "no smaller set does" if found.optimal else f"no set of fewer than {found.lower_bound} does"
-    size = f"{found.size}, {'optimal' if found.optimal else 'not proved optimal'}"
-    print_facts({"Game": found.game.spec, "Size": size, "Proved": f"this set identifies every secret, and {proved}"})
+    standing, bound = "optimal" if found.optimal else "not proved optimal", amount(found.lower_bound)
+    if found.cost is not None and found.game.traits.has_costs:
+        figures, better = {"Size": f"{found.size}", "Cost": f"{amount(found.cost)}, {standing}"}, "cheaper"
+        proved = "no cheaper set does" if found.optimal else f"no set that costs less than {bound} does"
+    else:
+        figures, better = {"Size": f"{found.size}, {standing}"}, "smaller"
+        proved = "no smaller set does" if found.optimal else f"no set of fewer than {bound} does"
+    proved = f"this set {_claim(found)}, and {proved}"
+    if found.unseparated and not found.guesses:
+        proved = "no set surely separates any two names"
+    print_facts({"Game": found.game.spec, **figures, "Proved": proved, **_panel_facts(found)})
     if found.guesses:
         print()
     for number, guess in enumerate(found.guesses, 1):
         print(f"{number:>4}  {guess}")
+    _print_notices(found)
     if not found.optimal:
         longer = f"--time-limit {max(round(10 * found.seconds, -1), 10):.0f}"
         print(
-            f"\nMore time may find a smaller set or prove that there is none: try {longer}."
+            f"\nMore time may find a {better} set or prove that there is none: try {longer}."
             if found.exhaustive
             else f"\nThe {found.game.traits.guess_words[1]} are too many to try them all, so the bound will not rise. "
             f"Another --seed or {longer} may find a smaller set."
@@ -77,16 +88,42 @@ def _show_set(found: "unriddle.StaticSet", as_json: bool) -> None:
     return None
 
 
+def _claim(panel: "unriddle.StaticSet | unriddle.StaticCheck") -> str:
+    if panel.unseparated:
+        return "surely separates every pair of names that all questions do"
+    return "surely separates all names" if panel.game.separation else "identifies every secret"
+
+
+def _panel_facts(panel: "unriddle.StaticSet | unriddle.StaticCheck") -> dict[str, object]:
+    facts: dict[str, object] = {}
+    if panel.steps:
+        facts["Steps"] = ", ".join(panel.steps)
+    if panel.unseparated:
+        facts["Left"] = f"{counted(panel.unseparated, 'pair')} of names that no set surely separates; see `info`"
+    if panel.accuracy is not None:
+        facts["Accuracy"] = f"the likeliest name after these replies is right {percent(panel.accuracy)} of the time"
+    return facts
+
+
+def _print_notices(panel: "unriddle.StaticSet | unriddle.StaticCheck") -> None:
+    if panel.notices:
+        print("", *panel.notices, "For a wanted accuracy, use `solve --accuracy`.", sep="\n")
+
+
 def _show_check(check: "unriddle.StaticCheck", as_json: bool) -> None:
     game = check.game
+    facts: dict[str, object] = {"Game": game.spec, "Size": len(check.guesses)}
+    if check.cost is not None and game.traits.has_costs:
+        facts["Cost"] = amount(check.cost)
     if as_json:
         print_json(fields_of(check))
     elif check.confused is None:
-        print_facts({"Game": game.spec, "Size": len(check.guesses), "Set": "identifies every secret"})
+        print_facts(facts | {"Set": _claim(check)} | _panel_facts(check))
+        _print_notices(check)
     else:
-        print_facts({"Game": game.spec, "Size": len(check.guesses), "Set": f"confuses {' with '.join(check.confused)}"})
+        print_facts(facts | {"Set": f"confuses {' with '.join(check.confused)}"} | _panel_facts(check))
         table: list[tuple[str, ...]] = [("", *check.confused)]
-        table += [(guess, *(game.reply(guess, secret) for secret in check.confused)) for guess in check.guesses]
+        table += [(guess, *replies) for guess, replies in zip(check.guesses, check.replies, strict=True)]
         print()
         print_table(table, "<<<")
         if game.lies:

@@ -313,12 +313,19 @@ def _puzzle(puzzle: "Puzzle") -> Fields:
 
 def _static_set(found: "StaticSet") -> Fields:
     keys = "size", "guesses", "optimal", "lower_bound", "exhaustive", "seconds"
-    return {"game": found.game.spec, **{key: getattr(found, key) for key in keys}}
+    return {"game": found.game.spec, **{key: _plain(getattr(found, key)) for key in keys}, **_panel_fields(found)}
+
+
+def _panel_fields(panel: "StaticSet | StaticCheck") -> Fields:
+    if panel.cost is None:
+        return {}
+    fields: Fields = {"cost": str(panel.cost), "steps": panel.steps, "unseparated": panel.unseparated}
+    return fields | ({"accuracy": panel.accuracy, "notices": panel.notices} if panel.notices else {})
 
 
 def _static_check(check: "StaticCheck") -> Fields:
     fields = {"size": len(check.guesses), "guesses": check.guesses, "valid": check.valid}
-    return {"game": check.game.spec, **fields, "confused": check.confused}
+    return {"game": check.game.spec, **fields, "confused": check.confused, **_panel_fields(check)}
 
 
 def _decoding(decoding: "Decoding") -> Fields:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, Literal, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
 
@@ -24,6 +24,9 @@ from unriddle.games.offers import (
 from unriddle.games.reply_matrix import ChargedGuesses, NoMatrix, ReplyMatrix
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing, natural_order, without_overrides
+
+if TYPE_CHECKING:
+    from unriddle.games.tables.separation import Separation
 
 Goal: TypeAlias = Literal["reveal", "determine"]
 
@@ -245,6 +248,11 @@ class Game(ABC):
 
     @property
     def table_rules(self) -> TableRules | None:
+        return None
+
+    @property
+    def separation(self) -> "Separation | None":
+        """What a static set needs of a table that is not plain."""
         return None
 
     # For the families in this package

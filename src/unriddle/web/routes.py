@@ -25,7 +25,7 @@ from unriddle.web.jobs import Jobs
 from unriddle.web.pool import Pool, Question
 from unriddle.web.protocol import Fields, RouteError, encode
 
-_TASKS = "game", "check", "table", "position", "advise", "rank", "play", "grade", "tree", "follow", "convert"
+_TASKS = "game", "check", "table", "position", "advise", "rank", "play", "grade", "tree", "follow", "convert", "static"
 _UPLOAD_SECONDS = 30
 _SHORTEST_KEY = 16
 

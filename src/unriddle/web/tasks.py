@@ -8,7 +8,8 @@ import unriddle
 from unriddle import limits, stopping
 from unriddle.errors import TooLargeError
 from unriddle.front import compilation
-from unriddle.front.json_output import advice_fields, grade_fields, ranking_fields, solution_fields
+from unriddle.front.json_output import advice_fields, fields_of, grade_fields, ranking_fields, solution_fields
+from unriddle.games.history import parse_rows, replied
 from unriddle.search.objective import objective_for
 from unriddle.strategy.notations.registry import NOTATIONS, notations_for
 from unriddle.web import descriptions as boards
@@ -56,6 +57,16 @@ def _grade(task: Task) -> Fields:
     return grade_fields(unriddle.grade(game, history, **_limits(task), **options))
 
 
+def _static(task: Task) -> Fields:
+    """`history` has guesses to check, or guesses with replies to decode."""
+    game, rows = task.game(), task.get("history")
+    if not rows:
+        seconds = _limits(task).get("time_limit", _USUAL_SECONDS)
+        return fields_of(unriddle.static(game, time_limit=seconds, **task.given("seed")))
+    use = unriddle.decode_static if replied(parse_rows(game, rows)) else unriddle.check_static
+    return fields_of(use(game, rows))
+
+
 def _table(task: Task) -> Fields:
     return grid_fields(task["game"])
 
@@ -101,6 +112,7 @@ TASKS: dict[str, Callable[[Task], Fields]] = {
     "rank": _rank,
     "play": matches.play,
     "grade": _grade,
+    "static": _static,
     "solve": _solve,
     "tree": trees.tree,
     "follow": trees.follow,

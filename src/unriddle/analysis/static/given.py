@@ -1,23 +1,29 @@
 """Using a given set of guesses: checking it, and decoding its replies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from unriddle.analysis.static.panel_facts import PanelFacts, panel_facts, plain_facts
 from unriddle.analysis.static.problem import StaticRules
 from unriddle.errors import ContradictionError, InputError
 from unriddle.files import FilePath
 from unriddle.games.game import Game
-from unriddle.games.history import TypedHistory, misfits, parse_rows, require_replies
+from unriddle.games.history import TypedHistory, misfits, parse_rows, read_rows, require_replies
 from unriddle.games.load import load_game
+from unriddle.games.rules import Rules
+from unriddle.games.tables.separation import Separation
+from unriddle.kinds.registry import start
 from unriddle.results import Displayed
 
 
 @dataclass(frozen=True, repr=False)
-class StaticCheck(Displayed):
+class StaticCheck(Displayed, PanelFacts):
     game: Game
     guesses: tuple[str, ...]
     confused: tuple[str, str] | None
-    """Two secrets with different answers that could get the same replies."""
+    """Two secrets with different answers that could get the same replies. In a table, all questions separate them."""
+    replies: tuple[tuple[str, str], ...] = ()
+    """For each guess, the replies of those two."""
 
     @property
     def valid(self) -> bool:
@@ -50,20 +56,47 @@ class Decoding(Displayed):
 
 
 def check_static(game: FilePath | Game, guesses: Iterable[str]) -> StaticCheck:
-    """Whether the replies to `guesses` identify every secret."""
-    rules = StaticRules(load_game(game))
-    rows = parse_rows(rules.game, guesses)
+    """Whether the replies to `guesses` identify every secret. In a table: separate all that its questions do."""
+    game = load_game(game)
+    rules = game.separation or StaticRules(game)
+    rows = parse_rows(game, guesses)
     for number, (guess, reply) in enumerate(rows, 1):
         if reply is not None:
             raise InputError(f"Row {number}: {guess} has a reply. A set is checked without replies.")
     names = tuple(guess for guess, _ in rows)
-    return StaticCheck(rules.game, names, rules.confusion(names))
+    if isinstance(rules, Separation):
+        return _check_panel(game, rules, names)
+    pair = rules.confusion(names)
+    replies = tuple((game.reply(guess, pair[0]), game.reply(guess, pair[1])) for guess in names) if pair else ()
+    return StaticCheck(game, names, pair, replies, **plain_facts(game, len(names)))
+
+
+def _check_panel(game: Game, separation: Separation, questions: Sequence[str]) -> StaticCheck:
+    table, columns = separation.table, list[int]()
+    for name in dict.fromkeys(questions):
+        question = separation.rules.question(name)
+        if question.cut:
+            raise InputError(f"A panel takes the whole reading. Write {table.columns[question.column].name!r}.")
+        columns.append(question.column)
+    for at in columns:
+        if missing := [table.columns[other].name for other in table.with_controlling([at]) if other not in columns]:
+            raise InputError(f"{table.columns[at].name!r} depends on {missing[0]!r}. Add that to the panel.")
+    names = tuple(table.columns[at].name for at in columns)
+    facts = panel_facts(separation, table.with_controlling(columns))
+    if (rows := separation.confusion(columns)) is None:
+        return StaticCheck(game, names, None, **facts)
+    first, second = rows
+    replies = tuple((separation.worded(first, at), separation.worded(second, at)) for at in columns)
+    return StaticCheck(game, names, (game.secrets[first], game.secrets[second]), replies, **facts)
 
 
 def decode_static(game: FilePath | Game, history: TypedHistory) -> Decoding:
     """The secret that the replies name. Raises `ContradictionError` if none fits with as many lies as are allowed."""
-    rules = StaticRules(load_game(game))
-    game, rows = rules.game, require_replies(parse_rows(rules.game, history))
+    game = load_game(game)
+    if game.separation:
+        return _decode_panel(game, game.separation, history)
+    rules = StaticRules(game)
+    rows = require_replies(parse_rows(game, history))
     missed, readings = misfits(rules.truthful, rows), []
     counts = missed.sum(axis=0)
     for number in (counts <= game.lies).nonzero()[0].tolist():
@@ -80,3 +113,14 @@ def decode_static(game: FilePath | Game, history: TypedHistory) -> Decoding:
         )
     answers = {game.answer(reading.secret) for reading in readings}
     return Decoding(game, answers.pop() if len(answers) == 1 else None, tuple(readings))
+
+
+def _decode_panel(game: Game, separation: Separation, history: TypedHistory) -> Decoding:
+    if any(column.error for column in separation.table.columns):
+        raise InputError("With errors, replies give each name only a chance. `advise` shows those chances.")
+    rows, rules = read_rows(game, history), separation.rules
+    order = separation.table.with_controlling(range(len(separation.table.columns)))
+    if any(column.conditions for column in separation.table.columns):  # a panel's replies come in any order
+        rows = tuple(sorted(rows, key=lambda row: order.index(rules.question(row[0]).column)))
+    names = [*start(Rules.of(game)).after(rows).names()]
+    return Decoding(game, names[0] if len(names) == 1 else None, tuple(Reading(name, ()) for name in names))

@@ -11,6 +11,8 @@ from unriddle import clock, stopping
 from unriddle.analysis.static.floor import counting_bound, unlisted_bound
 from unriddle.analysis.static.local import LocalSearch
 from unriddle.analysis.static.pairs import LabelMatrix
+from unriddle.analysis.static.panel import PanelSearch
+from unriddle.analysis.static.panel_facts import PanelFacts, panel_facts, plain_facts
 from unriddle.analysis.static.problem import StaticRules
 from unriddle.analysis.static.proof import Exhaustion
 from unriddle.analysis.static.stabiliser import Stabiliser
@@ -21,8 +23,10 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import load_game
+from unriddle.games.tables.separation import Separation
 from unriddle.results import Displayed
 from unriddle.search.options import Resources, check_number
+from unriddle.strategy.replay import Amount, whole
 
 USUAL_SECONDS = 20.0
 _MOST_LABELS = 1 << 26
@@ -34,12 +38,12 @@ _QUIET_SECONDS = 2.0
 
 
 @dataclass(frozen=True, repr=False)
-class StaticSet(Displayed):
+class StaticSet(Displayed, PanelFacts):
     game: Game
     guesses: tuple[str, ...]
     """Their replies identify every secret. With lies a guess may stand more than once."""
-    lower_bound: int
-    """It is proved that no set is smaller than this."""
+    lower_bound: Amount
+    """It is proved that no set is smaller than this. In a table it bounds `cost`."""
     exhaustive: bool
     """Whether more time could close the gap. False where the guesses are so many that only a sample was searched."""
     seconds: float
@@ -52,7 +56,7 @@ class StaticSet(Displayed):
 
     @property
     def optimal(self) -> bool:
-        return self.size == self.lower_bound
+        return self.lower_bound == (self.size if self.cost is None else self.cost)
 
 
 def static(
@@ -60,25 +64,52 @@ def static(
     *,
     time_limit: float | None = None,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Callable[[Amount, Amount], None] | None = None,
 ) -> StaticSet:
     """A smallest set of guesses whose replies together identify every secret, or the best found in `time_limit`.
 
     The limit is 20 seconds by default. Raises `NoStrategyError` if two secrets give the same reply to every guess.
     Once there is a set, `progress` gets the lower bound and the set's size at every turn of the search.
+
+    In a table it is the cheapest panel that surely separates every pair of names that all questions together do, and
+    `progress` gets costs.
     """
     Resources(time_limit=time_limit)
     check_number("The seed", seed, 0)
     game = load_game(game)
-    list_in_time(game, Budget.of(time_limit or USUAL_SECONDS))
+    began, budget = clock.now(), Budget.of(time_limit or USUAL_SECONDS)
+    if separation := game.separation:
+        return _panel(game, separation, began, budget, seed, progress)
+    list_in_time(game, budget)
     rules = StaticRules(game)
     search = _Search(rules, Budget.of(time_limit or USUAL_SECONDS), np.random.default_rng(seed), progress)
     with suppress(OutOfBudgetError), stopping.as_time_limit(), stopping.stoppable():
         search.run()
     assert search.best is not None and search.lower <= len(search.best) and rules.confusion(search.best) is None
-    return StaticSet(
-        rules.game, search.best, search.lower, search.exhaustive, clock.now() - search.began, search.found_after
-    )
+    seconds, facts = clock.now() - search.began, plain_facts(game, len(search.best))
+    return StaticSet(game, search.best, search.lower, search.exhaustive, seconds, search.found_after, **facts)
+
+
+def _panel(
+    game: Game,
+    separation: Separation,
+    began: float,
+    budget: Budget,
+    seed: int,
+    progress: Callable[[Amount, Amount], None] | None,
+) -> StaticSet:
+    search, table = PanelSearch(separation, seed), separation.table
+
+    def report() -> None:
+        if progress:
+            progress(whole(search.lower), whole(search.cost))
+
+    with stopping.as_time_limit():
+        search.run(budget, report)
+    columns = table.with_controlling(search.best)
+    assert search.lower <= table.cost_of(columns) and separation.confusion(columns) is None
+    guesses, times = tuple(table.columns[at].name for at in columns), (clock.now() - began, search.found_at - began)
+    return StaticSet(game, guesses, whole(search.lower), True, *times, **panel_facts(separation, columns))
 
 
 class _Search:

@@ -4,6 +4,7 @@ A row allows some of the values of each column. Unless the column gives their ch
 are independent between columns.
 """
 
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +13,7 @@ import numpy as np
 
 from unriddle.games.arrays import Array
 from unriddle.games.tables.packed import Packed
-from unriddle.readers.intervals import Interval
+from unriddle.readers.intervals import UNMEASURED, Interval
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,23 @@ class Column:
     @cached_property
     def packed(self) -> Packed:
         return Packed.of(self.allowed)
+
+    def worded(self, cell: Sequence[int]) -> str:
+        """Some rising places in `values`, in words. Neighbouring bands are joined."""
+        if len(cell) == len(self.values) > 2:
+            return "any"
+        if self.bands is None:
+            return " or ".join(self.values[value] for value in cell)
+        runs: list[list[int]] = []
+        for value in cell:
+            if runs and runs[-1][-1] == value - 1 and self.bands[value] != UNMEASURED:
+                runs[-1].append(value)
+            else:
+                runs.append([value])
+        return " or ".join(
+            Interval(self.bands[first].start, self.bands[rest[-1]].end).shown(self.unit) if rest else self.values[first]
+            for first, *rest in runs
+        )
 
     def likelihood(self, row: int, value: int) -> Fraction:
         """The chance that the row gives this reply."""
@@ -113,3 +131,23 @@ class Table:
     @cached_property
     def has_needs(self) -> bool:
         return any(column.steps or column.conditions for column in self.columns)
+
+    def with_controlling(self, columns: Iterable[int]) -> list[int]:
+        """The columns and all that they depend on, each after those on which it depends."""
+        ordered: dict[int, None] = {}
+        pending = sorted(columns, reverse=True)
+        while pending:
+            if missing := [c.column for c in self.columns[pending[-1]].conditions if c.column not in ordered]:
+                pending += missing
+            else:
+                ordered[pending.pop()] = None
+        return [*ordered]
+
+    def steps_of(self, columns: Iterable[int]) -> list[int]:
+        """The places of the steps that the columns need, each once, in an order in which they can be done."""
+        return [*dict.fromkeys(step for at in columns for step in self.columns[at].steps)]
+
+    def cost_of(self, columns: Collection[int]) -> Fraction:
+        """Of asking each of the columns once, with their steps."""
+        steps = (self.steps[step].cost for step in self.steps_of(columns))
+        return sum((self.columns[at].cost for at in columns), sum(steps, Fraction(0)))

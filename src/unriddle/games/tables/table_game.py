@@ -18,6 +18,7 @@ from unriddle.games.tables.contents import VERSION, contents_of, table_of
 from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules, among
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
+from unriddle.games.tables.separation import Separation
 from unriddle.readers.intervals import Cut
 from unriddle.readers.spellings import TRUTHS, fold, reply_key, tidy, told_apart, truth
 
@@ -27,7 +28,7 @@ _MAX_COMPARED = 2_000  # names searched for a near miss
 
 def table_game(spec: str, table: Table) -> "TableGame":
     rules = TableRules(table)
-    # Twins have one true reply to each question, so puzzles, classes and static sets can take them.
+    # Twins have one true reply to each question, so puzzles and classes can take them.
     return (TableGame if rules.peculiarity in (None, TWINS) else RichTableGame)(spec, rules)
 
 
@@ -91,6 +92,10 @@ class TableGame(Game):
     @property
     def table_rules(self) -> TableRules:
         return self._rules
+
+    @cached_property
+    def separation(self) -> Separation | None:
+        return None if self._rules.is_plain else Separation(self._rules)
 
     @cached_property
     def traits(self) -> Traits:
