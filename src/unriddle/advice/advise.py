@@ -184,6 +184,7 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         source=found.source,
         seconds=found.seconds,
         likeliest=position.likeliest(_LIKELIEST),
+        steps=() if guess is None else position.steps_before(guess),
         letters=position.letters,
         basis=position.basis,
         notices=position.notices,

@@ -81,6 +81,8 @@ class Advice(Displayed, Weighed):
     cost: Fraction | None = field(default=None, kw_only=True)
     """In a table with costs: the expected cost from here. `lower_bound` is then on this or on `worst_cost`."""
     worst_cost: Fraction | None = field(default=None, kw_only=True)
+    steps: tuple[str, ...] = field(default=(), kw_only=True)
+    """In a table with needs: what must be done before the question, in order."""
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     """What a table says about the answer, once the game is over."""
 

@@ -96,7 +96,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         facts["Likeliest"] = ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)
     for number, words in enumerate(advice.boards, 1):
         facts[f"Board {number}"] = _counted(words) if words else "solved"
-    facts["Letters"] = advice.letters
+    facts["Letters"], facts["First"] = advice.letters, ", then ".join(advice.steps) or None
     if advice.estimate:
         standing = "your choice" if forced else "an estimate, not proved best"
         standing += "; the game has left the strategy" if has_strategy and not forced else ""

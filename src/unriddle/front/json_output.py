@@ -117,6 +117,7 @@ def advice_fields(advice: "Advice") -> Fields:
         **weight_fields(advice),
         "worst": advice.worst,
         **_cost_fields(advice),
+        **({"steps": advice.steps} if advice.steps else {}),
         **({"notes": advice.notes} if advice.notes else {}),
         "optimal": advice.optimal,
         "estimate": advice.estimate,

@@ -196,6 +196,8 @@ REGISTRY = (
             Setting("keep", "ROWS", None, "Rows that are secrets, whatever they look like"),
             Setting("hidden", "read|skip", None, "What to do with a workbook's hidden rows and columns"),
             Setting("costs", "ROW", None, "The row that gives the cost of each question"),
+            Setting("needs", "ROW", None, "The row that says what must come before each question"),
+            Setting("errors", "RATE|ROW", None, "How often a reply is false, such as 5%, or the row that says so"),
             Setting("names", "COLUMNS", None, "The column that names the secrets"),
             Setting("weights", "COLUMN", None, "The column that says how likely each secret is"),
             Setting("notes", "COLUMNS", None, "Columns to show with the answer"),

@@ -7,6 +7,7 @@ import hashlib
 import json
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -245,6 +246,9 @@ class Remainder(Protocol):
         """After each reply that could come. `branches` are the replies that the tree has there."""
 
     def worded(self, guess: str) -> str: ...
+
+    def preparations(self, guess: str) -> Sequence[tuple[str, Fraction]]:
+        """What must be done before the guess, each with its cost."""
 
     def ending(self, answer: str) -> tuple[str, str]:
         """A leaf's answer and its notes, for a reader."""

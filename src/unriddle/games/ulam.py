@@ -173,6 +173,9 @@ class _Numbers:
     def worded(self, guess: str) -> str:
         return f"Is it in {spell_set(self.game.asked(guess, self.layers))}?"
 
+    def preparations(self, guess: str) -> tuple[()]:
+        return ()
+
     def ending(self, answer: str) -> tuple[str, str]:
         return spell_set([part for layer in self.layers for part in layer]), ""
 

@@ -219,6 +219,10 @@ class Position(ABC):
         """What the guess costs from here."""
         return self.game.cost_of([*self.history, (guess, "")]) - self.game.cost_of(self.history)
 
+    def steps_before(self, guess: str) -> tuple[str, ...]:
+        """What must be done before the guess, such as opening a case."""
+        return ()
+
     def check(self) -> None:
         """Raise `NoStrategyError` if it is plain without a search that play might never end."""
         return

@@ -83,7 +83,8 @@ _ABOUT_COLUMNS = re.compile(
     rf"|no|#|states|{UNITS.pattern}"
 )
 """Rows that describe the columns, and are no secrets."""
-RULES = re.compile(r"needs|requires|errors")
+NEEDS = re.compile(r"needs|requires|prerequisites?|depends on|only if")
+ERRORS = re.compile(r"errors|error rates?|false (?:readings|replies)")
 
 
 def plain(heading: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, Option, Remedy, TooLargeError
@@ -26,6 +27,8 @@ class Cell:
     answer: str | None = None
     wins: bool = False
     """Whether the guess is one of the candidates."""
+    preparations: Sequence[tuple[str, Fraction]] = ()
+    """What must be done before the guess, each with its cost."""
     next: dict[str, "Cell"] = field(default_factory=dict)
     """Every reply that can occur, but for the winning one."""
 
@@ -81,6 +84,7 @@ def unfold_remainder(strategy: Strategy, start: Remainder) -> Cell:
             cell.answer = node.answer
             continue
         cell.guess = strategy.game.parse_guess(node.guess)
+        cell.preparations = known.preparations(cell.guess)
         cells = known.split(cell.guess, node.next)
         for reply in strategy.game.order_replies(cell.guess, cells):
             left = cells[reply]

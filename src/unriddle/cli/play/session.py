@@ -35,6 +35,8 @@ class Session(Maker):
 
     def _put(self, position: Position, guess: str) -> bool:
         self._terminal.say(self._remaining(position, _SHOWN), "dim")
+        for step in position.steps_before(guess):
+            self._terminal.say(Text.assemble("First: ", (step, "bold")))
         cost = f"  (cost {amount(position.price(guess))})" if self._rules.table.has_costs else ""
         self._terminal.say(Text.assemble(f"Question {len(self._history) + 1}: ", (guess, "bold"), (cost, "dim")))
         return self._take_reply(guess)

@@ -10,7 +10,7 @@ from typing import TypeAlias, TypeVar
 
 from unriddle.games.arrays import History
 from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
-from unriddle.games.tables.model import Table
+from unriddle.games.tables.model import Step, Table
 from unriddle.names import natural_order
 from unriddle.readers.intervals import Cut, Interval
 from unriddle.readers.spellings import NOT_APPLICABLE, truth
@@ -111,10 +111,17 @@ class TableRules:
         return self._threshold(at, Cut(self.scales[at].reading(bound).start.number, is_above))
 
     def paid(self, history: History) -> Fraction:
-        """The cost of all its questions."""
+        """The cost of all its questions and their steps."""
         asked = [self.question(question) for question, _ in history]
         once = {question.column: question.cost for question in asked if question.column in self.paid_once}
-        return sum((question.cost for question in asked if question.column not in once), Fraction(sum(once.values())))
+        steps = {step for question in asked for step in self.table.columns[question.column].steps}
+        paid_once = Fraction(sum(once.values()) + sum(self.table.steps[step].cost for step in steps))
+        return sum((question.cost for question in asked if question.column not in once), paid_once)
+
+    @cached_property
+    def controlling(self) -> tuple[int, ...]:
+        """The columns that some condition is about."""
+        return tuple(sorted({each.column for column in self.table.columns for each in column.conditions}))
 
     def ordered(self, question: str, replies: Iterable[str]) -> list[str]:
         """As a key lists them: the ranges of a measurement rise, and yes comes before no."""
@@ -240,7 +247,38 @@ class Knowledge:
         return shares
 
     def price(self, question: str) -> Fraction:
-        """What the question costs from here."""
+        """What the question costs from here, with its steps."""
+        return sum((step.cost for step in self.steps_before(question)), self.own_price(question))
+
+    def steps_before(self, question: str) -> tuple[Step, ...]:
+        """Those that it needs and that are not yet done, in order."""
+        table = self.rules.table
+        needed = table.columns[self.rules.question(question).column].steps
+        return tuple(table.steps[step] for step in needed if step not in self.steps_done)
+
+    @cached_property
+    def steps_done(self) -> frozenset[int]:
+        """The steps of a question are done even if the player could not tell its reply."""
+        return frozenset(step for at in (*self.spans, *self.spent) for step in self.rules.table.columns[at].steps)
+
+    def may_ask(self, at: int) -> bool:
+        """Whether the column's conditions hold, and the player has not given up on it."""
+        conditions = self.rules.table.columns[at].conditions
+        return at not in self.spent and all(self._reply_at(each.column) in each.values for each in conditions)
+
+    def may_reach(self, at: int) -> bool:
+        """Whether the replies so far leave it possible to ask about the column, now or later."""
+        return at not in self.spent and all(
+            self._reply_at(each.column) in each.values if each.column in self.spans else self.may_reach(each.column)
+            for each in self.rules.table.columns[at].conditions
+        )
+
+    def _reply_at(self, at: int) -> int | None:
+        """Of a column that is no measurement."""
+        return self.spans[at].start if at in self.spans else None
+
+    def own_price(self, question: str) -> Fraction:
+        """As `price`, without the steps."""
         asked = self.rules.question(question)
         return Fraction(0) if asked.column in self.rules.paid_once and asked.column in self.readings else asked.cost
 
@@ -332,6 +370,27 @@ class Knowledge:
         at = asked.column
         if self.rules.cannot_tell(question, reply):
             return replace(self, spent=self.spent | {at})
+        if self.rules.table.columns[at].conditions and reply != NOT_APPLICABLE:
+            return self._implied_by(at)._after(asked, reply)
+        return self._after(asked, reply)
+
+    def _implied_by(self, at: int) -> "Knowledge":
+        """A player may give replies in any order. One about this column shows that its conditions hold."""
+        known = self
+        for condition in self.rules.table.columns[at].conditions:
+            other, least = condition.column, min(condition.values)
+            if other in known.spans and known._reply_at(other) in condition.values:
+                continue
+            known = known._implied_by(other)
+            if len(condition.values) == 1:
+                known = known._keeping(other, range(least, least + 1))
+            else:
+                rows = (row for row in known.shares if not condition.values.isdisjoint(known.cell(row, other)))
+                known = replace(known, shares={row: known.shares[row] for row in rows})
+        return known
+
+    def _after(self, asked: Question, reply: str) -> "Knowledge":
+        at = asked.column
         if (scale := self.rules.scales.get(at)) is None:
             return self._keeping(at, asked.replies[reply])
         if asked.cut:
@@ -375,17 +434,30 @@ class Knowledge:
                 cuts.append((at, None if agree else span))
             elif at in later and at in self.rules.paid_once:
                 cuts.append((at, None))
+        if self.rules.table.has_needs:
+            return tuple(self.shares), frozenset(cuts), self.steps_done, *map(self._reply_at, self.rules.controlling)
         return tuple(self.shares), frozenset(cuts)
 
     @cached_property
     def is_settled(self) -> bool:
-        """Whether no further questions could rule out a name: each name allows all that any row allows."""
-        if len(self.names) == 1:
+        """Whether no further questions could rule out a name."""
+        columns = range(len(self.rules.table.columns))
+        if len(self.names) == 1 or self._agree_in([*filter(self.may_reach, columns)]):
             return True
+        if not self.rules.controlling or not self._agree_in([*filter(self.may_ask, columns)]):
+            return False
+        # The names differ only in columns whose conditions are open. It depends on the replies whether those get asked.
+        closed = (at for at in columns if self.may_reach(at) and not self.may_ask(at))
+        at = max(closed, key=lambda at: len({self.cell(row, at) for row in self.shares}))
+        while not self.may_ask(at):
+            at = next(each.column for each in self.rules.table.columns[at].conditions if each.column not in self.spans)
+        return all(cell.is_settled for cell in self.split(self.rules.table.columns[at].name).values())
+
+    def _agree_in(self, columns: Sequence[int]) -> bool:
+        """Whether in these columns each name allows all that any row allows."""
         table, rows = self.rules.table, defaultdict(list)
         for row in self.shares:
             rows[table.names[row]].append(row)
-        columns = [at for at in range(len(table.columns)) if at not in self.spent]
         first, *others = sorted(rows.values(), key=len)
         if len(others[-1]) == 1:  # a row for each name
             return all(self.cell(row, at) == self.cell(first[0], at) for [row] in others for at in columns)

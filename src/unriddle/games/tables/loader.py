@@ -14,11 +14,12 @@ from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games import families
 from unriddle.games.game import Game
-from unriddle.games.tables.model import Column, Table
+from unriddle.games.tables.model import Column, Condition, Step, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.games.weights import whole_weights
 from unriddle.readers.opening import SPREADSHEETS, open_grid
 from unriddle.readers.options import ReadingOptions
+from unriddle.readers.spellings import tidy
 from unriddle.readers.tables.description import Description
 
 _SPEC = re.compile(
@@ -61,10 +62,21 @@ def _without_collection() -> Iterator[None]:
 def table_from_description(description: Description) -> Table:
     source, questions, weights = description.layout.grid.source, description.questions, description.weights
     costs = description.costs or [Fraction(1)] * len(questions)
-    if max(costs) > limits.MAX_COST or any(0 < cost * limits.MAX_COST < 1 for cost in costs):
+    if any(cost > limits.MAX_COST or 0 < cost * limits.MAX_COST < 1 for cost in (*costs, *description.steps.values())):
         raise TooLargeError(f"{source}: a cost may be at most {limits.MAX_COST:,}, and have 18 decimals. Scale them.")
+    step_places = {at: place for place, at in enumerate(description.steps)}
     columns = (
-        Column(question.name, question.replies, question.allowed, cost, question.bands, question.unit)
+        Column(
+            question.name,
+            question.replies,
+            question.allowed,
+            cost,
+            question.bands,
+            question.unit,
+            error=question.error,
+            steps=tuple(step_places[at] for at in question.steps),
+            conditions=tuple(Condition(*condition) for condition in question.conditions),
+        )
         for question, cost in zip(questions, costs, strict=True)
     )
     table = Table(
@@ -74,6 +86,7 @@ def table_from_description(description: Description) -> Table:
         has_costs=description.costs is not None,
         subject=description.subject,
         reading=tuple(description.sentences()),
+        steps=tuple(Step(tidy(description.layout.headings[at]), cost) for at, cost in description.steps.items()),
     )
     if any(question.chances for question in questions):
         table, weights = _spelled_out(table, description)

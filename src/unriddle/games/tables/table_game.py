@@ -211,7 +211,7 @@ class _Rows:
 
     @property
     def says_more(self) -> bool:
-        return bool(self.known.rules.table.notes)
+        return bool(self.known.rules.table.notes or self.known.rules.table.steps)
 
     @property
     def names(self) -> Sequence[str]:
@@ -222,6 +222,9 @@ class _Rows:
 
     def worded(self, guess: str) -> str:
         return guess
+
+    def preparations(self, guess: str) -> tuple[tuple[str, Fraction], ...]:
+        return tuple((step.name, step.cost) for step in self.known.steps_before(guess))
 
     def ending(self, answer: str) -> tuple[str, str]:
         return answer, "; ".join(self.known.notes)

@@ -123,6 +123,8 @@ def _legal_question(game: Game, step: Node, here: _Arrival, history: History) ->
         raise _failure(game, here, history, f"its guess is illegal. {error}") from None
     if known.rules.question(guess).column in known.spent:
         raise _failure(game, here, history, f"it asks {guess!r}, which the player cannot tell.")
+    if not known.may_ask(known.rules.question(guess).column):
+        raise _failure(game, here, history, f"it asks {guess!r} without the reply that this needs first.")
     try:
         objection = known.objection(guess, step.next)
     except InputError as error:

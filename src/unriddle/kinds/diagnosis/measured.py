@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import groupby
 
 from unriddle.games.tables.knowledge import Knowledge
@@ -19,7 +18,7 @@ def searched_table(known: Knowledge) -> Table:
     """
     columns = [*known.rules.table.columns]
     for at in known.rules.paid_once:
-        columns[at] = replace(columns[at], bands=None, cost=Fraction(0) if at in known.readings else columns[at].cost)
+        columns[at] = replace(columns[at], bands=None, cost=known.own_price(columns[at].name))
     return replace(known.rules.table, columns=tuple(columns))
 
 

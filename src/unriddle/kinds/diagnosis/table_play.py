@@ -25,6 +25,9 @@ class TablePlay(Position):
     def details(self) -> Details:
         return Details(notes=self._known.notes if self.is_over else ())
 
+    def steps_before(self, guess: str) -> tuple[str, ...]:
+        return tuple(step.name for step in self._known.steps_before(guess)) if self._known.rules.table.steps else ()
+
     def branches(self, guess: str, replies: Iterable[str]) -> dict[str, Position]:
         cells = self.split(guess)
         return {reply: cells[reply] for reply in self.game.order_replies(guess, cells)}

@@ -100,9 +100,10 @@ class TablePosition(TablePlay):
 
     def draw_guess(self, chance: random.Random) -> str:
         known = self._known
-        questions = [name for name, question in known.rules.questions.items() if question.column not in known.spent]
+        questions = [item for item in known.rules.questions.items() if known.may_ask(item[1].column)]
         chance.shuffle(questions)
-        return next(question for question in questions if len(known.split(question)) > 1)
+        opening = set(known.rules.controlling).difference(known.spans)
+        return next(name for name, question in questions if question.column in opening or len(known.split(name)) > 1)
 
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         suspects = []

@@ -13,20 +13,22 @@ from unriddle.readers.intervals import BOTTOM, TOP, UNMEASURED
 from unriddle.readers.measures import numbers_in, parse_measure
 from unriddle.readers.numerals import decimal_mark, parse_amounts
 from unriddle.readers.options import ReadingOptions
-from unriddle.readers.spellings import fold, tidy
+from unriddle.readers.spellings import fold, is_dash, tidy
 from unriddle.readers.tables.column_types import QuestionReader
 from unriddle.readers.tables.columns import ColumnRoles, Role, given_roles, is_cost
+from unriddle.readers.tables.error_rates import with_errors
 from unriddle.readers.tables.layout import Layout
 from unriddle.readers.tables.names import find_names
+from unriddle.readers.tables.needs import NeedsRow
 from unriddle.readers.tables.question import Cells, Question
 from unriddle.readers.tables.rows import RowRoles
 from unriddle.readers.tables.screening import check_rows, screened
 from unriddle.readers.units import convert
 
 ColumnType: TypeAlias = Literal[
-    "names", "weights", "notes", "ignored", "yes/no", "choice", "measurement", "chances", "signs"
+    "names", "weights", "notes", "ignored", "yes/no", "choice", "measurement", "chances", "signs", "step"
 ]
-RowType: TypeAlias = Literal["title", "header", "secret", "costs", "ignored"]
+RowType: TypeAlias = Literal["title", "header", "secret", "costs", "needs", "errors", "ignored"]
 
 _NO_QUESTIONS: tuple[Role, ...] = "names", "weights", "notes", "ignore"
 _SHOWN_REPLIES, _SHOWN_ROWS = 6, 12
@@ -46,6 +48,8 @@ class Description:
         self.notes: tuple[str, ...] | None = None
         self.costs: list[Fraction] | None = None
         """[question]"""
+        self.steps: dict[int, Fraction] = {}
+        """From the column of each step to its cost."""
 
     def read(self) -> None:
         """Raises `AmbiguousError` with every place that has several plausible readings."""
@@ -64,13 +68,15 @@ class Description:
         rows = self._rows.secrets
         by_column = zip(*map(layout.rows.__getitem__, rows), strict=True)
         columns = [Cells(layout, at, rows, texts) for at, texts in enumerate(by_column)]
+        needs = None if self._rows.needs is None else NeedsRow(layout, self._rows.needs)
+        self.steps = dict.fromkeys(self._find_steps(needs, columns), Fraction(0))
+        self._roles |= dict.fromkeys(self.steps, "ignore")
         self._roles = ColumnRoles(columns, self._roles, self._row(self._rows.costs)).roles
         columns = [
             cells if self._roles[cells.at] == "ignore" else screened(cells, self._roles[cells.at]) for cells in columns
         ]
-        check_rows(
-            layout, [*layout.header, self._rows.costs], {at for at, role in self._roles.items() if role != "ignore"}
-        )
+        used = {at for at, role in self._roles.items() if role != "ignore"} | self.steps.keys()
+        check_rows(layout, [*layout.header, self._rows.costs, self._rows.needs, self._rows.errors], used)
         asked = [cells for cells in columns if self._roles[cells.at] not in _NO_QUESTIONS]
         if asked:
             self.questions = QuestionReader(asked, self._roles, self._row(self._rows.units), _mark(asked)).read()
@@ -86,7 +92,25 @@ class Description:
         if noted := [cells for cells in columns if self._roles[cells.at] == "notes"]:
             self.notes = notes if any(notes := self._joined(noted, "; ")) else None
         self.weights = next((self._weights(cells) for cells in columns if self._roles[cells.at] == "weights"), None)
-        self.costs = self._costs()
+        if costs := self._costs():
+            self.costs = costs[: len(self.questions)]
+            self.steps = dict(zip(self.steps, costs[len(self.questions) :], strict=True))
+        errors = self._rows.errors
+        is_in_percent = errors is not None and "%" in self._rows.name(errors)
+        self.questions = with_errors(self.questions, layout, errors, is_in_percent)
+        if needs:
+            self.questions = needs.apply(self.questions, self.steps)
+
+    def _find_steps(self, needs: NeedsRow | None, columns: Sequence[Cells]) -> list[int]:
+        """The columns that the row of needs names, and that have no replies."""
+        named = sorted(needs.named_columns()) if needs else []
+        free = [at for at in named if self._roles.get(at, "only") == "only"]
+        steps = [at for at in free if all(not text or is_dash(text) for text in columns[at].tidied.values())]
+        for at in steps:
+            if not is_cost((self._row(self._rows.costs) or [""] * self.layout.width)[at]):
+                cause = f"{self.layout.shown(at)} has no replies, so it is a step. Give it a cost, in a row Cost."
+                raise InputError(cause, place=self.layout.heading_place(at))
+        return steps
 
     @property
     def name_columns(self) -> list[int]:
@@ -125,10 +149,10 @@ class Description:
         return self.layout.options.decimal_mark or self.layout.grid.decimal_mark
 
     def _cost_cells(self) -> list[tuple[int, str]]:
-        """For each question the column with its cost, and that cell. Columns that are read together may share one."""
+        """For each question and then each step, the column with its cost, and that cell. Columns may share one."""
         row = self._row(self._rows.costs) or ()
         columns = [next((at for at in each.columns if row[at]), each.columns[0]) for each in self.questions if row]
-        return [(at, tidy(row[at])) for at in columns]
+        return [(at, tidy(row[at])) for at in [*columns, *self.steps]]
 
     def _check_costs(self) -> None:
         layout, row = self.layout, self._rows.costs
@@ -147,7 +171,7 @@ class Description:
             )
 
     def _costs(self) -> list[Fraction] | None:
-        """The costs of the questions. Cells may carry units, as in $5 or 5 min, and all are converted to the first."""
+        """Of the questions and the steps. Units, as in $5 or 5 min, are converted to the first."""
         layout, row, cells = self.layout, self._rows.costs, self._cost_cells()
         if row is None:
             return None
@@ -184,6 +208,8 @@ class Description:
         role = self._roles.get(at)
         if questions := self._questions_by_column.get(at):
             return questions[0].type
+        if at in self.steps:
+            return "step"
         if role in ("names", "weights", "notes"):
             return role
         return "ignored" if role == "ignore" or self.questions else None
@@ -191,7 +217,12 @@ class Description:
     def row_type(self, at: int) -> RowType:
         if at < self.layout.header.stop:
             return "header" if at in self.layout.header else "title"
-        return "costs" if at == self._rows.costs else "ignored" if at in self._rows.left_out else "secret"
+        roles: dict[int | None, RowType] = {
+            self._rows.costs: "costs",
+            self._rows.needs: "needs",
+            self._rows.errors: "errors",
+        }
+        return roles.get(at, "ignored" if at in self._rows.left_out else "secret")
 
     def sentences(self) -> Iterator[str]:
         """How each row and column was read."""
@@ -209,14 +240,31 @@ class Description:
             yield f"{row.title()}{'s' if len(layout.header) > 1 else ''} {numbers}: the header."
         else:
             yield "There is no header, so the questions are numbered."
-        if self._rows.costs is not None:
-            yield f"The {row} {self._rows.name(self._rows.costs)!r} gives the cost of each question."
+        special = {
+            self._rows.costs: "gives the cost of each question",
+            self._rows.needs: "says what must come before each question",
+            self._rows.errors: "says how often each question's reply is false",
+        }
+        for special_row, meaning in special.items():
+            if special_row is not None:
+                yield f"The {row} {self._rows.name(special_row)!r} {meaning}."
         costs = dict(self._cost_cells())
         for at, heading in enumerate(layout.headings):
             if heading or self.column_type(at) != "ignored":
                 subject = f"The {column} {heading!r}" if heading and layout.header else f"{column.title()} {at + 1}"
                 cost = f" It costs {costs[at]}." if at in costs else ""
-                yield f"{subject} {self._about(at, row)}{cost}"
+                yield f"{subject} {self._about(at, row)}{cost}{self._about_rules(at)}"
+
+    def _about_rules(self, at: int) -> str:
+        """The errors and needs of the column's question."""
+        if not (questions := self._questions_by_column.get(at)):
+            return ""
+        question, needs = questions[0], [repr(self.layout.headings[step]) for step in questions[0].steps]
+        for place, values in question.conditions:
+            other = self.questions[place]
+            needs.append(repr(f"{other.name}={' or '.join(other.replies[value] for value in sorted(values))}"))
+        text = f" Its reply is false {float(100 * question.error):.6g}% of the time." if question.error else ""
+        return f"{text} It needs {' and '.join(needs)}." if needs else text
 
     def _about(self, at: int, row: str) -> str:
         match self.column_type(at):
@@ -224,6 +272,8 @@ class Description:
                 return f"has {counted(len(set(self.names)), 'name')} in {counted(len(self.names), row)}."
             case "weights":
                 return f"says how likely each {row} is."
+            case "step":
+                return "is a step, which is paid once."
             case "notes":
                 return "has notes, which are shown with the answer."
             case "ignored" | None:

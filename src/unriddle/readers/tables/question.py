@@ -29,6 +29,12 @@ class Question:
     unit: str = ""
     chances: tuple[tuple[Fraction, ...], ...] | None = None
     """[row]: the chance of each reply that it allows. Without them, those are equally likely."""
+    error: Fraction = Fraction(0)
+    """The chance of a false reply."""
+    steps: tuple[int, ...] = ()
+    """The columns of the steps that must come first, in order."""
+    conditions: tuple[tuple[int, frozenset[int]], ...] = ()
+    """The place of each question that must come first, and the places of its replies that will do."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What each row below the header is: a secret, the costs, or no part of the table, such as a footnote."""
+"""What each row below the header is: a secret, a rule for the questions, or no part of the table, such as a note."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ from unriddle.readers import headings
 from unriddle.readers.header import filled, first_cell, likeness
 from unriddle.readers.measures import starts_with_number
 from unriddle.readers.options import Labels
-from unriddle.readers.spellings import PLAIN_TRUTHS, TICKS, fold, tidy
+from unriddle.readers.spellings import PLAIN_TRUTHS, TICKS, fold, is_dash, tidy
+from unriddle.readers.tables.error_rates import is_rate
 from unriddle.readers.tables.layout import Layout
 
 _NOTE = re.compile(
@@ -21,6 +22,7 @@ _NOTE = re.compile(
 )
 _SKIPPED = "left out"
 _COST_WORD = re.compile("cost|time|price|duration|minutes|effort|kosten|co[u\u00fb]t", re.IGNORECASE)
+_RULE_WORD = re.compile("need|requi|depend|only|error|false", re.IGNORECASE)
 _FEW_ROWS, _SAMPLED_ROWS, _SENTENCE_WORDS = 3, 200, 6
 
 
@@ -31,6 +33,8 @@ class RowRoles:
         self._layout, self._rows = layout, layout.rows
         self.costs: int | None = None
         self.units: int | None = None
+        self.needs: int | None = None
+        self.errors: int | None = None
         self.left_out: dict[int, str] = {}
         """From a row to what it is, such as `a footnote`."""
         self._kept: set[int] = set()
@@ -44,7 +48,7 @@ class RowRoles:
         """Rows that are most likely secrets, from all over the table."""
         full = [at for at in self.secrets if at not in self._lone or self._layout.width == 2] or self.secrets
         rows = [self._rows[at] for at in full[:: max(len(full) // (5 * _SAMPLED_ROWS), 1)]]
-        ends = {0, 1, 2, len(rows) - 2, len(rows) - 1}
+        ends = {*range(4), *range(len(rows) - 3, len(rows))}
         return [row for at, row in enumerate(rows) if at not in ends or not _is_special(row)] or rows
 
     def settle(self, names_at: int) -> None:
@@ -53,6 +57,8 @@ class RowRoles:
             self._leave_out(at, _SKIPPED)
         self._kept = set(self._given("keep"))
         self._find_costs()
+        self.needs = self._find_rules("needs", headings.NEEDS, "say what each question needs first")
+        self.errors = self._find_rules("errors", headings.ERRORS, "give each question's rate of false replies")
         self._find_hidden()
         self._find_footnotes()
         self._find_other_table()
@@ -73,7 +79,8 @@ class RowRoles:
 
     def _open(self) -> list[int]:
         """The rows that have no other role so far."""
-        return [at for at in self.secrets if at not in self.left_out and at != self.costs]
+        special = self.costs, self.needs, self.errors
+        return [at for at in self.secrets if at not in self.left_out and at not in special]
 
     def _leave_out(self, row: int, what: str) -> None:
         if row not in self._kept and row in self._layout.body:
@@ -145,6 +152,46 @@ class RowRoles:
         readings = ("costs", self.labels.reference(row), "the costs"), ("costs", "no", "a secret")
         self._layout.ask(self._layout.place(row), cause, *readings)
         return False
+
+    def _find_rules(self, key: str, names: re.Pattern[str], meaning: str) -> int | None:
+        """The row of needs or of errors. A secret may have such a name too, but then its cells are like the others'."""
+        layout = self._layout
+        if given := [value for value in layout.options.every(key) if key == "needs" or not is_rate(value)]:
+            found = [at for at in self.labels.find(given[-1]) if at in layout.body]
+            if not found and fold(given[-1]) != "no":
+                raise InputError(f"{layout.grid.source} has no row {given[-1][:80]!r}, which {key}= asks for.")
+            return found[0] if found else None
+        named = (
+            at for at in self._open() if at not in self._kept and _RULE_WORD.search(self._rows[at][self._names_at])
+        )
+        found = [at for at in named if headings.says(names, self.name(at)) and not self._has_only_replies(at)]
+        if len(found) > 1 or (found and not self._holds_rules(found[0], key)):
+            readings = [(key, f"#{layout.numbers[at]}", "it does") for at in found]
+            cause = f"the row {self.name(found[-1])[:80]!r} may {meaning}."
+            layout.ask(layout.place(found[-1]), cause, *readings, (key, "no", "it is a secret"))
+            self.left_out |= dict.fromkeys(found, "ambiguous")
+            return None
+        return found[0] if found else None
+
+    def _cells(self, row: int) -> set[str]:
+        return {cell for at, cell in enumerate(self._rows[row]) if cell and at != self._names_at and not is_dash(cell)}
+
+    def _has_only_replies(self, row: int) -> bool:
+        """Whether it has cells, all of them words that stand in the same column of other rows too."""
+        others = [other for other in self._sample if other is not self._rows[row]]
+        cells = [(at, cell) for at, cell in enumerate(self._rows[row]) if cell in self._cells(row)]
+        return bool(cells) and all(
+            not starts_with_number(cell) and any(fold(other[at]) == fold(cell) for other in others)
+            for at, cell in cells
+        )
+
+    def _holds_rules(self, row: int, key: str) -> bool:
+        """Among chances, rates of errors look like a secret's cells. Above all secrets they are taken for rates."""
+        is_first = all(_is_special(self._rows[at]) for at in self.secrets if at < row and at not in self.left_out)
+        if key == "errors":
+            are_shares = all("%" in cell or re.match(r"0?[.,]", cell) or cell == "0" for cell in self._cells(row))
+            return self._likeness(row) < 0.5 or (is_first and are_shares)
+        return is_first or self._likeness(row) < 0.5 or any("=" in cell for cell in self._cells(row))
 
     def _find_hidden(self) -> None:
         layout = self._layout
@@ -225,9 +272,7 @@ class RowRoles:
         """Rows such as Unit or Help stand between the header and the secrets."""
         for at in self._open():
             name = self.name(at)
-            if headings.says(headings.RULES, name) and self._likeness(at) < 0.5:
-                self._ask([at], "holds rules for the questions, which cannot be followed.", "leave the rules out")
-            elif headings.is_about_columns(name) and (name[0] == "#" or self._likeness(at) < 0.5):
+            if headings.is_about_columns(name) and (name[0] == "#" or self._likeness(at) < 0.5):
                 self._leave_out(at, "about the columns")
                 if headings.says(headings.UNITS, name):
                     self.units = at
@@ -288,7 +333,8 @@ class RowRoles:
 
 
 def _is_special(row: Sequence[str]) -> bool:
-    """Whether the row seems to give costs or totals, whichever column has the names."""
-    return any(headings.says(headings.COSTS, cell) for cell in set(row)) or headings.says(
-        headings.TOTALS, first_cell(row)
+    """Whether the row seems to give costs, needs, errors or totals, whichever column has the names."""
+    is_named = any(
+        headings.says(names, first_cell(row)) for names in (headings.TOTALS, headings.NEEDS, headings.ERRORS)
     )
+    return is_named or any(headings.says(headings.COSTS, cell) for cell in set(row))

@@ -8,7 +8,7 @@ from html import escape
 
 from unriddle import limits
 from unriddle.strategy.notations.steps import Ending, Step, number_steps
-from unriddle.strategy.notations.wording import Piece, Wording, plain, shown_reply
+from unriddle.strategy.notations.wording import Piece, Wording, plain, preparations, shown_reply
 from unriddle.strategy.tree import Strategy
 
 OPENING = '<svg xmlns="http://www.w3.org/2000/svg"'
@@ -98,6 +98,7 @@ def _boxes(wording: Wording, root: Step | Ending) -> list[_Box]:
         else:
             drawn.add(target)
             box.lines = [_Line(f"step {target.number}", "bold")] if len(target.parents) > 1 else []
+            box.lines += _wrapped(preparations(target.preparations), "bold", _WRAP)
             box.lines += _code(wording, target.guess, "plain") + _wrapped(wording.cost(target), "soft", _WRAP)
             pending += [(child, replies, box) for child, replies in reversed(target.leads.items())]
         boxes.append(box)

@@ -3,6 +3,7 @@
 from unriddle.games.game import has_matrix
 from unriddle.names import without_overrides
 from unriddle.strategy.cells import Cell, unfold, unfold_remainder
+from unriddle.strategy.notations.wording import preparations
 from unriddle.strategy.tree import Strategy
 
 # Within quotes Graphviz still expands backslashes and HTML entities.
@@ -25,7 +26,8 @@ def _attributes(cell: Cell) -> str:
     if cell.answer is not None:
         return f"label={_quote(cell.answer)}, shape=ellipse"
     count = f"\n{len(cell.candidates)} candidates" if len(cell.candidates) > 1 else ""
-    return f"label={_quote((cell.guess or '?') + count)}" + ("" if cell.wins else ", style=dashed")
+    first = f"{preparations(cell.preparations)}\n" if cell.preparations else ""
+    return f"label={_quote(first + (cell.guess or '?') + count)}" + ("" if cell.wins else ", style=dashed")
 
 
 def _quote(text: str) -> str:

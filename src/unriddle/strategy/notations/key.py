@@ -5,7 +5,7 @@ import re
 from unriddle import limits
 from unriddle.names import letter_label
 from unriddle.strategy.notations.steps import Ending, Step, number_steps
-from unriddle.strategy.notations.wording import Wording, plain, shown_reply
+from unriddle.strategy.notations.wording import Wording, plain, preparations, shown_reply
 from unriddle.strategy.tree import Strategy
 
 OPENING = "<!-- A key by unriddle -->"
@@ -23,7 +23,8 @@ def write(strategy: Strategy) -> str:
     for step in steps:
         origin = f" ({step.parents[0].number})" if len(step.parents) == 1 else ""
         cost = f" *({cost})*" if (cost := wording.cost(step)) else ""
-        lines += ["", f"**{step.number}**{origin}. {_escaped(step.guess)}{cost}", ""]
+        first = f"*{_escaped(preparations(step.preparations))}* " if step.preparations else ""
+        lines += ["", f"**{step.number}**{origin}. {first}{_escaped(step.guess)}{cost}", ""]
         for place, (target, replies) in enumerate(step.leads.items()):
             shown = " or ".join(_reply(wording, reply) for reply in replies)
             lines.append(f"- {step.number}{letter_label(place).lower()}. {shown} … {_target(target)}")

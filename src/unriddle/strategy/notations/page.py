@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from unriddle import limits
 from unriddle.strategy.notations.steps import Ending, Step, number_steps
-from unriddle.strategy.notations.wording import Piece, Wording, plain, shown_reply
+from unriddle.strategy.notations.wording import Piece, Wording, plain, preparations, shown_reply
 from unriddle.strategy.tree import Strategy
 
 OPENING = "<!doctype html>"
@@ -69,7 +69,8 @@ class _Markup:
     def step(self, step: Step) -> str:
         origin = f" <small>({step.parents[0].number})</small>" if len(step.parents) == 1 else ""
         cost = f" <small>{cost}</small>" if (cost := self._wording.cost(step)) else ""
-        guess = f'<span class="guess">{self._code(step.guess)}{cost}</span>'
+        first = f'<em class="first">{escape(plain(preparations(step.preparations)))}</em> ' if step.preparations else ""
+        guess = f'<span class="guess">{first}{self._code(step.guess)}{cost}</span>'
         leads = [self._lead(replies, target) for target, replies in step.leads.items()]
         if step.win is not None:
             leads.append(self._lead([step.win], Ending(step.guess), ' class="win"'))

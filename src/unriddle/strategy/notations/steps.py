@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 
 from unriddle import limits
@@ -30,6 +31,8 @@ class Step:
     """Where play goes on, and the replies that lead there."""
     win: str | None
     """The reply that ends the game at once, if it can occur."""
+    preparations: Sequence[tuple[str, Fraction]] = ()
+    """What must be done before the guess, each with its cost."""
     number: int = 0
     parents: "list[Step]" = field(default_factory=list)
 
@@ -105,7 +108,7 @@ class _Builder:
             for reply, cell in left.split(guess, node.next).items():
                 if reply in node.next:
                     targets[reply] = yield self.by_remainder(node.next[reply], cell)
-            self._visited[position] = self._step(left.worded(guess), targets)
+            self._visited[position] = self._step(left.worded(guess), targets, None, left.preparations(guess))
         return self._visited[position]
 
     def by_playing(self, node: Node | Leaf, candidates: Sequence[str], history: History) -> Nested[Step | Ending]:
@@ -132,8 +135,14 @@ class _Builder:
                 return Ending(guess, last.answer)
         return step
 
-    def _step(self, guess: str, targets: dict[str, Step | Ending], win: str | None = None) -> Step:
-        identity = guess, win, frozenset(targets.items())
+    def _step(
+        self,
+        guess: str,
+        targets: dict[str, Step | Ending],
+        win: str | None = None,
+        preparations: Sequence[tuple[str, Fraction]] = (),
+    ) -> Step:
+        identity = guess, win, tuple(preparations), frozenset(targets.items())
         if identity not in self._steps:
             leads: dict[Step | Ending, list[str]] = {}
             for reply in self._game.order_replies(guess, targets):
@@ -141,5 +150,5 @@ class _Builder:
             self._branches += len(leads)
             if self._branches > self._most:
                 raise too_large(self._most)
-            self._steps[identity] = Step(guess, leads, win)
+            self._steps[identity] = Step(guess, leads, win, preparations)
         return self._steps[identity]

@@ -1,7 +1,9 @@
 """What the key, the page and the chart say, and how they colour a code. All text here is still unescaped."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import PurePath
 
 from unriddle.games.game import Game, one_board
@@ -60,6 +62,15 @@ def shown_reply(reply: str) -> str:
     return plain(reply if reply == reply.strip() else reply.replace(" ", "␣"))
 
 
+def preparations(steps: Sequence[tuple[str, Fraction]]) -> str:
+    """Such as "First: Open case (cost 10)." Empty if there are none."""
+    return f"First: {', then '.join(f'{name} ({_cost(cost)})' for name, cost in steps)}." if steps else ""
+
+
+def _cost(cost: Fraction) -> str:
+    return f"cost {float(cost):.12g}"
+
+
 class Wording:
     def __init__(self, game: Game) -> None:
         self.game, self.codes = game, one_board(game).code_format
@@ -91,10 +102,9 @@ class Wording:
 
     def cost(self, step: Step) -> str:
         """Such as "cost 2.5". Empty in a game without costs."""
-        if not self.game.traits.has_costs:
+        if not self.game.traits.has_costs or self.game.table_rules is None:
             return ""
-        cost = self.game.cost_of([(step.guess, "")])
-        return f"cost {float(cost):.12g}"
+        return _cost(self.game.table_rules.question(step.guess).cost)
 
     def code_pieces(self, text: str) -> list[Piece]:
         """A guess or an answer. Empty unless it is one code of the game."""
