@@ -56,7 +56,9 @@ def test_the_rows_may_stand_last_or_be_columns(load):
     assert contents_of(load(turned, ",transpose=yes").table_rules.table) == expected
 
 
-@pytest.mark.parametrize("need", ["Wings=yes", "wings = Y", "Wings: yes", "Wings is yes", "Wings!=no", "Wings; Wings=1"])
+@pytest.mark.parametrize(
+    "need", ["Wings=yes", "wings = Y", "Wings: yes", "Wings is yes", "Wings!=no", "Wings; Wings=1"]
+)
 def test_spellings_of_a_condition(load, need):
     wings, colour, _ = load(BUGS.format(need)).table_rules.table.columns
     assert colour.conditions == (Condition(0, frozenset({wings.values.index("yes")})),)

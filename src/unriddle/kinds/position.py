@@ -219,6 +219,10 @@ class Position(ABC):
         """What the guess costs from here."""
         return self.game.cost_of([*self.history, (guess, "")]) - self.game.cost_of(self.history)
 
+    def objection(self, guess: str) -> str | None:
+        """Why a player may not make this guess next, if there is a reason."""
+        return self.game.objection(guess, self.history)
+
     def steps_before(self, guess: str) -> tuple[str, ...]:
         """What must be done before the guess, such as opening a case."""
         return ()

@@ -101,7 +101,7 @@ def devil_reply(
         guess = parse_played(position.game, guess)
     except InputError as error:
         raise error.restated(place=place) from None
-    if objection := position.game.objection(guess, position.history):
+    if objection := position.objection(guess):
         raise InputError(f"The guess {guess} is not allowed here: {objection}.", place=place)
     return devil.reply(position, guess)
 

@@ -86,7 +86,7 @@ class Match:
             raise InputError(f"{text[:40]!r} asks about no number.")
         if (refusal := self.game.refusal(guess)) and not self._is_secret(guess):
             raise InputError(refusal)
-        if objection := self.game.objection(guess, self.history):
+        if objection := self.position.objection(guess):
             raise InputError(f"{guess} is not allowed: {objection}.")
         if self.position.rules.consistent:
             self.require_candidate(self.game.parse_secret(guess))

@@ -10,7 +10,7 @@ from typing import TypeAlias, TypeVar
 
 from unriddle.games.arrays import History
 from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
-from unriddle.games.tables.model import Step, Table
+from unriddle.games.tables.model import Condition, Step, Table
 from unriddle.names import natural_order
 from unriddle.readers.intervals import Cut, Interval
 from unriddle.readers.spellings import NOT_APPLICABLE, truth
@@ -263,13 +263,15 @@ class Knowledge:
 
     def may_ask(self, at: int) -> bool:
         """Whether the column's conditions hold, and the player has not given up on it."""
-        conditions = self.rules.table.columns[at].conditions
-        return at not in self.spent and all(self._reply_at(each.column) in each.values for each in conditions)
+        return at not in self.spent and all(map(self.meets, self.rules.table.columns[at].conditions))
+
+    def meets(self, condition: Condition) -> bool:
+        return self._reply_at(condition.column) in condition.values
 
     def may_reach(self, at: int) -> bool:
         """Whether the replies so far leave it possible to ask about the column, now or later."""
         return at not in self.spent and all(
-            self._reply_at(each.column) in each.values if each.column in self.spans else self.may_reach(each.column)
+            self.meets(each) if each.column in self.spans else self.may_reach(each.column)
             for each in self.rules.table.columns[at].conditions
         )
 
@@ -379,7 +381,7 @@ class Knowledge:
         known = self
         for condition in self.rules.table.columns[at].conditions:
             other, least = condition.column, min(condition.values)
-            if other in known.spans and known._reply_at(other) in condition.values:
+            if known.meets(condition):
                 continue
             known = known._implied_by(other)
             if len(condition.values) == 1:

@@ -25,6 +25,16 @@ class TablePlay(Position):
     def details(self) -> Details:
         return Details(notes=self._known.notes if self.is_over else ())
 
+    def objection(self, guess: str) -> str | None:
+        rules = self.game.table_rules
+        assert rules is not None
+        for condition in rules.table.columns[rules.question(guess).column].conditions if rules.controlling else ():
+            if not self._known.meets(condition):
+                other = rules.table.columns[condition.column]
+                replies = " or ".join(other.values[value] for value in sorted(condition.values))
+                return f"it needs {f'{other.name}={replies}'!r} first"
+        return None
+
     def steps_before(self, guess: str) -> tuple[str, ...]:
         return tuple(step.name for step in self._known.steps_before(guess)) if self._known.rules.table.steps else ()
 

@@ -23,6 +23,7 @@ _NOTE = re.compile(
 _SKIPPED = "left out"
 _COST_WORD = re.compile("cost|time|price|duration|minutes|effort|kosten|co[u\u00fb]t", re.IGNORECASE)
 _RULE_WORD = re.compile("need|requi|depend|only|error|false", re.IGNORECASE)
+_SHARE = re.compile(r".*%|0?[.,]\d+|0|none|no|never", re.IGNORECASE)
 _FEW_ROWS, _SAMPLED_ROWS, _SENTENCE_WORDS = 3, 200, 6
 
 
@@ -189,7 +190,7 @@ class RowRoles:
         """Among chances, rates of errors look like a secret's cells. Above all secrets they are taken for rates."""
         is_first = all(_is_special(self._rows[at]) for at in self.secrets if at < row and at not in self.left_out)
         if key == "errors":
-            are_shares = all("%" in cell or re.match(r"0?[.,]", cell) or cell == "0" for cell in self._cells(row))
+            are_shares = all(map(_SHARE.fullmatch, self._cells(row)))
             return self._likeness(row) < 0.5 or (is_first and are_shares)
         return is_first or self._likeness(row) < 0.5 or any("=" in cell for cell in self._cells(row))
 

@@ -7,11 +7,13 @@ export const FIELD_ROLES = {
   numbers: "Measurement",
   chances: "Chances",
   signs: "Signs",
+  step: "Step",
   weights: "How likely",
   notes: "Notes",
   ignored: "Leave out",
 };
-export const RECORD_ROLES = { title: "Title", header: "Headings", secret: "An answer", costs: "Costs", ignored: "Leave out" };
+const RULES = ["costs", "needs", "errors"];
+export const RECORD_ROLES = { title: "Title", header: "Headings", secret: "An answer", costs: "Costs", needs: "Needs", errors: "Errors", ignored: "Leave out" };
 
 const FIELD_OPTIONS = ["names", "questions", "numbers", "chances", "signs", "ticks", "weights", "notes", "ignore"];
 const OPTION_OF_ROLE = { question: "questions", ignored: "ignore" };
@@ -38,10 +40,10 @@ export function withFieldRole(options, grid, field, role) {
 
 export function withRecordRole(options, { role: before, number, reference }, role) {
   const changed = { ...options, skip: removing(options.skip, reference), keep: removing(options.keep, reference) };
-  if (before === "costs") changed.costs = "no";
+  if (RULES.includes(before)) changed[before] = "no";
   if (before === "header" || before === "title") changed.header = "no";
   if (role === "header") return { ...changed, header: `${number}` };
-  if (role === "costs") return { ...changed, costs: reference };
+  if (RULES.includes(role)) return { ...changed, [role]: reference };
   const option = role === "secret" ? "keep" : "skip";
   return { ...changed, [option]: adding(changed[option], reference) };
 }

@@ -63,7 +63,7 @@ function gridOf(grid, options, change) {
     if (!details) return h("span.soft", isRow ? "Title" : "");
     const isField = isRow === grid.transposed;
     const labels = isField ? FIELD_ROLES : RECORD_ROLES;
-    const offered = Object.entries(labels).filter(([name]) => name !== "title" || details.role === name);
+    const offered = Object.entries(labels).filter(([name]) => !["title", "step"].includes(name) || details.role === name);
     const onchange = ({ target }) => change(isField ? withFieldRole(options, grid, details, target.value) : withRecordRole(options, details, target.value));
     const control = select(Object.fromEntries(offered), details.role, onchange);
     control.ariaLabel = `${isRow ? "Row" : "Column"} ${index + 1}`;
