@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 import pytest
-from random_tables import random_table, write_table
+from random_tables import random_table
 
-from unriddle import ContradictionError, NoStrategyError, check_static, decode_static, load_game, static
+from unriddle import ContradictionError, NoStrategyError, check_static, decode_static, game_from, load_game, static
 from unriddle.analysis.static import proof, smallest
 from unriddle.analysis.static.floor import unlisted_bound
 from unriddle.analysis.static.pairs import LabelMatrix
@@ -192,9 +192,9 @@ def test_a_seed_gives_the_same_set():
     assert static("ab:3x5", seed=3).guesses == static("ab:3x5", seed=3).guesses
 
 
-def test_twins_leave_no_set_against_lies(tmp_path):
+def test_twins_leave_no_set():
     with pytest.raises(NoStrategyError, match="a, b"):
-        static(write_table(tmp_path / "t.csv", [["name", "q"], ["a", "x"], ["b", "x"], ["c", "y"]]) + ",lies=1")
+        static(game_from(["a", "b", "c"], lambda guess, secret: str(secret == "c"), guesses=["q"]))
 
 
 @pytest.mark.parametrize("lies", [0, 1, 2])

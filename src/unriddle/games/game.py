@@ -381,7 +381,7 @@ def peculiarity(game: Game) -> str | None:
 def not_plain(game: Game, what: str) -> InputError:
     return InputError(
         f"{what} needs a plain table, and {game.spec} has {peculiarity(game)}. "
-        "Such a table works with solve, advise, grade, play, info, verify and convert."
+        "Such a table works with solve, advise, grade, play, info, static, verify and convert."
     )
 
 
