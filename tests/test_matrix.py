@@ -33,6 +33,7 @@ GAMES = {
     "table": "table.csv",
     "workbook": "table.xlsx",
     "rich table": "rich.csv",
+    "noisy table": "rich.csv,errors=10%",
     "function": "higher-lower.json",
     ".game": "lamps.game",
     "catalogue": "coins:4",
@@ -135,6 +136,9 @@ def test_pair(command, family, capsys, monkeypatch):
         return
     assert documented()[command, name] == "yes"
     for line in LINES[command]:
+        if name == "noisy table" and line.endswith(("worst", "--devil")):  # its replies come by chance
+            assert run(line)[0] == 2
+            continue
         code, out, err = run(line)
         assert code == 0, (line, err)
         assert json.loads(out) if "--json" in line else out

@@ -12,7 +12,7 @@ from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
-from unriddle.games.rules import Rules
+from unriddle.games.rules import Rules, require_sure
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.play.match import Match, StagedMatch
@@ -110,6 +110,7 @@ class GameEnv(gymnasium.Env[str, str]):
             raise unknown("reward", str(reward), _REWARDS)
         check_number("The limit on guesses", max_guesses, 1)
         self._opening = start(Rules.of(gradable(game) if reward == "regret" else game))
+        require_sure(self._opening.game, "The environment")
         self._own_turns = self._opening.game.traits.turns
         self._turns, self._used, self._refused = max_guesses or self._own_turns or _USUAL_TURNS, 0, 0
         self._grader = None

@@ -8,12 +8,12 @@ from fractions import Fraction
 from unriddle.advice.result import Advice, Choice
 from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.choices import Heuristic, Method, Objective, Scoring
-from unriddle.errors import InputError, NoStrategyError, UnriddleError
+from unriddle.errors import InputError, NoStrategyError, Remedy, UnriddleError
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_excluded, read_rows
 from unriddle.games.load import load_game
-from unriddle.games.rules import excluding, rules_for_advice
+from unriddle.games.rules import Number, Rules, excluding, rules_for_advice
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
@@ -22,7 +22,6 @@ from unriddle.kinds.registry import position_class, start
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
-from unriddle.search.value import Value
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy
 
@@ -40,6 +39,8 @@ def advise(
     consistent: bool = False,
     first: str | None = None,
     weights: Weights | None = None,
+    miss_cost: Number | None = None,
+    accuracy: Number | None = None,
     method: Method | Scoring = "exact",
     heuristic: Heuristic | None = None,
     branching: int | None = None,
@@ -67,12 +68,16 @@ def advise(
     `effort` limits the work in place of the usual time limit, and gives the same advice on any machine under any load.
 
     The objective is `average` unless replies may be false. Then it is `worst`, which `lower_bound` and `worst` bound.
+
+    With errors or chances the advice may be to stop: it then has an `answer`, and no guess. Under `accuracy` it follows
+    the key that `solve` finds, and keeps to that key's miss cost if the history leaves it.
     """
     game = load_game(game)
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, first, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress, effort=effort)
-    position, followed = position_for(game, history, options, resources, goal, consistent, weights, exclude, strategy)
+    rules = rules_for_advice(game, goal, consistent, weights, miss_cost, accuracy)
+    position, followed = position_for(rules, history, options, resources, exclude, strategy, goal)
     if not position.is_slow_to_reach:
         resources = resources.afresh()
     try:
@@ -83,18 +88,16 @@ def advise(
 
 
 def position_for(
-    game: Game,
+    rules: Rules,
     history: TypedHistory,
     options: Options,
     resources: Resources,
-    goal: Goal | None,
-    consistent: bool,
-    weights: Weights | None,
     exclude: Iterable[str],
     strategy: Strategy | FilePath | None = None,
+    goal: Goal | None = None,
 ) -> tuple[Position, Strategy | None]:
-    """The position that the arguments of `advise` describe, and the strategy to follow."""
-    rules, rows = rules_for_advice(game, goal, consistent, weights), read_rows(game, history)
+    """The position that the arguments of `advise` describe, and the strategy to follow, which `goal` applies to."""
+    game, weights, rows = rules.game, rules.given_weights, read_rows(rules.game, history)
     if excluded := read_excluded(game, exclude):
         if strategy is not None:
             raise InputError("A strategy has its guesses fixed, so none can be excluded. Leave out one of the two.")
@@ -106,12 +109,22 @@ def position_for(
         kind.check_advice(game, len(rows), resources)
     position = kind.for_advice(rules, resources).suited_to(options, has_strategy=strategy is not None)
     followed = None if strategy is None else as_strategy(strategy, game, goal)
-    if followed and (followed.goal != rules.goal or followed.weights):
-        weights = followed.weights if weights is None else weights
-        position = start(rules_for_advice(game, followed.goal, consistent, weights), resources.afresh().budget)
+    if followed and (followed.goal != rules.goal or followed.weights or game.traits.has_risk):
+        rules = rules_to_follow(rules, followed)
+        position, weights = start(rules, resources.afresh().budget), rules.given_weights
     if weights is not None:
         _ = position.rules.weights  # a bad file is refused even if the game is over
     return position.after(rows), followed
+
+
+def rules_to_follow(rules: Rules, strategy: Strategy) -> Rules:
+    """With the strategy's goal, and with its weights and its miss cost where the rules have none."""
+    if rules.accuracy is not None:
+        remedy = Remedy("Leave out {}.", "accuracy")
+        raise InputError("A strategy has its questions fixed, and with them its accuracy.", remedy=remedy)
+    weights = strategy.weights if rules.given_weights is None else rules.given_weights
+    followed = rules_for_advice(rules.game, strategy.goal, rules.consistent, weights)
+    return replace(followed, miss_cost=strategy.miss_cost if rules.miss_cost is None else rules.miss_cost)
 
 
 def _despite_limit(position: Position, options: Options, resources: Resources, cache: Cache) -> Advice | None:
@@ -138,13 +151,13 @@ def _advise(
     strategy: Strategy | None,
     with_alternatives: bool = False,
 ) -> Advice:
-    if position.is_over:
-        total = 0 if position.game.traits.has_average else None
-        cost = Fraction(0) if position.game.traits.has_costs else None
-        return _describe(position, Evaluation((), Value(total, 0, proved=True, cost=cost, worst_cost=cost)))
+    if position.is_over and position.rules.accuracy is None:  # an accuracy leaves the miss cost to be found
+        return _describe(position, Evaluation((), position.final_value))
     position = position.suited_to(options, has_strategy=strategy is not None)
     found = position.follow(strategy, options) if strategy and options.first is None else None
     found = found or position.recommend(options, resources, cache)
+    if not found.guesses:
+        return _describe(position.stopped(found.answer), found)
     advice, within, left = _compare_with_candidate(position, found), options.objective.within, position.turns_left
     if with_alternatives:
         others = position.runners_up(found, options, resources, cache)
@@ -183,13 +196,16 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         cells=dict(sorted(cells.items(), key=lambda item: (-item[1], item[0]))),
         source=found.source,
         seconds=found.seconds,
-        likeliest=position.likeliest(_LIKELIEST),
+        likeliest=(position.chances if position.game.traits.shares_answers else position.likeliest)(_LIKELIEST),
         steps=() if guess is None else position.steps_before(guess),
         letters=position.letters,
         basis=position.basis,
         notices=position.notices,
         cost=found.value.cost,
         worst_cost=found.value.worst_cost,
+        risk=found.value.risk,
+        accuracy=found.value.accuracy,
+        miss_cost=found.value.miss_cost,
         **vars(position.details()),
         **position.rules.weight_flags,
     )

@@ -16,11 +16,12 @@ from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_excluded, read_rows, rows_against
 from unriddle.games.lies import require_truth
 from unriddle.games.load import load_game
-from unriddle.games.rules import Rules, excluding, require_average
+from unriddle.games.rules import Number, Rules, excluding, require_average
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
+from unriddle.kinds.ranking import STOP
 from unriddle.kinds.registry import start
 from unriddle.names import listing
 from unriddle.results import Displayed, Weighed, html_table
@@ -43,7 +44,8 @@ class Move(Displayed):
     """The total after this guess, less the best total. None if the guess breaks the options, or any guess would, or
     if a table has no whole key within the time.
 
-    In a table with costs this, `skill`, `luck` and the par of the game are expected costs.
+    In a table with costs this, `skill`, `luck` and the par of the game are expected costs. With errors or chances they
+    are risks.
     """
     best: tuple[str, ...]
     """The guesses that have no regret, the advised one first. From patterns, only that and the one played."""
@@ -96,6 +98,7 @@ def grade(
     max_guesses: int | None = None,
     consistent: bool = False,
     weights: Weights | None = None,
+    miss_cost: Number | None = None,
     time_limit: float | None = USUAL_TIME_LIMIT,
     effort: float | None = None,
     cache: bool = True,
@@ -119,7 +122,7 @@ def grade(
     if not (rows := read_rows(game, history) if secret is None else rows_against(game, history, secret)):
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
     excluded = read_excluded(game, exclude) - {guess for guess, _ in rows}
-    opening = start(excluding(Rules.of(game, goal, consistent, weights), excluded), resources.budget)
+    opening = start(excluding(Rules.of(game, goal, consistent, weights, miss_cost), excluded), resources.budget)
     return grade_from(opening, rows, options, resources, Cache(cache))
 
 
@@ -208,8 +211,10 @@ def _has_total(found: Evaluation | None) -> bool:
 
 
 def _mean(found: Evaluation | None, position: Position) -> Fraction:
-    """The expected cost where there are costs, and otherwise the average."""
+    """The risk or the expected cost where there is one, and otherwise the average."""
     assert found is not None and found.value.total is not None
+    if found.value.risk is not None:
+        return found.value.risk
     return Fraction(found.value.total, position.weight) if found.value.cost is None else found.value.cost
 
 
@@ -223,9 +228,9 @@ def _move(
     """`best` evaluates `before`, `own` the guess that was played there, and `then` evaluates `after`."""
     guess, reply = after.history[-1]
     price, share = before.price(guess), before.weight_kept(after)
-    scale = 1 if before.game.traits.has_costs else before.weight
+    scale = 1 if before.game.traits.has_costs or before.game.traits.has_risk else before.weight
     regret = skill = luck = None
-    alternatives = [*best.preferred, *best.tied] if best else []
+    alternatives = [*(best.preferred or [STOP]), *best.tied] if best else []
     if before.is_over:  # under `determine`, a guess after the answer was known
         regret, skill, luck = whole(price * scale), -price, Fraction(0)
     elif best and _has_total(best) and _has_total(own):
@@ -234,7 +239,7 @@ def _move(
         if not regret and not (best.tied or before.lists_ties):
             alternatives.append(guess)
         if _has_total(then) or after.is_over:
-            rest = _mean(then, after) if then else surcharge(before, after)
+            rest = _mean(then, after) if then else after.final_value.risk or surcharge(before, after)
             luck = _mean(own, before) - price - rest
     return Move(
         guess=guess,

@@ -12,10 +12,11 @@ from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.load import load_game
+from unriddle.games.rules import Number, rules_for_advice
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.position import Position
-from unriddle.kinds.ranking import Ranked, RankedGuess, Ranking
+from unriddle.kinds.ranking import STOP, Ranked, RankedGuess, Ranking
 from unriddle.search.listed_search import require_legal
 from unriddle.search.objective import Objective, objective_within
 from unriddle.search.options import Options, Resources, check_number
@@ -39,6 +40,7 @@ def rank(
     max_guesses: int | None = None,
     consistent: bool = False,
     weights: Weights | None = None,
+    miss_cost: Number | None = None,
     method: Method | Scoring = "exact",
     heuristic: Heuristic | None = None,
     branching: int | None = None,
@@ -63,7 +65,8 @@ def rank(
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, None, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress, effort=effort)
-    position = position_for(game, history, options, resources, goal, consistent, weights, exclude)[0].for_ranking()
+    rules = rules_for_advice(game, goal, consistent, weights, miss_cost)
+    position = position_for(rules, history, options, resources, exclude)[0].for_ranking()
     named = list(dict.fromkeys(_legal(position, text) for text in typed))
     began, found = clock.now(), Ranked([], None, True)
     if not position.is_over:
@@ -121,12 +124,17 @@ def _rank(
             searched[guess] = RankedGuess(guess, lower_bound=0)
     rows = [searched[at] if guess == at else replace(searched[at], guess=guess) for guess, at in leaders.items()]
     rows.sort(key=lambda row: _order(row, position.weight, options.objective))
+    if position.game.traits.has_risk and not named:
+        rows.append(RankedGuess.of(STOP, position.final_value, position.weight))
+        rows.sort(key=lambda row: _order(row, position.weight, options.objective))
     if named or rows[0].cannot_finish:  # where no guess can finish, this raises the reason
         with suppress(NotFoundError):
             best = _evaluate(position, options, resources, cache)
             return Ranked(rows, best, best.optimal)
         return Ranked(rows, None, False)
-    if rows[0].average is None and rows[0].worst is None:  # no strategy was found, so the estimate leads
+    if (
+        rows[0].average is None and rows[0].worst is None and rows[0].risk is None
+    ):  # no strategy was found, so the estimate leads
         with suppress(NotFoundError):
             advised = position.recommend(options, resources, cache).preferred[0]
             rows.sort(key=lambda row: row.guess != advised)
@@ -136,6 +144,8 @@ def _rank(
 
 def _evaluate(position: Position, options: Options, resources: Resources, cache: Cache) -> RankedGuess:
     found = position.evaluate(options, resources, cache)
+    if not found.guesses:
+        return RankedGuess.of(STOP, found.value, position.weight)
     game, guess = position.game, found.preferred[0]
     is_candidate = game.winning_reply is not None and any(map(game.is_win, position.reply_counts(guess)))
     return RankedGuess.of(guess, found.value, position.weight, is_candidate, found.is_estimate)

@@ -33,7 +33,8 @@ class Advice(Displayed, Weighed):
     candidates: tuple[str, ...]
     """Empty where they are too many to name. See `count`."""
     guess: str | None
-    """None once the game is over: the secret was guessed or, under `determine`, the answer is known."""
+    """None once the game is over: the secret was guessed or, under `determine`, the answer is known. With
+    errors or chances, also where it is best to stop."""
     total: Amount | None
     """Over the candidates, counting this guess and those after it. None where it is not computed, as with lies."""
     average: Fraction | None
@@ -63,7 +64,7 @@ class Advice(Displayed, Weighed):
     boards: tuple[tuple[str, ...], ...] = field(default=(), kw_only=True)
     """On several boards, the candidates of each. A solved board has none."""
     likeliest: tuple[tuple[str, float], ...] = field(default=(), kw_only=True)
-    """The likeliest candidates with their chances. Empty where all are equally likely."""
+    """The likeliest candidates with their chances. Empty where all are equally likely, except in a table."""
     turns_left: int | None = field(default=None, kw_only=True)
     """Of the game's own turns, counting this guess. None if it has none, or `max_guesses` replaced them."""
     chance: Fraction | None = field(default=None, kw_only=True)
@@ -83,6 +84,11 @@ class Advice(Displayed, Weighed):
     worst_cost: Fraction | None = field(default=None, kw_only=True)
     steps: tuple[str, ...] = field(default=(), kw_only=True)
     """In a table with needs: what must be done before the question, in order."""
+    risk: Fraction | None = field(default=None, kw_only=True)
+    """With errors or chances: from here, at `miss_cost`. `lower_bound` is then on this."""
+    accuracy: Fraction | None = field(default=None, kw_only=True)
+    """The chance that play from here ends on the right name. An estimate may lack it."""
+    miss_cost: Fraction | None = field(default=None, kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     """What a table says about the answer, once the game is over."""
 
@@ -92,6 +98,8 @@ class Advice(Displayed, Weighed):
     _shown = ("game", "count", "guess", "total", "worst", "optimal")
 
     def _repr_html_(self) -> str:
+        if self.guess is None and self.accuracy is not None:
+            return html_table(f"{self.game.spec}: stop", ["Answer", "Chance"], [[self.answer, self.accuracy]])
         if self.guess is None:
             return html_table(f"{self.game.spec}: the game is over", ["Answer"], [[self.answer]])
         rows = [(choice.guess, choice.total, choice.worst) for choice in self.alternatives]

@@ -7,7 +7,16 @@ import typer
 
 import unriddle
 from unriddle.cli import options
-from unriddle.cli.output import amount, cost_facts, has_prior, print_facts, print_json, print_notices, wins_line
+from unriddle.cli.output import (
+    amount,
+    cost_facts,
+    has_prior,
+    print_facts,
+    print_json,
+    print_notices,
+    risk_facts,
+    wins_line,
+)
 from unriddle.cli.progress import show_progress
 from unriddle.front.json_output import LISTED, advice_fields
 from unriddle.names import listing, percent
@@ -32,6 +41,8 @@ def advise(
     ] = None,
     exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
+    miss_cost: options.MissCostOption = None,
+    accuracy: options.AccuracyOption = None,
     method: options.MethodOption = "exact",
     heuristic: options.HeuristicOption = None,
     branching: options.BranchingOption = None,
@@ -72,6 +83,10 @@ def advise(
         print_facts(_doubt_facts(advice, forced, strategy is not None))
         _print_doubts(advice)
         return
+    if advice.game.traits.has_risk:
+        print_notices(advice.notices)
+        print_facts(_chance_facts(advice, forced, strategy is not None))
+        return
     _print_advice(advice, forced, has_strategy=strategy is not None, is_worst=objective == "worst")
     if advice.estimate and max_guesses is not None:
         limit = "--effort" if effort else "--time-limit"
@@ -92,7 +107,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     }
     if advice.guess is None:
         return facts | {"Answer": f"{advice.answer}; the game is over", "Notes": "; ".join(advice.notes) or None}
-    if advice.likeliest and advice.likeliest[0][1] >= 0.001:
+    if advice.likeliest and advice.likeliest[0][1] >= 0.001 and advice.likeliest[0][1] != 1 / (advice.count or 1):
         facts["Likeliest"] = ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)
     for number, words in enumerate(advice.boards, 1):
         facts[f"Board {number}"] = _counted(words) if words else "solved"
@@ -152,6 +167,27 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         if rival and rival.guess != advice.guess
         else None,
     }
+
+
+def _chance_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:
+    """For a table with errors or chances."""
+    likeliest = ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)
+    facts: dict[str, object] = {"Likeliest": likeliest, "First": ", then ".join(advice.steps) or None}
+    if advice.source == "strategy" or forced:
+        standing = "your choice" if forced else "from the strategy"
+    else:
+        standing = qualified(advice, "proved best") if advice.optimal else "not proved best"
+        standing = f"an estimate, {standing}" if advice.estimate else standing
+        if advice.lower_bound and not advice.optimal:
+            standing += f"; the risk is at least {amount(advice.lower_bound)}"
+        standing += "; the game has left the strategy" if has_strategy else ""
+    if advice.guess is None:
+        answer = {"Answer": f"{advice.answer}; ask no more ({standing})", "Notes": "; ".join(advice.notes) or None}
+        return facts | answer | risk_facts(advice)
+    outlook = None if advice.average is None else f"average {float(advice.average):.4f}, at worst {advice.worst}"
+    return (
+        facts | {"Ask": f"{advice.guess} ({standing})", "From here": outlook} | cost_facts(advice) | risk_facts(advice)
+    )
 
 
 def _turn_facts(advice: "Advice") -> dict[str, object]:

@@ -34,6 +34,7 @@ def print_grades(
     max_guesses: int | None,
     consistent: bool,
     weights: str | None,
+    miss_cost: str | None,
     time_limit: float | None,
     effort: float | None,
     cache: bool,
@@ -41,7 +42,7 @@ def print_grades(
     memory: int | None,
 ) -> None:
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit, effort=effort)
-    rules = Rules.of(gradable(game), goal, consistent, weights)
+    rules = Rules.of(gradable(game), goal, consistent, weights, miss_cost)
     opening = start(excluding(rules, read_excluded(rules.game, exclude)), resources.budget)
     refused, is_empty, has_grade = [], True, False
 

@@ -82,7 +82,7 @@ def verify_mixture(file: str, text: str, as_json: bool, **refused: object) -> No
 
     for name, value in refused.items():
         if value is not None:
-            raise InputError(f"{file} holds an equilibrium, to which --{name} does not apply.")
+            raise InputError(f"{file} holds an equilibrium, to which --{name.replace('_', '-')} does not apply.")
     found = read_equilibrium(file, text)
     secrets, trees = found.game.secret_count, len(found.mixture)
     if as_json:

@@ -31,6 +31,7 @@ def grade(
     consistent: options.ConsistentOption = False,
     exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
+    miss_cost: options.MissCostOption = None,
     time_limit: options.MoveTimeOption = None,
     effort: options.EffortOption = None,
     cache: options.CacheOption = True,
@@ -79,7 +80,9 @@ def print_grade(result: "unriddle.Grade") -> None:
         skill, luck = (_signed(sum(filter(None, values), Fraction())) for values in (skills, lucks))
         length = f"This game took {result.length}" if result.finished else "So far"
         par = f"{float(result.par):.2f} {result.game.traits.guess_words[1].lower()}"
-        if game.traits.has_costs:
+        if game.traits.has_risk:
+            par, length = f"a risk of {amount(result.par)}", "In this game"
+        elif game.traits.has_costs:
             par = f"a cost of {amount(result.par)}"
             paid = game.cost_of([(move.guess, move.reply) for move in result.moves])
             length = f"This game cost {amount(paid)}" if result.finished else length

@@ -114,3 +114,15 @@ ToOption = Annotated[
         "Default: the output's extension if it is one, else json.",
     ),
 ]
+MissCostOption = Annotated[
+    str | None,
+    typer.Option(
+        "--miss-cost",
+        metavar="C",
+        help="With errors or chances: what a wrong name costs. Default: ten times the cost of all questions.",
+    ),
+]
+AccuracyOption = Annotated[
+    str | None,
+    typer.Option("--accuracy", metavar="P", help="With errors or chances: be right this often, such as 97%."),
+]

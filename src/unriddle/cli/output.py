@@ -67,13 +67,26 @@ def score_facts(game: "Game", score: "Score") -> dict[str, object]:
         return {"Secrets": score.secrets, "Worst case": score.worst}
     weighted = score.weighted
     note, guesses = " (weighted)" if weighted else "", game.traits.guess_words[1]
-    return {
-        "Secrets": score.secrets,
-        "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guesses} over all secrets)",
-        "Average": f"{float(score.average or 0):.4f}{note}",
-        "Worst case": score.worst,
-        **({"Weights": "rounded to about 12 decimals of their sum"} if score.weights_rounded else {}),
-    } | cost_facts(score)
+    return (
+        {
+            "Secrets": score.secrets,
+            "Total": f"{amount(score.total)} ({'weighted ' if weighted else ''}{guesses} over all secrets)",
+            "Average": f"{float(score.average or 0):.4f}{note}",
+            "Worst case": score.worst,
+            **({"Weights": "rounded to about 12 decimals of their sum"} if score.weights_rounded else {}),
+        }
+        | cost_facts(score)
+        | risk_facts(score)
+    )
+
+
+def risk_facts(result: "Score | Advice") -> dict[str, object]:
+    facts: dict[str, object] = {}
+    if result.accuracy is not None:
+        facts["Accuracy"] = f"right {percent(float(result.accuracy), 2)} of the time"
+    if result.risk is not None and result.miss_cost is not None:
+        facts["Risk"] = f"{amount(result.risk)}, where a wrong name costs {amount(result.miss_cost)}"
+    return facts
 
 
 def cost_facts(result: "Score | Advice") -> dict[str, object]:
@@ -112,6 +125,7 @@ def print_verified(
         print_json({"game": strategy.game.spec, "goal": strategy.goal, **fields, **written, **more})
     else:
         verdict = "valid on every secret" + (" and every placement of lies" if strategy.game.lies else "")
+        verdict = "complete for every reply" if strategy.game.traits.has_risk else verdict
         heading = {"Game": f"{strategy.game.spec}, goal {strategy.goal}", "Strategy": verdict}
         print_facts({**heading, **score_facts(strategy.game, score), "Written to": file})
         print_histogram(strategy.game, score.distribution)
@@ -127,7 +141,8 @@ def print_table(rows: Iterable[Sequence[object]], alignments: str, indent: str =
 
 
 def print_histogram(game: "Game", distribution: Mapping[int, int]) -> None:
-    if not distribution:  # a strategy on counts follows no single secret
+    # A strategy on counts follows no single secret. With errors, any secret can take the longest path.
+    if not distribution or game.traits.has_risk:
         return
     least, most = min(distribution), max(distribution)
     step = (most - least) // _MAX_BARS + 1

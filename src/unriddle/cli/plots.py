@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from unriddle import files
 from unriddle.errors import InputError
+from unriddle.names import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from unriddle import Duel, Game, Robustness, Score
+    from unriddle.games.rules import Rules
 
 _BLUE, _ORANGE, _GREY = "#2b6ca3", "#e08a2e", "#aab2ba"
 _MAX_ROWS = 20
@@ -49,6 +51,35 @@ def check_plot(path: str | None, game: "Game | None" = None, output: str | None 
     if output is not None and os.path.realpath(path) == os.path.realpath(output):
         raise InputError(f"-o and --plot both name {path}. The picture would replace the strategy.")
     files.check_writable(path)
+
+
+def plot_key(
+    path: str,
+    rules: "Rules",
+    score: "Score",
+    max_guesses: int | None = None,
+    time_limit: float | None = None,
+    effort: float | None = None,
+) -> None:
+    """With errors or chances, cost against accuracy. The other keys on that curve take a search within the limits."""
+    if score.accuracy is None:
+        plot_score(path, rules.game, score)
+        return
+    from unriddle.kinds.registry import start
+    from unriddle.search.options import Options, Resources
+
+    points = start(rules).trade_offs(Options(max_guesses=max_guesses), Resources(time_limit=time_limit, effort=effort))
+    cost, accuracy = float(score.expected_cost), float(score.accuracy)
+    with _figure(path, rules.game.spec, 6.4, 4.4) as figure:
+        axes = figure.subplots()
+        costs, accuracies = zip(*points, strict=True)
+        axes.plot(costs, accuracies, ".-", color=_BLUE, label="The best keys found for other miss costs")
+        label = f"This key: {percent(accuracy)} at {cost:.4g}"
+        axes.plot([cost], [accuracy], "o", color=_ORANGE, markersize=9, label=label)
+        axes.set(xlabel="Expected cost" if rules.game.traits.has_costs else "Questions on average", ylabel="Accuracy")
+        axes.yaxis.set_major_formatter(lambda chance, _: f"{100 * chance:.4g}%")
+        axes.grid(color=_GREY, alpha=0.3)
+        axes.legend(loc="lower right")
 
 
 def plot_score(path: str, game: "Game", score: "Score") -> None:

@@ -30,6 +30,7 @@ def rank(
     consistent: options.ConsistentOption = False,
     exclude: options.ExcludeOption = None,
     weights: options.WeightsOption = None,
+    miss_cost: options.MissCostOption = None,
     method: options.MethodOption = "exact",
     heuristic: options.HeuristicOption = None,
     branching: options.BranchingOption = None,
@@ -75,9 +76,10 @@ def _facts(ranking: "unriddle.Ranking", is_named: bool, hint: str) -> dict[str, 
     if not ranking.optimal:
         standing = "the best found, not proved" + hint
     facts: dict[str, object] = {"Candidates": ranking.count, "Values": standing}
-    if is_named and (best := ranking.best) and (best.average or best.worst):
+    if is_named and (best := ranking.best) and (best.average or best.worst or best.risk):
         figure = f"average {float(best.average):.4f}" if best.average else f"at worst {best.worst}"
         figure = figure if best.cost is None else f"cost {amount(best.cost)}"
+        figure = figure if best.risk is None else f"risk {amount(best.risk)}"
         figure = figure if best.chance is None else f"chance {percent(float(best.chance), 2)}, {figure}"
         facts["Best found" if best.regret is None else "Best"] = f"{best.guess}, {figure}"
     return facts

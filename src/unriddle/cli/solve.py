@@ -1,6 +1,8 @@
 """The command `solve`."""
 
 import itertools
+import math
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +28,8 @@ def solve(
     consistent: options.ConsistentOption = False,
     first: options.FirstOption = None,
     weights: options.WeightsOption = None,
+    miss_cost: options.MissCostOption = None,
+    accuracy: options.AccuracyOption = None,
     method: options.MethodOption = "exact",
     heuristic: options.HeuristicOption = None,
     branching: options.BranchingOption = None,
@@ -59,6 +63,7 @@ def solve(
       unriddle solve mastermind:5x8 --method entropy --plot guesses.svg
     """
     from unriddle.cli import data_folder
+    from unriddle.games.rules import Rules
     from unriddle.kinds.solve import game_to_solve
     from unriddle.strategy.storage import check_output
 
@@ -68,7 +73,9 @@ def solve(
     plots.check_plot(plot, loaded, output)
     means: dict[str, Any] = {"heuristic": heuristic, "branching": branching, "depth": depth, "time_limit": time_limit}
     means |= {"checkpoint": checkpoint, "cluster": cluster, "within": within, "effort": effort}
-    rules = options.passed_on(context, "game", "method", "output", "to", "plot", "certificate", *means)
+    stakes: dict[str, Any] = {"miss_cost": miss_cost, "accuracy": accuracy}
+    rules = options.passed_on(context, "game", "method", "output", "to", "plot", "certificate", *means, *stakes)
+    given = Rules.of(loaded, goal, consistent, weights, **stakes)  # `certify` takes no stakes to refuse
     if certificate is not None and (objective == "chance" or within is not None):
         raise unriddle.InputError("The objective chance has no certificate.")
     if certificate is not None and (method != "exact" or any(value is not None for value in means.values())):
@@ -84,13 +91,13 @@ def solve(
         finish_undisturbed()
         if not saved:
             path = _save(solution.strategy, output, to, failures)
-            saved.append(path or data_folder.keep(solution, {"method": method, **rules, **means}))
+            saved.append(path or data_folder.keep(solution, {"method": method, **rules, **stakes, **means}))
 
     try:
         with show_progress(keeps_best=True) as display:
             progress = stop_at_next_report(display)
             if certificate is None:
-                solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **means)
+                solution = unriddle.solve(loaded, method=method, progress=progress, **rules, **stakes, **means)
             else:
                 solution = unriddle.certify(loaded, certificate, progress=progress, on_solved=save_once, **rules)
     except (unriddle.Interrupted, unriddle.UnriddleError) as error:
@@ -102,14 +109,14 @@ def solve(
     path = saved[0]
     if plot is not None:
         try:
-            plots.plot_score(plot, solution.game, solution.score)
+            plots.plot_key(plot, given, solution.score, max_guesses, time_limit, effort)
         except unriddle.InputError as error:
             failures.append(error)
     if as_json:
         written = {"file": path} | ({} if certificate is None else {"certificate": certificate})
         print_json(solution_fields(solution) | written)
     else:
-        print_facts(_facts(solution) | {"Strategy": path, "Certificate": certificate})
+        print_facts(_facts(solution, given.accuracy) | {"Strategy": path, "Certificate": certificate})
         print_histogram(solution.game, solution.distribution)
     if errors := [message(failure) for failure in failures if isinstance(failure, unriddle.UnriddleError)]:
         raise unriddle.InputError(" ".join(errors) + (f" The strategy is in {path}." if path else ""))
@@ -143,7 +150,7 @@ def _save(
     return None
 
 
-def _facts(solution: "unriddle.Solution") -> dict[str, object]:
+def _facts(solution: "unriddle.Solution", accuracy: Fraction | None) -> dict[str, object]:
     verdict = (
         qualified(solution.score, "proved optimal")
         if solution.optimal
@@ -159,6 +166,15 @@ def _facts(solution: "unriddle.Solution") -> dict[str, object]:
         "Objective": f"{solution.objective}, {verdict}",
         "Chance": chance,
         **score_facts(solution.game, solution.score),
+        "Least cost": _least_cost(solution, accuracy),
         f"Opening {solution.game.traits.guess_words[0]}": solution.first or "none needed",
         "Search": f"{solution.seconds:.2f} s, {solution.nodes:,} nodes",
     }
+
+
+def _least_cost(solution: "unriddle.Solution", accuracy: Fraction | None) -> str | None:
+    if accuracy is None or solution.least_cost is None:
+        return None
+    least = Fraction(math.floor(solution.least_cost * 10**4), 10**4)
+    bound = f"no key that is right {float(100 * accuracy):.10g}% of the time averages less than {amount(least)}"
+    return f"no key as accurate as this one is cheaper, and {bound}" if solution.optimal else bound

@@ -11,6 +11,7 @@ def verify(
     game: options.GameOption = None,
     goal: options.GoalOption = None,
     weights: options.WeightsOption = None,
+    miss_cost: options.MissCostOption = None,
     plot: options.PlotOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
@@ -29,10 +30,14 @@ def verify(
     try:
         strategy = unriddle.load_strategy(file, game, goal)
     except MixtureError as mixture:
-        verify_mixture(file, mixture.text, as_json, game=game, goal=goal, weights=weights, plot=plot)
+        verify_mixture(
+            file, mixture.text, as_json, game=game, goal=goal, weights=weights, miss_cost=miss_cost, plot=plot
+        )
         return
     plots.check_plot(plot, strategy.game)
-    score = unriddle.verify(strategy, weights=weights)
+    score = unriddle.verify(strategy, weights=weights, miss_cost=miss_cost)
     if plot is not None:
-        plots.plot_score(plot, strategy.game, score)
+        from unriddle.games.rules import Rules
+
+        plots.plot_key(plot, Rules(strategy.game, strategy.goal, given_weights=weights or strategy.weights), score)
     print_verified(strategy, score, as_json)

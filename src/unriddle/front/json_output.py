@@ -73,6 +73,7 @@ def score_fields(score: "Score") -> Fields:
         **weight_fields(score),
         "worst": score.worst,
         **_cost_fields(score),
+        **({} if score.risk is None else _risk_fields(score)),
         "distribution": {str(guesses): count for guesses, count in score.distribution.items()},
     }
 
@@ -83,6 +84,10 @@ def weight_fields(result: "Weighed") -> Fields:
 
 def _cost_fields(result: "Score | Advice | RankedGuess") -> Fields:
     return {} if result.cost is None else {"cost": str(result.cost), "worst_cost": str(result.worst_cost)}
+
+
+def _risk_fields(result: "Score | Advice") -> Fields:
+    return {name: _plain(getattr(result, name)) for name in ("risk", "accuracy", "miss_cost")}
 
 
 def _chance_fields(result: "Solution | Advice") -> Fields:
@@ -99,6 +104,7 @@ def solution_fields(solution: "Solution") -> Fields:
         "first": solution.first,
         "optimal": solution.optimal,
         "lower_bound": _plain(solution.lower_bound),
+        **({} if solution.least_cost is None else {"least_cost": float(solution.least_cost)}),
         "seconds": round(solution.seconds, 4),
         "nodes": solution.nodes,
     }
@@ -118,6 +124,7 @@ def advice_fields(advice: "Advice") -> Fields:
         "worst": advice.worst,
         **_cost_fields(advice),
         **({"steps": advice.steps} if advice.steps else {}),
+        **(_risk_fields(advice) if advice.game.traits.has_risk else {}),
         **({"notes": advice.notes} if advice.notes else {}),
         "optimal": advice.optimal,
         "estimate": advice.estimate,
@@ -156,7 +163,8 @@ def ranking_fields(ranking: "Ranking") -> Fields:
 def _ranked_fields(row: "RankedGuess") -> Fields:
     names = "guess", "total", "average", "worst", "regret", "lower_bound", "optimal", "is_candidate"
     chance = {} if row.chance is None else {"wins": row.wins, "chance": _plain(row.chance)}
-    return {name: _plain(getattr(row, name)) for name in names} | _cost_fields(row) | chance
+    risks = () if row.risk is None else ("risk", "accuracy")
+    return {name: _plain(getattr(row, name)) for name in (*names, *risks)} | _cost_fields(row) | chance
 
 
 def _board_fields(words: tuple[str, ...]) -> Fields:

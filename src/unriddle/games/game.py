@@ -12,6 +12,7 @@ import numpy as np
 from unriddle.errors import InputError, unknown
 from unriddle.games.arrays import History
 from unriddle.games.offers import (
+    Chances,
     CodeFormat,
     GuessGenerator,
     NumberRanges,
@@ -236,6 +237,10 @@ class Game(ABC):
     @property
     def remainder(self) -> Remainder | None:
         """Before the first guess."""
+        return None
+
+    def chances(self, weights: Sequence[int] | None) -> Chances | None:
+        """In a game with a risk, it takes the place of `remainder`."""
         return None
 
     @property

@@ -96,7 +96,11 @@ def reply_against(game: Game, history: History, row: Row, secret: str) -> str:
 
 
 def first_reply(game: Game, history: History, guess: str, replies: Iterable[str], secret: str) -> str:
-    """The true reply. Where a table's row allows several, it is the first such among `replies`."""
+    """The true reply. Where a table's row allows several, it is the first such among `replies`, or the likeliest."""
+    if game.traits.has_risk and (table := game.table_rules):
+        row = game.reply_matrix.secret_numbers[secret]
+        known = table.after(history, [1] * game.secret_count).of_row(row)
+        return max(replies, key=lambda reply: known.after(guess, reply).weight)
     if rich_table(game):
         return next(reply for reply in replies if row_allows(game, secret, [*history, (guess, reply)]))
     return game.reply_after(guess, secret, history)

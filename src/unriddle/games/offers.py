@@ -36,6 +36,8 @@ class Traits:
     """The list that a proof holds for, where the real game may have another. Such a game widens if it must."""
     has_costs: bool = False
     """Whether guesses differ in cost, so that the expected cost takes the place of the average."""
+    has_risk: bool = False
+    """Whether replies come by chance. Play then ends by naming a name that may be wrong, and minimises the risk."""
     shares_answers: bool = False
     """Whether secrets that no guess tells apart end play together, as one answer."""
     has_lists: bool = True
@@ -258,3 +260,12 @@ class Remainder(Protocol):
 
     def outlook(self, topics: Container[int]) -> Hashable:
         """Equal where a tree that asks only about these topics reads the same."""
+
+
+class Chances(Remainder, Protocol):
+    """The remainder of a game with a risk."""
+
+    def accuracy(self, answer: str) -> Fraction:
+        """The chance that play comes here and the answer is right."""
+
+    def split(self, guess: str, branches: Iterable[str]) -> Mapping[str, "Chances"]: ...

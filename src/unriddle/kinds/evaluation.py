@@ -13,7 +13,7 @@ Source: TypeAlias = Literal["search", "cache", "strategy", "patterns"]
 @dataclass(frozen=True)
 class Evaluation:
     guesses: tuple[str, ...]
-    """They are equally good in total and in the worst case."""
+    """They are equally good in total and in the worst case. There are none where it is best to stop."""
     value: Value
     tied: tuple[str, ...] = ()
     """All guesses that attain the objective's value. Empty where that is not known; then `guesses` may lack some."""
@@ -27,6 +27,8 @@ class Evaluation:
     """No complete strategy stands behind the guess, so its total is no bound, and it may break a limit on guesses."""
     is_final: bool = field(default=False, compare=False)
     """A longer search would change nothing."""
+    answer: str | None = None
+    """The name to give where it is best to stop, or None for the likeliest."""
 
     @classmethod
     def of(cls, found: Solution) -> "Evaluation":

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from unriddle import limits
@@ -121,6 +122,10 @@ class Position(ABC):
         """Up to so many candidates with their chances, where those differ."""
         return ()
 
+    def chances(self, count: int) -> tuple[tuple[str, float], ...]:
+        """As `likeliest`, also where all are equally likely."""
+        return self.likeliest(count) or tuple((name, 1 / self.count) for name in islice(self.names(), count))
+
     @property
     def basis(self) -> str | None:
         """The list and prior that a proof holds for, where the real game may have others. It completes "best for"."""
@@ -190,6 +195,17 @@ class Position(ABC):
     def is_over(self) -> bool:
         return self.answer is not None
 
+    def stopped(self, answer: str | None = None) -> "Position":
+        """In a game with a risk: this position, ended by naming `answer` or else the likeliest name."""
+        return self
+
+    @property
+    def final_value(self) -> Value:
+        """Once play is over."""
+        traits = self.game.traits
+        cost = Fraction(0) if traits.has_costs else None
+        return Value(0 if traits.has_average else None, 0, proved=True, cost=cost, worst_cost=cost)
+
     @property
     def surcharge(self) -> int:
         """The further moves that the last reply costs, once it has settled the answer."""
@@ -250,11 +266,7 @@ class Position(ABC):
         """As `evaluate`, where only the next guess is needed. If no tree fits into the time, it is an estimate."""
         with self.counting_history(options) as from_here:
             found = self._recommended(from_here, resources, cache)
-        return (
-            replace(found, value=Value(lower=found.value.lower, misses=found.value.misses))
-            if found.is_estimate
-            else found
-        )
+        return replace(found, value=found.value.estimated) if found.is_estimate else found
 
     def _evaluated(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         return _cached(self.entry("evaluation", options, cache), self._evaluate, options, resources, cache)
@@ -327,6 +339,10 @@ class Position(ABC):
     def _appraise(self, guess: str, score: Score, options: Options) -> Evaluation:
         """A strategy's score against the bounds that need no search."""
         return Evaluation((guess,), Value.of(score), source="strategy")
+
+    def trade_offs(self, options: Options, resources: Resources) -> list[tuple[float, float]]:
+        """In a game with a risk: the expected cost and the accuracy of keys for several miss costs."""
+        return []
 
     # For a ranking
 
@@ -449,6 +465,10 @@ def check_few(guesses: int) -> None:
     if guesses > limits.MAX_RANKED_SINGLY:
         cause = f"Each of {guesses} guesses would need a search of its own here, which is too many."
         raise TooLargeError(cause, remedy=_NAME_THEM)
+
+
+def no_devil(game: Game) -> InputError:
+    return InputError(f"The replies of {game.spec} come by chance, so no devil can choose them.")
 
 
 def no_values(game: Game) -> InputError:

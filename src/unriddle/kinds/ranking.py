@@ -10,6 +10,9 @@ from unriddle.results import Displayed, Weighed, figure_name, html_table, qualif
 from unriddle.search.value import Value
 from unriddle.strategy.replay import Amount
 
+STOP = "(stop)"
+"""In a game with a risk it stands among the guesses, for naming the likeliest name now."""
+
 
 @dataclass(frozen=True)
 class RankedGuess:
@@ -32,6 +35,8 @@ class RankedGuess:
     wins: int | None = None
     """The secrets, or their weight, that are found in time, where the best chance is played for."""
     chance: Fraction | None = None
+    risk: Fraction | None = None
+    accuracy: Fraction | None = None
 
     @classmethod
     def of(
@@ -39,7 +44,7 @@ class RankedGuess:
     ) -> "RankedGuess":
         """`weight` is that of the candidates. An estimate keeps only its average and its bound."""
         average = None if value.total is None else Fraction(value.total, weight)
-        value = Value(lower=value.lower) if is_estimate else value
+        value = Value(lower=value.lower, risk=value.risk, accuracy=value.accuracy) if is_estimate else value
         wins = None if value.misses is None else int(weight) - value.misses
         return cls(
             guess,
@@ -53,12 +58,21 @@ class RankedGuess:
             worst_cost=value.worst_cost,
             wins=wins,
             chance=None if wins is None else Fraction(wins, weight),
+            risk=value.risk,
+            accuracy=value.accuracy,
         )
 
     def value(self, weight: Amount) -> Value:
         misses, lower = None if self.wins is None else int(weight) - self.wins, self.lower_bound or 0
         return Value(
-            self.total, self.worst, lower, self.optimal, cost=self.cost, worst_cost=self.worst_cost, misses=misses
+            self.total,
+            self.worst,
+            lower,
+            self.optimal,
+            cost=self.cost,
+            worst_cost=self.worst_cost,
+            misses=misses,
+            risk=self.risk,
         )
 
     @property
@@ -112,6 +126,8 @@ class Ranking(Displayed, Weighed):
         return {
             "Guess": row.guess,
             "Chance": "" if row.chance is None else percent(float(row.chance), 2),
+            "Risk": _figure(row.risk),
+            "Accuracy": "" if row.accuracy is None else percent(float(row.accuracy), 2),
             "Cost": _figure(row.cost),
             "Worst cost": _figure(row.worst_cost),
             figure_name(self, "Total"): "" if has_prior else _figure(row.total),

@@ -58,6 +58,7 @@ def _has_many_colours(game: Game) -> bool:
 
 KINDS = [
     Kind(lambda game: game.number_ranges, ".ranges.range_position:RangePosition", ".ranges.range_verifier"),
+    Kind(lambda game: game.traits.has_risk, ".diagnosis.noisy_position:NoisyPosition", ".diagnosis.noisy_verifier"),
     Kind(rich_table, ".diagnosis.table_position:TablePosition", ".diagnosis.key_verifier"),
     Kind(lambda game: game.table_rules, ".diagnosis.plain_position:PlainTablePosition"),
     Kind(lambda game: game.boards, ".boards.boards_position:BoardsPosition"),

@@ -7,7 +7,7 @@ from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import load_game
-from unriddle.games.rules import Rules
+from unriddle.games.rules import Number, Rules
 from unriddle.games.weights import Weights
 from unriddle.kinds.registry import position_class
 from unriddle.search.driver import Search
@@ -26,6 +26,8 @@ def solve(
     consistent: bool = False,
     first: str | None = None,
     weights: Weights | None = None,
+    miss_cost: Number | None = None,
+    accuracy: Number | None = None,
     method: Method | Scoring = "exact",
     heuristic: Heuristic | None = None,
     branching: int | None = None,
@@ -52,11 +54,14 @@ def solve(
     `"local"`. Ctrl-C raises `Interrupted` with the best solution so far, if there is one.
     `without` names pruning rules to switch off, which changes only the time.
 
+    In a table with errors or chances, the key names one name and has the least `risk`: its expected cost, plus
+    `miss_cost` times the chance of a wrong name. `accuracy`, such as 0.97 or `"97%"`, finds the miss cost instead.
+
     Raises `NoStrategyError` if no strategy obeys the options, and `NotFoundError` if an inexact method found none
     or the time limit is too short for any.
     """
     resources = Resources(threads, memory, time_limit, progress, checkpoint, cluster, effort)
-    rules = Rules.of(game_to_solve(game, checkpoint), goal, consistent, weights)
+    rules = Rules.of(game_to_solve(game, checkpoint), goal, consistent, weights, miss_cost, accuracy)
     options = Options(
         objective_within(rules.game, objective, within),
         method,

@@ -2,11 +2,12 @@
 
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
+from unriddle.games.rules import Number
 from unriddle.games.weights import Weights
 from unriddle.kinds.registry import verifier_of
 from unriddle.strategy.replay import Score
 from unriddle.strategy.storage import as_strategy, save_strategy
-from unriddle.strategy.tree import Strategy, weights_of, with_weights
+from unriddle.strategy.tree import Strategy, weights_of, with_miss_cost, with_weights
 
 
 def verify(
@@ -15,13 +16,14 @@ def verify(
     weights: Weights | None = None,
     *,
     goal: Goal | None = None,
+    miss_cost: Number | None = None,
 ) -> Score:
     """Play a strategy, or the one in a file, against every secret.
 
-    `game`, `goal` and `weights` replace the strategy's own.
+    `game`, `goal`, `weights` and `miss_cost` replace the strategy's own.
     Raises `InvalidStrategyError` for the first secret on which it fails.
     """
-    strategy = with_weights(as_strategy(strategy, game, goal), weights)
+    strategy = with_miss_cost(with_weights(as_strategy(strategy, game, goal), weights), miss_cost)
     return verifier_of(strategy.game).replay(strategy, weights_of(strategy))
 
 

@@ -9,7 +9,7 @@ from unriddle.games.game import Game
 from unriddle.games.history import false_rows, parse_move
 from unriddle.games.rules import Rules
 from unriddle.games.words.boards import SEPARATOR
-from unriddle.kinds.position import Position
+from unriddle.kinds.position import Position, no_devil
 from unriddle.kinds.registry import among_familiar, start
 from unriddle.names import counted
 from unriddle.play.codemakers import Devil
@@ -32,7 +32,7 @@ class Match:
 
     def _begin(self, position: Position, max_guesses: int | None) -> None:
         check_number("The limit on guesses", max_guesses, 1)
-        self._position, self.game = position, position.game
+        self._position, self.game, self._is_named = position, position.game, False
         self.max_guesses = max_guesses or self.game.traits.turns
 
     def _choose_secret(self, seed: int | None, secret: str | None) -> None:
@@ -75,6 +75,8 @@ class Match:
 
     @property
     def won(self) -> bool:
+        if self.game.traits.has_risk:
+            return self._is_named and self.position.answer == self.game.answer(self.secret)
         return self.position.is_over and (self.max_guesses is None or self.position.length <= self.max_guesses)
 
     def legal_guess(self, text: str) -> str:
@@ -117,6 +119,15 @@ class Match:
             raise error.restated(place=Place(row=len(self.history) + 1)) from None
         return self._play(guess)
 
+    def name(self, text: str) -> bool:
+        """End the match of a table with errors or chances by naming one name. Returns whether it is right."""
+        if not self.game.traits.has_risk:
+            raise InputError(f"A match of {self.game.spec} ends by its replies. Only errors or chances need a name.")
+        if self._is_named:
+            raise InputError("The game is over.")
+        self._position, self._is_named = self.position.stopped(self.game.answer(self.game.parse_secret(text))), True
+        return self.won
+
     def _play(self, guess: str) -> str:
         if isinstance(self._codemaker, Devil):
             reply = self._codemaker.reply(self.position, guess)
@@ -143,6 +154,8 @@ class StagedMatch(Match):
         if devil is None:
             self._choose_secret(seed, secret)
             self._liar = liar or self._liar
+        elif self.game.traits.has_risk:
+            raise no_devil(self.game)
         else:
             self._codemaker = devil
 

@@ -46,6 +46,8 @@ class Objective:
             return "worst"
         if self.within is not None:
             return "misses"
+        if self == RISK:
+            return "risk"
         return "total" if self.prices is None else "cost"
 
     @property
@@ -112,14 +114,15 @@ class Objective:
 
 
 def _cost_and_worst(value: Value) -> tuple[Amount | None, Amount | None]:
-    """Prices and costs stand in for guesses where there are any."""
-    cost = next((cost for cost in (value.price, value.cost) if cost is not None), value.total)
+    """Risks, prices and costs stand in for guesses where there are any."""
+    cost = next((cost for cost in (value.risk, value.price, value.cost) if cost is not None), value.total)
     return cost, value.worst if value.worst_cost is None else value.worst_cost
 
 
 AVERAGE = Objective("average")
 WORST = Objective("worst", minimises_worst=True, minimises_cost=False)
 WORST_THEN_AVERAGE = Objective("worst-then-average", minimises_worst=True)
+RISK = Objective("risk")
 _NAMED = {objective.name: objective for objective in (AVERAGE, WORST, WORST_THEN_AVERAGE)}
 _PRICED_PAST_TURNS = 8
 MISS_PRICE = 50
@@ -145,7 +148,11 @@ def turns_first(turns: int, weight: int, *, has_prior: bool = False, longest: in
 
 
 def objective_for(game: Game, name: str | None) -> Objective:
-    """Without a name it is the average, or the worst case in a game that has no average."""
+    """Without a name it is the average, or the worst case in a game that has no average. A risk replaces it."""
+    if game.traits.has_risk:
+        if name not in (None, "", AVERAGE.name, RISK.name):
+            raise no_risk(str(name))
+        return RISK
     if not name:
         return AVERAGE if game.traits.has_average else WORST
     if name == "chance":
@@ -159,7 +166,9 @@ def objective_for(game: Game, name: str | None) -> Objective:
 
 def objective_within(game: Game, name: str | None, within: int | None) -> Objective:
     """As `objective_for`, for the functions that take `chance` too. `within` defaults to the game's own turns."""
-    if name != "chance":
+    if name != "chance" or game.traits.has_risk:
+        if within is not None and game.traits.has_risk:
+            raise no_risk("chance")
         if within is not None:
             remedy = Remedy("Add {}, or set a limit by {}.", Option("objective", "chance"), "max_guesses")
             raise InputError("A number of guesses to win within belongs to the objective chance.", remedy=remedy)
@@ -176,6 +185,13 @@ def objective_within(game: Game, name: str | None, within: int | None) -> Object
             f"The guesses to win within must be a whole number from 1 to {limits.MAX_DEPTH}, not {within!r}."
         )
     return chance_within(int(within))
+
+
+def no_risk(name: str) -> InputError:
+    return InputError(
+        f"With errors or chances a key minimises its risk, so the objective {name[:40]} does not apply.",
+        remedy=Remedy("Steer it by {}, {} or {}.", "miss_cost", "accuracy", "max_guesses"),
+    )
 
 
 def no_chance(game: Game) -> InputError:

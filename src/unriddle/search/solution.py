@@ -7,13 +7,14 @@ from typing import Literal, TypeAlias
 
 from unriddle.choices import Objective
 from unriddle.games.game import Game
+from unriddle.names import percent
 from unriddle.results import Displayed, figure_name, html_table, qualified
 from unriddle.strategy.replay import Amount, Score
 from unriddle.strategy.tree import Node, Strategy
 
-Measure: TypeAlias = Literal["total", "worst", "cost", "misses"]
+Measure: TypeAlias = Literal["total", "worst", "cost", "misses", "risk"]
 """`cost` is what the search for a best reply minimises, and that for a table with costs. `misses` is the weight
-that the objective `chance` does not find in time."""
+that the objective `chance` does not find in time. `risk` is for a table with errors or chances."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,10 @@ class Solution(Displayed):
 
     strategy: Strategy
     score: Score
-    objective: Objective
+    objective: Objective | Literal["risk"]
     lower_bound: Amount
     """On the total, or under the objective `worst` on the number of guesses. With costs, on `cost` or `worst_cost`.
-    Under `chance`, on `misses`."""
+    Under `chance`, on `misses`. With errors or chances, on `risk`."""
     optimal: bool
     """True only when the lower bound meets this strategy's value."""
     seconds: float = field(compare=False)
@@ -60,6 +61,8 @@ class Solution(Displayed):
     """The secrets, or their weight, that are found within so many guesses."""
     misses: int | None = field(default=None, kw_only=True)
     """Those that are found later."""
+    least_cost: Fraction | None = field(default=None, kw_only=True)
+    """Where an accuracy was asked for: no key that is right so often has a lower expected cost."""
 
     _shown = ("game", "objective", "first", "total", "worst", "optimal")
 
@@ -72,6 +75,7 @@ class Solution(Displayed):
         figures = [] if self.wins is None else [f"{self.wins} found within {self.within}"]
         figures += [f"{figure_name(self.score, 'total')} {self.total}"] if self.game.traits.has_average else []
         figures += [] if self.cost is None else [f"cost {self.cost}"]
+        figures += [] if self.accuracy is None else [f"right {percent(float(self.accuracy))} of the time"]
         caption = f"{self.game.spec}, {self.objective}: {', '.join([*figures, f'at worst {self.worst}'])} ({verdict})"
         return html_table(caption, ("Guesses", "Secrets"), self.distribution.items())
 
@@ -93,7 +97,7 @@ class Solution(Displayed):
     def value(self) -> Amount:
         """What `lower_bound` bounds."""
         figures = (self.worst_cost, self.worst) if self.objective == "worst" else (self.cost, self.total)
-        return next(figure for figure in (self.misses, *figures) if figure is not None)
+        return next(figure for figure in (self.misses, self.risk, *figures) if figure is not None)
 
     @property
     def secrets(self) -> int:
@@ -128,6 +132,18 @@ class Solution(Displayed):
     @property
     def worst_cost(self) -> Fraction | None:
         return self.score.worst_cost
+
+    @property
+    def risk(self) -> Fraction | None:
+        return self.score.risk
+
+    @property
+    def accuracy(self) -> Fraction | None:
+        return self.score.accuracy
+
+    @property
+    def miss_cost(self) -> Fraction | None:
+        return self.score.miss_cost
 
     @property
     def distribution(self) -> Mapping[int, int]:

@@ -11,10 +11,11 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
 from unriddle.games.offers import Remainder
 from unriddle.games.rules import require_one_board
+from unriddle.names import percent
 from unriddle.strategy.nesting import TOO_DEEP
 from unriddle.strategy.replay import legal_guess, spell_place
 from unriddle.strategy.shared import unfolded_size
-from unriddle.strategy.tree import Leaf, Node, Strategy
+from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +26,8 @@ class Cell:
     history: History
     guess: str | None = None
     answer: str | None = None
+    notes: str = ""
+    """On the answer."""
     wins: bool = False
     """Whether the guess is one of the candidates."""
     preparations: Sequence[tuple[str, Fraction]] = ()
@@ -70,18 +73,14 @@ def unfold(strategy: Strategy) -> Cell:
 
 def unfold_remainder(strategy: Strategy, start: Remainder) -> Cell:
     """As `unfold`, where a secret may allow several replies."""
-    if (size := unfolded_size(strategy.tree)) > limits.MAX_KEY_POSITIONS:
-        raise TooLargeError(
-            f"This notation spells out every path of the key, which makes {size:,} positions. "
-            f"It holds {limits.MAX_KEY_POSITIONS:,}.",
-            remedy=Remedy("{} writes equal positions once.", Option("to", "json")),
-        )
+    _check_paths(strategy)
     root = Cell(start.names, ())
     pending = [(root, start, strategy.tree)]
     while pending:
         cell, known, node = pending.pop()
         if isinstance(node, Leaf):
             cell.answer = node.answer
+            cell.notes = known.ending(node.answer)[1] if strategy.game.traits.has_risk else ""
             continue
         cell.guess = strategy.game.parse_guess(node.guess)
         cell.preparations = known.preparations(cell.guess)
@@ -92,6 +91,38 @@ def unfold_remainder(strategy: Strategy, start: Remainder) -> Cell:
             if reply in node.next:
                 pending.append((cell.next[reply], left, node.next[reply]))
     return root
+
+
+def _check_paths(strategy: Strategy) -> None:
+    if (size := unfolded_size(strategy.tree)) > limits.MAX_KEY_POSITIONS:
+        raise TooLargeError(
+            f"This notation spells out every path of the key, which makes {size:,} positions. "
+            f"It holds {limits.MAX_KEY_POSITIONS:,}.",
+            remedy=Remedy("{} writes equal positions once.", Option("to", "json")),
+        )
+
+
+def remainder_of(strategy: Strategy) -> Remainder | None:
+    """Before the first guess. Chances are under the strategy's weights."""
+    game = strategy.game
+    return game.chances(weights_of(strategy)) if game.traits.has_risk else game.remainder
+
+
+def stated_accuracy(strategy: Strategy) -> str:
+    """The sentence in which a key says how often it is right. It is empty in a game without a risk."""
+    game = strategy.game
+    if not game.traits.has_risk or (start := game.chances(weights_of(strategy))) is None:
+        return ""
+    _check_paths(strategy)
+    accuracy, pending = Fraction(0), [(strategy.tree, start)]
+    while pending:
+        node, left = pending.pop()
+        if isinstance(node, Leaf):
+            accuracy += left.accuracy(node.answer)
+        else:
+            cells = left.split(game.parse_guess(node.guess), node.next)
+            pending += [(node.next[reply], cell) for reply, cell in cells.items() if reply in node.next]
+    return f"This key is right {percent(float(accuracy))} of the time."
 
 
 def partition(game: Game, guess: str, candidates: Sequence[str]) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -46,6 +46,18 @@ class Score(Weighed):
     cost: Fraction | None = None
     """Expected, in a table with costs."""
     worst_cost: Fraction | None = None
+    risk: Fraction | None = field(default=None, kw_only=True)
+    """With errors or chances: `expected_cost`, plus `miss_cost` times the chance of a wrong name."""
+    accuracy: Fraction | None = field(default=None, kw_only=True)
+    """The chance that the name is right."""
+    miss_cost: Fraction | None = field(default=None, kw_only=True)
+
+    @property
+    def expected_cost(self) -> Fraction:
+        """Without costs each guess costs 1. It is not for games with lies."""
+        cost = self.average if self.cost is None else self.cost
+        assert cost is not None
+        return cost
 
     @property
     def whole_total(self) -> int:

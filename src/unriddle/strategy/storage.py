@@ -121,7 +121,7 @@ def _read(source: Source, game: Game | None, goal: Goal | None, weights: Weighti
         game = load_game(spec)
     goal = goal or draft.goal or game.goal
     notation.check(game, goal)
-    return Strategy(game, goal, draft.tree(game, goal), weights or draft.weights)
+    return Strategy(game, goal, draft.tree(game, goal), weights or draft.weights, draft.miss_cost)
 
 
 def as_strategy(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:

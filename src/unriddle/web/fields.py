@@ -10,6 +10,7 @@ from unriddle.web.protocol import Fields, RouteError
 
 _Text = Annotated[str | None, Field(description="a string")]
 _Whole = Annotated[int | None, Field(description="a whole number")]
+_Number = Annotated[float | str | None, Field(description="a number")]
 _Flag = Annotated[bool | None, Field(description="true or false")]
 _TOO_LONG = {
     "files": f"A request can have at most {limits.MAX_UPLOADS} files.",
@@ -46,6 +47,8 @@ class _Request(BaseModel):
     rescore: _Flag = None
     time_limit: float | None = Field(None, gt=0, le=limits.MAX_JOB_SECONDS, description="a number of seconds")
     effort: float | None = Field(None, gt=0, le=limits.MAX_JOB_SECONDS, description="a number")
+    miss_cost: _Number = None
+    accuracy: _Number = None
     history: list[Any] | None = Field(None, max_length=limits.MAX_DEPTH, description="a list of rows")
     exclude: list[str] | None = Field(None, fail_fast=True, description="a list of strings")
     files: dict[str, Any] | None = Field(None, max_length=limits.MAX_UPLOADS, description="an object")

@@ -10,7 +10,7 @@ from unriddle.budget import DefaultSeconds
 from unriddle.errors import ContradictionError, InputError, TooLargeError, unknown
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, false_rows
-from unriddle.games.rules import Rules
+from unriddle.games.rules import Rules, require_sure
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import locate
 from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret
@@ -66,6 +66,7 @@ def _resume(task: Task, history: TypedHistory) -> Match:
     game, codemaker = task.game(), task.get("codemaker", "random")
     if codemaker not in _CODEMAKERS:
         raise unknown("codemaker", codemaker, _CODEMAKERS)
+    require_sure(game, "The explorer")
     here = locate(Rules.of(game, task.get("goal")), history)
     if codemaker == "devil":
         resources = Resources(time_limit=DefaultSeconds(_THINKING_SECONDS), effort=task.get("effort"))

@@ -18,8 +18,8 @@ from unriddle.web.grids import grid_fields
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
 
-_RULES = "goal", "max_guesses", "consistent", "weights"
-_OPTIONS = *_RULES, "objective", "first", "method", "heuristic", "branching", "depth"
+_RULES = "goal", "max_guesses", "consistent", "weights", "miss_cost"
+_OPTIONS = *_RULES, "accuracy", "objective", "first", "method", "heuristic", "branching", "depth"
 _USUAL_SECONDS = 5.0
 
 

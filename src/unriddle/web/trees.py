@@ -16,6 +16,7 @@ from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
+from unriddle.names import percent
 from unriddle.strategy.notations.registry import choose_notation, notations_for
 from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of, with_weights
@@ -37,6 +38,8 @@ def tree(task: Task) -> Fields:
     """Level by level, so that a limit costs only the deepest nodes. A shared subtree is repeated."""
     strategy, score = _open(task)
     game, truncated = strategy.game, False
+    if score.accuracy is not None:
+        task.notices.append(f"This key is right {percent(float(score.accuracy))} of the time.")
     opening = start(Rules(game, strategy.goal))
     most = limits.MAX_DRAWN_SHARED_NODES if game.traits.shares_subtrees else limits.MAX_DRAWN_NODES
     rows: list[tuple[object, ...]] = []
@@ -95,7 +98,8 @@ def follow(task: Task) -> Fields:
         reply = first_reply(game, left.history, asked, cells, secret) if asked else "no"
         steps.append({"guess": guess, "reply": reply, "candidates": left.count})
         node, left = None if game.is_win(reply) else node.next[reply], cells[reply]
-    return {"secret": secret, "answer": game.answer(secret), "length": left.length, "steps": steps}
+    answer = node.answer if game.traits.has_risk and isinstance(node, Leaf) else game.answer(secret)
+    return {"secret": secret, "answer": answer, "length": left.length, "steps": steps}
 
 
 def _renamed(strategy: Strategy, names: Mapping[str, str]) -> Strategy:

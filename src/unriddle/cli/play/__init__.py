@@ -36,6 +36,8 @@ def play(
     goal: options.GoalOption = None,
     consistent: options.ConsistentOption = False,
     weights: options.WeightsOption = None,
+    miss_cost: options.MissCostOption = None,
+    accuracy: options.AccuracyOption = None,
     strategy: options.StrategyOption = None,
     objective: options.ObjectiveOption = None,
     method: options.MethodOption = "exact",
@@ -76,6 +78,7 @@ def play(
         other = "--as maker" if role == "maker" else "--devil" if devil else "--weights"
         raise InputError(f"An equilibrium decides how the program draws its secret, so {other} does not go with it.")
 
+    from unriddle.advice.advise import rules_to_follow
     from unriddle.cli.play.breaker import Breaker
     from unriddle.cli.play.session import maker_for
     from unriddle.cli.play.setup import Setup
@@ -91,8 +94,8 @@ def play(
     if role != "breaker" and not at_random and strategy is None:  # the first move needs a search
         position_class(loaded).check_advice(loaded, 0, resources)
     followed = None if strategy is None else unriddle.load_strategy(strategy, loaded, goal)
-    chances = followed.weights if followed and weights is None else weights
-    rules = Rules.of(loaded, followed.goal if followed else goal, consistent, chances)
+    rules = Rules.of(loaded, followed.goal if followed else goal, consistent, weights, miss_cost, accuracy)
+    rules = rules_to_follow(rules, followed) if followed else rules
     setup = Setup(rules, search, resources, strategy=followed, cache=cache, at_random=at_random, seed=seed)
     if role == "maker":
         maker_for(setup).run()

@@ -11,7 +11,7 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
 from unriddle.errors import InputError, UnriddleError
 from unriddle.games.history import parse_played
-from unriddle.names import counted
+from unriddle.names import counted, percent
 from unriddle.play.match import Match
 from unriddle.readers.spellings import fold
 from unriddle.results import qualified
@@ -23,13 +23,15 @@ _COMMANDS = {
     "board": "The rules and the moves so far.",
     "quit": "Give up and see the secret. Ctrl-D does the same.",
 }
+_NAMING = {"name NAME": "Stop asking, and name the answer."}
 
 
 class Breaker:
     def __init__(self, setup: Setup, match: Match) -> None:
         self._setup, self._match, self._game = setup, match, match.game
         self._terminal = Terminal()
-        self._hints = 0
+        self._hints, self._name = 0, ""
+        self._commands = (_NAMING if self._game.traits.has_risk else {}) | _COMMANDS
 
     def run(self) -> None:
         say, match, game = self._terminal.say, self._match, self._game
@@ -39,6 +41,8 @@ class Breaker:
         say(f"{game.spec}. {holder}. {task}{limit}.", "bold")
         self._show_moves()
         say("Type ? for a hint, :quit to give up, :help for more.\n")
+        if game.traits.has_risk:
+            say("Replies come by chance. When you are sure enough, type :name and your answer.\n")
         verdict = self._play()
         was = "could have been" if match.has_devil and match.position.count > 1 else "was"
         say(Text.assemble("\n", verdict, f" The secret {was} ", screen.secret(game, match.secret), "."))
@@ -54,10 +58,14 @@ class Breaker:
         limit = f" of {match.max_guesses}" if match.max_guesses else ""
         while not match.is_over:
             if (guess := self._ask(f"{word.title()} {len(match.history) + 1}{limit}")) is None:
-                return gave_up
+                return self._verdict_on_name() if self._name else gave_up
             with self._terminal.thinking() if match.has_devil else nullcontext():
                 match.guess(guess)
             self._terminal.say(screen.row(self._game, len(match.history), *match.history[-1]))
+        if self._game.traits.has_risk:
+            self._terminal.say("No further question can be asked, or none is needed.")
+            self._name = self._ask("Answer", naming=True) or self._name
+            return self._verdict_on_name() if self._name else gave_up
         if not match.won:
             why = ": the last outcome is charged one more" if match.position.is_over else ""
             return f"You are out of {words}{why}.", "bold red"
@@ -70,12 +78,22 @@ class Breaker:
         hints = f", with {counted(self._hints, 'hint')}" if self._hints else ""
         return f"Solved in {screen.length(match.position)}{hints}.", "bold green"
 
+    def _verdict_on_name(self) -> tuple[str, str]:
+        self._match.name(self._name)
+        return screen.named(self._match)
+
     def _ask(self, prompt: str, *, naming: bool = False) -> str | None:
-        """None if the player gives up."""
+        """None if the player gives up, or ends the game with a name."""
         while True:
-            match self._terminal.ask(prompt, self._parse_answer if naming else self._parse_guess, _COMMANDS):
+            match self._terminal.ask(prompt, self._parse_answer if naming else self._parse_guess, self._commands):
                 case None, move:
                     return move
+                case "name", text:
+                    try:
+                        self._name = self._game.parse_secret(text)
+                        return None
+                    except InputError as error:
+                        self._terminal.warn(error)
                 case "hint", _:
                     self._hint()
                 case "random", _:
@@ -109,6 +127,8 @@ class Breaker:
         return self._match.legal_guess(text)
 
     def _parse_answer(self, text: str) -> str:
+        if self._game.traits.has_risk:
+            return self._game.parse_secret(text)
         answer = str(self._match.position.answer)
         if screen.has_experiments(self._game):
             if not self._names_variables(text, answer) and not self._is_final_guess(text):
@@ -150,8 +170,11 @@ class Breaker:
             self._terminal.warn(error, before="No hint. ")
             return
         self._hints += 1
+        chance = "" if advice.accuracy is None else f"right {percent(float(advice.accuracy))} of the time"
         if advice.guess is None:
-            self._terminal.say(f"Hint: it is {advice.answer}.")
+            self._terminal.say(
+                f"Hint: name {advice.answer}, which is {chance}." if chance else f"Hint: it is {advice.answer}."
+            )
             return
         left = screen.candidates(self._match.position)
         least = "at least " if advice.worst is None else ""
@@ -162,6 +185,7 @@ class Breaker:
             outlook += f", {float(advice.average):.2f} on average"
         if advice.cost is not None:
             outlook += f", at an expected cost of {amount(advice.cost)}"
+        outlook += f", and is {chance}" if chance else ""
         proof = qualified(advice, "proved best") if advice.optimal else "not proved best"
         if advice.optimal and advice.basis:
             proof += f" for {advice.basis}"

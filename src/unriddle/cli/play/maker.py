@@ -69,7 +69,7 @@ class Maker:
         if self._guess is None:
             with self._terminal.thinking():
                 self._guess = self._setup.next_guess(position)
-        return self._confirm(position) if self._guess is None else self._put(position, self._guess)
+        return self._confirm(self._setup.ending(position)) if self._guess is None else self._put(position, self._guess)
 
     def _put(self, position: Position, guess: str) -> bool:
         label = f"{self._game.traits.guess_words[0].title()} {len(self._history) + 1}: "

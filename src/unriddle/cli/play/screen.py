@@ -11,7 +11,8 @@ from unriddle.games.history import false_rows
 from unriddle.games.lies import without_lies
 from unriddle.games.pegs.colours import named_colours
 from unriddle.kinds.position import Position
-from unriddle.names import counted, join_names
+from unriddle.names import counted, join_names, listing, percent
+from unriddle.play.match import Match
 
 _SHOWN = 40
 _TILES = {"G": "bold black on green", "Y": "bold black on yellow", "B": "bold bright_white on bright_black"}
@@ -54,7 +55,23 @@ def candidates(position: Position) -> str:
     return "1 candidate" if position.count == 1 else f"{position.count:,} candidates"
 
 
+def chances(position: Position, most: int) -> str:
+    """The likeliest candidates, each with its chance."""
+    shown = [f"{name} {percent(chance)}" for name, chance in position.chances(most)]
+    return listing([*shown, *[""] * (position.count - len(shown))], most)
+
+
+def named(match: Match) -> tuple[str, str]:
+    """The verdict on the name that ended a match with a risk, and its style."""
+    position = match.position
+    chance = percent(float(position.final_value.accuracy or 0))
+    verdict = f"{position.answer} had a chance of {chance} after {length(position)}, and is"
+    return (f"{verdict} right.", "bold green") if match.won else (f"{verdict} wrong.", "bold red")
+
+
 def remaining(position: Position) -> str:
+    if position.game.traits.has_risk:
+        return f"Possible: {chances(position, _SHOWN)}"
     more = f" and {position.count - _SHOWN} more" if position.count > _SHOWN else ""
     return f"{candidates(position)}: {join_names(list(islice(position.names(), _SHOWN)))}{more}"
 

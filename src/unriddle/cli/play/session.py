@@ -1,7 +1,5 @@
 """The program asks the questions of a table, in the table's own words."""
 
-from itertools import islice
-
 from rich.text import Text
 
 from unriddle.cli.output import amount, subject
@@ -11,7 +9,7 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.kinds.position import Position
-from unriddle.names import listing, percent
+from unriddle.names import percent
 from unriddle.readers.spellings import tidy
 
 _SHOWN = 6
@@ -28,6 +26,8 @@ class Session(Maker):
 
     def _greet(self) -> None:
         self._terminal.say(f"{self._game.spec}. Answer my questions, and I will find the {self._subject}.", "bold")
+        if (advice := self._setup.advice) and advice.accuracy is not None:
+            self._terminal.say(f"I will be right {percent(float(advice.accuracy))} of the time.")
         self._terminal.say("Type ? if you cannot tell, :undo to take back a reply, :quit to stop, :help for more.\n")
 
     def _show_rules(self) -> None:
@@ -79,23 +79,26 @@ class Session(Maker):
         return self._game.parse_reply_to(guess, text)
 
     def _remaining(self, position: Position, most: int = 40) -> str:
-        likeliest = position.likeliest(most) or [(name, 1 / position.count) for name in islice(position.names(), most)]
-        chances = [f"{name} {percent(chance)}" for name, chance in likeliest]
-        unshown = [""] * (position.count - len(chances))
-        return f"Possible: {listing([*chances, *unshown], most)}"
+        return f"Possible: {screen.chances(position, most)}"
 
     def _announce(self, position: Position) -> None:
         paid = self._rules.paid(self._history)
         cost = f", at a cost of {amount(paid)}" if self._rules.table.has_costs else ""
         verdict = f"Found in {screen.length(position)}{cost}.", "bold green"
         answer = str(position.answer), "bold"
-        self._terminal.say(Text.assemble("\n", verdict, f" The {self._subject} is ", answer, "."))
-        if position.count > 1:
+        accuracy = position.final_value.accuracy
+        chance = "" if accuracy is None else f", with a chance of {percent(float(accuracy))}"
+        self._terminal.say(Text.assemble("\n", verdict, f" The {self._subject} is ", answer, f"{chance}."))
+        if accuracy is not None and position.count > 1:
+            self._terminal.say(self._remaining(position, _SHOWN))
+        elif position.count > 1:
             self._terminal.say(f"No question that is left rules one of them out. {self._remaining(position)}")
         for note in position.details().notes:
             self._terminal.say(note)
 
     def _explanation(self) -> str:
+        if self._game.traits.has_risk:
+            return f"Then it is a less likely {self._subject}, or a reply was mistyped, or the table lacks it."
         return f"Then a reply was wrong, or the table lacks your {self._subject}."
 
 

@@ -45,6 +45,8 @@ class Setup:
         self._first = None if options.first is None else self.game.parse_guess(options.first)
         self._options, self._resources, self._cache = options, resources, Cache(cache)
         self._strategy, self._seed, self._chance = strategy, seed, random.Random(seed)
+        self.advice: Advice | None = None
+        """Behind the program's latest move."""
 
     def match(self, secret: str | None, has_devil: bool) -> StagedMatch:
         devil = Devil(self._resources, self._cache) if has_devil else None
@@ -53,10 +55,15 @@ class Setup:
         )
 
     def next_guess(self, position: Position, *, insist: bool = False) -> str | None:
-        """The program's move as breaker, or None once the game is over."""
+        """The program's move as breaker, or None once the game is over or it is best to stop."""
         if not self.at_random:
-            return self.advise(position, insist=insist).guess
+            self.advice = self.advise(position, insist=insist)
+            return self.advice.guess
         return self._first if self._first and not position.history else self.random_guess(position)
+
+    def ending(self, position: Position) -> Position:
+        """Where `next_guess` gave None: the position with its answer."""
+        return position.stopped(self.advice.answer if self.advice else None)
 
     def random_guess(self, position: Position) -> str | None:
         return random_guess_at(position, random.Random(self._chance.getrandbits(64)))
@@ -78,4 +85,7 @@ class Setup:
         self.game.reply_matrix.check_method("exact")
         (limit, effort), moves = (self._resources.time_limit, self._resources.effort), min(len(history), _SLOW_MOVES)
         share = replace(self._resources, time_limit=limit and limit / moves, effort=effort and effort / moves).afresh()
-        return grade_from(self.opening, history, Options(), share, self._cache)
+        opening = self.opening
+        if opening.rules.accuracy is not None:  # risks compare only at one miss cost
+            opening = start(replace(opening.rules, accuracy=None, miss_cost=self.advise(opening).miss_cost))
+        return grade_from(opening, history, Options(), share, self._cache)

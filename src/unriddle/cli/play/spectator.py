@@ -19,11 +19,15 @@ def watch(setup: Setup, match: StagedMatch) -> None:
     while guess is not None:
         with terminal.thinking():
             match.play_own(guess)
-        note = f"  ({match.position.count:,} left)"
+        left = screen.chances(match.position, 1) if game.traits.has_risk else f"{match.position.count:,} left"
+        note = f"  ({left})"
         terminal.say(Text.assemble(screen.row(game, len(match.history), *match.history[-1]), (note, "dim")))
         with terminal.thinking():
             guess = None if match.is_over else setup.next_guess(match.position)
-    if match.won:
+    if game.traits.has_risk:
+        match.name(str((match.position.stopped() if match.is_over else setup.ending(match.position)).answer))
+        verdict = screen.named(match)
+    elif match.won:
         verdict = f"Found in {screen.length(match.position)}.", "bold green"
     else:
         verdict = f"Not found in {screen.count(game, len(match.history))}.", "bold red"

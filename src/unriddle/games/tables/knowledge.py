@@ -305,10 +305,7 @@ class Knowledge:
         if asked.cut:
             cells = {reply: self._within(at, side) for reply, side in sides(asked.cut).items()}
             return {reply: cell for reply, cell in cells.items() if cell.shares}
-        rows_by_value = defaultdict(list)
-        for row in self.shares:
-            for value in self.cell(row, at):
-                rows_by_value[value].append(row)
+        rows_by_value = self._rows_by_value(at)
         live, covered = sorted(rows_by_value), set[int]()
         if scale := self.rules.scales.get(at):
             for reading, reply in sorted((scale.reading(reply), reply) for reply in branches):
@@ -320,6 +317,13 @@ class Knowledge:
                 span = range(value, value + 1)
                 cells[reply] = self._within(at, scale.bands[value], rows) if scale else self._keeping(at, span, rows)
         return {reply: cell for reply, cell in cells.items() if cell.shares}
+
+    def _rows_by_value(self, at: int) -> Mapping[int, Iterable[int]]:
+        rows_by_value = defaultdict(list)
+        for row in self.shares:
+            for value in self.cell(row, at):
+                rows_by_value[value].append(row)
+        return rows_by_value
 
     def reply_counts(self, question: str) -> dict[str, int]:
         """The number of names in each cell of `split`. A row with a gap is not copied into thousands of cells."""
@@ -406,7 +410,7 @@ class Knowledge:
         if (narrowed := common(reading, self.readings.get(at, EVERY_READING))) is None:
             return self._keeping(at, range(0))
         kept = self._keeping(at, self.rules.scales[at].meeting(narrowed), rows)
-        return Knowledge(self.rules, kept.shares, kept.spans, self.spent, {**self.readings, at: narrowed})
+        return replace(kept, readings={**self.readings, at: narrowed})
 
     def _keeping(self, at: int, span: range, rows: Iterable[int] | None = None) -> "Knowledge":
         """`rows` holds at least those that are kept, in rising order."""
@@ -421,6 +425,10 @@ class Knowledge:
                 share, had = self.shares[row], _count(cell, before)
                 shares[row] = share if kept == had else Fraction(share.numerator * kept, share.denominator * had)
         return Knowledge(self.rules, shares, {**self.spans, at: now}, self.spent, self.readings)
+
+    def joined(self, other: "Knowledge") -> "Knowledge":
+        """With the shares of another that has the same outlook added."""
+        return replace(self, shares={row: share + other.shares[row] for row, share in self.shares.items()})
 
     def outlook(self, later: Container[int]) -> Hashable:
         """Equal where a key that asks only about the columns `later` takes the same course, at the same prices.

@@ -2,13 +2,11 @@
 
 import gc
 import logging
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
@@ -73,6 +71,7 @@ def table_from_description(description: Description) -> Table:
             cost,
             question.bands,
             question.unit,
+            chances=question.chances,
             error=question.error,
             steps=tuple(step_places[at] for at in question.steps),
             conditions=tuple(Condition(*condition) for condition in question.conditions),
@@ -88,30 +87,4 @@ def table_from_description(description: Description) -> Table:
         reading=tuple(description.sentences()),
         steps=tuple(Step(tidy(description.layout.headings[at]), cost) for at, cost in description.steps.items()),
     )
-    if any(question.chances for question in questions):
-        table, weights = _spelled_out(table, description)
     return replace(table, weights=None if weights is None else whole_weights(source, weights))
-
-
-def _spelled_out(table: Table, description: Description) -> tuple[Table, list[Fraction]]:
-    """The replies that a row allows are equally likely. So a row with chances becomes a row for each set of replies."""
-    chances = {at: question.chances for at, question in enumerate(description.questions) if question.chances}
-    count = sum(math.prod(len(own[row]) for own in chances.values()) for row in range(len(table.names)))
-    if count > limits.MAX_SEARCHED:
-        raise TooLargeError(
-            f"{description.layout.grid.source}: the chances allow more than {limits.MAX_SEARCHED:,} sets of replies. "
-            "Name fewer questions with only=, or round small chances to 0."
-        )
-    rows, weights, cells = [], [], {at: list[tuple[int, ...]]() for at in chances}
-    for row, weight in enumerate(description.weights or [Fraction(1)] * len(table.names)):
-        for replies in product(*(zip(table.columns[at].allowed[row], chances[at][row], strict=True) for at in chances)):
-            rows.append(row)
-            weights.append(weight * math.prod(chance for _, chance in replies))
-            for at, (reply, _) in zip(chances, replies, strict=True):
-                cells[at].append((reply,))
-    columns = (
-        replace(column, allowed=tuple(cells.get(at) or (column.allowed[row] for row in rows)))
-        for at, column in enumerate(table.columns)
-    )
-    notes = table.notes and tuple(table.notes[row] for row in rows)
-    return replace(table, names=tuple(table.names[row] for row in rows), columns=tuple(columns), notes=notes), weights

@@ -4,29 +4,34 @@ import difflib
 import itertools
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from unriddle.errors import InputError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, not_plain
 from unriddle.games.offers import Traits
 from unriddle.games.reply_matrix import NoMatrix
+from unriddle.games.tables.belief import Belief, NoisyRules
 from unriddle.games.tables.contents import VERSION, contents_of, table_of
 from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules, among
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
 from unriddle.games.tables.separation import Separation
+from unriddle.names import percent
 from unriddle.readers.intervals import Cut
 from unriddle.readers.spellings import TRUTHS, fold, reply_key, tidy, told_apart, truth
 
 _SHOWN_NAMES = 8
+_SHOWN_RIVALS, _LEAST_RIVAL = 2, 0.01  # at the end of a key
 _MAX_COMPARED = 2_000  # names searched for a near miss
 
 
 def table_game(spec: str, table: Table) -> "TableGame":
+    if table.is_noisy:
+        return NoisyTableGame(spec, NoisyRules(table))
     rules = TableRules(table)
     # Twins have one true reply to each question, so puzzles and classes can take them.
     return (TableGame if rules.peculiarity in (None, TWINS) else RichTableGame)(spec, rules)
@@ -203,6 +208,20 @@ class RichTableGame(TableGame):
         raise not_plain(self, "This")
 
 
+class NoisyTableGame(RichTableGame):
+    """A table with errors or chances. `reply` is the true reply, where a row has only one."""
+
+    _rules: NoisyRules
+
+    @cached_property
+    def traits(self) -> Traits:
+        return replace(super().traits, has_risk=True)
+
+    def chances(self, weights: Sequence[int] | None) -> "_Chances":
+        start = self._rules.start(weights)
+        return _Chances(start, start.weight)
+
+
 @dataclass(frozen=True)
 class _Rows:
     """A table's `Remainder`. A name may stand on several rows, so an answer has the notes of those that reach it."""
@@ -234,6 +253,40 @@ class _Rows:
 
     def outlook(self, topics: Container[int]) -> Hashable:
         return self.known.outlook(topics)
+
+
+@dataclass(frozen=True)
+class _Chances(_Rows):
+    known: Belief
+    whole: Fraction
+    """The weight at the start."""
+
+    @property
+    def says_more(self) -> bool:
+        return True
+
+    def split(self, guess: str, branches: Iterable[str]) -> dict[str, Any]:
+        cells = self.known.split(guess, branches)
+        return {reply: _Chances(cast(Belief, cell), self.whole) for reply, cell in cells.items()}
+
+    def accuracy(self, answer: str) -> Fraction:
+        return self.known.weight_of(answer) / self.whole
+
+    def ending(self, answer: str) -> tuple[str, str]:
+        """Such as "92.1% likely; else Cold 7.2%", and then the notes."""
+        known, parts = self.known, []
+        if known.weight:
+            parts.append(f"{percent(float(known.weight_of(answer) / known.weight))} likely")
+            others = [
+                (name, float(chance)) for name, chance in known.chances(_SHOWN_RIVALS + 1).items() if name != answer
+            ]
+            rivals = [f"{name} {percent(chance)}" for name, chance in others[:_SHOWN_RIVALS] if chance >= _LEAST_RIVAL]
+            parts += [f"else {', '.join(rivals)}"] if rivals else []
+        return answer, "; ".join([*parts, *known.notes_on(answer)])
+
+    def outlook(self, topics: Container[int]) -> Hashable:
+        """The chances at an end depend on every reply."""
+        return frozenset(self.known.spans.items())
 
 
 def _shortens(text: str, heading: str) -> bool:

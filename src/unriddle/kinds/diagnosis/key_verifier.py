@@ -1,9 +1,10 @@
 """Replays a key against every reply that each row of a table allows, in exact fractions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
 
 from unriddle import limits
 from unriddle.errors import InputError, InvalidStrategyError, TooLargeError
@@ -14,6 +15,9 @@ from unriddle.results import flags_of
 from unriddle.strategy.replay import Score, Trail, failure, moves_of, tally, whole
 from unriddle.strategy.shared import steps_in_order, topics_asked
 from unriddle.strategy.tree import Leaf, Node, Strategy
+
+End: TypeAlias = Callable[[Knowledge, str], str | None]
+"""It gets what is left at each leaf, and the leaf's answer. It returns the fault, if there is one."""
 
 
 def replay(
@@ -31,12 +35,14 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
     raise not_plain(strategy.game, "Counting the questions of each secret")
 
 
-def replay_table(strategy: Strategy, known: Knowledge, history: History, weights: Sequence[int] | None = None) -> Score:
+def replay_table(
+    strategy: Strategy, known: Knowledge, history: History, weights: Sequence[int] | None = None, end: End | None = None
+) -> Score:
     """The score of a key from what `history` has left, over every reply that each row allows.
 
-    `weights` are those that `known` started with.
+    `weights` are those that `known` started with. `end` takes the place of the check that an answer is sure.
     """
-    found = effort(strategy.game, strategy.tree, known, history)
+    found = effort(strategy.game, strategy.tree, known, history, end)
     costs = (found.cost, found.worst_cost) if known.rules.table.has_costs else (None, None)
     counts = tally(found.most)
     return Score(
@@ -73,12 +79,11 @@ class _Arrival:
     """These two are the most that any of the paths has."""
 
     def add(self, other: "_Arrival") -> None:
-        shares = {row: share + other.known.shares[row] for row, share in self.known.shares.items()}
-        self.known = replace(self.known, shares=shares)
+        self.known = self.known.joined(other.known)
         self.depth, self.cost = max(self.depth, other.depth), max(self.cost, other.cost)
 
 
-def effort(game: Game, tree: Node | Leaf, start: Knowledge, history: History) -> Effort:
+def effort(game: Game, tree: Node | Leaf, start: Knowledge, history: History, end: End | None = None) -> Effort:
     """Raises `InvalidStrategyError` where the key has a gap, a wrong answer, or stops while a name can be ruled out.
 
     Each figure is a sum or a maximum over paths. So paths that meet in a shared step go on from there as one.
@@ -97,7 +102,7 @@ def effort(game: Game, tree: Node | Leaf, start: Knowledge, history: History) ->
             if arrivals.setdefault(outlook, arrival) is not arrival:
                 arrivals[outlook].add(arrival)
             return
-        _check_leaf(game, node, arrival, history)
+        _check_leaf(game, node, arrival, history, end)
         worst_cost = max(worst_cost, arrival.cost)
         most.update({row: arrival.depth for row in arrival.known.shares if arrival.depth > most[row]})
 
@@ -123,6 +128,8 @@ def _legal_question(game: Game, step: Node, here: _Arrival, history: History) ->
         raise _failure(game, here, history, f"its guess is illegal. {error}") from None
     if known.rules.question(guess).column in known.spent:
         raise _failure(game, here, history, f"it asks {guess!r}, which the player cannot tell.")
+    if game.traits.has_risk and known.rules.question(guess).column in known.spans:
+        raise _failure(game, here, history, f"it asks {guess!r} a second time.")
     if not known.may_ask(known.rules.question(guess).column):
         raise _failure(game, here, history, f"it asks {guess!r} without the reply that this needs first.")
     try:
@@ -134,10 +141,14 @@ def _legal_question(game: Game, step: Node, here: _Arrival, history: History) ->
     return guess
 
 
-def _check_leaf(game: Game, leaf: Leaf | None, here: _Arrival, history: History) -> None:
+def _check_leaf(game: Game, leaf: Leaf | None, here: _Arrival, history: History, end: End | None) -> None:
     known = here.known
     if leaf is None:
         raise _failure(game, here, history, "it has no entry for that reply.")
+    if end is not None:
+        if fault := end(known, leaf.answer):
+            raise _failure(game, here, history, fault)
+        return
     if not same_answer(leaf.answer, known.answer):
         row = next((row for row in known.shares if known.rules.table.names[row] != leaf.answer), None)
         cause = f"it concludes {leaf.answer[:80]!r}, where {known.answer[:80]!r} is left."

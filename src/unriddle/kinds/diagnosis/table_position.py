@@ -68,7 +68,7 @@ class TablePosition(TablePlay):
         return self._knowing(guess, reply, cell) if cell.shares else None
 
     def _knowing(self, guess: str, reply: str, known: Knowledge) -> "TablePosition":
-        position = TablePosition(self.rules, (*self.history, (guess, reply)))
+        position = type(self)(self.rules, (*self.history, (guess, reply)))
         if any(known.shares.values()):  # otherwise the rows are weighed anew
             position._known = known
         return position

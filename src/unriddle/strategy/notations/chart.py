@@ -48,13 +48,13 @@ class _Box:
 
 
 def write(strategy: Strategy) -> str:
-    wording = Wording(strategy.game)
+    wording = Wording(strategy)
     boxes = _boxes(wording, number_steps(strategy, limits.MAX_CHART_BRANCHES)[0])
     _place_vertically(boxes)
     columns = defaultdict(list)
     for box in boxes:
         columns[box.depth].append(box)
-    heading = _Line(wording.title, "bold")
+    heading = _Line(f"{wording.title}. {wording.accuracy}" if wording.accuracy else wording.title, "bold")
     parts, right = [_text(heading, _MARGIN, _MARGIN + _LINE // 2)], _MARGIN
     forks: dict[_Box, str] = {}
     width = heading.width + _MARGIN

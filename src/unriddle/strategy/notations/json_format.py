@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache
 from typing import Any, TypeVar
 
@@ -33,6 +34,7 @@ _SHAPES = 'A node is {"guess": "..."} with an optional "next", {"secret": "..."}
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _MIXTURE = re.compile(rf'"format"\s*:\s*"{MIXTURE_FORMAT}"')
+_FRACTION = re.compile(r"[0-9]{1,80}(/[1-9][0-9]{0,80})?")
 _Result = TypeVar("_Result")
 
 
@@ -56,8 +58,11 @@ def dumps(strategy: Strategy) -> str:
     """One node to a line, replies in sorted order: equal trees give equal text."""
     game = strategy.game
     is_shared = needs_sharing(game, strategy.tree)
-    version = WEIGHTED if strategy.weights else SHARED if is_shared else NESTED
+    miss_cost = strategy.miss_cost if game.traits.has_risk else None
+    version = WEIGHTED if strategy.weights or miss_cost is not None else SHARED if is_shared else NESTED
     head = {"format": FORMAT, "version": version, "game": game.spec, "goal": strategy.goal}
+    if miss_cost is not None:
+        head["miss_cost"] = str(miss_cost)
     tail = "" if game.provenance.contents is None else f',\n "contents": {_quote(game.provenance.contents)}'
     if strategy.weights:
         tail = f",\n {_quote(weight_members(strategy))[1:-1]}{tail}"
@@ -80,6 +85,12 @@ def read_weights(members: Any) -> Weighting:
     if not isinstance(is_rounded := members.get("weights_rounded", False), bool):
         raise InputError('"weights_rounded" should be true or false.')
     return Weighting(dict(weights), is_rounded)
+
+
+def _read_miss_cost(text: object) -> Fraction:
+    if not isinstance(text, str) or not _FRACTION.fullmatch(text):
+        raise InputError('"miss_cost" should be a whole number or a fraction, as a string such as "30" or "61/2".')
+    return Fraction(text)
 
 
 def _shared(strategy: Strategy) -> str:
@@ -122,7 +133,13 @@ def read(source: Source, game: Game | None) -> Draft:
     """Only the form is checked. A wrong move or a gap is kept, for the verifier to find."""
     source.text = foreign_json.as_json(source.text, source.at)
     strategy = interpret(source, lambda reader, document: reader.strategy(document, game))
-    return Draft(lambda game, goal: strategy.tree, game=strategy.game, goal=strategy.goal, weights=strategy.weights)
+    return Draft(
+        lambda game, goal: strategy.tree,
+        game=strategy.game,
+        goal=strategy.goal,
+        weights=strategy.weights,
+        miss_cost=strategy.miss_cost,
+    )
 
 
 def interpret(source: Source, build: "Callable[[Reader, Any], _Result]") -> _Result:
@@ -155,10 +172,13 @@ class Reader:
             return Strategy(game, game.goal, self._foreign_tree(document, game))
         _check_format(document)
         game, goal = self.rules(document, game)
-        weights = read_weights(document) if document["version"] == WEIGHTED else None
-        if document["version"] == SHARED or (weights and "nodes" in document):
-            return Strategy(game, goal, self._nodes(document.get("nodes"), game), weights)
-        return Strategy(game, goal, self.tree(document, game), weights)
+        weights = miss_cost = None
+        if document["version"] == WEIGHTED:
+            miss_cost = _read_miss_cost(document["miss_cost"]) if "miss_cost" in document else None
+            weights = read_weights(document) if "weights" in document or miss_cost is None else None
+        if document["version"] == SHARED or (document["version"] == WEIGHTED and "nodes" in document):
+            return Strategy(game, goal, self._nodes(document.get("nodes"), game), weights, miss_cost)
+        return Strategy(game, goal, self.tree(document, game), weights, miss_cost)
 
     def rules(self, document: Object, game: Game | None) -> tuple[Game, Goal]:
         if game is None:

@@ -15,9 +15,10 @@ _SQUARES = str.maketrans("GYB", "🟩🟨⬜")
 
 
 def write(strategy: Strategy) -> str:
+    wording = Wording(strategy)
     root, steps = number_steps(strategy, limits.MAX_KEY_BRANCHES)
-    wording = Wording(strategy.game)
-    lines = [OPENING, f"# {_escaped(wording.title)}", "", _escaped(wording.instructions(steps))]
+    preamble = f"{wording.accuracy} {wording.instructions(steps)}"
+    lines = [OPENING, f"# {_escaped(wording.title)}", "", _escaped(preamble)]
     if isinstance(root, Ending):
         lines += ["", f"It is {_target(root)}"]
     for step in steps:

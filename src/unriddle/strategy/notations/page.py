@@ -21,7 +21,7 @@ _PAGE = """{opening}
 <style>
 {style}</style>
 <body class="{kind}">
-<h1>{title}</h1>
+<h1>{title}</h1>{accuracy}
 <main id="session" hidden>
 <ol id="trail"></ol>
 <div id="now" tabindex="-1" aria-live="polite"></div>
@@ -40,8 +40,8 @@ _PAGE = """{opening}
 
 
 def write(strategy: Strategy) -> str:
+    wording = Wording(strategy)
     root, steps = number_steps(strategy, limits.MAX_KEY_BRANCHES)
-    wording = Wording(strategy.game)
     markup = _Markup(wording)
     key = "\n".join(map(markup.step, steps)) if isinstance(root, Step) else markup.target(root)
     script, style = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.js", "page.css"))
@@ -49,6 +49,7 @@ def write(strategy: Strategy) -> str:
         opening=OPENING,
         digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         title=escape(wording.title),
+        accuracy=wording.accuracy and f"\n<p>{escape(wording.accuracy)}</p>",
         style=style + markup.colours(),
         kind="codes" if wording.codes else "questions",
         instructions=escape(wording.instructions(steps)),

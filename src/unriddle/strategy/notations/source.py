@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TypeVar
 
 from unriddle import limits
@@ -94,3 +95,4 @@ class Draft:
     game: Game | None = None
     goal: Goal | None = None
     weights: Weighting | None = None
+    miss_cost: Fraction | None = None

@@ -11,6 +11,7 @@ from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import guesses_name_secrets
 from unriddle.games.offers import Remainder
+from unriddle.strategy.cells import remainder_of
 from unriddle.strategy.nesting import TOO_DEEP, Nested, descend
 from unriddle.strategy.shared import steps_in_order, topics_asked
 from unriddle.strategy.tree import Leaf, Node, Strategy
@@ -49,7 +50,7 @@ def too_large(most: int) -> TooLargeError:
 def number_steps(strategy: Strategy, most: int) -> tuple[Step | Ending, list[Step]]:
     """Where the key starts, and its steps in order. Raises `TooLargeError` past `most` branches."""
     game, builder = strategy.game, _Builder(strategy, most)
-    if (remainder := game.remainder) and remainder.says_more:
+    if (remainder := remainder_of(strategy)) and remainder.says_more:
         root = descend(builder.by_remainder(strategy.tree, remainder))
     elif game.winning_reply is not None:
         root = descend(builder.by_playing(strategy.tree, game.secrets, ()))

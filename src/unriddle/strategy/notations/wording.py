@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import PurePath
 
-from unriddle.games.game import Game, one_board
+from unriddle.games.game import one_board
 from unriddle.games.pegs.colours import named_colours
 from unriddle.names import without_overrides
+from unriddle.strategy.cells import stated_accuracy
 from unriddle.strategy.notations.steps import Step
+from unriddle.strategy.tree import Strategy
 
 # The explorer's colours. Symbols that name no colour take them in this order.
 _HUES = {
@@ -72,7 +74,8 @@ def _cost(cost: Fraction) -> str:
 
 
 class Wording:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, strategy: Strategy) -> None:
+        game, self.accuracy = strategy.game, stated_accuracy(strategy)
         self.game, self.codes = game, one_board(game).code_format
         # Whoever is handed a table's key has no use for its folder and its options.
         name = PurePath(re.split(r",[\w -]+=", game.spec)[0]).stem if game.table_rules else game.spec
@@ -98,6 +101,8 @@ class Wording:
             sentences.append("< means that the guess is too low, and > that it is too high.")
         if self.game.lies:
             sentences.append("Follow the reply as it was given, even if it may be a lie.")
+        if self.accuracy:
+            sentences.append("Each answer says how likely it is after the replies that lead there.")
         return " ".join(sentences)
 
     def cost(self, step: Step) -> str:
