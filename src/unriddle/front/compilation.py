@@ -35,6 +35,7 @@ def all_jobs() -> list[Job]:
         partial(unriddle.solve, _WIDE, method="entropy"),
         *others,
         _find_key,
+        partial(_find_key, ",errors=1%"),
         partial(unriddle.rank, "coins:9,fakes=2", top=1, cache=False),  # finds the symmetries of a matrix
     ]
 
@@ -46,12 +47,12 @@ def run(jobs: Sequence[Job]) -> None:
             future.result()
 
 
-def _find_key() -> None:
+def _find_key(options: str = "") -> None:
     """A much smaller matrix would be solved without the kernel."""
     with tempfile.TemporaryDirectory() as folder:
         rows = "".join(f"name {row},a{row % 8},b{row // 8}\n" for row in range(64))
         Path(folder, "table.csv").write_text("Name,A,B\nCost,1,2\n" + rows, encoding="utf-8")
-        unriddle.solve(str(Path(folder, "table.csv")))
+        unriddle.solve(f"{Path(folder, 'table.csv')}{options}")
 
 
 def _prove(game: str) -> None:

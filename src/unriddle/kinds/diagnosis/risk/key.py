@@ -1,11 +1,18 @@
 """A key that may be wrong, and what the searches report. Figures are floats, and count from the state on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from unriddle.budget import Budget
+
 TOLERANCE = 1e-9
 """An optimal key has a risk within this share of the least. A lower bound may be too high by rounding far below it."""
+
+
+def meets(lower_bound: float, risk: float) -> bool:
+    """Whether that risk is optimal. Half of the tolerance is left for rounding."""
+    return lower_bound >= risk * (1 - TOLERANCE / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,3 +71,19 @@ class Move:
     """On the risk of every key."""
     optimal: bool
     nodes: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What every search here obeys."""
+
+    first: int | None = None
+    """A column that may be asked now. The key opens with it, and the bounds are on such keys."""
+    max_questions: int | None = None
+    """At least 1 if there is a first question. A key always exists, since it can name a name at any time."""
+    greedy: bool = False
+    """Only the first key, with no search for a better one."""
+    budget: Budget = field(default_factory=Budget)
+    memory: int | None = None
+    report: Callable[[Result], None] | None = None
+    """Gets the best key so far, several times a second. It may raise, which stops the search."""

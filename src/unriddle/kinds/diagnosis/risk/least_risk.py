@@ -1,86 +1,134 @@
 """The key of least risk, and the best single move. Risk is the expected cost, with the miss cost of a wrong name."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import math
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
-import numpy as np
-
-from unriddle.budget import Budget
-from unriddle.kinds.diagnosis.risk.key import Key, Move, Result
+from unriddle import limits
+from unriddle.budget import OutOfBudgetError
+from unriddle.kinds.diagnosis.risk.key import TOLERANCE, Move, Result, Terms, meets
+from unriddle.kinds.diagnosis.risk.layout import Arrangement
+from unriddle.kinds.diagnosis.risk.planner import EXACT_LEVEL, GRAIN, Planner
 from unriddle.kinds.diagnosis.risk.state import State
+from unriddle.kinds.diagnosis.risk.workspace import Workspace
 
-USUAL_WORK = 8 * 10**9
+__all__ = ["USUAL_WORK", "Terms", "arrange", "least_risk", "next_move", "search_key"]
+
+USUAL_WORK = 7 * 10**9
 """A proof is often out of reach. So under a budget without a limit, every search here ends after this much work, and
 returns its best with a lower bound."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Terms:
-    """What every search here obeys."""
-
-    first: int | None = None
-    """A column that may be asked now. The key opens with it, and the bounds are on such keys."""
-    max_questions: int | None = None
-    """At least 1 if there is a first question. A key always exists, since it can name a name at any time."""
-    greedy: bool = False
-    """Only the first key, with no search for a better one."""
-    budget: Budget = field(default_factory=Budget)
-    memory: int | None = None
-    report: Callable[[Result], None] | None = None
-    """Gets the best key so far, several times a second. It may raise, which stops the search."""
+_MOST_REPLAYED, _LEAST_BRANCHES = 2 * 10**7, 200
+"""The verifier weighs every row in every branch. A key has at most so many of those pairs, or else so many branches."""
+_GREEDY_SHARE, _MOVE_GREEDY_SHARE = 0.8, 0.4
+_GREEDY_WORK = 10**8  # the cache has room for at least this
+_MOVE_NODES = 10**6
+_LOOK_AHEAD_WIDTH = 4
 
 
 def least_risk(state: State, miss_cost: Fraction, terms: Terms) -> Result:
     """It returns a key even if the budget is spent."""
-    key, cost, miss = _greedy(state, float(miss_cost), terms.first, terms.max_questions, 1.0)
-    result = Result(key, miss_cost, cost, miss, 0.0, cost + miss == 0, 0)
-    if terms.report:
-        terms.report(result)
-    return result
+    laid, terms = arrange(state, terms)
+    return search_key(laid, miss_cost, terms)
+
+
+def arrange(state: State, terms: Terms) -> tuple[Arrangement, Terms]:
+    """What searches at any miss cost share, and the terms with a limited budget."""
+    budget = terms.budget if terms.budget.is_limited else terms.budget.within(USUAL_WORK)
+    laid = Arrangement(state)
+    budget.charge(laid.work)
+    return laid, replace(terms, budget=budget)
+
+
+def search_key(laid: Arrangement, miss_cost: Fraction, terms: Terms, work: float = math.inf) -> Result:
+    """After the greedy key it does at most that work."""
+    return _KeySearch(laid, miss_cost, terms, work).run()
+
+
+class _KeySearch:
+    def __init__(self, laid: Arrangement, miss_cost: Fraction, terms: Terms, work: float) -> None:
+        self._miss_cost, self._terms, self._work = miss_cost, terms, work
+        rows = len(laid.state.table.names)
+        self._most_branches = min(max(_MOST_REPLAYED // rows, _LEAST_BRANCHES), limits.MAX_RISK_BRANCHES)
+        self._space = Workspace(laid, float(miss_cost), terms, self._most_branches, work + _GREEDY_WORK)
+        self._best: Result | None = None
+        self._written_upper = math.inf
+        self._least_grain = 0.0
+
+    def run(self) -> Result:
+        budget = self._terms.budget
+        planner = Planner(self._space, self._most_branches, self._report)
+        planner.grow(budget.extra(0))
+        self._keep()  # a stop during the greedy key must find a key too
+        planner.grow(budget if self._terms.greedy else budget.share(_GREEDY_SHARE))
+        self._keep()
+        if not self._terms.greedy:
+            planner.search(budget.within(self._work), self._keep)
+        if self._space.is_solved:
+            self._keep_proved()
+        return self._result()
+
+    def _keep(self) -> None:
+        """Take the workspace's key, without its slightest branches, if that is better than the one at hand."""
+        space, budget = self._space, self._terms.budget
+        if space.upper < self._written_upper:
+            self._written_upper, grain = space.upper, max(GRAIN * space.upper, self._least_grain)
+            while not (written := space.write(grain, budget)):
+                self._least_grain = grain = 2 * grain or math.ulp(1)
+            cost, miss, _ = written
+            if not self._best or cost + float(self._miss_cost) * miss < self._best.risk:
+                self._best = Result(space.key(budget), self._miss_cost, cost, miss, 0, False, 0)
+        self._report()
+
+    def _keep_proved(self) -> None:
+        """All the branches that may be left out together save far less than the tolerance."""
+        space, budget = self._space, self._terms.budget
+        grain = TOLERANCE * space.upper / (100 * self._most_branches)
+        if not self._result().optimal and (written := space.write(grain, budget, EXACT_LEVEL)):
+            self._best = Result(space.key(budget), self._miss_cost, written[0], written[1], 0, False, 0)
+            self._report()
+
+    def _result(self) -> Result:
+        assert self._best
+        risk, lower = self._best.risk, self._space.lower
+        return replace(self._best, lower_bound=min(lower, risk), optimal=meets(lower, risk), nodes=self._space.nodes)
+
+    def _report(self) -> None:
+        if self._terms.report and self._best:
+            self._terms.report(self._result())
 
 
 def next_move(state: State, miss_cost: Fraction, terms: Terms) -> Move:
     """For a table of any size. It looks ahead as far as the budget allows, and makes no reports."""
-    best = least_risk(state, miss_cost, terms)
-    return Move(best.key.column, _likeliest(state)[0], best.risk, best.lower_bound, best.optimal, best.nodes)
+    laid, terms = arrange(state, terms)
+    space, budget = Workspace(laid, float(miss_cost), terms, 1), terms.budget
+    planner = Planner(space, _MOVE_NODES, lambda: None)
+    planner.grow(budget.share(_MOVE_GREEDY_SHARE))
+    if planner.is_grown and not terms.greedy:
+        planner.search(budget)
+    column, risk = space.question, space.upper
+    if not planner.is_grown and terms.first is None:
+        openings = space.openings(budget)
+        prices = [price / gain for price, gain, _ in openings.values() if price > 0 and gain > 0]
+        if prices and (guessed := _look_ahead(laid, float(miss_cost), terms, min(prices))) is not None:
+            column, risk = guessed, openings[guessed][2]
+    return Move(column, space.likeliest, risk, min(space.lower, risk), meets(space.lower, risk), space.nodes)
 
 
-def _likeliest(state: State) -> tuple[str, float]:
-    totals: dict[str, float] = {}
-    for name, chance in zip(state.table.names, state.chances.tolist(), strict=True):
-        totals[name] = totals.get(name, 0) + chance
-    name = max(totals, key=totals.__getitem__)
-    return name, max(1 - totals[name], 0)
+def _look_ahead(laid: Arrangement, miss_cost: float, terms: Terms, nat_price: float) -> int | None:
+    """The best question where not even a greedy key can be finished, and a key that is cut short would mislead.
 
-
-def _greedy(
-    state: State, miss_cost: float, first: int | None, left: int | None, reach: float
-) -> tuple[Key, float, float]:
-    name, miss = _likeliest(state)
-    stop = Key(name=name), 0.0, miss
-    columns = state.table.columns
-
-    def replies(at: int) -> dict[int, float]:
-        likelihoods = columns[at].likelihoods[columns[at].cell_kinds]
-        fits = State(type(state.table)(state.table.names, columns), state.replies).chances @ likelihoods
-        return {int(value): float(state.chances @ likelihoods[:, value]) for value in np.flatnonzero(fits)}
-
-    def miss_after(at: int) -> float:
-        return sum(chance * _likeliest(state.after(at, value))[1] for value, chance in replies(at).items())
-
-    at = first
-    if at is None:
-        if left == 0 or reach < 1e-3 or not miss:
-            return stop
-        askable = [at for at in range(len(columns)) if state.may_ask(at)]
-        at = min(askable, key=lambda at: float(state.price(at)) + miss_cost * miss_after(at), default=None)
-        if at is None:
-            return stop
-    branches, cost, later_miss = {}, float(state.price(at)), 0.0
-    for value, chance in replies(at).items():
-        fewer = None if left is None else left - 1
-        branches[value], its_cost, its_miss = _greedy(state.after(at, value), miss_cost, None, fewer, reach * chance)
-        cost, later_miss = cost + chance * its_cost, later_miss + chance * its_miss
-    is_worth_it = first is not None or cost + miss_cost * later_miss < miss_cost * miss
-    return (Key(at, branches), cost, later_miss) if is_worth_it else stop
+    Each pass looks further, and values the positions at its horizon by their entropy.
+    """
+    column, horizon = None, 2.0
+    with suppress(OutOfBudgetError):
+        while horizon > GRAIN:
+            space = Workspace(laid, miss_cost, terms, 1, _GREEDY_WORK)
+            space.estimate_from(horizon, nat_price)
+            budget = terms.budget if horizon < 1 else terms.budget.extra()
+            space.improve(space.add_stage(0, _LOOK_AHEAD_WIDTH, space.add_stage(0)), budget, lambda: None)
+            column, horizon = space.question, min(horizon, 1) / 3
+            if terms.greedy:
+                break
+            terms.budget.check()
+    return column
