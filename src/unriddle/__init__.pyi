@@ -63,8 +63,12 @@ from .games.load import load_game as load_game
 from .games.stored.function import game_from as game_from
 from .games.stored.writer import save_game as save_game
 from .games.weights import Weights as Weights
+from .kinds.details import Difference as Difference
 from .kinds.details import Doubt as Doubt
 from .kinds.details import Layer as Layer
+from .kinds.details import NearRow as NearRow
+from .kinds.game_info import Group as Group
+from .kinds.game_info import Groups as Groups
 from .kinds.game_info import Info as Info
 from .kinds.ranking import RankedGuess as RankedGuess
 from .kinds.ranking import Ranking as Ranking

@@ -127,7 +127,8 @@ def test_a_measurement_is_one_reading(tmp_path):
         decode_static(spec, ["Length=46", "Red=yes"])
 
 
-def test_a_panel_without_time_still_serves_and_claims_no_proof():
+def test_a_panel_without_time_still_serves_and_claims_no_proof(monkeypatch):
+    monkeypatch.setattr(panel, "_LEAST_WORK", 0)
     found = static(EXAMPLES / "pump.csv", time_limit=1e-9)
     assert check_static(found.game, found.guesses).valid and (found.optimal, found.lower_bound) == (False, 0)
 

@@ -113,5 +113,5 @@ def test_two_wrong_replies():
 
 def test_a_table_and_an_error_that_crosses_processes(tmp_path):
     (tmp_path / "pets.csv").write_text("pet,legs,fur\ncat,4,yes\nhen,2,no\n")
-    error = pickle.loads(pickle.dumps(contradiction(tmp_path / "pets.csv", "legs=2 fur=y")))
-    assert [(each.row, each.replies) for each in error.suspects] == [(1, ("4",)), (2, ("no",))]
+    error = pickle.loads(pickle.dumps(contradiction(tmp_path / "pets.csv", "legs=2 legs=4")))
+    assert [(each.row, each.replies) for each in error.suspects] == [(1, ("4",)), (2, ("2",))]

@@ -324,6 +324,19 @@ def test_a_table_with_costs_is_solved_and_its_grid_is_shown(server):
     assert job["id"] in [each["id"] for each in server.get("/api/jobs").json()["jobs"]]
 
 
+def test_a_table_has_a_panel_and_nearest_rows(server):
+    pump = {"game": "p.csv", "files": {"p.csv": (EXAMPLES / "pump.csv").read_text()}}
+    panel = post(server, "static", **pump, time_limit=60)
+    assert (panel["cost"], panel["optimal"]) == ("65", True)
+    assert not post(server, "static", **pump, history=panel["guesses"][1:])["valid"]
+    rows = [["Motor sound", "hums"], ["Well level", "low"], ["Gauge", "zero"]]
+    position, advice = (post(server, route, **pump, history=rows) for route in ("position", "advise"))
+    assert (position["fits"], position["candidates"], position["over"]) == (False, 0, False)
+    assert [step["after"] for step in position["steps"][1:]] == [0, None]
+    assert position["nearest"] == advice["nearest"] and position["widened"] == advice["notices"]
+    assert post(server, "position", **pump, history=rows, guess=advice["guess"])["split"]["cells"] is None
+
+
 def test_rows_are_scored_again_only_if_they_do_not_fit(server):
     setup = {"game": "mastermind:3x3", "seed": 1, "rescore": True}
     played = post(server, "play", guess="112", **setup)

@@ -1,6 +1,6 @@
 """`advise`: the next move from any position."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -10,6 +10,7 @@ from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, Remedy, UnriddleError
 from unriddle.files import FilePath
+from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_excluded, read_rows
 from unriddle.games.load import load_game
@@ -18,10 +19,11 @@ from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
-from unriddle.kinds.registry import position_class, start
+from unriddle.kinds.registry import after_or_nearest, position_class, start
 from unriddle.search.objective import objective_within
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
+from unriddle.search.value import Value
 from unriddle.strategy.storage import as_strategy
 from unriddle.strategy.tree import Strategy
 
@@ -58,8 +60,8 @@ def advise(
 
     Ties go to the better worst case, then to a candidate, then to the least guess. The options are those of `solve`,
     but `max_guesses` and `within` count the history too, and `first` is the next guess. `strategy` is followed for as
-    long as the history has followed it. Raises `ContradictionError` if no secret fits. If `max_guesses` cannot be
-    promised it raises `NoStrategyError`, whose `advice` has the best chance.
+    long as the history has followed it. Raises `ContradictionError` if no secret fits, but a table gives its `nearest`
+    rows. If `max_guesses` cannot be promised it raises `NoStrategyError`, whose `advice` has the best chance.
 
     A game's own turns are guaranteed where that is possible, and otherwise the best chance is played for. The guesses
     in `exclude` are neither recommended nor candidates.
@@ -77,7 +79,7 @@ def advise(
     options = Options(aim, method, max_guesses, first, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress, effort=effort)
     rules = rules_for_advice(game, goal, consistent, weights, miss_cost, accuracy)
-    position, followed = position_for(rules, history, options, resources, exclude, strategy, goal)
+    position, followed = position_for(rules, history, options, resources, exclude, strategy, goal, after_or_nearest)
     if not position.is_slow_to_reach:
         resources = resources.afresh()
     try:
@@ -95,6 +97,7 @@ def position_for(
     exclude: Iterable[str],
     strategy: Strategy | FilePath | None = None,
     goal: Goal | None = None,
+    reach: Callable[[Position, History], Position] = lambda opening, rows: opening.after(rows),
 ) -> tuple[Position, Strategy | None]:
     """The position that the arguments of `advise` describe, and the strategy to follow, which `goal` applies to."""
     game, weights, rows = rules.game, rules.given_weights, read_rows(rules.game, history)
@@ -114,7 +117,7 @@ def position_for(
         position, weights = start(rules, resources.afresh().budget), rules.given_weights
     if weights is not None:
         _ = position.rules.weights  # a bad file is refused even if the game is over
-    return position.after(rows), followed
+    return reach(position, rows), followed
 
 
 def rules_to_follow(rules: Rules, strategy: Strategy) -> Rules:
@@ -151,6 +154,9 @@ def _advise(
     strategy: Strategy | None,
     with_alternatives: bool = False,
 ) -> Advice:
+    if not position.fits:
+        hint = Evaluation((), Value()) if position.is_over else position.recommend(options, resources, cache)
+        return replace(_describe(position, hint), answer=None)
     if position.is_over and position.rules.accuracy is None:  # an accuracy leaves the miss cost to be found
         return _describe(position, Evaluation((), position.final_value))
     position = position.suited_to(options, has_strategy=strategy is not None)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
-from unriddle.kinds.details import Doubt, Layer
+from unriddle.kinds.details import Doubt, Layer, NearRow
 from unriddle.kinds.evaluation import Evaluation, Source
 from unriddle.results import Displayed, Weighed, figure_name, html_table, qualified
 from unriddle.strategy.replay import Amount
@@ -91,6 +91,9 @@ class Advice(Displayed, Weighed):
     miss_cost: Fraction | None = field(default=None, kw_only=True)
     notes: tuple[str, ...] = field(default=(), kw_only=True)
     """What a table says about the answer, once the game is over."""
+    nearest: tuple[NearRow, ...] = field(default=(), kw_only=True)
+    """If no row of a table fits: up to 30 names that differ least, the likeliest first. `guess` tells them apart."""
+    nearest_count: int = field(default=0, kw_only=True)
 
     alternatives: tuple[Choice, ...] = field(default=(), kw_only=True, compare=False)
     """The next best guesses after those in `tied`, where they were found in a moment. `rank` always finds them."""
@@ -98,6 +101,9 @@ class Advice(Displayed, Weighed):
     _shown = ("game", "count", "guess", "total", "worst", "optimal")
 
     def _repr_html_(self) -> str:
+        if not self.fits:
+            caption = f"{self.game.spec}: no row fits" + (f"; ask {self.guess}" if self.guess else "")
+            return html_table(caption, ["Nearest"], [[row] for row in self.nearest])
         if self.guess is None and self.accuracy is not None:
             return html_table(f"{self.game.spec}: stop", ["Answer", "Chance"], [[self.answer, self.accuracy]])
         if self.guess is None:
@@ -109,6 +115,11 @@ class Advice(Displayed, Weighed):
         return html_table(
             caption, ["Guess", figure_name(self, "Total"), "Worst"], [(self.guess, self.total, self.worst), *rows]
         )
+
+    @property
+    def fits(self) -> bool:
+        """False if no row of a table fits. Then there is no candidate and no answer, only `nearest`."""
+        return not self.nearest
 
     @property
     def ties(self) -> int | None:

@@ -79,6 +79,9 @@ def advise(
     if as_json:
         print_json(advice_fields(advice))
         return
+    if not advice.fits:
+        _print_nearest(advice, forced)
+        return
     if not advice.game.traits.has_average:
         print_facts(_doubt_facts(advice, forced, strategy is not None))
         _print_doubts(advice)
@@ -93,6 +96,16 @@ def advise(
         print(f"\nNo strategy was found that shows a finish within {max_guesses}. One may exist: raise {limit}.")
     if advice.reason and not forced:
         print(f"\n{advice.reason}")
+
+
+def _print_nearest(advice: "Advice", forced: bool) -> None:
+    print(*advice.notices, sep="\n  ", end="\n\n")
+    if advice.guess is not None:
+        purpose = "your choice" if forced else "to tell the nearest apart"
+        print_facts({"First": ", then ".join(advice.steps) or None, "Ask": f"{advice.guess} ({purpose})"})
+        return
+    several = "No further question is of help. " if advice.nearest_count > 1 else ""
+    print(f"{several}Check the replies that differ.", *(f"Notes: {note}" for note in advice.notes), sep="\n")
 
 
 def _print_advice(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -> None:

@@ -8,8 +8,10 @@ import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_facts, print_json, print_table
 from unriddle.front.json_output import fields_of
+from unriddle.names import counted, percent
 
 _Seconds = Annotated[float, typer.Option(metavar="S", help="Seconds to count and check a game in the language.")]
+_SHOWN_GROUPS, _SHOWN_NAMES = 8, 6
 _VERDICTS = {True: "yes", False: "no", None: "unknown: the time ran out; raise --time-limit"}
 
 
@@ -58,7 +60,11 @@ def info(
         print(f"\nFor the secret {flaw.secret} and the guess {flaw.guess}, {which}.")
     if result.reading:
         print("", *result.reading, sep="\n")
-    if result.confused:
+    if result.groups:
+        _print_groups(result.groups)
+        if result.game.traits.has_risk:
+            print("A name is left while its chance is above 0. `solve` says how often the likeliest is right.")
+    elif result.confused:
         outcome = "These may share an answer" if may_share else "There is no strategy"
         print(f"\n{outcome}, since no question tells these secrets apart:")
         for group in result.confused:
@@ -69,6 +75,19 @@ def info(
         volumes = [(_shown(reply), volume) for reply, volume in result.volumes.items()]
         print()
         print_table([("Reply", "Most secrets that give it"), *volumes], "<>", indent="  ")
+
+
+def _print_groups(groups: "unriddle.Groups") -> None:
+    share = ("" if groups.exact else "about ") + percent(groups.chance)
+    print(f"\nWith every question asked and no reply false, several names are left in {share} of cases.")
+    print(f"A new question should tell these apart{'' if groups.exact else ' (the chances come from a sample)'}:")
+    shown, lines = groups.likeliest[:_SHOWN_GROUPS], []
+    for group in shown:
+        more = f" and {len(group.names) - _SHOWN_NAMES} more" if len(group.names) > _SHOWN_NAMES else ""
+        lines.append((percent(group.chance), ", ".join(group.names[:_SHOWN_NAMES]) + more))
+    print_table(lines, "><", indent="  ")
+    if rest := groups.count - len(shown):
+        print(f"  and {'' if groups.exact else 'at least '}{counted(rest, 'more group')}")
 
 
 def _shown(reply: str) -> str:

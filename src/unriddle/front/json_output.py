@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from unriddle.analysis.robustness import Robustness
     from unriddle.analysis.static.given import Decoding, StaticCheck
     from unriddle.analysis.static.smallest import StaticSet
+    from unriddle.kinds.details import Details
     from unriddle.kinds.game_info import Info
     from unriddle.kinds.ranking import RankedGuess, Ranking
     from unriddle.play.puzzles import Puzzle
@@ -141,8 +142,13 @@ def advice_fields(advice: "Advice") -> Fields:
         **({} if advice.game.traits.turns is None else _turn_fields(advice)),
         **({} if advice.within is None else {"within": advice.within, **_chance_fields(advice)}),
         **({"likeliest": dict(advice.likeliest)} if advice.likeliest else {}),
+        **({} if advice.fits else nearest_fields(advice) | {"notices": advice.notices}),
         **({"boards": [*map(_board_fields, advice.boards)]} if advice.boards else {}),
     }
+
+
+def nearest_fields(found: "Advice | Details") -> Fields:
+    return {"fits": False, "nearest": [*map(asdict, found.nearest)], "nearest_count": found.nearest_count}
 
 
 def ranking_fields(ranking: "Ranking") -> Fields:
@@ -310,6 +316,7 @@ def _info(result: "Info") -> Fields:
         "volumes": result.volumes and dict(result.volumes),
         "counterexample": result.counterexample and asdict(result.counterexample),
         "distinguishable": result.distinguishable,
+        "groups": result.groups and asdict(result.groups),
     }
     return vars(result) | plain | ({"reading": result.reading} if result.reading else {})
 

@@ -33,6 +33,26 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class Difference:
+    question: str
+    reply: str
+    expected: str
+    """What the row has."""
+
+
+@dataclass(frozen=True)
+class NearRow:
+    """A name, and where its nearest row differs from the replies."""
+
+    name: str
+    differences: tuple[Difference, ...]
+
+    def __str__(self) -> str:
+        differences = (f"{each.question} is {each.expected} (you said {each.reply})" for each in self.differences)
+        return f"{self.name}: {'; '.join(differences)}"
+
+
+@dataclass(frozen=True)
 class Details:
     """Each field is empty where it does not apply. `Advice` has the same fields, and describes them."""
 
@@ -40,3 +60,5 @@ class Details:
     doubts: tuple[Doubt, ...] = ()
     boards: tuple[tuple[str, ...], ...] = ()
     notes: tuple[str, ...] = ()
+    nearest: tuple[NearRow, ...] = ()
+    nearest_count: int = 0

@@ -19,6 +19,26 @@ VolumeCounter: TypeAlias = Callable[[Game], Mapping[str, int] | None]
 """Finds `Info.volumes` for a game with true replies."""
 
 
+@dataclass(frozen=True)
+class Group:
+    """Names of a table that are all left after some replies to every question."""
+
+    names: tuple[str, ...]
+    chance: float
+    """That just these are left, if no reply is false."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    likeliest: tuple[Group, ...]
+    """Up to 20, the likeliest first. With vague cells a name can be in several."""
+    count: int
+    chance: float
+    """That more than one name is left."""
+    exact: bool
+    """False if replies were sampled. The chances are then estimates, and there may be more groups."""
+
+
 @dataclass(frozen=True, repr=False)
 class Info(Displayed):
     game: Game
@@ -42,6 +62,8 @@ class Info(Displayed):
     """
     counterexample: "Counterexample | None" = None
     """Why the game is not well formed."""
+    groups: Groups | None = None
+    """In a table: those of `confused` with their chances. None if there are none."""
 
     @property
     def reading(self) -> tuple[str, ...]:

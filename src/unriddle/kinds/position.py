@@ -41,10 +41,12 @@ WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.",
 
 
 class Position(ABC):
-    """It has at least one candidate, and never changes. A new kind needs only the abstract methods."""
+    """It has a candidate if it `fits`, and never changes. A new kind needs only the abstract methods."""
 
     notices: tuple[str, ...] = ()
     """What a player must be told first, such as that the game's list had to be widened."""
+    fits = True
+    """False where no row of a table fits the history, and advice goes on among the nearest. Then `count` is 0."""
     lists_ties = True
     """False where an evaluation names only one of the best guesses."""
 

@@ -95,6 +95,18 @@ def locate(rules: Rules, history: TypedHistory, budget: Budget | None = None) ->
     return start(rules, budget).after(read_rows(rules.game, history))
 
 
+def after_or_nearest(position: "Position", rows: History) -> "Position":
+    """As `Position.after`, but a table goes on with its nearest rows if none fits. The result is only for advice."""
+    try:
+        return position.after(rows)
+    except ContradictionError:
+        from unriddle.kinds.diagnosis.nearest import nearest_position
+
+        if nearest := nearest_position(position.rules, (*position.history, *rows), start):
+            return nearest
+        raise
+
+
 def among_familiar(position: "Position") -> "Position":
     """The position with only the candidates that a player would know, if it has any."""
     if (game := position.game.familiar) is position.game:

@@ -10,7 +10,7 @@ from unriddle.games.history import false_rows, parse_move
 from unriddle.games.rules import Rules
 from unriddle.games.words.boards import SEPARATOR
 from unriddle.kinds.position import Position, no_devil
-from unriddle.kinds.registry import among_familiar, start
+from unriddle.kinds.registry import after_or_nearest, among_familiar, start
 from unriddle.names import counted
 from unriddle.play.codemakers import Devil
 from unriddle.search.options import check_number
@@ -173,8 +173,8 @@ class MakerMatch(Match):
 
     @property
     def position(self) -> Position:
-        """Raises `ContradictionError` while no secret fits the replies."""
-        return self._position.after(self._rows)
+        """Raises `ContradictionError` while no secret fits the replies. A table goes on with its nearest rows."""
+        return after_or_nearest(self._position, self._rows)
 
     @property
     def history(self) -> History:

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from unriddle.errors import TooLargeError
+from unriddle.errors import ContradictionError, TooLargeError
+from unriddle.front.json_output import nearest_fields
 from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
 from unriddle.games.subgame import without
 from unriddle.kinds.details import Details
 from unriddle.kinds.position import Position
-from unriddle.kinds.registry import start
+from unriddle.kinds.registry import after_or_nearest, start
 from unriddle.strategy.replay import legal_guess
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
@@ -31,11 +32,14 @@ def position(task: Task) -> Fields:
     with suppress(TooLargeError):
         here = start(Rules(game, as_goal(task.get("goal", game.goal))))
     if here is not None:
-        last = here.after(rows)  # a contradiction is diagnosed with all the rows
+        last = after_or_nearest(here, rows)  # a contradiction is diagnosed with all the rows
         answer, widened = last.answer, last.notices
-        for row, step in zip(rows, steps, strict=True):
-            before, here = here, here.after([row])
-            step.update(before=before.count, after=here.count, cells=_sizes(before, step["guess"]))
+        with suppress(ContradictionError):  # the steps end where no row of a table fits
+            for row, step in zip(rows, steps, strict=True):
+                step.update(before=here.count, after=0, cells=_sizes(here, step["guess"]))
+                here = here.after([row])
+                step.update(after=here.count)
+        here = here if last.fits else last
     details = here.details() if here else Details()
     return {
         "game": game.spec,
@@ -51,6 +55,7 @@ def position(task: Task) -> Fields:
         "likeliest": here.likeliest(_NAMED) if here else [],
         "boards": [{"candidates": len(words), "remaining": _first(words)} for words in details.boards],
         "notes": details.notes,
+        **(nearest_fields(details) if details.nearest else {}),
     }
 
 
@@ -60,7 +65,7 @@ def _first(names: Iterable[str]) -> list[str]:
 
 def _sizes(here: Position, guess: str) -> dict[str, int] | None:
     """The largest first. None where replies depend on earlier rows, as on several boards: they are too many."""
-    if here.game.traits.reply_depends_on:
+    if here.game.traits.reply_depends_on or not here.fits:
         return None
     if here.game.traits.has_average:
         sizes = here.reply_counts(guess)

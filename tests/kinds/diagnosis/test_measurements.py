@@ -72,9 +72,7 @@ def test_a_gap_goes_to_a_row_that_is_left():
     assert unriddle.advise(birds(), ["Colour=dark", "Length=25", "Length=25"]).answer == "wren"
 
 
-@pytest.mark.parametrize(
-    "history", [["Colour=dark", "Length=21"], ["Length<=17=yes", "Length=30"], ["Length<=10=yes", "Length<=11=no"]]
-)
+@pytest.mark.parametrize("history", [["Length<=17=yes", "Length=30"], ["Length<=10=yes", "Length<=11=no"]])
 def test_readings_that_contradict(history):
     with pytest.raises(ContradictionError):
         unriddle.advise(birds(), history)

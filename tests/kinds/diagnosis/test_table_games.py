@@ -129,7 +129,7 @@ def test_a_session_asks_for_a_number_once(run):
 
 
 def test_a_contradiction_names_its_suspects(run):
-    found = run("advise", BOILER, "lamp=off", "warm=yes", "--json", code=1)
+    found = run("rank", BOILER, "lamp=off", "warm=yes", "--json", code=1)
     assert [suspect["replies"] for suspect in found["suspects"]] == [["on"], ["no"]]
 
 

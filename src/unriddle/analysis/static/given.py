@@ -118,9 +118,5 @@ def decode_static(game: FilePath | Game, history: TypedHistory) -> Decoding:
 def _decode_panel(game: Game, separation: Separation, history: TypedHistory) -> Decoding:
     if any(column.error for column in separation.table.columns):
         raise InputError("With errors, replies give each name only a chance. `advise` shows those chances.")
-    rows, rules = read_rows(game, history), separation.rules
-    order = separation.table.with_controlling(range(len(separation.table.columns)))
-    if any(column.conditions for column in separation.table.columns):  # a panel's replies come in any order
-        rows = tuple(sorted(rows, key=lambda row: order.index(rules.question(row[0]).column)))
-    names = [*start(Rules.of(game)).after(rows).names()]
+    names = [*start(Rules.of(game)).after(read_rows(game, history)).names()]
     return Decoding(game, names[0] if len(names) == 1 else None, tuple(Reading(name, ()) for name in names))

@@ -18,6 +18,7 @@ from unriddle.games.tables.separation import Separation
 
 _COMPARED, _ADDED = 8_000, 300  # confused pairs at a time: of the former, the hardest are watched
 _MOST_UNITS = 10**7  # in the cost of everything, so that HiGHS's tolerances stay far below one unit
+_LEAST_WORK = 5 * 10**8  # for a bound, even if the first panel took all the time
 _TOLERANCE = 0.01  # of a unit, on HiGHS's bound
 
 
@@ -36,14 +37,15 @@ class PanelSearch:
         """[column, item]: whether a panel with the column holds the item."""
         for at, needed in enumerate(self._needed):
             needed[self._items(self._table.with_controlling([at]))] = True
-        self.best, self.lower, self.found_at = self._completed(()), Fraction(0), clock.now()
+        self.best, self.lower, self.found_at = self._completed((), Budget()), Fraction(0), clock.now()
 
     @property
     def cost(self) -> Fraction:
         return self._table.cost_of(self.best)
 
     def run(self, budget: Budget, report: Callable[[], None]) -> None:
-        """Search until the bounds meet, the time is up, or a stop is asked for."""
+        """Search until the bounds meet or the time is up, which may raise `OutOfBudgetError`."""
+        budget = budget.at_least(_LEAST_WORK) if budget.is_spent else budget
         while self.lower < self.cost and not budget.is_spent:
             with stopping.stoppable():
                 report()
@@ -51,7 +53,7 @@ class PanelSearch:
             self.lower = max(self.lower, self.cost if bound is None else min(bound, self.cost))
             if chosen is not None and self.lower < self.cost:
                 with stopping.stoppable():
-                    panel = self._completed(chosen)
+                    panel = self._completed(chosen, budget)
                 if self._table.cost_of(panel) < self.cost:
                     self.best, self.found_at = panel, clock.now()
                 self._tried.append(panel)
@@ -59,7 +61,7 @@ class PanelSearch:
     def _items(self, columns: Collection[int]) -> list[int]:
         return [*columns, *(len(self._table.columns) + step for step in self._table.steps_of(columns))]
 
-    def _completed(self, columns: Collection[int]) -> list[int]:
+    def _completed(self, columns: Collection[int], budget: Budget) -> list[int]:
         """A panel that separates every pair, made from these columns."""
         while True:
             panel = self._pruned(self._extended(columns))
@@ -70,6 +72,7 @@ class PanelSearch:
                     break
             if not batches:
                 return panel
+            budget.check()
             pairs = self._random.permutation(np.concatenate(batches))[:_COMPARED]
             separators = self._separation.separators(pairs)
             distinct = separators[np.sort(np.unique(np.packbits(separators, axis=1), axis=0, return_index=True)[1])]

@@ -37,7 +37,7 @@ def panel_facts(separation: Separation, columns: Sequence[int]) -> dict[str, Any
     """The fields of `PanelFacts`. Controlling questions must come before those that depend on them."""
     table, notices = separation.table, []
     if any(column.error for column in table.columns):
-        notices.append('"Surely" means: if no reply is false. The panel has no spare question to catch a false one.')
+        notices.append('"Surely" means: if no reply is false. A single false one can point to a wrong name.')
     if any(column.chances for column in table.columns):
         notices.append('"Surely" counts every reply with a chance above 0, however small that is.')
     return {

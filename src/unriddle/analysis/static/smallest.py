@@ -104,7 +104,7 @@ def _panel(
         if progress:
             progress(whole(search.lower), whole(search.cost))
 
-    with stopping.as_time_limit():
+    with suppress(OutOfBudgetError), stopping.as_time_limit():
         search.run(budget, report)
     columns = table.with_controlling(search.best)
     assert search.lower <= table.cost_of(columns) and separation.confusion(columns) is None

@@ -9,7 +9,7 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.kinds.position import Position
-from unriddle.names import percent
+from unriddle.names import listing, percent
 from unriddle.readers.spellings import tidy
 
 _SHOWN = 6
@@ -79,9 +79,18 @@ class Session(Maker):
         return self._game.parse_reply_to(guess, text)
 
     def _remaining(self, position: Position, most: int = 40) -> str:
+        if not position.fits:
+            details = position.details()
+            names = [row.name for row in details.nearest] + [""] * (details.nearest_count - len(details.nearest))
+            return f"No row fits. Nearest: {listing(names, min(most, len(details.nearest)))}"
         return f"Possible: {screen.chances(position, most)}"
 
     def _announce(self, position: Position) -> None:
+        if not position.fits:
+            self._terminal.say(f"\n{self._remaining(position)}.", "bold")
+            for note in position.details().notes:
+                self._terminal.say(note)
+            return
         paid = self._rules.paid(self._history)
         cost = f", at a cost of {amount(paid)}" if self._rules.table.has_costs else ""
         verdict = f"Found in {screen.length(position)}{cost}.", "bold green"

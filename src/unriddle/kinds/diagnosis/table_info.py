@@ -1,63 +1,33 @@
 """The simple facts about a table that is not plain."""
 
-from collections import defaultdict
-from functools import lru_cache
+import math
 
 import numpy as np
 
 from unriddle.budget import Budget
 from unriddle.games.rules import Rules
 from unriddle.games.tables.knowledge import TableRules
-from unriddle.kinds.game_info import Info
+from unriddle.kinds.diagnosis.endings import Endings
+from unriddle.kinds.game_info import Group, Groups, Info
 from unriddle.search.counting import determine_bounds
+
+_LIKELIEST = 20
 
 
 def table_info(rules: Rules, time_limit: float) -> Info:
     game, table = rules.game, rules.game.table_rules
     assert table is not None
-    ends, is_whole = some_answers(table, Budget.of(time_limit / 2))
-    total, worst = question_bounds(table, len(ends))
-    shared = [[*names] for names in ends if len(names) > 1] or ([] if is_whole else None)
-    return Info(game, rules.goal, game.secret_count, game.guess_count, total, worst, True, table_volumes(table), shared)
-
-
-def some_answers(rules: TableRules, budget: Budget) -> tuple[list[tuple[str, ...]], bool]:
-    """Answers that every key has: for the first reading of each row, the names that allow it.
-
-    The second result says whether there was time for every row.
-    """
-    names, columns = rules.table.names, [column.packed for column in rules.table.columns]
-    is_vague = np.zeros(len(names), bool)
-    firsts = np.empty((len(names), len(columns)), np.min_scalar_type(max(cells.values.max() for cells in columns)))
-    for at, cells in enumerate(columns):
-        is_vague |= (cells.sizes > 1)[cells.kinds]
-        firsts[:, at] = cells.values[cells.starts][cells.kinds]
-    vague = np.flatnonzero(is_vague)
-    exact_rows: dict[bytes, list[int]] = defaultdict(list)
-    for row, reading in enumerate(firsts):
-        exact_rows[reading.tobytes()] += [] if is_vague[row] else [row]
-
-    @lru_cache((32 << 20) // (len(vague) // 8 + 256))
-    def allowing(at: int, value: int) -> int:
-        """A bit for each vague row."""
-        cells = columns[at]
-        kinds = np.bincount(cells.owners[cells.values == value], minlength=len(cells.sizes)) > 0
-        return int.from_bytes(np.packbits(kinds[cells.kinds[vague]], bitorder="little").tobytes(), "little")
-
-    answers: dict[tuple[str, ...], None] = {}
-    for reading, rows in exact_rows.items():
-        if answers and budget.is_spent:
-            return [*answers], False
-        fitting = (1 << len(vague)) - 1
-        for at, value in enumerate(np.frombuffer(reading, firsts.dtype).tolist() if fitting else ()):
-            fitting &= allowing(at, value)
-            if not fitting:
-                break
-        while fitting:
-            rows.append(vague[place := fitting.bit_length() - 1])
-            fitting ^= 1 << place
-        answers[rules.in_order(names[row] for row in rows)] = None
-    return [*answers], True
+    endings = Endings(table, Budget.of(time_limit / 2))
+    total, worst = question_bounds(table, len(endings.chances))
+    shared = [Group(names, min(chance, 1.0)) for names, chance in sorted(endings.chances.items()) if len(names) > 1]
+    shared.sort(key=lambda group: -round(group.chance, 12))
+    chance = min(math.fsum(group.chance for group in shared), 1.0)
+    groups = Groups(tuple(shared[:_LIKELIEST]), len(shared), chance, endings.is_exact) if shared else None
+    confused: list[list[str]] | None = [[*group.names] for group in shared[: max(game.secret_count, _LIKELIEST)]]
+    if not confused and not endings.is_exact:
+        confused = None
+    counts, volumes = (game.secret_count, game.guess_count), table_volumes(table)
+    return Info(game, rules.goal, *counts, total, worst, True, volumes, confused, groups=groups)
 
 
 def question_bounds(rules: TableRules, answers: int) -> tuple[int, int]:
