@@ -62,6 +62,7 @@ from .games.game import Goal as Goal
 from .games.load import load_game as load_game
 from .games.stored.function import game_from as game_from
 from .games.stored.writer import save_game as save_game
+from .games.tables.frames import table_from as table_from
 from .games.weights import Weights as Weights
 from .kinds.details import Difference as Difference
 from .kinds.details import Doubt as Doubt

@@ -149,6 +149,17 @@ def reading(path: FilePath) -> Iterator[BinaryIO]:
         raise error
 
 
+def names_in(folder: str) -> list[str] | None:
+    """The names of the files in a folder, or None if it is none. Uploads such as `keys/chars` lie in folders too."""
+    if (uploads := _uploads.get()) is not None:
+        paths = map(Path, uploads)
+        return [path.name for path in paths if path.parent == Path(folder)] or None
+    try:
+        return [path.name for path in _expand(folder).iterdir() if not path.is_dir()]
+    except (OSError, ValueError):
+        return None
+
+
 @contextmanager
 def only_uploads(uploads: Mapping[str, bytes]) -> Iterator[None]:
     """Within this block, in this thread, a path names an upload and the disk is never read."""

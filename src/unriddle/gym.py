@@ -12,6 +12,7 @@ from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules, require_sure
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
@@ -99,7 +100,7 @@ class GameEnv(gymnasium.Env[str, str]):
 
     def __init__(
         self,
-        game: str | Game = "mastermind",
+        game: GameLike = "mastermind",
         *,
         max_guesses: int | None = None,
         reward: Literal["win", "regret"] = "win",

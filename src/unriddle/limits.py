@@ -44,6 +44,9 @@ MAX_PARTITION_PAIRS = 1 << 32
 MAX_THREADS = 1_024
 MAX_FILE_BYTES = 256 << 20
 MAX_TABLE_CELLS = 1 << 25
+MAX_MATRIX_BYTES = 16 << 20
+MAX_MATRIX_CELLS = 1 << 22
+"""Taxa times characters, in NEXUS and DELTA."""
 MAX_SHEET_CELLS = 1 << 22
 """From A1 to the last row and column of a workbook's sheet that hold a value."""
 MAX_SHEET_BYTES = 512 << 20

@@ -11,9 +11,9 @@ from unriddle.choices import Heuristic, Method, Objective, Scoring
 from unriddle.errors import InputError, NoStrategyError, Remedy, UnriddleError
 from unriddle.files import FilePath
 from unriddle.games.arrays import History
-from unriddle.games.game import Game, Goal, guesses_name_secrets
+from unriddle.games.game import Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_excluded, read_rows
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Number, Rules, excluding, rules_for_advice
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
@@ -31,7 +31,7 @@ _LIKELIEST = 8
 
 
 def advise(
-    game: str | Game,
+    game: GameLike,
     history: TypedHistory = (),
     *,
     objective: Objective | None = None,

@@ -15,7 +15,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_excluded, read_rows, rows_against
 from unriddle.games.lies import require_truth
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Number, Rules, excluding, require_average
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
@@ -91,7 +91,7 @@ class Grade(Displayed, Weighed):
 
 
 def grade(
-    game: str | Game,
+    game: GameLike,
     history: TypedHistory,
     *,
     goal: Goal | None = None,
@@ -126,7 +126,7 @@ def grade(
     return grade_from(opening, rows, options, resources, Cache(cache))
 
 
-def gradable(game: str | Game) -> Game:
+def gradable(game: GameLike) -> Game:
     game = load_game(game)
     require_truth(game, "A grade compares averages, which lies leave undefined (`advise` weighs up a first guess)")
     require_average(game, "A grade compares averages. ")

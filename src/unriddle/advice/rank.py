@@ -9,9 +9,9 @@ from unriddle.advice.advise import position_for
 from unriddle.budget import USUAL_TIME_LIMIT
 from unriddle.choices import Heuristic, Method, Scoring
 from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Goal
 from unriddle.games.history import TypedHistory, parse_played
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Number, rules_for_advice
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
@@ -28,7 +28,7 @@ _USUAL_TOP = 10
 
 
 def rank(
-    game: str | Game,
+    game: GameLike,
     history: TypedHistory = (),
     *,
     top: int | None = None,

@@ -12,6 +12,7 @@ from unriddle.files import FilePath
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, require_plain
 from unriddle.games.lies import require_truth
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
 from unriddle.kinds.listed.searches import search_problem
@@ -48,7 +49,7 @@ class Completion(Displayed):
 def complete(
     strategy: Strategy | FilePath,
     *,
-    game: str | Game | None = None,
+    game: GameLike | None = None,
     goal: Goal | None = None,
     method: Method | Scoring = "exact",
     objective: Objective = "average",

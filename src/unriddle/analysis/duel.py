@@ -13,8 +13,9 @@ from unriddle.budget import OutOfBudgetError
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, TooLargeError, refuted
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal, has_matrix, require_plain
+from unriddle.games.game import Goal, has_matrix, require_plain
 from unriddle.games.listing import list_in_time
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules, require_one_board
 from unriddle.games.weights import Weights
 from unriddle.results import Displayed
@@ -57,7 +58,7 @@ def duel(
     first: Strategy | FilePath,
     second: Strategy | FilePath,
     *,
-    game: str | Game | None = None,
+    game: GameLike | None = None,
     goal: Goal | None = None,
     weights: Weights | None = None,
 ) -> Duel:
@@ -79,7 +80,7 @@ def duel(
 def best_reply(
     rival: Strategy | FilePath,
     *,
-    game: str | Game | None = None,
+    game: GameLike | None = None,
     goal: Goal | None = None,
     weights: Weights | None = None,
     time_limit: float | None = None,
@@ -138,7 +139,7 @@ def _find_cheapest(search: MatrixSearch, known: int) -> bool:
 
 
 def _entrant(
-    strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None, weights: Weights | None
+    strategy: Strategy | FilePath, game: GameLike | None, goal: Goal | None, weights: Weights | None
 ) -> Strategy:
     strategy = as_strategy(strategy, game, goal)
     if not strategy.game.traits.has_average:

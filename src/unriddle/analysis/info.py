@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from unriddle.analysis.classes.guesses import classes
 from unriddle.errors import InputError
 from unriddle.games.game import Game, Goal
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules
 from unriddle.kinds.game_info import Info
 from unriddle.kinds.registry import position_class
@@ -16,7 +17,7 @@ _MAX_CODES = 100_000
 _MAX_PAIRS = 400_000
 
 
-def info(game: str | Game, goal: Goal | None = None, *, time_limit: float = 20.0) -> Info:
+def info(game: GameLike, goal: Goal | None = None, *, time_limit: float = 20.0) -> Info:
     """Counts, lower bounds and reply volumes. A large peg game is not listed, so any size is answered at once.
 
     `time_limit` is for a game in the language, or a large table. What its checks leave open is None. Raises

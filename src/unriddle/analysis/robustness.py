@@ -12,6 +12,7 @@ from fractions import Fraction
 from unriddle.analysis.classes.secrets import secret_classes
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
+from unriddle.games.load import GameLike
 from unriddle.kinds.registry import verifier_of
 from unriddle.results import Displayed
 from unriddle.strategy.replay import Score, tally
@@ -54,7 +55,7 @@ class Robustness(Displayed):
         return tuple(each for each in self.classes if each.mean == most)
 
 
-def codemaker(strategy: Strategy | FilePath, game: str | Game | None = None, *, goal: Goal | None = None) -> Robustness:
+def codemaker(strategy: Strategy | FilePath, game: GameLike | None = None, *, goal: Goal | None = None) -> Robustness:
     """How each class of secrets fares against a strategy, or the one in a file. `game` and `goal` replace its own.
 
     Raises `InvalidStrategyError` for the first secret on which it fails.

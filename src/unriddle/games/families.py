@@ -184,7 +184,7 @@ REGISTRY = (
     Entry(
         "table",
         "FILE.csv",
-        "A row for each secret and a column for each question; also .tsv, .xlsx, .xlsm, .xls and .ods.",
+        "A row for each secret and a column for each question; also .tsv, .xlsx, .xls, .ods, .json, NEXUS and DELTA.",
         None,
         "examples/printer.csv",
         (
@@ -213,10 +213,12 @@ REGISTRY = (
             Setting("misfits", "unknown", None, "Lets a cell that does not fit its column allow any reply"),
             Setting("decimal", "point|comma", None, "The decimal mark, where 1.200 is unclear"),
             Setting("cells", "several|literal", "several", "Whether a cell such as 'a or b' allows several replies"),
+            Setting("block", "BLOCKS", None, "In NEXUS, the only blocks of characters to read"),
+            Setting("gaps", "reply|unknown", None, "In NEXUS, whether a gap is the reply n/a or allows any reply"),
         ),
         load="tables.loader:load",
         restore="tables.table_game:restore",
-        extensions=("csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods"),
+        extensions=("csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "nex", "nexus", "nxs"),
     ),
     Entry(
         "file",

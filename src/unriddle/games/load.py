@@ -3,8 +3,8 @@
 import os
 import pkgutil
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Protocol, TypeAlias
 
 from unriddle.errors import InputError, unknown
 from unriddle.files import CONTROL, FilePath
@@ -16,14 +16,33 @@ from unriddle.games.spec import Spec
 from unriddle.games.subclasses import admit
 from unriddle.games.ulam import UlamGame
 from unriddle.games.words.boards import BoardsGame
+from unriddle.readers.opening import is_delta, split_options
 
 _LIES = re.compile(r"([:,])\s*lies\s*=([^,]*)", re.IGNORECASE)
 
 
-def load_game(spec: FilePath | Game) -> Game:
-    """The game that `spec` names, such as `"mastermind:5x8"` or `"people.csv"`. A game is checked and returned."""
+class Frame(Protocol):
+    """A data frame of any library that narwhals knows."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+TableData: TypeAlias = Frame | Iterable[Mapping[Any, Any]]
+GameLike: TypeAlias = FilePath | Game | TableData
+"""What every public function takes for a game."""
+
+
+def load_game(spec: GameLike) -> Game:
+    """The game that `spec` names, such as `"mastermind:5x8"` or `"people.csv"`. A game is checked and returned.
+
+    A data frame or a list of dicts is read as by `table_from`.
+    """
     if isinstance(spec, Game):
         return admit(spec)
+    if not isinstance(spec, str | os.PathLike):
+        game: Game = _function("tables.frames:table_from")(spec)
+        return game
     spec, lies = split_lies(_printable(os.fspath(spec)))
     return _with_lies(_load_truthful(spec), lies)
 
@@ -43,7 +62,10 @@ def restore_game(spec: str, contents: object) -> Game:
     if not isinstance(contents, Mapping):
         raise InputError('"contents" should be an object.')
     by_format = (entry for entry in families.REGISTRY if entry.format and entry.format == contents.get("format"))
-    entry = next(by_format, None) or _entry(spec)
+    entry = next(by_format, None) or _named_entry(spec)
+    if "columns" in contents and (entry is None or entry.format) and "format" not in contents:
+        entry = _by_extension()["csv"]  # made from a folder, a data frame or records
+    entry = entry or _entry(spec)
     if entry.restore is None:
         raise InputError(f'The game {spec[:80]!r} is not read from files, so it takes no "contents".')
     return _with_lies(_function(entry.restore)(spec, contents), lies)
@@ -55,23 +77,40 @@ def _function(address: str) -> Callable[..., Any]:
     return found
 
 
-def _entry(spec: str) -> Entry:
+def _by_name() -> dict[str, Entry]:
+    return {name: entry for entry in families.REGISTRY if not entry.extensions for name in entry.names}
+
+
+def _by_extension() -> dict[str, Entry]:
+    return {extension: entry for entry in families.REGISTRY for extension in entry.extensions}
+
+
+def _path_form() -> str:
+    return rf".+?\.({'|'.join(_by_extension())})\s*"
+
+
+def _named_entry(spec: str) -> Entry | None:
     """By the family's name, or else by a file's extension. A family's options may end in the name of a file too."""
-    by_name = {name: entry for entry in families.REGISTRY if not entry.extensions for name in entry.names}
-    if entry := by_name.get(re.split("[:,]", spec)[0].strip().lower()):
+    if entry := _by_name().get(re.split("[:,]", spec)[0].strip().lower()):
         return entry
-    by_extension = {extension: entry for entry in families.REGISTRY for extension in entry.extensions}
-    path = rf".+?\.({'|'.join(by_extension)})\s*"
-    if found := re.fullmatch(rf"{path}(,[^,=]*=.*)?", spec.rstrip(","), re.IGNORECASE | re.ASCII):
-        return by_extension[found[1].lower()]
-    if found := re.match(rf"{path},([^,]*)", spec, re.IGNORECASE):
+    found = re.fullmatch(rf"{_path_form()}(,[^,=]*=.*)?", spec.rstrip(","), re.IGNORECASE | re.ASCII)
+    return _by_extension()[found[1].lower()] if found else None
+
+
+def _entry(spec: str) -> Entry:
+    """What no name or extension explains may be a DELTA data set."""
+    if entry := _named_entry(spec):
+        return entry
+    if found := re.match(rf"{_path_form()},([^,]*)", spec, re.IGNORECASE):
         raise InputError(f"In the game {spec[:80]!r}, {found[2].strip()[:40]!r} should have the form key=value.")
+    if is_delta(split_options(spec.rstrip(","))[0]):
+        return _by_extension()["csv"]
     if re.fullmatch(r"[^:,]*\.[a-z]{3,7}", spec, re.IGNORECASE):
-        *others, last = (f".{extension}" for extension in by_extension)
+        *others, last = (f".{extension}" for extension in _by_extension())
         raise InputError(
             f"{spec[:200]} is not a game. Use a {', '.join(others)} or {last} file, or words:answers=FILE."
         )
-    raise unknown("game", Spec.parse(spec).family, by_name)
+    raise unknown("game", Spec.parse(spec).family, _by_name())
 
 
 def _spelled_out(meaning: str, given: Spec) -> str:

@@ -7,10 +7,9 @@ from typing import TypeAlias
 
 from unriddle import limits
 from unriddle.errors import InputError, Remedy, TooLargeError
-from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, as_goal, one_board
 from unriddle.games.lies import NO_AVERAGE, LyingGame
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.subgame import without
 from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
 from unriddle.games.words.boards import BoardsGame
@@ -39,7 +38,7 @@ class Rules:
     @classmethod
     def of(
         cls,
-        game: FilePath | Game,
+        game: GameLike,
         goal: Goal | None = None,
         consistent: bool = False,
         weights: Weights | None = None,

@@ -6,7 +6,7 @@ from unriddle.choices import Heuristic, Method, Objective, Pruning, Scoring
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal
 from unriddle.games.listing import list_in_time
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Number, Rules
 from unriddle.games.weights import Weights
 from unriddle.kinds.registry import position_class
@@ -17,7 +17,7 @@ from unriddle.search.solution import Callback, Solution
 
 
 def solve(
-    game: str | Game,
+    game: GameLike,
     *,
     objective: Objective | None = None,
     within: int | None = None,
@@ -75,7 +75,7 @@ def solve(
     return search_game(rules, options, resources).solve_or_salvage()
 
 
-def game_to_solve(game: str | Game, checkpoint: FilePath | None) -> Game:
+def game_to_solve(game: GameLike, checkpoint: FilePath | None) -> Game:
     if checkpoint is None:
         return load_game(game)
     from unriddle.engine.anytime.checkpoint import game_to_resume

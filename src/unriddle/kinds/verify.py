@@ -1,7 +1,8 @@
 """`verify` and `convert`: a strategy is replayed by the verifier of its kind of game."""
 
 from unriddle.files import FilePath
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Goal
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Number
 from unriddle.games.weights import Weights
 from unriddle.kinds.registry import verifier_of
@@ -12,7 +13,7 @@ from unriddle.strategy.tree import Strategy, weights_of, with_miss_cost, with_we
 
 def verify(
     strategy: Strategy | FilePath,
-    game: str | Game | None = None,
+    game: GameLike | None = None,
     weights: Weights | None = None,
     *,
     goal: Goal | None = None,
@@ -32,7 +33,7 @@ def convert(
     output: FilePath,
     *,
     to: str | None = None,
-    game: str | Game | None = None,
+    game: GameLike | None = None,
     goal: Goal | None = None,
     weights: Weights | None = None,
 ) -> Score:

@@ -3,15 +3,16 @@
 import random
 
 from unriddle.errors import NoStrategyError
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Goal
 from unriddle.games.history import TypedHistory
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import locate
 
 
 def random_guess(
-    game: str | Game,
+    game: GameLike,
     history: TypedHistory = (),
     *,
     goal: Goal | None = None,

@@ -15,7 +15,7 @@ from unriddle.errors import InputError, NoStrategyError, NotFoundError, Place, T
 from unriddle.files import FilePath, read_text
 from unriddle.games.game import Game, Goal
 from unriddle.games.history import TypedHistory, parse_played
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Rules
 from unriddle.games.tables.stored import plays_alike
 from unriddle.games.weights import Weights
@@ -29,7 +29,7 @@ _Bounds: TypeAlias = dict[str, tuple[float, float]]
 
 
 def draw_secret(
-    game: str | Game,
+    game: GameLike,
     *,
     weights: Weights | None = None,
     seed: int | None = None,
@@ -73,7 +73,7 @@ def draw_hard_secret(
 
 
 def devil_reply(
-    game: str | Game,
+    game: GameLike,
     history: TypedHistory,
     guess: str,
     *,

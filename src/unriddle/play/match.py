@@ -5,8 +5,8 @@ from numbers import Integral
 
 from unriddle.errors import InputError, Place
 from unriddle.games.arrays import History
-from unriddle.games.game import Game
 from unriddle.games.history import false_rows, parse_move
+from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules
 from unriddle.games.words.boards import SEPARATOR
 from unriddle.kinds.position import Position, no_devil
@@ -21,7 +21,7 @@ class Match:
 
     def __init__(
         self,
-        game: str | Game,
+        game: GameLike,
         *,
         seed: int | None = None,
         secret: str | None = None,

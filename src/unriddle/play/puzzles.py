@@ -12,7 +12,7 @@ from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, misfits, narrow, parse_rows, require_replies
 from unriddle.games.lies import require_truth
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.kinds.contradictions import diagnose
 from unriddle.results import Displayed
 
@@ -33,14 +33,14 @@ class Puzzle(Displayed):
     """What makes this puzzle again, if it was made."""
 
 
-def check_puzzle(game: str | Game, clues: TypedHistory) -> Puzzle:
+def check_puzzle(game: GameLike, clues: TypedHistory) -> Puzzle:
     """The answers and the redundant clues. Clues are such as `"682=1A0B"`. Raises `ContradictionError` if none fits."""
     game = load_game(game)
     require_truth(game, _TRUE_CLUES)
     return _check(game, require_replies(parse_rows(game, clues)))
 
 
-def make_puzzle(game: str | Game, *, seed: int | None = None) -> Puzzle:
+def make_puzzle(game: GameLike, *, seed: int | None = None) -> Puzzle:
     """A puzzle with one answer and no redundant clue. A seed gives the same puzzle on every platform.
 
     Raises `NoStrategyError` if no clues single out any answer.

@@ -40,3 +40,7 @@ class Grid:
     sheet: str | None = None
     sheets: Sequence[str] = ()
     """The names of all the visible sheets of a workbook."""
+    has_records: bool = False
+    """Whether it comes from a data frame or records. Then the first row is the header, and has the number 0."""
+    categories: Set[int] = frozenset()
+    """The columns that a data frame holds as categories. Their numbers are replies."""

@@ -15,14 +15,17 @@ class ReadingOptions:
 
     def __init__(self, text: str, allowed: Collection[str], separator: str = ",") -> None:
         self.separator = separator
-        self._values: dict[str, list[str]] = {}
+        self._allowed, self._values = allowed, dict[str, list[str]]()
         for item in filter(str.strip, text.split(separator)):
             key, is_option, value = item.partition("=")
             if not is_option:
                 raise InputError(f"After the path, {item.strip()[:40]!r} should have the form key=value.")
-            if (key := key.strip().lower().replace("_", "-")) not in allowed:
-                raise unknown("option of a file:", key, allowed)
-            self._values.setdefault(key, []).append(value.strip())
+            self.add(key, value)
+
+    def add(self, key: str, value: str) -> None:
+        if (key := key.strip().lower().replace("_", "-")) not in self._allowed:
+            raise unknown("option of a file:", key, self._allowed)
+        self._values.setdefault(key, []).append(value.strip())
 
     def __contains__(self, key: str) -> bool:
         return key in self._values
@@ -83,6 +86,15 @@ class Labels:
         """Each part of `A+B` with what it refers to. A name may hold a plus itself."""
         parts = [text] if self.find(text) else text.split("+")
         return [(part, self.find(part)) for part in parts]
+
+    def given(self, options: ReadingOptions, key: str, lack: str) -> set[int]:
+        """The indices that an option lists. `lack` starts the message about a name that is none."""
+        indices = set()
+        for name, found in (part for value in options.every(key) for part in self.listed(value)):
+            if not found:
+                raise InputError(f"{lack} {name[:80]!r}, which {key}= asks for.")
+            indices.update(found)
+        return indices
 
     def reference(self, *indices: int) -> str:
         """What an option says for these. A long run of neighbours is given by its numbers."""

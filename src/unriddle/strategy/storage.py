@@ -11,7 +11,7 @@ from typing import Any
 from unriddle.errors import InputError, Option, Remedy
 from unriddle.files import FilePath, check_writable, read_text, write_text
 from unriddle.games.game import Game, Goal, as_goal
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
 from unriddle.games.weights import Weighting
 from unriddle.games.words.spec import unscreened
@@ -28,7 +28,7 @@ _SHOWN_NOTES = 10
 _log = logging.getLogger("unriddle")
 
 
-def load_strategy(path: FilePath, game: str | Game | None = None, goal: Goal | None = None) -> Strategy:
+def load_strategy(path: FilePath, game: GameLike | None = None, goal: Goal | None = None) -> Strategy:
     """Read a file in any notation, without verifying it. `game` and `goal` replace those that the file names.
 
     Counts that disagree with the game are logged as warnings.
@@ -124,7 +124,7 @@ def _read(source: Source, game: Game | None, goal: Goal | None, weights: Weighti
     return Strategy(game, goal, draft.tree(game, goal), weights or draft.weights, draft.miss_cost)
 
 
-def as_strategy(strategy: Strategy | FilePath, game: str | Game | None, goal: Goal | None) -> Strategy:
+def as_strategy(strategy: Strategy | FilePath, game: GameLike | None, goal: Goal | None) -> Strategy:
     """A strategy or the one in a file, with `game` and `goal` in place of its own."""
     if not isinstance(strategy, Strategy):
         return load_strategy(strategy, game, goal)

@@ -2,18 +2,26 @@
 
 from dataclasses import asdict
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from unriddle import limits
 from unriddle.errors import Ambiguity, AmbiguousError, InputError
 from unriddle.games.tables.loader import describe, table_from_description
 from unriddle.readers.tables.description import Description
+from unriddle.readers.tables.question import Question
 from unriddle.web.protocol import Fields
 
+if TYPE_CHECKING:
+    from unriddle.readers.characters.questions import MatrixDescription
+
+_SHOWN_REPLIES = 8
 _ROLES = {None: "question", "yes/no": "question", "choice": "question", "measurement": "numbers"}
 
 
 def grid_fields(spec: str) -> Fields:
     description, problem = describe(spec), None
+    if not isinstance(description, Description):
+        return _matrix_fields(description)
     ambiguities: tuple[Ambiguity, ...] = ()
     try:
         description.read()
@@ -40,6 +48,40 @@ def grid_fields(spec: str) -> Fields:
         "ambiguities": [asdict(each) for each in ambiguities],
         "problem": problem,
     }
+
+
+def _matrix_fields(description: "MatrixDescription") -> Fields:
+    """NEXUS and DELTA have no cells to show as they lie, so these are the questions as they were read."""
+    questions, names = description.questions, description.names
+    most = limits.MAX_SHOWN_ROWS - 1
+    columns = [[_shown(own, cell) for cell in own.allowed[:most]] for own in questions]
+    details = [
+        {"role": _ROLES[own.type], "type": own.type, "reference": f"#{own.columns[0] + 1}", "option": None}
+        for own in questions
+    ]
+    secrets = [{"role": "secret", "number": row + 1, "reference": f"#{row + 1}"} for row in description.rows[:most]]
+    return {
+        "rows": [["Taxon", *(own.name for own in questions)], *map(list, zip(names, *columns, strict=False))],
+        "row_roles": ["header", *["secret"] * len(names)],
+        "column_roles": ["names", *(own["role"] for own in details)],
+        "row_details": [None, *secrets],
+        "column_details": [None, *details],
+        "transposed": False,
+        "sheets": (),
+        "reading": [*islice(description.sentences(), limits.MAX_SHOWN_ROWS)],
+        "doubts": [],
+        "ambiguities": [],
+        "problem": None,
+    }
+
+
+def _shown(question: Question, cell: tuple[int, ...]) -> str:
+    if len(cell) == len(question.replies) > 1:
+        return "?"
+    replies = [question.replies[place] for place in cell]
+    return " or ".join(
+        replies if len(replies) <= _SHOWN_REPLIES else [*replies[: _SHOWN_REPLIES - 2], "...", replies[-1]]
+    )
 
 
 def _records(description: Description) -> dict[int, Fields]:

@@ -11,7 +11,7 @@ from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, parse_rows, replied
 from unriddle.games.lies import require_truth
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.kinds.contradictions import find_candidates
 from unriddle.results import Displayed
 
@@ -76,7 +76,7 @@ class Classes(Displayed):
         return Permutation(tuple(peg + 1 for peg in images.pegs), colours)
 
 
-def classes(game: str | Game, history: TypedHistory = (), *, by: Equivalence | None = None) -> Classes:
+def classes(game: GameLike, history: TypedHistory = (), *, by: Equivalence | None = None) -> Classes:
     """Sort the next guesses into classes. The rows of `history` are such as `"1122"` or `"1122=1A0B"`.
 
     - `constraint`: a permutation of pegs and colours that fixes every earlier guess takes one to the other.

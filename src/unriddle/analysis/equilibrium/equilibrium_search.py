@@ -19,7 +19,7 @@ from unriddle.errors import NotFoundError
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal, has_matrix
 from unriddle.games.listing import list_in_time
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Rules, require_one_board
 from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.memory import plan
@@ -38,7 +38,7 @@ _STEADINESS = 0.8
 
 
 def equilibrium(
-    game: str | Game,
+    game: GameLike,
     *,
     goal: Goal | None = None,
     max_guesses: int | None = None,

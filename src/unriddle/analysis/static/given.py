@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from unriddle.analysis.static.panel_facts import PanelFacts, panel_facts, plain_facts
 from unriddle.analysis.static.problem import StaticRules
 from unriddle.errors import ContradictionError, InputError
-from unriddle.files import FilePath
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, misfits, parse_rows, read_rows, require_replies
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Rules
 from unriddle.games.tables.separation import Separation
 from unriddle.kinds.registry import start
@@ -55,7 +54,7 @@ class Decoding(Displayed):
     readings: tuple[Reading, ...]
 
 
-def check_static(game: FilePath | Game, guesses: Iterable[str]) -> StaticCheck:
+def check_static(game: GameLike, guesses: Iterable[str]) -> StaticCheck:
     """Whether the replies to `guesses` identify every secret. In a table: separate all that its questions do."""
     game = load_game(game)
     rules = game.separation or StaticRules(game)
@@ -90,7 +89,7 @@ def _check_panel(game: Game, separation: Separation, questions: Sequence[str]) -
     return StaticCheck(game, names, (game.secrets[first], game.secrets[second]), replies, **facts)
 
 
-def decode_static(game: FilePath | Game, history: TypedHistory) -> Decoding:
+def decode_static(game: GameLike, history: TypedHistory) -> Decoding:
     """The secret that the replies name. Raises `ContradictionError` if none fits with as many lies as are allowed."""
     game = load_game(game)
     if game.separation:

@@ -18,11 +18,10 @@ from unriddle.analysis.static.proof import Exhaustion
 from unriddle.analysis.static.stabiliser import Stabiliser
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import TooLargeError
-from unriddle.files import FilePath
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game
 from unriddle.games.listing import list_in_time
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.separation import Separation
 from unriddle.results import Displayed
 from unriddle.search.options import Resources, check_number
@@ -60,7 +59,7 @@ class StaticSet(Displayed, PanelFacts):
 
 
 def static(
-    game: FilePath | Game,
+    game: GameLike,
     *,
     time_limit: float | None = None,
     seed: int = 0,

@@ -21,7 +21,7 @@ from unriddle.engine.anytime.bounds_file import digest
 from unriddle.engine.matrix_search import MatrixSearch
 from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.games.game import Game
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
 from unriddle.search.driver import Result
 from unriddle.search.paths import tree_from_paths
@@ -52,14 +52,14 @@ def keeping(folder: files.FilePath, search: MatrixSearch) -> Iterator["Checkpoin
             checkpoint.close()
 
 
-def game_to_resume(game: files.FilePath | Game, folder: files.FilePath) -> Game:
+def game_to_resume(game: GameLike, folder: files.FilePath) -> Game:
     """A search on a table of version 1 or 2 of the format goes on with the table as that version read it."""
     try:
         with np.load(Path(os.path.expanduser(folder), NAME), allow_pickle=False) as stored:  # noqa: PTH111
             content = json.loads(stored["head"].tobytes())["search"]["content"]
     except _DAMAGE:
         return load_game(game)
-    if isinstance(game, Game):
+    if not isinstance(game, str | os.PathLike):
         return load_game(game)
     found, is_earlier = load_by_digest(os.fspath(game), _fits(content))
     if is_earlier:

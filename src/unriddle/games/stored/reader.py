@@ -11,21 +11,26 @@ from unriddle.errors import InputError, Place
 from unriddle.files import read_text
 from unriddle.games.arrays import Array
 from unriddle.games.families import GAME_FORMAT
-from unriddle.games.game import as_goal
+from unriddle.games.game import Game, as_goal
 from unriddle.games.spec import Spec
 from unriddle.games.stored.stored_game import DIGITS, VERSION, StoredGame, as_name, check_size, digit_count, own_secrets
 from unriddle.games.weights import check_total
 
 _KEYS = "format", "version", "goal", "secrets", "guesses", "weights", "replies", "winning_reply", "table"
+_RECORDS, _ENCODING = re.compile(r"\s*\[\s*\{"), re.compile(r".*,\s*encoding\s*=([^,]*)", re.IGNORECASE)
 _OTHER_FILE = re.compile(r'"format"\s*:\s*"unriddle-(strategy|equilibrium)"')
 
 
-def load(spec: str) -> StoredGame:
+def load(spec: str) -> Game:
     found = re.fullmatch(r"(.+?\.json)\s*(,[^,=]*=.*)?", spec, re.IGNORECASE)
     assert found is not None
     path = found[1]
+    text = read_text(path, encoding[1].strip() if (encoding := _ENCODING.search(found[2] or "")) else None)
+    if _RECORDS.match(text):
+        from unriddle.games.tables.loader import load as load_table
+
+        return load_table(spec)
     Spec.parse(f"saved{found[2] or ''}").allow(())
-    text = read_text(path)
     if other := _OTHER_FILE.search(text):
         kind = "a strategy" if other[1] == "strategy" else "an equilibrium"
         raise InputError(f"{path} holds {kind}, not a game. `verify` reads it. Here name the game that it is for.")
@@ -36,7 +41,10 @@ def load(spec: str) -> StoredGame:
     except (ValueError, RecursionError):  # a number that is too long, or nesting that is too deep
         document = None
     if not isinstance(document, dict) or document.get("format") != GAME_FORMAT:
-        raise InputError(f'{path} is not a game: it lacks "format": "{GAME_FORMAT}". `save_game` writes one.')
+        raise InputError(
+            f'{path} is not a game: it lacks "format": "{GAME_FORMAT}". `save_game` writes one. '
+            "A table in JSON is an array of records."
+        )
     try:
         return restore(path, document)
     except InputError as error:

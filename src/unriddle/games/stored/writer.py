@@ -7,14 +7,14 @@ from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.files import FilePath, protecting_inputs, write_text
 from unriddle.games.game import Game
-from unriddle.games.load import load_game
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.stored.function import game_from
 from unriddle.games.stored.stored_game import StoredGame, check_size
 from unriddle.names import escape_overrides
 
 
 @protecting_inputs()
-def save_game(game: FilePath | Game, path: FilePath) -> None:
+def save_game(game: GameLike, path: FilePath) -> None:
     """Store every reply of `game` in `path`, which ends in `.json`. An older file is replaced only by a whole one."""
     if not os.fspath(path).lower().endswith(".json"):
         raise InputError(f"{path} would not be read as a game. Choose a name that ends in .json.")

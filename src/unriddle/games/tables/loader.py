@@ -2,11 +2,11 @@
 
 import gc
 import logging
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
@@ -15,27 +15,52 @@ from unriddle.games.game import Game
 from unriddle.games.tables.model import Column, Condition, Step, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.games.weights import whole_weights
-from unriddle.readers.opening import SPREADSHEETS, open_grid
+from unriddle.readers.opening import NEXUS, SPREADSHEETS, extension_of, is_delta, open_grid, open_text, split_options
 from unriddle.readers.options import ReadingOptions
 from unriddle.readers.spellings import tidy
 from unriddle.readers.tables.description import Description
+from unriddle.readers.tables.question import Question
 
-_SPEC = re.compile(
-    rf"(?P<path>.*?\.(?:{'|'.join(SPREADSHEETS)}))\s*(?P<options>,[^,=]*=.*)?", re.IGNORECASE | re.DOTALL
-)
+if TYPE_CHECKING:
+    from unriddle.readers.characters.questions import MatrixDescription
+
+_OPTIONS = [name for name in families.option_names("table") if name not in ("block", "gaps")]
+RECORD_OPTIONS = [name for name in _OPTIONS if name not in ("sheet", "encoding", "header", "hidden")]
 
 
-def describe(spec: str) -> Description:
-    """The description before `read`, which has the cells and their layout."""
-    if not (found := _SPEC.fullmatch(spec)):
+def describe(spec: str) -> "Description | MatrixDescription":
+    """For a spreadsheet or records it is the description before `read`, which has the cells and their layout."""
+    path, text = split_options(spec)
+    if extension_of(path) in SPREADSHEETS:
+        options = ReadingOptions(text, _OPTIONS)
+        return Description(open_grid(path, options), options)
+    if extension_of(path) == "json":
+        from unriddle.readers.records import read_json
+
+        options = ReadingOptions(text, [*RECORD_OPTIONS, "encoding"])
+        return Description(read_json(open_text(path, options), path).grid, options)
+    from unriddle.readers.characters import delta, nexus
+    from unriddle.readers.characters.questions import MatrixDescription
+
+    if extension_of(path) in NEXUS:
+        options = ReadingOptions(text, nexus.OPTIONS)
+        return MatrixDescription(nexus.read_nexus(path, options), options)
+    if not is_delta(path):
         raise InputError(f"{spec[:200]!r} is not the path of a table, followed by its options.")
-    options = ReadingOptions(found["options"] or "", families.option_names("table"))
-    return Description(open_grid(found["path"], options), options)
+    options = ReadingOptions(text, delta.OPTIONS)
+    return MatrixDescription(delta.read_delta(path, options), options)
 
 
 def load(spec: str) -> Game:
     with _without_collection():
         description = describe(spec)
+        if isinstance(description, Description):
+            return game_from_description(spec, description)
+        return table_game(spec, table_from_matrix(description))
+
+
+def game_from_description(spec: str, description: Description) -> Game:
+    with _without_collection():
         description.read()
     layout, [first, *_] = description.layout, description.name_columns
     if "names" not in layout.options and any(question.columns[0] < first for question in description.questions):
@@ -57,27 +82,40 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
+def _column(question: Question, cost: Fraction, step_places: Mapping[int, int]) -> Column:
+    return Column(
+        question.name,
+        question.replies,
+        question.allowed,
+        cost,
+        question.bands,
+        question.unit,
+        chances=question.chances,
+        error=question.error,
+        steps=tuple(step_places[at] for at in question.steps),
+        conditions=tuple(Condition(*condition) for condition in question.conditions),
+    )
+
+
+def table_from_matrix(description: "MatrixDescription") -> Table:
+    weights = description.weights
+    return Table(
+        description.names,
+        tuple(_column(question, Fraction(1), {}) for question in description.questions),
+        weights=whole_weights(description.matrix.source, weights) if weights else None,
+        notes=description.notes,
+        subject="Taxon",
+        reading=tuple(description.sentences()),
+    )
+
+
 def table_from_description(description: Description) -> Table:
     source, questions, weights = description.layout.grid.source, description.questions, description.weights
     costs = description.costs or [Fraction(1)] * len(questions)
     if any(cost > limits.MAX_COST or 0 < cost * limits.MAX_COST < 1 for cost in (*costs, *description.steps.values())):
         raise TooLargeError(f"{source}: a cost may be at most {limits.MAX_COST:,}, and have 18 decimals. Scale them.")
     step_places = {at: place for place, at in enumerate(description.steps)}
-    columns = (
-        Column(
-            question.name,
-            question.replies,
-            question.allowed,
-            cost,
-            question.bands,
-            question.unit,
-            chances=question.chances,
-            error=question.error,
-            steps=tuple(step_places[at] for at in question.steps),
-            conditions=tuple(Condition(*condition) for condition in question.conditions),
-        )
-        for question, cost in zip(questions, costs, strict=True)
-    )
+    columns = (_column(question, cost, step_places) for question, cost in zip(questions, costs, strict=True))
     table = Table(
         description.names,
         tuple(columns),

@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import re
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ from unriddle.names import percent
 from unriddle.readers.intervals import Cut
 from unriddle.readers.spellings import TRUTHS, fold, reply_key, tidy, told_apart, truth
 
+_REMARK = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _SHOWN_NAMES = 8
 _SHOWN_RIVALS, _LEAST_RIVAL = 2, 0.01  # at the end of a key
 _MAX_COMPARED = 2_000  # names searched for a near miss
@@ -291,8 +293,13 @@ class _Chances(_Rows):
 
 def _shortens(text: str, heading: str) -> bool:
     return bool(text) and any(
-        form.endswith(f": {text}") or form == text for form in (heading, heading.partition(" (")[0])
+        form.endswith(f": {text}") or form == text for form in (heading, *_without_remarks(heading))
     )
+
+
+def _without_remarks(name: str) -> tuple[str, str]:
+    """Up to its first parenthesis, and without all that stands in parentheses."""
+    return name.partition(" (")[0], tidy(_REMARK.sub(" ", name)).replace(" ,", ",")
 
 
 def _by_fold(names: Iterable[str]) -> dict[str, str]:
@@ -309,6 +316,8 @@ def _find_reply(text: str, spellings: Mapping[str, str], what: str) -> str:
     if not alike and truth(text) is not None and (is_yes_or_no or keys[text].isalpha()):
         alike = [reply for reply in spellings.values() if truth(reply) == truth(text)]
         alike = alike if is_yes_or_no else [reply for reply in alike if keys[reply] in ("yes", "no")]
+    if not alike and fold(text):
+        alike = [reply for key, reply in spellings.items() if fold(text) in _without_remarks(key)]
     return alike[0] if len(alike) == 1 else _find(text, spellings, what)
 
 

@@ -12,8 +12,8 @@ from unriddle.choices import Objective
 from unriddle.clock import Notices
 from unriddle.engine.anytime.anytime_search import AnytimeSearch
 from unriddle.errors import NoStrategyError
-from unriddle.games.game import Game, Goal
-from unriddle.games.load import load_game
+from unriddle.games.game import Goal
+from unriddle.games.load import GameLike, load_game
 from unriddle.games.rules import Rules
 from unriddle.games.weights import Weights
 from unriddle.proofs.certificates.prover import Prover
@@ -32,7 +32,7 @@ from unriddle.strategy.tree import Node, Strategy
 
 @files.protecting_inputs()
 def certify(
-    game: str | Game,
+    game: GameLike,
     certificate: files.FilePath,
     *,
     objective: Objective | None = None,

@@ -18,7 +18,7 @@ from unriddle import files, limits
 from unriddle.errors import InputError, InvalidCertificateError, Remedy, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal
-from unriddle.games.load import load_game, restore_game
+from unriddle.games.load import GameLike, load_game, restore_game
 from unriddle.games.rules import check_rules
 from unriddle.proofs.checker import lemmas, sameness
 from unriddle.proofs.checker.ledger import ANY, IMPOSSIBLE, Ledger, new_ledger, scratch
@@ -65,7 +65,7 @@ class Claim(Displayed):
         return "equal" if self.game.weights is None else "game"
 
 
-def check(certificate: files.FilePath, *, game: files.FilePath | Game | None = None) -> Claim:
+def check(certificate: files.FilePath, *, game: GameLike | None = None) -> Claim:
     """Raises `InvalidCertificateError` unless the file proves what it claims.
 
     With `game`, the claim must also be about that game: the same secrets, guesses, replies and weights.

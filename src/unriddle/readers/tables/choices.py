@@ -43,14 +43,17 @@ class ChoiceReader:
         marks = [_marks(cells) for cells in columns if len(cells.distinct) <= _FEW_SPELLINGS]
         lone = Counter(max(keys) for keys in marks if len(keys) == 2 and "" in keys)
         own = {mark for mark, count in lone.items() if 2 * count > max(len(columns), 2) and len(mark) == 1}
+        own = {mark for mark in own if not (mark.isdecimal() and columns[0].layout.grid.has_records)}
         self._ticks = TICKS | own - TRUTHS.keys()
         """A table may have a mark of its own, which most columns hold with nothing else."""
         self._has_plus = any("+" in keys for keys in marks)
         self._cross_is_no = any(keys & CROSSES and keys & (TICKS - CROSSES) for keys in marks)
         self._spelling_no = [keys for keys in marks if _spells_no(keys)]
         self._has_frequencies = any(keys & {YES, NO} and any(map(FREQUENCIES.fullmatch, keys)) for keys in marks)
+        self._has_records = columns[0].layout.grid.has_records
+        """There a gap beside yes or 1 is a missing value. Only beside a mark such as x does it mean no."""
         self._has_ticks = any(self._only_mark(keys) in self._ticks for keys in marks) or (
-            not self._spelling_no and any(map(self._only_mark, marks))
+            not self._spelling_no and not self._has_records and any(map(self._only_mark, marks))
         )
 
     def read(self, cells: Cells, role: str) -> Question | None:
@@ -131,6 +134,8 @@ class ChoiceReader:
     def _is_ticked(self, cells: Cells, keys: set[str], role: str) -> bool:
         mark = self._only_mark(keys)
         if mark is None or (mark in CROSSES and self._cross_is_no) or (mark == "+" and "-" in keys):
+            return False
+        if self._has_records and mark not in self._ticks:
             return False
         if mark in self._ticks or not self._spelling_no:
             return True

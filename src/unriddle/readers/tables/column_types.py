@@ -29,6 +29,10 @@ class QuestionReader:
         self._choices = ChoiceReader(columns, mark or self._layout.grid.decimal_mark, self._is_literal)
         self._all_numbers, self._all_chances = (options.lists(key, "all") for key in ("numbers", "chances"))
         self._open = [cells for cells in columns if roles[cells.at] in ("asked", "only") and not self._is_literal]
+        self._open = [cells for cells in self._open if not self._is_category(cells)]
+
+    def _is_category(self, cells: Cells) -> bool:
+        return not self._layout.is_transposed and self._layout.column_origins[cells.at] in self._layout.grid.categories
 
     def read(self) -> list[Question]:
         """The questions, in the order of their columns."""
@@ -47,6 +51,8 @@ class QuestionReader:
             return read_chances(cells)
         if role == "numbers":
             return self._measurements(cells).question(is_given=True)
+        if role in ("asked", "only") and self._is_category(cells):
+            role = "questions"
         if role in ("asked", "only") and (self._all_numbers or not self._is_literal):
             found = self._measurements(cells)
             if (self._all_numbers and found.can_be_read) or (not self._is_literal and found.is_meant()):

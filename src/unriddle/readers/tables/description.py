@@ -235,7 +235,9 @@ class Description:
             yield f"{row.title()} {layout.numbers[at]}, {layout.first_cell(at)[:80]!r}, is {what}."
         if len(left_out) > _SHOWN_ROWS:
             yield f"{counted(len(left_out) - _SHOWN_ROWS, f'more {row} is', f'more {row}s are')} no secret either."
-        if layout.header:
+        if grid.has_records:
+            yield "The keys of the records are the header, and a missing value is a gap."
+        elif layout.header:
             numbers = " and ".join(str(layout.numbers[at]) for at in layout.header)
             yield f"{row.title()}{'s' if len(layout.header) > 1 else ''} {numbers}: the header."
         else:
@@ -253,18 +255,9 @@ class Description:
             if heading or self.column_type(at) != "ignored":
                 subject = f"The {column} {heading!r}" if heading and layout.header else f"{column.title()} {at + 1}"
                 cost = f" It costs {costs[at]}." if at in costs else ""
-                yield f"{subject} {self._about(at, row)}{cost}{self._about_rules(at)}"
-
-    def _about_rules(self, at: int) -> str:
-        """The errors and needs of the column's question."""
-        if not (questions := self._questions_by_column.get(at)):
-            return ""
-        question, needs = questions[0], [repr(self.layout.headings[step]) for step in questions[0].steps]
-        for place, values in question.conditions:
-            other = self.questions[place]
-            needs.append(repr(f"{other.name}={' or '.join(other.replies[value] for value in sorted(values))}"))
-        text = f" Its reply is false {float(100 * question.error):.6g}% of the time." if question.error else ""
-        return f"{text} It needs {' and '.join(needs)}." if needs else text
+                own = self._questions_by_column.get(at)
+                rules = about_rules(own[0], self.questions, layout.headings) if own else ""
+                yield f"{subject} {self._about(at, row)}{cost}{rules}"
 
     def _about(self, at: int, row: str) -> str:
         match self.column_type(at):
@@ -282,10 +275,20 @@ class Description:
                 return "lists more signs."
             case "signs":
                 return f"lists signs. Each of the {len(self._questions_by_column[at])} is a question of yes or no."
-        return _about_question(self._questions_by_column[at][0], at)
+        return about_question(self._questions_by_column[at][0], at)
 
 
-def _about_question(question: Question, at: int) -> str:
+def about_rules(question: Question, questions: Sequence[Question], headings: Sequence[str]) -> str:
+    """The errors and needs of one of the questions."""
+    needs = [repr(headings[step]) for step in question.steps]
+    for place, values in question.conditions:
+        other = questions[place]
+        needs.append(repr(f"{other.name}={' or '.join(other.replies[value] for value in sorted(values))}"))
+    text = f" Its reply is false {float(100 * question.error):.6g}% of the time." if question.error else ""
+    return f"{text} It needs {' and '.join(needs)}." if needs else text
+
+
+def about_question(question: Question, at: int) -> str:
     replies = question.replies
     if at != question.columns[0]:
         return f"gives the upper ends of {question.name!r}."

@@ -68,7 +68,10 @@ class Layout:
     def place(self, row: int, column: int | None = None) -> Place:
         down, across = self.address(row, column or 0)
         has_column = column is not None or self.is_transposed
-        return Place(self.grid.source, self.grid.lines[down], across + 1 if has_column else None)
+        line, number = self.grid.lines[down], across + 1 if has_column else None
+        if self.grid.has_records:
+            return Place(self.grid.source, column=number, row=line or None)
+        return Place(self.grid.source, line, number)
 
     def heading_place(self, column: int) -> Place:
         return self.place(max(self.header.stop - 1, 0), column)
@@ -113,7 +116,7 @@ class Layout:
 
     def _turn(self) -> None:
         """Transpose the table, leaving out its titles."""
-        top = find_header(self.rows, self.grid.lines, _NO_OPTIONS).rows.start
+        top = 0 if self.grid.has_records else find_header(self.rows, self.grid.lines, _NO_OPTIONS).rows.start
         full = next((at for at in range(top) if filled(self.rows[at]) > max(2, len(self.rows[top]) / 2)), top)
         if full < top:  # the names stand below some questions, and the first of those may have few ticks
             top, lines = full, self.grid.lines
@@ -125,6 +128,8 @@ class Layout:
         self.rows = [turned[at] for at in self.row_origins]
 
     def _find_header(self) -> range:
+        if self.grid.has_records:
+            return range(1)
         is_open = self.is_transposed and "header" not in self.options
         if is_open and (at := _naming_questions([row[0] for row in self.rows[:-1]])) is not None:
             return range(at, at + 1)

@@ -134,7 +134,7 @@ class Measurements:
             cells.layout.ask(cells.place(self._unclear), cause, *readings)
         in_unit = f" in {self.unit}" if self.unit else ""
         cells.ask_about_misfits(self.misfits, f"no number or range{in_unit}", may_be_replies=not is_given)
-        return measurement(cells.heading, [cells], self.unit, self.by_row())
+        return measurement(cells.heading, cells.layout.grid.source, (cells.at,), self.unit, self.by_row())
 
     def by_row(self) -> Sequence[tuple[Interval, ...] | None]:
         """[row]: its measures, or None if it allows any reply."""
@@ -159,24 +159,23 @@ def range_of(name: str, least: Measurements, greatest: Measurements) -> Question
         if span.start >= span.end or (high and not upper):
             return None
         rows.append((span,) if low or high else None)
-    return measurement(name, [least.cells, greatest.cells], least.unit or greatest.unit, rows)
+    source, columns = least.cells.layout.grid.source, (least.cells.at, greatest.cells.at)
+    return measurement(name, source, columns, least.unit or greatest.unit, rows)
 
 
 def measurement(
-    name: str, columns: Sequence[Cells], unit: str, rows: Sequence[tuple[Interval, ...] | None]
+    name: str, source: str, columns: tuple[int, ...], unit: str, rows: Sequence[tuple[Interval, ...] | None]
 ) -> Question | None:
     distinct = {id(own): own for own in rows}  # hashing a Decimal is slow
     bands, places = bands_of({interval for own in distinct.values() for interval in own or ()})
     if not bands or bands == (UNMEASURED,):
         return None
     if sum(map(len, places.values())) > limits.MAX_TABLE_CELLS:
-        source = columns[0].layout.grid.source
         raise TooLargeError(f"{source}: the ranges under {name[:80]!r} have too many different ends. Round them.")
     replies = [band.shown(unit) for band in bands]
     every = tuple(range(len(replies)))
     allowed = {key: every if own is None else _united([places[each] for each in own]) for key, own in distinct.items()}
-    at = tuple(cells.at for cells in columns)
-    return Question(name, "measurement", at, tuple(replies), tuple(allowed[id(own)] for own in rows), bands, unit)
+    return Question(name, "measurement", columns, tuple(replies), tuple(allowed[id(own)] for own in rows), bands, unit)
 
 
 def _united(spans: Sequence[range]) -> tuple[int, ...]:

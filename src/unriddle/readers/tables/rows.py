@@ -61,11 +61,14 @@ class RowRoles:
         self.needs = self._find_rules("needs", headings.NEEDS, "say what each question needs first")
         self.errors = self._find_rules("errors", headings.ERRORS, "give each question's rate of false replies")
         self._find_hidden()
-        self._find_footnotes()
-        self._find_other_table()
+        is_drawn = not self._layout.grid.has_records  # records have no footnotes or sub-headings
+        if is_drawn:
+            self._find_footnotes()
+            self._find_other_table()
         self._find_rows_about_columns()
         self._find_totals()
-        self._find_sub_headings()
+        if is_drawn:
+            self._find_sub_headings()
         self._find_nameless()
         self.secrets = self._open()
         if not self.secrets:
@@ -88,13 +91,7 @@ class RowRoles:
             self.left_out.setdefault(row, what)
 
     def _given(self, key: str) -> list[int]:
-        rows = []
-        for value in self._layout.options.every(key):
-            for name, found in self.labels.listed(value):
-                if not found:
-                    raise InputError(f"{self._layout.grid.source} has no row {name[:80]!r}, which {key}= asks for.")
-                rows += found
-        return rows
+        return sorted(self.labels.given(self._layout.options, key, f"{self._layout.grid.source} has no row"))
 
     def _ask(self, rows: Sequence[int], cause: str, meaning: str) -> None:
         """Ask about these rows. They are left out meanwhile, so that their cells raise no further questions."""
