@@ -9,6 +9,7 @@ import zipfile
 from functools import partial
 
 import pytest
+from matrices import DELTA, NEXUS
 from paths import EXAMPLES, FIXTURES
 
 import unriddle
@@ -276,6 +277,45 @@ def test_tables_with_costs_and_vague_cells(rounds, options):
 
     samples = ['Fault,Prior,V,Lamp,Notes\nCost,,$2,$0.5,\na,25%,1-3,on or off,x\nb,70%,-2.0,?,y\na,5%,"1,5",on/dim,z\n']
     fuzz(3 * rounds, samples, read, "f.csv")
+
+
+def read_table(spec):
+    grid, game = grid_fields(spec), unriddle.load_game(spec)
+    assert {len(row) for row in grid["rows"]} == {len(grid["column_roles"])}
+    assert restore_game(game.spec, game.provenance.contents).guesses == game.guesses
+    assert [game.parse_guess(question) for question in game.guesses] == [*game.guesses]
+    assert not files.CONTROL.search(" ".join([*game.secrets, *game.guesses, *game.table_rules.table.reading]))
+
+
+def test_nexus(rounds):
+    start = "begin data; dimensions ntax=2 nchar=2; taxlabels a b; format "
+    samples = [
+        NEXUS,
+        start + "datatype=mixed(dna:1,standard:2-.) transpose; eliminate 1; matrix x RA y 01; end;",
+        start + "tokens nolabels respectcase; statelabels 1 u v, 2 _ w; matrix u 0 (u v) w; end;",
+    ]
+    fuzz(10 * rounds, samples, read_table, "f.nex")
+
+
+@pytest.mark.parametrize("name", DELTA)
+def test_delta(rounds, name, monkeypatch):
+    for other, text in DELTA.items():
+        monkeypatch.setitem(UPLOADS, other, text.encode())
+    fuzz(3 * rounds, [DELTA[name]], read_table, name)
+    fuzz(rounds, [DELTA[name]], lambda name: read_table(f"{name},misfits=unknown,notes=6,ignore=1"), name)
+
+
+def test_records(rounds):
+    records = [
+        {"Name": "a", "Hat": True, "Size (mm)": 1.5, "Hue": ["red", "tan"]},
+        {"Name": "b", "Hat": False, "Hue": "red"},
+    ]
+
+    def read(name):
+        game = unriddle.load_game(name)
+        assert restore_game(game.spec, game.provenance.contents).guesses == game.guesses
+
+    fuzz(3 * rounds, [json.dumps(records)], read, "f.json", (damaged, reshaped))
 
 
 def test_workbooks(rounds):

@@ -72,6 +72,8 @@ PHRASES = {
     "MAX_THREADS": "Threads: #",
     "MAX_FILE_BYTES": "Files: #",
     "MAX_TABLE_CELLS": "Tables: # cells",
+    "MAX_MATRIX_BYTES": "DELTA:** # in a file",
+    "MAX_MATRIX_CELLS": "# taxa times characters",
     "MAX_SHEET_CELLS": "may span # cells",
     "MAX_SHEET_BYTES": "may unpack to #",
     "MAX_WORKBOOK_SECONDS": "take # s to read",

@@ -9,6 +9,7 @@ import shutil
 import openpyxl
 import pytest
 import typer
+from matrices import DELTA
 from paths import DOCS, EXAMPLES
 
 import unriddle
@@ -32,6 +33,9 @@ GAMES = {
     "number": "number:7",
     "table": "table.csv",
     "workbook": "table.xlsx",
+    "records": "table.json",
+    "NEXUS": "table.nex",
+    "DELTA": "flies",
     "rich table": "rich.csv",
     "noisy table": "rich.csv,errors=10%",
     "function": "higher-lower.json",
@@ -102,6 +106,13 @@ def family(request, tmp_path_factory):
     for line in (folder / "table.csv").read_text().split():
         book.active.append(line.split(","))
     book.save(folder / "table.xlsx")
+    header, *rows = (line.split(",") for line in (folder / "table.csv").read_text().split())
+    (folder / "table.json").write_text(json.dumps([dict(zip(header, row, strict=True)) for row in rows]))
+    matrix = "charstatelabels 1 red / no yes unripe; matrix apple 11 chili 10 lime 01 leek 00"
+    (folder / "table.nex").write_text(f"#NEXUS\nbegin data; dimensions ntax=4 nchar=2; {matrix}; end;")
+    (folder / "flies").mkdir()
+    for name, text in DELTA.items():
+        (folder / "flies" / name).write_text(text)
     (folder / "rich.csv").write_text("Crop,red,round\nCost,1,2.5\napple,?,yes\nchili,yes,no\nkale,no,no\nleek,no,no\n")
     shutil.copy(EXAMPLES / "lamps.game", folder)
     shutil.copy(EXAMPLES / "higher-lower.json", folder)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from unriddle.errors import InputError
 from unriddle.names import counted
@@ -161,9 +161,11 @@ class CharacterBlock:
             row, at = self._started(words, at)
             while at < len(words) and len(row.entries) < width:
                 at = self._take(row, words, at)
-            if len(row.entries) > width:
-                raise self._wrong_width(row, width)
             rows.append(row)
+            if len(row.entries) != width:  # a short row takes the next name for entries, so the fault may lie earlier
+                starts = {word.position for word in words if word.starts_line}
+                pairs = pairwise(rows) if rows[0].position in starts else ()
+                raise self._wrong_width(next((own for own, after in pairs if after.position not in starts), row), width)
         return rows
 
     def _interleaved(self, words: Sequence[Word], height: int) -> list[_Row]:
