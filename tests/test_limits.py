@@ -72,7 +72,7 @@ PHRASES = {
     "MAX_THREADS": "Threads: #",
     "MAX_FILE_BYTES": "Files: #",
     "MAX_TABLE_CELLS": "Tables: # cells",
-    "MAX_MATRIX_BYTES": "DELTA:** # in a file",
+    "MAX_MATRIX_BYTES": "DELTA: # in a file",
     "MAX_MATRIX_CELLS": "# taxa times characters",
     "MAX_SHEET_CELLS": "may span # cells",
     "MAX_SHEET_BYTES": "may unpack to #",

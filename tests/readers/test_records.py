@@ -113,7 +113,7 @@ def test_every_function_takes_a_frame(tmp_path):
         "guess": "round",
         "certificate": tmp_path / "proof",
     }
-    arguments |= dict.fromkeys(("strategy", "rival", "source"), path)
+    arguments |= dict.fromkeys(("strategy", "first", "second", "rival"), path)
     functions = [getattr(unriddle, name) for name in unriddle.__all__]
     takers = [own for own in functions if inspect.isfunction(own) and "game" in inspect.signature(own).parameters]
     assert len(takers) > 20

@@ -3,8 +3,8 @@
 import os
 import pkgutil
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Protocol, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
 
 from unriddle.errors import InputError, unknown
 from unriddle.files import CONTROL, FilePath
@@ -16,19 +16,12 @@ from unriddle.games.spec import Spec
 from unriddle.games.subclasses import admit
 from unriddle.games.ulam import UlamGame
 from unriddle.games.words.boards import BoardsGame
+from unriddle.readers.grid import TableData
 from unriddle.readers.opening import is_delta, split_options
 
 _LIES = re.compile(r"([:,])\s*lies\s*=([^,]*)", re.IGNORECASE)
 
 
-class Frame(Protocol):
-    """A data frame of any library that narwhals knows."""
-
-    @property
-    def columns(self) -> Any: ...
-
-
-TableData: TypeAlias = Frame | Iterable[Mapping[Any, Any]]
 GameLike: TypeAlias = FilePath | Game | TableData
 """What every public function takes for a game."""
 

@@ -1,11 +1,22 @@
 """The cells of a file as they look on screen, before any of them has a meaning."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 Address: TypeAlias = tuple[int, int]
 """An index into `Grid.rows`, and one into that row."""
+
+
+class Frame(Protocol):
+    """A data frame of any library that narwhals knows."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+TableData: TypeAlias = Frame | Iterable[Mapping[Any, Any]]
+"""A table that a program holds. records.py makes a grid of it."""
 
 
 class Block(NamedTuple):

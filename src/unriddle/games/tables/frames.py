@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from unriddle.errors import InputError
 from unriddle.games.game import Game
-from unriddle.games.load import TableData
 from unriddle.games.tables.loader import RECORD_OPTIONS, game_from_description
+from unriddle.readers.grid import TableData
 from unriddle.readers.options import ReadingOptions
 from unriddle.readers.records import read_records
 from unriddle.readers.spellings import NO, YES
