@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, count, product
 from math import prod
 from random import Random
 
@@ -15,7 +16,9 @@ from random_tables import write_table
 
 from unriddle import ContradictionError, InputError, check_static, decode_static, static, to_json
 from unriddle.analysis.static import panel
+from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.games.tables import separation
+from unriddle.games.tables.knowledge import TableRules
 from unriddle.games.tables.model import Column, Condition, Step, Table
 from unriddle.games.tables.table_game import table_game
 
@@ -131,6 +134,24 @@ def test_a_panel_without_time_still_serves_and_claims_no_proof(monkeypatch):
     monkeypatch.setattr(panel, "_LEAST_WORK", 0)
     found = static(EXAMPLES / "pump.csv", time_limit=1e-9)
     assert check_static(found.game, found.guesses).valid and (found.optimal, found.lower_bound) == (False, 0)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_local_search_keeps_a_panel_that_serves(seed, monkeypatch):
+    """The solver gets no time, and the search ends after thirty rounds."""
+    monkeypatch.setattr(panel, "_LOCAL_SHARE", 2)
+    table, rounds = mixed_table(Random(seed)), count()
+    search, twin = panel.PanelSearch(separation.Separation(TableRules(table)), seed), Twin(table)
+    greedy = search.cost
+
+    def report():
+        if next(rounds) == 30:
+            raise OutOfBudgetError
+
+    with suppress(OutOfBudgetError):
+        search.run(Budget.of(600), report)
+    assert search.lower == 0 and twin.cost(search.best) <= greedy
+    assert set(search.best) in twin.panels and twin.confused(search.best) == twin.inseparable
 
 
 def test_a_long_table():

@@ -69,6 +69,22 @@ def test_a_session_goes_on_and_a_reply_can_be_mended(output):
     assert "No row fits. Nearest: wren lark.\n" in before and "The bird is wren." in after
 
 
+def test_a_dependent_reply_counts_against_the_controlling_question(tmp_path):
+    rows = "Needs,,Wings=yes,\nbee,yes,gold,6\nfly,yes,clear,6\nspider,no,n/a,8\ntick,no,n/a,8\n"
+    (tmp_path / "bugs.csv").write_text("Animal,Wings,Wing colour,Legs\n" + rows)
+    found = advise("bugs.csv", ["Wing colour=gold", "Legs=8"])
+    assert [str(row) for row in found.nearest] == ["bee: Legs is 6 (you said 8)"]
+    with pytest.raises(ContradictionError):
+        advise("bugs.csv", ["Wings=no", "Wing colour=gold"])
+
+
+def test_a_table_of_chances_has_nearest_rows_too(tmp_path):
+    (tmp_path / "ills.csv").write_text("Disease,Fever,Rash,Cough\nflu,100%,0%,90%\nhives,0%,100%,10%\n")
+    found = advise("ills.csv,chances=all", ["Fever=yes", "Rash=yes"])
+    assert ([row.name for row in found.nearest], found.guess, found.accuracy) == (["flu", "hives"], "Cough", None)
+    assert advise("ills.csv,chances=all", ["Fever=yes", "Rash=yes", "Cough=no"]).nearest[0].name == "hives"
+
+
 def test_replies_that_contradict_each_other_and_grades_are_still_refused():
     with pytest.raises(ContradictionError):
         advise("birds.csv", ["Crest=yes", "Crest=no"])

@@ -19,6 +19,7 @@ from unriddle.games.tables.separation import Separation
 _COMPARED, _ADDED = 8_000, 300  # confused pairs at a time: of the former, the hardest are watched
 _MOST_UNITS = 10**7  # in the cost of everything, so that HiGHS's tolerances stay far below one unit
 _LEAST_WORK = 5 * 10**8  # for a bound, even if the first panel took all the time
+_LOCAL_SHARE, _REBUILT = 0.15, 0.2  # of the time, and of a panel's questions
 _TOLERANCE = 0.01  # of a unit, on HiGHS's bound
 
 
@@ -46,17 +47,30 @@ class PanelSearch:
     def run(self, budget: Budget, report: Callable[[], None]) -> None:
         """Search until the bounds meet or the time is up, which may raise `OutOfBudgetError`."""
         budget = budget.at_least(_LEAST_WORK) if budget.is_spent else budget
-        while self.lower < self.cost and not budget.is_spent:
+        for_proof, current = budget.keeping(_LOCAL_SHARE * budget.left), list[int]()
+        while self.lower < self.cost and not for_proof.is_spent:
             with stopping.stoppable():
                 report()
-            bound, chosen = self._cover(budget)
+            bound, chosen = self._cover(for_proof)
             self.lower = max(self.lower, self.cost if bound is None else min(bound, self.cost))
             if chosen is not None and self.lower < self.cost:
                 with stopping.stoppable():
-                    panel = self._completed(chosen, budget)
-                if self._table.cost_of(panel) < self.cost:
-                    self.best, self.found_at = panel, clock.now()
-                self._tried.append(panel)
+                    self._tried.append(self._offer(chosen, budget))
+        # No proof came in time. Rebuild a random part of the panel, and go on from there unless it is dearer.
+        while self.lower < self.cost and not budget.is_spent:
+            with stopping.stoppable():
+                report()
+                kept = [at for at in current or self.best if self._random.random() > _REBUILT]
+                if self._table.cost_of(panel := self._pruned(self._extended(kept))) <= self.cost:
+                    panel = self._offer(panel, budget)
+                    current = panel if self._table.cost_of(panel) == self.cost else current
+
+    def _offer(self, columns: Collection[int], budget: Budget) -> list[int]:
+        """Complete the columns to a panel, and keep that if it is the cheapest so far."""
+        panel = self._completed(columns, budget)
+        if self._table.cost_of(panel) < self.cost:
+            self.best, self.found_at = panel, clock.now()
+        return panel
 
     def _items(self, columns: Collection[int]) -> list[int]:
         return [*columns, *(len(self._table.columns) + step for step in self._table.steps_of(columns))]
