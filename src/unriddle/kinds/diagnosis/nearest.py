@@ -59,7 +59,8 @@ def nearest_position(rules: Rules, history: History, start: Callable[[Rules], Po
         differing = (at for at in given if differs[at][row])
         return NearRow(name, tuple(_difference(table.columns[at], row, given[at], replies[at]) for at in differing))
 
-    return NearestPosition(rules, history, among_nearest, tuple(map(near_row, known.chances(_LISTED))))
+    nearest = tuple(near_row(name) for name, _ in among_nearest.chances(_LISTED))
+    return NearestPosition(rules, history, among_nearest, nearest)
 
 
 def _given_values(rules: TableRules, replies: Mapping[int, History]) -> dict[int, tuple[int, ...]]:
