@@ -97,7 +97,7 @@ def equilibrium(bench: Bench) -> list[Row]:
 
 
 def certificates(bench: Bench) -> list[Row]:
-    """Their sizes, and the time of the whole commands that write and check them."""
+    """Their sizes, the time of the search, and that of the whole commands that write and check them."""
     _certified(bench, probes.WARM_UP)
     return [_certified(bench, *case) for case in [(game,) for game in bench.games] or _CERTIFIED]
 
@@ -105,13 +105,14 @@ def certificates(bench: Bench) -> list[Row]:
 def _certified(bench: Bench, *arguments: str) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         proof, strategy = Path(folder, "proof.gz"), Path(folder, "best.json")
-        written = bench.command("solve", *arguments, "--certificate", str(proof), "-o", str(strategy))
+        written = bench.command("solve", *arguments, "--certificate", str(proof), "-o", str(strategy), "--json")
         checked = bench.command("check", str(proof), "--json")
         return {
             "game": " ".join(arguments),
             "value": checked.fields["value"],
             "lemmas": checked.fields["lemmas"],
             "kib": proof.stat().st_size >> 10,
+            "search_seconds": written.fields["seconds"],
             "write_seconds": written.seconds,
             "check_seconds": checked.seconds,
             "check_peak_mib": checked.peak_mib,

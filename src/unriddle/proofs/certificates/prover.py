@@ -16,7 +16,7 @@ from unriddle.proofs.checker.check import MAX_LEMMAS, MAX_MEMBERS
 from unriddle.proofs.checker.ledger import ANY, IMPOSSIBLE, Ledger, new_ledger
 from unriddle.proofs.checker.replies import Rules
 
-_SYMMETRIES_FROM = 200  # live guesses
+_SYMMETRIES_FROM = 600  # live guesses
 _FIRST_ROOM = 63  # lemmas
 _LINES = 1_000  # in a block
 _NONE = np.zeros(0, np.int64)

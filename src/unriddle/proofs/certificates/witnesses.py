@@ -20,9 +20,16 @@ class Witnesses:
         secrets, guesses = (np.zeros((room, size), np.int32) for size in rules.matrix.shape)
         self.images = secrets, guesses
         self.numbers: dict[Permutation, int] = {}
+        self._generators: dict[tuple[bytes, bytes], Array] = {}
 
     def of(self, maps: int) -> Array:
         """The numbers of symmetries that generate those last found. Once the list is full, new ones are left out."""
+        group = self._shapes.classes[0].tobytes(), self._shapes.maps[:maps].tobytes()
+        if group not in self._generators:
+            self._generators[group] = self._generate(maps)
+        return self._generators[group]
+
+    def _generate(self, maps: int) -> Array:
         shapes, found = self._shapes, []
         heads, pegs = shapes.classes[0].tolist(), tuple(range(shapes.secrets.shape[1]))
         classes: dict[int, list[int]] = {}

@@ -1,6 +1,7 @@
 """The checker's own view of a game. Only the lists of secrets and guesses come from elsewhere."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from unriddle.games.game import Game, require_plain
 from unriddle.games.stored.stored_game import StoredGame
 from unriddle.games.tables.table_game import TableGame
 from unriddle.jit import entry, inline
-from unriddle.jit.simd import stride_for
+from unriddle.jit.simd import LANES, stride_for
 
 PEGS, BLACK, JOTTO, SLOTS, TILES, SLOT_COUNTS = range(6)
 _RULES = "pegs", "black", "jotto", "slots", "tiles", "slot-counts"
@@ -66,7 +67,7 @@ class Rules:
                 replies = np.unique([game.unchecked_reply(guess, secret) for secret in secrets], return_inverse=True)[1]
             _label(replies, self.own, number, slots, matrix[number])
         # The type also holds the number of labels.
-        self.padded = np.ones((len(secrets), stride_for(len(guesses))), np.min_scalar_type(int(matrix.max()) + 1))
+        self.padded = _aligned_ones(len(secrets), stride_for(len(guesses)), np.min_scalar_type(int(matrix.max()) + 1))
         """`matrix`, with rows that are filled up to whole vectors by guesses that tell nothing."""
         self.matrix = self.padded[:, : len(guesses)]
         """[secret, guess]: 0 for a win. Otherwise two secrets have the same label iff they give the same reply."""
@@ -86,6 +87,13 @@ class Rules:
         if guesses.min() < 0:
             raise InvalidCertificateError("A symmetry turns a guess into something that is not one.")
         return secrets, guesses
+
+
+def _aligned_ones(rows: int, columns: int, kind: np.dtype[Any]) -> Array:
+    """Each vector of it lies within lines of the processor's cache, and not across them."""
+    flat = np.ones(rows * columns + LANES, kind)
+    start = -flat.ctypes.data % LANES // kind.itemsize
+    return flat[start : start + rows * columns].reshape(rows, columns)
 
 
 def _find(rows: Array, among: Array) -> Array:
