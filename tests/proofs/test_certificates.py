@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 import reference
+from paths import WORDLE
 from random_tables import random_table
 
 from unriddle import InputError, InvalidCertificateError, NoStrategyError, certify, check, clock, load_game
@@ -110,6 +111,19 @@ def test_the_checker_scores_as_the_twin_does(rule):
 def test_known_values(spec, options, value, path):
     certify(spec, path, **options)
     assert check(path).value == value
+
+
+@pytest.mark.skipif(not WORDLE.exists(), reason="Wordle's lists are absent")
+@pytest.mark.parametrize("first", ["salet", pytest.param(None, marks=pytest.mark.slow)])
+def test_wordle(first, path):
+    certify(
+        f"words:answers={WORDLE / 'answers.txt'},guesses={WORDLE / 'guesses.txt'}", path, max_guesses=6, first=first
+    )
+    assert check(path).value == 7920
+    head, lines = read(path)
+    lines[-1][0] += 1
+    with pytest.raises(InvalidCertificateError, match="the guess salet"):
+        check(write(path, head, lines))
 
 
 def test_writing_may_outlast_every_turn_of_the_search(path, monkeypatch):
