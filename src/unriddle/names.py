@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import SupportsFloat
 
 _DIRECTION_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 """Embeddings, overrides and isolates. Each rules the text after it until it is closed. Marks and joiners do not."""
@@ -41,6 +42,10 @@ def percent(chance: float, decimals: int = 1) -> str:
     if 1 - least < chance < 1:
         return f">{1 - least:.{decimals}%}"
     return f"{chance:.{decimals}%}"
+
+
+def right_so_often(subject: str, accuracy: SupportsFloat) -> str:
+    return f"{subject} is right {percent(float(accuracy))} of the time."
 
 
 def letter_label(number: int) -> str:

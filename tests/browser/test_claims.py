@@ -135,3 +135,12 @@ def test_follow_takes_its_own_example(page, spec, tmp_path, monkeypatch):
     secret.fill(example := secret.get_attribute("placeholder").removeprefix("such as "))
     button(page, "Follow").click()
     see(page, f"{example} takes")
+
+
+def test_a_table_with_errors_stops_early_and_says_how_sure_it_is(page):
+    page.goto("/")
+    table = "Fault,Hot,Loud\nErrors,1%,40%\nfuse,no,no\ncoil,yes,yes\nbelt,no,no\n"
+    upload(page, "Choose a spreadsheet", "faults.csv", table)
+    page.get_by_role("link", name="Answer the questions").click()
+    button(page.get_by_role("group", name="Your answer"), "yes").click()
+    see(page, "This answer is right 98.0% of the time.")

@@ -362,3 +362,18 @@ def test_a_widened_list_is_told_and_a_refused_word_is_no_candidate(server):
     assert post(server, "position", exclude=["bumpy"], **game)["remaining"] == ["dumpy", "jibed", "jumpy"]
     [notice] = post(server, "position", history=[["jumpy", "BBBBB"]], **game)["widened"]
     assert notice in post(server, "advise", history=[["jumpy", "BBBBB"]], effort=0.1, **game)["notices"]
+
+
+def test_a_table_with_errors_states_its_accuracy(server):
+    noisy = {"game": "t.csv,errors=10%", "files": {"t.csv": "Tree,Red,Lit\nash,no,yes\nelm,no,no\nfir,yes,no\noak,yes,yes"}}
+    advice = post(server, "advise", **noisy, miss_cost=1)
+    assert (advice["guess"], advice["answer"]) == (None, "ash")
+    assert advice["notices"] == ["This answer is right 25.0% of the time."]
+    end = post(server, "position", **noisy, history=[["Red", "yes"], ["Lit", "no"]])
+    assert (end["answer"], end["notes"]) == ("fir", ["This answer is right 81.0% of the time."])
+    job = solved(server, **noisy, accuracy="80%")
+    assert (job["result"]["accuracy"], job["progress"]["measure"]) == (0.81, "risk")
+    assert post(server, "tree", job=job["id"])["notices"] == ["This key is right 81.0% of the time."]
+    steps = post(server, "follow", job=job["id"], secret="fir")["steps"]
+    assert {step["guess"]: step["reply"] for step in steps} == {"Red": "yes", "Lit": "no"}
+    assert "names a name" in post(server, "play", 400, **noisy, seed=1)["error"]

@@ -130,7 +130,7 @@ class Ranking(Displayed, Weighed):
             "Accuracy": "" if row.accuracy is None else percent(float(row.accuracy), 2),
             "Cost": _figure(row.cost),
             "Worst cost": _figure(row.worst_cost),
-            figure_name(self, "Total"): "" if has_prior else _figure(row.total),
+            figure_name(self, "Total"): "" if has_prior or row.risk is not None else _figure(row.total),
             "Average": "" if row.average is None else f"{float(row.average):.4f}",
             "Worst": _figure(row.worst),
             "Regret": "" if has_prior else _figure(row.regret),

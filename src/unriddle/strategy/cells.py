@@ -11,7 +11,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
 from unriddle.games.offers import Remainder
 from unriddle.games.rules import require_one_board
-from unriddle.names import percent
+from unriddle.names import right_so_often
 from unriddle.strategy.nesting import TOO_DEEP
 from unriddle.strategy.replay import legal_guess, spell_place
 from unriddle.strategy.shared import unfolded_size
@@ -122,7 +122,7 @@ def stated_accuracy(strategy: Strategy) -> str:
         else:
             cells = left.split(game.parse_guess(node.guess), node.next)
             pending += [(node.next[reply], cell) for reply, cell in cells.items() if reply in node.next]
-    return f"This key is right {percent(float(accuracy))} of the time."
+    return right_so_often("This key", accuracy)
 
 
 def partition(game: Game, guess: str, candidates: Sequence[str]) -> dict[str, list[str]]:

@@ -13,6 +13,7 @@ from unriddle.games.subgame import without
 from unriddle.kinds.details import Details
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import after_or_nearest, start
+from unriddle.names import right_so_often
 from unriddle.strategy.replay import legal_guess
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
@@ -41,6 +42,7 @@ def position(task: Task) -> Fields:
                 step.update(after=here.count)
         here = here if last.fits else last
     details = here.details() if here else Details()
+    accuracy = here.final_value.accuracy if here and answer is not None else None
     return {
         "game": game.spec,
         "history": rows,
@@ -54,8 +56,8 @@ def position(task: Task) -> Fields:
         "length": here.length if here else len(rows),
         "likeliest": here.likeliest(_NAMED) if here else [],
         "boards": [{"candidates": len(words), "remaining": _first(words)} for words in details.boards],
-        "notes": details.notes,
         **(nearest_fields(details) if details.nearest else {}),
+        "notes": details.notes if accuracy is None else (right_so_often("This answer", accuracy), *details.notes),
     }
 
 

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from fractions import Fraction
 from typing import Any
 
 from cachetools import LRUCache
@@ -13,6 +14,7 @@ from unriddle import errors, store
 from unriddle.front.json_output import error_fields
 from unriddle.games.game import Game
 from unriddle.kinds import cache
+from unriddle.names import right_so_often
 from unriddle.web.protocol import Fields, required
 
 _KINDS = (
@@ -44,6 +46,11 @@ class Task:
 
     def given(self, *keys: str) -> Fields:
         return {key: self.fields[key] for key in keys if key in self.fields}
+
+    def state_accuracy(self, subject: str, accuracy: Fraction | None) -> None:
+        """In a game with a risk, the page shows it among the notices."""
+        if accuracy is not None:
+            self.notices.append(right_so_often(subject, accuracy))
 
     def game(self) -> Game:
         key = self["game"], *((name, hashlib.sha256(data).digest()) for name, data in self.uploads.items())

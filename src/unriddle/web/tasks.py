@@ -43,7 +43,9 @@ def _limits(task: Task) -> Fields:
 
 def _advise(task: Task) -> Fields:
     history, options = task.get("history", ()), task.given(*_OPTIONS, "exclude")
-    return advice_fields(unriddle.advise(task.game(), history, **_limits(task), **options))
+    advice = unriddle.advise(task.game(), history, **_limits(task), **options)
+    task.state_accuracy("The answer that play from here ends on" if advice.guess else "This answer", advice.accuracy)
+    return advice_fields(advice)
 
 
 def _rank(task: Task) -> Fields:
@@ -80,6 +82,7 @@ def _solve(task: Task) -> Fields:
         solution = unriddle.solve(task.game(), progress=report, **task.given(*_OPTIONS, "time_limit", "effort"))
     except unriddle.Interrupted as interruption:
         solution = interruption.solution
+    task.state_accuracy("This key", solution.accuracy)
     last = unriddle.Progress(
         objective_for(solution.game, solution.objective).measure,
         solution.lower_bound,

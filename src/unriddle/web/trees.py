@@ -38,8 +38,7 @@ def tree(task: Task) -> Fields:
     """Level by level, so that a limit costs only the deepest nodes. A shared subtree is repeated."""
     strategy, score = _open(task)
     game, truncated = strategy.game, False
-    if score.accuracy is not None:
-        task.notices.append(f"This key is right {percent(float(score.accuracy))} of the time.")
+    task.state_accuracy("This key", score.accuracy)
     opening = start(Rules(game, strategy.goal))
     most = limits.MAX_DRAWN_SHARED_NODES if game.traits.shares_subtrees else limits.MAX_DRAWN_NODES
     rows: list[tuple[object, ...]] = []

@@ -12,7 +12,7 @@ const SECONDS = 2;
 export async function alternatives(game, request, advice, use, signal) {
   if (game.boards || game.lies || advice.isBestChance || advice.candidates < 2) return null;
   const ranking = await post("rank", { ...request, top: SHOWN + 1, time_limit: SECONDS }, signal).catch(() => null);
-  const others = ranking?.guesses.filter((one) => one.guess !== advice.guess && one.average != null).slice(0, SHOWN);
+  const others = ranking?.guesses.filter((one) => one.guess !== advice.guess && one.average).slice(0, SHOWN);
   if (!others?.length) return null;
   const hasCosts = advice.cost != null;
   const line = (one) => [

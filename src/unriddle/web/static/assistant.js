@@ -77,13 +77,13 @@ export async function assistant(root, parameters, signal) {
     if (reveal && hint.checkVisibility()) dock.scrollIntoView({ block: "nearest" });
   }
 
-  function ending(size) {
+  function ending(size, { answer, notes } = position) {
     const title = game.table ? "The answer" : solvedIn(game, position.length, rows);
     function onclick() {
       settings.refused = "";
       move([]);
     }
-    return [h("h2", title), code(game, position.answer, { size }), position.notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick }, game.table ? "Start again" : "New game"))];
+    return [h("h2", title), code(game, answer, { size }), notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick }, game.table ? "Start again" : "New game"))];
   }
 
   /** Where the turns cannot be promised, the error holds the advice with the best chance. */
@@ -119,6 +119,12 @@ export async function assistant(root, parameters, signal) {
     try {
       const [result, cells] = await adviceOf(request, both);
       advised = result.guess;
+      if (advised === null) {
+        // With errors or chances it can be best to stop.
+        const end = { answer: result.answer, notes: [...result.notices, ...(result.notes ?? [])] };
+        announce(`Solved: ${end.answer}`);
+        return tell(ending("large", end), ending("medium", end), reveal);
+      }
       tell(adviceFor(game, result, cells, actions, options.consistent), moveOf(game, result, actions, "medium"), reveal && inSight(hint));
       announce(`${count(result.candidates, "candidate")}. Try ${result.guess}.`);
       doubts = result.doubts ?? [];

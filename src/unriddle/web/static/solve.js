@@ -67,7 +67,7 @@ function outcome(job, signal) {
 function progressOf(job, trouble) {
   const { lower, upper, nodes, measure } = job.progress ?? {};
   const worst = measure === "worst";
-  const total = job.progress?.weighted ? "Weighted total" : "Total";
+  const total = measure === "risk" ? "Risk" : job.progress?.weighted ? "Weighted total" : "Total";
   return [
     job.progress && figures({ [worst ? "Worst case at least" : `${total} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
     boundsChart(job.trace, job.seconds),
