@@ -365,7 +365,10 @@ def test_a_widened_list_is_told_and_a_refused_word_is_no_candidate(server):
 
 
 def test_a_table_with_errors_states_its_accuracy(server):
-    noisy = {"game": "t.csv,errors=10%", "files": {"t.csv": "Tree,Red,Lit\nash,no,yes\nelm,no,no\nfir,yes,no\noak,yes,yes"}}
+    noisy = {
+        "game": "t.csv,errors=10%",
+        "files": {"t.csv": "Tree,Red,Lit\nash,no,yes\nelm,no,no\nfir,yes,no\noak,yes,yes"},
+    }
     advice = post(server, "advise", **noisy, miss_cost=1)
     assert (advice["guess"], advice["answer"]) == (None, "ash")
     assert advice["notices"] == ["This answer is right 25.0% of the time."]

@@ -124,7 +124,7 @@ def _rank(
             searched[guess] = RankedGuess(guess, lower_bound=0)
     rows = [searched[at] if guess == at else replace(searched[at], guess=guess) for guess, at in leaders.items()]
     rows.sort(key=lambda row: _order(row, position.weight, options.objective))
-    if position.game.traits.has_risk and not named:
+    if not named and rows[0].risk is not None:
         rows.append(RankedGuess.of(STOP, position.final_value, position.weight))
         rows.sort(key=lambda row: _order(row, position.weight, options.objective))
     if named or rows[0].cannot_finish:  # where no guess can finish, this raises the reason
@@ -136,7 +136,8 @@ def _rank(
         rows[0].average is None and rows[0].worst is None and rows[0].risk is None
     ):  # no strategy was found, so the estimate leads
         with suppress(NotFoundError):
-            advised = position.recommend(options, resources, cache).preferred[0]
+            advised, *_ = position.recommend(options, resources, cache).preferred or [STOP]
+            rows += [RankedGuess.of(STOP, position.final_value, position.weight)] if advised == STOP else []
             rows.sort(key=lambda row: row.guess != advised)
     is_proved = not any(not row.optimal for row in rows)
     return Ranked([row for row in rows[:top] if top is None or not row.cannot_finish], rows[0], is_proved)

@@ -16,7 +16,6 @@ from unriddle.games.load import restore_game
 from unriddle.games.rules import Rules
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
-from unriddle.names import percent
 from unriddle.strategy.notations.registry import choose_notation, notations_for
 from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of, with_weights

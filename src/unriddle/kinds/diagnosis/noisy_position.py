@@ -28,7 +28,7 @@ from unriddle.strategy.shared import steps_in_order
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
 _MOST_CELLS = 100_000  # rows times questions, where advice tries for a whole key
-_REPLAY_SHARE, _PLAN_SHARE = 0.2, 0.7  # of the budget
+_PLAN_SHARE = 0.7  # of the budget
 _WORK_PER_STEP, _WORK_PER_ROW, _LEAST_WORK = 100_000, 600, 2 * 10**8  # of a replay
 _LEAST_MISS = Fraction(1, 10**6)
 
@@ -70,6 +70,10 @@ class NoisyPosition(TablePosition):
             if not rules.cannot_tell(guess, reply):
                 asked.add(column)
         return super().after(rows)
+
+    @property
+    def is_slow_to_reach(self) -> bool:
+        return self._is_large
 
     def objection(self, guess: str) -> str | None:
         was_asked = self._known.was_asked(self._known.rules.question(guess).column)
@@ -119,10 +123,11 @@ class NoisyPosition(TablePosition):
             return self._for_accuracy(self.rules.accuracy, options, resources, cache)
         if self.is_over:
             return Evaluation((), self.final_value)
-        began, search = clock.now(), self.search(options, resources.keeping(_REPLAY_SHARE))
+        began, search = clock.now(), self.search(options, resources)
         if self._is_large:
             move = search.next_move()
-            value = Value(lower=Fraction(move.lower_bound), risk=Fraction(move.risk), miss_cost=search.miss_cost)
+            risk = Fraction(move.risk) if move.optimal else None  # otherwise its key may end at the horizon
+            value = Value(lower=Fraction(move.lower_bound), risk=risk, miss_cost=search.miss_cost)
             return self._estimate(move.column, value, move.optimal, clock.now() - began)
         search.improve()
         best = search.best

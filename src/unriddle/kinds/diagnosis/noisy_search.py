@@ -23,6 +23,7 @@ from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Progress, Solution
 from unriddle.strategy.tree import Leaf, Node, Strategy
 
+_REPLAY_SHARE = 0.2  # of the budget
 _ROUNDING = 1e-12  # of the miss cost: a float holds a chance near 1 only so well
 
 
@@ -49,7 +50,7 @@ class NoisySearch(Search):
             first=self._first(),
             max_questions=options.max_guesses,
             greedy=options.is_greedy,
-            budget=resources.budget,
+            budget=resources.keeping(_REPLAY_SHARE).budget,
             memory=resources.memory,
             report=self._report,
         )

@@ -97,7 +97,7 @@ export async function assistant(root, parameters, signal) {
     result.notices = result.notices.filter((notice) => !position.widened.includes(notice));
     const weighed = await post("position", { game: spec, history: rows, exclude: request.exclude, guess: result.guess }, both).catch(() => null);
     both.throwIfAborted();
-    return [result, weighed?.split.cells];
+    return [result, weighed?.split?.cells];
   }
 
   async function advise(reveal) {
