@@ -60,6 +60,11 @@ def test_the_game_file_is_that_of_its_strategy():
     assert unriddle.verify(FIXTURES / "lamps.json", game=game).total == 16
 
 
+def test_a_key_with_a_miss_cost():
+    score = unriddle.verify(FIXTURES / "noisy.json")
+    assert (score.miss_cost, score.accuracy) == (Fraction(61, 2), Fraction(81, 100))
+
+
 def test_the_equilibrium():
     assert unriddle.verify_equilibrium(FIXTURES / "equilibrium.json") == Fraction(29, 12)
 

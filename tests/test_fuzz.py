@@ -390,7 +390,7 @@ def test_stored_tables(rounds, name):
     fuzz(5 * rounds, [json.dumps(document["contents"])], read, damages=(damaged, reshaped))
 
 
-@pytest.mark.parametrize("name", ["strategy-3.json", "weighted.irving"])
+@pytest.mark.parametrize("name", ["strategy-3.json", "weighted.irving", "noisy.json"])
 def test_stored_weights(rounds, name):
     text = (FIXTURES / name).read_text(encoding="utf-8")
     fuzz(3 * rounds, [text], unriddle.verify, "f", (damaged, reshaped) if name.endswith("json") else (damaged,))

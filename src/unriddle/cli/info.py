@@ -33,7 +33,8 @@ def info(
     from unriddle.games.logic.files import twins_advice
 
     result = unriddle.info(game, goal, time_limit=time_limit)
-    flaw, total = result.counterexample, result.lower_bound
+    has_risk = result.game.traits.has_risk  # then a key can stop at once, and no bound says anything
+    flaw, total = result.counterexample, None if has_risk else result.lower_bound
     may_share = result.game.traits.shares_answers
     solvable = may_share or result.distinguishable
     if as_json:
@@ -46,9 +47,9 @@ def info(
             result.game.traits.guess_words[1].title(): result.guesses,
             "Total": None if total is None else f"at least {total} (guesses over all secrets)",
             "Average": None if total is None else f"at least {total * 10_000 // result.secrets / 10_000:.4f}",
-            "Worst case": f"at least {result.worst_lower_bound}",
-            "One reply each": _VERDICTS[result.well_formed],
-            "Solvable": None if flaw or without_lies(result.game).winning_reply else _VERDICTS[solvable],
+            "Worst case": None if has_risk else f"at least {result.worst_lower_bound}",
+            "One reply each": "no: replies come by chance" if has_risk else _VERDICTS[result.well_formed],
+            "Solvable": None if flaw or has_risk or without_lies(result.game).winning_reply else _VERDICTS[solvable],
             "Reply sizes": None
             if result.volumes or not result.well_formed
             else "omitted: the game is too large to score its guesses at once",

@@ -17,6 +17,9 @@ from unriddle.files import is_same_file
 from unriddle.front.json_output import solution_fields
 from unriddle.results import qualified
 
+_HASTE = 0.5
+"""The effort for the curve of a plot, once the search has been stopped."""
+
 
 def solve(
     context: typer.Context,
@@ -109,7 +112,7 @@ def solve(
     path = saved[0]
     if plot is not None:
         try:
-            plots.plot_key(plot, given, solution.score, max_guesses, time_limit, effort)
+            plots.plot_key(plot, given, solution.score, max_guesses, time_limit, _HASTE if failures else effort)
         except unriddle.InputError as error:
             failures.append(error)
     if as_json:

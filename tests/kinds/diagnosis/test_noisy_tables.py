@@ -261,3 +261,25 @@ def test_the_environment_refuses():
 
     with pytest.raises(InputError, match="names a name"):
         GameEnv(ERRORS)
+
+
+def test_info_gives_no_bound_that_a_key_beats():
+    facts = unriddle.info(ERRORS)
+    assert facts.lower_bound == facts.worst_lower_bound == unriddle.solve(ERRORS, miss_cost=1).worst == 0
+
+
+def test_a_large_table_is_advised_move_by_move(monkeypatch):
+    monkeypatch.setattr("unriddle.kinds.diagnosis.noisy_position._MOST_CELLS", 0)
+    advice = unriddle.advise(CHANCES)
+    assert (advice.guess, advice.estimate) == (unriddle.solve(CHANCES).first, True)
+    assert unriddle.rank(CHANCES).guesses[0].guess == advice.guess
+    assert unriddle.advise(CHANCES, ["Leak=yes"], accuracy="96%").answer == "Seal"
+    assert unriddle.advise(CHANCES, ["Leak=yes"], accuracy="99%").answer is None
+
+
+def test_a_reading_that_meets_several_ranges_leaves_the_key(tmp_path):
+    (tmp_path / "birds.csv").write_text("Bird,Length (mm),Red\nwren,8-12,no\nrobin,11-15,yes\ncrow,45,no\n")
+    key = unriddle.solve("birds.csv,errors=10%").strategy
+    narrow, wide = (unriddle.advise(key.game, [f"Length={text}"], strategy=key) for text in ("11.5", "9-14"))
+    assert (narrow.guess, narrow.source, wide.guess, wide.source) == ("Red", "strategy", "Red", "search")
+    assert dict(wide.likeliest)["crow"] == pytest.approx(3 / 61)

@@ -197,6 +197,8 @@ class NoisyPosition(TablePosition):
     def follow(self, strategy: Strategy, options: Options) -> Evaluation | None:
         if (node := self._reached(strategy)) is None:
             return None
+        if isinstance(node, Node) and self.objection(self.game.parse_guess(node.guess)):
+            return None  # such as after a reading that meets several of the key's ranges
         score = self._replay(replace(strategy, tree=node))
         if options.max_guesses is not None and len(self.history) + score.worst > options.max_guesses:
             return None

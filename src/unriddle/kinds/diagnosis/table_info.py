@@ -32,7 +32,7 @@ def table_info(rules: Rules, time_limit: float) -> Info:
 
 def question_bounds(rules: TableRules, answers: int) -> tuple[int, int]:
     """Lower bounds on the total, with each row counted once, and on the worst case, given so many distinct answers."""
-    if answers == 1:
+    if answers == 1 or rules.table.is_noisy:  # a key that may be wrong can stop at once
         return 0, 0
     rows, columns = len(rules.table.names), rules.table.columns
     ways = max(2 if rules.has_thresholds(at) else len(column.values) for at, column in enumerate(columns))
