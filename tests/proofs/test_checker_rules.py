@@ -10,7 +10,7 @@ import pytest
 from unriddle.jit import entry
 from unriddle.jit.simd import stride_for
 from unriddle.proofs.checker import lemmas
-from unriddle.proofs.checker.bounds import set_floors
+from unriddle.proofs.checker.bounds import _split_bound, set_floors
 from unriddle.proofs.checker.ledger import ANY, IMPOSSIBLE, new_ledger
 from unriddle.proofs.checker.scans import count_excess, greatest_own_split, greatest_split, record_splits
 
@@ -46,6 +46,18 @@ def scan(book, members, cap):
 @entry
 def floors(book, size, branches):
     return set_floors(book, size, ANY, branches)
+
+
+@entry
+def split_bound(book, members):
+    return _split_bound(book, members, ANY, 0)
+
+
+def test_a_narrower_guess_that_can_win_may_cost_less_than_the_widest():
+    """The first guess tells all apart, for 26. The second wins on the heavy secret, for 9 + 2 * 3 + 3 * 1."""
+    matrix = np.array([[1, 0], [2, 1], [3, 2], [4, 3], [5, 3]])
+    book = ledger(matrix, np.array([1, -1, -1, -1, -1]), [9, 1, 1, 1, 1])
+    assert split_bound(book, np.arange(5, dtype=np.uint16)) == 18
 
 
 @pytest.mark.parametrize("labels", [3, 16, 17, 32, 33, 64, 65, 150, 255, 256, 400])
