@@ -29,7 +29,7 @@ from unriddle.strategy.tree import Leaf, Node, Strategy
 
 _MOST_CELLS = 100_000  # rows times questions, where advice tries for a whole key
 _PLAN_SHARE = 0.7  # of the budget
-_WORK_PER_STEP, _WORK_PER_ROW, _LEAST_WORK = 100_000, 600, 2 * 10**8  # of a replay
+_WORK_PER_STEP, _WORK_PER_ROW, _LEAST_WORK = 60_000, 200, 2 * 10**8  # of a replay
 _LEAST_MISS = Fraction(1, 10**6)
 
 
