@@ -19,7 +19,8 @@ _LANGUAGE = (
 _CERTIFIED = ("mastermind:4x6",), ("mastermind:4x6", "--max-guesses", "5"), ("mastermind:4x7",), ("ab:4x10",)
 _STATIC = "mastermind:4x6", "mastermind:8x2,reply=black", "coins:39"
 _STATIC_SECONDS = 120
-_TABLES = (100, 16, 60), (500, 60, 20)  # rows, questions, and the time limit in seconds
+_TABLES = (100, 16, 60), (150, 20, 60), (200, 24, 60), (300, 30, 60), (500, 60, 20)
+"""Rows, questions, and the time limit in seconds."""
 _VAGUE = 0.05
 _REPEATS = 3
 _READ = "import sys, unriddle; unriddle.load_game(sys.argv[1])"

@@ -28,7 +28,8 @@ def solve(game: str, **options: Any) -> dict[str, Any]:
 
 
 def cheapest_key(game: str, seconds: float) -> dict[str, Any]:
-    greedy, best = unriddle.solve(game, method="entropy"), unriddle.solve(game, time_limit=seconds)
+    greedy, began = unriddle.solve(game, method="entropy"), time.process_time()
+    best = unriddle.solve(game, time_limit=seconds)
     return {
         "greedy_cost": float(greedy.value),
         "cost": float(best.value),
@@ -37,6 +38,7 @@ def cheapest_key(game: str, seconds: float) -> dict[str, Any]:
         "saved_percent": float(100 * (1 - best.value / greedy.value)),
         "nodes": best.nodes,
         "seconds": best.seconds,
+        "cpu_seconds": time.process_time() - began,
     }
 
 

@@ -1,5 +1,7 @@
 """Explicit vectors for kernels: `LANES` unsigned integers as one value. `intrinsics.py` defines each operation."""
 
+import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,8 +21,12 @@ class Intrinsic:
     """Stands for an operation until a kernel is compiled, so that importing a kernel does not import Numba."""
 
     name: str
+    plain: Callable[..., Any] | None = None
+    """What it does in a kernel that runs as Python."""
 
     def __call__(self, *arguments: Any) -> Any:
+        if self.plain:
+            return self.plain(*arguments)
         raise TypeError(f"{self.name} exists only in compiled kernels.")
 
 
@@ -47,6 +53,6 @@ reaches = Intrinsic("reaches")
 shifted = Intrinsic("shifted")
 bit = Intrinsic("bit")
 bit_from = Intrinsic("bit_from")
-read_shared = Intrinsic("read_shared")
-write_shared = Intrinsic("write_shared")
+read_shared = Intrinsic("read_shared", operator.getitem)
+write_shared = Intrinsic("write_shared", operator.setitem)
 flattened = Intrinsic("flattened")

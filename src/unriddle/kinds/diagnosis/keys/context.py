@@ -13,11 +13,9 @@ NONE = -1
 """No limit, no threshold, or no question."""
 WORST = -2
 """In place of the cash that is left: the search minimises the worst cost."""
-NODES, LAST_NODE, ROWS_LEFT, POSITIONS_LEFT, STOPPED, COLUMN, THRESHOLD = range(7)
+NODES, LAST_NODE, ROWS_LEFT, POSITIONS_LEFT, STOPPED, STORED, CHARGED, DEAREST, CHOOSING, COLUMN, THRESHOLD = range(11)
 """Places in `counters`. `ROWS_LEFT` is the budget, in rows that nodes may read.
 The last two hold the best question of the position that was solved last."""
-STACK = 1 << 20
-"""Places on each stack. Every question leaves fewer to ask, so a full stack also keeps the depth below 1,500."""
 
 
 class Context(NamedTuple):
@@ -26,13 +24,27 @@ class Context(NamedTuple):
     most_values: int
     infinite: int
     """More than any key costs."""
-    cache_mask: int
+    stack: int
+    """Places on each stack."""
+    most_replies: int
+    even_weight: int
+    """Of each row, where the worst cost is bounded by a mean."""
+    most_buckets: int
+    thread: int
+    """Each has a context of its own. The first one's results count."""
     knows_overlaps: int
     """If 0, `overlaps` is empty, and any two names may share a reading."""
     step_count: int
     dependent_count: int
     costs: Array
     is_numeric: Array
+    replies: Array
+    """[column]: the most that one question has."""
+    mean_steps: Array
+    """[replies]"""
+    prices: Array
+    """[column]: the cost of each of its steps."""
+    by_price: Array
     names: Array
     """[row]"""
     priors: Array
@@ -59,6 +71,13 @@ class Context(NamedTuple):
     """[condition * most_values + value]: 1 if that reply meets it."""
     need_marks: Array
     """Random: two words for each step, and then four for each condition."""
+    limit_marks: Array
+    cache: Array
+    cache_mask: Array
+    """One word: the buckets in use, less one."""
+    busy: Array
+    """Marks of questions that some thread is trying."""
+    # Each thread has its own arrays from here on.
     asked: Array
     paid: Array
     """[column] and [step]: how many questions of the path were about it, or needed it."""
@@ -73,18 +92,21 @@ class Context(NamedTuple):
     thresholds: Array
     scores: Array
     reply_bounds: Array
+    reply_claims: Array
     """The stack of questions."""
-    cache: Array
     counters: Array
     # The rest is scratch, which no kernel keeps across a recursion.
     live: Array
     access: Array
     wanted: Array
-    steps: Array
+    level_prices: Array
+    level_groups: Array
+    tally: Array
     places: Array
     groups: Array
     heap: Array
-    unpaired: Array
+    heap_groups: Array
+    group_places: Array
     tests: Array
     mass: Array
     name_mass: Array
@@ -163,18 +185,26 @@ def find_live(ctx: Context, at: int, size: int) -> int:
     """
     count = 0
     for column in range(ctx.column_count):
-        first, first_end = entries(ctx, ctx.rows[at], column)
-        for place in range(at + 1, at + size):
-            start, end = entries(ctx, ctx.rows[place], column)
-            differs = end - start != first_end - first
-            while start < end and not differs:
-                end -= 1
-                differs = ctx.values[end] != ctx.values[first + end - start]
-            if differs:
-                ctx.live[count] = column
-                count += 1
-                break
+        if differs(ctx, at, size, column):
+            ctx.live[count] = column
+            count += 1
     return count
+
+
+@inline
+def differs(ctx: Context, at: int, size: int, column: int) -> bool:
+    """Whether two of the rows allow different values."""
+    if ctx.low[column] == ctx.high[column]:
+        return False
+    first, first_end = entries(ctx, ctx.rows[at], column)
+    for place in range(at + 1, at + size):
+        start, end = entries(ctx, ctx.rows[place], column)
+        if end - start != first_end - first:
+            return True
+        for entry in range(start, end):
+            if ctx.values[entry] != ctx.values[first + entry - start]:
+                return True
+    return False
 
 
 @inline
@@ -195,6 +225,6 @@ def must_stop(ctx: Context, size: int, top: int) -> bool:
     """Count a node of `size` rows that may fill a stack up to `top`. Another thread may lower LAST_NODE to stop."""
     ctx.counters[NODES] += 1
     ctx.counters[ROWS_LEFT] -= size
-    if ctx.counters[NODES] > ctx.counters[LAST_NODE] or ctx.counters[ROWS_LEFT] < 0 or top > STACK:
+    if ctx.counters[NODES] > ctx.counters[LAST_NODE] or ctx.counters[ROWS_LEFT] < 0 or top > ctx.stack:
         ctx.counters[STOPPED] = 1
     return bool(ctx.counters[STOPPED])

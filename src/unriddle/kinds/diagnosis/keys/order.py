@@ -3,7 +3,7 @@
 from math import log2
 
 from unriddle.jit import inline, kernel
-from unriddle.kinds.diagnosis.keys.context import NONE, STACK, Context, entries, name_at
+from unriddle.kinds.diagnosis.keys.context import NONE, Context, entries, name_at
 from unriddle.kinds.diagnosis.keys.needs import unpaid
 
 LEAST_SHARE = 1e-6  # so that rows without weight are told apart sensibly too
@@ -64,7 +64,7 @@ def _add_name(ctx: Context, column: int, first: int, last: int, total: float) ->
 
 @inline
 def _push(ctx: Context, top: int, column: int, threshold: int, gain: float) -> int:
-    if top < STACK:  # otherwise the caller stops the search
+    if top < ctx.stack:  # otherwise the caller stops the search
         ctx.columns[top], ctx.thresholds[top] = column, threshold
         ctx.scores[top] = max(gain, LEAST_GAIN) / (ctx.costs[column] + unpaid(ctx, column) + LEAST_COST)
     return top + 1
@@ -75,8 +75,23 @@ def bring_best(ctx: Context, place: int, end: int) -> None:
     """Swap the best of the questions from `place` on to that place."""
     best = place
     for other in range(place + 1, end):
-        if ctx.scores[other] > ctx.scores[best] * (1 + TIE):
+        if _is_before(ctx, other, best):
             best = other
-    ctx.columns[place], ctx.columns[best] = ctx.columns[best], ctx.columns[place]
-    ctx.thresholds[place], ctx.thresholds[best] = ctx.thresholds[best], ctx.thresholds[place]
-    ctx.scores[place], ctx.scores[best] = ctx.scores[best], ctx.scores[place]
+    swap(ctx, place, best)
+
+
+@inline
+def _is_before(ctx: Context, one: int, other: int) -> bool:
+    """A tie goes to the first in the table, so the order does not depend on which questions were dropped."""
+    if ctx.scores[one] > ctx.scores[other] * (1 + TIE) or ctx.scores[other] > ctx.scores[one] * (1 + TIE):
+        return bool(ctx.scores[one] > ctx.scores[other])
+    if ctx.columns[one] != ctx.columns[other]:
+        return bool(ctx.columns[one] < ctx.columns[other])
+    return bool(ctx.thresholds[one] < ctx.thresholds[other])
+
+
+@inline
+def swap(ctx: Context, place: int, other: int) -> None:
+    ctx.columns[place], ctx.columns[other] = ctx.columns[other], ctx.columns[place]
+    ctx.thresholds[place], ctx.thresholds[other] = ctx.thresholds[other], ctx.thresholds[place]
+    ctx.scores[place], ctx.scores[other] = ctx.scores[other], ctx.scores[place]

@@ -5,8 +5,11 @@ cache, as 128 random bits, beside what has been paid or opened, the limits and t
 """
 
 from unriddle.jit import entry, inline, kernel
-from unriddle.kinds.diagnosis.keys.bounds import lower_bound
+from unriddle.jit.simd import read_shared, write_shared
+from unriddle.kinds.diagnosis.keys.bounds import bound_groups, bound_opening, bound_overlaps, form_groups
+from unriddle.kinds.diagnosis.keys.cache import look_up, mark_limits, remember
 from unriddle.kinds.diagnosis.keys.context import (
+    CHOOSING,
     COLUMN,
     LAST_NODE,
     NODES,
@@ -26,10 +29,10 @@ from unriddle.kinds.diagnosis.keys.context import (
     next_reply,
 )
 from unriddle.kinds.diagnosis.keys.needs import OPEN, count_asking, drop_closed, list_askable, mark_needs, unpaid
-from unriddle.kinds.diagnosis.keys.order import bring_best, list_questions
+from unriddle.kinds.diagnosis.keys.order import bring_best, list_questions, swap
 
-_MARK, _OTHER_MARK, _TURNS, _CASH, _WIDTH, _SIZE, _VALUE, _COLUMN, _THRESHOLD, SLOT_WORDS = range(10)
-_UNSOLVED = -2  # in place of the column: the value is only a bound
+BUSY_WORDS = 1 << 12
+_SHARED_FROM = 12  # rows: smaller positions are solved too soon for threads to meet in them
 
 
 @entry
@@ -44,7 +47,15 @@ def enter(ctx: Context, size: int, turns: int, cash: int, width: int, limit: int
                 ctx.hashes[2 * place + half] ^= ctx.marks[2 * start + half] ^ ctx.marks[2 * end + half]
             kept_start, kept_end = entries(ctx, row, column)
             keep(ctx, place, column, start, end, kept_start, kept_end)
-    return search(ctx, 0, size, 0, turns, cash, width, limit)
+    top = ctx.counters[CHOOSING] = 0  # not the constant itself, for which Numba would compile `search` a second time
+    value = search(ctx, top, size, top, turns, cash, width, limit)
+    ctx.counters[COLUMN] = NONE
+    if value < limit and not ctx.thread:
+        for own_limit in (value + 1, limit):  # the second is only for weights that were rounded on another path
+            if ctx.counters[COLUMN] == NONE and not ctx.counters[STOPPED]:
+                ctx.counters[CHOOSING] = 1
+                value = search(ctx, top, size, top, turns, cash, width, own_limit)
+    return value
 
 
 @kernel
@@ -54,92 +65,162 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
     No path may ask more than `turns` questions or cost more than `cash`. The cost is the sum of weight times cost, or
     the worst cost if `cash` is WORST. With a `width`, only so many questions are tried in each position, and a bound
     holds only for such keys. Once STOPPED is set, the result means nothing.
+
+    If CHOOSING is set, COLUMN and THRESHOLD get the first question that reaches a cost below the limit. The cache
+    holds only values, so that question does not depend on what was searched before, or by other threads.
     """
     # 1. One name, or a position that is known.
-    ctx.counters[COLUMN] = NONE
+    is_choosing, ctx.counters[CHOOSING] = ctx.counters[CHOOSING], 0
     if name_at(ctx, at) == name_at(ctx, at + size - 1) or must_stop(ctx, size, at + 2 * size):
         return 0
-    weight, mark, other_mark = 0, mark_needs(ctx, 0), mark_needs(ctx, 1)
-    for place in range(at, at + size):
-        weight += ctx.weights[place]
-        mark, other_mark = mark ^ ctx.hashes[2 * place], other_mark ^ ctx.hashes[2 * place + 1]
-    slot, lower = _find(ctx, mark, other_mark, turns, cash, width), 0
-    if slot != NONE:
-        lower = ctx.cache[slot + _VALUE]
-        if lower >= limit or ctx.cache[slot + _COLUMN] != _UNSOLVED:
-            ctx.counters[COLUMN], ctx.counters[THRESHOLD] = ctx.cache[slot + _COLUMN], ctx.cache[slot + _THRESHOLD]
-            return int(lower)
+    weight, mark, other_mark = _fingerprint(ctx, at, size, turns, cash, width)
+    known, is_exact = look_up(ctx, mark, other_mark)
+    if known >= limit or (is_exact and not is_choosing):
+        return known
 
     # 2. The end of play, and the bounds.
-    if slot == NONE and (ctx.dependent_count or count_names(ctx, at, size) < size) and _is_over(ctx, at, size):
+    groups = form_groups(ctx, at, size)
+    if groups < 2 and _is_over(ctx, at, size):
         return 0
-    live = drop_closed(ctx, at, size, find_live(ctx, at, size))
-    if not live or ctx.counters[STOPPED]:
+    lower, parts, spread, charged, live = max(known, 0), 0, 1, 0, NONE
+    if width != 1 or turns == 0:  # the greedy key has no choice to prune
+        bound, parts, spread, charged = bound_groups(ctx, at, size, top, groups, turns, cash)
+        if known == NONE and bound < ctx.infinite and (ctx.step_count or groups < count_names(ctx, at, size)):
+            live = drop_closed(ctx, at, size, find_live(ctx, at, size))
+            bound = bound_overlaps(ctx, at, size, top, live, turns, cash, weight, bound)
+        lower = max(lower, bound)
+    if ctx.counters[STOPPED]:
         return 0
-    if slot == NONE:
-        if width != 1 or turns == 0:  # the greedy key has no choice to prune
-            lower = lower_bound(ctx, at, size, live, turns, cash, weight)
-        if lower >= limit:
-            _store(ctx, mark, other_mark, turns, cash, width, size, lower, _UNSOLVED, NONE)
-            return lower
-    end = list_questions(ctx, at, size, list_askable(ctx, live), top, 0 if cash == WORST else weight)
-    ctx.counters[POSITIONS_LEFT] -= 1
-    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, size, end + ctx.most_values):
+    if lower >= limit:
+        remember(ctx, mark, other_mark, size, lower, False)
+        return lower
+
+    # 3. The questions that waste little enough. A search with a width keeps all, so that it always tries the same.
+    live = list_askable(ctx, drop_closed(ctx, at, size, find_live(ctx, at, size)) if live == NONE else live)
+    best, kept = ctx.infinite, 0
+    for index in range(live):
+        bound = bound_opening(ctx, ctx.live[index], cash, parts, spread, charged) if width == NONE else 0
+        if bound < limit:
+            ctx.live[kept] = ctx.live[index]
+            kept += 1
+        else:
+            best = min(best, bound)
+    end = list_questions(ctx, at, size, kept, top, 0 if cash == WORST else weight)
+    ctx.counters[POSITIONS_LEFT] -= 1 - is_choosing
+    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, size * kept // 4, end + ctx.most_values):
         ctx.counters[STOPPED] = 1
         return 0
 
-    # 3. The least worst cost does not depend on the cost limit, `cash`, so test it against the limit first.
+    # 4. The least worst cost does not depend on the cost limit, `cash`, so test it against the limit first.
     last = end if width == NONE else min(end, top + width)
-    worst = min(cash, WORST)  # not the constant itself, for which Numba would compile `search` a second time
+    worst = min(cash, WORST)  # as in `enter`, not the constant
     if cash >= 0 and width == NONE and search(ctx, at, size, end, turns, worst, width, cash + 1) > cash:
-        last = top
+        best, last = ctx.infinite, top
 
-    # 4. Each question, until one meets the bound.
-    best, best_column, best_threshold = ctx.infinite, _UNSOLVED, NONE
-    next_turns = turns if turns == NONE else turns - 1
-    for question in range(top, last):
-        bring_best(ctx, question, end)
+    # 5. Each question, until one meets the bound. One that another thread is trying waits until the end.
+    best_column = best_threshold = NONE
+    next_turns, waiting, question = turns if turns == NONE else turns - 1, last, top
+    is_shared = size >= _SHARED_FROM and width == NONE
+    while question < last and lower < limit:
+        if question < waiting:
+            bring_best(ctx, question, waiting if width == NONE else end)
         column, threshold = ctx.columns[question], ctx.thresholds[question]
-        cost, old_low, old_high = ctx.costs[column] + unpaid(ctx, column), ctx.low[column], ctx.high[column]
+        own_mark = mark ^ ((threshold + 1) * ctx.column_count + column)
+        busy = own_mark & (BUSY_WORDS - 1)
+        if is_shared and not is_choosing and top < question < waiting and read_shared(ctx.busy, busy) == own_mark:
+            waiting -= 1
+            swap(ctx, question, waiting)
+            continue
+        question += 1
+        cost = ctx.costs[column] + unpaid(ctx, column)
         if 0 <= cash < cost:
             continue
-        next_cash = cash if cash < 0 else cash - cost
-        total = cost if cash == WORST else cost * weight
-        next_top = end
-        for is_solving in range(2):  # the first pass only bounds each reply
-            reply, high = end, NONE
-            while total < limit:
-                low, high = next_reply(ctx, at, size, column, threshold, high)
-                if low == NONE:
-                    break
-                if not is_solving:
-                    ctx.reply_bounds[reply], next_top = 0, reply + 1
-                others = cost if cash == WORST else total - ctx.reply_bounds[reply]
-                kept = narrow(ctx, at, size, column, low, high)
-                ctx.low[column], ctx.high[column] = low, high
-                share = limit - others if is_solving else 0
-                count_asking(ctx, column, 1)
-                value = search(ctx, at + size, kept, next_top, next_turns, next_cash, width, share)
-                count_asking(ctx, column, -1)
-                ctx.low[column], ctx.high[column] = old_low, old_high
-                if ctx.counters[STOPPED] or ctx.counters[NODES] > ctx.counters[LAST_NODE]:  # a leaf counts no node
-                    ctx.counters[STOPPED] = 1
-                    return 0
-                total = max(total, others + value) if cash == WORST else others + value
-                ctx.reply_bounds[reply] = value
-                reply += 1
+        paid = cost if cash == WORST else cost * weight
+        total = bound_opening(ctx, column, cash, parts, spread, charged)
+        if total < limit:
+            if is_shared:
+                write_shared(ctx.busy, busy, own_mark)
+            next_cash = cash if cash < 0 else cash - cost
+            old_low, old_high = ctx.low[column], ctx.high[column]
+            count_asking(ctx, column, 1)
+            # The first pass only bounds each reply. Later ones share out what is missing to the limit, by the claims
+            # of the replies that are not solved. Many small rises are far less work than one large one.
+            total, claims, next_top, is_solving = paid, 0, end, False
+            while total < limit and (claims or not is_solving):
+                reply, high, unclaimed = end, NONE, claims
+                while total < limit and (unclaimed or not is_solving):
+                    low, high = next_reply(ctx, at, size, column, threshold, high)
+                    if low == NONE:
+                        break
+                    reply += 1
+                    claim, bound, share = ctx.reply_claims[reply - 1], 0, 0
+                    if is_solving:
+                        if not claim:
+                            continue
+                        bound = ctx.reply_bounds[reply - 1]
+                        share = limit - paid if cash == WORST else bound + _part(limit - total, claim, unclaimed)
+                        unclaimed -= claim
+                    kept = narrow(ctx, at, size, column, low, high)
+                    if not is_solving:
+                        claim = ctx.reply_claims[reply - 1] = _claim(ctx, at + size, kept, weight)
+                        claims, next_top = claims + claim, reply
+                    ctx.low[column], ctx.high[column] = low, high
+                    value = search(ctx, at + size, kept, next_top, next_turns, next_cash, width, share)
+                    ctx.low[column], ctx.high[column] = old_low, old_high
+                    if ctx.counters[STOPPED] or ctx.counters[NODES] > ctx.counters[LAST_NODE]:  # a leaf counts no node
+                        ctx.counters[STOPPED], total = 1, limit
+                        break
+                    total = max(total, paid + value) if cash == WORST else total + value - bound
+                    ctx.reply_bounds[reply - 1] = value
+                    if value < share:
+                        claims, ctx.reply_claims[reply - 1] = claims - claim, 0
+                is_solving = True
+            count_asking(ctx, column, -1)
+            if is_shared:
+                write_shared(ctx.busy, busy, 0)
+            if ctx.counters[STOPPED]:
+                return 0
+            # A reply that is given away never makes a key dearer, so the cells together bound the position.
+            if width == NONE and turns == NONE and cash < 0:
+                lower = max(lower, total - paid)
         best = min(best, total)
         if total < limit:
             limit, best_column, best_threshold = total, column, threshold
-            if total <= lower:
-                break
     if ctx.counters[STOPPED]:
         return 0
-    if best_column == _UNSOLVED:
-        best = max(best, lower)
-    _store(ctx, mark, other_mark, turns, cash, width, size, best, best_column, best_threshold)
-    ctx.counters[COLUMN], ctx.counters[THRESHOLD] = best_column, best_threshold
+    if best_column == NONE:
+        best = lower if question < last else max(best, lower)
+    remember(ctx, mark, other_mark, size, best, best_column != NONE)
+    if is_choosing:
+        ctx.counters[COLUMN], ctx.counters[THRESHOLD] = best_column, best_threshold
     return best
+
+
+@inline
+def _fingerprint(ctx: Context, at: int, size: int, turns: int, cash: int, width: int) -> tuple[int, int, int]:
+    """The weight of the position, and the two halves of its fingerprint."""
+    weight, mark, other_mark = 0, mark_limits(ctx, turns, cash, width, 0), mark_limits(ctx, turns, cash, width, 1)
+    if ctx.step_count or ctx.dependent_count:
+        mark, other_mark = mark ^ mark_needs(ctx, 0), other_mark ^ mark_needs(ctx, 1)
+    for place in range(at, at + size):
+        weight += ctx.weights[place]
+        mark, other_mark = mark ^ ctx.hashes[2 * place], other_mark ^ ctx.hashes[2 * place + 1]
+    return weight, mark, other_mark
+
+
+@inline
+def _claim(ctx: Context, at: int, size: int, whole: int) -> int:
+    """About the thousandths of the whole weight that these rows have, and 0 if they have one name."""
+    weight = 0
+    for place in range(at, at + size):
+        weight += ctx.weights[place]
+    return 0 if name_at(ctx, at) == name_at(ctx, at + size - 1) else 1 + weight // (1 + whole // 1024)
+
+
+@inline
+def _part(missing: int, claim: int, claims: int) -> int:
+    """Rounded up."""
+    return missing // claims * claim + (missing % claims * claim + claims - 1) // claims
 
 
 @kernel
@@ -166,48 +247,3 @@ def _is_over(ctx: Context, at: int, size: int) -> bool:
         count_asking(ctx, column, -1)
         ctx.low[column], ctx.high[column] = old_low, old_high
     return is_over
-
-
-@inline
-def _bucket(ctx: Context, mark: int, turns: int, cash: int, width: int) -> int:
-    """Two slots: the first keeps the largest position, and the second the last."""
-    return ((mark ^ (turns * 7919 + (cash & 0xFFFFFFFF) * 104_729 + width * 611_953)) & ctx.cache_mask) * 2 * SLOT_WORDS
-
-
-@kernel
-def _find(ctx: Context, mark: int, other_mark: int, turns: int, cash: int, width: int) -> int:
-    bucket, cache = _bucket(ctx, mark, turns, cash, width), ctx.cache
-    for slot in (bucket, bucket + SLOT_WORDS):
-        is_position = (
-            cache[slot + _MARK] == mark and cache[slot + _OTHER_MARK] == other_mark and cache[slot + _SIZE] > 0
-        )
-        if is_position and cache[slot + _TURNS] == turns and cache[slot + _CASH] == cash:  # noqa: SIM102
-            if cache[slot + _WIDTH] == width:
-                return slot
-    return NONE
-
-
-@kernel
-def _store(
-    ctx: Context,
-    mark: int,
-    other_mark: int,
-    turns: int,
-    cash: int,
-    width: int,
-    size: int,
-    value: int,
-    column: int,
-    threshold: int,
-) -> None:
-    slot, cache = _find(ctx, mark, other_mark, turns, cash, width), ctx.cache
-    if slot == NONE:
-        slot = _bucket(ctx, mark, turns, cash, width)
-        if size < cache[slot + _SIZE]:
-            slot += SLOT_WORDS
-        else:
-            for word in range(slot, slot + SLOT_WORDS):
-                cache[word + SLOT_WORDS] = cache[word]
-    cache[slot + _MARK], cache[slot + _OTHER_MARK], cache[slot + _SIZE] = mark, other_mark, size
-    cache[slot + _TURNS], cache[slot + _CASH], cache[slot + _WIDTH] = turns, cash, width
-    cache[slot + _VALUE], cache[slot + _COLUMN], cache[slot + _THRESHOLD] = value, column, threshold

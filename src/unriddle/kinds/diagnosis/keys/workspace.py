@@ -13,7 +13,7 @@ from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.jit import prepare
-from unriddle.kinds.diagnosis.keys.bounds import PARTS
+from unriddle.kinds.diagnosis.keys.cache import BUCKET_WORDS, LIMIT_MARKS
 from unriddle.kinds.diagnosis.keys.context import (
     COLUMN,
     LAST_NODE,
@@ -21,16 +21,16 @@ from unriddle.kinds.diagnosis.keys.context import (
     NONE,
     POSITIONS_LEFT,
     ROWS_LEFT,
-    STACK,
     STOPPED,
     THRESHOLD,
     WORST,
     Context,
 )
 from unriddle.kinds.diagnosis.keys.key import NO_KEY_NEEDED, Key
+from unriddle.kinds.diagnosis.keys.levels import MOST_LEVELS, PARTS, STEP, mean_steps
 from unriddle.kinds.diagnosis.keys.needs import OPEN
 from unriddle.kinds.diagnosis.keys.overlaps import find_overlaps
-from unriddle.kinds.diagnosis.keys.recursion import SLOT_WORDS, enter
+from unriddle.kinds.diagnosis.keys.recursion import BUSY_WORDS, enter
 from unriddle.kinds.diagnosis.keys.scale import Scale
 from unriddle.kinds.diagnosis.keys.state import Question, State
 from unriddle.search.memory import share
@@ -38,12 +38,15 @@ from unriddle.search.threads import run_all
 
 ENDLESS = 1 << 60
 """Nodes."""
+_MOST_STACK = 1 << 20  # every question leaves fewer to ask, so a full stack also keeps the depth below 1,500
 _LARGEST = 1 << 61
 _LEAST_ROUNDED_WEIGHT = 1 << 20
 _PLAIN_UP_TO = 48  # entries: such a table is solved before a kernel could be loaded
 _MOST_CACHE, _LEAST_CACHE, _RUNTIME, _LEAST_SPARE = 320 << 20, 1 << 20, 200 << 20, 16 << 20
 _OVERLAP_BYTES = 128  # for a pair of rows, while the pairs are sorted
 _MOST_OVERLAPS = 1 << 20  # more take seconds to sort, and slow down every bound
+_FIRST_BUCKETS = 1 << 10
+_EVEN_WEIGHT = 1 << 12
 _MARKS_AT_ONCE = 1 << 18
 _PLAIN_WORD_BYTES = 120
 _WORK_PER_CELL, _PLAIN_SLOWDOWN = 6, 128
@@ -108,14 +111,16 @@ class Workspace:
         self._is_plain = plain or entries <= _PLAIN_UP_TO or room < max(_LEAST_ROUNDED_WEIGHT, most_values**2)
         self._unit = 1 if self._is_plain else -(-scale.root_weight // room)
 
+        questions = sum(1 if column.bands is None else len(column.values) for column in columns)
+        all_values = sum(len(column.values) for column in columns)
+        self._stack = min((questions + 3) * (rows + questions + most_values) + entries + all_values, _MOST_STACK)
+
         word_bytes = _PLAIN_WORD_BYTES if self._is_plain else 8
         needed = word_bytes * (rows * len(columns) + 3 * entries)
         if needed > spare:
             raise _out_of_memory(needed)
         allowed = min(_MOST_CACHE, max((spare - needed) // 2, _LEAST_CACHE))
-        buckets = min(
-            allowed // (2 * SLOT_WORDS * word_bytes), 8 * rows * entries + 1, 4 * (greedy_positions or ENDLESS)
-        )
+        buckets = min(allowed // (BUCKET_WORDS * word_bytes), 8 * rows * entries + 1, 4 * (greedy_positions or ENDLESS))
         buckets = 1 << buckets.bit_length() - 1
 
         pairs = None
@@ -130,12 +135,27 @@ class Workspace:
         cells, values, marks = self._lay_out(order, entries, budget)
         priors, given, blank = scale.priors[order] // self._unit, self._given, self._blank
         self._low, self._high = given([0] * len(columns)), given([len(column.values) - 1 for column in columns])
+        replies = [
+            2 if column.bands is not None else max(int(np.count_nonzero(np.bincount(own.values))), 2)
+            for column, own in zip(columns, scale.cells, strict=True)
+        ]
+        steps = [mean_steps(count) for count in range(max(replies, default=2) + 1)]
+        prices = [cost * PARTS * STEP // steps[count] for cost, count in zip(costs, replies, strict=True)]
         self._ctx = Context(
             row_count=rows,
             column_count=len(columns),
             most_values=most_values,
             infinite=dearest * (priors.sum() + 1),
-            cache_mask=buckets - 1,
+            most_replies=max(replies, default=2),
+            even_weight=_EVEN_WEIGHT if self._is_plain else max(min(room // rows, _EVEN_WEIGHT), 1),
+            most_buckets=buckets,
+            stack=self._stack,
+            thread=0,
+            replies=given(replies),
+            mean_steps=given(steps),
+            prices=given(prices),
+            by_price=given(sorted(range(len(columns)), key=prices.__getitem__)),
+            limit_marks=given(_random_words(LIMIT_MARKS + 2 * dearest.bit_length(), 2)),
             knows_overlaps=int(pairs is not None),
             **self._lay_out_needs(most_values),
             costs=given(costs),
@@ -147,22 +167,38 @@ class Workspace:
             marks=given(marks),
             overlap_starts=given(overlap_starts),
             overlaps=given(overlaps),
-            **{name: given([0] * len(columns)) for name in ("low", "high", "live", "asked", "wanted")},
-            **{name: given([0] * rows) for name in ("places", "groups", "heap", "unpaired")},
-            **{name: blank(STACK) for name in ("rows", "weights", "columns", "thresholds", "reply_bounds")},
-            **{name: blank(most_values, float) for name in ("mass", "name_mass", "entropy")},
-            hashes=blank(2 * STACK),
-            scores=blank(STACK, float),
-            cache=blank(buckets * 2 * SLOT_WORDS),
-            counters=given([0] * (THRESHOLD + 1)),
-            steps=blank(64),
-            tests=blank(3 * len(columns)),
+            cache=blank(buckets * BUCKET_WORDS),
+            cache_mask=given([(buckets if self._is_plain else min(buckets, _FIRST_BUCKETS)) - 1]),
+            busy=blank(BUSY_WORDS),
+            **self._own_arrays(most_values),
         )
         self._row_cells = entries // rows + most_values
         """About so much is read for each row of a position."""
         self._kernel = enter.function if self._is_plain else enter  # type: ignore[attr-defined]
         if not self._is_plain:
             prepare(enter, self._ctx, 0, 0, 0, 0, 0)
+
+    def _own_arrays(self, most_values: int) -> dict[str, Any]:
+        """The fields of the context that threads cannot share."""
+        scale, given, blank = self._scale, self._given, self._blank
+        rows, columns = len(scale.root.rows), len(scale.columns)
+        return {
+            **{name: given([0] * columns) for name in ("low", "high", "live", "asked", "wanted")},
+            **{name: blank(rows) for name in ("places", "groups", "heap", "heap_groups", "group_places")},
+            **{
+                name: blank(self._stack)
+                for name in ("rows", "weights", "columns", "thresholds", "reply_bounds", "reply_claims")
+            },
+            **{name: blank(most_values, float) for name in ("mass", "name_mass", "entropy")},
+            **{name: blank(MOST_LEVELS) for name in ("level_prices", "level_groups")},
+            "hashes": blank(2 * self._stack),
+            "scores": blank(self._stack, float),
+            "counters": given([0] * (THRESHOLD + 1)),
+            "paid": given([0] * len(scale.step_costs)),
+            "access": given([OPEN] * columns),
+            "tally": blank(most_values),
+            "tests": blank(3 * columns),
+        }
 
     def _lay_out(self, order: Array, entries: int, budget: Budget) -> tuple[Array, Array, Array]:
         """`cells`, `values` and `marks` of the context."""
@@ -183,11 +219,11 @@ class Workspace:
     def _lay_out_needs(self, most_values: int) -> dict[str, Any]:
         """Those fields of the context. A condition that holds at the root is left out."""
         scale, root, numbers = self._scale, self._scale.root, self._column_numbers
-        columns, bits = [root.table.columns[at] for at in scale.columns], random.Random(1)
+        columns = [root.table.columns[at] for at in scale.columns]
         pending = [[each for each in column.conditions if not root.holds(each)] for column in columns]
         conditions = [*chain(*pending)]
         dependents = [numbers[at] for at in root.dependents if at in numbers and pending[numbers[at]]]
-        arrays = {
+        arrays: dict[str, Any] = {
             "step_costs": scale.step_costs,
             "step_starts": [0, *accumulate(len(column.steps) for column in columns)],
             "step_numbers": [step for column in columns for step in column.steps],
@@ -195,11 +231,7 @@ class Workspace:
             "condition_starts": [0, *accumulate(map(len, pending))],
             "condition_columns": [numbers[each.column] for each in conditions],
             "condition_values": [int(value in each.values) for each in conditions for value in range(most_values)],
-            "need_marks": [
-                bits.getrandbits(64) - (1 << 63) for _ in range(2 * len(scale.step_costs) + 4 * len(conditions))
-            ],
-            "paid": [0] * len(scale.step_costs),
-            "access": [OPEN] * len(columns),
+            "need_marks": _random_words(2 * len(scale.step_costs) + 4 * len(conditions), 1),
         }
         counts = {"step_count": len(scale.step_costs), "dependent_count": len(dependents)}
         return counts | {name: self._given(array) for name, array in arrays.items()}
@@ -212,7 +244,7 @@ class Workspace:
         return np.asarray(numbers, object).tolist() if self._is_plain else np.asarray(numbers, np.int64)
 
     def _blank(self, size: int, kind: type = int) -> Any:
-        return defaultdict(kind) if self._is_plain else np.zeros(size, kind)
+        return defaultdict(kind) if self._is_plain else np.zeros(size, np.int64 if kind is int else np.float64)
 
     @property
     def nodes(self) -> int:
@@ -237,7 +269,7 @@ class Workspace:
         if questions had to be tried in more than so many `positions`.
         """
         ctx, columns = self._ctx, self._scale.columns
-        if len(state.rows) > STACK:
+        if len(state.rows) > self._stack:
             return None
         unit = 1 if limits.cash == WORST else self._unit
         own_limit = ctx.infinite if limit is None else min(-(-limit // unit), ctx.infinite)
@@ -301,6 +333,10 @@ def _arrange(names: Array, pairs: Array | None) -> tuple[Array, Array, Array, Ar
     numbers = np.argsort(np.argsort(counts, kind="stable"))
     order, links = np.argsort(numbers[names], kind="stable"), np.lexsort((numbers[others], numbers[ones]))
     return order, numbers[names][order], np.append(0, np.cumsum(np.sort(counts))), numbers[others][links]
+
+
+def _random_words(count: int, seed: int) -> Array:
+    return np.frombuffer(bytearray(random.Random(seed).randbytes(8 * count)), np.int64)
 
 
 def _out_of_memory(needed: int) -> TooLargeError:
