@@ -36,3 +36,8 @@ def view(function: F) -> F:
 def prepare(function: Callable[..., Any], *arguments: object) -> None:
     """Load or compile an entry for arguments like these, without calling it."""
     cast(Entry, function).prepare(arguments)
+
+
+def bind(function: Callable[..., Any], first: object, integers: int) -> Callable[..., Any]:
+    """An entry with its first argument packed once, as a function of the so many integers that follow it."""
+    return cast(Entry, function).bind(first, integers)

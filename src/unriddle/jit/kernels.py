@@ -37,10 +37,18 @@ class Entry(Kernel):
     def __call__(self, *arguments: Any) -> Any:
         words = [0] * RESULT_WORDS
         kinds = pack(arguments, words)
+        return self._run(self._loaded.get(kinds) or self._load(kinds), words)
+
+    def bind(self, first: Any, integers: int) -> Callable[..., Any]:
+        words = [0] * RESULT_WORDS
+        code = self._load((*pack([first], words), *pack([0] * integers, [])))
+        return lambda *numbers, _keeps=first: self._run(code, [*words, *numbers])
+
+    def _run(self, code: Any, words: list[int]) -> Any:
         block = array.array("q", words)
         address = block.buffer_info()[0]
         # Numba's convention: where to put a result, where to put an exception, then the arguments.
-        if (self._loaded.get(kinds) or self._load(kinds))(address + 24, address + 24, address) > 0:
+        if code(address + 24, address + 24, address) > 0:
             raise RuntimeError(f"The kernel {self.function.__name__} failed. Please report this.")
         return block[1] if block[0] == 1 else tuple(block[1 : 1 + block[0]]) or None
 

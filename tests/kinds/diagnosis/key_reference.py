@@ -12,9 +12,10 @@ from unriddle.kinds.diagnosis.keys.state import Question
 from unriddle.readers.intervals import Interval
 
 
-def random_table(rng, most_rows=8):
+def random_table(rng, most_rows=8, most_columns=4):
     rows, vague, columns = rng.randint(2, most_rows), rng.choice([0, 0.1, 0.3, 0.6]), []
-    for at in range(rng.randint(1, 4)):
+    vague = vague if most_columns <= 4 else vague / 5  # the twin expands every reading
+    for at in range(rng.randint(1, most_columns)):
         values = range(rng.choice([2, 2, 3, 4, 5]))
         counts = [rng.randint(2, len(values)) if rng.random() < vague else 1 for _ in range(rows)]
         allowed = tuple(tuple(sorted(rng.sample(values, count))) for count in counts)

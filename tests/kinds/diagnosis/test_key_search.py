@@ -11,6 +11,7 @@ from key_reference import Twin, questions_of, random_table, with_needs
 
 import unriddle
 from unriddle import NoStrategyError
+from unriddle.bench.analyses import _write_table
 from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.kinds.diagnosis.keys import cheapest, planner, workspace
@@ -19,9 +20,9 @@ from unriddle.kinds.diagnosis.keys.state import State
 from unriddle.search.objective import AVERAGE, WORST, WORST_THEN_AVERAGE
 
 
-def compare(seed, most_rows=8, has_needs=False):
+def compare(seed, most_rows=8, most_columns=4, has_needs=False):
     rng = random.Random(seed)
-    table = random_table(rng, most_rows)
+    table = random_table(rng, most_rows, most_columns)
     table = with_needs(rng, table) if has_needs else table
     state, history = State.start(table), []
     if rng.random() < 0.3 and questions_of(state):
@@ -77,6 +78,33 @@ def test_random_tables_agree_with_the_twin(setting, count, monkeypatch):
     for seed in range(count):
         compare(f"{setting} {count} {seed}")
         compare(f"{setting} {count} {seed} with needs", has_needs=True)
+
+
+@pytest.mark.parametrize("count", [20, pytest.param(300, marks=pytest.mark.slow)])
+def test_larger_tables_agree_with_the_twin(count):
+    """Here the levels run deep, and questions dominate each other."""
+    for seed in range(count):
+        compare(f"larger {count} {seed}", 18, 7, has_needs=seed % 3 == 0)
+
+
+def bench_table(path, rows, questions):
+    _write_table(path, rows, questions)
+    return unriddle.load_game(str(path))
+
+
+@pytest.mark.parametrize("objective", ["average", "worst", "worst-then-average"])
+def test_the_key_does_not_depend_on_the_threads(objective, tmp_path, monkeypatch):
+    monkeypatch.setattr(workspace, "_QUICK_CELLS", 1 << 14)
+    game = bench_table(tmp_path / "table.csv", 60, 14)
+    one, three = (unriddle.solve(game, objective=objective, threads=threads) for threads in (1, 3))
+    assert one.optimal
+    assert (one.strategy.tree, one.lower_bound) == (three.strategy.tree, three.lower_bound)
+
+
+def test_the_bounds_keep_the_proof_short(tmp_path):
+    solution = unriddle.solve(bench_table(tmp_path / "table.csv", 100, 16), threads=1)
+    assert (solution.cost, solution.optimal) == (Fraction(42568, 1000), True)
+    assert solution.nodes < 20_000
 
 
 def test_a_vague_column_may_be_narrowed_and_then_spent():

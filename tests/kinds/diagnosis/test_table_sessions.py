@@ -249,6 +249,6 @@ def test_the_set_up_watches_the_clock(hopeless, monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr(clock, "now", lambda: next(ticks) / 10)
     monkeypatch.setattr(cheapest, "now", clock.now)
-    monkeypatch.setattr(workspace, "prepare", lambda *_: pytest.fail("The set-up ran to its end."))
+    monkeypatch.setattr(workspace, "bind", lambda *_: pytest.fail("The set-up ran to its end."))
     with pytest.raises(NotFoundError, match="need no whole key"):
         cheapest_key(State.start(hopeless.table_rules.table), budget=Budget.of(0))

@@ -80,6 +80,7 @@ class KeySearch(Search):
             greedy=self.options.is_greedy,
             budget=self.resources.budget,
             memory=self.resources.memory,
+            threads=self.resources.core_count,
             most_positions=self._most_positions,
             report=self._report,
         )

@@ -11,11 +11,17 @@ weigh all rows alike.
 Dropping the needs only helps. If every live column is open, each path pays for the steps of one on top.
 """
 
+from typing import TypeAlias
+
 from unriddle.jit import inline, kernel
-from unriddle.kinds.diagnosis.keys.context import CHARGED, DEAREST, NONE, WORST, Context, name_at
+from unriddle.kinds.diagnosis.keys.context import CHARGED, DEAREST, NONE, WORST, Context, entries, name_at
 from unriddle.kinds.diagnosis.keys.levels import PARTS, bound_by_levels, waste
-from unriddle.kinds.diagnosis.keys.needs import OPEN, unpaid
+from unriddle.kinds.diagnosis.keys.needs import OPEN, list_askable, unpaid
 from unriddle.kinds.diagnosis.keys.pairs import bound_by_partners
+
+Levels: TypeAlias = tuple[int, int, int]
+"""The result of `bound_by_levels`, the weight that it was given, and what it charged."""
+_ROWS_PER_GROUP = 2  # with fewer, the levels already count the second question
 
 
 @kernel
@@ -66,26 +72,25 @@ def _in_costs(parts: int, weight: int, cash: int) -> int:
 
 
 @kernel
-def bound_groups(
-    ctx: Context, at: int, size: int, top: int, groups: int, turns: int, cash: int
-) -> tuple[int, int, int, int]:
-    """The bound from the groups alone, and the three terms of `bound_opening`. It is infinite for too few `turns`."""
+def bound_groups(ctx: Context, at: int, size: int, top: int, groups: int, turns: int, cash: int) -> tuple[int, Levels]:
+    """The bound from the groups alone. It is infinite for too few `turns`."""
     leaves = 1
     for _ in range(turns):
         leaves = min(leaves * ctx.most_replies, groups)
     if turns == 0 or (turns != NONE and leaves < groups):
-        return ctx.infinite, 0, 1, 0
+        return ctx.infinite, (0, 1, 0)
     weight = _weigh(ctx, at, size, cash)
     parts = bound_by_levels(ctx, at + size, size, top, weight)
     bound = _in_costs(parts, weight, cash)
     if cash == WORST:
         bound = max(bound, (ctx.counters[DEAREST] + PARTS - 1) // PARTS)
-    return bound, parts, weight, ctx.counters[CHARGED]
+    return bound, (parts, weight, ctx.counters[CHARGED])
 
 
 @inline
-def bound_opening(ctx: Context, column: int, cash: int, parts: int, weight: int, charged: int) -> int:
+def bound_opening(ctx: Context, column: int, cash: int, levels: Levels) -> int:
     """On the keys that open with a question about the column."""
+    parts, weight, charged = levels
     steps = unpaid(ctx, column) * (1 if cash == WORST else weight)
     return _in_costs(parts + waste(ctx, column, weight, charged), weight, cash) + steps
 
@@ -116,3 +121,58 @@ def bound_overlaps(
         return int(min(max(grouped, paired, cheapest) + least_unpaid, ctx.infinite))
     others = _in_costs(bound_by_levels(ctx, at + size, size, top, rest), rest, cash) if paired and rest else 0
     return int(min(max(grouped, paired + max(others, cheapest * rest)) + least_unpaid * weight, ctx.infinite))
+
+
+@kernel
+def keep_promising(
+    ctx: Context, at: int, size: int, live: int, groups: int, cash: int, weight: int, limit: int, levels: Levels
+) -> tuple[int, int]:
+    """Change `live` to the askable columns that may open a key below the limit.
+
+    Returns their number, and a bound on the keys that open with any other.
+    """
+    others, cheapest, kept = ctx.infinite, ctx.infinite, 0
+    for index in range(live):
+        cheapest = min(cheapest, ctx.costs[ctx.live[index]])
+    for index in range(list_askable(ctx, live)):
+        column = ctx.live[index]
+        bound = bound_opening(ctx, column, cash, levels)
+        if bound < limit and _ROWS_PER_GROUP * groups <= size:
+            paid = (ctx.costs[column] + unpaid(ctx, column)) * (1 if cash == WORST else weight)
+            bound = max(bound, paid + _bound_second_question(ctx, at, size, column, cash, cheapest))
+        if bound < limit:
+            ctx.live[kept] = column
+            kept += 1
+        else:
+            others = min(others, bound)
+    return kept, others
+
+
+@kernel
+def _bound_second_question(ctx: Context, at: int, size: int, column: int, cash: int, cheapest: int) -> int:
+    """What a key that opens with the column pays after that: each cell with two groups needs another question.
+
+    The levels do not see that the rows of one name may lie all over the table. `groups` must be set.
+    """
+    if ctx.is_numeric[column]:
+        return 0
+    count = mixed = 0
+    for place in range(at, at + size):
+        group, share = ctx.groups[name_at(ctx, place)], ctx.weights[place]
+        start, end = entries(ctx, ctx.rows[place], column)
+        if end - start > 1:
+            share //= end - start
+        for entry in range(start, end if group != NONE else start):
+            value = ctx.values[entry]
+            if not ctx.tally[value]:  # it counts from 1
+                ctx.parts[count], ctx.tally[value], ctx.tally_groups[value] = value, 1, group
+                count += 1
+            ctx.tally[value] += share
+            if ctx.tally_groups[value] != group:
+                ctx.tally_groups[value] = NONE
+    for index in range(count):
+        value = ctx.parts[index]
+        if ctx.tally_groups[value] == NONE:
+            mixed = 1 if cash == WORST else mixed + ctx.tally[value] - 1
+        ctx.tally[value] = 0
+    return mixed * cheapest

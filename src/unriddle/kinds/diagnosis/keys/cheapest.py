@@ -32,6 +32,7 @@ def cheapest_key(
     greedy: bool = False,
     budget: Budget | None = None,
     memory: int | None = None,
+    threads: int = 1,
     most_positions: int = sizes.MAX_KEY_POSITIONS,
     report: Callable[[Result], None] | None = None,
 ) -> Result:
@@ -42,7 +43,7 @@ def cheapest_key(
     """
     budget = budget or Budget()
     try:
-        solver = _Solver(state, objective, max_questions, memory, most_positions, report, budget)
+        solver = _Solver(state, objective, max_questions, memory, threads, most_positions, report, budget)
     except OutOfBudgetError:
         raise _no_time(budget) from None
     with closing(solver):
@@ -70,6 +71,7 @@ class _Solver:
         objective: Objective,
         max_questions: int | None,
         memory: int | None,
+        threads: int,
         most_positions: int,
         report: Callable[[Result], None] | None,
         budget: Budget,
@@ -85,7 +87,7 @@ class _Solver:
         self._worst_lower = 0
         self._due = now()
         self._is_started, self._replay_work = False, 0.0
-        self._planner = Planner(state, memory, most_positions, self._poll, _for_first_key(budget))
+        self._planner = Planner(state, memory, threads, most_positions, self._poll, _for_first_key(budget))
 
     def close(self) -> None:
         """Free the cache now. The planner refers back to this solver, so it would wait for the garbage collector."""

@@ -69,6 +69,8 @@ class Context(NamedTuple):
     """For each column, the columns that its conditions are about."""
     condition_values: Array
     """[condition * most_values + value]: 1 if that reply meets it."""
+    opens: Array
+    """[column]: 1 if some condition is about it."""
     need_marks: Array
     """Random: two words for each step, and then four for each condition."""
     limit_marks: Array
@@ -102,6 +104,9 @@ class Context(NamedTuple):
     level_prices: Array
     level_groups: Array
     tally: Array
+    tally_groups: Array
+    parts: Array
+    part_starts: Array
     places: Array
     groups: Array
     heap: Array

@@ -39,13 +39,20 @@ class Planner:
     """It begins with a workspace that suits only the greedy key, so that a hopeless table is given up early."""
 
     def __init__(
-        self, root: State, memory: int | None, most_positions: int, poll: Callable[[], None], budget: Budget
+        self,
+        root: State,
+        memory: int | None,
+        threads: int,
+        most_positions: int,
+        poll: Callable[[], None],
+        budget: Budget,
     ) -> None:
         def check() -> None:
             poll()
             budget.check(setup_work(len(root.rows)))
 
         self._spare, self._poll = spare_memory(memory), poll
+        self._threads = 1 if budget.is_effort else threads  # what threads find for each other varies from run to run
         self._most_positions = min(most_positions, self._spare // _POSITION_BYTES)
         self._lacks_memory = self._most_positions < most_positions
         self.scale = Scale(root, check)
@@ -115,7 +122,7 @@ class Planner:
         """If this raises, the search is over."""
         self._nodes_before = self.nodes
         self._space = None  # the memory need not hold both
-        self._space = Workspace(self.scale, self._spare, self._poll, budget, plain=plain)
+        self._space = Workspace(self.scale, self._spare, self._poll, budget, plain=plain, threads=self._threads)
         self._widths.clear()
         self._solved.clear()
 

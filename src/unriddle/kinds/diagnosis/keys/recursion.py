@@ -6,7 +6,13 @@ cache, as 128 random bits, beside what has been paid or opened, the limits and t
 
 from unriddle.jit import entry, inline, kernel
 from unriddle.jit.simd import read_shared, write_shared
-from unriddle.kinds.diagnosis.keys.bounds import bound_groups, bound_opening, bound_overlaps, form_groups
+from unriddle.kinds.diagnosis.keys.bounds import (
+    bound_groups,
+    bound_opening,
+    bound_overlaps,
+    form_groups,
+    keep_promising,
+)
 from unriddle.kinds.diagnosis.keys.cache import look_up, mark_limits, remember
 from unriddle.kinds.diagnosis.keys.context import (
     CHOOSING,
@@ -28,6 +34,7 @@ from unriddle.kinds.diagnosis.keys.context import (
     narrow,
     next_reply,
 )
+from unriddle.kinds.diagnosis.keys.dominance import drop_dominated
 from unriddle.kinds.diagnosis.keys.needs import OPEN, count_asking, drop_closed, list_askable, mark_needs, unpaid
 from unriddle.kinds.diagnosis.keys.order import bring_best, list_questions, swap
 
@@ -82,9 +89,9 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
     groups = form_groups(ctx, at, size)
     if groups < 2 and _is_over(ctx, at, size):
         return 0
-    lower, parts, spread, charged, live = max(known, 0), 0, 1, 0, NONE
+    lower, levels, live = max(known, 0), (0, 1, 0), NONE
     if width != 1 or turns == 0:  # the greedy key has no choice to prune
-        bound, parts, spread, charged = bound_groups(ctx, at, size, top, groups, turns, cash)
+        bound, levels = bound_groups(ctx, at, size, top, groups, turns, cash)
         if known == NONE and bound < ctx.infinite and (ctx.step_count or groups < count_names(ctx, at, size)):
             live = drop_closed(ctx, at, size, find_live(ctx, at, size))
             bound = bound_overlaps(ctx, at, size, top, live, turns, cash, weight, bound)
@@ -95,19 +102,16 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
         remember(ctx, mark, other_mark, size, lower, False)
         return lower
 
-    # 3. The questions that waste little enough. A search with a width keeps all, so that it always tries the same.
-    live = list_askable(ctx, drop_closed(ctx, at, size, find_live(ctx, at, size)) if live == NONE else live)
-    best, kept = ctx.infinite, 0
-    for index in range(live):
-        bound = bound_opening(ctx, ctx.live[index], cash, parts, spread, charged) if width == NONE else 0
-        if bound < limit:
-            ctx.live[kept] = ctx.live[index]
-            kept += 1
-        else:
-            best = min(best, bound)
-    end = list_questions(ctx, at, size, kept, top, 0 if cash == WORST else weight)
+    # 3. The questions that may be best. A search with a width keeps all, so that it always tries the same.
+    live = drop_closed(ctx, at, size, find_live(ctx, at, size)) if live == NONE else live
+    if width == NONE:
+        live, best = keep_promising(ctx, at, size, live, groups, cash, weight, limit, levels)
+        live = drop_dominated(ctx, at, size, live)
+    else:
+        live, best = list_askable(ctx, live), ctx.infinite
+    end = list_questions(ctx, at, size, live, top, 0 if cash == WORST else weight)
     ctx.counters[POSITIONS_LEFT] -= 1 - is_choosing
-    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, size * kept // 4, end + ctx.most_values):
+    if ctx.counters[POSITIONS_LEFT] < 0 or must_stop(ctx, size * live // 4, end + ctx.most_values):
         ctx.counters[STOPPED] = 1
         return 0
 
@@ -136,7 +140,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
         if 0 <= cash < cost:
             continue
         paid = cost if cash == WORST else cost * weight
-        total = bound_opening(ctx, column, cash, parts, spread, charged)
+        total = bound_opening(ctx, column, cash, levels)
         if total < limit:
             if is_shared:
                 write_shared(ctx.busy, busy, own_mark)

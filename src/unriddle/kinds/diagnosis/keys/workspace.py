@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.arrays import Array
-from unriddle.jit import prepare
+from unriddle.jit import bind
 from unriddle.kinds.diagnosis.keys.cache import BUCKET_WORDS, LIMIT_MARKS
 from unriddle.kinds.diagnosis.keys.context import (
     COLUMN,
@@ -45,14 +46,15 @@ _PLAIN_UP_TO = 48  # entries: such a table is solved before a kernel could be lo
 _MOST_CACHE, _LEAST_CACHE, _RUNTIME, _LEAST_SPARE = 320 << 20, 1 << 20, 200 << 20, 16 << 20
 _OVERLAP_BYTES = 128  # for a pair of rows, while the pairs are sorted
 _MOST_OVERLAPS = 1 << 20  # more take seconds to sort, and slow down every bound
+_STACK_BYTES = 72  # for one place on all the stacks
 _FIRST_BUCKETS = 1 << 10
 _EVEN_WEIGHT = 1 << 12
 _MARKS_AT_ONCE = 1 << 18
 _PLAIN_WORD_BYTES = 120
-_WORK_PER_CELL, _PLAIN_SLOWDOWN = 6, 128
+_WORK_PER_CELL, _PLAIN_SLOWDOWN = 3, 256
 _WORK_PER_CALL, _WORK_PER_CALLED_ROW = 60_000, 1_000  # in Python, with the splitting of the position
 _WORK_PER_CHECK, _WORK_PER_CHECKED_ROW = 20_000, 10
-_QUICK_CELLS = 1 << 21  # a call that reads no more needs no thread to watch the clock
+_QUICK_CELLS = 1 << 22  # a call that reads no more needs no thread to watch the clock
 
 
 class Limits(NamedTuple):
@@ -95,6 +97,7 @@ class Workspace:
         *,
         greedy_positions: int | None = None,
         plain: bool = False,
+        threads: int = 1,
     ) -> None:
         """A workspace for a greedy key of some `greedy_positions` is quick to lay out, and has only weak bounds."""
         self._scale, self._poll, root = scale, poll, scale.root
@@ -174,9 +177,13 @@ class Workspace:
         )
         self._row_cells = entries // rows + most_values
         """About so much is read for each row of a position."""
-        self._kernel = enter.function if self._is_plain else enter  # type: ignore[attr-defined]
-        if not self._is_plain:
-            prepare(enter, self._ctx, 0, 0, 0, 0, 0)
+        threads = 1 if self._is_plain else max(min(threads, (spare - needed) // (4 * _STACK_BYTES * self._stack)), 1)
+        self._contexts = [self._ctx]
+        self._contexts += [self._ctx._replace(thread=at, **self._own_arrays(most_values)) for at in range(1, threads)]
+        self._kernels = [
+            partial(enter.function, ctx) if self._is_plain else bind(enter, ctx, 5)  # type: ignore[attr-defined]
+            for ctx in self._contexts
+        ]
 
     def _own_arrays(self, most_values: int) -> dict[str, Any]:
         """The fields of the context that threads cannot share."""
@@ -196,7 +203,9 @@ class Workspace:
             "counters": given([0] * (THRESHOLD + 1)),
             "paid": given([0] * len(scale.step_costs)),
             "access": given([OPEN] * columns),
-            "tally": blank(most_values),
+            **{name: blank(most_values) for name in ("tally", "tally_groups")},
+            "parts": blank(sum(len(scale.root.table.columns[at].values) for at in scale.columns)),
+            "part_starts": blank(columns + 1),
             "tests": blank(3 * columns),
         }
 
@@ -222,6 +231,7 @@ class Workspace:
         columns = [root.table.columns[at] for at in scale.columns]
         pending = [[each for each in column.conditions if not root.holds(each)] for column in columns]
         conditions = [*chain(*pending)]
+        opening = {each.column for each in conditions}
         dependents = [numbers[at] for at in root.dependents if at in numbers and pending[numbers[at]]]
         arrays: dict[str, Any] = {
             "step_costs": scale.step_costs,
@@ -231,6 +241,7 @@ class Workspace:
             "condition_starts": [0, *accumulate(map(len, pending))],
             "condition_columns": [numbers[each.column] for each in conditions],
             "condition_values": [int(value in each.values) for each in conditions for value in range(most_values)],
+            "opens": [int(at in opening) for at in scale.columns],
             "need_marks": _random_words(2 * len(scale.step_costs) + 4 * len(conditions), 1),
         }
         counts = {"step_count": len(scale.step_costs), "dependent_count": len(dependents)}
@@ -248,10 +259,22 @@ class Workspace:
 
     @property
     def nodes(self) -> int:
-        return int(self._ctx.counters[NODES])
+        return sum(int(ctx.counters[NODES]) for ctx in self._contexts)
 
     def is_exact(self, limits: Limits) -> bool:
         return self._unit == 1 or limits.cash == WORST
+
+    def _set_position(self, ctx: Context, state: State) -> None:
+        for place, row in enumerate(sorted(self._row_numbers[row] for row in state.rows)):
+            ctx.rows[place] = row
+        ctx.low[:], ctx.high[:] = self._low, self._high
+        for column, span in state.spans.items():
+            if (at := self._column_numbers.get(column)) is not None:
+                ctx.low[at], ctx.high[at] = span[0], span[-1]
+        if state.table.has_needs:
+            ctx.asked[:] = [int(column in state.spans) for column in self._scale.columns]
+            ctx.paid[:] = [int(step in state.paid) for step in range(ctx.step_count)]
+        ctx.counters[STOPPED] = 0
 
     def search(
         self,
@@ -275,24 +298,26 @@ class Workspace:
         own_limit = ctx.infinite if limit is None else min(-(-limit // unit), ctx.infinite)
         value = 0
 
-        def run() -> None:
-            nonlocal value
-            for place, row in enumerate(sorted(self._row_numbers[row] for row in state.rows)):
-                ctx.rows[place] = row
-            ctx.low[:], ctx.high[:] = self._low, self._high
-            ctx.asked[:] = [int(column in state.spans) for column in columns]
-            ctx.paid[:] = [int(step in state.paid) for step in range(ctx.step_count)]
-            for column, span in state.spans.items():
-                if (at := self._column_numbers.get(column)) is not None:
-                    ctx.low[at], ctx.high[at] = span[0], span[-1]
-            ctx.counters[STOPPED] = 0
+        def run(thread: int) -> int:
+            self._set_position(self._contexts[thread], state)
             try:
-                value = self._kernel(ctx, len(state.rows), *limits, width, own_limit)
+                return int(self._kernels[thread](len(state.rows), *limits, width, own_limit))
             except RecursionError:  # Python's stack is full
                 ctx.counters[STOPPED] = 1
+                return 0
+
+        def lead() -> None:
+            nonlocal value
+            value = run(0)
+            stop()
+
+        def assist(thread: int) -> None:
+            """It searches the same position, and helps only by what it leaves in the cache."""
+            run(thread)
 
         def stop() -> None:
-            ctx.counters[LAST_NODE] = 0
+            for each in self._contexts:
+                each.counters[LAST_NODE] = 0
 
         def poll() -> None:
             self._poll()
@@ -303,12 +328,15 @@ class Workspace:
         row_cells = self._row_cells * (_PLAIN_SLOWDOWN if self._is_plain else 1)
         quick = _QUICK_CELLS // (len(state.rows) * row_cells)
         ctx.counters[ROWS_LEFT] = rows = int(min(budget.room / (_WORK_PER_CELL * row_cells), ENDLESS))
-        ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + min(nodes, quick), positions
+        ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = ctx.counters[NODES] + min(nodes, quick), positions
         try:
-            run()
+            value = run(0)
             if ctx.counters[STOPPED] and nodes > quick and ctx.counters[ROWS_LEFT] >= 0:
-                ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = self.nodes + nodes, positions
-                run_all([run], poll, stop)
+                ctx.counters[LAST_NODE], ctx.counters[POSITIONS_LEFT] = ctx.counters[NODES] + nodes, positions
+                helpers = range(1, len(self._contexts) if width == NONE else 1)
+                for thread in helpers:
+                    self._contexts[thread].counters[[LAST_NODE, ROWS_LEFT, POSITIONS_LEFT]] = ENDLESS
+                run_all([lead, *(partial(assist, thread) for thread in helpers)], poll, stop)
         finally:
             budget.charge(_WORK_PER_CELL * row_cells * (rows - int(ctx.counters[ROWS_LEFT])))
         if ctx.counters[STOPPED]:
