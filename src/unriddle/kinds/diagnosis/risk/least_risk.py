@@ -9,7 +9,7 @@ from unriddle import limits
 from unriddle.budget import OutOfBudgetError
 from unriddle.kinds.diagnosis.risk.key import TOLERANCE, Move, Result, Terms, meets
 from unriddle.kinds.diagnosis.risk.layout import Arrangement
-from unriddle.kinds.diagnosis.risk.planner import EXACT_LEVEL, GRAIN, Planner
+from unriddle.kinds.diagnosis.risk.planner import EXACT_LEVEL, Planner
 from unriddle.kinds.diagnosis.risk.state import State
 from unriddle.kinds.diagnosis.risk.workspace import Workspace
 
@@ -23,7 +23,7 @@ _MOST_REPLAYED, _LEAST_BRANCHES = 2 * 10**7, 200
 _GREEDY_SHARE, _MOVE_GREEDY_SHARE = 0.8, 0.4
 _GREEDY_WORK = 10**8  # the cache has room for at least this
 _MOVE_NODES = 10**6
-_LOOK_AHEAD_WIDTH = 4
+_LOOK_AHEAD_WIDTH, _LEAST_HORIZON = 4, 1e-5
 
 
 def least_risk(state: State, miss_cost: Fraction, terms: Terms) -> Result:
@@ -72,7 +72,7 @@ class _KeySearch:
         """Take the workspace's key, without its slightest branches, if that is better than the one at hand."""
         space, budget = self._space, self._terms.budget
         if space.upper < self._written_upper:
-            self._written_upper, grain = space.upper, max(GRAIN * space.upper, self._least_grain)
+            self._written_upper, grain = space.upper, max(space.grain, self._least_grain)
             while not (written := space.write(grain, budget)):
                 self._least_grain = grain = 2 * grain or math.ulp(1)
             cost, miss, _ = written
@@ -122,7 +122,7 @@ def _look_ahead(laid: Arrangement, miss_cost: float, terms: Terms, nat_price: fl
     """
     column, horizon = None, 2.0
     with suppress(OutOfBudgetError):
-        while horizon > GRAIN:
+        while horizon > _LEAST_HORIZON:
             space = Workspace(laid, miss_cost, terms, 1, _GREEDY_WORK)
             space.estimate_from(horizon, nat_price)
             budget = terms.budget if horizon < 1 else terms.budget.extra()

@@ -8,8 +8,6 @@ from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.kinds.diagnosis.risk.workspace import Workspace
 from unriddle.search.scheduler import Steps, schedule
 
-GRAIN = 2e-5
-"""Of the risk. Unless a key is proved, each of its branches must save this much."""
 EXACT_LEVEL = 100
 _GREEDY_FALL, _PROOF_FALL = 4, 4
 """From one cutoff to the next."""
@@ -41,7 +39,7 @@ class Planner:
                 space.improve(stage, budget, self._poll)
                 self._greedy_stage = stage
                 is_large = space.nodes - before >= self._most_nodes or stage >= _MOST_GREEDY_STAGES
-                self.is_grown = space.is_solved or is_large or self._cutoff <= GRAIN * space.upper
+                self.is_grown = space.is_solved or is_large or self._cutoff <= space.grain
                 if not self.is_grown:
                     self._cutoff = min(self._cutoff, space.upper) / _GREEDY_FALL
                 budget.check()

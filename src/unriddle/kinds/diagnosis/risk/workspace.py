@@ -20,6 +20,7 @@ _ENDLESS = 1 << 60
 _MOST_DEPTH = 200  # a deeper position keeps its first bounds
 _PLAIN_UP_TO = 2_000  # cells, summed over all positions: such a table is solved before a kernel could be loaded
 _MOST_ENTRIES, _LEAST_ENTRIES, _WORK_PER_ENTRY = 1 << 24, 1 << 10, 4_000
+_GRAIN, _FEW_NAMES = 2e-3, 20
 _RUNTIME = 200 << 20
 _QUICK_WORK = 2 * 10**7  # a call that does no more needs no thread to watch the clock
 _WORK_PER_CALL, _WORK_PER_BRANCH = 100_000, 2_000
@@ -89,6 +90,11 @@ class Workspace:
     @property
     def is_solved(self) -> bool:
         return self.lower >= self.upper * (1 - TOLERANCE / 4)
+
+    @property
+    def grain(self) -> float:
+        """What each branch of a key must save, unless the key is proved. More names need more branches."""
+        return self.upper * _GRAIN / max(len(self._laid.names), _FEW_NAMES)
 
     @property
     def question(self) -> int | None:
