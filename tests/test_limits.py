@@ -79,6 +79,7 @@ PHRASES = {
     "MAX_WORKBOOK_SECONDS": "take # s to read",
     "MAX_KEY_POSITIONS": "# questions in a rich table's key",
     "MAX_RISK_BRANCHES": "is cut to # branches",
+    "MAX_RISK_ROWS": "# rows in all",
     "MAX_KEY_BRANCHES": "A key has # branches",
     "MAX_CHART_BRANCHES": "a flow chart #",
     "MAX_GAME_CHARACTERS": "# characters",

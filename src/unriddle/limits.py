@@ -56,6 +56,8 @@ MAX_KEY_POSITIONS = 200_000
 """In one strategy for a table."""
 MAX_RISK_BRANCHES = 20_000
 """Of a key to a table with errors or chances. A better key that has more is cut short."""
+MAX_RISK_ROWS = 20_000_000
+"""The rows that fit each branch of such a key, summed."""
 MAX_KEY_BRANCHES = 50_000
 """Replies in a key in Markdown or HTML."""
 MAX_CHART_BRANCHES = 2_000

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from paths import SHARED
 
 from unriddle.cli import main
 
@@ -30,3 +31,15 @@ def test_the_cluster_section_has_threads_workers_and_estimates(capsys, monkeypat
     assert main(["bench", "cluster", "--games", "mastermind:3x5", "--json"]) == 0
     runs = [row["run"] for row in json.loads(capsys.readouterr().out)["cluster"]]
     assert all(any(word in run for run in runs) for word in ("threads", "workers", "estimate"))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not (SHARED / "tables").is_dir(), reason="needs the shared tables")
+def test_keys_with_errors_name_new_specimens(capsys):
+    assert main(["bench", "errors", "--tables", str(SHARED / "tables"), "--json"]) == 0
+    zoo, soybean = json.loads(capsys.readouterr().out)["errors"]
+    assert zoo["right_percent"] >= 97
+    assert zoo["least_questions"] <= zoo["questions"] <= 3.4
+    assert soybean["dead_ends"] == 0
+    assert soybean["right_percent"] >= 89.5
+    assert soybean["questions"] <= 6.2

@@ -73,6 +73,8 @@ class Bench:
     """The folder of the word lists."""
     source: Path | None = None
     """A folder with another revision of the package, for the children to import."""
+    tables: Path | None = None
+    """The folder of the tables of specimens."""
 
     def wordle_lists(self) -> tuple[Path, Path] | None:
         """The answers and the guesses."""

@@ -3,6 +3,7 @@
 With `--release`, another revision of the package is imported. So the probes keep to public names where they can.
 """
 
+import csv
 import json
 import os
 import statistics
@@ -11,6 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -40,6 +42,31 @@ def cheapest_key(game: str, seconds: float) -> dict[str, Any]:
         "seconds": best.seconds,
         "cpu_seconds": time.process_time() - began,
     }
+
+
+def accurate_key(game: str, accuracy: float) -> dict[str, Any]:
+    unriddle.solve(game, effort=0.01)  # compiles
+    found = unriddle.solve(game, accuracy=accuracy)
+    return {
+        "right_percent": float(100 * (found.accuracy or 0)),
+        "questions": float(found.average or 0),
+        "least_questions": float(found.least_cost or 0),
+        "nodes": found.nodes,
+        "seconds": found.seconds,
+    }
+
+
+def try_key(game: str, specimens: str, names: str, **options: Any) -> dict[str, Any]:
+    """Follow the game's key for each row of another file. A reply that the key lacks is a dead end."""
+    found, counts = unriddle.solve(game, **options), dict.fromkeys(("right", "questions", "dead_ends"), 0)
+    with Path(specimens).open(newline="", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            step: Any = found.strategy.tree
+            while isinstance(step, unriddle.Node):
+                step, counts["questions"] = step.next.get(row[step.guess]), counts["questions"] + 1
+            counts["dead_ends"] += step is None
+            counts["right"] += step is not None and step.answer == row[names]
+    return counts | {"seconds": found.seconds}
 
 
 def static(game: str, seconds: float) -> dict[str, Any]:

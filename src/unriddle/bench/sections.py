@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from unriddle.bench import analyses, cluster, players, searches
+from unriddle.bench import analyses, cluster, players, searches, specimens
 from unriddle.bench.measure import Bench, Row, ratio
 from unriddle.bench.peers import find_baseline, find_peers
 from unriddle.errors import InputError, unknown
@@ -39,6 +39,7 @@ SECTIONS: dict[str, Callable[[Bench], list[Row]]] = {
     "rank": players.rank,
     "language": analyses.language,
     "tables": analyses.tables,
+    "errors": specimens.errors,
     "lies": analyses.lies,
     "static": analyses.static,
     "codemaker": analyses.codemaker,
@@ -59,6 +60,7 @@ def run_sections(
     peer_seconds: float = 300,
     wordle_lists: FilePath | None = None,
     revision: str | None = None,
+    tables: FilePath | None = None,
 ) -> Iterator[tuple[str, list[Row]]]:
     """Each section's name and rows as it ends. With no names, every section runs."""
     for name in names:
@@ -66,6 +68,7 @@ def run_sections(
             raise unknown("section", name, SECTIONS)
     specs, script = tuple(load_game(game).spec for game in games), None if baseline is None else find_baseline(baseline)
     bench = Bench(specs, script, find_peers(peers), peer_seconds, None if wordle_lists is None else Path(wordle_lists))
+    bench = replace(bench, tables=None if tables is None else Path(tables))
     with nullcontext() if revision is None else _checked_out(revision) as source:
         for name in dict.fromkeys(names or SECTIONS):
             rows = SECTIONS[name](bench)

@@ -33,6 +33,9 @@ def bench(
     wordle: Annotated[
         str | None, typer.Option("--wordle", metavar="DIR", help="The folder of answers.txt and guesses.txt.")
     ] = None,
+    tables: Annotated[
+        str | None, typer.Option("--tables", metavar="DIR", help="The folder of zoo.csv and soybean.csv.")
+    ] = None,
     release: Annotated[
         str | None,
         typer.Option("--release", metavar="REV", help="Run each section on this git revision too, and give ratios."),
@@ -53,7 +56,7 @@ def bench(
     # A comma also stands between a game and its options, but those have an equals sign.
     specs = [spec for text in games or () for spec in re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text) if spec]
     report = {}
-    for name, rows in run_sections(sections or (), specs, baseline, peers or (), peer_seconds, wordle, release):
+    for name, rows in run_sections(sections or (), specs, baseline, peers or (), peer_seconds, wordle, release, tables):
         report[name] = rows
         if rows and not as_json:
             _print_table(name, rows)

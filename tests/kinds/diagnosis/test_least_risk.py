@@ -145,6 +145,14 @@ def test_a_key_is_cut_to_the_limit(monkeypatch):
     assert not found.optimal
 
 
+def test_a_key_to_many_names_has_room_for_each(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RISK_BRANCHES", 40)
+    table = seeded_table(300, 2)
+    serial = Column("Serial", tuple(map(str, range(300))), tuple((row,) for row in range(300)))
+    found = least_risk(State(replace(table, columns=(*table.columns, serial))), Fraction(30), Terms())
+    assert (found.risk, found.optimal, size(found.key)) == (close(1), True, 301)
+
+
 def test_a_report_can_stop_the_search():
     def stop(result):
         if result.nodes > 20_000:

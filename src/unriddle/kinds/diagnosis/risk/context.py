@@ -14,8 +14,9 @@ from unriddle.jit import inline, kernel
 
 NONE = -1
 """No question, or no reply yet."""
-NODES, WORK_LEFT, STOPPED, HALT, KEY_SIZE = range(5)
-"""Places in `counters`. Another thread may set HALT."""
+NODES, WORK_LEFT, STOPPED, HALT, KEY_SIZE, KEY_ROWS_LEFT = range(6)
+"""Places in `counters`. Another thread may set HALT. The verifier weighs the rows of each branch of a key, so they
+are limited as its size is."""
 MISS_COST, CUTOFF, HORIZON, NAT_PRICE, GRAIN = range(5)
 """Places in `settings`. A proof leaves a position alone if its bounds are within CUTOFF. The risk of a position that
 weighs at most HORIZON is only estimated, at NAT_PRICE for each nat of its entropy. GRAIN is what a branch must save."""
@@ -66,7 +67,8 @@ class Layout(NamedTuple):
     """[kind]"""
     entry_slots: Array
     lifts: Array
-    """[entry]"""
+    lift_logs: Array
+    """[entry]: what the lift adds to x log x of the chance."""
     slot_bases: Array
     slot_base_logs: Array
     """[slot]: the base times its logarithm."""

@@ -25,7 +25,7 @@ from unriddle.kinds.diagnosis.risk.context import (
     price_of,
 )
 
-_WORK_PER_NODE, _WORK_PER_CELL, _WORK_PER_LIFT, _WORK_PER_SLOT = 300, 2, 16, 60
+_WORK_PER_NODE, _WORK_PER_CELL, _WORK_PER_ENTRY, _WORK_PER_LIFT, _WORK_PER_SLOT = 300, 2, 5, 14, 60
 _LEAST_PRICE = 1e-100  # in a score, so that free questions come first in the order of their gains
 
 
@@ -104,6 +104,19 @@ def _gather_lifts(ctx: Context, depth: int, start: int, end: int, count: int) ->
     return slots_met
 
 
+@inline
+def _add_name(ctx: Context, slot: int, weight: float, others: float, lift: float, added_log: float) -> None:
+    """`weight` and `others` are what it and all other names weigh now."""
+    tally, after = ctx.tallies[slot], ctx.table.slot_bases[slot] * weight + lift
+    tally["lift"] += lift
+    tally["logs"] += added_log
+    if after > tally["best"]:
+        tally["rest_lift"] += tally["best_lift"]
+        tally["best"], tally["best_lift"], tally["rest"] = after, lift, others
+    else:
+        tally["rest_lift"] += lift
+
+
 @kernel
 def _tally(ctx: Context, depth: int, count: int) -> tuple[float, float]:
     """Fill the tallies of the listed columns. Returns the position's weight, and the sum of x log x over its names."""
@@ -119,18 +132,23 @@ def _tally(ctx: Context, depth: int, count: int) -> tuple[float, float]:
         end, weight = _name_run(ctx, depth, start)
         own_log = _x_log_x(weight)
         logs += own_log
-        for at in range(_gather_lifts(ctx, depth, start, end, count)):
-            slot = ctx.met_slots[at]
-            tally, base, lift = ctx.tallies[slot], table.slot_bases[slot], ctx.name_lifts[slot]
-            ctx.name_lifts[slot] = 0
-            after = base * weight + lift
-            tally["lift"] += lift
-            tally["logs"] += _x_log_x(after) - base * own_log - table.slot_base_logs[slot] * weight
-            if after > tally["best"]:
-                tally["rest_lift"] += tally["best_lift"]
-                tally["best"], tally["best_lift"], tally["rest"] = after, lift, rest + (best - weight)
-            else:
-                tally["rest_lift"] += lift
+        others = rest + (best - weight)
+        if end - start == 1:  # a name of one row needs no sums and no further logarithm
+            row = ctx.rows[depth, start]
+            for at in range(count):
+                kind = table.kinds[row, ctx.columns[at]]
+                for entry in range(table.entry_starts[kind], table.entry_starts[kind + 1]):
+                    lift = table.lifts[entry]
+                    added_log = lift * own_log + table.lift_logs[entry] * weight
+                    _add_name(ctx, table.entry_slots[entry], weight, others, lift * weight, added_log)
+                charge(ctx, _WORK_PER_ENTRY * (table.entry_starts[kind + 1] - table.entry_starts[kind]))
+        else:
+            for at in range(_gather_lifts(ctx, depth, start, end, count)):
+                slot = ctx.met_slots[at]
+                base, lift = table.slot_bases[slot], ctx.name_lifts[slot]
+                ctx.name_lifts[slot] = 0
+                added_log = _x_log_x(base * weight + lift) - base * own_log - table.slot_base_logs[slot] * weight
+                _add_name(ctx, slot, weight, others, lift, added_log)
         start = end
     return best + rest, logs
 

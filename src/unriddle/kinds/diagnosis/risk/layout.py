@@ -51,6 +51,8 @@ class Arrangement:
         flat = [condition for some in conditions for condition in some]
         holds = [[value in one.values for value in range(len(state.table.columns[one.column].values))] for one in flat]
         controlling = [places[condition.column] for condition in flat]
+        entry_slots = _joined([one.values + start for one, start in zip(cells, slot_starts, strict=False)], np.int64)
+        lifts = _joined([one.lifts for one in cells], np.float64)
         return Layout(
             name_count=len(self.names),
             names=names,
@@ -58,8 +60,9 @@ class Arrangement:
             kind_starts=kind_starts,
             slot_starts=slot_starts,
             entry_starts=np.append(0, np.cumsum(_joined([one.sizes for one in cells], np.int64))),
-            entry_slots=_joined([one.values + start for one, start in zip(cells, slot_starts, strict=False)], np.int64),
-            lifts=_joined([one.lifts for one in cells], np.float64),
+            entry_slots=entry_slots,
+            lifts=lifts,
+            lift_logs=_x_log_x(bases[entry_slots] + lifts) - _x_log_x(bases)[entry_slots],
             slot_bases=bases,
             slot_base_logs=_x_log_x(bases),
             marks=np.frombuffer(random.Random(0).randbytes(16 * len(bases)), np.int64).reshape(-1, 2),

@@ -18,8 +18,8 @@ __all__ = ["USUAL_WORK", "Terms", "arrange", "least_risk", "next_move", "search_
 USUAL_WORK = 7 * 10**9
 """A proof is often out of reach. So under a budget without a limit, every search here ends after this much work, and
 returns its best with a lower bound."""
-_MOST_REPLAYED, _LEAST_BRANCHES = 2 * 10**7, 200
-"""The verifier weighs every row in every branch. A key has at most so many of those pairs, or else so many branches."""
+_BRANCHES_PER_NAME = 3
+_COARSER = 1.25  # the next grain to try, if a key is too large
 _GREEDY_SHARE, _MOVE_GREEDY_SHARE = 0.8, 0.4
 _GREEDY_WORK = 10**8  # the cache has room for at least this
 _MOVE_NODES = 10**6
@@ -48,8 +48,7 @@ def search_key(laid: Arrangement, miss_cost: Fraction, terms: Terms, work: float
 class _KeySearch:
     def __init__(self, laid: Arrangement, miss_cost: Fraction, terms: Terms, work: float) -> None:
         self._miss_cost, self._terms, self._work = miss_cost, terms, work
-        rows = len(laid.state.table.names)
-        self._most_branches = min(max(_MOST_REPLAYED // rows, _LEAST_BRANCHES), limits.MAX_RISK_BRANCHES)
+        self._most_branches = max(limits.MAX_RISK_BRANCHES, _BRANCHES_PER_NAME * len(laid.names))
         self._space = Workspace(laid, float(miss_cost), terms, self._most_branches, work + _GREEDY_WORK)
         self._best: Result | None = None
         self._written_upper = math.inf
@@ -72,10 +71,10 @@ class _KeySearch:
         """Take the workspace's key, without its slightest branches, if that is better than the one at hand."""
         space, budget = self._space, self._terms.budget
         if space.upper < self._written_upper:
-            self._written_upper, grain = space.upper, max(space.grain, self._least_grain)
+            self._written_upper, grain = space.upper, max(space.grain, self._least_grain / _COARSER)
             while not (written := space.write(grain, budget)):
-                self._least_grain = grain = 2 * grain or math.ulp(1)
-            cost, miss, _ = written
+                self._least_grain = grain = _COARSER * grain or TOLERANCE * float(self._miss_cost)
+            cost, miss = written
             if not self._best or cost + float(self._miss_cost) * miss < self._best.risk:
                 self._best = Result(space.key(budget), self._miss_cost, cost, miss, 0, False, 0)
         self._report()
@@ -85,7 +84,7 @@ class _KeySearch:
         space, budget = self._space, self._terms.budget
         grain = TOLERANCE * space.upper / (100 * self._most_branches)
         if not self._result().optimal and (written := space.write(grain, budget, EXACT_LEVEL)):
-            self._best = Result(space.key(budget), self._miss_cost, written[0], written[1], 0, False, 0)
+            self._best = Result(space.key(budget), self._miss_cost, *written, 0, False, 0)
             self._report()
 
     def _result(self) -> Result:

@@ -15,6 +15,7 @@ _LEAST_CUTOFF = 1e-9  # of the risk: the level after it is exact
 _MOST_GREEDY_STAGES = 100
 _NESTINGS = (1, 2), (1, 4), (1, 8), (1, 32), (2, 2), (2, 4), (2, 8), (2, 32), (3, 4), (3, 8), (3, 32)
 """How deeply the stages after the greedy ones nest, and their widths."""
+_NEAR = 0.99  # with bounds so close, the proof finds better keys soon enough
 _FIRST_ROUND = 2 * 10**7
 _LEAST_GREEDY_WORK = 10**7
 
@@ -26,6 +27,7 @@ class Planner:
         self._greedy_stage, self._cutoff = 0, math.inf
         self._stages = self._nested_stages()
         self._stage: int | None = None
+        """The one that is under way."""
         self._level, self._proof_cutoff = 1, math.inf
         self.is_grown = space.is_solved
         """Whether the greedy key is complete."""
@@ -35,9 +37,10 @@ class Planner:
         space, budget = self._space, budget.at_least(_LEAST_GREEDY_WORK)
         with suppress(OutOfBudgetError):
             while not self.is_grown:
-                stage, before = space.add_stage(self._cutoff), space.nodes
+                stage = self._stage = self._stage or space.add_stage(self._cutoff)
+                before = space.nodes
                 space.improve(stage, budget, self._poll)
-                self._greedy_stage = stage
+                self._greedy_stage, self._stage = stage, None
                 is_large = space.nodes - before >= self._most_nodes or stage >= _MOST_GREEDY_STAGES
                 self.is_grown = space.is_solved or is_large or self._cutoff <= space.grain
                 if not self.is_grown:
@@ -60,7 +63,7 @@ class Planner:
 
         steps = Steps(
             is_finished=lambda: self._space.is_solved,
-            improve=turn_of(self._improve) if self.is_grown else None,
+            improve=turn_of(self._improve),
             prove=turn_of(self._prove),
             first_round=_FIRST_ROUND,
         )
@@ -74,9 +77,12 @@ class Planner:
             yield stages[nesting, width]
 
     def _improve(self, budget: Budget) -> bool:
+        self.grow(budget)
+        if not self.is_grown:
+            return False
         while not self._space.is_solved:
             self._stage = self._stage or next(self._stages, None)
-            if self._stage is None:
+            if self._stage is None or self._space.lower > _NEAR * self._space.upper:
                 break
             self._space.improve(self._stage, budget, self._poll)
             self._stage = None

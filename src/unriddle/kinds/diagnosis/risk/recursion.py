@@ -20,7 +20,6 @@ from unriddle.kinds.diagnosis.risk.context import (
 )
 from unriddle.kinds.diagnosis.risk.expansion import expand
 
-_OVERSHOOT = 1.5
 _MOST_SHARING = 32  # replies: the work of sharing grows with their square
 
 
@@ -160,8 +159,7 @@ def prove(ctx: Context, depth: int, slot: int, level: int, limit: float) -> int:
                     break
                 if _is_unsettled(ctx, after, level):
                     if is_shared and end - start <= _MOST_SHARING:
-                        part = (after["upper"] - after["lower"]) / _room_to_rise(ctx, depth, reply, end, level)
-                        rise *= min(_OVERSHOOT * part, 1.0)
+                        rise *= (after["upper"] - after["lower"]) / _room_to_rise(ctx, depth, reply, end, level)
                     lower -= after["lower"]
                     push_reply(ctx, depth, question["column"], reply)
                     prove(ctx, depth + 1, reply, level, after["lower"] + rise)

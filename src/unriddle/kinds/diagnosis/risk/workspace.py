@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from unriddle import limits
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.jit import prepare
 from unriddle.kinds.diagnosis.risk import context as c
@@ -15,7 +16,7 @@ from unriddle.kinds.diagnosis.risk.writing import EXPAND, IMPROVE, PROVE, WRITE,
 from unriddle.search.memory import share
 from unriddle.search.threads import run_all
 
-MOST_STAGES = 512
+_MOST_STAGES = 128
 _ENDLESS = 1 << 60
 _MOST_DEPTH = 200  # a deeper position keeps its first bounds
 _PLAIN_UP_TO = 2_000  # cells, summed over all positions: such a table is solved before a kernel could be loaded
@@ -42,13 +43,14 @@ class Workspace:
         work = min(work, terms.budget.size)
         entries = min(4 * positions, work // _WORK_PER_ENTRY, spare // c.ENTRY.itemsize, _MOST_ENTRIES)
         first = c.NONE if terms.first is None else laid.columns.index(terms.first)
+        self._most_key_rows = limits.MAX_RISK_ROWS + rows * (1 if first == c.NONE else 1 + values[first])
         self._ctx = ctx = c.Context(
             table=table,
             first=first,
             max_questions=limit if limit < columns else c.NONE,
             settings=np.zeros(c.GRAIN + 1),
-            counters=np.zeros(c.KEY_SIZE + 1, np.int64),
-            stages=np.zeros(MOST_STAGES, c.STAGE),
+            counters=np.zeros(c.KEY_ROWS_LEFT + 1, np.int64),
+            stages=np.zeros(_MOST_STAGES, c.STAGE),
             cache=np.zeros(1 << int(max(entries, _LEAST_ENTRIES)).bit_length() - 1, c.ENTRY),
             slacks=slacks(table, miss_cost),
             replies=np.full(columns, c.NONE, np.int64),
@@ -165,16 +167,17 @@ class Workspace:
         finally:
             budget.charge(_WORK_PER_CALL + given - int(counters[c.WORK_LEFT]))
 
-    def write(self, grain: float, budget: Budget, exact_level: int = 0) -> tuple[float, float, int] | None:
-        """The cost, the miss and the size of the best key whose branches each save `grain`; or None if it is too large.
+    def write(self, grain: float, budget: Budget, exact_level: int = 0) -> tuple[float, float] | None:
+        """The cost and the miss of the best key whose branches each save `grain`; or None if it is too large.
 
         With a level above all others, the parts of a proved key that the cache has lost are found again.
         """
         ctx = self._ctx
         ctx.settings[c.GRAIN], ctx.settings[c.CUTOFF] = grain, 0
+        ctx.counters[c.KEY_ROWS_LEFT] = self._most_key_rows
         if not self._call(WRITE, exact_level, _ENDLESS, budget):
             return None
-        return float(ctx.key[0]["cost"]), float(ctx.key[0]["miss"]), int(ctx.key[0]["end"])
+        return float(ctx.key[0]["cost"]), float(ctx.key[0]["miss"])
 
     def key(self, budget: Budget) -> Key:
         """The one that was written last. Equal subtrees are one object."""

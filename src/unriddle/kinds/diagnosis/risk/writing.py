@@ -6,6 +6,7 @@ from unriddle.jit import entry, kernel
 from unriddle.kinds.diagnosis.risk.cache import recall
 from unriddle.kinds.diagnosis.risk.context import (
     GRAIN,
+    KEY_ROWS_LEFT,
     KEY_SIZE,
     MISS_COST,
     NONE,
@@ -30,7 +31,8 @@ def _write(ctx: Context, depth: int, slot: int, level: int) -> int:
     exact, any part of the key that the cache has lost is found again.
     """
     position, at = ctx.positions[depth, slot], ctx.counters[KEY_SIZE]
-    if at == len(ctx.key):
+    ctx.counters[KEY_ROWS_LEFT] = rows_left = ctx.counters[KEY_ROWS_LEFT] - ctx.sizes[depth]
+    if at == len(ctx.key) or rows_left < 0:
         return 0
     name, best, rest = likeliest(ctx, depth)
     stop, is_forced = ctx.settings[MISS_COST] * rest, depth == 0 and ctx.first != NONE
@@ -66,7 +68,7 @@ def _write(ctx: Context, depth: int, slot: int, level: int) -> int:
             return 1
     leaf = ctx.key[at]
     leaf["column"], leaf["name"], leaf["end"], leaf["cost"], leaf["miss"] = NONE, name, at + 1, 0.0, rest
-    ctx.counters[KEY_SIZE] = at + 1
+    ctx.counters[KEY_SIZE], ctx.counters[KEY_ROWS_LEFT] = at + 1, rows_left
     return 1
 
 
