@@ -1,8 +1,11 @@
+import io
+
 import pytest
 from matrices import DELTA, cells
 
 import unriddle
 from unriddle import AmbiguousError, InputError, files
+from unriddle.cli import main
 from unriddle.games.tables.model import Condition
 
 COLOURS = ["red", "black and/or grey", "yellow (at least when young)"]
@@ -98,6 +101,7 @@ def test_an_attribute_that_does_not_fit(old, new, message):
         ("specs", "2,2/3:7", "4,1:7", "character 4 should have states"),
         ("specs", "*ITEM", "*INPUT FILE more\n*ITEM", "only chars, items and specs"),
         ("items", "winter>", "winter", "line 6.*never closed"),
+        ("items", "# Musca cana", "*COMMENT New ones.\n# Musca cana", "would hide the descriptions"),
         ("items", "7,1", "9,1", "from 1 to 7"),
         ("items", "cana/", "cana", "no / ends|should be an attribute"),
     ],
@@ -150,3 +154,12 @@ def test_a_key_opens_without_the_folder(tmp_path):
         solution = unriddle.solve("flies")
     unriddle.save_strategy(solution.strategy, tmp_path / "key.json")
     assert unriddle.verify(tmp_path / "key.json").average == solution.average
+
+
+def test_a_session_numbers_long_replies(tmp_path, monkeypatch, capsys):
+    for name, text in DELTA.items():
+        (tmp_path / name).write_text(text.replace("2. absent/", "2. absent <or reduced to small scales>/"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("2\n"))
+    assert main(["play", f"{tmp_path},only=1,skip=2+4", "--as", "maker"]) == 0
+    shown = capsys.readouterr().out
+    assert "2. absent (or reduced to small scales)" in shown and "The taxon is Musca b\u00e9lla." in shown

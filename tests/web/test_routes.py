@@ -12,6 +12,7 @@ from unittest import mock
 import psutil
 import pytest
 from explorer import post, serving, solved, wait_for
+from matrices import DELTA, NEXUS
 from paths import EXAMPLES, FIXTURES
 
 import unriddle
@@ -43,6 +44,14 @@ def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def test_matrices_and_records_are_uploaded(server):
+    records = json.dumps([{"Name": name, "Legs": legs} for name, legs in zip("abcd", (0, 2, 4, 6), strict=True)])
+    for game, uploads in (("m.nex", {"m.nex": NEXUS}), ("items", DELTA), ("r.json", {"r.json": records})):
+        assert post(server, "game", game=game, files=uploads)["questions"]
+        assert post(server, "table", game=game, files=uploads)["row_roles"] == ["header", *["secret"] * 4]
+        assert post(server, "advise", game=game, files=uploads)["guess"]
 
 
 def test_games_are_listed_and_described(server):

@@ -47,11 +47,10 @@ def read_json(text: str, source: str) -> Records:
 
 def read_records(data: object, source: str) -> Records:
     """A key that a record lacks is a missing value."""
-    if isinstance(data, str | bytes | Mapping) or not (isinstance(data, Iterable) or hasattr(data, "columns")):
-        raise InputError(f"A table is made from a data frame or a list of dicts, not from {type(data).__name__}.")
-    if hasattr(data, "columns"):
+    if hasattr(type(data), "columns"):
         return _read_frame(data, source)
-    assert isinstance(data, Iterable)
+    if isinstance(data, str | bytes | Mapping) or not isinstance(data, Iterable):
+        raise InputError(f"A table is made from a data frame or a list of dicts, not from {type(data).__name__}.")
     records = [*data]
     for at, record in enumerate(records):
         if not isinstance(record, Mapping):

@@ -10,9 +10,11 @@ from unriddle.cli.play.terminal import Entry
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.kinds.position import Position
 from unriddle.names import listing, percent
+from unriddle.readers.numerals import is_number
 from unriddle.readers.spellings import tidy
 
 _SHOWN = 6
+_LONG_REPLY, _LONGEST_MENU = 30, 50
 _UNSURE = {CANNOT_TELL, "cannot tell", "can't tell", "don't know", "skip"}
 
 
@@ -39,7 +41,18 @@ class Session(Maker):
             self._terminal.say(Text.assemble("First: ", (step, "bold")))
         cost = f"  (cost {amount(position.price(guess))})" if self._rules.table.has_costs else ""
         self._terminal.say(Text.assemble(f"Question {len(self._history) + 1}: ", (guess, "bold"), (cost, "dim")))
+        for number, reply in self._menu(guess).items():
+            self._terminal.say(f"{number:>4}. {reply}")
         return self._take_reply(guess)
+
+    def _menu(self, guess: str) -> dict[str, str]:
+        """Replies that are too long to type get numbers, unless one of them is a number itself."""
+        question = self._rules.question(guess)
+        replies = () if question.column in self._rules.scales else question.replies
+        is_long = any(len(reply) > _LONG_REPLY for reply in replies)
+        if not is_long or len(replies) > _LONGEST_MENU or any(map(is_number, replies)):
+            return {}
+        return {str(number): reply for number, reply in enumerate(replies, 1)}
 
     def _record(self, guess: str, reply: str) -> bool:
         """A reading that was typed at a threshold is kept whole, so it answers the later thresholds too."""
@@ -61,6 +74,8 @@ class Session(Maker):
 
     def _prompt(self, guess: str) -> str:
         question = self._rules.question(guess)
+        if menu := self._menu(guess):
+            return f"Reply (1 to {len(menu)})"
         if (scale := self._rules.scales.get(question.column)) is None:
             return self._listed("Reply", self._rules.ordered(guess, question.replies))
         if question.cut:
@@ -76,7 +91,7 @@ class Session(Maker):
             return CANNOT_TELL
         if question.cut and (scale := self._rules.scales[question.column]).parse(tidy(text)):
             return scale.spelled(tidy(text))
-        return self._game.parse_reply_to(guess, text)
+        return self._menu(guess).get(text) or self._game.parse_reply_to(guess, text)
 
     def _remaining(self, position: Position, most: int = 40) -> str:
         if not position.fits:

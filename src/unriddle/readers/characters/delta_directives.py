@@ -32,6 +32,7 @@ _PHRASES = {
 }
 """Only the first three letters of each word count."""
 _STAR = re.compile(r"(?<!\S)\*[^\S\n]*(?=[A-Za-z]{3})")
+_ITEM = re.compile(r"^[^\S\n]*#.*/(?!\S)", re.MULTILINE)
 _OTHER_PHRASE = re.compile(r"[A-Z]{3,30}\b(?: +[A-Z]{2,30}\b){0,3}")
 
 
@@ -68,6 +69,8 @@ class DataSet:
         if name == "INPUT FILE":
             if not delta_part(file.text[start:end].strip()):
                 raise file.error(start, "only chars, items and specs are read. Paste that file's directives here.")
+        elif name in ("SHOW", "COMMENT") and _ITEM.search(file.text, start, end):
+            raise file.error(start, f"this {name} would hide the descriptions after it. Move it above their directive.")
         elif name in self.directives:
             raise file.error(start, f"the directive {name} stands twice.")
         elif name in _USED:

@@ -125,6 +125,9 @@ class CharacterBlock:
                         raise self._error(
                             number.position, "a / or a comma should follow the name. Quote one with blanks."
                         )
+                for word in words[1:]:
+                    if word.starts_line and not word.is_quoted and word.text == str(at + 2):
+                        raise self._error(word.position, "a comma is missing before this. If it is a label, quote it.")
                 self._state_labels[at] = block.labels(words) or self._state_labels.get(at, [])
 
     def _read_rows(self) -> list[_Row]:

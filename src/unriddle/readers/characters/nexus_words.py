@@ -1,5 +1,6 @@
 """The blocks, commands and words of a NEXUS file, each with its place."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -53,6 +54,8 @@ class Block:
         for word in words:
             if word.mark:
                 raise self.file.error(word.position, f"{word.mark} cannot stand here. Put its label in single quotes.")
+            if not word.is_quoted and word.text[0] in "\u2018\u201c":  # the label would fall apart at its blanks
+                raise self.file.error(word.position, "this quote is curled. Put the label in straight single quotes.")
         return [word.label for word in words]
 
     def settings(self, command: str) -> dict[str, list[Word]]:
@@ -131,7 +134,7 @@ def _words(file: Text) -> Iterator[Word]:
 
     position, start, starts_line, parts = 0, 0, True, list[str]()
     try:
-        for token in iter_tokens(iter(f"{file.text}\n")):
+        for token in iter_tokens(iter(re.sub(r"[^\S\n]", " ", file.text) + "\n")):
             is_quoted = token.type == TokenType.QWORD
             if token.type == TokenType.WORD or (token.is_punctuation and token.text not in _MARKS):
                 start = start if parts else position
