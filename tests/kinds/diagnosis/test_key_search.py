@@ -128,8 +128,9 @@ def test_a_row_of_unknown_cells_is_exact_beyond_64_bits():
 
 
 def test_solve_agrees_with_the_twin():
-    for seed in range(40):
-        table = replace(random_table(random.Random(seed)), has_costs=True)
+    for seed in range(60):
+        table = replace(random_table(rng := random.Random(seed)), has_costs=True)
+        table = with_needs(rng, table) if seed % 2 else table
         if table.weights and not any(table.weights):
             continue
         game, twin = table_game("random.csv", table), Twin(table)

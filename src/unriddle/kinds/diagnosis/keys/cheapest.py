@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -107,7 +106,7 @@ class _Solver:
             self._worst_lower = self._lower()
             cash = max(task.key.worst for task in self._tasks.values() if task.key)
             self._tasks = {
-                reply: replace(task, limits=Limits(later.turns, cash), lower=0) for reply, task in self._tasks.items()
+                reply: Task(task.state, Limits(later.turns, cash), task.key) for reply, task in self._tasks.items()
             }
             self._run(greedy, budget)
         if result := self._result():
@@ -144,7 +143,7 @@ class _Solver:
             improve=partial(self._for_each_task, planner.improve),
             raise_bound=partial(self._for_each_task, planner.raise_bound),
             prove=partial(self._for_each_task, planner.prove),
-            head_start=_FIRST_ROUND,
+            head_start=min(max(budget.left / 4, _FIRST_ROUND), 10 * _FIRST_ROUND),
             first_round=2 * _FIRST_ROUND,
             proof_share=0.4,
         )

@@ -13,9 +13,11 @@ NONE = -1
 """No limit, no threshold, or no question."""
 WORST = -2
 """In place of the cash that is left: the search minimises the worst cost."""
-NODES, LAST_NODE, ROWS_LEFT, POSITIONS_LEFT, STOPPED, STORED, CHARGED, DEAREST, CHOOSING, COLUMN, THRESHOLD = range(11)
+NODES, LAST_NODE, ROWS_LEFT, POSITIONS_LEFT, STOPPED, STORED, CHOOSING, COLUMN, THRESHOLD = range(9)
 """Places in `counters`. `ROWS_LEFT` is the budget, in rows that nodes may read.
-The last two hold the best question of the position that was solved last."""
+The last two hold the question that `search` has chosen."""
+CHARGED, DEAREST, KEY_COST, COUNTERS = range(9, 13)
+"""More places, for `bound_by_levels`; and their number."""
 
 
 class Context(NamedTuple):

@@ -14,7 +14,7 @@ Waste. What is left of a column's cost at the end was not counted. A key that op
 
 from unriddle.games.arrays import Array
 from unriddle.jit import inline, kernel
-from unriddle.kinds.diagnosis.keys.context import CHARGED, DEAREST, NONE, Context, differs, entries, name_at
+from unriddle.kinds.diagnosis.keys.context import CHARGED, DEAREST, KEY_COST, NONE, Context, differs, entries, name_at
 
 PARTS = 60
 """Steps are priced in these parts of a unit of cost, rounded down."""
@@ -33,8 +33,12 @@ def mean_steps(replies: int) -> int:
 
 @kernel
 def bound_by_levels(ctx: Context, at: int, size: int, top: int, weight: int) -> int:
-    """In `PARTS`. `groups` must be set. CHARGED gets the prices times their weights, and DEAREST the highest level."""
-    ctx.counters[CHARGED] = ctx.counters[DEAREST] = 0
+    """In `PARTS`. `groups` must be set.
+
+    CHARGED gets the prices times their weights, and DEAREST the highest level. KEY_COST gets the cost of asking the
+    columns as they were given away, without their steps. It is infinite unless that finds every name.
+    """
+    ctx.counters[CHARGED] = ctx.counters[DEAREST] = ctx.counters[KEY_COST] = 0
     return _level(ctx, at, size, top, 0, 0, 0, weight // (size * _MOST_DILUTION))
 
 
@@ -50,6 +54,8 @@ def _level(ctx: Context, at: int, size: int, top: int, depth: int, first: int, l
     """`level` has been charged for each step so far. The columns of `by_price` before `first` are not live."""
     groups, weight, left_out = _weigh_groups(ctx, at, size)
     if groups < 2 or weight < lightest * size or depth == MOST_LEVELS:
+        if name_at(ctx, at) != name_at(ctx, at + size - 1):
+            ctx.counters[KEY_COST] = ctx.infinite
         return 0
     best, price = NONE, 0
     for index in range(first, ctx.column_count):
@@ -65,6 +71,11 @@ def _level(ctx: Context, at: int, size: int, top: int, depth: int, first: int, l
     total = price * (_huffman(ctx.heap, groups) + left_out) if price else 0
     ctx.counters[CHARGED] += price * weight
     ctx.counters[DEAREST] = max(ctx.counters[DEAREST], level + price)
+    ctx.counters[KEY_COST] += ctx.costs[best] * weight
+    if ctx.is_numeric[best]:  # its whole reply may take several questions
+        ctx.counters[KEY_COST] = ctx.infinite
+    if size == 2 and _is_certain(ctx, at, best) and _is_certain(ctx, at + 1, best):
+        return total
     ctx.level_prices[depth], ctx.level_groups[depth] = price, groups
 
     old_low, old_high = ctx.low[best], ctx.high[best]
@@ -76,6 +87,12 @@ def _level(ctx: Context, at: int, size: int, top: int, depth: int, first: int, l
             total += _level(ctx, start, end - start, top + cell, depth + 1, first, level + price, lightest)
     ctx.low[best], ctx.high[best] = old_low, old_high
     return total
+
+
+@inline
+def _is_certain(ctx: Context, place: int, column: int) -> bool:
+    start, end = entries(ctx, ctx.rows[place], column)
+    return end - start == 1
 
 
 @inline
@@ -129,6 +146,7 @@ def _sort_into_cells(ctx: Context, at: int, size: int, top: int, column: int) ->
             ctx.reply_bounds[top + value - least] = to
         to, ctx.tally[value] = to + ctx.tally[value], 0
     if to >= ctx.stack:
+        ctx.counters[KEY_COST] = ctx.infinite
         return 0, NONE
     for place in range(at, at + size):
         row, share = ctx.rows[place], ctx.weights[place]

@@ -15,6 +15,8 @@ from unriddle.kinds.diagnosis.keys.workspace import ENDLESS, Limits, Workspace, 
 
 _NODES_PER_POSITION = 100  # of the greedy search: two for each reply, and those that look for the end of play
 _FIRST_NODES, _GROWTH = 1 << 9, 3  # for each subtree, in each pass
+_FIRST_RISES = 16  # in the first gap between the bounds
+_RISES_IN_REACH = 2
 _POSITION_BYTES = 4 << 10  # as a key, as a strategy, and in the verifier
 _Position: TypeAlias = tuple[Hashable, Limits]
 
@@ -29,8 +31,11 @@ class Task:
     lower: int | None = 0
     """None once it is proved that no key keeps the limits."""
     is_done: bool = False
-    caution: int = 8
-    """The next bound to prove is this part of the gap above the last."""
+    rise: int = 0
+    """The next bound to prove is so far above the last."""
+    rise_work: float = 0
+    last_rise_work: float = 0
+    """What that has taken so far, and what the last bound took."""
     nodes: int = 0
     """For each subtree, in the pass that is improving the key."""
 
@@ -144,17 +149,27 @@ class Planner:
         return task.key is not None and self._widths.get(task.key) == (task.limits, NONE)
 
     def raise_bound(self, task: Task, turn: Budget) -> bool:
+        """Each rise searches all that the last one did again, so it is sized to take two to four times its work."""
         while task.key and task.lower is not None and not task.is_done:
-            step = (task.limits.value(task.key) - task.lower) // task.caution
+            gap, began = task.limits.value(task.key) - task.lower, turn.spent
+            task.rise = task.rise or gap // _FIRST_RISES + 1
             try:
-                if not self._refute(task, task.lower + step + 1, turn):
+                if not self._refute(task, task.lower + min(task.rise, gap + 1), turn):
                     return True
-            except OutOfBudgetError:
-                task.caution *= 2
-                raise
+            finally:
+                task.rise_work += turn.spent - began
+            if task.rise_work < 2 * task.last_rise_work:
+                task.rise += task.rise // 2 + 1
+            elif task.rise_work > 4 * task.last_rise_work > 0:
+                task.rise -= task.rise // 3
+            task.rise_work, task.last_rise_work = 0, task.rise_work
         return task.key is not None
 
     def prove(self, task: Task, turn: Budget) -> bool:
+        """Under a limit, a proof that is out of reach would leave nothing to show. The bound gets its turn then."""
+        gap = task.limits.value(task.key) - (task.lower or 0) if task.key else 0
+        if self._budget.is_limited and 0 < _RISES_IN_REACH * task.rise < gap:
+            self.raise_bound(task, turn)
         while not task.is_done and self._refute(task, task.limits.value(task.key) + 1 if task.key else None, turn):
             pass
         return True

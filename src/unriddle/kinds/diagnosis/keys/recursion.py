@@ -17,6 +17,7 @@ from unriddle.kinds.diagnosis.keys.cache import look_up, mark_limits, remember
 from unriddle.kinds.diagnosis.keys.context import (
     CHOOSING,
     COLUMN,
+    KEY_COST,
     LAST_NODE,
     NODES,
     NONE,
@@ -92,6 +93,10 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
     lower, levels, live = max(known, 0), (0, 1, 0), NONE
     if width != 1 or turns == 0:  # the greedy key has no choice to prune
         bound, levels = bound_groups(ctx, at, size, top, groups, turns, cash)
+        is_free = turns == NONE and cash == NONE and not ctx.step_count and not ctx.dependent_count
+        if is_free and width == NONE and not is_choosing and ctx.counters[KEY_COST] <= bound:  # a key meets the bound
+            remember(ctx, mark, other_mark, size, bound, True)
+            return bound
         if known == NONE and bound < ctx.infinite and (ctx.step_count or groups < count_names(ctx, at, size)):
             live = drop_closed(ctx, at, size, find_live(ctx, at, size))
             bound = bound_overlaps(ctx, at, size, top, live, turns, cash, weight, bound)

@@ -17,6 +17,7 @@ from unriddle.jit import bind
 from unriddle.kinds.diagnosis.keys.cache import BUCKET_WORDS, LIMIT_MARKS
 from unriddle.kinds.diagnosis.keys.context import (
     COLUMN,
+    COUNTERS,
     LAST_NODE,
     NODES,
     NONE,
@@ -200,7 +201,7 @@ class Workspace:
             **{name: blank(MOST_LEVELS) for name in ("level_prices", "level_groups")},
             "hashes": blank(2 * self._stack),
             "scores": blank(self._stack, float),
-            "counters": given([0] * (THRESHOLD + 1)),
+            "counters": given([0] * COUNTERS),
             "paid": given([0] * len(scale.step_costs)),
             "access": given([OPEN] * columns),
             **{name: blank(most_values) for name in ("tally", "tally_groups")},
