@@ -275,7 +275,7 @@ class _Chances(_Rows):
         return self.known.weight_of(answer) / self.whole
 
     def ending(self, answer: str) -> tuple[str, str]:
-        """Such as "92.1% likely; else Cold 7.2%", and then the notes."""
+        """The answer's notes, and then such as "92.1% likely; else Cold 7.2%"."""
         known, parts = self.known, []
         if known.weight:
             parts.append(f"{percent(float(known.weight_of(answer) / known.weight))} likely")
@@ -284,7 +284,8 @@ class _Chances(_Rows):
             ]
             rivals = [f"{name} {percent(chance)}" for name, chance in others[:_SHOWN_RIVALS] if chance >= _LEAST_RIVAL]
             parts += [f"else {', '.join(rivals)}"] if rivals else []
-        return answer, "; ".join([*parts, *known.notes_on(answer)])
+        notes, chances = "; ".join(known.notes_on(answer)), "; ".join(parts)
+        return answer, f"{notes} ({chances})" if notes and chances else notes or chances
 
     def outlook(self, topics: Container[int]) -> Hashable:
         """The chances at an end depend on every reply."""
