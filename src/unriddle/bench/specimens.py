@@ -10,7 +10,7 @@ from unriddle.bench.measure import Bench, Row
 _ZOO, _ZOO_ACCURACY = "names=type,ignore=animal,errors=5%", 0.97
 _SOYBEAN = "names=class,questions=date,cells=literal,errors=5%"
 """A missing reading is a reply of its own, as it is for a decision tree on one-hot columns."""
-_SOYBEAN_MISS_COST, _SOYBEAN_EFFORT = 60, 2
+_SOYBEAN_EFFORT = 2
 _FOLDS = 4
 
 
@@ -30,8 +30,8 @@ def errors(bench: Bench) -> list[Row]:
             kept = [line for at, line in enumerate(lines) if at % _FOLDS != fold]
             known.write_text("\n".join([header, *kept]), encoding="utf-8")
             held_out.write_text("\n".join([header, *lines[fold::_FOLDS]]), encoding="utf-8")
-            options = {"miss_cost": _SOYBEAN_MISS_COST, "effort": _SOYBEAN_EFFORT}
-            folds.append(bench.probe(probes.try_key, f"{known},{_SOYBEAN}", str(held_out), "class", **options).fields)
+            tried = bench.probe(probes.try_key, f"{known},{_SOYBEAN}", str(held_out), "class", effort=_SOYBEAN_EFFORT)
+            folds.append(tried.fields)
     totals = {figure: sum(fold[figure] for fold in folds) for figure in folds[0]}
     soybean: Row = {
         "game": "soybean, held out",
