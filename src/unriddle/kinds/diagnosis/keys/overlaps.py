@@ -54,7 +54,7 @@ def _meetings(scale: Scale, check: Callable[[], None], is_plain: bool) -> Iterat
             break
         check()
         values = cells.values[cells.starts[cells.kinds[exact]]].astype(np.int64)
-        classes = np.unique(classes * (values.max() + 1) + values, return_inverse=True)[1]
+        classes = np.unique(classes * (values.max() + 1) + values, return_inverse=True)[1].astype(np.int64)
     exact, classes = exact[np.argsort(classes, kind="stable")], np.sort(classes)
     ends = np.searchsorted(classes, classes, side="right")
     for place in np.flatnonzero(ends > np.arange(len(exact)) + 1).tolist():

@@ -152,6 +152,7 @@ def search(ctx: Context, at: int, size: int, top: int, turns: int, cash: int, wi
             next_cash = cash if cash < 0 else cash - cost
             old_low, old_high = ctx.low[column], ctx.high[column]
             count_asking(ctx, column, 1)
+            # This is no kernel of its own, since two kernels cannot call each other.
             # The first pass only bounds each reply. Later ones share out what is missing to the limit, by the claims
             # of the replies that are not solved. Many small rises are far less work than one large one.
             total, claims, next_top, is_solving = paid, 0, end, False
