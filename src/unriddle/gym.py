@@ -7,17 +7,16 @@ from typing import Any, Literal
 
 import numpy as np
 
-from unriddle.advice.grade import Grader, gradable
-from unriddle.budget import USUAL_TIME_LIMIT
+from unriddle.advice.grade import gradable
+from unriddle.advice.regret import Judge
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
 from unriddle.games.load import GameLike
 from unriddle.games.rules import Rules, require_sure
-from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.play.match import Match, StagedMatch
-from unriddle.search.options import Options, Resources, check_number
+from unriddle.search.options import check_number
 
 try:
     import gymnasium
@@ -104,7 +103,6 @@ class GameEnv(gymnasium.Env[str, str]):
         *,
         max_guesses: int | None = None,
         reward: Literal["win", "regret"] = "win",
-        time_limit: float | None = USUAL_TIME_LIMIT,
         effort: float | None = None,
     ) -> None:
         if reward not in _REWARDS:
@@ -114,10 +112,10 @@ class GameEnv(gymnasium.Env[str, str]):
         require_sure(self._opening.game, "The environment")
         self._own_turns = self._opening.game.traits.turns
         self._turns, self._used, self._refused = max_guesses or self._own_turns or _USUAL_TURNS, 0, 0
-        self._grader = None
+        self._judge = None
         if reward == "regret":
-            self._grader = Grader(self._opening, Options(), Resources(time_limit=time_limit, effort=effort), Cache())
-            self._opening = self._grader.opening
+            self._judge = Judge(self._opening, effort)
+            self._opening = self._judge.opening
         self._text = _text_space(self._opening.game)
         self.action_space, self.observation_space = deepcopy(self._text), self._text
         self.match: Match | None = None
@@ -147,14 +145,14 @@ class GameEnv(gymnasium.Env[str, str]):
                 self._refused += 1
             else:
                 self._used += 1
-            if self._grader is None:
+            if self._judge is None:
                 reward = float(match.position.is_over and self._used + match.surcharge <= self._turns)
             elif "error" in info:
                 reward = -self._wasted_turn()
             else:
-                move = self._grader.move(before, match.position)
-                info["proved"] = move.proved and move.skill is not None
-                reward = -self._wasted_turn() if move.skill is None else float(move.skill)
+                regret = self._judge.regret(before, match.position)
+                info["proved"] = regret.proved
+                reward = -self._wasted_turn() if regret.skill is None else float(regret.skill)
         # Using up the game's own turns loses the game. Any other limit only cuts the episode short.
         is_lost = self._own_turns is not None and self._used >= max(self._turns, self._own_turns)
         terminated = match.position.is_over or is_lost
