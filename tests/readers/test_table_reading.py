@@ -435,3 +435,8 @@ def test_an_old_excel_file_gives_the_key_of_its_csv():
 def test_a_line_of_a_cell_is_a_reply_if_another_cell_names_it(cell, others, replies):
     [column] = read(one_column([f'"{cell}"', *others])).columns
     assert allowed(column)[0] == replies
+
+
+def test_a_date_that_is_a_month_is_a_question(tmp_path):
+    (tmp_path / "t.csv").write_text("Pest,Date,Spots\nMite,May,no\nRust,Oct,yes\nBlight,?,no\nSmut,October,no\n")
+    assert unriddle.load_game(str(tmp_path / "t.csv")).guesses == ("Date", "Spots")

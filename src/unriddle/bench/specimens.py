@@ -8,7 +8,7 @@ from unriddle.bench import probes
 from unriddle.bench.measure import Bench, Row
 
 _ZOO, _ZOO_ACCURACY = "names=type,ignore=animal,errors=5%", 0.97
-_SOYBEAN = "names=class,questions=date,cells=literal,errors=5%"
+_SOYBEAN = "names=class,cells=literal,errors=5%"
 """A missing reading is a reply of its own, as it is for a decision tree on one-hot columns."""
 _SOYBEAN_EFFORT = 2
 _FOLDS = 4

@@ -11,7 +11,7 @@ from unriddle.errors import InputError
 from unriddle.readers import headings
 from unriddle.readers.measures import starts_with_number
 from unriddle.readers.numerals import is_number, likely_mark, parse_amount
-from unriddle.readers.spellings import TICKS, fold, is_dash, is_unknown, truth
+from unriddle.readers.spellings import MONTHS, TICKS, fold, is_dash, is_unknown, reply_key, truth
 from unriddle.readers.tables.layout import Layout
 from unriddle.readers.tables.names import is_numbering
 from unriddle.readers.tables.question import Cells
@@ -37,6 +37,7 @@ _CONTACT = re.compile(
 )
 """Addresses, pictures, dates and telephone numbers."""
 _LATIN_RANK = re.compile(r".*(?:aceae|idae|inae|ales|formes|ptera|ota|ophyta|opsida|family)")
+_TIMES_OF_YEAR = {*MONTHS.split(), "spring", "summer", "autumn", "fall", "winter"}
 _SAMPLED = 200
 _TELLING_FROM = 8
 """With fewer rows than this, a real question may well tell them all apart."""
@@ -199,6 +200,8 @@ class ColumnRoles:
             return "notes" if words >= 2.5 else self._ask(cells, "may be a question, or say what to do.")
         if headings.says(headings.NAMES, heading) and (are_different or headings.plain(heading).endswith("name")):
             return "ignore"
+        if headings.plain(heading) == "date" and all(reply_key(text) in _TIMES_OF_YEAR for text in known):
+            return "asked"  # a month or a season is observed, unlike the day on which a row was written
         if headings.says(headings.LIKE_IDENTIFIERS, heading) or headings.says(headings.CHANCES, heading):
             return self._ask(cells, "may be a question, or a fact that a player cannot observe.")
         is_numbered = stem(heading) != headings.plain(heading)
