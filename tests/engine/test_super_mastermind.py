@@ -1,4 +1,4 @@
-"""A seeded sample of what is settled about `mastermind:5x8`, searched again without the rules that were added for it."""
+"""A seeded sample of what is settled about `mastermind:5x8`, searched again without the rules that are new."""
 
 import json
 from random import Random
