@@ -228,6 +228,18 @@ def test_share_grids(rounds):
     grid = "Wordle 1,234 2/6*\n\n\u2b1b" + "\U0001f7e9" * 4 + "\n" + "\U0001f7e9" * 5 + "\nhttps://example.org/a"
     samples = [f"bumpy|dumpy|{grid}", "|".join(["bumpy dumpy", *grid.split("\n")[2:4]])]
     fuzz(2 * rounds, samples, lambda text: parse_rows(game, text.split("|")))
+    boards = load("words:answers=w.txt,boards=4")
+    pair = "⬜🟩🟩🟩🟩 🟩🟩🟩🟩🟩\n🟩🟩🟩🟩🟩 ⬛⬛⬛⬛⬛\n\n"
+    sample = f"bumpy|dumpy|Daily Quordle 12\n2️⃣1️⃣\n2️⃣🟥\nquordle.com\n{pair}{pair}"
+    fuzz(2 * rounds, [sample], lambda text: parse_rows(boards, text.split("|")))
+
+
+def test_rows_of_logs(rounds):
+    tiles = ["bumpy=b<red> u<green> m<yellow> p<red> y<red>", "You submitted [bumpy].\nFeedback:\nB U M P Y\nX G Y X X"]
+    fuzz(rounds, tiles, partial(parse_rows, load("words:answers=w.txt")))
+    pegs = ["Submitted [1 10 3 4]. Feedback: 1 black peg(s), 2 white peg(s)."]
+    fuzz(rounds, pegs, partial(parse_rows, load("mastermind:4x10")))
+    fuzz(rounds, ["bumpy=>Entry denied. >Likeness=2"], partial(parse_rows, load("fallout:answers=w.txt")))
 
 
 def test_trees_of_other_programs(rounds):

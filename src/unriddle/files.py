@@ -6,6 +6,7 @@ import itertools
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
@@ -75,7 +76,11 @@ def is_same_file(one: FilePath, other: FilePath) -> bool:
 
 def read_bytes(path: FilePath) -> bytes:
     with reading(path) as file:
-        data = file.read(limits.MAX_FILE_BYTES + 1)
+        return _read_all(path, file)
+
+
+def _read_all(path: FilePath, file: BinaryIO) -> bytes:
+    data = file.read(limits.MAX_FILE_BYTES + 1)
     if len(data) > limits.MAX_FILE_BYTES:
         raise TooLargeError(f"{path} is larger than {limits.MAX_FILE_BYTES >> 20} MiB, the most that can be read.")
     return data
@@ -83,7 +88,19 @@ def read_bytes(path: FilePath) -> bytes:
 
 def read_text(path: FilePath, encoding: str | None = None) -> str:
     """The text of a file, with `\\n` for every kind of line end, and without a Markdown fence around it."""
-    data = read_bytes(path)
+    return _as_text(path, read_bytes(path), encoding)
+
+
+def read_input(path: str) -> str:
+    """As `read_text`, where - is standard input."""
+    if path != "-":
+        return read_text(path)
+    if sys.stdin is None:
+        raise InputError("Standard input is closed.")
+    return _as_text("Standard input", _read_all("Standard input", sys.stdin.buffer), None)
+
+
+def _as_text(path: FilePath, data: bytes, encoding: str | None) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path} is a workbook or an archive, not text. Save it as CSV or plain text.")
     if data.startswith((b"{\\rtf", b"%PDF-")):

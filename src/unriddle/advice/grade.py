@@ -110,7 +110,7 @@ def grade(
 ) -> Grade:
     """Grade each move of a finished or running game by the total. `time_limit` or `effort` is for each search.
 
-    With `secret`, the guesses need no replies. A share grid among bare guesses gives the replies too.
+    With `secret`, the guesses need no replies. A share text among bare guesses gives the replies too.
     The guesses in `exclude`, which the game refused, are neither better moves nor candidates, unless they were played.
     Solved positions are remembered, so many games cost little more than their distinct positions.
     """

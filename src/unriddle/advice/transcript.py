@@ -9,6 +9,7 @@ from unriddle.advice.grade import Grade, Grader, Move, ignores_replies, surcharg
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.game import Game
 from unriddle.games.history import Row, forbidden, parse_rows, replied, reply_against, rows_against
+from unriddle.games.shares import with_share_text
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
 
@@ -62,7 +63,7 @@ def read_transcript(game: Game, fields: dict[str, Any]) -> Transcript:
         if not isinstance(secret := _text(secret), str):
             raise InputError(f"The secret should be a string, not {secret!r:.40}.")
         rows_against(game, (), secret)  # refuses a secret that the game lacks
-    pairs = [(guess, None) for guess in typed] if history is None else typed
+    pairs = [(guess, None) for guess in typed] if history is None else with_share_text(game, typed)
     return Transcript(tuple(_read_row(game, row, secret is not None) for row in pairs), secret)
 
 

@@ -31,6 +31,7 @@ def advise(
     context: typer.Context,
     game: options.GameArgument,
     history: options.HistoryArgument = None,
+    history_file: options.HistoryFileOption = None,
     objective: options.ObjectiveOption = None,
     within: options.WithinOption = None,
     goal: options.GoalOption = None,
@@ -65,11 +66,15 @@ def advise(
       unriddle advise mastermind 1234=1A1B 1356=2A0B
       unriddle advise mastermind,lies=1 1122=1A0B 1344=0A1B 3526=1A2B
     """
-    forced, keywords = first is not None, options.passed_on(context, "history", "first", "exclude")
+    forced, keywords = first is not None, options.passed_on(context, "history", "history_file", "first", "exclude")
     try:
         with show_progress() as progress:
             advice = unriddle.advise(
-                history=history or (), first=first, exclude=exclude or (), progress=progress, **keywords
+                history=options.typed_history(history, history_file),
+                first=first,
+                exclude=exclude or (),
+                progress=progress,
+                **keywords,
             )
     except unriddle.NoStrategyError as error:
         # A limit that cannot be promised is an error, but the player still gets a move. In JSON the error carries it.

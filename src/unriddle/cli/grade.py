@@ -19,6 +19,7 @@ def grade(
     context: typer.Context,
     game: options.GameArgument,
     history: options.HistoryArgument = None,
+    history_file: options.HistoryFileOption = None,
     secret: Annotated[
         str | None, typer.Option("--secret", metavar="SECRET", help="Work out the replies from this secret.")
     ] = None,
@@ -42,7 +43,7 @@ def grade(
     """Grade each move of a game, with luck apart from skill.
 
     A move's regret is the total after it, less the best total. --time-limit or --effort is for each search.
-    Bare guesses take their replies from --secret, or from a pasted share grid.
+    Bare guesses take their replies from --secret, or from a pasted share text.
 
     \b
     Example:
@@ -50,17 +51,19 @@ def grade(
       unriddle grade mastermind 1122 1344 3526 --secret 3526
       unriddle grade mastermind --batch examples/games.jsonl
     """
-    keywords = options.passed_on(context, "history", "secret", "batch")
+    keywords = options.passed_on(context, "history", "history_file", "secret", "batch")
     keywords["exclude"] = exclude or ()
     if batch is not None:
-        if history or secret is not None:
+        if history or history_file or secret is not None:
             raise InputError("With --batch each line holds its own moves and secret. Give none beside it.")
         from unriddle.cli.batch import print_grades
 
         print_grades(batch, **keywords)
         return
     with show_progress() as progress:
-        result = unriddle.grade(history=history or (), secret=secret, progress=progress, **keywords)
+        result = unriddle.grade(
+            history=options.typed_history(history, history_file), secret=secret, progress=progress, **keywords
+        )
     if as_json:
         print_json(grade_fields(result))
     else:

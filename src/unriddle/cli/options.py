@@ -23,11 +23,25 @@ def passed_on(context: typer.Context, *kept: str) -> dict[str, Any]:
     return {name: value for name, value in context.params.items() if name not in ("as_json", *kept)}
 
 
+def typed_history(history: list[str] | None, file: str | None) -> list[str]:
+    """The arguments, and then the lines of the file."""
+    from unriddle.files import read_input
+
+    lines = [] if file is None else read_input(file).splitlines()
+    return [*(history or ()), *(line.strip() for line in lines if line.strip())]
+
+
 GameArgument = Annotated[
     str, typer.Argument(metavar="GAME", help="Such as mastermind:5x8, ab, words:5, number:100 or a table.csv.")
 ]
 HistoryArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[GUESS=REPLY]...", help="The moves so far, such as 1122=1A0B.")
+]
+HistoryFileOption = Annotated[
+    str | None,
+    typer.Option(
+        "--history", metavar="FILE", help="More moves, one on each line, or a share text. - is standard input."
+    ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 ObjectiveOption = Annotated[

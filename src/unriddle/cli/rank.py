@@ -18,6 +18,7 @@ def rank(
     context: typer.Context,
     game: options.GameArgument,
     history: options.HistoryArgument = None,
+    history_file: options.HistoryFileOption = None,
     top: Annotated[int | None, typer.Option("--top", metavar="N", help="The best N guesses. Default: 10.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every legal guess.")] = False,
     guess: Annotated[
@@ -51,10 +52,15 @@ def rank(
       unriddle rank mastermind 1122=1A0B 1344=0A1B
       unriddle rank mastermind 1122=1A0B 1344=0A1B --guess 3526 --guess 1111
     """
-    keywords = options.passed_on(context, "history", "every", "guess", "exclude")
+    keywords = options.passed_on(context, "history", "history_file", "every", "guess", "exclude")
     with show_progress() as progress:
         ranking = unriddle.rank(
-            history=history or (), all=every, guess=guess or (), exclude=exclude or (), progress=progress, **keywords
+            history=options.typed_history(history, history_file),
+            all=every,
+            guess=guess or (),
+            exclude=exclude or (),
+            progress=progress,
+            **keywords,
         )
     if as_json:
         print_json(ranking_fields(ranking))

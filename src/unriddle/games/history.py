@@ -1,6 +1,5 @@
 """A history as a person typed it, and the candidates that it leaves."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeAlias
@@ -10,23 +9,21 @@ import numpy as np
 from unriddle.errors import InputError, Place, Variant
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game, rich_table
+from unriddle.games.shares import with_share_text
 from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.games.typed import check_together, respelled
-from unriddle.names import counted
 
 TypedHistory: TypeAlias = Iterable[str | tuple[str, str | None]]
 """Rows such as `"1122=1A0B"` or `("1122", "1A0B")`. A guess may stand without its reply."""
 Row: TypeAlias = tuple[str, str | None]
 """A guess and its reply, if given, as the game spells them."""
 _EXAMPLES = 5
-_SQUARES = re.compile("(?:[🟩🟨🟧🟦⬛⬜][\ufe0e\ufe0f]?)+")
-_GRID_HEADING = re.compile(r"(?i)\bwordle\s+#?[\d,.\s]+?\s[\dx]/\d+\*?")
 
 
 def parse_rows(game: Game, history: TypedHistory, may_skip: bool = False) -> list[Row]:
     """Raises `InputError` for the first row that is malformed. `may_skip` allows "cannot tell" in a table."""
     rows: list[Row] = []
-    history = _with_grid(game, [history] if isinstance(history, str) else [*history])
+    history = with_share_text(game, [history] if isinstance(history, str) else [*history])
     for number, typed in enumerate(history, 1):
         try:
             rows.append(_parse_row(game, typed, may_skip and game.table_rules is not None))
@@ -178,21 +175,6 @@ def fitting_variants(game: Game, rows: Sequence[Row]) -> Iterator[Variant]:
         if len(left):
             examples = tuple(other.secrets[secret] for secret in np.sort(left)[:_EXAMPLES])
             yield Variant(neighbour.rule, neighbour.spec, len(left), examples)
-
-
-def _with_grid(game: Game, typed: list[str | tuple[str, str | None]]) -> Sequence[str | Row]:
-    """Bare guesses take their replies from the rows of a share grid, which is pasted whole or row by row."""
-    texts = [text for text in typed if isinstance(text, str) and "=" not in text]
-    codes, pasted = game.code_format, " ".join(texts)
-    if len(texts) < len(typed) or not _SQUARES.search(pasted) or not (codes and codes.is_words and codes.has_tiles):
-        return typed
-    if _SQUARES.search("".join(codes.symbols)):
-        return typed
-    replies = _SQUARES.findall(pasted)
-    guesses = _SQUARES.sub(" ", re.sub(r"https?://\S+", " ", _GRID_HEADING.sub(" ", pasted))).split()
-    if len(guesses) != len(replies):
-        raise InputError(f"The grid has {counted(len(replies), 'row')}. Give a guess for each, not {len(guesses)}.")
-    return list(zip(guesses, replies, strict=True))
 
 
 def _parse_row(game: Game, typed: object, may_skip: bool) -> Row:

@@ -6,7 +6,6 @@ import random
 import re
 from collections import Counter
 from functools import cache
-from itertools import product
 
 import pytest
 from paths import EXAMPLES
@@ -169,11 +168,3 @@ def test_the_maker_may_lie(monkeypatch, capsys):
         history.append((guess, truth if history else "0A0B" if truth == "2A0B" else "2A0B"))
     seen = play(monkeypatch, capsys, [*(reply for _, reply in history), "yes"], game.spec, "--as", "maker")
     assert "Your secret is 23.\nYou lied in row 1," in seen
-
-
-@pytest.fixture
-def fibble(tmp_path):
-    words = random.Random(2).sample(["".join(letters) for letters in product("abcde", repeat=3)], 40)
-    (tmp_path / "answers").write_text("\n".join(words[:25]))
-    (tmp_path / "guesses").write_text("\n".join(words))
-    return unriddle.load_game(f"words:answers={tmp_path / 'answers'},guesses={tmp_path / 'guesses'},fibble=yes")

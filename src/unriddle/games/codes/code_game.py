@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from unriddle import limits
-from unriddle.errors import TooLargeError
+from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.games.codes.replies import RULES, Code
 from unriddle.games.codes.slot_counts import SlotCounter
+from unriddle.games.codes.spellings import echoed_guess, feedback_of
 from unriddle.games.game import SHOWN_NAMES, Game, Neighbour
 from unriddle.games.offers import Anagrams
 from unriddle.games.reply_matrix import ReplyMatrix
@@ -52,7 +53,17 @@ class CodeGame(Game):
         return self._score(self._split(guess), self._split(secret))
 
     def parse_reply(self, text: str) -> str:
-        return RULES[self.rule].parse(text.strip(), self.length)
+        return RULES[self.rule].parse(feedback_of(text), self.length)
+
+    def parse_reply_to(self, guess: str, text: str) -> str:
+        reply = self.parse_reply(text)
+        self._check_echo(guess, text)
+        return reply
+
+    def _check_echo(self, guess: str, text: str) -> None:
+        """Refuse tiles that repeat another guess."""
+        if self.rule in ("slots", "tiles") and (echo := echoed_guess(text)) and self._parse_played(echo) != guess:
+            raise InputError(f"That reply is for {echo}, not for {guess}.")
 
     def replies_to(self, guess: str) -> Sequence[str]:
         return self._all_replies

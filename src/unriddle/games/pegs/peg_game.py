@@ -58,6 +58,8 @@ class PegGame(CodeGame):
         self._joint = "." if max(map(len, symbols)) > 1 else ""
         self._has_names = bool(self._joint) and not _is_usual(symbols, secrets)
         self._colour_of = {symbol.casefold(): colour for colour, symbol in enumerate(symbols)}
+        if not self._joint and _is_usual(symbols, secrets):  # A is the colour 10
+            self._colour_of |= {str(int(symbol, 36)): colour for colour, symbol in enumerate(symbols)}
 
     @property
     def secret_count(self) -> int:
@@ -161,7 +163,7 @@ class PegGame(CodeGame):
         if len(typed) > 1:
             return typed
         is_run = self.length > 1 and typed[0].casefold() not in self._colour_of if self._has_names else not self._joint
-        if is_run and (self.length > 1 or not colour_name(typed[0])):
+        if is_run and (self.length > 1 or not (colour_name(typed[0]) or typed[0] in self._colour_of)):
             return [symbol for symbol in typed[0] if symbol != "\ufe0f" or symbol in self._colour_of]
         return typed
 
@@ -174,6 +176,7 @@ class PegGame(CodeGame):
             colours = self._read_names(typed, colours)
         if len(colours) != side.pegs:
             fault = f"it needs {side.pegs} pegs" + (", with dots between them" if self._joint else "")
+            fault += ", with blanks or dots between them if 10 is one" if "10" in text and self._has_ten else ""
         elif max(colours) >= side.colours:
             known = self.symbols[: side.colours]
             listing = f"{known[0]} to {known[-1]}" if self._joint else "".join(known)
@@ -186,6 +189,10 @@ class PegGame(CodeGame):
         else:
             return self.spell(colours)
         raise InputError(f"{text[:80]!r} is not a {role} of {self.spec}: {fault}.")
+
+    @property
+    def _has_ten(self) -> bool:
+        return not self._joint and "10" in self._colour_of
 
     def _read_names(self, typed: Sequence[str], colours: list[int]) -> list[int]:
         """`colours`, with those filled in that were typed by name."""

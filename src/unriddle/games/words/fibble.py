@@ -8,7 +8,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import Array
-from unriddle.games.codes.spellings import parse_slots
+from unriddle.games.codes.spellings import feedback_of, parse_slots
 from unriddle.games.lies import UnreliableGame
 from unriddle.games.words.word_game import WordGame
 
@@ -28,10 +28,12 @@ class FibbleGame(UnreliableGame):
 
     def parse_reply(self, text: str) -> str:
         """With a false tile, even rows such as GGGGY occur."""
-        return parse_slots(text.strip(), self.truthful.length)
+        return parse_slots(feedback_of(text), self.truthful.length)
 
     def parse_reply_to(self, guess: str, text: str) -> str:
-        return self.parse_reply(text)
+        reply = self.parse_reply(text)
+        self.truthful._check_echo(guess, text)
+        return reply
 
     def false_tiles(self, guess: str, shown: str) -> Array:
         """[secret, place]: its true tile is not the one shown."""

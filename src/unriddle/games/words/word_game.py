@@ -13,6 +13,7 @@ from unriddle.errors import InputError
 from unriddle.games.arrays import Array, History
 from unriddle.games.codes.code_game import CodeGame, CodeMatrix
 from unriddle.games.codes.replies import Code
+from unriddle.games.codes.spellings import ambiguous_colour, colours_of
 from unriddle.games.game import Game, Neighbour
 from unriddle.games.offers import CodeFormat, Traits
 from unriddle.games.words.generated import is_true_equation
@@ -111,6 +112,13 @@ class WordGame(CodeGame):
                 if _kind(letter) not in kinds or letter.isspace() or not letter[0].isprintable():
                     raise InputError(f"{text[:80]!r} holds {letter!r}, which is no letter of this game.")
         return word
+
+    def parse_reply(self, text: str) -> str:
+        reply = super().parse_reply(text)
+        is_nerdle = self.settings.vocabulary == "equations"
+        if is_nerdle and "red" in (colours := colours_of(text)) and "yellow" not in colours:
+            raise ambiguous_colour("red", "in Nerdle, whose misplaced tiles are dark red")
+        return reply
 
     def refusal(self, guess: str) -> str | None:
         is_listed = guess in self.reply_matrix.guess_numbers
