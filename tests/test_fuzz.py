@@ -218,7 +218,7 @@ def test_transcripts(rounds, spec):
 
     def read(line):
         transcript = read_transcript(game, read_object(line))
-        assert len(grade_transcript(grader, transcript)[1]) == len(transcript.rows)
+        assert len(grade_transcript(grader, transcript).outcomes) == len(transcript.rows)
 
     fuzz(rounds, samples, read, damages=(damaged, reshaped))
 

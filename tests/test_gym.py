@@ -34,7 +34,7 @@ def test_the_spaces_hold_the_rules_guesses_and_replies(spec, tmp_path, monkeypat
         Path(name).write_text(text, encoding="utf-8")
     game, env = unriddle.load_game(spec), make(spec)
     flat, space = gymnasium.wrappers.FlattenObservation(env), env.observation_space
-    assert gymnasium.spaces.unflatten(space, flat.reset(seed=1)[0]) == "\n".join(game.rules_in_words())
+    assert gymnasium.spaces.unflatten(space, flat.reset(seed=1)[0]) == env.reset(seed=1)[0]
     for action in "\U0001f7e9\0" * 900, env.action_space.sample():
         assert flat.step(action)[0] in flat.observation_space
     if game.number_ranges or game.boards:

@@ -50,6 +50,7 @@ PHRASES = {
     "MAX_LISTED": "# secrets or guesses",
     "MAX_SCORED_PAIRS": "`Game`: # pairs",
     "MAX_STORED_PAIRS": "Functions: # pairs",
+    "MAX_PROMPTED_REPLIES": "prompt lists # pairs",
     "MAX_STORED_REPLIES": "# different replies",
     "MAX_SEARCHED": "searches: # secrets",
     "MAX_DEPTH": "line of play: # guesses",

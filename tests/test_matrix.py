@@ -65,6 +65,7 @@ LINES = {
     "rank --guess": ["rank GAME --guess GUESS --json", "rank GAME --guess GUESS"],
     "grade": ["grade GAME ROW --json", "grade GAME ROW"],
     "grade --batch": ["grade GAME --batch games.jsonl --threads 1"],
+    "tasks": ["tasks GAME --count 2 --candidates 2-70"],
     "play": ["play GAME --seed 1", "play GAME --devil", "play GAME --as maker", "play GAME --as spectator --seed 1"],
     "verify": ["verify FILE --json", "verify FILE"],
     "convert --to json": ["convert FILE -o out.json --json", "verify out.json"],

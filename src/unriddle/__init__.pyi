@@ -83,6 +83,8 @@ from .play.match import Match as Match
 from .play.puzzles import Puzzle as Puzzle
 from .play.puzzles import check_puzzle as check_puzzle
 from .play.puzzles import make_puzzle as make_puzzle
+from .play.tasks import Task as Task
+from .play.tasks import tasks as tasks
 from .proofs.certificates.certify import certify as certify
 from .proofs.checker.check import Claim as Claim
 from .proofs.checker.check import check as check

@@ -1,7 +1,8 @@
 """A Gymnasium environment over any game, in text. Importing this module registers it as `Unriddle-v0`."""
 
+import random
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from typing import Any, Literal
 
@@ -11,10 +12,14 @@ from unriddle.advice.grade import gradable
 from unriddle.advice.regret import Judge
 from unriddle.errors import InputError, unknown
 from unriddle.games.game import Game, one_board
+from unriddle.games.history import false_rows, read_rows
 from unriddle.games.lies import without_lies
 from unriddle.games.load import GameLike
+from unriddle.games.prompts.messages import move_in
+from unriddle.games.prompts.prompt import Prompt
 from unriddle.games.rules import Rules, require_sure
-from unriddle.kinds.registry import start
+from unriddle.kinds.position import Position
+from unriddle.kinds.registry import among_familiar, start
 from unriddle.play.match import Match, StagedMatch
 from unriddle.search.options import check_number
 
@@ -26,10 +31,12 @@ except ImportError as error:
 __all__ = ["GameEnv"]
 
 _REWARDS = "win", "regret"
-_USUAL_TURNS = 20
+_OPTIONS = "secret", "history"
 _MOST_REFUSALS = 20
 """In an episode, where they cost no turn."""
 _MESSAGE_LENGTH = 512
+_LONGEST_START = 100
+"""Rows of a history for which the spaces have room."""
 
 
 class _GameText(gymnasium.spaces.Text):
@@ -66,11 +73,13 @@ class _SharedTexts(Sequence[str]):
 gymnasium.vector.utils.read_from_shared_memory.register(_GameText, _SharedTexts)  # type: ignore[arg-type]
 
 
-def _text_space(game: Game) -> _GameText:
-    """It holds the rules, every guess and every reply."""
-    texts = [_rules(game), *_spellings(without_lies(game))]
-    letters = set(string.printable).union(*texts)
-    return _GameText(max(_MESSAGE_LENGTH, *map(len, texts)), min_length=0, charset=frozenset(letters))
+def _text_space(game: Game, prompt: Prompt) -> _GameText:
+    """It holds the prompt with a history, every guess and every reply."""
+    texts = [*_spellings(without_lies(game))]
+    letters = set(string.printable).union(prompt.text(), *texts)
+    row = max(_MESSAGE_LENGTH // 2, 2 * max(map(len, texts), default=0) + len(" -> \n"))
+    length = len(prompt.text()) + _MESSAGE_LENGTH + min(prompt.turns, _LONGEST_START) * row
+    return _GameText(length, min_length=0, charset=frozenset(letters))
 
 
 def _spellings(game: Game) -> Iterator[str]:
@@ -86,12 +95,8 @@ def _spellings(game: Game) -> Iterator[str]:
             yield from (guess, *game.replies_to(guess))
 
 
-def _rules(game: Game) -> str:
-    return "\n".join(game.rules_in_words())
-
-
 class GameEnv(gymnasium.Env[str, str]):
-    """An action is a guess, and the observation is its reply. A refused action tells nothing.
+    """An action is a message with a guess, and the observation is its reply. A refused action tells nothing.
 
     It uses up a turn, except in a game with turns of its own, such as Wordle, which lets the player try again.
     The reward `win` is 1 for the move that wins. The reward `regret` is the move's skill, as in `grade`.
@@ -104,6 +109,7 @@ class GameEnv(gymnasium.Env[str, str]):
         max_guesses: int | None = None,
         reward: Literal["win", "regret"] = "win",
         effort: float | None = None,
+        rules: str | None = None,
     ) -> None:
         if reward not in _REWARDS:
             raise unknown("reward", str(reward), _REWARDS)
@@ -111,23 +117,48 @@ class GameEnv(gymnasium.Env[str, str]):
         self._opening = start(Rules.of(gradable(game) if reward == "regret" else game))
         require_sure(self._opening.game, "The environment")
         self._own_turns = self._opening.game.traits.turns
-        self._turns, self._used, self._refused = max_guesses or self._own_turns or _USUAL_TURNS, 0, 0
+        self._prompt = Prompt(self._opening.game, max_guesses, rules)
+        self._turns, self._used, self._refused = self._prompt.turns, 0, 0
         self._judge = None
         if reward == "regret":
             self._judge = Judge(self._opening, effort)
             self._opening = self._judge.opening
-        self._text = _text_space(self._opening.game)
+        self._text = _text_space(self._opening.game, self._prompt)
         self.action_space, self.observation_space = deepcopy(self._text), self._text
         self.match: Match | None = None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
-        """A seed gives the secret that it gives a `Match`. The option `secret` names one. Observes the rules."""
+        """Observes the prompt. The option `history` gives the rows to start after, and `secret` names the secret.
+
+        Without either, a seed gives the secret that it gives a `Match`.
+        """
         super().reset(seed=seed)
+        self.match, options = None, options or {}
+        for name in options:
+            if name not in _OPTIONS:
+                raise unknown("option of reset", str(name), _OPTIONS)
         seed = int(self.np_random.integers(1 << 62)) if seed is None else seed
-        secret = (options or {}).get("secret")
-        self.match = StagedMatch(self._opening, seed=seed, secret=secret, max_guesses=self._turns)
-        self._used = self._refused = 0
-        return _rules(self._opening.game), {"candidates": self._opening.count}
+        position, secret = self._start(options.get("history")), options.get("secret")
+        game, history = position.game, position.history
+        if history and secret is None:
+            secret = among_familiar(position).draw_candidate(random.Random(seed))
+        elif secret is not None and len(false := false_rows(game, history, game.parse_secret(secret))) > game.lies:
+            raise InputError(f"The secret {secret} does not fit row {sorted(false)[game.lies]}.")
+        self.match = StagedMatch(position, seed=seed, secret=secret, max_guesses=self._turns)
+        self._used, self._refused = len(history), 0
+        return self._prompt.text(history), {"candidates": position.count}
+
+    def _start(self, history: Any) -> Position:
+        if history is None:
+            return self._opening
+        if not isinstance(history, Iterable):
+            raise InputError(f"The history should be a list of rows, not {history!r:.40}.")
+        position = self._opening.after(read_rows(self._opening.game, history))
+        if position.notices:
+            raise InputError(f"No secret of {self._opening.game.spec} fits that history.")
+        if position.history and (position.is_over or len(position.history) >= self._turns):
+            raise InputError(f"After that history {'the game is over' if position.is_over else 'no turn is left'}.")
+        return position
 
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if (match := self.match) is None:
@@ -138,7 +169,9 @@ class GameEnv(gymnasium.Env[str, str]):
             observation = "The game is over."
         else:
             try:
-                observation = match.guess(action)
+                played = [guess for guess, _ in match.history]
+                observation = match.guess(move_in(match.game, action, played) if isinstance(action, str) else action)
+                info["guess"] = match.history[-1][0]
             except InputError as error:
                 observation = info["error"] = error.cause
             if "error" in info and self._own_turns is not None:

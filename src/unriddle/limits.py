@@ -69,6 +69,8 @@ MAX_PARAMETERS = 256
 MAX_OUTCOMES = 4_096
 MAX_NESTING = 200
 MAX_LISTED_EXPERIMENTS = 1 << 19
+MAX_PROMPTED_REPLIES = 20_000
+"""Of a game from Python, whose prompt lists the reply of every secret to every guess."""
 
 MAX_REQUEST_BYTES = 16 << 20
 """This and the rest are the explorer's."""

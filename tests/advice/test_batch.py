@@ -74,7 +74,7 @@ def test_a_batch_gives_the_grades_of_grade_in_order(batch, threads):
         assert (found.pop("id"), found.pop("line")) == (line["id"], line["id"] + 1)
         assert [move.pop("row") for move in found["moves"]] == [*range(1, len(line["guesses"]) + 1)]
         alone = unriddle.grade(SMALL, line["guesses"], secret=line["secret"])
-        assert found == json.loads(unriddle.to_json(alone))
+        assert found == json.loads(unriddle.to_json(alone)) | {"won": True}
 
 
 @pytest.mark.parametrize("spec", [SMALL, "ab:3x4", "mastermind:2x4,reply=black", "words", "hard"])

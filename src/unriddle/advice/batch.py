@@ -10,14 +10,14 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from unriddle.advice.grade import Grade, Grader, Move
-from unriddle.advice.transcript import Fault, Transcript, grade_transcript, read_object, read_transcript
+from unriddle.advice.grade import Grader
+from unriddle.advice.transcript import Fault, GradedGame, Transcript, grade_transcript, read_object, read_transcript
 from unriddle.errors import InputError, UnriddleError
 from unriddle.games.history import forbidden
 from unriddle.games.rules import Rules
@@ -29,7 +29,7 @@ from unriddle.search.options import Options, Resources
 _AHEAD = 64
 """Games in hand for each worker, so that one slow game does not leave the others idle."""
 _Openings: TypeAlias = dict[str | None, Evaluation | None]
-_Outcome: TypeAlias = tuple[Grade, list[Move | Fault]] | UnriddleError
+_Outcome: TypeAlias = GradedGame | UnriddleError
 _Awaited: TypeAlias = Callable[[], _Outcome]
 _worker_grader: Grader
 """Set in each worker process."""
@@ -38,7 +38,8 @@ _worker_grader: Grader
 @dataclass(frozen=True)
 class GradedLine:
     number: int
-    id: object
+    fields: Mapping[str, object]
+    """As they were read."""
     outcome: _Outcome
 
 
@@ -47,28 +48,28 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
     count = grader.resources.core_count
     workers, writer, pending = _Workers(grader), ThreadPoolExecutor(1), deque[Future[None]]()
 
-    def write(number: int, name: object, outcome: _Outcome | _Awaited) -> None:
-        emit(GradedLine(number, name, outcome() if callable(outcome) else outcome))
+    def write(number: int, fields: Mapping[str, object], outcome: _Outcome | _Awaited) -> None:
+        emit(GradedLine(number, fields, outcome() if callable(outcome) else outcome))
 
     try:
         for number, line in enumerate(lines, 1):
             if not (line := line.lstrip("\ufeff").strip()):
                 continue
-            name = None
+            fields = {}
             outcome: _Outcome | _Awaited
             try:
                 fields = read_object(line)
-                name = fields.get("id")
                 transcript = read_transcript(grader.opening.game, fields)
             except InputError as error:
                 outcome = error
             else:
-                grader.par()  # a game that cannot be searched ends the batch
+                if not transcript.start:
+                    grader.par()  # a game that cannot be searched ends the batch
                 if count > 1:
                     outcome = workers.submit(transcript, _openings(grader, transcript))
                 else:
                     outcome = _grade(grader, transcript)
-            pending.append(writer.submit(write, number, name, outcome))
+            pending.append(writer.submit(write, number, fields, outcome))
             while pending and (pending[0].done() or len(pending) > _AHEAD * count):
                 pending.popleft().result()
         while pending:
@@ -82,6 +83,8 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
 
 
 def _openings(grader: Grader, transcript: Transcript) -> _Openings:
+    if transcript.start:
+        return {}
     guesses = (row[0] for row in transcript.rows if not isinstance(row, Fault))
     first = next(
         (guess for guess in guesses if not forbidden(grader.opening.game, grader.opening.history, guess)), None
@@ -121,7 +124,7 @@ class _Workers:
                 return UnriddleError("The process that graded this game ended early, perhaps for lack of memory.")
             if isinstance(outcome, UnriddleError):
                 return outcome
-            return replace(outcome[0], game=self._grader.opening.game), outcome[1]
+            return replace(outcome, grade=replace(outcome.grade, game=self._grader.opening.game))
 
         return result
 
@@ -167,7 +170,8 @@ def _grade_in_worker(transcript: Transcript, openings: _Openings) -> _Outcome:
     outcome = _grade(_worker_grader, transcript)
     if isinstance(outcome, UnriddleError):
         return outcome
-    return replace(outcome[0], game=None), outcome[1]  # type: ignore[arg-type]  # it is large, and the parent has it
+    # The game is large, and the parent has it.
+    return replace(outcome, grade=replace(outcome.grade, game=None))  # type: ignore[arg-type]
 
 
 def _end_with_parent() -> None:

@@ -160,9 +160,15 @@ class Grader:
         """By the first guess, or None for the best one. These take longest, so they are never dropped."""
         self._later = LRUCache[tuple[History, str | None], Evaluation | None](_REMEMBERED)
 
-    def par(self) -> Fraction | None:
+    def par(self, position: Position | None = None) -> Fraction | None:
+        """From the opening, or from a later position."""
+        best = self._evaluate(position := position or self.opening)
+        return _mean(best, position) if _has_total(best) else None
+
+    def best(self) -> tuple[tuple[str, ...], bool]:
+        """The opening's best guesses, and whether they are proved."""
         best = self._evaluate(self.opening)
-        return _mean(best, self.opening) if _has_total(best) else None
+        return (tuple(dict.fromkeys([*best.preferred, *best.tied])), best.value.proved) if best else ((), False)
 
     def move(self, before: Position, after: Position) -> Move:
         best, then = self._evaluate(before), self._evaluate(after)

@@ -1,14 +1,17 @@
 """A game on one line of JSON, and its grade. A bad move is marked, and the other moves are graded."""
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from unriddle.advice.grade import Grade, Grader, Move, ignores_replies, surcharge
 from unriddle.errors import ContradictionError, InputError
+from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.games.history import Row, forbidden, parse_rows, replied, reply_against, rows_against
+from unriddle.games.prompts.messages import move_in
 from unriddle.games.shares import with_share_text
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
@@ -32,6 +35,18 @@ class Fault:
 class Transcript:
     rows: tuple[Row | Fault, ...]
     secret: str | None
+    start: History = ()
+    """The rows that the player was given. They get no grade."""
+
+
+@dataclass(frozen=True)
+class GradedGame:
+    grade: Grade
+    """Of the good moves."""
+    outcomes: list[Move | Fault]
+    """Of every row."""
+    won: bool
+    """Whether it was finished within the turns."""
 
 
 def read_object(line: str) -> dict[str, Any]:
@@ -54,28 +69,32 @@ def read_object(line: str) -> dict[str, Any]:
 
 def read_transcript(game: Game, fields: dict[str, Any]) -> Transcript:
     history, guesses, secret = map(fields.get, ("history", "guesses", "secret"))
-    typed = guesses if history is None else history
-    if not isinstance(typed, list) or (guesses is not None and (history is not None or secret is None)):
+    given, typed = ([], history) if guesses is None else ([] if history is None else history, guesses)
+    if not (isinstance(typed, list) and isinstance(given, list)) or (guesses is not None and secret is None):
         raise InputError(_FORMS)
     if not typed:
         raise InputError("There is no move to grade.")
     if secret is not None:
         if not isinstance(secret := _text(secret), str):
             raise InputError(f"The secret should be a string, not {secret!r:.40}.")
-        rows_against(game, (), secret)  # refuses a secret that the game lacks
-    pairs = [(guess, None) for guess in typed] if history is None else with_share_text(game, typed)
-    return Transcript(tuple(_read_row(game, row, secret is not None) for row in pairs), secret)
+        given = rows_against(game, given, secret)  # refuses a secret that the game lacks
+    rows, played = list[Row | Fault](), {guess for guess, _ in given}
+    for row in with_share_text(game, typed) if guesses is None else [(guess, None) for guess in typed]:
+        rows.append(read := _read_row(game, row, secret is not None, played))
+        if not isinstance(read, Fault):
+            played.add(read[0])
+    return Transcript(tuple(rows), secret, tuple(given))
 
 
 def _text(value: object) -> Any:
     return str(value) if type(value) is int else value
 
 
-def _read_row(game: Game, typed: Any, has_secret: bool) -> Row | Fault:
+def _read_row(game: Game, typed: Any, has_secret: bool, played: Collection[str]) -> Row | Fault:
     is_pair = isinstance(typed, list | tuple) and len(typed) == 2
     given = typed if is_pair else (typed, None)
     try:
-        [(guess, reply)] = parse_rows(game, [(_text(typed[0]), _text(typed[1])) if is_pair else typed], may_skip=True)
+        [(guess, reply)] = _parsed(game, (_text(typed[0]), _text(typed[1])) if is_pair else typed, played)
     except InputError as error:
         return Fault("unreadable", error.cause, *given)
     except ValueError:  # a share grid holds several rows
@@ -85,12 +104,22 @@ def _read_row(game: Game, typed: Any, has_secret: bool) -> Row | Fault:
     return guess, reply
 
 
-def grade_transcript(grader: Grader, transcript: Transcript) -> tuple[Grade, list[Move | Fault]]:
-    """The grade of the good moves, and the outcome of every row."""
+def _parsed(game: Game, row: Any, played: Collection[str]) -> list[Row]:
+    """The guess of a pair may be a player's whole message."""
+    try:
+        return parse_rows(game, [row], may_skip=True)
+    except InputError:
+        if not (isinstance(row, tuple) and isinstance(row[0], str)):
+            raise
+    return parse_rows(game, [(move_in(game, row[0], played), row[1])], may_skip=True)
+
+
+def grade_transcript(grader: Grader, transcript: Transcript) -> GradedGame:
     game, notices = grader.opening.game, tuple[str, ...]()
     if grader.opening.basis is not None and (last := _widened(grader.opening, transcript)):
         grader, notices = Grader(start(last.rules), grader.options, grader.resources, grader.cache), last.notices
-    position, length, par = grader.opening, 0, grader.par()
+    position = grader.opening.after(transcript.start)
+    length, par, used = 0, grader.par(position), len(transcript.start)
     outcomes: list[Move | Fault] = []
     for row in transcript.rows:
         before = position
@@ -98,15 +127,22 @@ def grade_transcript(grader: Grader, transcript: Transcript) -> tuple[Grade, lis
         outcomes.append(fault or grader.move(before, position))
         if not before.is_won:
             length += 1 + surcharge(before, position)
+        if not (before.is_over or (game.traits.turns and position is before and _was_refused(fault))):
+            used += 1 + surcharge(before, position)
     moves = tuple(move for move in outcomes if isinstance(move, Move))
-    return Grade(
-        game, moves, position.is_over, par, length, notices, position.basis, **position.rules.weight_flags
-    ), outcomes
+    grade = Grade(game, moves, position.is_over, par, length, notices, position.basis, **position.rules.weight_flags)
+    turns = grader.options.max_guesses or game.traits.turns
+    return GradedGame(grade, outcomes, position.is_over and (turns is None or used <= turns))
+
+
+def _was_refused(fault: Fault | None) -> bool:
+    """A game with turns of its own counts none for such a move."""
+    return fault is not None and fault.kind in ("unreadable", "illegal") and fault.reply is None
 
 
 def _widened(opening: Position, transcript: Transcript) -> Position | None:
     """The last position, if the rows fit only a secret that the list lacks."""
-    rows = [row for row in transcript.rows if not isinstance(row, Fault)]
+    rows = [*transcript.start, *(row for row in transcript.rows if not isinstance(row, Fault))]
     with suppress(InputError, ContradictionError):
         played = replied(rows) if transcript.secret is None else rows_against(opening.game, rows, transcript.secret)
         last = opening.after(played)

@@ -8,7 +8,7 @@ import typer
 
 COMMANDS = (
     *("solve", "advise", "rank", "grade", "play", "serve", "verify", "convert", "complete", "duel", "check"),
-    "formula",
+    *("formula", "tasks"),
     *("games", "info", "classes", "static", "codemaker", "equilibrium", "compile", "bench", "completion", "puzzle"),
 )
 """Each has a module here, with a function of its name or an `app` of subcommands."""

@@ -27,6 +27,13 @@ def grade(
         str | None,
         typer.Option("--batch", metavar="FILE", help="Grade a game on each line of JSON Lines. - is standard input."),
     ] = None,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="With --batch: print only the rates and the mean skill, with intervals.")
+    ] = False,
+    by: Annotated[
+        str | None, typer.Option("--by", metavar="FIELD", help="With --summary: also for each value of this field.")
+    ] = None,
+    with_best: Annotated[bool, typer.Option("--best/--no-best", help="List the best guesses of each move.")] = True,
     goal: options.GoalOption = None,
     max_guesses: options.MaxGuessesOption = None,
     consistent: options.ConsistentOption = False,
@@ -51,33 +58,35 @@ def grade(
       unriddle grade mastermind 1122 1344 3526 --secret 3526
       unriddle grade mastermind --batch examples/games.jsonl
     """
-    keywords = options.passed_on(context, "history", "history_file", "secret", "batch")
+    keywords = options.passed_on(context, "history", "history_file", "secret", "batch", "summary", "by", "with_best")
     keywords["exclude"] = exclude or ()
+    if (summary and batch is None) or (by is not None and not summary):
+        raise InputError("--summary needs --batch FILE." if summary else "--by needs --batch FILE and --summary.")
     if batch is not None:
         if history or history_file or secret is not None:
             raise InputError("With --batch each line holds its own moves and secret. Give none beside it.")
         from unriddle.cli.batch import print_grades
 
-        print_grades(batch, **keywords)
+        print_grades(batch, summary=summary, by=by, with_best=with_best, **keywords)
         return
     with show_progress() as progress:
         result = unriddle.grade(
             history=options.typed_history(history, history_file), secret=secret, progress=progress, **keywords
         )
     if as_json:
-        print_json(grade_fields(result))
+        print_json(grade_fields(result, with_best))
     else:
-        print_grade(result)
+        print_grade(result, with_best)
 
 
-def print_grade(result: "unriddle.Grade") -> None:
+def print_grade(result: "unriddle.Grade", with_best: bool = True) -> None:
     header = "Move", "Candidates", "Bits (mean)", figure_name(result, "Regret"), "Skill", "Luck", "Best"
     print_notices(result.notices)
     game, rows = result.game, [[*header], *map(_row, result.moves)]
     if has_prior(game):
-        print_table([[*row[:3], *row[4:]] for row in [[*header[:-1], "We would play"], *rows[1:]]], "<>>>><")
-    else:
-        print_table(rows, "<>>>>><")
+        rows = [[*row[:3], *row[4:]] for row in [[*header[:-1], "We would play"], *rows[1:]]]
+    sides = "<" + ">" * (len(rows[0]) - 2)
+    print_table(rows if with_best else [row[:-1] for row in rows], sides + "<" * with_best)
     skills, lucks = [move.skill for move in result.moves], [move.luck for move in result.moves]
     if result.par is not None and None not in skills + lucks:
         skill, luck = (_signed(sum(filter(None, values), Fraction())) for values in (skills, lucks))

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from unriddle.kinds.game_info import Info
     from unriddle.kinds.ranking import RankedGuess, Ranking
     from unriddle.play.puzzles import Puzzle
+    from unriddle.play.tasks import Task
     from unriddle.proofs.checker.check import Claim
     from unriddle.proofs.formulas.formula import Formula
     from unriddle.results import Weighed
@@ -199,8 +200,8 @@ def _doubt_fields(advice: "Advice") -> Fields:
     return {"layers": layers, "doubts": [*map(asdict, advice.doubts)]}
 
 
-def grade_fields(result: "Grade") -> Fields:
-    moves = [{key: _plain(value) for key, value in vars(move).items()} for move in result.moves]
+def grade_fields(result: "Grade", with_best: bool = True) -> Fields:
+    moves = [{k: _plain(value) for k, value in vars(move).items() if with_best or k != "best"} for move in result.moves]
     summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
     return {"game": result.game.spec, **summary, **weight_fields(result), "moves": moves} | (
         {"notices": result.notices} if result.notices else {}
@@ -327,6 +328,10 @@ def _puzzle(puzzle: "Puzzle") -> Fields:
     return {"game": puzzle.game.spec, "answers": puzzle.answers, "clues": clues, "redundant": puzzle.redundant, **seed}
 
 
+def _task(task: "Task") -> Fields:
+    return {key: _plain(value) for key, value in vars(task).items()}
+
+
 def _static_set(found: "StaticSet") -> Fields:
     keys = "size", "guesses", "optimal", "lower_bound", "exhaustive", "seconds"
     return {"game": found.game.spec, **{key: _plain(getattr(found, key)) for key in keys}, **_panel_fields(found)}
@@ -367,4 +372,5 @@ _FIELDS: dict[str, Callable[[Any], Fields]] = {
     "Solution": solution_fields,
     "StaticCheck": _static_check,
     "StaticSet": _static_set,
+    "Task": _task,
 }

@@ -16,7 +16,7 @@ from unriddle.budget import Budget
 from unriddle.errors import ContradictionError, InputError, NoStrategyError, Remedy, TooLargeError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, generates, require_plain
-from unriddle.games.history import first_objection, narrow
+from unriddle.games.history import false_rows, first_objection, narrow
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache, Entry
 from unriddle.kinds.contradictions import diagnose_unlisted
@@ -36,6 +36,8 @@ from unriddle.strategy.tree import Leaf, Node, Strategy
 if TYPE_CHECKING:
     from unriddle.kinds.ranking import Ranked
 
+_MOST_WEIGHED = 200_000
+"""Of more candidates, one is found by drawing secrets until it fits."""
 _NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
 
@@ -224,6 +226,14 @@ class Position(ABC):
     def draw_secret(self, chance: random.Random) -> str:
         """A secret of the whole game, each as likely as its weight."""
         return chance.choices(self.game.secrets, self.rules.weights)[0]
+
+    def draw_candidate(self, chance: random.Random) -> str:
+        """A secret that fits the history, each as likely as its weight."""
+        for _ in range(_MOST_WEIGHED if self.count > _MOST_WEIGHED else 0):
+            if len(false_rows(self.game, self.history, secret := self.draw_secret(chance))) <= self.game.lies:
+                return secret
+        names, chances = zip(*self.chances(_MOST_WEIGHED), strict=True)
+        return str(chance.choices(names, chances)[0])
 
     def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
         """The reply of a codemaker who holds `secret`, and leaves any choice to chance."""

@@ -221,6 +221,14 @@ class BoardsPosition(Position):
                 words.append(word)
         return SEPARATOR.join(words)
 
+    def draw_candidate(self, chance: random.Random) -> str:
+        """Each board gets another word, where its candidates allow that."""
+        words: list[int] = []
+        for board in self._boards:
+            weights = np.where(np.isin(board.words, words), 0, board.weights)
+            words += chance.choices(board.words.tolist(), (weights if weights.any() else board.weights).tolist())
+        return SEPARATOR.join(self._single.secrets[word] for word in words)
+
     # Evaluation
 
     def suited_to(self, options: Options, has_strategy: bool = False) -> "BoardsPosition":

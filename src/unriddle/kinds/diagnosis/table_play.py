@@ -1,5 +1,6 @@
 """What the positions of plain and other tables share: notes, the order of replies, and grades without a key."""
 
+import random
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -24,6 +25,11 @@ class TablePlay(Position):
 
     def details(self) -> Details:
         return Details(notes=self._known.notes if self.is_over else ())
+
+    def draw_candidate(self, chance: random.Random) -> str:
+        """A row, since a name may stand on several."""
+        shares = self._known.shares
+        return self.game.secrets[chance.choices([*shares], [*map(float, shares.values())])[0]]
 
     def objection(self, guess: str) -> str | None:
         rules = self.game.table_rules

@@ -91,6 +91,10 @@ class RangePosition(Position):
             return super().draw_secret(chance)  # the game refuses to list its secrets
         return str(chance.randint(1, self.game.secret_count))
 
+    def draw_candidate(self, chance: random.Random) -> str:
+        parts = [part for layer in self._layers for part in layer]
+        return str(chance.choice(chance.choices(parts, [*map(len, parts)])[0]))
+
     def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
         truth = super().draw_reply(guess, secret, chance)
         if len(false_rows(self.game, self.history, secret)) >= self.game.lies or chance.random() >= LYING_RATE:
