@@ -65,6 +65,7 @@ SPECS = [
     "words:5,answers=w.txt,guesses=w.txt,hard=yes",
     "words:answers=w.txt,reply=jotto",
     "words:answers=w.txt,fibble=yes",
+    "nerdle:5,commutative=yes",
     "words:answers=w.txt,boards=2",
     "words:answers=w.txt,pattern=.u...",
     "words:answers=w.txt,accents=fold,punctuation=yes",

@@ -14,7 +14,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Goal, guesses_name_secrets
 from unriddle.games.history import TypedHistory, read_excluded, read_rows
 from unriddle.games.load import GameLike, load_game
-from unriddle.games.rules import Number, Rules, excluding, rules_for_advice
+from unriddle.games.rules import Number, Rules, excluding
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
@@ -78,7 +78,7 @@ def advise(
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, first, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress, effort=effort)
-    rules = rules_for_advice(game, goal, consistent, weights, miss_cost, accuracy)
+    rules = Rules.of(game, goal, consistent, weights, miss_cost, accuracy)
     position, followed = position_for(rules, history, options, resources, exclude, strategy, goal, after_or_nearest)
     if not position.is_slow_to_reach:
         resources = resources.afresh()
@@ -126,7 +126,7 @@ def rules_to_follow(rules: Rules, strategy: Strategy) -> Rules:
         remedy = Remedy("Leave out {}.", "accuracy")
         raise InputError("A strategy has its questions fixed, and with them its accuracy.", remedy=remedy)
     weights = strategy.weights if rules.given_weights is None else rules.given_weights
-    followed = rules_for_advice(rules.game, strategy.goal, rules.consistent, weights)
+    followed = Rules.of(rules.game, strategy.goal, rules.consistent, weights)
     return replace(followed, miss_cost=strategy.miss_cost if rules.miss_cost is None else rules.miss_cost)
 
 

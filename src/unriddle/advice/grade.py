@@ -128,6 +128,8 @@ def grade(
 
 def gradable(game: GameLike) -> Game:
     game = load_game(game)
+    if game.traits.has_random_lies:
+        return game
     require_truth(game, "A grade compares averages, which lies leave undefined (`advise` weighs up a first guess)")
     require_average(game, "A grade compares averages. ")
     return game
@@ -209,7 +211,7 @@ def ignores_replies(position: Position, guess: str) -> bool | None:
         return None
     if game.code_format is None and guess not in game.reply_matrix.secret_numbers:
         return None
-    return any(game.unchecked_reply(played, guess) != reply for played, reply in position.history)
+    return not all(game.may_show(game.unchecked_reply(played, guess), reply) for played, reply in position.history)
 
 
 def _has_total(found: Evaluation | None) -> bool:

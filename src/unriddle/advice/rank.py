@@ -12,7 +12,7 @@ from unriddle.errors import InputError, NoStrategyError, NotFoundError, Remedy
 from unriddle.games.game import Goal
 from unriddle.games.history import TypedHistory, parse_played
 from unriddle.games.load import GameLike, load_game
-from unriddle.games.rules import Number, rules_for_advice
+from unriddle.games.rules import Number, Rules
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.position import Position
@@ -65,7 +65,7 @@ def rank(
     aim = objective_within(game, objective, within)
     options = Options(aim, method, max_guesses, None, heuristic, branching, depth)
     resources = Resources(threads, memory, time_limit, progress, effort=effort)
-    rules = rules_for_advice(game, goal, consistent, weights, miss_cost)
+    rules = Rules.of(game, goal, consistent, weights, miss_cost)
     position = position_for(rules, history, options, resources, exclude)[0].for_ranking()
     named = list(dict.fromkeys(_legal(position, text) for text in typed))
     began, found = clock.now(), Ranked([], None, True)

@@ -160,7 +160,7 @@ def _play(before: Position, row: Row, secret: str | None) -> tuple[Position, Fau
 
     if before.is_won:
         return before, fault("illegal", "The game was already won.")
-    if any(guess == played for played, _ in before.history):
+    if not game.traits.has_random_lies and any(guess == played for played, _ in before.history):
         return before, fault("repeated", f"{guess} was played before.")
     objection = forbidden(game, before.history, guess)
     illegal = fault("illegal", objection) if objection else None

@@ -16,7 +16,7 @@ from unriddle.files import FilePath
 from unriddle.games.game import Goal, has_matrix, require_plain
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import GameLike
-from unriddle.games.rules import Rules, require_one_board
+from unriddle.games.rules import Rules, require_plain_win
 from unriddle.games.weights import Weights
 from unriddle.results import Displayed
 from unriddle.search.memory import plan
@@ -96,7 +96,7 @@ def best_reply(
     rival = _entrant(rival, game, goal, weights)
     game = rival.game
     require_plain(game, "A best reply")
-    require_one_board(game, "A best reply")
+    require_plain_win(game, "A best reply")
     list_in_time(game, resources.budget)
     if not has_matrix(game) or (game.reply_matrix.is_charged and not game.reply_matrix.ends_by_guessing):
         raise InputError(f"A best reply needs a reply matrix, which {game.spec} does not have. Try a smaller game.")

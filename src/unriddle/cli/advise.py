@@ -88,7 +88,7 @@ def advise(
         _print_nearest(advice, forced)
         return
     if not advice.game.traits.has_average:
-        print_facts(_doubt_facts(advice, forced, strategy is not None))
+        print_facts(_doubt_facts(advice, forced, strategy is not None) | _turn_facts(advice))
         _print_doubts(advice)
         return
     if advice.game.traits.has_risk:
@@ -125,8 +125,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     }
     if advice.guess is None:
         return facts | {"Answer": f"{advice.answer}; the game is over", "Notes": "; ".join(advice.notes) or None}
-    if advice.likeliest and advice.likeliest[0][1] >= 0.001 and advice.likeliest[0][1] != 1 / (advice.count or 1):
-        facts["Likeliest"] = ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)
+    facts |= _likeliest_facts(advice)
     for number, words in enumerate(advice.boards, 1):
         facts[f"Board {number}"] = _counted(words) if words else "solved"
     facts["Letters"], facts["First"] = advice.letters, ", then ".join(advice.steps) or None
@@ -187,6 +186,12 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     }
 
 
+def _likeliest_facts(advice: "Advice") -> dict[str, object]:
+    if advice.likeliest and advice.likeliest[0][1] >= 0.001 and advice.likeliest[0][1] != 1 / (advice.count or 1):
+        return {"Likeliest": ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)}
+    return {}
+
+
 def _chance_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:
     """For a table with errors or chances."""
     likeliest = ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)
@@ -238,6 +243,7 @@ def _doubt_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str
         facts[label] = _counted(layer.candidates) if layer.candidates else layer.count
     if advice.guess is None:
         return facts | {"Answer": f"{advice.answer}; the game is over"}
+    facts |= _likeliest_facts(advice)
     if forced or advice.source == "strategy":
         standing = "your choice" if forced else "from the strategy"
     else:

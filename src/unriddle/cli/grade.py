@@ -109,7 +109,7 @@ def print_grade(result: "unriddle.Grade", with_best: bool = True) -> None:
         )
     if game.table_rules and all(move.regret is None and not move.proved for move in result.moves):
         print("No whole key was found in the time, so the best questions are estimates.")
-    elif game.boards and not all(move.proved for move in result.moves):
+    elif (game.boards or game.traits.has_random_lies) and not all(move.proved for move in result.moves):
         print("Not every move was searched in full, so skill and luck are estimates.")
     elif not all(move.proved for move in result.moves):
         cause = "Not every move was searched in full" if has_prior(game) else "~ Time ran out"

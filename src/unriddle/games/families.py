@@ -73,6 +73,8 @@ def _pegs(repeats: str) -> tuple[Setting, ...]:
 _SYMMETRY = Setting("symmetry", "yes|no", "yes", "Whether to try only one of each class of equivalent experiments")
 _BOARDS = Setting("boards", "N", "1", "Independent boards, on all of which each guess is played")
 _HARD = Setting("hard", "yes|no", "no", "Whether a guess must use what earlier replies revealed")
+_FIBBLE = Setting("fibble", "yes|no", "no", "Whether one tile lies in every row but the winning one")
+_COMMUTATIVE = Setting("commutative", "yes|no", "no", "Whether the secret with its operands swapped wins too")
 _LETTERS = (
     Setting("pattern", "TEXT", None, "Letters known from the start, with a dot for each other, as in d...."),
     Setting("accents", "keep|fold", "keep", "Whether a letter with an accent counts as the plain letter"),
@@ -86,7 +88,7 @@ _WORDS = (
     *_LISTS,
     Setting("reply", "tiles|black|jotto", "tiles", "What a reply tells"),
     _HARD,
-    Setting("fibble", "yes|no", "no", "Whether one tile lies in every row but the winning one; for advice"),
+    _FIBBLE,
     Setting("offensive", "yes|no", "no", "Whether vulgar words and slurs may be answers, where no list is given"),
     _BOARDS,
     *_LETTERS,
@@ -149,11 +151,27 @@ REGISTRY = (
         "Wordle as played: six turns, and any English word may be the answer.",
         "wordle:5",
         "wordle:hard=yes",
-        (*_LISTS, _HARD, _BOARDS, *_LETTERS),
+        (*_LISTS, _HARD, _FIBBLE, _BOARDS, *_LETTERS),
     ),
     _boards_entry("dordle", 2),
     _boards_entry("quordle", 4),
-    _word_entry("nerdle", "nerdle:LENGTH", "Guess an equation in six turns.", "nerdle:8", "nerdle:6", (_HARD, _BOARDS)),
+    _boards_entry("octordle", 8),
+    _word_entry(
+        "fibble",
+        "fibble:LENGTH",
+        "Wordle with one false tile in each row, in nine turns.",
+        "wordle:5,fibble=yes",
+        "fibble",
+        (*_LISTS, *_LETTERS),
+    ),
+    _word_entry(
+        "nerdle",
+        "nerdle:LENGTH",
+        "Guess an equation in six turns.",
+        "nerdle:8",
+        "nerdle:6",
+        (_COMMUTATIVE, _HARD, _BOARDS),
+    ),
     _word_entry("primel", "primel:DIGITS", "Guess a prime in six turns.", "primel:5", "primel:4", (_HARD, _BOARDS)),
     _word_entry(
         "fallout",

@@ -126,6 +126,10 @@ class Game(ABC):
             return self.unchecked_reply
         return partial(self.reply_after, history=history)
 
+    def may_show(self, truth: str, shown: str) -> bool:
+        """Whether the rules let a player see `shown` where the reply is `truth`, without spending one of `lies`."""
+        return shown == truth
+
     def is_win(self, reply: str) -> bool:
         """Whether the reply says that the secret was guessed."""
         return reply == self.winning_reply

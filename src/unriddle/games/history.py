@@ -80,9 +80,12 @@ def rows_against(game: Game, history: TypedHistory, secret: str) -> History:
             reply = game.reply_after(guess, secret, rows)
         else:
             reply = game.unchecked_reply(guess, secret)
-        if given not in (None, reply):
-            raise InputError(f"{secret} gives {guess} the reply {reply}, not {given}.", place=Place(row=number))
-        rows.append((guess, reply))
+        if given is None and not game.may_show(reply, reply):
+            raise InputError(f"the secret does not tell which tile lied. Write {guess}=REPLY.", place=Place(row=number))
+        if given is not None and not game.may_show(reply, given):
+            lie = " before its one lie" if game.traits.has_random_lies else ""
+            raise InputError(f"{secret} gives {guess} the reply {reply}{lie}, not {given}.", place=Place(row=number))
+        rows.append((guess, given or reply))
     return read_rows(game, rows)
 
 
@@ -113,7 +116,7 @@ def false_rows(game: Game, history: History, secret: str) -> dict[int, str]:
                 return {number: " or ".join(before.of_row(row).reply_counts(guess))}
         return {}
     truths = ((game.reply_after(guess, secret, history[:at]), reply) for at, (guess, reply) in enumerate(history))
-    return {number: truth for number, (truth, reply) in enumerate(truths, 1) if truth != reply}
+    return {number: truth for number, (truth, reply) in enumerate(truths, 1) if not game.may_show(truth, reply)}
 
 
 def row_allows(game: Game, secret: str, history: History) -> bool:

@@ -43,7 +43,6 @@ class UnreliableGame(Game):
     secret_count = _from_truthful("secret_count")
     guess_count = _from_truthful("guess_count")
     code_format = _from_truthful("code_format")
-    rules_in_words = _from_truthful("rules_in_words")
     parse_guess = _from_truthful("parse_guess")
     _parse_played = _from_truthful("_parse_played")
     parse_secret = _from_truthful("parse_secret")

@@ -16,6 +16,7 @@ from unriddle.games.spec import Spec
 from unriddle.games.subclasses import admit
 from unriddle.games.ulam import UlamGame
 from unriddle.games.words.boards import BoardsGame
+from unriddle.games.words.commutative import CommutativeGame
 from unriddle.readers.grid import TableData
 from unriddle.readers.opening import is_delta, split_options
 
@@ -130,7 +131,7 @@ def split_lies(spec: str) -> tuple[str, int]:
 
 
 def _with_lies(game: Game, lies: int) -> Game:
-    if lies and isinstance(game, BoardsGame):
+    if lies and isinstance(game, BoardsGame | CommutativeGame):
         game.refuse("The option lies")
     if isinstance(game, UlamGame):
         return UlamGame(game.secret_count, lies)

@@ -26,6 +26,8 @@ class Traits:
     """What a person calls a guess of this game, and several."""
     has_average: bool = True
     """False where only the worst case is defined or solved."""
+    has_random_lies: bool = False
+    """Whether each lie is as likely as any other. A grade can then estimate the average that no search finds."""
     shares_subtrees: bool = False
     """Whether lines of play meet again so often that a strategy must store each node once."""
     when_too_large: str = "Use a smaller game."

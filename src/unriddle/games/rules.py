@@ -13,6 +13,7 @@ from unriddle.games.load import GameLike, load_game
 from unriddle.games.subgame import without
 from unriddle.games.weights import Weighting, Weights, load_weights, weighting_of
 from unriddle.games.words.boards import BoardsGame
+from unriddle.games.words.commutative import CommutativeGame
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.readers.numerals import parse_amount
 from unriddle.results import Flags, flags_of
@@ -47,10 +48,11 @@ class Rules:
     ) -> "Rules":
         game = load_game(game)
         goal = as_goal(goal or game.goal)
-        check_rules(game, goal, consistent)
+        if not isinstance(game, FibbleGame):  # it has positions, though no strategies
+            check_rules(game, goal, consistent)
         if weights is not None:
             require_average(game, "Weights apply only to the objective average. ")
-            require_one_board(game, "A list of weights")
+            require_plain_win(game, "A list of weights")
         if miss_cost is not None and accuracy is not None:
             remedy = Remedy("Give {} or {}, not both.", "miss_cost", "accuracy")
             raise InputError("A wanted accuracy decides the miss cost.", remedy=remedy)
@@ -109,7 +111,7 @@ def check_rules(game: Game, goal: Goal, consistent: bool = False) -> None:
     if isinstance(game, FibbleGame):
         game.refuse()
     if goal == "determine" or consistent:
-        require_one_board(game, "Consistent play" if consistent else "The goal determine")
+        require_plain_win(game, "Consistent play" if consistent else "The goal determine")
     if isinstance(game, LyingGame) and goal == "reveal":
         raise InputError("With lies even a winning reply may be false, so the goal is determine, not reveal.")
     if isinstance(game, LyingGame) and consistent:
@@ -119,8 +121,9 @@ def check_rules(game: Game, goal: Goal, consistent: bool = False) -> None:
         raise InputError(f"In {game.spec} one asks questions and never guesses a secret, so {rule} does not apply.")
 
 
-def require_one_board(game: Game, what: str) -> None:
-    if isinstance(game, BoardsGame):
+def require_plain_win(game: Game, what: str) -> None:
+    """Refuse a game that is won otherwise than by guessing its one secret."""
+    if isinstance(game, BoardsGame | CommutativeGame):
         game.refuse(what)
 
 
@@ -137,29 +140,6 @@ def require_average(game: Game, preamble: str = "") -> None:
     if not game.traits.has_average:
         is_plain_ulam = game.number_ranges is not None and not game.lies
         raise InputError(preamble + ("ulam is solved only for the objective worst." if is_plain_ulam else NO_AVERAGE))
-
-
-def rules_for_advice(
-    game: Game,
-    goal: Goal | None,
-    consistent: bool,
-    weights: Weights | None,
-    miss_cost: Number | None = None,
-    accuracy: Number | None = None,
-) -> Rules:
-    """As `Rules.of`, but for Fibble too, which has positions though no search takes it."""
-    if not isinstance(game, FibbleGame):
-        return Rules.of(game, goal, consistent, weights, miss_cost, accuracy)
-    if weights is not None:
-        require_average(game, "Weights apply only to the objective average. ")
-    return Rules(
-        game,
-        as_goal(goal or game.goal),
-        consistent,
-        None,
-        read_miss_cost(game, miss_cost),
-        _read_accuracy(game, accuracy),
-    )
 
 
 def excluding(rules: Rules, guesses: set[str]) -> Rules:

@@ -13,6 +13,7 @@ from unriddle.games.game import Game, rich_table
 from unriddle.games.history import TypedHistory, read_rows
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.rules import Rules
+from unriddle.games.words.commutative import CommutativeGame
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.word_game import WordGame
 from unriddle.strategy.replay import Score
@@ -63,6 +64,7 @@ KINDS = [
     Kind(lambda game: game.table_rules, ".diagnosis.plain_position:PlainTablePosition"),
     Kind(lambda game: game.boards, ".boards.boards_position:BoardsPosition"),
     Kind(lambda game: isinstance(game, FibbleGame), ".lies.fibble_position:FibblePosition"),
+    Kind(lambda game: isinstance(game, CommutativeGame), ".commutative.commutative_position:CommutativePosition"),
     Kind(lambda game: game.lies, ".lies.lying_position:LyingPosition", ".lies.lying_verifier"),
     Kind(_has_many_colours, ".patterns.pattern_position:PatternPosition"),
     Kind(lambda game: game.sat_reasoner, ".logic.sat_position:SatPosition"),

@@ -13,6 +13,7 @@ from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, misfits, narrow, parse_rows, require_replies
 from unriddle.games.lies import require_truth
 from unriddle.games.load import GameLike, load_game
+from unriddle.games.rules import require_plain_win
 from unriddle.kinds.contradictions import diagnose
 from unriddle.results import Displayed
 
@@ -37,6 +38,7 @@ def check_puzzle(game: GameLike, clues: TypedHistory) -> Puzzle:
     """The answers and the redundant clues. Clues are such as `"682=1A0B"`. Raises `ContradictionError` if none fits."""
     game = load_game(game)
     require_truth(game, _TRUE_CLUES)
+    require_plain_win(game, "A puzzle")
     return _check(game, require_replies(parse_rows(game, clues)))
 
 
@@ -47,6 +49,7 @@ def make_puzzle(game: GameLike, *, seed: int | None = None) -> Puzzle:
     """
     game = load_game(game)
     require_truth(game, _TRUE_CLUES)
+    require_plain_win(game, "A puzzle")
     if seed is None:
         seed = random.SystemRandom().randrange(_FRESH_SEEDS)
     if not isinstance(seed, int) or seed < 0:

@@ -81,6 +81,15 @@ class Problem:
         """False where the weights only scale the total."""
         return self.weights is not None and len(set(self.weights)) > 1
 
+    def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
+        """Up to so many candidates with their chances, where those differ."""
+        if not self.is_weighted:
+            return ()
+        weights, name = self.weight_array, self.game.reply_matrix.secret_at
+        order = np.argsort(-weights, kind="stable")[:count]
+        names = map(name, self.candidates[order].tolist())
+        return tuple(zip(names, (weights[order] / weights.sum()).tolist(), strict=True))
+
     @cached_property
     def revealed(self) -> Array | None:
         """The features that a legal guess must have. None where that rule does not apply or candidates alone play."""

@@ -10,7 +10,7 @@ from unriddle.errors import InputError, InvalidStrategyError, Option, Remedy, To
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal
 from unriddle.games.offers import Remainder
-from unriddle.games.rules import require_one_board
+from unriddle.games.rules import require_plain_win
 from unriddle.names import right_so_often
 from unriddle.strategy.nesting import TOO_DEEP
 from unriddle.strategy.replay import legal_guess, spell_place
@@ -126,7 +126,7 @@ def stated_accuracy(strategy: Strategy) -> str:
 
 
 def partition(game: Game, guess: str, candidates: Sequence[str]) -> dict[str, list[str]]:
-    require_one_board(game, "Completing a strategy, like any notation but JSON,")
+    require_plain_win(game, "Completing a strategy, like any notation but JSON,")
     cells, reply_to = defaultdict(list), game.unchecked_reply
     for candidate in candidates:
         cells[reply_to(guess, candidate)].append(candidate)

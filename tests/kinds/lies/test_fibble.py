@@ -1,5 +1,6 @@
 """Fibble, in which one tile of each row is false."""
 
+import math
 import random
 import re
 from collections import Counter
@@ -56,3 +57,35 @@ def test_fibble_takes_impossible_tiles_and_finds_contradictions(fibble, capsys):
     assert [(each.row, each.replies == ("GGG",)) for each in caught.value.suspects] == [(1, True), (2, False)]
     assert main(["advise", fibble.spec, f"{word}=BBB"]) == 0
     assert re.search(r"by a heuristic; not proved best(.|\n)*the lie is tile \d \(\d+ of", capsys.readouterr().out)
+
+
+def test_a_match_lies_once_in_each_row_and_is_graded(fibble):
+    for seed in range(5):
+        match = unriddle.Match(fibble, seed=seed)
+        while not match.is_over:
+            guess = unriddle.advise(fibble, match.history).guess
+            assert match.guess(guess) in shown(fibble, guess, match.secret)
+        grade = unriddle.grade(fibble, match.history, secret=match.secret)
+        assert grade.finished and not any(move.skill or move.proved for move in grade.moves)
+        assert grade.par - sum(move.luck for move in grade.moves) == grade.length == len(match.history)
+    word, secret = fibble.secrets[:2]
+    for row, cause in (word, "which tile lied"), ((word, fibble.reply(word, secret)), "before its one lie"):
+        with pytest.raises(unriddle.InputError, match=cause):
+            unriddle.grade(fibble, [row], secret=secret)
+
+
+def test_the_information_of_a_guess_leaves_out_the_choice_of_the_lie(fibble):
+    guess, count = fibble.secrets[0], fibble.secret_count
+    joint = [(row, 1 / count / len(rows)) for s in fibble.secrets for rows in [shown(fibble, guess, s)] for row in rows]
+    rows = {row: sum(chance for other, chance in joint if other == row) for row, _ in joint}
+    bits = sum(chance * math.log2(chance * count / rows[row]) for row, chance in joint)
+    assert unriddle.grade(fibble, [(guess, "BBB")]).moves[0].expected_information == pytest.approx(bits)
+
+
+def test_the_named_game_has_nine_turns_and_the_prior():
+    game = unriddle.load_game("fibble")
+    assert (game.spec, game.traits.turns) == ("wordle:5,fibble=yes", 9)
+    assert game.weights == unriddle.load_game("wordle").weights
+    rows = [(guess, game.shown_for(game.reply(guess, "drill"))[0]) for guess in ("roate", "lurid", "child", "frill")]
+    advice = unriddle.advise(game, rows)
+    assert (advice.turns_left, advice.guess) == (5, "drill")

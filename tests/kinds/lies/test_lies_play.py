@@ -112,7 +112,7 @@ def test_too_many_lies_are_a_contradiction(capsys):
         ("classes ab:2x3,lies=1", "every reply for true"),
         ("puzzle make ab:2x3,lies=1", "every clue for true"),
         ("puzzle check ab:2x3,lies=1 01=0A1B", "every clue for true"),
-        *((f"{name} FIBBLE", "Only `advise`") for name in ("solve", "play", "info", "grade", "classes", "puzzle make")),
+        *((f"{name} FIBBLE", "Only `advise`") for name in ("solve", "info", "classes", "puzzle make")),
         ("advise FIBBLE,lies=1", "lies of its own"),
         ("advise FIBBLE,hard=yes", "Leave out one"),
         ("advise FIBBLE,reply=jotto", "shows no tiles"),

@@ -20,7 +20,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal, has_matrix
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import GameLike, load_game
-from unriddle.games.rules import Rules, require_one_board
+from unriddle.games.rules import Rules, require_plain_win
 from unriddle.kinds.listed.searches import search_problem
 from unriddle.search.memory import plan
 from unriddle.search.options import Options, Resources
@@ -60,7 +60,7 @@ def equilibrium(
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit)
     list_in_time(game, Budget.of(time_limit))
     game.reply_matrix.check_method("exact")
-    require_one_board(game, "An equilibrium")
+    require_plain_win(game, "An equilibrium")
     if has_matrix(game):
         plan(game, game.secret_count, resources.thread_count, memory)
     search = _Search(Problem(game, goal, consistent, np.arange(len(game.secrets)), None), options, resources, progress)

@@ -48,7 +48,7 @@ class Breaker:
         say(Text.assemble("\n", verdict, f" The secret {was} ", screen.secret(game, match.secret), "."))
         if match.history and game.lies:  # grades compare averages, which lies leave undefined
             say(screen.lies(game, match.history, match.secret, "The devil" if match.has_devil else "I"))
-        elif match.history and game.traits.has_average:
+        elif match.history and (game.traits.has_average or game.traits.has_random_lies):
             self._summarise()
 
     def _play(self) -> tuple[str, str]:

@@ -19,6 +19,8 @@ from unriddle.readers.words.letters import letters
 
 SOLVED = "-"
 """What a board shows that was solved in an earlier row."""
+HIDDEN = "?"
+"""Stands for tiles that the player cannot see. It rules out no word, not even the guess."""
 SEPARATOR = "/"
 
 
@@ -103,12 +105,22 @@ class BoardsGame(Game):
         if len(parts) != self.count:
             raise InputError(
                 f"{text[:80]!r} is not a reply for each of {self.count} boards. "
-                f"Put {SEPARATOR} between them, and write {SOLVED} for a board that was solved earlier."
+                f"Put {SEPARATOR} between them, and write {SOLVED} for a board that was solved earlier, "
+                f"or {HIDDEN} for one that is hidden."
             )
-        replies = [SOLVED if part.strip() == SOLVED else self.single.parse_reply(part) for part in parts]
+        replies = [self._parse_board(part.strip()) for part in parts]
         if set(replies) == {SOLVED}:
             raise InputError("That reply shows every board as solved earlier, so the game was over before it.")
         return SEPARATOR.join(replies)
+
+    def _parse_board(self, text: str) -> str:
+        if text in (HIDDEN, HIDDEN * self.single.length):
+            return HIDDEN
+        return SOLVED if text == SOLVED else self.single.parse_reply(text)
+
+    def may_show(self, truth: str, shown: str) -> bool:
+        pairs = zip(truth.split(SEPARATOR), shown.split(SEPARATOR), strict=True)
+        return all(seen in (true, HIDDEN) for true, seen in pairs)
 
     def _apply_rules(self, guess: str, secret: str) -> str:
         return SEPARATOR.join(self.single.unchecked_reply(guess, word) for word in self.words(secret))

@@ -1,6 +1,9 @@
 """Fibble: Wordle in which exactly one tile lies in every row but the winning one."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
@@ -10,6 +13,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import Array
 from unriddle.games.codes.spellings import feedback_of, parse_slots
 from unriddle.games.lies import UnreliableGame
+from unriddle.games.offers import Traits
 from unriddle.games.words.word_game import WordGame
 
 
@@ -25,6 +29,21 @@ class FibbleGame(UnreliableGame):
             )
         self.truthful = truthful
         self.spec, self.goal, self.winning_reply = f"{truthful.spec},fibble=yes", "reveal", truthful.winning_reply
+
+    @cached_property
+    def traits(self) -> Traits:
+        return replace(self.truthful.traits, has_average=False, has_random_lies=True)
+
+    @property
+    def weights(self) -> Sequence[int] | None:
+        return self.truthful.weights
+
+    @cached_property
+    def familiar(self) -> "FibbleGame":
+        return self if self.truthful.familiar is self.truthful else FibbleGame(self.truthful.familiar)
+
+    def rules_in_words(self) -> list[str]:
+        return [*self.truthful.rules_in_words(), "Exactly one tile is false in every reply but the winning one."]
 
     def parse_reply(self, text: str) -> str:
         """With a false tile, even rows such as GGGGY occur."""
@@ -52,13 +71,21 @@ class FibbleGame(UnreliableGame):
     def fitting_replies(self, guess: str, secrets: Array) -> Counter[str]:
         sizes: Counter[str] = Counter()
         for truth, cell in self.truthful.reply_matrix.cells(guess, secrets).items():
-            changed = {truth[:at] + tile + truth[at + 1 :] for at in range(len(truth)) for tile in "GYB"}
-            shown = [truth] if truth == self.winning_reply else sorted(changed - {truth, str(self.winning_reply)})
-            sizes.update(dict.fromkeys(shown, len(cell)))
+            sizes.update(dict.fromkeys(self.shown_for(truth), len(cell)))
         return sizes
 
-    def refuse(self, need: str = "") -> NoReturn:
+    def shown_for(self, truth: str) -> list[str]:
+        """The rows that may be shown in place of the true one."""
+        changed = {truth[:at] + tile + truth[at + 1 :] for at in range(len(truth)) for tile in "GYB"}
+        return [truth] if truth == self.winning_reply else sorted(changed - {truth, str(self.winning_reply)})
+
+    def may_show(self, truth: str, shown: str) -> bool:
+        return shown in self.shown_for(truth)
+
+    @staticmethod
+    def refuse(need: str = "") -> NoReturn:
         raise InputError(
-            "Only `advise` takes fibble=yes: a word may show any of several rows of tiles, and neither the searches "
-            "nor strategies allow for that. Leave it out, or use lies=N for whole replies that are false."
+            "Only `advise`, `play` and `grade` take fibble=yes: a word may show any of several rows of tiles, and "
+            "neither the searches nor strategies allow for that. Leave it out, or use lies=N for whole replies that "
+            "are false."
         )

@@ -3,9 +3,10 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from unriddle.errors import InputError
 from unriddle.games.arrays import Array
 
 _SHORTEST_EQUATION = 5
+_TOLERANCE = 1e-5  # as in the game
 _EQUATION = re.compile(r"[+-]*\d+(?:[-+*/][+-]*\d+)*=[+-]?\d+", re.ASCII)
 _OPERAND = re.compile(r"([*/]?)([+-]*)(\d+)")
 
@@ -57,12 +59,28 @@ def _evaluate(numbers: Sequence[Array], operators: Sequence[str]) -> tuple[Array
 
 def is_true_equation(text: str) -> bool:
     """A guess may have zeros and signs that no secret has, as in 0*-12=00."""
-    if not _EQUATION.fullmatch(text):
-        return False
-    left, right = text.split("=")
-    terms: list[Fraction] = []
+    left, _, right = text.partition("=")
+    return bool(_EQUATION.fullmatch(text)) and _value(left, Fraction) == int(right)
+
+
+def commutes(guess: str, secret: str) -> bool:
+    """Nerdle's own test of swapped operands. 9-8+7=8 commutes with 7+9-8=8, but 1*2+8=10 not with 1*8+2=10.
+
+    The symbols and the result must agree, and so must the left sides once each number n becomes n + n * n / (n + 1).
+    """
+    if guess == secret or sorted(guess) != sorted(secret) or not _EQUATION.fullmatch(guess):
+        return guess == secret
+    (ours, result), (theirs, wanted) = guess.split("="), secret.split("=")
+    one, other = (_value(left, lambda number: number + number * number / (number + 1)) for left in (ours, theirs))
+    is_alike = one is not None and other is not None and abs(one - other) < _TOLERANCE
+    return is_alike and int(result) == int(wanted) and is_true_equation(guess)
+
+
+def _value(left: str, operand: Callable[[int], Any]) -> Any:
+    """With `operand` applied to each number. None after a division by zero."""
+    terms: list[Any] = []
     for operator, signs, digits in _OPERAND.findall(left):
-        number = Fraction((-1) ** signs.count("-") * int(digits))
+        number = (-1) ** signs.count("-") * operand(int(digits))
         if not operator:
             terms.append(number)
         elif operator == "*":
@@ -70,8 +88,8 @@ def is_true_equation(text: str) -> bool:
         elif number:
             terms[-1] /= number
         else:
-            return False
-    return sum(terms) == int(right)
+            return None
+    return sum(terms)
 
 
 @cache

@@ -12,6 +12,7 @@ from unriddle.games import families
 from unriddle.games.game import Game
 from unriddle.games.spec import Spec
 from unriddle.games.words.boards import BoardsGame
+from unriddle.games.words.commutative import CommutativeGame
 from unriddle.games.words.english import common_words, offensive_words
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.generated import equations, primes
@@ -23,7 +24,8 @@ _LISTS = "answers", "guesses"
 _USUAL_LENGTHS = {"words": 5, "wordle": 5, "nerdle": 8, "primel": 5}
 _TURNS = {"wordle": TURNS, "nerdle": 6, "primel": 6, "fallout": 4}
 """The turns on one board. Each further board brings one more."""
-_NAMED_BOARDS = {"dordle": "2", "quordle": "4"}
+_NAMED_BOARDS = {"dordle": "2", "quordle": "4", "octordle": "8"}
+_FIBBLE_TURNS = 9
 _GENERATED = {"nerdle": equations, "primel": primes}
 _VOCABULARIES: dict[str, Vocabulary] = {"nerdle": "equations", "primel": "primes"}
 
@@ -36,6 +38,7 @@ class _Options:
     rule: str
     hard: bool
     fibble: bool
+    commutative: bool
     offensive: bool
     boards: int
     pattern: str | None
@@ -47,6 +50,8 @@ class _Options:
         spec.allow(families.option_names(spec.family))
         if spec.family in _NAMED_BOARDS:
             spec = Spec("wordle", spec.argument, spec.options | {"boards": _NAMED_BOARDS[spec.family]})
+        if spec.family == "fibble":
+            spec = Spec("wordle", spec.argument, spec.options | {"fibble": "yes"})
         paths = {key: spec.options[key] for key in _LISTS if key in spec.options}
         for key, path in paths.items():
             if not path:
@@ -65,6 +70,7 @@ class _Options:
             rule="black" if spec.family == "fallout" else spec.choice("reply", ("tiles", "black", "jotto")),
             hard=spec.switch("hard", False),
             fibble=spec.switch("fibble", False),
+            commutative=spec.switch("commutative", False),
             offensive=spec.switch("offensive", False),
             boards=spec.number("boards", 1),
             pattern=pattern,
@@ -87,6 +93,8 @@ class _Options:
         if self.boards > 1 and (hard or self.fibble or rule != "tiles"):
             clash = "hard=yes" if hard else "fibble=yes" if self.fibble else f"reply={rule}"
             raise InputError(f"Several boards are played with true tiles and any guess. Leave out {clash}.")
+        if self.commutative and (hard or self.boards > 1):
+            raise InputError("commutative=yes is played on one board with any guess. Leave out hard and boards.")
         if self.length is not None:
             _check_length(self.length, rule)
 
@@ -98,6 +106,7 @@ class _Options:
             *(f"{key}={path}" for key, path in self.paths.items()),
             self.rule != "tiles" and self.family == "words" and f"reply={self.rule}",
             self.hard and "hard=yes",
+            self.commutative and "commutative=yes",
             self.offensive and "offensive=yes",
             self.pattern and f"pattern={self.pattern}",
             self.folds_accents and "accents=fold",
@@ -110,6 +119,7 @@ class _Options:
         length = len(letters(min(answers))) if answers else self.length or 0
         _check_length(length, self.rule)
         turns = _TURNS[self.family] + self.boards - 1 if self.family in _TURNS else None
+        turns = _FIBBLE_TURNS if turns and self.fibble else turns
         settings = WordSettings(
             self.spec, self.rule, self.hard, turns, pattern=self.pattern, folds_accents=self.folds_accents
         )
@@ -117,7 +127,7 @@ class _Options:
             game = wordle_game(settings, length, answers, guesses)
         else:
             settings = replace(settings, vocabulary=_VOCABULARIES.get(self.family, "listed"))
-            game = WordGame(settings, answers or (), guesses or ())
+            game = (CommutativeGame if self.commutative else WordGame)(settings, answers or (), guesses or ())
         if len(game.symbols) > limits.MAX_COLOURS:
             raise TooLargeError(f"The words have more than {limits.MAX_COLOURS:,} different letters, the most allowed.")
         if self.boards > 1:

@@ -77,7 +77,7 @@ class WordGame(CodeGame):
 
     def _with(self, answers: Iterable[str], guesses: Iterable[str], **changes: Any) -> "WordGame":
         """The same rules on other lists."""
-        return WordGame(replace(self.settings, **changes), answers, guesses)
+        return type(self)(replace(self.settings, **changes), answers, guesses)
 
     @property
     def secrets(self) -> Sequence[str]:

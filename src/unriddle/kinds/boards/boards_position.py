@@ -18,7 +18,7 @@ from unriddle.errors import ContradictionError, InputError, Place, TooLargeError
 from unriddle.games.arrays import Array, History
 from unriddle.games.history import narrow, parse_played
 from unriddle.games.rules import Rules
-from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
+from unriddle.games.words.boards import HIDDEN, SEPARATOR, SOLVED, BoardsGame
 from unriddle.games.words.widening import widen
 from unriddle.kinds.boards.boards_heuristic import expected_guesses, good_guess
 from unriddle.kinds.boards.boards_search import BoardsSearch, Candidates, Plan, check_options
@@ -56,6 +56,7 @@ class BoardsPosition(Position):
         self._numbers, self._single = numbers, self.game.single
         shown = history[-1][1].split(SEPARATOR) if history else [""] * len(numbers)
         self._is_solved = [reply in (SOLVED, self._single.winning_reply) for reply in shown]
+        self._is_hidden = [reply == HIDDEN for reply in shown]
 
     @classmethod
     def whole(cls, rules: Rules, budget: Budget | None = None) -> "BoardsPosition":
@@ -89,6 +90,12 @@ class BoardsPosition(Position):
     @property
     def _unsolved(self) -> list[Candidates]:
         return [board for board, is_solved in zip(self._boards, self._is_solved, strict=True) if not is_solved]
+
+    @property
+    def _in_sight(self) -> list[Candidates]:
+        """The unsolved boards that showed their tiles in the last row."""
+        boards = zip(self._boards, self._is_solved, self._is_hidden, strict=True)
+        return [board for board, is_solved, is_hidden in boards if not (is_solved or is_hidden)]
 
     def _words(self, board: Candidates) -> tuple[str, ...]:
         """The likeliest first."""
@@ -169,9 +176,11 @@ class BoardsPosition(Position):
         for board, (numbers, reply) in enumerate(zip(self._numbers, typed.split(SEPARATOR), strict=True)):
             if self._is_solved[board]:
                 word = self._single.secrets[numbers[0]]
-                if reply not in (SOLVED, self._single.winning_reply, self._single.unchecked_reply(guess, word)):
+                if reply not in (SOLVED, HIDDEN, self._single.winning_reply, self._single.unchecked_reply(guess, word)):
                     raise InputError(f"board {board + 1} was solved by {word}. Write {SOLVED} for it.", place=place)
                 cells.append({SOLVED: numbers})
+            elif reply == HIDDEN:
+                cells.append({HIDDEN: numbers})
             elif reply == SOLVED:
                 raise InputError(f"board {board + 1} is not solved yet. Give its tiles for {guess}.", place=place)
             else:
@@ -185,7 +194,8 @@ class BoardsPosition(Position):
         if (wider := widen(self._single, rows)) is None:
             raise self._diagnose(history, board)
         replies = [reply.split(SEPARATOR) for _, reply in history]
-        for shown, (_, reply) in zip(replies, wider.rows, strict=False):
+        seen = (shown for shown in replies if shown[board] != HIDDEN)
+        for shown, (_, reply) in zip(seen, wider.rows, strict=False):
             shown[board] = reply
         suspects = describe_suspects(diagnose(self._single, rows).suspects, rows) if wider.suggests_typo else []
         opening = self.whole(replace(self.rules, game=BoardsGame(wider.game, self.game.count)))
@@ -197,7 +207,7 @@ class BoardsPosition(Position):
         """As that board saw them, up to its win."""
         rows = []
         for guess, reply in history:
-            if (shown := reply.split(SEPARATOR)[board]) != SOLVED:
+            if (shown := reply.split(SEPARATOR)[board]) not in (SOLVED, HIDDEN):
                 rows.append((guess, shown))
             if shown in (SOLVED, self._single.winning_reply):
                 break
@@ -245,6 +255,10 @@ class BoardsPosition(Position):
             options = replace(options, first=parse_played(self.game, options.first))
         recommended = single.reply_matrix.recommended
         guesses = np.arange(single.guess_count) if recommended is None else np.flatnonzero(recommended)
+        if any(self._is_hidden):
+            guess = options.first or good_guess(single, self._in_sight or boards, guesses)
+            hint = self._estimate(guess, options)  # the next reply may be hidden too, so nothing can be promised
+            return replace(hint, value=replace(hint.value, misses=None), seconds=clock.now() - began)
         likely = boards if single.weights is None else [self._likely(board) for board in boards]
         is_whole = all(len(part.words) == len(board.words) for part, board in zip(likely, boards, strict=True))
         budget, value = resources.budget, options.objective.value
@@ -322,8 +336,12 @@ class BoardsPosition(Position):
 
     @property
     def fewest_guesses(self) -> int:
-        """Boards that were given different replies have different words, and the others have the same candidates."""
-        return len({board.words.tobytes() for board in self._unsolved})
+        """A number of boards that share no candidate. Each needs a guess of its own."""
+        count, is_taken = 0, np.zeros(self._single.secret_count, bool)
+        for board in sorted(self._unsolved, key=lambda board: len(board.words)):
+            if not is_taken[board.words].any():
+                count, is_taken[board.words] = count + 1, True
+        return count
 
     def _lower_bound(self, options: Options) -> int:
         return options.objective.value(self.fewest_guesses * self.weight, self.fewest_guesses)
@@ -355,7 +373,7 @@ class BoardsPosition(Position):
 
     @property
     def _shortage(self) -> int:
-        """How many boards cannot have a word of their own. Two boards have the same candidates, or none in common."""
+        """How many boards cannot have a word of their own. Boards that hid no tiles have equal or disjoint cells."""
         sharing = Counter((int(numbers[0]), len(numbers)) for numbers in self._numbers)
         return sum(max(boards - words, 0) for (_, words), boards in sharing.items())
 

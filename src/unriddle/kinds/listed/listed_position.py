@@ -68,11 +68,7 @@ class ListedPosition(NumberedPosition):
         return {reply: int(weights[np.searchsorted(self.numbers, cell)].sum()) for reply, cell in cells.items()}
 
     def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
-        if not self.problem.is_weighted:
-            return ()
-        weights = self.problem.weight_array
-        order = np.argsort(-weights, kind="stable")[:count]
-        return tuple(zip(self._named(self.numbers[order]), (weights[order] / weights.sum()).tolist(), strict=True))
+        return self.problem.likeliest(count)
 
     def check(self) -> None:
         self.problem.check()

@@ -1,0 +1,38 @@
+"""A question mark for tiles that the player cannot see, and the figures of many boards."""
+
+import pytest
+
+import unriddle
+
+WORDS = "bumpy\ndumpy\njumpy\njibed\ncrane\nslate\n"
+
+
+@pytest.fixture
+def game(load_words):
+    return load_words(WORDS, ",boards=2")
+
+
+def test_hidden_tiles_rule_out_nothing_and_advice_promises_nothing(game):
+    advice = unriddle.advise(game, ["bumpy=BGGGG/?"])
+    assert advice.boards == (("dumpy", "jumpy"), tuple(game.single.secrets))
+    assert (advice.estimate, advice.optimal, advice.guess in advice.boards[0]) == (True, False, True)
+    assert advice.lower_bound == advice.count  # both boards may hold the same word
+
+
+def test_advice_is_exact_again_once_the_board_shows(game):
+    advice = unriddle.advise(game, ["bumpy=BGGGG/?????", "crane=BBBBB/BBBBB"])
+    assert advice.boards == (("dumpy", "jumpy"), ("bumpy", "dumpy", "jumpy"))
+    # With dumpy first, the six pairs take 1, 2 and 3 guesses beside dumpy, and 2, 2 and 3 beside jumpy.
+    assert (advice.total, advice.optimal) == (13, True)
+
+
+def test_a_secret_agrees_with_hidden_tiles(game):
+    rows = ["dumpy=GGGGG/?", "crane=-/GGGGG"]
+    assert unriddle.grade(game, rows, secret="dumpy/crane").finished
+    with pytest.raises(unriddle.InputError, match="not BGGGG/"):
+        unriddle.grade(game, ["dumpy=BGGGG/?"], secret="dumpy/crane")
+
+
+def test_octordle():
+    game = unriddle.load_game("octordle")
+    assert (game.boards.count, game.traits.turns) == (8, 13)
