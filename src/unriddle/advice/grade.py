@@ -118,7 +118,7 @@ def grade(
         Options(max_guesses=max_guesses),
         Resources(threads, memory, time_limit, progress, effort=effort),
     )
-    game = gradable(game)
+    game = gradable(game, may_estimate=True)
     if not (rows := read_rows(game, history) if secret is None else rows_against(game, history, secret)):
         raise InputError("There is no move to grade. Give each as GUESS=REPLY.")
     excluded = read_excluded(game, exclude) - {guess for guess, _ in rows}
@@ -126,9 +126,10 @@ def grade(
     return grade_from(opening, rows, options, resources, Cache(cache))
 
 
-def gradable(game: GameLike) -> Game:
+def gradable(game: GameLike, may_estimate: bool = False) -> Game:
+    """`may_estimate` allows a game whose grades can only be estimated."""
     game = load_game(game)
-    if game.traits.has_random_lies:
+    if may_estimate and game.traits.has_random_lies:
         return game
     require_truth(game, "A grade compares averages, which lies leave undefined (`advise` weighs up a first guess)")
     require_average(game, "A grade compares averages. ")

@@ -50,7 +50,7 @@ def print_grades(
     memory: int | None,
 ) -> None:
     options, resources = Options(max_guesses=max_guesses), Resources(threads, memory, time_limit, effort=effort)
-    rules = Rules.of(gradable(game), goal, consistent, weights, miss_cost)
+    rules = Rules.of(gradable(game, may_estimate=True), goal, consistent, weights, miss_cost)
     opening = start(excluding(rules, read_excluded(rules.game, exclude)), resources.budget)
     refused, is_empty, has_grade = [], True, False
     whole, groups = Summary(), defaultdict[str, Summary](Summary)
