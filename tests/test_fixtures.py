@@ -21,6 +21,7 @@ SCORES = {
     "ulam.json": (8, None, 6),
     "lamps.json": (6, 16, 3),
     "words.json": (6, 12, 3),
+    "attributes-1.json": (4, 13, 3),
     "table-1.json": (4, 4, 1),
     "table-2.json": (3, Fraction(33, 2), 2),
     "table-3.json": (3, Fraction(33, 2), 2),

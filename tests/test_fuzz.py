@@ -28,7 +28,11 @@ from unriddle.web.grids import grid_fields
 WORDS = "crane\nslate\nmoist\nbumpy\ndumpy\nni\u00f1as\n"
 TABLE = 'Name,Hat,"Hair, mostly",Legs,Count\nAda,yes,red,2,12\nBob,no,red,4,3\nCy,no,dark,2,5\n'
 LAMPS = (EXAMPLES / "lamps.game").read_text(encoding="utf-8")
-UPLOADS = {"w.txt": WORDS.encode(), "t.csv": TABLE.encode(), "l.game": LAMPS.encode()}
+ATTRIBUTES = (
+    "id,Name,Food,Type 1,Type 2,Born,Height,Size,Mass\n7,Al,figs; nuts,ice,bug,01/02/50,6-9,small,1 kg\n"
+    '9,Bo,"[\'nuts\']",bug,,"May 3, 2001",5-11,large,?\n4,Cy,eels,bug,ice,2001-12-31,6-1,small,30 g\n'
+)
+UPLOADS = {"w.txt": WORDS.encode(), "t.csv": TABLE.encode(), "l.game": LAMPS.encode(), "a.csv": ATTRIBUTES.encode()}
 ODD = [
     *"()[]{},;:=\"'#*$!-+./\\|&<> \t\n\r\0x0",
     *"\u00b2\u0663\uff11\u2460\u00df\u0130\u0301\u200b\u00a0\u2028\ufeff\uffff\U0001f7e9\ud800",
@@ -290,6 +294,32 @@ def test_tables_with_costs_and_vague_cells(rounds, options):
 
     samples = ['Fault,Prior,V,Lamp,Notes\nCost,,$2,$0.5,\na,25%,1-3,on or off,x\nb,70%,-2.0,?,y\na,5%,"1,5",on/dim,z\n']
     fuzz(3 * rounds, samples, read, "f.csv")
+
+
+ATTRIBUTE_OPTIONS = ",guess=rows,slots=4+5,years=6,first-year=1930,order=small+large,misfits=unknown,repeated=apart"
+
+
+def play_attributes(game):
+    assert restore_game(game.spec, json.loads(json.dumps(game.provenance.contents))) == game
+    assert not files.CONTROL.search(" ".join([*game.secrets, *game.reading, *game.rules_in_words()]))
+    for guess in game.guesses:
+        cells = start(Rules.of(game)).split(guess)
+        assert all(game.reply(guess, secret) == reply for reply, cell in cells.items() for secret in cell.names())
+        assert all(game.parse_reply_to(guess, reply) == reply for reply in cells)
+
+
+def test_attribute_tables(rounds):
+    def read(name):
+        assert grid_fields(name + ATTRIBUTE_OPTIONS)["rows"]
+        play_attributes(unriddle.load_game(name + ATTRIBUTE_OPTIONS))
+
+    fuzz(4 * rounds, [ATTRIBUTES], read, "f.csv")
+    with files.only_uploads(UPLOADS):
+        game = unriddle.load_game("a.csv" + ATTRIBUTE_OPTIONS)
+    fuzz(rounds, ["a.csv" + ATTRIBUTE_OPTIONS], lambda spec: unriddle.load_game(spec).secrets)
+    fuzz(rounds, ["Al=GYBUDUB", "bo=\U0001f7e9,red,y,^,down,\u2b06\ufe0f,g"], lambda row: parse_rows(game, [row]))
+    stored = [json.dumps(game.provenance.contents)]
+    fuzz(3 * rounds, stored, lambda text: play_attributes(restore_game("f.csv", json.loads(text))), damages=(reshaped,))
 
 
 def read_table(spec):

@@ -39,6 +39,7 @@ GAMES = {
     "DELTA": "flies",
     "rich table": "rich.csv",
     "noisy table": "rich.csv,errors=10%",
+    "attributes": "dragons.csv,guess=rows",
     "function": "higher-lower.json",
     ".game": "lamps.game",
     "catalogue": "coins:4",
@@ -117,6 +118,7 @@ def family(request, tmp_path_factory):
         (folder / "flies" / name).write_text(text)
     (folder / "rich.csv").write_text("Crop,red,round\nCost,1,2.5\napple,?,yes\nchili,yes,no\nkale,no,no\nleek,no,no\n")
     shutil.copy(EXAMPLES / "lamps.game", folder)
+    shutil.copy(EXAMPLES / "dragons.csv", folder)
     shutil.copy(EXAMPLES / "higher-lower.json", folder)
     is_fibble = request.param == "Fibble"  # it has no strategy, so one for the true game is offered in its name
     with pytest.MonkeyPatch.context() as patch:

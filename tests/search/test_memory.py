@@ -3,7 +3,7 @@
 import pytest
 
 import unriddle
-from unriddle import TooLargeError
+from unriddle import TooLargeError, machine
 from unriddle.search import memory
 from unriddle.search.memory import plan
 
@@ -17,17 +17,17 @@ from unriddle.search.memory import plan
     ],
 )
 def test_the_limits_of_enclosing_cgroups_count(group, root, system, name, tmp_path):
-    assert memory._cgroup_limits(tmp_path) == []
+    assert machine._cgroup_limits(tmp_path) == []
     (tmp_path / "cgroup").write_text(group)
     (tmp_path / "mountinfo").write_text(f"1 0 0:1 / / rw - ext4 disk rw\n2 1 0:2 {root} {tmp_path} rw - {system}\n")
     for folder, limit in {"": 900, "job": 500, "job/step": "max", "other": 1}.items():
         (tmp_path / folder).mkdir(exist_ok=True)
         (tmp_path / folder / name).write_text(f"{limit}\n")
-    assert memory._cgroup_limits(tmp_path) == [500, 900]
+    assert machine._cgroup_limits(tmp_path) == [500, 900]
 
 
 def test_a_cgroup_limit_bounds_the_plan(monkeypatch):
-    monkeypatch.setattr(memory, "_cgroup_limits", lambda process: [1 << 20])
+    monkeypatch.setattr(machine, "_cgroup_limits", lambda process: [1 << 20])
     with pytest.raises(unriddle.TooLargeError, match="Use a larger machine"):
         memory.plan(unriddle.load_game("mastermind"), 1296, 1, None)
 
@@ -40,7 +40,7 @@ def test_the_plan_keeps_within_the_limit(megabytes):
 
 
 def test_a_large_matrix_leaves_room_for_the_rest_of_the_process(monkeypatch):
-    monkeypatch.setattr(memory, "_available", lambda: 1 << 40)
+    monkeypatch.setattr(memory, "free_memory", lambda: 1 << 40)
     game = unriddle.load_game("mastermind:5x8")
     with pytest.raises(TooLargeError) as refusal:
         memory.plan(game, 8**5, 1, 1100 << 20)

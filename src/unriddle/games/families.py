@@ -6,6 +6,7 @@ from functools import partial
 from unriddle.errors import unknown
 
 GAME_FORMAT = "unriddle-game"
+ATTRIBUTES_FORMAT = "unriddle-attributes"
 
 
 @dataclass(frozen=True)
@@ -206,6 +207,7 @@ REGISTRY = (
         None,
         "examples/printer.csv",
         (
+            Setting("guess", "rows", None, "Makes it an attribute game: see the family attributes"),
             Setting("sheet", "NAME", None, "The sheet of a workbook"),
             Setting("encoding", "NAME", None, "The encoding of a text, such as windows-1250"),
             Setting("transpose", "yes|no", "no", "Whether the secrets are the columns"),
@@ -237,6 +239,30 @@ REGISTRY = (
         load="tables.loader:load",
         restore="tables.table_game:restore",
         extensions=("csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "nex", "nexus", "nxs"),
+    ),
+    Entry(
+        "attributes",
+        "FILE.csv,guess=rows",
+        "Guess a row of a table, and get a mark for each column, as in Loldle. A table's options for its layout apply.",
+        None,
+        "examples/dragons.csv,guess=rows",
+        (
+            Setting("only", "COLUMNS", None, "The compared columns, in the order of their marks"),
+            Setting("numbers", "COLUMNS", None, "Columns whose numbers give U or D"),
+            Setting("dates", "COLUMNS", None, "Columns whose whole dates give U or D"),
+            Setting("years", "COLUMNS", None, "Columns of dates, of which only the years are compared"),
+            Setting("date-starts", "day|month", None, "What comes first in 01/02/2010"),
+            Setting("first-year", "YEAR", None, "The earliest year that two digits can stand for"),
+            Setting("order", "VALUES", None, "Words that give U or D, from the lowest up, as in small+medium+large"),
+            Setting("lists", "COLUMNS", None, "Columns whose cells are lists, which give Y if they overlap"),
+            Setting("values", "COLUMNS", None, "Columns whose cells are only equal or not"),
+            Setting("slots", "COLUMNS", None, "Columns that give Y if the secret has the value in another of them"),
+            Setting("repeated", "first|apart", None, "What to do with several rows of one name"),
+            Setting("misfits", "unknown", None, "Lets a cell that is no number give B in a column of numbers"),
+        ),
+        load="attributes.loader:load",
+        restore="attributes.loader:restore",
+        format=ATTRIBUTES_FORMAT,
     ),
     Entry(
         "file",

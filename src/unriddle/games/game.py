@@ -202,6 +202,11 @@ class Game(ABC):
         """What a secret and a reply look like, in sentences."""
         return [f"The secrets are {listing(self.secrets, SHOWN_NAMES)}."]
 
+    @property
+    def reading(self) -> tuple[str, ...]:
+        """For a table: how each row and column was read, in sentences."""
+        return self.table_rules.table.reading if self.table_rules else ()
+
     # What the game offers to searches and front ends. offers.py describes each.
 
     @cached_property

@@ -10,6 +10,7 @@ from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import WIN, Array
 from unriddle.games.offers import Anagrams, Batch, GuessGenerator
+from unriddle.machine import require_memory
 
 
 class Scored(Protocol):
@@ -31,6 +32,10 @@ class Scored(Protocol):
     def surcharge(self, guess: str, reply: str) -> int: ...
 
 
+_STRIP = 256
+"""Guesses whose labels are turned into columns together, within the processor's cache."""
+_COUNTED_PER_SECRET = 8
+"""Larger numbers of replies are quicker sorted than counted."""
 G = TypeVar("G", bound=Scored, covariant=True)
 
 
@@ -175,6 +180,49 @@ class ReplyMatrix(Generic[G]):
 
     def check_method(self, method: object) -> None:
         """Refuse a method of `solve` that is known not to cope with a game of this size."""
+
+
+class RowwiseMatrix(ReplyMatrix[G]):
+    """For a game that scores one guess against all secrets at once. A guess wins only on the secret that it names."""
+
+    def reply_numbers(self, guess: int) -> Array:
+        """[secret]: a number of 0 or more, which two secrets share iff they share the reply. A win may have any."""
+        raise NotImplementedError
+
+    @cached_property
+    def _stored(self) -> tuple[Array, int]:
+        shape = len(self.game.secrets), self.game.guess_count
+        own_secrets = {guess: secret for secret, guess in enumerate(self.own_guess.tolist())}
+        matrix: Array = np.empty((0, 0), np.bool_)
+        most = 1
+        for start in range(0, shape[1], _STRIP):
+            guesses = range(start, min(start + _STRIP, shape[1]))
+            strip = np.array([_dense_labels(self.reply_numbers(guess), own_secrets.get(guess)) for guess in guesses])
+            most = max(most, int(strip.max()))
+            if (kind := np.min_scalar_type(most)) != matrix.dtype:
+                require_memory(f"The replies of {self.game.spec}", shape[0] * shape[1] * kind.itemsize)
+                matrix = matrix.astype(kind) if start else np.zeros(shape, kind)
+            matrix[:, start : guesses.stop] = strip.T
+        return matrix, most + 1
+
+    def _likeness(self, guess: str, secrets: Array) -> Array:
+        number = self.guess_numbers[guess]
+        return np.where(self.own_guess[secrets] == number, -1, self.reply_numbers(number)[secrets].astype(np.int64))
+
+
+def _dense_labels(numbers: Array, winner: int | None) -> Array:
+    """`WIN` for the winner, and for the other secrets the next labels, in the order of their numbers."""
+    if int(numbers.max()) > _COUNTED_PER_SECRET * len(numbers):
+        numbers = np.unique(numbers, return_inverse=True)[1]
+    numbers = numbers.astype(np.intp, copy=False)
+    counts = np.bincount(numbers)
+    if winner is not None:
+        counts[numbers[winner]] -= 1
+    by_number = WIN + np.cumsum(counts > 0, dtype=np.int32)
+    labels: Array = by_number.astype(np.min_scalar_type(by_number[-1])).take(numbers)
+    if winner is not None:
+        labels[winner] = WIN
+    return labels
 
 
 def check_pairs(name: str, secrets: int, guesses: int) -> None:

@@ -68,8 +68,7 @@ class Info(Displayed):
     @property
     def reading(self) -> tuple[str, ...]:
         """For a table: how each row and column was read, in sentences."""
-        rules = without_lies(self.game).table_rules
-        return rules.table.reading if rules else ()
+        return without_lies(self.game).reading
 
     @property
     def distinguishable(self) -> bool | None:

@@ -15,6 +15,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, Place, TooLargeError
 from unriddle.readers.grid import Grid
+from unriddle.readers.headings import NAMES, says
 from unriddle.readers.numerals import show_number
 from unriddle.readers.spellings import NO, YES
 
@@ -36,13 +37,29 @@ def read_json(text: str, source: str) -> Records:
         return record
 
     try:
-        return read_records(json.loads(text, object_pairs_hook=as_record), source)
+        return read_records(_unwrapped(json.loads(text, object_pairs_hook=as_record), source), source)
     except json.JSONDecodeError as error:
         raise InputError("Not valid JSON.", place=Place(source, error.lineno, error.colno)) from None
     except InputError:
         raise
     except (ValueError, RecursionError):
         raise InputError(f"{source} has a number that is too long, or nesting that is too deep.") from None
+
+
+def _unwrapped(document: object, source: str) -> object:
+    """The records in an object that has one array of them, or that maps each name to its record or to its cells."""
+    if not isinstance(document, dict):
+        return document
+    arrays = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    if len(arrays) == 1:
+        return arrays[0]
+    if all(isinstance(value, dict) for value in document.values()):
+        are_named = any(says(NAMES, key) for record in document.values() for key in record)
+        return [record if are_named else {"Name": name} | record for name, record in document.items()]
+    if not arrays and all(isinstance(value, list) for value in document.values()):
+        rows = ((name, enumerate(cells, 2)) for name, cells in document.items())
+        return [{"Name": name} | {f"Column {number}": cell for number, cell in cells} for name, cells in rows]
+    raise InputError(f"{source} should hold one array of records, with a record for each secret.")
 
 
 def read_records(data: object, source: str) -> Records:

@@ -1,17 +1,13 @@
 """How an exact search shares out memory. This needs no kernel and no list, so a refusal comes at once."""
 
 import math
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-
-import psutil
 
 from unriddle import limits
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
+from unriddle.machine import free_memory
 
 _OTHERWISE = "Heuristics such as {} need no reply matrix, and a smaller game needs a smaller one."
 _LEAST_CACHE = 1 << 12
@@ -49,7 +45,7 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
             f"takes at most {limits.MAX_SEARCHED} and {limits.MAX_LISTED}.",
             remedy=remedy,
         )
-    available = _available()
+    available = free_memory()
     allowed = available if memory is None else min(memory, available)
     matrix = candidates * (game.guess_count + 128) * without_lies(game).reply_matrix.label_type.itemsize
     scratch = 16 * (64 * candidates + 32 * game.guess_count)  # for each thread, at the usual depth
@@ -84,48 +80,8 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
 
 def share(memory: int | None, processes: int) -> int:
     """For each of several processes on this machine."""
-    return (memory or _available() // 2) // processes
+    return (memory or free_memory() // 2) // processes
 
 
 def _count(number: int) -> str:
     return str(number) if number < 10**9 else f"{number:.3g}"
-
-
-def _available() -> int:
-    """Free memory, within the limits of a container and of `ulimit -v`."""
-    free = [psutil.virtual_memory().available]
-    process = psutil.Process()
-    free += [limit - process.memory_info().rss for limit in _cgroup_limits(Path("/proc/self"))]
-    if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
-        free.append(cap - process.memory_info().vms - 4 * _RUNTIME)
-    return max(min(free), 0)
-
-
-def _cgroup_limits(process: Path) -> list[int]:
-    """The memory limits of a process's cgroups and of all that enclose them. `process` is its folder in /proc."""
-    found = []
-    with suppress(OSError, ValueError):  # not Linux
-        for file in _limit_files(process):
-            with suppress(OSError, ValueError):  # no such file, or "max"
-                found.append(int(file.read_text()))
-    return found
-
-
-def _limit_files(process: Path) -> Iterator[Path]:
-    groups: dict[str, PurePosixPath] = {}  # by controller; version 2 has the empty name
-    for line in (process / "cgroup").read_text(errors="surrogateescape").splitlines():
-        _, controllers, path = line.split(":", 2)
-        groups |= dict.fromkeys(controllers.split(","), PurePosixPath(path))
-    for line in (process / "mountinfo").read_text(errors="surrogateescape").splitlines():
-        mount, _, system = line.partition(" - ")
-        root, folder = mount.split(" ")[3:5]
-        kind, *_, settings = system.split(" ")
-        if kind == "cgroup2":
-            group, name = groups.get(""), "memory.max"
-        elif kind == "cgroup" and "memory" in settings.split(","):
-            group, name = groups.get("memory"), "memory.limit_in_bytes"
-        else:
-            continue
-        if group is not None and group.is_relative_to(root):  # a container mounts only its own part of the tree
-            inner = group.relative_to(root)
-            yield from (Path(folder, level, name) for level in (inner, *inner.parents))

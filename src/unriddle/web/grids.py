@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from unriddle import limits
 from unriddle.errors import Ambiguity, AmbiguousError, InputError
-from unriddle.games.tables.loader import describe, table_from_description
+from unriddle.games.tables.loader import describe, game_from_description
 from unriddle.readers.tables.description import Description
 from unriddle.readers.tables.question import Question
 from unriddle.web.protocol import Fields
@@ -24,8 +24,7 @@ def grid_fields(spec: str) -> Fields:
         return _matrix_fields(description)
     ambiguities: tuple[Ambiguity, ...] = ()
     try:
-        description.read()
-        table_from_description(description)
+        game_from_description(spec, description)
     except InputError as error:
         problem = str(error)
         ambiguities = error.ambiguities if isinstance(error, AmbiguousError) else ()

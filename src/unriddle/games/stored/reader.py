@@ -13,11 +13,12 @@ from unriddle.games.arrays import Array
 from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import Game, as_goal
 from unriddle.games.spec import Spec
-from unriddle.games.stored.stored_game import DIGITS, VERSION, StoredGame, as_name, check_size, digit_count, own_secrets
-from unriddle.games.weights import check_total
+from unriddle.games.stored.members import stored_names, stored_weights
+from unriddle.games.stored.stored_game import DIGITS, VERSION, StoredGame, check_size, digit_count, own_secrets
 
 _KEYS = "format", "version", "goal", "secrets", "guesses", "weights", "replies", "winning_reply", "table"
 _RECORDS, _ENCODING = re.compile(r"\s*\[\s*\{"), re.compile(r".*,\s*encoding\s*=([^,]*)", re.IGNORECASE)
+_GUESS = re.compile(r",\s*guess\s*=", re.IGNORECASE)
 _OTHER_FILE = re.compile(r'"format"\s*:\s*"unriddle-(strategy|equilibrium)"')
 
 
@@ -26,7 +27,7 @@ def load(spec: str) -> Game:
     assert found is not None
     path = found[1]
     text = read_text(path, encoding[1].strip() if (encoding := _ENCODING.search(found[2] or "")) else None)
-    if _RECORDS.match(text):
+    if _RECORDS.match(text) or (_GUESS.search(found[2] or "") and GAME_FORMAT not in text):
         from unriddle.games.tables.loader import load as load_table
 
         return load_table(spec)
@@ -60,8 +61,12 @@ def restore(spec: str, contents: Mapping[str, Any]) -> StoredGame:
     for key in contents:
         if key not in _KEYS:
             raise InputError(f"The key {key!r:.40} does not belong in a game. The keys are {', '.join(_KEYS)}.")
-    goal, secrets, replies = as_goal(contents.get("goal")), _names(contents, "secrets"), _names(contents, "replies")
-    guesses = secrets if contents.get("guesses") is None else _names(contents, "guesses")
+    goal, secrets, replies = (
+        as_goal(contents.get("goal")),
+        stored_names(contents, "secrets"),
+        stored_names(contents, "replies"),
+    )
+    guesses = secrets if contents.get("guesses") is None else stored_names(contents, "guesses")
     check_size("The game", len(secrets), len(guesses))
     numbers = _numbers(contents.get("table"), guesses, len(secrets), len(replies))
     winning_reply = contents.get("winning_reply")
@@ -82,21 +87,8 @@ def restore(spec: str, contents: Mapping[str, Any]) -> StoredGame:
         replies=replies,
         numbers=numbers,
         winning_reply=winning_reply,
-        weights=_weights(contents.get("weights"), len(secrets)),
+        weights=stored_weights(contents.get("weights"), len(secrets)),
     )
-
-
-def _names(contents: Mapping[str, Any], key: str) -> list[str]:
-    names, seen = contents.get(key), set()
-    if not isinstance(names, list) or not names:
-        raise InputError(f'"{key}" should be a list of one or more names.')
-    for name in names:
-        if not isinstance(name, str) or name != as_name(name):
-            raise InputError(f'In "{key}", {name!r:.40} should be text on one line, without blanks around it.')
-        if name in seen:
-            raise InputError(f'In "{key}", {name!r:.40} stands twice.')
-        seen.add(name)
-    return names
 
 
 def _numbers(rows: object, guesses: list[str], secrets: int, replies: int) -> Array:
@@ -116,12 +108,3 @@ def _numbers(rows: object, guesses: list[str], secrets: int, replies: int) -> Ar
             raise InputError(f'In "table", the row of {guess!r:.40} holds something that is the number of no reply.')
         out[:] = found
     return numbers
-
-
-def _weights(weights: object, secrets: int) -> list[int] | None:
-    if weights is None:
-        return None
-    if not isinstance(weights, list) or len(weights) != secrets or any(type(w) is not int or w < 0 for w in weights):
-        raise InputError('"weights" should be a whole number of 0 or more for each secret.')
-    check_total('"weights"', weights)
-    return weights

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 from unriddle.errors import InputError
 from unriddle.games.game import Game
-from unriddle.games.tables.loader import RECORD_OPTIONS, game_from_description
+from unriddle.games.tables.loader import RECORD_OPTIONS, description_of, game_from_description
 from unriddle.readers.grid import TableData
 from unriddle.readers.options import ReadingOptions
 from unriddle.readers.records import read_records
 from unriddle.readers.spellings import NO, YES
-from unriddle.readers.tables.description import Description
 
 _NAME = "table"
 
@@ -31,7 +30,7 @@ def table_from(data: TableData, **options: object) -> Game:
     if index_width and "names" not in given:
         given.add("names", f"#1-{index_width}")
     try:
-        return game_from_description(_NAME, Description(grid, given))
+        return game_from_description(_NAME, description_of(grid, given))
     except InputError as error:  # the reader words its remedies for a file
         cause = re.sub(r"to (?:the|its) path", "to the call of table_from", error.cause)
         error.args = (re.sub(r" ,(?=[a-z]+=)", " ", cause).replace("The file ", "The data "),)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
@@ -15,16 +15,22 @@ from unriddle.games.game import Game
 from unriddle.games.tables.model import Column, Condition, Step, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.games.weights import whole_weights
+from unriddle.readers.grid import Grid
 from unriddle.readers.opening import NEXUS, SPREADSHEETS, extension_of, is_delta, open_grid, open_text, split_options
 from unriddle.readers.options import ReadingOptions
 from unriddle.readers.spellings import tidy
 from unriddle.readers.tables.description import Description
+from unriddle.readers.tables.error_rates import is_rate
 from unriddle.readers.tables.question import Question
 
 if TYPE_CHECKING:
+    from unriddle.readers.attributes.description import AttributeDescription
     from unriddle.readers.characters.questions import MatrixDescription
 
-_OPTIONS = [name for name in families.option_names("table") if name not in ("block", "gaps")]
+_TABLE_OPTIONS = [name for name in families.option_names("table") if name not in ("block", "gaps")]
+_ATTRIBUTE_OPTIONS = [name for name in families.option_names("attributes") if name not in _TABLE_OPTIONS]
+_DIAGNOSIS_OPTIONS = "notes", "questions", "chances", "ticks", "signs", "cells"
+_OPTIONS = [*_TABLE_OPTIONS, *_ATTRIBUTE_OPTIONS]
 RECORD_OPTIONS = [name for name in _OPTIONS if name not in ("sheet", "encoding", "header", "hidden")]
 
 
@@ -33,12 +39,12 @@ def describe(spec: str) -> "Description | MatrixDescription":
     path, text = split_options(spec)
     if extension_of(path) in SPREADSHEETS:
         options = ReadingOptions(text, _OPTIONS)
-        return Description(open_grid(path, options), options)
+        return description_of(open_grid(path, options), options)
     if extension_of(path) == "json":
         from unriddle.readers.records import read_json
 
         options = ReadingOptions(text, [*RECORD_OPTIONS, "encoding"])
-        return Description(read_json(open_text(path, options), path).grid, options)
+        return description_of(read_json(open_text(path, options), path).grid, options)
     from unriddle.readers.characters import delta, nexus
     from unriddle.readers.characters.questions import MatrixDescription
 
@@ -49,6 +55,22 @@ def describe(spec: str) -> "Description | MatrixDescription":
         raise InputError(f"{spec[:200]!r} is not the path of a table, followed by its options.")
     options = ReadingOptions(text, delta.OPTIONS)
     return MatrixDescription(delta.read_delta(path, options), options)
+
+
+def description_of(grid: Grid, options: ReadingOptions) -> Description:
+    """It refuses the options of the other way to play a table."""
+    if not options.choice("guess", ("rows",)):
+        for key in filter(options.__contains__, _ATTRIBUTE_OPTIONS):
+            raise InputError(f"The option {key}= is for attribute games. Add ,guess=rows to the path, or remove it.")
+        return Description(grid, options)
+    from unriddle.readers.attributes.description import AttributeDescription
+
+    has_rate = any(map(is_rate, options.every("errors")))
+    for key in [*filter(options.__contains__, _DIAGNOSIS_OPTIONS), *["errors"] * has_rate]:
+        raise InputError(
+            f"The option {key}= does not go with guess=rows. `unriddle games attributes` lists those that do."
+        )
+    return AttributeDescription(grid, options)
 
 
 def load(spec: str) -> Game:
@@ -63,6 +85,10 @@ def game_from_description(spec: str, description: Description) -> Game:
     with _without_collection():
         description.read()
     layout, [first, *_] = description.layout, description.name_columns
+    if "guess" in layout.options:
+        from unriddle.games.attributes.loader import game_of
+
+        return game_of(spec, cast("AttributeDescription", description))
     if "names" not in layout.options and any(question.columns[0] < first for question in description.questions):
         where = "the last column" if first == layout.width - 1 else f"column {first + 1}"
         note = "%s: the names are taken from %s, %s."

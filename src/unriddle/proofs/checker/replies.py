@@ -7,6 +7,7 @@ import numpy as np
 
 from unriddle.errors import InputError, InvalidCertificateError, TooLargeError
 from unriddle.games.arrays import Array
+from unriddle.games.attributes.attribute_game import AttributeGame
 from unriddle.games.codes.code_game import CodeGame
 from unriddle.games.game import Game, require_plain
 from unriddle.games.stored.stored_game import StoredGame
@@ -21,7 +22,7 @@ _SCATTER = 0x5851F42D4C957F2D
 
 
 def require_covered(game: Game) -> None:
-    if not isinstance(game, CodeGame | TableGame | StoredGame) or getattr(game, "hard", False):
+    if not isinstance(game, CodeGame | TableGame | AttributeGame | StoredGame) or getattr(game, "hard", False):
         raise InputError(
             "Certificates cover peg, word and table games and games from a function, without lies or hard mode, "
             f"so not {game.spec}."

@@ -51,7 +51,7 @@ _JOINTS = re.compile(r" (?:and|to|with|when|und|et) | ?(?:->|[-&+/,()\u2013\u219
 _FOOTNOTE = re.compile(r"(.+?) ?(?:[*\u2020\u2021]+|\[\d+\])")
 _COLOURS = re.compile(r"(?:.* )?(?:white|cream|yellow|orange|pink|red|purple|violet|blue|green|brown|gr[ae]y|black)")
 
-_SCALES = [
+SCALES = [
     [set(step.split("|")) for step in scale.split(", ")]
     for scale in (
         "none|zero|absent|nil, very low, low, normal|medium|moderate|average|mid, high, very high",
@@ -231,7 +231,7 @@ def _are_colours(parts: Sequence[str]) -> bool:
 
 def _steps_between(low: str, high: str) -> list[set[str]] | None:
     """None unless both are steps of one scale."""
-    for scale in _SCALES + _CYCLES:
+    for scale in SCALES + _CYCLES:
         first, last = (next((at for at, step in enumerate(scale) if end in step), None) for end in (low, high))
         if first is None or last is None or first == last:
             continue

@@ -54,20 +54,7 @@ class Description:
     def read(self) -> None:
         """Raises `AmbiguousError` with every place that has several plausible readings."""
         layout = self.layout
-        layout.check_orientation()
-        self._raise_ambiguities()  # all else depends on the orientation, and then on the names
-        self.given_roles = given_roles(layout)
-        self._roles = dict(self.given_roles)
-        if "names" not in self._roles.values():
-            free = [at for at in range(layout.width) if at not in self._roles]
-            if not free:
-                raise InputError("the options leave no column for the names.", place=layout.heading_place(0))
-            self._roles |= dict.fromkeys(find_names(layout, self._rows.sample(), free), "names")
-            self._raise_ambiguities()
-        self._rows.settle(self.name_columns[0])
-        rows = self._rows.secrets
-        by_column = zip(*map(layout.rows.__getitem__, rows), strict=True)
-        columns = [Cells(layout, at, rows, texts) for at, texts in enumerate(by_column)]
+        columns = self._read_rows()
         needs = None if self._rows.needs is None else NeedsRow(layout, self._rows.needs)
         self.steps = dict.fromkeys(self._find_steps(needs, columns), Fraction(0))
         self._roles |= dict.fromkeys(self.steps, "ignore")
@@ -79,7 +66,7 @@ class Description:
         check_rows(layout, [*layout.header, self._rows.costs, self._rows.needs, self._rows.errors], used)
         asked = [cells for cells in columns if self._roles[cells.at] not in _NO_QUESTIONS]
         if asked:
-            self.questions = QuestionReader(asked, self._roles, self._row(self._rows.units), _mark(asked)).read()
+            self.questions = QuestionReader(asked, self._roles, self._row(self._rows.units), table_mark(asked)).read()
         self._check_costs()
         self._raise_ambiguities()
         if not self.questions:
@@ -100,6 +87,24 @@ class Description:
         self.questions = with_errors(self.questions, layout, errors, is_in_percent)
         if needs:
             self.questions = needs.apply(self.questions, self.steps)
+
+    def _read_rows(self) -> list[Cells]:
+        """Find the names and the rows of the secrets. It returns their cells, by column."""
+        layout = self.layout
+        layout.check_orientation()
+        self._raise_ambiguities()  # all else depends on the orientation, and then on the names
+        self.given_roles = given_roles(layout)
+        self._roles = dict(self.given_roles)
+        if "names" not in self._roles.values():
+            free = [at for at in range(layout.width) if at not in self._roles]
+            if not free:
+                raise InputError("the options leave no column for the names.", place=layout.heading_place(0))
+            self._roles |= dict.fromkeys(find_names(layout, self._rows.sample(), free), "names")
+            self._raise_ambiguities()
+        self._rows.settle(self.name_columns[0])
+        rows = self._rows.secrets
+        by_column = zip(*map(layout.rows.__getitem__, rows), strict=True)
+        return [Cells(layout, at, rows, texts) for at, texts in enumerate(by_column)]
 
     def _find_steps(self, needs: NeedsRow | None, columns: Sequence[Cells]) -> list[int]:
         """The columns that the row of needs names, and that have no replies."""
@@ -309,7 +314,7 @@ def about_question(question: Question, at: int) -> str:
     return text
 
 
-def _mark(columns: Sequence[Cells]) -> str | None:
+def table_mark(columns: Sequence[Cells]) -> str | None:
     """The decimal mark that the option gives, or that the table's numbers show."""
     some = (cell for cells in columns for cell in [*cells.distinct.values()][:200] if "." in cell or "," in cell)
     return columns[0].layout.options.decimal_mark or decimal_mark(

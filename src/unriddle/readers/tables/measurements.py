@@ -126,12 +126,16 @@ class Measurements:
         kinds = len(self.intervals) + len(self.misfits)
         return bool(self.misfits) and len(self.cells.texts) >= 3 * kinds
 
-    def question(self, is_given: bool = False) -> Question | None:
+    def ask_about_mark(self) -> None:
         cells = self.cells
         if self._unclear:
             cause = f"in {self._unclear[:40]!r} the mark may start the decimals, or group thousands."
             readings = ("decimal", "point", "1.5 is one and a half"), ("decimal", "comma", "1,5 is one and a half")
             cells.layout.ask(cells.place(self._unclear), cause, *readings)
+
+    def question(self, is_given: bool = False) -> Question | None:
+        cells = self.cells
+        self.ask_about_mark()
         in_unit = f" in {self.unit}" if self.unit else ""
         cells.ask_about_misfits(self.misfits, f"no number or range{in_unit}", may_be_replies=not is_given)
         return measurement(cells.heading, cells.layout.grid.source, (cells.at,), self.unit, self.by_row())

@@ -74,6 +74,13 @@ class RowRoles:
         if not self.secrets:
             raise InputError("the table has no row for a secret.", place=self._layout.heading_place(names_at))
 
+    def leave_out_rules(self) -> None:
+        """For a game that has no costs, needs or errors."""
+        for row in self.costs, self.needs, self.errors:
+            if row is not None:
+                self.left_out[row] = "about questions, and left out"
+        self.costs = self.needs = self.errors = None
+
     @cached_property
     def labels(self) -> Labels:
         return Labels([tidy(row[self._names_at]) for row in self._rows], self._layout.numbers)

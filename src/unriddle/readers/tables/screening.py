@@ -27,9 +27,9 @@ def check_rows(layout: Layout, rows: Iterable[int | None], used: Collection[int]
             raise InputError(f"the cell {cause}. Mend it and save again.", place=layout.place(row, column))
 
 
-def screened(cells: Cells, role: Role) -> Cells:
+def screened(cells: Cells, role: Role, has_dittos: bool = True) -> Cells:
     """In a question, the option `misfits` lets such cells allow any reply. A ditto becomes the cell above it."""
-    if any(map(cells.tidied.__contains__, DITTOS)):
+    if has_dittos and any(map(cells.tidied.__contains__, DITTOS)):
         cells = replace(cells, texts=[*accumulate(cells.texts, _repeated)])
     layout, everything = cells.layout, "\n".join(cells.distinct.values())
     for cell in cells.distinct.values() if CONTROL.search(everything) else ():
