@@ -222,10 +222,10 @@ def test_the_listed_options_are_the_accepted_ones(family, monkeypatch):
     monkeypatch.setattr("unriddle.games.tables.loader.ReadingOptions", allow)
     with pytest.raises(AskedError) as asked:
         unriddle.load_game(family.example)
-    assert asked.value.args[0] - {"symmetry", "lies"} == {option.name for option in family.options} - {
-        "symmetry",
-        "lies",
-    }
+    tables = [*unriddle.list_games("table"), *unriddle.list_games("attributes")]  # one reader takes the options of both
+    listed = {option.name for each in (tables if family in tables else [family]) for option in each.options}
+    unasked = {"symmetry", "lies", "block", "gaps"}
+    assert asked.value.args[0] - unasked == listed - unasked
 
 
 def test_listing_builds_nothing():

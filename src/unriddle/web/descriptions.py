@@ -97,6 +97,8 @@ def _questions(game: Game) -> Fields:
         kinds = {tuple(kind["replies"]) for kind in fields["experiments"]}
     elif game.winning_reply is None:
         kinds = {tuple(game.replies_to(guess)) for guess in game.guesses}
+    elif game.reading:  # an attribute game, in which each guess has its own replies
+        kinds = set()
     else:
         kinds = {tuple(game.replies_to(game.reply_matrix.secret_at(0)))}
     return fields | {"replies": kinds.pop() if len(kinds) == 1 else None}

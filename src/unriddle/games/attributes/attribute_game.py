@@ -32,7 +32,7 @@ class AttributeGame(Game):
         weights: Sequence[int] | None = None,
         reading: Sequence[str] = (),
     ) -> None:
-        self._names, self._attributes, self._weights = tuple(names), tuple(attributes), weights
+        self._names, self.attributes, self._weights = tuple(names), tuple(attributes), weights
         rows = [*zip(*(attribute.cells for attribute in attributes), strict=True)]
         counts = Counter(rows)
         self._twins = dict.fromkeys(name for name, row in zip(names, rows, strict=True) if counts[row] > 1)
@@ -56,7 +56,7 @@ class AttributeGame(Game):
         if guess == secret:
             return str(self.winning_reply)
         rows = self.reply_matrix.secret_numbers
-        return "".join([self._mark(attribute, rows[guess], rows[secret]) for attribute in self._attributes])
+        return "".join([self._mark(attribute, rows[guess], rows[secret]) for attribute in self.attributes])
 
     def _mark(self, attribute: Attribute, guess: int, secret: int) -> str:
         """`fish; salt` against `salt` is Y. Two gaps are equal, and a gap against a value is B."""
@@ -66,7 +66,7 @@ class AttributeGame(Game):
         if not guessed:
             return "B"
         if attribute.comparison == "slot":
-            return "Y" if any(self._attributes[other].cells[secret] == guessed for other in attribute.partners) else "B"
+            return "Y" if any(self.attributes[other].cells[secret] == guessed for other in attribute.partners) else "B"
         if attribute.comparison == "order" and hidden:
             return "U" if hidden > guessed else "D"
         return "B" if set(guessed).isdisjoint(hidden) else "Y"
@@ -78,29 +78,29 @@ class AttributeGame(Game):
         return alike[0] if len(alike) == 1 else spelled("guess", text, names)
 
     def parse_reply(self, text: str) -> str:
-        return parse_marks(text, self._attributes) or str(self.winning_reply)
+        return parse_marks(text, self.attributes) or str(self.winning_reply)
 
     def parse_reply_to(self, guess: str, text: str) -> str:
         reply = self.parse_reply(text)
         return str(self.winning_reply) if reply == self._all_equal and guess not in self._twins else reply
 
     def rules_in_words(self) -> list[str]:
-        attributes = self._attributes
+        attributes = self.attributes
         return [
             f"The secret is one of {listing(self._names, SHOWN_NAMES)}. A guess is any of them.",
             f"A reply has a mark for each of {columns_of(attributes)}, in this order.",
             *(f"{attribute.name}: {attribute.legend(attributes)}." for attribute in attributes),
-            self._about_winning,
+            self.about_winning,
         ]
 
     @property
     def reading(self) -> tuple[str, ...]:
         if not self._reading:
             return tuple(self.rules_in_words()[1:])
-        return *self._reading, self.rules_in_words()[1], self._about_winning
+        return *self._reading, self.rules_in_words()[1], self.about_winning
 
     @property
-    def _about_winning(self) -> str:
+    def about_winning(self) -> str:
         twins = listing([*self._twins], SHOWN_NAMES)
         remark = f" These differ from another only in name, so {self._all_equal} need not be a win: {twins}."
         return f"Guessing the secret gets the reply {self.winning_reply}.{remark if twins else ''}"
@@ -126,7 +126,7 @@ class AttributeGame(Game):
                 "cells": [*map(list, attribute.cells)],
                 "partners": [*attribute.partners],
             }
-            for attribute in self._attributes
+            for attribute in self.attributes
         ]
         weights = None if self._weights is None else [*self._weights]
         return {
@@ -142,7 +142,7 @@ class _AttributeMatrix(RowwiseMatrix[AttributeGame]):
     def reply_numbers(self, guess: int) -> Array:
         """The marks are the digits of a number, which is made small again before it could overflow."""
         codes, bound = np.zeros(self.game.secret_count, np.int64), 1
-        for place, attribute in enumerate(self.game._attributes):
+        for place, attribute in enumerate(self.game.attributes):
             if bound > _LARGEST_CODE:
                 codes, bound = np.unique(codes, return_inverse=True)[1].astype(np.int64), len(codes)
             codes *= len(attribute.marks)
@@ -170,7 +170,7 @@ class _AttributeMatrix(RowwiseMatrix[AttributeGame]):
     def _kinds(self) -> list[Array]:
         """[attribute][row]: equal for equal cells. It is the place of a single value, and -1 for a gap."""
         found = []
-        for attribute in self.game._attributes:
+        for attribute in self.game.attributes:
             kinds: dict[tuple[int, ...], int] = {(place,): place for place in range(len(attribute.values))}
             kinds[()] = -1
             found.append(np.array([kinds.setdefault(cell, len(kinds)) for cell in attribute.cells], np.int32))
@@ -180,7 +180,7 @@ class _AttributeMatrix(RowwiseMatrix[AttributeGame]):
     def _holders(self) -> list[list[Array]]:
         """[attribute][value]: the rows that have it."""
         found = []
-        for attribute in self.game._attributes:
+        for attribute in self.game.attributes:
             rows: list[list[int]] = [[] for _ in attribute.values]
             for row, cell in enumerate(attribute.cells):
                 for value in cell:

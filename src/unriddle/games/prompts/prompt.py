@@ -4,6 +4,7 @@ import logging
 
 from unriddle import limits
 from unriddle.games.arrays import History
+from unriddle.games.attributes.attribute_game import AttributeGame
 from unriddle.games.game import Game, is_users_class
 from unriddle.games.lies import LyingGame
 from unriddle.games.logic.logic_rules import LogicRules
@@ -11,7 +12,7 @@ from unriddle.games.numbers import NumberGame
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.prompts.code_rules import boards_rules, fibble_rules, peg_rules, word_rules
 from unriddle.games.prompts.experiment_rules import experiment_rules
-from unriddle.games.prompts.table_rules import quoted, table_rules
+from unriddle.games.prompts.table_rules import attribute_rules, quoted, table_rules
 from unriddle.games.tables.table_game import TableGame
 from unriddle.games.ulam import UlamGame
 from unriddle.games.words.boards import BoardsGame
@@ -71,6 +72,8 @@ def _rules(game: Game) -> list[str]:
             return peg_rules(game)
         case TableGame():
             return table_rules(game)
+        case AttributeGame():
+            return attribute_rules(game)
         case LogicRules():
             return experiment_rules(game)
         case NumberGame():

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 
+from unriddle.games.attributes.attribute_game import AttributeGame
 from unriddle.games.tables.knowledge import TableRules
 from unriddle.games.tables.model import Column
 from unriddle.games.tables.table_game import TableGame
@@ -65,3 +66,20 @@ def _cell(column: Column, row: int) -> str | list[str] | None:
 
 def _amount(cost: Fraction) -> str:
     return f"{float(cost):.15g}"
+
+
+def attribute_rules(game: AttributeGame) -> list[str]:
+    attributes = game.attributes
+    lines = [
+        "I hold one row of the table below. A guess is the name of any row, without the quotes.",
+        "The reply has a letter for each column, in this order, which compares the guess's cell with the secret's:",
+        *(f"{at}. {quoted(each.name)}: {each.legend(attributes)}." for at, each in enumerate(attributes, 1)),
+    ]
+    for each in attributes:
+        if each.comparison == "order" and not all(value.isdecimal() for value in each.values):
+            lines.append(f"The values of {quoted(each.name)} rise: {quoted(each.values)}.")
+    lines += game.about_winning, "Each row below has its name, and then its values in each column."
+    for row, name in enumerate(game.secrets):
+        weight = "" if game.weights is None else f" (relative chance {game.weights[row]})"
+        lines.append(f"{quoted(name)}{weight}: {quoted([each.values_of(row) for each in attributes])}")
+    return lines

@@ -28,8 +28,8 @@ class Attribute:
             return "GUD" if all(self.cells) else "GUDB"
         return "GYB" if self.partners or any(len(cell) > 1 for cell in self.cells) else "GB"
 
-    def shown(self, row: int) -> str:
-        return "; ".join(self.values[place] for place in self.cells[row])
+    def values_of(self, row: int) -> list[str]:
+        return [self.values[place] for place in self.cells[row]]
 
     def legend(self, attributes: Sequence["Attribute"]) -> str:
         """What its marks mean."""
