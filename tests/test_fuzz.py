@@ -18,6 +18,7 @@ from unriddle.advice.grade import Grader
 from unriddle.advice.transcript import grade_transcript, read_object, read_transcript
 from unriddle.games.history import parse_rows
 from unriddle.games.load import restore_game
+from unriddle.games.prompts.messages import move_in
 from unriddle.games.rules import Rules
 from unriddle.games.weights import load_weights
 from unriddle.kinds.cache import Cache
@@ -226,6 +227,17 @@ def test_transcripts(rounds, spec):
         assert len(grade_transcript(grader, transcript).outcomes) == len(transcript.rows)
 
     fuzz(rounds, samples, read, damages=(damaged, reshaped))
+
+
+@pytest.mark.parametrize("spec", ["mastermind:2x3", "words:answers=w.txt", "t.csv", "number:9", "l.game", "nerdle:6"])
+def test_messages(rounds, spec):
+    game = load(spec)
+    forms = (
+        "<think>No.</think> I will guess {0}, not [{1}].",
+        "**{0}** or \\boxed{{{1}}}",
+        "Guess: {0}\n<guess>{1}</guess>",
+    )
+    fuzz(rounds, [form.format(*game.guesses[:2]) for form in forms], partial(move_in, game))
 
 
 def test_share_grids(rounds):

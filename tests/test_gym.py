@@ -100,3 +100,41 @@ def test_the_reward_is_the_skill_of_the_grade():
     steps = [env.step(guess) for guess in guesses]
     assert [step[1] for step in steps] == [float(m.skill) for m in unriddle.grade(SMALL, guesses, secret="123").moves]
     assert (steps[1][1], steps[-1][2]) == (-1, True)
+
+
+@pytest.mark.parametrize(
+    ("spec", "row"),
+    [
+        *((SMALL, "112=1A1B"), ("ulam:1000000000,lies=1", "1-9=yes"), ("primel:2,boards=2", "13=GB/BG")),
+        *(("mastermind:3x1000", "1.2.3=0A0B"), (str(EXAMPLES / "pump.csv"), "Gauge=low"), ("number:9,lies=1", "5=<")),
+    ],
+)
+def test_a_start_from_a_history_draws_secrets_that_fit_it(spec, row):
+    env, secrets = make(spec).unwrapped, set()
+    for seed in range(8):
+        text, _ = env.reset(seed=seed, options={"history": [row]})
+        assert row.replace("=", " -> ") in text and text in env.observation_space
+        env.match.require_candidate(env.match.secret)
+        secrets.add(env.match.secret)
+    assert len(secrets) > 1
+
+
+def test_a_history_uses_up_turns():
+    env = make(SMALL, max_guesses=2)
+    assert "With 1 turn left" in env.reset(options={"history": [("112", "1A1B")], "secret": "123"})[0]
+    assert env.step("I will guess 132.") == ("1A2B", 0, False, True, {"guess": "132", "candidates": 1, "secret": "123"})
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"histroy": []}, "history"),
+        ({"history": 5}, "list of rows"),
+        ({"history": ["111=3A0B"]}, "is over"),
+        ({"history": ["111=0A0B", "222=1A0B"]}, "no turn"),
+        ({"history": ["111=0A0B"], "secret": "123"}, "row 1"),
+    ],
+)
+def test_bad_options_of_reset(options, words):
+    with pytest.raises(unriddle.InputError, match=words):
+        make(SMALL, max_guesses=2).reset(options=options)

@@ -11,6 +11,7 @@ import pytest
 
 import unriddle
 from unriddle.advice import grade as grading
+from unriddle.advice.summary import Summary
 from unriddle.cli import main
 
 SMALL = "mastermind:3x3"
@@ -173,3 +174,44 @@ def test_workers_are_replaced_and_end_with_the_command(ending):
             assert grade()["finished"]
         errors = process.communicate()[1]  # the workers share this pipe, so they have ended too
     assert (process.returncode, errors) == ((130, "Interrupted.\n") if ending == "Ctrl-C" else (0, ""))
+
+
+def test_other_fields_pass_through_and_messages_are_read(batch):
+    game = {"model": "m", "error": "x", "length": "x", "guesses": ["**112**", "111 or 222", "123"], "secret": "123"}
+    line, bad = batch(SMALL, [game, {"model": "n"}])
+    assert (line["model"], line["length"], line["won"], bad["model"]) == ("m", 3, True, "n")
+    assert faults(line) == [None, "unreadable", None] and not {"error", "guesses", "secret"} & line.keys()
+
+
+def test_a_summary_by_a_field(batch):
+    won, slow = ["112", "123"], ["111", "x", "222", "123"]
+    games = [
+        {"model": m, "guesses": g, "secret": "123"} for m, g in [("b", slow), ("a", won), ("a", won), ("a", ["x"])]
+    ]
+    [whole] = batch(SMALL, [*games, "no json"], "--summary", "--by", "model", "--threads", "1")
+    skills = [
+        float(sum(m.skill for m in unriddle.grade(SMALL, g, secret="123").moves)) for g in (["111", *slow[2:]], won)
+    ]
+    assert [whole[key] for key in ("games", "moves", "errors", "win_rate", "invalid_rate")] == [4, 9, 1, 0.75, 2 / 9]
+    assert whole["win_rate_interval"] == pytest.approx([0.3006, 0.9544], abs=1e-4)
+    mean, error = (skills[0] + 2 * skills[1]) / 3, abs(skills[0] - skills[1]) / 3
+    assert [whole["mean_skill"], *whole["mean_skill_interval"]] == pytest.approx([mean, mean - 4.303 * error, 0])
+    assert [(group["value"], group["games"]) for group in whole["groups"]] == [("a", 3), ("b", 1), (None, 0)]
+    assert batch(SMALL, games, "--summary", "--by", "modle", "--threads", "1", code=2) == []
+    assert batch(SMALL, games, "--by", "model", code=2) == []
+
+
+def test_a_win_keeps_to_the_turns_and_a_refusal_costs_none_of_them(batch):
+    games = [
+        {"guesses": [*first, "11", "13", "17", "19", "23", "97"], "secret": "97"} for first in (["10", "?"], ["29"])
+    ]
+    assert [(line["finished"], line["won"]) for line in batch("primel:2", games)] == [(True, True), (True, False)]
+
+
+def test_the_interval_of_the_invalid_rate_allows_for_games_that_go_wrong_as_a_whole():
+    source, covered = random.Random(1), 0
+    for _ in range(400):
+        summary = Summary(faults=[(5 * (source.random() < 0.2), 5) for _ in range(30)])
+        low, high = summary.fields()["invalid_rate_interval"]
+        covered += low <= 0.2 <= high
+    assert 370 <= covered <= 396

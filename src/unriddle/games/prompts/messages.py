@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 from itertools import groupby
@@ -25,7 +25,7 @@ _TAGGED = re.compile(
     r"|<(?:guess|answer|move)>([^<>]{1,80})\Z"
 )
 _STRESSED = re.compile(r"\*\*([^\n]{1,200}?)\*\*|\[([^\[\]\n]{1,200})\]|`([^`\n]{1,200})`")
-_NOUN = "(?:guess|move|answer|question|experiment|action)"
+_NOUN = "(?:guess|move|answer|question|experiment|action|choice)"
 _LABEL = re.compile(
     rf"(?im)(?:^[ \t#>*_-]{{0,9}}(?:(?:my|next|final|first|new|best) ){{0,2}}|[{{,]\s{{0,9}}\"){_NOUN}"
     r"[\"*_]{0,2} ?:[*_]{0,2}\s{0,9}(\"[^\"\n]*\"|\[[^\]\n]*\]|[^\n]+)"
@@ -34,7 +34,7 @@ _ANNOUNCEMENT = re.compile(
     r"(?i)(?:\b(?:I|we|I['\u2019]ll|we['\u2019]ll|(?:I|we) (?:will|shall)|I['\u2019]m|I am|let['\u2019]s|let me|let us)"
     r"(?: going to)?(?: now| just| first)? (?:guess|try|play|choose|pick|ask(?: about)?|(?:go|start|open|begin) with"
     r"|guessing|trying|going with)|(?:^|(?<=[.!?] )|(?<=\n))(?:guess|try|play|ask)"
-    rf"|\b(?:my|next|final|the)(?: \w+)? {_NOUN}(?: (?:is|will be|would be)|[*]{{0,2}}:))"
+    rf"|\b(?:my|next|final|best|the)(?: \w+)? {_NOUN}(?: (?:is|will be|would be)|[*]{{0,2}}:))"
     r"(?: the (?:word|code|number))?[\s:*\"'`\u201c\u2018\[(]{1,9}\Z"
 )
 _SENTENCE_END = re.compile(r"[.!?][*\"']*\s|\n")
@@ -46,6 +46,7 @@ _ALTERNATIVE = re.compile(r"(?i)[\s,*\"'`]*(?:or|and|/|,)(?: maybe| perhaps)?[\s
 _CLAUSE_END = re.compile(
     r"(?i)[*\"'`\u201d\u2019\])]*(?:[ ]*(?:[.,;:!?(\n\u2013\u2014]|\Z)| (?:as|because|since|to|next|now|first|or)\b)"
 )
+_LAST_WORD = re.compile(r"\b(\d+|[A-Z]+)\W*\Z")
 _LATEX = re.compile(r"\\(?:text|math)[a-z]{0,4}\b|\\[,;! ]|[{}$]")
 _WRAPPING = " \t\r\n*_`\"'\u201c\u201d\u2018\u2019"
 _PROSE = re.compile(
@@ -116,12 +117,19 @@ class _Message:
             raise _unclear(fresh.values())
         if fresh and self._stands_out(only := next(iter(fresh.values()))):
             return only.text
-        if text and not mentions and len(text.split()) <= 6 and "\n" not in text:
+        if text and not mentions and len(text.split()) <= 6 and "\n" not in text and not self._is_sentence:
             return text  # an attempt at a bare move, and the game says what is wrong with it
         raise InputError(f"The message has no clear move. {_HOW}")
 
+    @property
+    def _is_sentence(self) -> bool:
+        return self._is_words and " " in self._text
+
     def _last_marked(self, marked: list[_Mention], mentions: list[_Mention]) -> _Mention:
         last = marked[-1]
+        others = [each for each in mentions if each.move != last.move and each.move not in self._played]
+        if others and others[-1].start > last.start and _CORRECTION.search(self._text, last.end, others[-1].start):
+            raise _unclear([last, others[-1]])
         if last.mark == _Mark.TAGGED:
             return last
         stated = next((each for each in reversed(marked) if each.mark > _Mark.STRESSED), last)
@@ -132,14 +140,10 @@ class _Message:
             raise _unclear([stated, last])  # the later one may only explain the earlier
         if last.mark == _Mark.STRESSED and _CONDITION.search(self._lead(last)) and marked[0].move != last.move:
             raise _unclear([marked[0], last])
-        for other in mentions:
-            if other.move == last.move or other.move in self._played:
-                continue
+        for other in others:
             between = self._text[min(other.end, last.end) : max(other.start, last.start)]
             is_later = other.start > last.start and last.mark == _Mark.ANNOUNCED and not self._is_stressed(last)
-            if _ALTERNATIVE.fullmatch(between) or (
-                is_later and (_SENTENCE_END.search(between) or _CORRECTION.search(between))
-            ):
+            if _ALTERNATIVE.fullmatch(between) or (is_later and _SENTENCE_END.search(between)):
                 raise _unclear([last, other])
         return last
 
@@ -167,13 +171,13 @@ class _Message:
     def _mentions(self) -> list[_Mention]:
         """In order. Where two overlap, the one that was found first is kept."""
         is_taken, kept = bytearray(len(self._text)), list[_Mention]()
-        for mention in (*self._tagged(), *self._stressed(), *self._unmarked()):
+        for mention in (*self._tagged(), *self._stressed(), *self._unmarked(), *self._misspelled()):
             if not any(is_taken[mention.start : mention.end]):
                 is_taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
                 kept.append(mention)
         kept.sort(key=lambda mention: mention.start)
         moves = [mention for mention in kept if mention.move]
-        # A stressed text that is no move counts if it looks like one, so that an earlier move is not played for it.
+        # A text that is no move counts if it looks like one, so that an earlier move is not played for it.
         return [
             each
             for each in kept
@@ -196,12 +200,14 @@ class _Message:
             mention = self._mention(*found.span(), found[found.lastindex or 0], _Mark.STRESSED)
             if self._is_prose(mention) or _DENIED.search(self._lead(mention)):
                 continue
-            if mention.move or not _mention_pattern(self._game).search(mention.text):
-                is_announced = self._is_announced(mention) and (mention.move or " " not in mention.text)
-                yield self._marked(mention, _Mark.ANNOUNCED) if is_announced else mention
+            if mention.move or " " not in mention.text:
+                yield replace(mention, mark=_Mark.ANNOUNCED) if self._is_announced(mention) else mention
+            else:  # a phrase, or a move with a slip in it
+                inner = [each for each in self._unmarked(*found.span()) if each.move]
+                yield from [replace(each, mark=max(each.mark, _Mark.STRESSED)) for each in inner] or [mention]
 
-    def _unmarked(self) -> Iterator[_Mention]:
-        for found in _mention_pattern(self._game).finditer(self._text):
+    def _unmarked(self, start: int = 0, end: int = _READ) -> Iterator[_Mention]:
+        for found in _mention_pattern(self._game).finditer(self._text, start, end):
             mention = _Mention(*found.span(), found[0], None, _Mark.NONE)
             if self._is_prose(mention):
                 continue
@@ -214,6 +220,11 @@ class _Message:
                 mention = self._mention(*found.span(), found[0], _Mark.ANNOUNCED if is_announced else _Mark.NONE)
                 if mention.move or is_announced:
                     yield mention
+
+    def _misspelled(self) -> Iterator[_Mention]:
+        """The message's last word, where it may be a slip for a move."""
+        if found := _LAST_WORD.search(self._text, max(len(self._text) - 80, 0)):
+            yield _Mention(*found.span(1), found[1], None, _Mark.NONE)
 
     def _is_prose(self, mention: _Mention) -> bool:
         text = mention.text
@@ -232,10 +243,6 @@ class _Message:
             return True
         above = before.rstrip().rpartition("\n")[2]
         return before.endswith("\n") and not self._mention(0, 0, above, _Mark.NONE).move
-
-    @staticmethod
-    def _marked(mention: _Mention, mark: _Mark) -> _Mention:
-        return _Mention(mention.start, mention.end, mention.text, mention.move, mark)
 
     def _mention(self, start: int, end: int, text: str, mark: _Mark) -> _Mention:
         for spelling in dict.fromkeys(self._spellings(text)):
