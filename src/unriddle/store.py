@@ -12,11 +12,12 @@ import hashlib
 import json
 import sqlite3
 from collections import OrderedDict
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
-from unriddle.files import cache_folder, close_to_others, make_cache_folder
+from unriddle.files import cache_folder, close_to_others, make_cache_folder, make_private
 from unriddle.sources import PACKAGE, source_digest, source_stamp
 
 _MAKERS = "advice", "analysis", "engine", "games", "jit", "kinds", "proofs", "readers", "search", "strategy"
@@ -34,6 +35,28 @@ def fetch(fingerprint: str) -> Any:
 
 def keep(fingerprint: str, entry: Any) -> None:
     _keep(fingerprint + scope + _maker(), entry)
+
+
+def fingerprint_for(*parts: object) -> str:
+    """Of values whose `repr` says all about them."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def once(fingerprint: str, compute: Callable[[], Any], *, is_long: bool = False) -> Any:
+    """The entry, computed and kept if there is none. If that `is_long`, other processes wait for it."""
+    if (entry := fetch(fingerprint)) is not None:
+        return entry
+    with ExitStack() as stack:
+        if is_long:
+            import filelock
+
+            with suppress(OSError, NotImplementedError):  # without a lock the work is only repeated
+                make_private(folder := cache_folder() / "locks")
+                stack.enter_context(filelock.FileLock(folder / fingerprint[:2], mode=0o600, fallback_to_soft=False))
+            entry = fetch(fingerprint)
+        if entry is None:
+            keep(fingerprint, entry := compute())
+    return entry
 
 
 def _fetch(fingerprint: str) -> Any:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from cachetools import LRUCache
 
-from unriddle.budget import USUAL_TIME_LIMIT
+from unriddle.budget import USUAL_TIME_LIMIT, OutOfBudgetError
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, guesses_name_secrets
@@ -20,13 +20,14 @@ from unriddle.games.rules import Number, Rules, excluding, require_average
 from unriddle.games.weights import Weights
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.kinds.position import Position
+from unriddle.kinds.position import Position, Totals
 from unriddle.kinds.ranking import STOP
 from unriddle.kinds.registry import start
 from unriddle.names import listing
 from unriddle.results import Displayed, Weighed, html_table
 from unriddle.search.options import Options, Resources
 from unriddle.search.solution import Callback
+from unriddle.search.value import Value
 from unriddle.strategy.replay import Amount, whole
 
 _REMEMBERED = 4_096  # evaluations
@@ -166,7 +167,7 @@ class Grader:
     def par(self, position: Position | None = None) -> Fraction | None:
         """From the opening, or from a later position."""
         best = self._evaluate(position := position or self.opening)
-        return _mean(best, position) if _has_total(best) else None
+        return _mean(best.value, position) if best and _has_total(best) else None
 
     def best(self) -> tuple[tuple[str, ...], bool]:
         """The opening's best guesses, and whether they are proved."""
@@ -177,9 +178,10 @@ class Grader:
         best, then = self._evaluate(before), self._evaluate(after)
         return _move(before, after, best, self.value(before, after.history[-1][0]), then)
 
-    def value(self, position: Position, guess: str) -> Evaluation | None:
+    def value(self, position: Position, guess: str | None) -> Evaluation | None:
+        """Of the guess, or else of the best one."""
         best = self._evaluate(position)
-        if best is None or guess in (best.tied or best.guesses):
+        if best is None or guess is None or guess in (best.tied or best.guesses):
             return best
         return position.value_of_move(guess, best, partial(self._evaluate, position))
 
@@ -197,13 +199,30 @@ class Grader:
         is_barred = position.rules.consistent and first is not None and first not in position.names()
         if position.is_over or is_barred:
             return None
-        if self.options == Options():
-            is_easy = bool(first and (best := self._evaluate(position)) and best.value.proved)
-            if found := position.quick_total(first, is_easy, self.resources.afresh(), self.cache):
-                return found
+        if self.options == Options() and (found := position.quick_total(first) or self._at_once(position, first)):
+            return found
         with suppress(NoStrategyError):
             return position.evaluate_for_grade(replace(self.options, first=first), self.resources.afresh(), self.cache)
         return None
+
+    def _at_once(self, position: Position, first: str | None) -> Evaluation | None:
+        """Where even the best guess was not proved, only a full search keeps its work for the next call."""
+        if first is None or not ((best := self._evaluate(position)) and best.value.proved):
+            return None
+        with suppress(OutOfBudgetError):
+            totals, budget = self.totals, self.resources.afresh().budget
+            if totals and totals.covers(position, first) and (value := totals.at_once(position, first, budget)):
+                return Evaluation((first,), value, tied=(first,))
+        return None
+
+    @cached_property
+    def totals(self) -> Totals | None:
+        return self.opening.move_totals(self.resources.effort)
+
+
+def skill_of(position: Position, best: Value, own: Value) -> Fraction:
+    """Of a move with the value `own`. An estimate may beat the estimate of the best, and then counts as best."""
+    return min(_mean(best, position) - _mean(own, position), Fraction(0))
 
 
 def ignores_replies(position: Position, guess: str) -> bool | None:
@@ -219,12 +238,12 @@ def _has_total(found: Evaluation | None) -> bool:
     return found is not None and found.value.total is not None
 
 
-def _mean(found: Evaluation | None, position: Position) -> Fraction:
+def _mean(value: Value, position: Position) -> Fraction:
     """The risk or the expected cost where there is one, and otherwise the average."""
-    assert found is not None and found.value.total is not None
-    if found.value.risk is not None:
-        return found.value.risk
-    return Fraction(found.value.total, position.weight) if found.value.cost is None else found.value.cost
+    assert value.total is not None
+    if value.risk is not None:
+        return value.risk
+    return Fraction(value.total, position.weight) if value.cost is None else value.cost
 
 
 def surcharge(before: Position, after: Position) -> int:
@@ -242,14 +261,14 @@ def _move(
     alternatives = [*(best.preferred or [STOP]), *best.tied] if best else []
     if before.is_over:  # under `determine`, a guess after the answer was known
         regret, skill, luck = whole(price * scale), -price, Fraction(0)
-    elif best and _has_total(best) and _has_total(own):
-        skill = min(_mean(best, before) - _mean(own, before), Fraction(0))
+    elif best and own and _has_total(best) and _has_total(own):
+        skill = skill_of(before, best.value, own.value)
         regret = whole(-skill * scale)
         if not regret and not (best.tied or before.lists_ties):
             alternatives.append(guess)
         if _has_total(then) or after.is_over:
-            rest = _mean(then, after) if then else after.final_value.risk or surcharge(before, after)
-            luck = _mean(own, before) - price - rest
+            rest = _mean(then.value, after) if then else after.final_value.risk or surcharge(before, after)
+            luck = _mean(own.value, before) - price - rest
     return Move(
         guess=guess,
         reply=reply,

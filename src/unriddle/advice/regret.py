@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from unriddle.advice.grade import Grader
+from unriddle import store
+from unriddle.advice.grade import Grader, skill_of
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.position import Position
 from unriddle.search.options import Options, Resources
@@ -27,6 +28,26 @@ class Judge:
         """Play must start from this one, which may be of another kind."""
 
     def regret(self, before: Position, after: Position) -> Regret:
-        """Of the move that leads from one position to the other."""
-        move = self._grader.move(before, after)
-        return Regret(move.skill, move.proved and move.skill is not None)
+        """Of the move that leads from a position that is not over to the next."""
+        guess, totals = after.history[-1][0], self._grader.totals
+        if totals and totals.covers(before, guess):
+            best, own = totals.value(before, None), totals.value(before, guess)
+            return Regret(skill_of(before, best, own), best.proved and own.proved)
+        rules = before.rules
+        if before.history or (identity := rules.game.provenance.identity) is None:
+            return self._searched(before, guess)
+
+        def encoded() -> tuple[str | None, bool]:
+            found = self._searched(before, guess)
+            return None if found.skill is None else str(found.skill), found.proved
+
+        conditions = identity, rules.goal, rules.consistent, rules.weights, self._grader.resources.effort
+        skill, proved = store.once(store.fingerprint_for("first move", conditions, guess), encoded, is_long=True)
+        return Regret(None if skill is None else Fraction(skill), proved)
+
+    def _searched(self, position: Position, guess: str) -> Regret:
+        """Under an effort the grader's searches read no cache, so each depends only on its position and guess."""
+        best, own = self._grader.value(position, None), self._grader.value(position, guess)
+        if not (best and own) or best.value.total is None or own.value.total is None:
+            return Regret(None, False)
+        return Regret(skill_of(position, best.value, own.value), best.value.proved and own.value.proved)

@@ -101,6 +101,40 @@ def rank(game: str, **options: Any) -> dict[str, Any]:
     return {"guesses": len(guesses), "best": guesses[0].total, "last": guesses[-1].total, "seconds": seconds}
 
 
+def regret(spec: str, player: str, episodes: int, openers: int) -> dict[str, Any]:
+    """Seeded episodes of the environment. The player guesses at random among `all` guesses or the `candidates`.
+
+    Each episode opens with one of so many random guesses. Those are played first, and timed apart.
+    """
+    from unriddle.gym import GameEnv
+
+    game, random = unriddle.load_game(spec), Random(0)
+    env, began = GameEnv(game, reward="regret"), time.process_time()
+    firsts = random.sample(game.guesses if player == "all" else game.secrets, min(openers, game.secret_count))
+    for guess in firsts:
+        env.reset(seed=0)
+        env.step(guess)
+    first_seconds, steps, proved, total, seconds = time.process_time() - began, 0, 0, 0.0, 0.0
+    for seed in range(episodes):
+        began = time.process_time()
+        env.reset(seed=seed)
+        guess, is_over = random.choice(firsts), False
+        while not is_over:
+            _, reward, is_won, is_cut, info = env.step(guess)
+            steps, proved, total, is_over = steps + 1, proved + info["proved"], total + float(reward), is_won or is_cut
+            assert env.match is not None
+            guess = random.choice(game.guesses if player == "all" else [*env.match.position.names()])
+        seconds += time.process_time() - began
+    return {
+        "steps": steps,
+        "steps_per_second": round(steps / seconds),
+        "proved_percent": 100 * proved / steps,
+        "mean_reward": total / steps,
+        "first_moves_seconds": first_seconds,
+        "cpu_seconds": seconds,
+    }
+
+
 def advice(spec: str, guesses: int) -> dict[str, Any]:
     from unriddle import store
     from unriddle.kinds import cache

@@ -147,7 +147,7 @@ class Solver:
             if self.work >= self._patience():
                 self._look(budget)
                 budget.check()
-            rules["using"] = self._sound_rules(beam) & ~self._without
+            rules["using"] = self.sound_rules(beam) & ~self._without
             with self.space.readied(root, rules, openings, part.revealed) as run_all:
                 pool.hand_over(self.space, 0 if openings is None else count)
                 if self._prices is not None:  # the engine looks a price up by the guesses left
@@ -212,7 +212,7 @@ class Solver:
         self.work += budget.spent - spent
         self._next_look = 3 * self.work
 
-    def _sound_rules(self, beam: Beam | None) -> int:
+    def sound_rules(self, beam: Beam | None) -> int:
         """The pruning rules that hold for this search. Each one's file says why the others do not."""
         context, unsound = self.space.contexts[0], 0
         if not len(context.shapes.secrets):

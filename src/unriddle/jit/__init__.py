@@ -41,3 +41,8 @@ def prepare(function: Callable[..., Any], *arguments: object) -> None:
 def bind(function: Callable[..., Any], first: object, integers: int) -> Callable[..., Any]:
     """An entry with its first argument packed once, as a function of the so many integers that follow it."""
     return cast(Entry, function).bind(first, integers)
+
+
+def bind_first(function: Callable[..., Any], first: object) -> Callable[..., Any]:
+    """As `bind`, for further arguments of any kind."""
+    return cast(Entry, function).bind_first(first)

@@ -2,6 +2,7 @@
 
 import array
 import ctypes
+import functools
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -43,6 +44,17 @@ class Entry(Kernel):
         words = [0] * RESULT_WORDS
         code = self._load((*pack([first], words), *pack([0] * integers, [])))
         return lambda *numbers, _keeps=first: self._run(code, [*words, *numbers])
+
+    def bind_first(self, first: Any) -> Callable[..., Any]:
+        packed = [0] * RESULT_WORDS
+        first_kinds = pack([first], packed)
+        load = functools.cache(lambda kinds: self._load(first_kinds + kinds))
+
+        def call(*others: Any, _keeps: Any = first) -> Any:
+            words = packed.copy()
+            return self._run(load(pack(others, words)), words)
+
+        return call
 
     def _run(self, code: Any, words: list[int]) -> Any:
         block = array.array("q", words)

@@ -1,12 +1,14 @@
 """The cache of positions: those that were evaluated, and the last game's matrix with its bounds."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from cachetools import LRUCache
 
 from unriddle import limits, store
 from unriddle.errors import NotFoundError
@@ -27,6 +29,9 @@ _SHARED_UP_TO = 1 << 26  # entries in the whole game's matrix
 _SHARED_MEMORY = 1 << 30
 _lock = threading.Lock()
 _workspaces: dict[object, "Workspace"] = {}
+_shared_lock = threading.Lock()
+_shared = LRUCache[object, object](4)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,17 @@ class Cache:
             yield supply
         finally:
             _lock.release()
+
+
+def shared(rules: Rules, purpose: Hashable, make: Callable[[], T]) -> T:
+    """What `make` gives for these rules. The last few are kept for all callers in this process."""
+    if (identity := rules.game.provenance.identity) is None:
+        return make()
+    key = identity, rules.goal, rules.consistent, rules.weights, purpose, store.scope
+    with _shared_lock:
+        if key not in _shared:
+            _shared[key] = make()
+        return cast(T, _shared[key])
 
 
 class Entry:
@@ -132,4 +148,5 @@ class Entry:
 def forget() -> None:
     """Drop all that this process holds. The file of solved positions stays."""
     _workspaces.clear()
+    _shared.clear()
     store.forget()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 from unriddle import limits
 from unriddle.budget import Budget
@@ -40,6 +40,19 @@ _MOST_WEIGHED = 200_000
 """Of more candidates, one is found by drawing secrets until it fits."""
 _NAME_THEM = Remedy("Name the guesses to compare with {}.", "guess")
 WITHOUT_LIMIT = Remedy("Leave out {} for the best advice without that promise.", "max_guesses")
+
+
+class Totals(Protocol):
+    """The least total of a position under the default options, or of a legal guess there."""
+
+    def covers(self, position: "Position", guess: str | None) -> bool:
+        """Whether the other methods may be asked."""
+
+    def at_once(self, position: Any, guess: str | None, budget: Budget) -> Value | None:
+        """None unless it is soon proved."""
+
+    def value(self, position: Any, guess: str | None) -> Value:
+        """Where it is not proved, the best that the effort finds."""
 
 
 class Position(ABC):
@@ -398,8 +411,12 @@ class Position(ABC):
     def evaluate_for_grade(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         return self.evaluate(options, resources, cache)
 
-    def quick_total(self, first: str | None, is_easy: bool, resources: Resources, cache: Cache) -> Evaluation | None:
-        """The least total under the default options, if it takes no tree. `is_easy`: the best guess was proved."""
+    def quick_total(self, first: str | None) -> Evaluation | None:
+        """The least total under the default options, if it takes no search."""
+        return None
+
+    def move_totals(self, effort: float | None) -> "Totals | None":
+        """What gives the totals of later positions without their trees, if the kind has that."""
         return None
 
     def value_of_move(

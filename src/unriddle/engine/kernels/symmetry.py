@@ -65,14 +65,20 @@ def _rank(signatures: Array, i: int) -> np.uint64:
 
 
 @inline
-def _image_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
-    """The fingerprint of the set after its pegs get the place values, and its colours the names, that stand in `s`."""
+def image_code(s: Shapes, member: int) -> np.uint64:
+    """Its tag and code, after its pegs get the place values, and its colours the names, that stand in `s`."""
     places, names = s.pegs[_NAME], s.colours[_NAME]
+    number: np.uint64 = s.tags[member]
+    for peg in range(len(places)):
+        number += places[peg] * names[s.secrets[member, peg]]
+    return number
+
+
+@inline
+def _image_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
     low = high = np.uint64(0)
     for member in members:
-        number = s.tags[member]
-        for peg in range(len(places)):
-            number += places[peg] * names[s.secrets[member, peg]]
+        number = image_code(s, member)
         low += mix(number)
         high += mix_again(number)
     return low, high

@@ -12,7 +12,7 @@ import numpy as np
 from unriddle.errors import ContradictionError, NotFoundError, TooLargeError
 from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game, generates
-from unriddle.kinds.cache import Cache
+from unriddle.kinds.cache import Cache, shared
 from unriddle.kinds.contradictions import diagnose
 from unriddle.kinds.evaluation import Evaluation, merged
 from unriddle.kinds.fingerprint import Fingerprint, fingerprint_of
@@ -20,7 +20,7 @@ from unriddle.kinds.listed.estimate import estimate, needs_estimate, tree_fits
 from unriddle.kinds.listed.listed_evaluation import evaluate_by_search
 from unriddle.kinds.listed.runners_up import runners_up
 from unriddle.kinds.listed.searches import check_whole, search_problem, search_whole
-from unriddle.kinds.listed.totals import by_counting, by_engine
+from unriddle.kinds.listed.totals import adds_up, by_counting
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import check_few
 from unriddle.search.driver import Search
@@ -31,6 +31,7 @@ from unriddle.search.value import Value
 from unriddle.strategy.replay import Score
 
 if TYPE_CHECKING:
+    from unriddle.kinds.listed.move_totals import MoveTotals
     from unriddle.kinds.ranking import Ranked
 
 _FEW_CANDIDATES, _FEW_ENTRIES = 32, 4_000  # the second counts candidates times guesses
@@ -111,10 +112,15 @@ class ListedPosition(NumberedPosition):
             return Fingerprint(np.array(self.problem.weights or ()), first, self.history)
         return None if self.problem.is_settled else fingerprint_of(self.problem, first)
 
-    def quick_total(self, first: str | None, is_easy: bool, resources: Resources, cache: Cache) -> Evaluation | None:
-        """Where even the best guess was not proved, only a full search keeps its work for the next call."""
-        found = by_counting(self, first)
-        return by_engine(self, first, resources, cache) if found is None and first and is_easy else found
+    def quick_total(self, first: str | None) -> Evaluation | None:
+        return by_counting(self, first)
+
+    def move_totals(self, effort: float | None) -> "MoveTotals | None":
+        if not adds_up(self):
+            return None
+        from unriddle.kinds.listed.move_totals import MoveTotals
+
+        return shared(self.rules, effort, lambda: MoveTotals(self.rules, effort))
 
     # For a search of many guesses
 

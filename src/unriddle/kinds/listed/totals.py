@@ -8,16 +8,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from unriddle.budget import OutOfBudgetError
-from unriddle.engine.matrix_search import MatrixSearch
-from unriddle.games.game import Game
-from unriddle.kinds.cache import Cache
+from unriddle.errors import NoStrategyError
+from unriddle.games.game import Game, generates
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.position import Position
-from unriddle.search.options import Options, Resources
+from unriddle.search.problem import Problem
 from unriddle.search.value import Value
 
-_AT_ONCE = 10**8  # work
+_MOST_SECRETS, _MOST_ENTRIES = 1 << 14, 1 << 27
+_MOST_PRICED = 1 << 20  # total weight: with turns, a cost may reach its square times the candidates
 _MOST_CANDIDATES = 60
 _MOST_GUESSES = 3
 """The longest line of a strategy that `by_counting` values."""
@@ -45,17 +44,22 @@ def by_counting(position: Position, first: str | None) -> Evaluation | None:
     return Evaluation(guesses, Value(total, lower=total, proved=True), tied=guesses) if guesses else None
 
 
-def by_engine(position: Position, first: str, resources: Resources, cache: Cache) -> Evaluation | None:
-    """The least total after the legal guess `first`, if the game's kept workspace finds it at once."""
-    game = position.game
-    if not _is_plain(position) or position.turns_left is not None or first not in game.reply_matrix.guess_numbers:
-        return None
-    with cache.workspace(position.rules, resources) as workspace, suppress(OutOfBudgetError):
-        if workspace:
-            search = MatrixSearch(position.problem, Options(first=first), resources, workspace)
-            total = search.runs(resources.budget.within(_AT_ONCE)).least_cost()
-            return Evaluation((first,), Value(total, lower=total, proved=True), tied=(first,))
-    return None
+def adds_up(position: Position) -> bool:
+    """Whether a move's total follows from those of its cells, and the whole matrix is small enough to keep."""
+    game, rules = position.game, position.rules
+    if generates(game) or game.secret_count > _MOST_SECRETS or game.secret_count * game.guess_count > _MOST_ENTRIES:
+        return False
+    matrix, whole = game.reply_matrix, Problem.whole(rules)
+    if matrix.recommended is not None or matrix.ends_by_guessing or game.traits.has_costs or whole.has_dead_ends:
+        return False
+    if rules.weights is not None and not all(rules.weights):  # a cell that weighs nothing is weighed afresh
+        return False
+    if position.turns_left is not None and whole.weight > _MOST_PRICED:
+        return False
+    with suppress(NoStrategyError):
+        whole.check()
+        return True
+    return False
 
 
 def _is_plain(position: Position) -> bool:
