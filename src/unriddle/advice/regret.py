@@ -26,19 +26,31 @@ class Judge:
         self._grader = Grader(opening, Options(), Resources(effort=USUAL_EFFORT if effort is None else effort), Cache())
         self.opening = self._grader.opening
         """Play must start from this one, which may be of another kind."""
+        self._first: dict[str, Regret] = {}
 
     def regret(self, before: Position, after: Position) -> Regret:
         """Of the move that leads from a position that is not over to the next."""
-        guess, totals = after.history[-1][0], self._grader.totals
-        if totals and totals.covers(before, guess):
-            best, own = totals.value(before, None), totals.value(before, guess)
-            return Regret(skill_of(before, best, own), best.proved and own.proved)
-        rules = before.rules
-        if before.history or (identity := rules.game.provenance.identity) is None:
-            return self._searched(before, guess)
+        guess = after.history[-1][0]
+        if before.history:
+            return self._summed(before, guess) or self._searched(before, guess)
+        if guess not in self._first:
+            self._first[guess] = self._summed(before, guess) or self._stored(before, guess)
+        return self._first[guess]
+
+    def _summed(self, position: Position, guess: str) -> Regret | None:
+        """From the totals of cells, where the kind has those."""
+        if not ((totals := self._grader.totals) and totals.covers(position, guess)):
+            return None
+        best, own = totals.value(position, None), totals.value(position, guess)
+        return Regret(skill_of(position, best, own), best.proved and own.proved)
+
+    def _stored(self, position: Position, guess: str) -> Regret:
+        rules, identity = position.rules, position.game.provenance.identity
+        if identity is None:
+            return self._searched(position, guess)
 
         def encoded() -> tuple[str | None, bool]:
-            found = self._searched(before, guess)
+            found = self._searched(position, guess)
             return None if found.skill is None else str(found.skill), found.proved
 
         conditions = identity, rules.goal, rules.consistent, rules.weights, self._grader.resources.effort

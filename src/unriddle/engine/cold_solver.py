@@ -12,6 +12,7 @@ from unriddle.engine.kernels import context as ctx
 from unriddle.engine.kernels import recursion
 from unriddle.engine.kernels.cache import IN_USE
 from unriddle.engine.kernels.open_cells import NO_GUESS, Splitter, split
+from unriddle.engine.kernels.shapes import Shapes
 from unriddle.engine.solver import Solver
 from unriddle.engine.workspace import Workspace
 from unriddle.games.arrays import Array
@@ -25,6 +26,7 @@ Cell: TypeAlias = bytes
 """A set of candidates: their numbers in the engine, rising, as uint16."""
 
 _PLAN = Plan(threads=1, arena_bytes=16 << 20, cache_bytes=32 << 20)  # fixed, since the work depends on it
+_MOST_CODES = 1 << 22
 _WORDS_PER_MEMBER = 128  # of the cache at first: few enough to be cleared quickly
 
 
@@ -48,12 +50,9 @@ class ColdSolver:
         changed = (array.view(np.uint8).data for array in (c.frames, rules, c.signal))
         self._fresh = [(memory, bytes(memory)) for memory in changed]
 
-        shapes = c.shapes
-        codes = np.zeros(0, np.uint64)
-        if len(shapes.secrets) and whole.game.reply_matrix.features is None:  # an image need not keep what is legal
-            codes = shapes.tags + shapes.secrets.astype(np.uint64) @ shapes.places
-        by_code, count = np.argsort(codes).astype(np.uint16), len(whole.candidates)
-        self._splitter = Splitter(c, codes[by_code], by_code, np.zeros(count, np.uint16), np.zeros(count, np.int64))
+        count = len(whole.candidates)
+        by_code = _by_code(c.shapes, whole.game.reply_matrix.features is not None)
+        self._splitter = Splitter(c, by_code, np.zeros(count, np.uint16), np.zeros(count, np.int64))
         self._split, self._run = bind_first(split, self._splitter), bind_first(recursion.run, c)
         self._outputs = space.outputs(1, False)
 
@@ -109,3 +108,13 @@ class ColdSolver:
             c.rules["priced"], c.rules["using"] = True, self._priced_rules
         cost: int = self._run(members, left, ctx.INF, *self._outputs)
         return cost if c.signal[0] == ctx.RUNNING else None
+
+
+def _by_code(shapes: Shapes, is_hard: bool) -> Array:
+    """As in `Splitter`. In hard mode an image need not keep what is legal."""
+    codes = len(shapes.colour_kinds) ** len(shapes.peg_kinds)
+    if is_hard or not len(shapes.secrets) or codes > _MOST_CODES:
+        return np.zeros(0, np.int32)
+    secrets = np.full(codes, -1, np.int32)
+    secrets[shapes.secrets.astype(np.uint64) @ shapes.places] = np.arange(len(shapes.secrets), dtype=np.int32)
+    return secrets

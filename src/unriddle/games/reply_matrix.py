@@ -37,6 +37,7 @@ _STRIP = 256
 _COUNTED_PER_SECRET = 8
 """Larger numbers of replies are quicker sorted than counted."""
 G = TypeVar("G", bound=Scored, covariant=True)
+_SCORED_SINGLY = 24  # secrets: fewer are scored sooner than they are grouped by likeness
 
 
 class ReplyMatrix(Generic[G]):
@@ -95,6 +96,11 @@ class ReplyMatrix(Generic[G]):
     def cells(self, guess: str, secrets: Array) -> dict[str, Array]:
         """The partition of `secrets` by their reply to one guess, in their order. It needs no compilation."""
         names, reply_to = self.game.secrets, self.game.unchecked_reply
+        if len(secrets) <= _SCORED_SINGLY:
+            few: dict[str, list[int]] = {}
+            for secret in secrets.tolist():
+                few.setdefault(reply_to(guess, names[secret]), []).append(secret)
+            return {reply: np.array(cell, secrets.dtype) for reply, cell in few.items()}
         _, examples, kinds = np.unique(self._likeness(guess, secrets), return_index=True, return_inverse=True)
         numbers: dict[str, int] = {}
         replies = (reply_to(guess, names[secret]) for secret in secrets[examples].tolist())

@@ -8,7 +8,7 @@ from unriddle.engine.kernels.bounds import is_settled, weight_of
 from unriddle.engine.kernels.cells import members_of, partition
 from unriddle.engine.kernels.context import WEIGHTED, Context
 from unriddle.engine.kernels.scan import obvious_member
-from unriddle.engine.kernels.symmetry import image_code, shape_fingerprint
+from unriddle.engine.kernels.symmetry import choose_image, image_code
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import entry, inline
 
@@ -18,8 +18,7 @@ NO_GUESS = -1
 
 class Splitter(NamedTuple):
     c: Context
-    codes: Array  # uint64[rank]: the secrets' codes with their tags, rising; empty if symmetry is not to be used
-    by_code: Array  # uint16[rank]: the secret that has the code
+    by_code: Array  # int32[code]: the secret that has it, or -1; empty if symmetry is not to be used
     cells: Array  # uint16[position]: the open cells, one after another
     ends: Array  # int64[cell]: where each of them ends
 
@@ -28,6 +27,7 @@ class Splitter(NamedTuple):
 def split(s: Splitter, members: Array, guess: int) -> tuple[int, int]:
     """The total of the guess and of the cells that need no search, and the number of open cells."""
     c, count = s.c, 1
+    may_be_obvious = c.rules.reveal and not c.rules.partial
     if guess == NO_GUESS:
         whole = c.cells[0, 0]
         whole.start, whole.size, whole.label = 0, len(members), WIN + 1
@@ -41,11 +41,11 @@ def split(s: Splitter, members: Array, guess: int) -> tuple[int, int]:
         weight = weight_of(c, WEIGHTED, inside)
         if is_settled(c, inside):
             total += weight * (c.rules.reveal and cell.label != WIN)
-        elif c.rules.reveal and not c.rules.partial and obvious_member(c, 0, inside, True) >= 0:
+        elif may_be_obvious and cell.size <= c.rules.labels and obvious_member(c, 0, inside, True) >= 0:
             total += 2 * weight - c.weights[inside[0]]  # see `obvious_cost`; no strategy wins more within any turns
         else:
             image = s.cells[end : end + cell.size]
-            if not (len(s.codes) and _find_image(s, inside, image)):
+            if not (len(s.by_code) and _find_image(s, inside, image)):
                 for i in range(cell.size):
                     image[i] = inside[i]
             end += cell.size
@@ -56,15 +56,13 @@ def split(s: Splitter, members: Array, guess: int) -> tuple[int, int]:
 
 @inline
 def _find_image(s: Splitter, members: Array, image: Array) -> bool:
-    """Write the members' image under `shape_fingerprint`. False unless it consists of secrets with the same tags."""
-    shape_fingerprint(s.c.shapes, members)
+    """Write the members' image. False unless it consists of secrets with the same tags."""
+    shapes = s.c.shapes
+    choose_image(shapes, members)
     for i in range(len(members)):
-        code, low, size = image_code(s.c.shapes, members[i]), 0, len(s.codes)
-        while size > 1:
-            half = size >> 1
-            low += half * (s.codes[np.uint64(low + half)] <= code)
-            size -= half
-        if s.codes[low] != code:
+        tag = shapes.tags[members[i]]
+        secret = s.by_code[image_code(shapes, members[i]) - tag]
+        if secret < 0 or shapes.tags[secret] != tag:
             return False
-        image[i] = s.by_code[low]
+        image[i] = secret
     return True

@@ -88,16 +88,39 @@ def _image_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]
 def shape_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
     """The fingerprint of the image in which pegs and colours are sorted by kind, then by signature."""
     _sign(s, members)
-    pegs, colours = s.pegs[_SIGNATURE], s.colours[_SIGNATURE]
+    _name_by_signature(s)
+    return _image_fingerprint(s, members)
+
+
+@kernel
+def choose_image(s: Shapes, members: Array) -> None:
+    """Ready `image_code` for an image that more isomorphic sets share: colours are sorted after the pegs are placed."""
+    _sign(s, members)
+    _name_by_signature(s)
+    places, colours = s.pegs[_NAME], s.colours[_SIGNATURE]
+    for colour in range(len(colours)):
+        for peg in range(len(places)):
+            colours[colour] += mix(_scatter(s.counts[colour, peg]) + places[peg])
+    _name_colours(s)
+
+
+@inline
+def _name_by_signature(s: Shapes) -> None:
+    pegs = s.pegs[_SIGNATURE]
     for peg in range(len(pegs)):
         pegs[peg] = (pegs[peg] >> np.uint64(8)) | (s.peg_kinds[peg] << np.uint64(56))
-    for colour in range(len(colours)):
-        colours[colour] = (colours[colour] >> np.uint64(8)) | (s.colour_kinds[colour] << np.uint64(56))
     for peg in range(len(pegs)):
         s.pegs[_NAME, peg] = s.places[_rank(pegs, peg)]
+    _name_colours(s)
+
+
+@inline
+def _name_colours(s: Shapes) -> None:
+    colours = s.colours[_SIGNATURE]
+    for colour in range(len(colours)):
+        colours[colour] = (colours[colour] >> np.uint64(8)) | (s.colour_kinds[colour] << np.uint64(56))
     for colour in range(len(colours)):
         s.colours[_NAME, colour] = _rank(colours, colour)
-    return _image_fingerprint(s, members)
 
 
 @kernel

@@ -141,6 +141,12 @@ class CodeMatrix(ReplyMatrix[C]):
         colours = [self.game.symbols.index(symbol) for symbol in self.game._split(guess)]
         columns = np.ascontiguousarray(self.game._secret_codes[secrets].T)
         likeness = np.zeros(len(secrets), np.int64)
+        if self.game.rule == "pegs":  # it sees only the two sums
+            played = np.array([*Counter(colours).items()], np.int32)
+            matched = np.minimum((columns == played[:, :1, None]).sum(axis=1, dtype=np.int32), played[:, 1:])
+            likeness += (columns == np.array(colours, np.int32)[:, None]).sum(axis=0) * (len(colours) + 1)
+            likeness += matched.sum(axis=0)
+            return likeness
         for column, colour in zip(columns, colours, strict=True):
             likeness = 2 * likeness + (column == colour)
         for colour, count in Counter(colours).items():

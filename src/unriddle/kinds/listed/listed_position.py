@@ -54,6 +54,10 @@ class ListedPosition(NumberedPosition):
         cells = self._cells(guess).items()
         return {reply: type(self)(self.rules, (*self.history, (guess, reply)), cell) for reply, cell in cells}
 
+    def _cell(self, guess: str, reply: str) -> "ListedPosition | None":
+        cell = self._cells(guess).get(reply)
+        return None if cell is None else type(self)(self.rules, (*self.history, (guess, reply)), cell)
+
     @cached_property
     def problem(self) -> Problem:
         rules = self.rules
@@ -62,7 +66,7 @@ class ListedPosition(NumberedPosition):
 
     @property
     def weight(self) -> int:
-        return self.problem.weight
+        return self.count if self.rules.weights is None else self.problem.weight
 
     def reply_weights(self, guess: str) -> Mapping[str, int]:
         weights, cells = self.problem.weight_array, self._cells(guess)
