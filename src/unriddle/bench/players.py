@@ -1,6 +1,8 @@
 """The sections on what a player waits for: short commands, advice, ranks and grades."""
 
+import importlib.util
 import json
+import logging
 import os
 import statistics
 import tempfile
@@ -14,12 +16,16 @@ from unriddle.games.game import Game
 from unriddle.games.load import load_game
 from unriddle.games.words.wordle import FULL_WEIGHT, english_prior
 
+_log = logging.getLogger(__name__)
 _SOLVE = "solve", "mastermind", "-o", os.devnull
 _SMALL = "mastermind", "1234=1A1B", "1356=2A0B"
 _LARGE = "mastermind:5x8", "mastermind:6x10", "mastermind:7x8"
 _STARTUP_REPEATS, _ADVICE_REPEATS = 9, 5
 _FOLLOWED_SECRETS = _RARER_WORDS = 300
 _QUORDLE_GAMES, _GRADED_GAMES = 500, 1_000
+_EPISODES = {"mastermind": (5_000, 1_296), "ab": (2_000, 5_040), "mastermind:5x6": (300, 7_776)}
+"""And the number of first moves that they use."""
+_FEW_EPISODES = 200, 10
 _OPENERS = "salet", "crane", "adieu", "slate", "raise"
 _GIVE_UP = 20  # seconds
 _TIMED_COMMAND = f"""
@@ -122,6 +128,23 @@ def batch(bench: Bench) -> list[Row]:
     rows = [_graded(bench, spec, spec) for spec in bench.games or ["mastermind:4x6"]]
     if not bench.games and (wordle := bench.wordle_game()):
         rows.append(_graded(bench, "wordle", wordle, _OPENERS))
+    return rows
+
+
+def regret(bench: Bench) -> list[Row]:
+    """Steps of the environment with regret, for each second of the processor. Each row starts with an empty cache."""
+    if not importlib.util.find_spec("gymnasium"):
+        _log.warning("The environment is left out: it needs unriddle[gym].")
+        return []
+    plans = [(spec, spec, *_EPISODES.get(spec, _FEW_EPISODES)) for spec in bench.games or _EPISODES]
+    if not bench.games and (wordle := bench.wordle_game()):
+        plans.append(("wordle", wordle, *_FEW_EPISODES))
+    rows: list[Row] = []
+    for name, spec, episodes, openers in plans:
+        for player in "all", "candidates":
+            with tempfile.TemporaryDirectory() as folder:
+                run = bench.probe(probes.regret, spec, player, episodes, openers, folder)
+            rows.append({"game": name, "guesses": player, **run.fields})
     return rows
 
 

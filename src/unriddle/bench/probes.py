@@ -101,14 +101,18 @@ def rank(game: str, **options: Any) -> dict[str, Any]:
     return {"guesses": len(guesses), "best": guesses[0].total, "last": guesses[-1].total, "seconds": seconds}
 
 
-def regret(spec: str, player: str, episodes: int, openers: int) -> dict[str, Any]:
+def regret(spec: str, player: str, episodes: int, openers: int, cache: str) -> dict[str, Any]:
     """Seeded episodes of the environment. The player guesses at random among `all` guesses or the `candidates`.
 
     Each episode opens with one of so many random guesses. Those are played first, and timed apart.
     """
     from unriddle.gym import GameEnv
 
-    game, random = unriddle.load_game(spec), Random(0)
+    os.environ["UNRIDDLE_CACHE"] = cache
+    warm_up = GameEnv(WARM_UP, reward="regret")
+    warm_up.reset(seed=0)
+    warm_up.step("123")
+    game, random = unriddle.load_game(spec), Random("moves")
     env, began = GameEnv(game, reward="regret"), time.process_time()
     firsts = random.sample(game.guesses if player == "all" else game.secrets, min(openers, game.secret_count))
     for guess in firsts:

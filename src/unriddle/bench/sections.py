@@ -36,6 +36,7 @@ SECTIONS: dict[str, Callable[[Bench], list[Row]]] = {
     "first-advice": players.first_advice,
     "follow": players.follow,
     "batch": players.batch,
+    "regret": players.regret,
     "rank": players.rank,
     "language": analyses.language,
     "tables": analyses.tables,

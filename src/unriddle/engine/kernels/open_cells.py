@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from unriddle.engine.kernels.bounds import is_settled, weight_of
 from unriddle.engine.kernels.cells import members_of, partition
 from unriddle.engine.kernels.context import WEIGHTED, Context
