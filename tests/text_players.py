@@ -79,15 +79,16 @@ class Boards:
         self.unsolved = [player for player in self.unsolved if set(player.rows[-1][1]) != {"G"}]
 
 
+def has_one_false_tile(true, shown):
+    return true == shown if {"G"} in ({*true}, {*shown}) else sum(map(str.__ne__, true, shown)) == 1
+
+
 def player_for(text):
     reader = next(reader for words, reader in READERS.items() if words in text)
     secrets, moves, reply, *more = reader(text)
     options = {"lies": int(find(r"I may lie in up to (\d+)", text) or 0), **(more[0] if more else {})}
     if "exactly one position is false" in text:
-        options["fits"] = lambda true, shown: (
-            sum(map(str.__ne__, true, shown)) == ("G" * len(true) not in (true, shown))
-            and (true == shown or set(true) != {"G"})
-        )
+        options["fits"] = has_one_false_tile
     players = [Player(secrets, moves, reply, **options) for _ in range(int(find(r"There are (\d+) boards", text) or 1))]
     player = Boards(players) if len(players) > 1 else players[0]
     for row in re.findall("^(.*) -> (.*)$", text.partition("Played so far")[2], re.MULTILINE):
@@ -178,7 +179,13 @@ def read_equations(text):
             if re.fullmatch(r"[1-9]\d*([-+*/][1-9]\d*)+", left):
                 value = eval(re.sub(r"\d+", r"F(\g<0>)", left), {"F": Fraction})
                 found += [f"{left}={value}"] * (str(value).isdigit() and size + 1 + len(str(value)) == length)
-    return found, None, code_rule(text)
+
+    def terms(equation):
+        parts = re.findall(r"([-+]?)([^-+]+)", equation.partition("=")[0])
+        return sorted((sign == "-", sorted(re.findall(r"[*/]\d+", f"*{term}"))) for sign, term in parts)
+
+    swaps = "reordered wins too" in text
+    return found, None, lambda guess, secret: tiles(guess, guess if swaps and terms(guess) == terms(secret) else secret)
 
 
 # Numbers, tables and listed replies
@@ -218,6 +225,18 @@ def read_table(text):
         return all(dict(rows).get(other) in json.loads(replies) for other, replies in needs[question])
 
     return secrets, [*questions], lambda q, row: questions[q][1][row[questions[q][0]]], {"is_open": is_open}
+
+
+def read_attributes(text):
+    legends, win = re.findall(r'^\d+\. ".*": (.*)', text, re.MULTILINE), find(r"gets the reply (\w+)", text)
+    rows = {name: json.loads(row) for name, row in re.findall(r'^"(.*?)"(?: \(.*?\))?: (.*)', text, re.MULTILINE)}
+
+    def mark(legend, ours, theirs):
+        if ours != theirs and "higher" in legend:
+            return "U" if float(theirs[0]) > float(ours[0]) else "D"
+        return "G" if ours == theirs else "Y" if {*ours} & {*theirs} else "B"
+
+    return [*rows], None, lambda a, b: win if a == b else "".join(map(mark, legends, rows[a], rows[b]))
 
 
 def read_listed(text):
@@ -372,6 +391,7 @@ READERS = {
     "secret prime": read_primes,
     "true equation": read_equations,
     "secret whole number": read_numbers,
+    "name of any row": read_attributes,
     "one row of the table": read_table,
     "one of these secrets": read_listed,
     "VARIABLES": read_formulas,

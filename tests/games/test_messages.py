@@ -8,6 +8,7 @@ from unriddle.games.history import parse_move
 from unriddle.games.prompts.messages import move_in
 
 PUMP = str(EXAMPLES / "pump.csv")
+DRAGONS = f"{EXAMPLES / 'dragons.csv'},guess=rows"
 MOVES = {
     "mastermind": "1122",
     "mastermind:2x40": "12.7",
@@ -20,6 +21,7 @@ MOVES = {
     "ulam:100,lies=1": "1-25,51-75",
     "coins:6": "weigh2 1 2 3 4",
     "blackbox:3": "top a",
+    DRAGONS: "Ember",
     PUMP: "Air at the tap",
     str(EXAMPLES / "higher-lower.json"): "3",
 }
@@ -101,6 +103,8 @@ def test_each_form_after_any_reasoning(spec):
         ("number:100", "It lies between 26 and 50, so I will guess 38.", "38"),
         ("number:100", "I will guess 37.5", None),
         ("number:100", "I will guess -5.", None),
+        (DRAGONS, "Green like ivy, perhaps.", None),
+        (DRAGONS, "Is it Ivy?", "Ivy"),
         (PUMP, "Gauge or Motor sound", None),
         (PUMP, "Gauge was low, so I will ask Motor sound.", "Motor sound"),
     ],

@@ -27,6 +27,7 @@ GAMES = [
     *("wordle", "wordle:hard=yes", "wordle:pattern=d....", "dordle", "quordle", "words:4", "words:4,reply=jotto"),
     *("words:answers=words.txt", "words:answers=words.txt,accents=fold", "words:answers=words.txt,lies=1"),
     *(f"fallout:answers={EXAMPLES / 'terminal.txt'}", "nerdle:6", "primel:3,hard=yes", "primel:3,boards=2"),
+    *("fibble", "octordle", "nerdle:6,commutative=yes", f"{EXAMPLES / 'dragons.csv'},guess=rows"),
     *("number:50", "number:9,lies=1", "ulam:20", "ulam:8,lies=1", "sizes.csv", "needs.csv"),
     *(str(EXAMPLES / name) for name in ("pump.csv", "printer.csv", "lamps.game", "higher-lower.json")),
     *("coins:6", "coins:5,direction=light,fakes=2", "coins:6,pans=3", "coins:4,genuine=1,at-most=1"),
@@ -66,7 +67,7 @@ def test_a_player_that_knows_only_the_prompt_wins(spec):
 
 
 def test_every_family_is_played():
-    played = {spec.partition(":")[0] for spec in GAMES} | {"table", "file", "saved"}
+    played = {spec.partition(":")[0] for spec in GAMES} | {"table", "attributes", "file", "saved"}
     assert {family.name for family in unriddle.list_games()} <= played
 
 

@@ -3,6 +3,7 @@
 from unriddle.games.codes.code_game import CodeGame
 from unriddle.games.pegs.peg_game import PegGame
 from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
+from unriddle.games.words.commutative import CommutativeGame
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.word_game import WordGame
 from unriddle.games.words.wordle import english_prior
@@ -68,6 +69,8 @@ def word_rules(game: WordGame) -> list[str]:
         lines.append("A letter with an accent differs from the plain letter.")
     words = game.familiar.secrets
     lines += _reply_rules(game, unit, words[len(words) // 3], words[len(words) // 2])
+    if isinstance(game, CommutativeGame):
+        lines.append("The secret with its terms or factors reordered wins too, as 2+1=3 does for 1+2=3.")
     if game.hard:
         lines.append(
             f"Hard mode: a guess must keep every {unit} that got a G in its position, and hold each {unit} at least "

@@ -218,7 +218,9 @@ class _Message:
             is_rival = is_clear and self._text.endswith((" or ", "maybe ", "perhaps "), 0, found.start())
             if (is_announced or is_set_off or is_rival) and not _DENIED.search(self._lead(mention)):
                 mention = self._mention(*found.span(), found[0], _Mark.ANNOUNCED if is_announced else _Mark.NONE)
-                if mention.move or is_announced:
+                # In "I will think", no row is meant that has the name Will.
+                is_common_word = found[0].isalpha() and found[0].islower() and found[0] != mention.move
+                if is_announced or (mention.move and not is_common_word):
                     yield mention
 
     def _misspelled(self) -> Iterator[_Mention]:
