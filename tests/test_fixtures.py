@@ -104,6 +104,14 @@ def test_a_saved_game(tmp_path):
     assert unriddle.load_game(tmp_path / "again.json").provenance.contents == game.provenance.contents
 
 
+def test_a_compressed_game_and_its_strategy(monkeypatch):
+    monkeypatch.setattr("unriddle.limits.MAX_CARRIED_PAIRS", 0)  # these small files stand for large ones
+    monkeypatch.chdir(FIXTURES)
+    game = unriddle.load_game("game-2.json")
+    assert [game.reply("c=d", secret) for secret in game.secrets] == ["True", "win", "False", "False"]
+    assert unriddle.verify("game-2-strategy.json").total == 17
+
+
 def test_a_stored_table_keeps_the_reading_of_its_version():
     """Both hold the same rows."""
     first, second = (unriddle.load_strategy(FIXTURES / f"table-{version}.json").game for version in (1, 2))

@@ -402,8 +402,8 @@ def test_weights(rounds):
 
 
 def test_saved_games(rounds):
-    samples = [(EXAMPLES / "higher-lower.json").read_text(encoding="utf-8")]
-    fuzz(rounds, samples, play_once, "f.json", (damaged, reshaped))
+    samples = [path.read_text(encoding="utf-8") for path in (EXAMPLES / "higher-lower.json", FIXTURES / "game-2.json")]
+    fuzz(2 * rounds, samples, play_once, "f.json", (damaged, reshaped))
 
 
 def test_the_language(rounds):

@@ -8,8 +8,10 @@ MAX_LISTED = 1 << 22
 """Secrets or guesses that a game will list."""
 MAX_SCORED_PAIRS = 1 << 27
 """Of a guess and a secret, in a game whose replies are scored one at a time."""
-MAX_STORED_PAIRS = 1 << 25
-"""Of a guess and a secret, in a game from a function. Its strategies and certificates carry every reply."""
+MAX_STORED_PAIRS = 1 << 32
+"""Of a guess and a secret, in a game from a function or a matrix."""
+MAX_CARRIED_PAIRS = 1 << 25
+"""Up to here, the strategies and certificates of such a game carry every reply."""
 MAX_STORED_REPLIES = 1 << 20
 MAX_SEARCHED = 65_535
 """Candidates in an exact search: cell sizes are counted in 16 bits."""

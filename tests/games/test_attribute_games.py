@@ -239,7 +239,7 @@ def test_a_name_on_several_rows(load):
 
 @pytest.mark.parametrize("typed", ["buy", "B U Y", "🟥⬆️🟧", "⬛🔼🟨", "red, up, orange", "x^~", "['B', '↑', 'Y']"])
 def test_a_reply_as_typed(typed, load):
-    assert load(PORTS).parse_reply_to("Ash", typed) == "BUY"
+    assert unriddle.advise(load(PORTS), [f"Ash={typed}"]).history == (("Ash", "BUY"),)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pickle
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 import reference
 from explorer import post, serving, solved
@@ -102,7 +103,14 @@ def test_an_exception_names_the_guess_and_the_secret():
         ({"weights": [1, -0.5]}, "secret 2"),
         ({"weights": [0, 0]}, "every weight"),
         ({"weights": {3: 1}}, "Unknown secret"),
-        ({"secrets": range(6000)}, "too large"),
+        ({"secrets": range(70_000)}, "too large"),
+        ({"reply": lambda guess, secret: next(iter(()))}, "guess 1 and the secret 1.*StopIteration"),
+        ({"reply": [[0, 1], [1]]}, "2 rows of 1 or 2"),
+        ({"reply": np.zeros((2, 3), int), "guesses": "abc"}, "Transpose"),
+        ({"reply": np.zeros(2)}, "matrix with a row"),
+        ({"reply": np.array([[0, 1], [np.nan, 0]])}, "guess 2 and the secret 1, the matrix has nan"),
+        ({"reply": [[0, [1]], [1, 0]]}, "guess 1 and the secret 2.*not hashable"),
+        ({"reply": np.ma.masked_equal([[0, 1], [1, 0]], 1)}, "masked"),
     ],
 )
 def test_bad_arguments(options, message):
@@ -116,6 +124,77 @@ def test_limits_hold_for_endless_secrets_and_for_replies(monkeypatch):
     for secrets in itertools.count(), range(10):
         with pytest.raises(TooLargeError):
             game_from(secrets, lambda *pair: pair)
+
+
+@pytest.mark.parametrize("goal", ["reveal", "determine"])
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda values: values,
+        lambda values: values.astype(np.int8),
+        lambda values: values - 500,
+        lambda values: values * 10**12,
+        lambda values: values > 0,
+        lambda values: values / 4,
+        lambda values: values.astype(str),
+        lambda values: np.asfortranarray(values),
+        lambda values: np.stack([values % 3, values % 2], axis=2),
+    ],
+)
+def test_a_matrix_gives_the_game_of_its_function(convert, goal):
+    array = convert(np.random.default_rng(1).integers(-200, 200, (30, 20), dtype=np.int64))
+    rows = [[tuple(value) if isinstance(value, list) else value for value in row] for row in array.tolist()]
+    expected = game_from(range(20), lambda guess, secret: rows[guess][secret], range(30), goal=goal)
+    assert (
+        game_from(range(20), array, range(30), goal=goal)
+        == expected
+        == game_from(range(20), rows, range(30), goal=goal)
+    )
+    assert [expected.reply("25", str(secret)) for secret in range(20)] == [*map(str, rows[25])]
+
+
+def test_a_data_frame_is_a_matrix_in_the_order_of_its_labels():
+    import pandas as pd
+
+    frame = pd.DataFrame([[0, 1], [2, 0]], ["a", "b"], ["a", "b"])
+    assert game_from("ab", frame).reply("b", "a") == "2"
+    with pytest.raises(InputError, match="another order"):
+        game_from("ba", frame)
+
+
+def test_a_game_past_the_free_memory_is_refused_before_any_call(monkeypatch):
+    monkeypatch.setattr("unriddle.machine.free_memory", lambda: 100 << 20)
+    with pytest.raises(TooLargeError, match="need 762 MiB, and 100 MiB are free"):
+        game_from(range(20_000), lambda guess, secret: 1 / 0)
+
+
+def test_a_matrix_of_many_secrets():
+    numbers = np.arange(6_000, dtype=np.int16)
+    game = game_from(range(6_000), np.sign(numbers - numbers[:, None]))
+    assert unriddle.advise(game, ["10=1", "14=-1"]).guess == "12"
+    assert len(json.dumps(game.provenance.contents)) < 200
+
+
+@pytest.mark.parametrize("replies", [3, 300])
+def test_a_game_too_large_to_carry(replies, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CARRIED_PAIRS", 100)
+    monkeypatch.setattr("unriddle.games.stored.stored_game._STRIP", 70)
+    array = np.arange(400).reshape(20, 20) % replies
+    game = game_from(range(20), array)
+    unriddle.save_strategy((solution := solve(game)).strategy, "tree.json")
+    with pytest.raises(InputError, match="too large to be stored here"):
+        verify("tree.json")
+    assert verify("tree.json", game) == solution.score
+    with pytest.raises(TooLargeError, match="A certificate takes"):
+        unriddle.certify(game, "proof.gz")
+
+    save_game(game, "mine.json")
+    assert load_game("mine.json").provenance.contents == game.provenance.contents
+    unriddle.save_strategy(solve("mine.json").strategy, "tree.json")
+    assert verify("tree.json") == solution.score
+    save_game(game_from(range(20), array.T), "mine.json")
+    with pytest.raises(InputError, match="has changed"):
+        verify("tree.json")
 
 
 def test_weights_as_a_list_or_a_mapping():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from unriddle.errors import InputError
 from unriddle.games.game import Game
+from unriddle.games.stored.stored_game import require_carried
 from unriddle.search.memory import share
 from unriddle.search.options import Resources
 
@@ -31,6 +32,7 @@ def connected(game: Game, resources: Resources) -> Iterator["Link"]:
     address = str(resources.cluster)
     if game.provenance.identity is None:
         raise InputError("A game of your own class cannot be sent to a cluster. Build it with `game_from`.")
+    require_carried(game, "A cluster")
     with ExitStack() as stack:
         target = stack.enter_context(local_cluster(resources.thread_count)) if address.lower() == "local" else address
         try:

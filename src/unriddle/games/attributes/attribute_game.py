@@ -1,5 +1,6 @@
 """The game: its reply to one pair by name, and to all secrets at once by number."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,6 +20,8 @@ from unriddle.readers.attributes.attribute import Attribute
 VERSION = 1
 _WIN = "win"
 _LARGEST_CODE = 1 << 60
+_OPTIONAL = re.compile(r"[-\s.,:'\u2019_\u0300-\u036f]")
+"""What a player may leave out of a name."""
 
 
 class AttributeGame(Game):
@@ -190,4 +193,4 @@ class _AttributeMatrix(RowwiseMatrix[AttributeGame]):
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    return _OPTIONAL.sub("", unicodedata.normalize("NFKD", name).casefold())

@@ -1,30 +1,25 @@
-"""`game_from`: a game from a Python function, which is asked for every reply once and then no longer needed."""
+"""`game_from`: a game from a matrix of replies, or from a Python function, which is asked for each reply once."""
 
 import itertools
-import logging
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from unriddle import limits
-from unriddle.errors import InputError, TooLargeError
+from unriddle.errors import InputError
 from unriddle.files import FilePath
-from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import split_lies
+from unriddle.games.stored.numbering import Matrix, ReplyNumbers
 from unriddle.games.stored.stored_game import StoredGame, as_name, check_size, own_secrets
 from unriddle.games.weights import load_weights, whole_weights
 from unriddle.readers.numerals import parse_amount
 
-_log = logging.getLogger("unriddle")
-
 
 def game_from(
     secrets: Iterable[Any],
-    reply: Callable[[Any, Any], Hashable],
+    reply: Callable[[Any, Any], Hashable] | Matrix,
     guesses: Iterable[Any] | None = None,
     *,
     goal: Goal = "reveal",
@@ -33,6 +28,7 @@ def game_from(
 ) -> Game:
     """The game in which a guess gets `reply(guess, secret)`. The function is called once for each pair, now.
 
+    In its place, `reply` may be a matrix with a row for each guess, such as a NumPy array or a list of lists.
     Secrets and guesses are any values with distinct `str()`, which becomes their name. The guesses default to the
     secrets. Under the goal `reveal`, guessing the secret wins whatever `reply` returns. `weights` maps secrets to
     whole numbers, or lists one for each secret.
@@ -40,24 +36,16 @@ def game_from(
     goal = as_goal(goal)
     if not isinstance(name, str) or not name.isprintable() or name != as_name(name) or split_lies(name)[0] != name:
         raise InputError(f"The name of a game is text on one line without lies=, not {name!r:.60}.")
-    if not callable(reply):
-        raise InputError(f"The reply should be a function of a guess and a secret, not {type(reply).__name__}.")
     named_secrets = _named("secrets", secrets)
     named_guesses = named_secrets if guesses is None else _named("guesses", guesses)
     check_size(name, len(named_secrets), len(named_guesses))
 
-    replies = _Replies()
-    numbers = np.empty((len(named_guesses), len(named_secrets)), np.int32)
-    for row, guess in zip(numbers, named_guesses.values(), strict=True):
-        row[:] = replies.ask(reply, guess, named_secrets.values())
-    hits = own_secrets(named_guesses, named_secrets)
-    winning = _own_winning_reply(numbers, hits)
-    if winning is None and goal == "reveal":
-        numbers[hits] = winning = replies.add("win")
-    is_used = np.zeros(len(replies.names), bool)
-    is_used[numbers] = True
-    if winning is not None:
-        is_used[winning] = True
+    replies = ReplyNumbers(name, [*named_guesses.values()], [*named_secrets.values()])
+    if callable(reply):
+        replies.ask(reply)
+    else:
+        replies.read(reply)
+    winning = replies.settle_win(own_secrets(named_guesses, named_secrets), is_needed=goal == "reveal")
 
     build = partial(
         StoredGame,
@@ -65,9 +53,9 @@ def game_from(
         goal=goal,
         secrets=list(named_secrets),
         guesses=list(named_guesses),
-        replies=list(itertools.compress(replies.names, is_used)),
-        numbers=(np.cumsum(is_used, dtype=np.int32) - 1)[numbers],
-        winning_reply=None if winning is None else replies.names[winning],
+        replies=replies.names,
+        numbers=replies.numbers,
+        winning_reply=winning,
     )
     return build() if weights is None else build(weights=_weights(build(), weights))
 
@@ -87,69 +75,6 @@ def _named(what: str, values: Iterable[Any]) -> dict[str, Any]:
         raise InputError(f"There are no {what}. A game needs at least one.")
     is_unordered = isinstance(values, Set) and not hasattr(values, "__reversed__")  # a dict's keys have an order
     return {name: named[name] for name in sorted(named)} if is_unordered else named
-
-
-class _Replies:
-    """Numbers and names the values that the function returns. Unequal values never share a name."""
-
-    def __init__(self) -> None:
-        self.names: list[str] = []
-        self._numbers: dict[tuple[str, Hashable], int] = {}
-        self._copies: dict[str, int] = {}
-        """For each name in use, how many replies have asked for it."""
-
-    def ask(self, reply: Callable[[Any, Any], Hashable], guess: Any, secrets: Iterable[Any]) -> list[int]:
-        """[secret]: the number of its reply to `guess`. Values that are equal, as 1 and True are, get one number."""
-        row: list[int] = []
-        known: dict[Hashable, int] = {}
-        for secret in secrets:
-            try:
-                value = reply(guess, secret)
-            except Exception as error:
-                raise _fault(guess, secret, f"raised {type(error).__name__}: {error}") from error
-            try:
-                number = known.get(value)
-            except TypeError:
-                raise _fault(guess, secret, f"returned {value!r:.60}, which is not hashable. Use a tuple") from None
-            if number is None:
-                if value != value:
-                    raise _fault(guess, secret, f"returned {value!r:.60}, which does not equal itself")
-                number = known[value] = self._number(value)
-            row.append(number)
-        return row
-
-    def _number(self, value: Hashable) -> int:
-        text = as_name(str(value))
-        if (text, value) not in self._numbers:
-            self._numbers[text, value] = self.add(text)
-            if self._copies[text] == 2:
-                _log.warning("Unequal replies are written %.60s. So %.60r is named %s.", text, value, self.names[-1])
-        return self._numbers[text, value]
-
-    def add(self, text: str) -> int:
-        """The number of a new reply. It is named `text`, or if that is taken `text #2` and so on."""
-        if len(self.names) >= limits.MAX_STORED_REPLIES:
-            raise TooLargeError(f"A game from a function has at most {limits.MAX_STORED_REPLIES:,} different replies.")
-        name = text
-        while name in self._copies:
-            self._copies[text] += 1
-            name = f"{text} #{self._copies[text]}"
-        self._copies[name] = 1
-        self.names.append(name)
-        return len(self.names) - 1
-
-
-def _fault(guess: Any, secret: Any, what: str) -> InputError:
-    pair = f"For the guess {guess!r:.80} and the secret {secret!r:.80}"
-    return InputError(f"{pair}, the reply function {what.rstrip('.')}.")
-
-
-def _own_winning_reply(numbers: Array, hits: Array) -> int | None:
-    """The reply that the function gives exactly where the guess is the secret, if there is one."""
-    if not hits.any():
-        return None
-    first = int(numbers[hits][0])
-    return first if np.array_equal(numbers == first, hits) else None
 
 
 def _weights(game: Game, weights: Mapping[Any, int] | Iterable[int] | FilePath) -> tuple[int, ...] | None:

@@ -1,20 +1,32 @@
 """From a file that `save_game` wrote, or the copy that a strategy carries, to its game. Nothing in it is trusted."""
 
+import base64
 import json
 import re
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from unriddle.errors import InputError, Place
+from unriddle.errors import InputError, Place, Remedy
 from unriddle.files import read_text
 from unriddle.games.arrays import Array
 from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import Game, as_goal
 from unriddle.games.spec import Spec
 from unriddle.games.stored.members import stored_names, stored_weights
-from unriddle.games.stored.stored_game import DIGITS, VERSION, StoredGame, check_size, digit_count, own_secrets
+from unriddle.games.stored.stored_game import (
+    DIGITS,
+    PACKED_VERSION,
+    PLAIN_VERSION,
+    StoredGame,
+    check_size,
+    digit_count,
+    empty_numbers,
+    own_secrets,
+    wrong_win,
+)
 
 _KEYS = "format", "version", "goal", "secrets", "guesses", "weights", "replies", "winning_reply", "table"
 _RECORDS, _ENCODING = re.compile(r"\s*\[\s*\{"), re.compile(r".*,\s*encoding\s*=([^,]*)", re.IGNORECASE)
@@ -47,17 +59,33 @@ def load(spec: str) -> Game:
             "A table in JSON is an array of records."
         )
     try:
-        return restore(path, document)
+        return _game_of(path, document)
     except InputError as error:
         raise error.restated(place=Place(path)) from None
 
 
-def restore(spec: str, contents: Mapping[str, Any]) -> StoredGame:
+def restore(spec: str, contents: Mapping[str, Any]) -> Game:
+    """A large game is carried only as a digest. It is then read from its file, if it was saved and is unchanged."""
+    if "digest" not in contents:
+        return _game_of(spec, contents)
+    cause, remedy = f"The game {spec[:80]!r} is too large to be stored here", Remedy("Give it with {}.", "game")
+    if not re.fullmatch(r".+\.json", spec, re.IGNORECASE | re.ASCII):
+        raise InputError(f"{cause}.", remedy=remedy)
+    try:
+        game = load(spec)
+    except InputError as error:
+        raise InputError(f"{cause}, and its own file does not open. {error}", remedy=remedy) from None
+    if game.provenance.contents != contents:
+        raise InputError(f"{cause}, and its own file has changed.", remedy=remedy)
+    return game
+
+
+def _game_of(spec: str, contents: Mapping[str, Any]) -> StoredGame:
     version = contents.get("version")
     if contents.get("format") != GAME_FORMAT:
         raise InputError(f'The game lacks "format": "{GAME_FORMAT}".')
-    if type(version) is not int or version != VERSION:
-        raise InputError(f"The game has version {version!r:.20}, and this unriddle reads version {VERSION}.")
+    if type(version) is not int or version not in (PLAIN_VERSION, PACKED_VERSION):
+        raise InputError(f"The game has version {version!r:.20}, and this unriddle reads up to {PACKED_VERSION}.")
     for key in contents:
         if key not in _KEYS:
             raise InputError(f"The key {key!r:.40} does not belong in a game. The keys are {', '.join(_KEYS)}.")
@@ -68,14 +96,14 @@ def restore(spec: str, contents: Mapping[str, Any]) -> StoredGame:
     )
     guesses = secrets if contents.get("guesses") is None else stored_names(contents, "guesses")
     check_size("The game", len(secrets), len(guesses))
-    numbers = _numbers(contents.get("table"), guesses, len(secrets), len(replies))
+    read_table = _numbers if version == PLAIN_VERSION else _unpacked
+    numbers = read_table(contents.get("table"), guesses, len(secrets), len(replies))
     winning_reply = contents.get("winning_reply")
     if winning_reply is not None or goal == "reveal":
         if winning_reply not in replies:
             raise InputError('"winning_reply" should be one of "replies".')
-        is_wrong = ((numbers == replies.index(winning_reply)) != own_secrets(guesses, secrets)).any(axis=1)
-        if is_wrong.any():
-            guess = guesses[is_wrong.argmax()]
+        if (wrong := wrong_win(numbers, own_secrets(guesses, secrets), replies.index(winning_reply))) is not None:
+            guess = guesses[wrong]
             raise InputError(
                 f"A guess must get the winning reply exactly when it is the secret. That fails for {guess!r:.40}."
             )
@@ -98,7 +126,7 @@ def _numbers(rows: object, guesses: list[str], secrets: int, replies: int) -> Ar
     width, values = digit_count(replies), np.full(256, replies)  # any other character gives a number out of range
     values[DIGITS] = np.arange(len(DIGITS))
     powers = len(DIGITS) ** np.arange(width)[::-1]
-    numbers = np.empty((len(guesses), secrets), np.min_scalar_type(replies))
+    numbers = empty_numbers("the game", len(guesses), secrets, replies)
     for out, guess, row in zip(numbers, guesses, rows, strict=True):
         if not isinstance(row, str) or len(row) != secrets * width:
             raise InputError(f'In "table", the row of {guess!r:.40} should have {secrets * width} characters.')
@@ -107,4 +135,27 @@ def _numbers(rows: object, guesses: list[str], secrets: int, replies: int) -> Ar
         if found.max() >= replies:
             raise InputError(f'In "table", the row of {guess!r:.40} holds something that is the number of no reply.')
         out[:] = found
+    return numbers
+
+
+def _unpacked(strips: object, guesses: list[str], secrets: int, replies: int) -> Array:
+    """As `_numbers`, from a compressed table. No string is unpacked beyond the size that the names give."""
+    fault = InputError(f'"table" should hold the numbers of {len(guesses)} times {secrets} replies, compressed.')
+    if not isinstance(strips, list):
+        raise fault
+    numbers = empty_numbers("the game", len(guesses), secrets, replies)
+    unfilled = numbers.reshape(-1)
+    for strip in strips:
+        unpacker = zlib.decompressobj()
+        try:
+            data = unpacker.decompress(base64.b64decode(strip, validate=True), unfilled.nbytes + 1)
+            found = np.frombuffer(data, numbers.dtype.newbyteorder("<"))
+        except (TypeError, ValueError, zlib.error):
+            raise fault from None
+        if not unpacker.eof or len(found) > len(unfilled) or found.max(initial=0) >= replies:
+            raise fault
+        unfilled[: len(found)] = found
+        unfilled = unfilled[len(found) :]
+    if len(unfilled):
+        raise fault
     return numbers

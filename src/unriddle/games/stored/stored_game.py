@@ -1,8 +1,12 @@
 """A game that holds every reply, and its form as JSON. docs/reference/formats.md describes it."""
 
+import base64
+import hashlib
+import json
 import re
 import string
-from collections.abc import Collection, Mapping, Sequence
+import zlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +14,17 @@ import numpy as np
 
 from unriddle import limits
 from unriddle.errors import TooLargeError
-from unriddle.games.arrays import WIN, Array
+from unriddle.games.arrays import Array
 from unriddle.games.families import GAME_FORMAT
 from unriddle.games.game import SHOWN_NAMES, Game, Goal, spelled
-from unriddle.games.reply_matrix import ReplyMatrix
+from unriddle.games.reply_matrix import RowwiseMatrix
+from unriddle.machine import require_memory
 from unriddle.names import listing
 
-VERSION = 1
+PLAIN_VERSION, PACKED_VERSION = 1, 2
+"""The second compresses the table. It is written only for games that strategies do not carry."""
+_STRIP = 1 << 22
+"""Numbers in one string of a compressed table."""
 DIGITS = np.frombuffer((string.digits + string.ascii_lowercase + string.ascii_uppercase).encode(), np.uint8)
 """The digits of a reply's number in a file."""
 _UNPRINTABLE = re.compile(r"[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -40,11 +48,25 @@ def check_size(name: str, secrets: int, guesses: int) -> None:
         )
 
 
-def own_secrets(guesses: Collection[str], secrets: Collection[str]) -> Array:
-    """[guess, secret]: the guess is that secret."""
+def empty_numbers(name: str, guesses: int, secrets: int, replies: int) -> Array:
+    """Room for the number of each reply. The game's labels will take at least a byte for each pair besides."""
+    kind = np.min_scalar_type(replies)
+    require_memory(f"The replies of {name}", guesses * secrets * (kind.itemsize + 1))
+    return np.zeros((guesses, secrets), kind)
+
+
+def own_secrets(guesses: Collection[str], secrets: Collection[str]) -> dict[int, int]:
+    """From each guess that is a secret to that secret, by number."""
     places = {secret: number for number, secret in enumerate(secrets)}
-    hits: Array = np.array([places.get(guess, -1) for guess in guesses])[:, None] == np.arange(len(secrets))
-    return hits
+    return {number: places[guess] for number, guess in enumerate(guesses) if guess in places}
+
+
+def wrong_win(numbers: Array, own: Mapping[int, int], winning: int) -> int | None:
+    """The first guess that does not get the winning reply from exactly its own secret, if it has one."""
+    for guess, row in enumerate(numbers):
+        if np.count_nonzero(row == winning) != (guess in own) or (guess in own and row[own[guess]] != winning):
+            return guess
+    return None
 
 
 class StoredGame(Game):
@@ -67,7 +89,7 @@ class StoredGame(Game):
     ) -> None:
         self.spec, self.goal, self.winning_reply = spec, goal, winning_reply
         self._secrets, self._guesses, self._replies = tuple(secrets), tuple(guesses), tuple(replies)
-        self._numbers = numbers.astype(np.min_scalar_type(len(replies)))
+        self._numbers = numbers.astype(np.min_scalar_type(len(replies)), copy=False)
         self._weights = weights if weights is None or isinstance(weights, tuple) else tuple(weights)
 
     @property
@@ -113,38 +135,60 @@ class StoredGame(Game):
     def _reply_numbers(self) -> dict[str, int]:
         return {reply: number for number, reply in enumerate(self._replies)}
 
-    @cached_property
-    def _contents(self) -> Mapping[str, Any]:
-        powers = len(DIGITS) ** np.arange(digit_count(len(self._replies)))[::-1]
+    @property
+    def is_carried(self) -> bool:
+        """Whether its strategies hold every reply. Those of a larger game hold only a digest."""
+        return self._numbers.size <= limits.MAX_CARRIED_PAIRS
+
+    def header(self) -> dict[str, Any]:
+        """The members of its JSON object, but for the table."""
         return {
             "format": GAME_FORMAT,
-            "version": VERSION,
+            "version": PLAIN_VERSION if self.is_carried else PACKED_VERSION,
             "goal": self.goal,
             "secrets": list(self._secrets),
             "guesses": None if self._guesses == self._secrets else list(self._guesses),
             "weights": None if self._weights is None else list(self._weights),
             "replies": list(self._replies),
             "winning_reply": self.winning_reply,
-            "table": [DIGITS[row[:, None] // powers % len(DIGITS)].tobytes().decode() for row in self._numbers],
         }
+
+    def table(self) -> Iterator[str]:
+        """The strings of its table, in the version that `header` names."""
+        if not self.is_carried:
+            return (base64.b64encode(zlib.compress(strip, 1)).decode() for strip in self._strips())
+        powers = len(DIGITS) ** np.arange(digit_count(len(self._replies)), dtype=np.int32)[::-1]
+        digits = DIGITS[np.arange(len(self._replies), dtype=np.int32)[:, None] // powers % len(DIGITS)]
+        return (digits.take(row, axis=0).tobytes().decode() for row in self._numbers)
+
+    def _strips(self) -> Iterator[bytes]:
+        flat, kind = self._numbers.reshape(-1), self._numbers.dtype.newbyteorder("<")
+        return (flat[at : at + _STRIP].astype(kind, copy=False).tobytes() for at in range(0, len(flat), _STRIP))
+
+    @cached_property
+    def _contents(self) -> Mapping[str, Any]:
+        if self.is_carried:
+            return self.header() | {"table": [*self.table()]}
+        digest = hashlib.sha256(json.dumps(self.header()).encode())
+        for strip in self._strips():
+            digest.update(strip)
+        return {"format": GAME_FORMAT, "version": PACKED_VERSION, "digest": digest.hexdigest()}
 
     def __repr__(self) -> str:
         return f"<Game {self.spec!r}: {self.secret_count} secrets, {self.guess_count} guesses>"
 
 
-class _StoredMatrix(ReplyMatrix[StoredGame]):
-    @cached_property
-    def _stored(self) -> tuple[Array, int]:
-        game = self.game
-        winning = -1 if game.winning_reply is None else game._reply_numbers[game.winning_reply]
-        matrix = np.full((game.secret_count, game.guess_count), WIN, np.min_scalar_type(game.secret_count))
-        for column, row in zip(matrix.T, game._numbers, strict=True):
-            goes_on = row != winning
-            column[goes_on] = WIN + 1 + np.unique(row[goes_on], return_inverse=True)[1]
-        return matrix, max(int(matrix.max()) + 1, 2)
+def require_carried(game: Game, what: str) -> None:
+    """For what must hold every reply of a game from Python. Every other game passes."""
+    if isinstance(game, StoredGame) and not game.is_carried:
+        raise TooLargeError(
+            f"{what} takes a game from Python of at most {limits.MAX_CARRIED_PAIRS:,} pairs of a guess and a secret."
+        )
 
-    def _likeness(self, guess: str, secrets: Array) -> Array:
-        numbers: Array = self.game._numbers[self.guess_numbers[guess], secrets]
+
+class _StoredMatrix(RowwiseMatrix[StoredGame]):
+    def reply_numbers(self, guess: int) -> Array:
+        numbers: Array = self.game._numbers[guess]
         return numbers
 
 

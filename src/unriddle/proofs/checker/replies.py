@@ -10,7 +10,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.attributes.attribute_game import AttributeGame
 from unriddle.games.codes.code_game import CodeGame
 from unriddle.games.game import Game, require_plain
-from unriddle.games.stored.stored_game import StoredGame
+from unriddle.games.stored.stored_game import StoredGame, require_carried
 from unriddle.games.tables.table_game import TableGame
 from unriddle.jit import entry, inline
 from unriddle.jit.simd import LANES, stride_for
@@ -28,6 +28,7 @@ def require_covered(game: Game) -> None:
             f"so not {game.spec}."
         )
     require_plain(game, "A certificate")
+    require_carried(game, "A certificate")
     if game.secret_count > _MAX_SECRETS or game.secret_count * game.guess_count > _MAX_ENTRIES:
         raise TooLargeError(
             f"A certificate takes at most {_MAX_SECRETS} secrets, and {_MAX_ENTRIES} pairs with guesses."
