@@ -22,6 +22,8 @@ SCORES = {
     "lamps.json": (6, 16, 3),
     "words.json": (6, 12, 3),
     "attributes-1.json": (4, 13, 3),
+    "wordle-1.json": (12, 265291, 4),
+    "wordle-2.json": (12, 1504699, 4),
     "table-1.json": (4, 4, 1),
     "table-2.json": (3, Fraction(33, 2), 2),
     "table-3.json": (3, Fraction(33, 2), 2),
@@ -48,6 +50,12 @@ def test_a_json_strategy_needs_no_other_file(name, tmp_path, monkeypatch):
 def test_a_notation_holds_the_whole_tree(name):
     twin = unriddle.load_strategy(FIXTURES / TWINS[name])
     assert unriddle.load_strategy(FIXTURES / name, twin.game) == twin
+
+
+def test_a_digest_of_the_first_prior_brings_back_its_words_and_weights(tmp_path):
+    strategy = unriddle.load_strategy(FIXTURES / "wordle-1.paths")
+    unriddle.save_strategy(strategy, tmp_path / "again.json")
+    assert unriddle.verify(strategy).total == unriddle.verify(tmp_path / "again.json").total == 203395
 
 
 def test_each_notation_that_is_read_has_a_file():

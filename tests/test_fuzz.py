@@ -75,6 +75,7 @@ SPECS = [
     "words:answers=w.txt,pattern=.u...",
     "words:answers=w.txt,accents=fold,punctuation=yes",
     "wordle:answers=w.txt,guesses=w.txt",
+    "wordle:language=es,answers=w.txt,guesses=w.txt,accents=fold,letters=ñ",
     "fallout:answers=w.txt",
     "nerdle:6",
     "primel:2",

@@ -202,6 +202,7 @@ def _describe(position: Position, found: Evaluation) -> Advice:
         cells=dict(sorted(cells.items(), key=lambda item: (-item[1], item[0]))),
         source=found.source,
         seconds=found.seconds,
+        likely=position.likely,
         likeliest=(position.chances if position.game.traits.shares_answers else position.likeliest)(_LIKELIEST),
         steps=() if guess is None else position.steps_before(guess),
         letters=position.letters,

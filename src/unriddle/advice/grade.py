@@ -62,6 +62,9 @@ class Move(Displayed):
     """False if time ran out on a search behind these figures. They are then estimates."""
     ignores_replies: bool | None = None
     """Whether an earlier reply rules the guess out as the secret. None where a guess names no single secret."""
+    likely: int | None = None
+    """Under the prior of `wordle`: how many of the `candidates` are likely, as in `Advice`."""
+    likely_remaining: int | None = None
 
     _shown = ("guess", "reply", "regret", "skill", "luck", "proved")
 
@@ -274,6 +277,8 @@ def _move(
         reply=reply,
         candidates=before.count,
         remaining=after.count,
+        likely=before.likely,
+        likely_remaining=after.likely,
         regret=regret,
         best=tuple(dict.fromkeys(alternatives)),
         information=math.log2(before.weight / share) if share else 0.0,

@@ -63,6 +63,10 @@ class Advice(Displayed, Weighed):
     """Where replies may be false: how suspect each row is."""
     boards: tuple[tuple[str, ...], ...] = field(default=(), kw_only=True)
     """On several boards, the candidates of each. A solved board has none."""
+    likely: int | None = field(default=None, kw_only=True)
+    """Under the prior of `wordle`: how many candidates are at least a tenth as likely as the likeliest."""
+    likely_by_board: tuple[int, ...] = field(default=(), kw_only=True)
+    """The same for each of several boards. `likely` then counts the combinations of those words."""
     likeliest: tuple[tuple[str, float], ...] = field(default=(), kw_only=True)
     """The likeliest candidates with their chances. Empty where all are equally likely, except in a table."""
     turns_left: int | None = field(default=None, kw_only=True)

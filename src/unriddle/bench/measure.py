@@ -75,6 +75,10 @@ class Bench:
     """A folder with another revision of the package, for the children to import."""
     tables: Path | None = None
     """The folder of the tables of specimens."""
+    effort: float | None = None
+    """For each move of `daily`, in place of a second."""
+    sample: int | None = None
+    """`daily` plays a seeded sample of so many secrets."""
 
     def wordle_lists(self) -> tuple[Path, Path] | None:
         """The answers and the guesses."""

@@ -14,7 +14,7 @@ from unriddle.bench import probes
 from unriddle.bench.measure import Bench, Row, ratio
 from unriddle.games.game import Game
 from unriddle.games.load import load_game
-from unriddle.games.words.wordle import FULL_WEIGHT, english_prior
+from unriddle.games.words.priors import FULL_WEIGHT, prior_of
 
 _log = logging.getLogger(__name__)
 _SOLVE = "solve", "mastermind", "-o", os.devnull
@@ -84,22 +84,37 @@ def follow(bench: Bench) -> list[Row]:
 
 
 def daily(bench: Bench) -> list[Row]:
-    """Following `advise wordle`, which has no list, against the real game's answers and against rarer words."""
+    """Following `advise wordle`, which has no list, against a real game's answers.
+
+    Unless `--games` names a `wordle`, it is English, and is also played in hard mode and against rarer words.
+    """
     if not (spec := bench.wordle_game()):
         return []
     bench.warm_up()
     real = load_game(spec)
-    answers, allowed = real.secrets, set(real.guesses)
-    # Later answers are stood in for by words that the game accepts, that were no answers, and that are fairly known.
-    weights = english_prior(len(answers[0])).weights
-    others = sorted(word for word in allowed - set(answers) if weights.get(word, 0) >= FULL_WEIGHT // 100)
-    rarer = Random(0).sample(others, min(_RARER_WORDS, len(others)))
+    secrets = {"answers": _sample(real.secrets, bench.sample)}
+    games = [game for game in bench.games if game.startswith("wordle:") and "boards=" not in game]
+    if not games:
+        # Later answers are stood in for by fairly known words that the game accepts and that were no answers.
+        weights = prior_of(len(real.secrets[0])).weights
+        others = sorted(
+            word for word in {*real.guesses} - {*real.secrets} if weights.get(word, 0) >= FULL_WEIGHT // 100
+        )
+        secrets["rarer"] = _sample(others, min(_RARER_WORDS, bench.sample or _RARER_WORDS))
     return [
-        {"game": game, "words": name, **bench.probe(probes.daily, game, list(secrets), spec).fields}
-        for name, secrets in (("answers", answers), ("rarer", rarer))
-        for game in ("wordle", "wordle:hard=yes")
-        if secrets
+        {
+            "game": game,
+            "words": name,
+            **bench.probe(probes.daily, game, words, spec, bench.effort).fields,
+        }
+        for name, words in secrets.items()
+        for game in games or ("wordle", "wordle:hard=yes")
+        if words
     ]
+
+
+def _sample(words: Sequence[str], count: int | None) -> list[str]:
+    return list(words) if count is None else Random(0).sample(words, min(count, len(words)))
 
 
 def boards(bench: Bench) -> list[Row]:

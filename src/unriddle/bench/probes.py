@@ -197,19 +197,24 @@ def follow(spec: str, secrets: int) -> dict[str, Any]:
     return {"game": spec, "secrets": secrets, **figures, "seconds": sum(seconds)}
 
 
-def daily(spec: str, secrets: Sequence[str], real: str) -> dict[str, Any]:
+def daily(spec: str, secrets: Sequence[str], real: str, effort: float | None) -> dict[str, Any]:
     """Each position is advised once. A guess that the game `real` lacks is counted, and played all the same."""
     game, lengths, played, refused, slowest = unriddle.load_game(spec), [], 0, 0, 0.0
-    allowed = set(unriddle.load_game(real).guesses)
+
+    def on_tiles(word: str) -> str:
+        return word if word.isascii() or game.code_format is None else "".join(game.code_format.split(word))
+
+    allowed = set(map(on_tiles, unriddle.load_game(real).guesses))
+    limit: dict[str, Any] = {"time_limit": 1.0} if effort is None else {"effort": effort}
     pending: list[tuple[tuple[tuple[str, str], ...], Sequence[str]]] = [((), secrets)]
     while pending:
         history, words = pending.pop()
         began = time.perf_counter()
-        guess = unriddle.advise(game, history, time_limit=1.0, cache=False, threads=1).guess
+        guess = unriddle.advise(game, history, cache=False, threads=1, **limit).guess
         slowest = max(slowest, time.perf_counter() - began)
         assert guess is not None
         played += len(words)
-        refused += 0 if guess in allowed else len(words)
+        refused += 0 if on_tiles(guess) in allowed else len(words)
         cells = defaultdict(list)
         for word in words:
             cells[game.unchecked_reply(guess, word)].append(word)

@@ -62,6 +62,8 @@ def run_sections(
     wordle_lists: FilePath | None = None,
     revision: str | None = None,
     tables: FilePath | None = None,
+    effort: float | None = None,
+    sample: int | None = None,
 ) -> Iterator[tuple[str, list[Row]]]:
     """Each section's name and rows as it ends. With no names, every section runs."""
     for name in names:
@@ -69,7 +71,7 @@ def run_sections(
             raise unknown("section", name, SECTIONS)
     specs, script = tuple(load_game(game).spec for game in games), None if baseline is None else find_baseline(baseline)
     bench = Bench(specs, script, find_peers(peers), peer_seconds, None if wordle_lists is None else Path(wordle_lists))
-    bench = replace(bench, tables=None if tables is None else Path(tables))
+    bench = replace(bench, tables=None if tables is None else Path(tables), effort=effort, sample=sample)
     with nullcontext() if revision is None else _checked_out(revision) as source:
         for name in dict.fromkeys(names or SECTIONS):
             rows = SECTIONS[name](bench)

@@ -128,6 +128,8 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     facts |= _likeliest_facts(advice)
     for number, words in enumerate(advice.boards, 1):
         facts[f"Board {number}"] = _counted(words) if words else "solved"
+        if advice.likely_by_board and (likely := advice.likely_by_board[number - 1]) < len(words):
+            facts[f"Board {number}"] = f"{likely} likely of {_counted(words)}"
     facts["Letters"], facts["First"] = advice.letters, ", then ".join(advice.steps) or None
     if advice.estimate:
         standing = "your choice" if forced else "an estimate, not proved best"
@@ -149,11 +151,10 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
         if advice.optimal
         else f"not proved best; the lower bound is {amount(advice.lower_bound)}"
     )
-    if advice.optimal and advice.basis:
-        standing += f" for {advice.basis}"
-    elif not advice.optimal and (has_prior(advice.game) or advice.within):
+    if not advice.optimal and (has_prior(advice.game) or advice.within):
         standing = "not proved best"
     if advice.average is None and advice.source != "patterns":
+        standing += f" for {advice.basis}" if advice.optimal and advice.basis else ""
         replies = ", ".join(f"{reply}: {size}" for reply, size in advice.cells.items())
         return facts | {"Ask": f"{advice.guess} ({'your choice' if forced else standing})", "Replies": replies or None}
     if forced:
@@ -176,6 +177,7 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
     outlook += [] if advice.worst is None else [f"at worst {advice.worst}"]
     return facts | {
         "Ask" if advice.game.winning_reply is None else "Guess": f"{advice.guess} ({standing})",
+        "Best for": advice.basis if advice.optimal else None,
         "From here": ", ".join(outlook),
         **cost_facts(advice),
         "Tied with": listing(others, 12) or None,
@@ -187,9 +189,12 @@ def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -
 
 
 def _likeliest_facts(advice: "Advice") -> dict[str, object]:
+    facts: dict[str, object] = {}
+    if advice.likely not in (None, advice.count) and not advice.boards:
+        facts["Likely words"] = advice.likely
     if advice.likeliest and advice.likeliest[0][1] >= 0.001 and advice.likeliest[0][1] != 1 / (advice.count or 1):
-        return {"Likeliest": ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)}
-    return {}
+        facts["Likeliest"] = ", ".join(f"{name} {percent(chance)}" for name, chance in advice.likeliest)
+    return facts
 
 
 def _chance_facts(advice: "Advice", forced: bool, has_strategy: bool) -> dict[str, object]:

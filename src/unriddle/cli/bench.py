@@ -36,6 +36,12 @@ def bench(
     tables: Annotated[
         str | None, typer.Option("--tables", metavar="DIR", help="The folder of zoo.csv and soybean.csv.")
     ] = None,
+    effort: Annotated[
+        float | None, typer.Option("--effort", metavar="N", help="In daily, the work for each move, not a second.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option("--sample", metavar="N", min=1, help="In daily, play so many seeded secrets.")
+    ] = None,
     release: Annotated[
         str | None,
         typer.Option("--release", metavar="REV", help="Run each section on this git revision too, and give ratios."),
@@ -56,7 +62,8 @@ def bench(
     # A comma also stands between a game and its options, but those have an equals sign.
     specs = [spec for text in games or () for spec in re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text) if spec]
     report = {}
-    for name, rows in run_sections(sections or (), specs, baseline, peers or (), peer_seconds, wordle, release, tables):
+    settings = baseline, peers or (), peer_seconds, wordle, release, tables, effort, sample
+    for name, rows in run_sections(sections or (), specs, *settings):
         report[name] = rows
         if rows and not as_json:
             _print_table(name, rows)

@@ -80,7 +80,8 @@ def grade(
 
 
 def print_grade(result: "unriddle.Grade", with_best: bool = True) -> None:
-    header = "Move", "Candidates", "Bits (mean)", figure_name(result, "Regret"), "Skill", "Luck", "Best"
+    left = "Likely words" if any(move.likely for move in result.moves) else "Candidates"
+    header = "Move", left, "Bits (mean)", figure_name(result, "Regret"), "Skill", "Luck", "Best"
     print_notices(result.notices)
     game, rows = result.game, [[*header], *map(_row, result.moves)]
     if has_prior(game):
@@ -121,7 +122,7 @@ def print_grade(result: "unriddle.Grade", with_best: bool = True) -> None:
 def _row(move: "unriddle.Move") -> list[str]:
     return [
         f"{move.guess}={move.reply}",
-        f"{move.candidates} > {move.remaining}",
+        f"{move.likely or move.candidates} > {move.likely_remaining or move.remaining}",
         f"{move.information:.2f} ({move.expected_information:.2f})",
         "-" if move.regret is None else f"{'' if move.proved else '~'}{amount(move.regret)}",
         _signed(move.skill),

@@ -116,6 +116,7 @@ def advice_fields(advice: "Advice") -> Fields:
     return {
         "game": advice.game.spec,
         "candidates": advice.count,
+        **({} if advice.likely is None else {"likely": advice.likely}),
         "remaining": advice.candidates if 0 < len(advice.candidates) <= LISTED else None,
         "answer": advice.answer,
         "guess": advice.guess,
@@ -144,7 +145,7 @@ def advice_fields(advice: "Advice") -> Fields:
         **({} if advice.within is None else {"within": advice.within, **_chance_fields(advice)}),
         **({"likeliest": dict(advice.likeliest)} if advice.likeliest else {}),
         **({} if advice.fits else nearest_fields(advice) | {"notices": advice.notices}),
-        **({"boards": [*map(_board_fields, advice.boards)]} if advice.boards else {}),
+        **({"boards": _board_fields(advice)} if advice.boards else {}),
     }
 
 
@@ -174,8 +175,13 @@ def _ranked_fields(row: "RankedGuess") -> Fields:
     return {name: _plain(getattr(row, name)) for name in (*names, *risks)} | _cost_fields(row) | chance
 
 
-def _board_fields(words: tuple[str, ...]) -> Fields:
-    return {"candidates": len(words), "remaining": words if len(words) <= LISTED else None}
+def _board_fields(advice: "Advice") -> list[Fields]:
+    boards: list[Fields] = [
+        {"candidates": len(words), "remaining": words if len(words) <= LISTED else None} for words in advice.boards
+    ]
+    for board, likely in zip(boards, advice.likely_by_board, strict=False):
+        board["likely"] = likely
+    return boards
 
 
 def _turn_fields(advice: "Advice") -> Fields:
@@ -201,7 +207,9 @@ def _doubt_fields(advice: "Advice") -> Fields:
 
 
 def grade_fields(result: "Grade", with_best: bool = True) -> Fields:
-    moves = [{k: _plain(value) for k, value in vars(move).items() if with_best or k != "best"} for move in result.moves]
+    left_out = [] if with_best else ["best"]
+    left_out += [] if any(move.likely for move in result.moves) else ["likely", "likely_remaining"]
+    moves = [{key: _plain(value) for key, value in vars(move).items() if key not in left_out} for move in result.moves]
     summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
     return {"game": result.game.spec, **summary, **weight_fields(result), "moves": moves} | (
         {"notices": result.notices} if result.notices else {}

@@ -79,7 +79,11 @@ _COMMUTATIVE = Setting("commutative", "yes|no", "no", "Whether the secret with i
 _LETTERS = (
     Setting("pattern", "TEXT", None, "Letters known from the start, with a dot for each other, as in d...."),
     Setting("accents", "keep|fold", "keep", "Whether a letter with an accent counts as the plain letter"),
+    Setting("letters", "TEXT", None, "The letters that accents=fold keeps, such as ñ"),
     Setting("punctuation", "yes|no", "no", "Whether any printing character is a letter"),
+)
+_LANGUAGE = Setting(
+    "language", "en|de|es|fr|it|nl|pt", "en", "The language of the words. It sets accents and letters too"
 )
 _LISTS = (
     Setting("answers", "FILE", None, "The possible secrets, instead of English words"),
@@ -113,7 +117,9 @@ _word_entry = partial(Entry, load="words.spec:load", restore="words.spec:restore
 
 def _boards_entry(name: str, boards: int) -> Entry:
     summary = f"Wordle on {boards} boards at once, in {boards + 5} turns."
-    return _word_entry(name, f"{name}:LENGTH", summary, f"wordle:5,boards={boards}", name, (*_LISTS, *_LETTERS))
+    return _word_entry(
+        name, f"{name}:LENGTH", summary, f"wordle:5,boards={boards}", name, (_LANGUAGE, *_LISTS, *_LETTERS)
+    )
 
 
 REGISTRY = (
@@ -149,10 +155,10 @@ REGISTRY = (
     _word_entry(
         "wordle",
         "wordle:LENGTH",
-        "Wordle as played: six turns, and any English word may be the answer.",
+        "Wordle as played: six turns, and any word of the language may be the answer.",
         "wordle:5",
         "wordle:hard=yes",
-        (*_LISTS, _HARD, _FIBBLE, _BOARDS, *_LETTERS),
+        (_LANGUAGE, *_LISTS, _HARD, _FIBBLE, _BOARDS, *_LETTERS),
     ),
     _boards_entry("dordle", 2),
     _boards_entry("quordle", 4),
@@ -163,7 +169,7 @@ REGISTRY = (
         "Wordle with one false tile in each row, in nine turns.",
         "wordle:5,fibble=yes",
         "fibble",
-        (*_LISTS, *_LETTERS),
+        (_LANGUAGE, *_LISTS, *_LETTERS),
     ),
     _word_entry(
         "nerdle",

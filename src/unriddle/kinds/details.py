@@ -59,6 +59,7 @@ class Details:
     layers: tuple[Layer, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     boards: tuple[tuple[str, ...], ...] = ()
+    likely_by_board: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
     nearest: tuple[NearRow, ...] = ()
     nearest_count: int = 0

@@ -139,6 +139,11 @@ class Position(ABC):
         """Up to so many candidates with their chances, where those differ."""
         return ()
 
+    @property
+    def likely(self) -> int | None:
+        """How many candidates a player should reckon with, where a prior makes most of them far-fetched."""
+        return None
+
     def chances(self, count: int) -> tuple[tuple[str, float], ...]:
         """As `likeliest`, also where all are equally likely."""
         return self.likeliest(count) or tuple((name, 1 / self.count) for name in islice(self.names(), count))

@@ -14,7 +14,7 @@ from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
 from unriddle.games.weights import Weighting
-from unriddle.games.words.spec import unscreened
+from unriddle.games.words.spec import earlier_words
 from unriddle.strategy.notations.infer_game import evident_game
 from unriddle.strategy.notations.json_format import read_weights, refuse_mixture, weight_members
 from unriddle.strategy.notations.registry import Notation, choose_notation, detect
@@ -77,8 +77,11 @@ def _stated_weights(settings: Sequence[re.Match[str]]) -> Weighting:
 def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: Source) -> Game:
     """The game to use where the digest in the file is not that of `game`. It may be of an earlier format."""
     fits = _fits(setting[2].lower())
-    if not is_given and (former := unscreened(game)) and fits(former, former.provenance.contents):
-        return former
+    if (former := earlier_words(game)) and fits(former, former.provenance.contents):
+        if is_given:
+            change = f"The strategy was made for {game.spec} with the words and weights of an earlier release."
+            _log.warning("%s: %s", source.place(setting.start(2)), printable(change))
+        return game if is_given else former
     earlier = earlier_reading(game.spec, fits)
     if earlier and plays_alike(earlier, game):
         return game

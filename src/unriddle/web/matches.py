@@ -38,6 +38,7 @@ def play(task: Task) -> Fields:
         "reply": reply,
         "history": match.history,
         "candidates": match.position.count,
+        "likely": match.position.likely,
         "over": over,
         "secret": match.secret if over else None,
         "false_rows": false_rows(match.game, match.history, match.secret) if over else {},

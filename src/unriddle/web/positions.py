@@ -47,6 +47,7 @@ def position(task: Task) -> Fields:
         "game": game.spec,
         "history": rows,
         "candidates": here and here.count,
+        "likely": here and here.likely,
         "remaining": _first(here.names()) if here else [],
         "steps": steps,
         "split": guess and {"guess": guess, "cells": here and _sizes(here, guess)},

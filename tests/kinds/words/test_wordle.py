@@ -12,9 +12,10 @@ import pytest
 import unriddle
 from unriddle import ContradictionError, InputError, Match
 from unriddle.bench import probes
-from unriddle.games.words import english
+from unriddle.games.words import lexicon
+from unriddle.games.words.boards import BoardsGame
+from unriddle.games.words.priors import prior_of
 from unriddle.games.words.word_game import WordGame, WordSettings
-from unriddle.games.words.wordle import english_prior
 
 UMPY = "bumpy", "dumpy", "jumpy"
 
@@ -84,17 +85,62 @@ def test_a_played_guess_is_a_fact_but_a_match_keeps_to_its_list():
 
 
 def test_the_prior_ranks_kinds_of_words_and_recommends_only_safe_ones():
-    prior = english_prior(5)
+    prior = prior_of(5)
     for light in "boats", "asked", "james", "xxiii", "gayly":
-        assert 0 < 10 * prior.weights[light] < prior.weights["house"]
+        assert 0 < 5 * prior.weights[light] < prior.weights["house"]
+    for heavy in "donut", "flyer", "tried", "embed":
+        assert 2 * prior.weights[heavy] > prior.weights["house"]
+    assert prior.weights["pinky"] > prior.weights["dinky"]
+    assert "cawed" in prior.weights
     assert {"house", "boats"} <= prior.recommended
     assert prior.recommended.isdisjoint({"xxiii", "james", "whore", "sluts", "assoc"})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_under_a_prior_a_proof_counts_a_lost_game_at_its_price(seed):
+    chance = random.Random(seed)
+    words = chance.sample(["".join(word) for word in itertools.product("abcdefg", "ab", "ab")], 11)
+    prior = {word: chance.choice([1, 3, 40, 500]) for word in words[:8]}
+    game = listed(words[:8], words[8:], turns=chance.randint(2, 3), prior=prior, recommended=words)
+
+    @cache
+    def least_price(candidates, played, first=None):
+        prices = []
+        for guess in [first] if first else words:
+            cells = defaultdict(list)
+            for secret in set(candidates) - {guess}:
+                cells[game.reply(guess, secret)].append(secret)
+            if [len(candidates)] != [*map(len, cells.values())]:
+                prices.append(sum(least_price(frozenset(cell), played + 1) for cell in cells.values()))
+        return min(prices) + sum(map(prior.get, candidates)) * (50 if played == game.turns else 1)
+
+    advice, everything = unriddle.advise(game, cache=False), frozenset(prior)
+    assert advice.optimal
+    assert least_price(everything, 0, advice.guess) == least_price(everything, 0)
+    assert advice.total + 49 * (1 - advice.chance) * sum(prior.values()) == least_price(everything, 0)
+
+
+def test_a_small_position_is_proved_and_counts_its_likely_words():
+    rows = ["salet=BYBBY", "train=YYYBB"]
+    advice = unriddle.advise("wordle", rows, effort=2)
+    assert (advice.guess, advice.optimal, advice.likely) == ("actor", True, 3)
+    assert json.loads(unriddle.to_json(advice))["likely"] == 3 < advice.count
+
+
+def test_likely_words_weigh_a_tenth_of_the_likeliest():
+    prior = {"bumpy": 100, "dumpy": 10, "jumpy": 9}
+    game = own_wordle(prior=prior, recommended=UMPY)
+    assert (unriddle.advise(game).likely, unriddle.advise(own_wordle()).likely) == (2, None)
+    moves = json.loads(unriddle.to_json(unriddle.grade(game, ["bumpy", "jumpy"], secret="jumpy")))["moves"]
+    assert [(move["likely"], move["likely_remaining"]) for move in moves] == [(2, 2), (2, 1)]
+    advice = unriddle.advise(BoardsGame(game, 2), ["bumpy=GGGGG/BGGGG"])
+    assert (advice.likely, advice.likely_by_board) == (2, (0, 2))
 
 
 def test_derived_lists_are_kept():
     calls = []
     for length in 3, 3, 4:
-        assert english.remembered("a test's rule", length, lambda n: calls.append(n) or [n]) == [length]
+        assert lexicon.remembered("a test's rule", length, lambda n: calls.append(n) or [n]) == [length]
     assert calls == [3, 4]
 
 
@@ -102,13 +148,13 @@ def test_advice_without_a_list():
     advice = unriddle.advise("wordle", ["salet=BGBBY", "tangy=YGBBB"], exclude=["match"])
     assert "watch" in dict(advice.likeliest)
     assert "match" not in advice.candidates
-    assert advice.guess in english_prior(5).recommended
+    assert advice.guess in prior_of(5).recommended
     assert advice.turns_left == 4
     assert "common words more likely" in json.loads(unriddle.to_json(advice))["basis"]
 
 
 def test_following_the_advice_wins_in_hard_mode():
-    row = probes.daily("wordle:hard=yes", ["watch", "pinky", "house"], "wordle")
+    row = probes.daily("wordle:hard=yes", ["watch", "pinky", "house"], "wordle", 0.05)
     assert (row["within_six"], row["not_allowed"]) == (3, 0)
 
 
@@ -174,4 +220,4 @@ def test_a_secret_gives_the_replies_in_any_game():
 
 def test_a_match_has_the_games_turns_and_a_fair_secret():
     matches = [Match("wordle", seed=seed) for seed in range(3)]
-    assert all(match.max_guesses == 6 and match.secret in english_prior(5).recommended for match in matches)
+    assert all(match.max_guesses == 6 and match.secret in prior_of(5).recommended for match in matches)

@@ -11,7 +11,7 @@ import unriddle
 from unriddle.cli import main
 from unriddle.games.rules import Rules
 from unriddle.games.words.generated import equations, is_true_equation
-from unriddle.games.words.wordle import english_prior
+from unriddle.games.words.priors import prior_of
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.play.codemakers import Devil
@@ -31,7 +31,7 @@ def test_drawn_secrets_are_familiar(spec):
     game = unriddle.load_game(spec)
     for seed in range(50):
         words = unriddle.draw_secret(game, seed=seed).split("/")
-        assert len(english_prior(5).familiar.intersection(words)) == len(words)
+        assert len(prior_of(5).familiar.intersection(words)) == len(words)
 
 
 @pytest.mark.parametrize("spec", ["wordle", "wordle:hard=yes", "quordle"])
@@ -39,7 +39,7 @@ def test_the_devil_owns_up_to_familiar_words(spec):
     match = against_devil(spec)
     for guess in "crane", None:
         words = match.secret.split("/")
-        assert len(english_prior(5).familiar.intersection(words)) == len(words)
+        assert len(prior_of(5).familiar.intersection(words)) == len(words)
         match.guess(guess or words[0])
     assert all(match.game.reply(guess, match.secret) == reply for guess, reply in match.history)
 
@@ -49,7 +49,7 @@ def test_the_devil_follows_a_history_that_only_rare_words_fit():
 
 
 def test_puzzles_and_random_moves_are_familiar():
-    game, familiar = unriddle.load_game("wordle"), english_prior(5).familiar
+    game, familiar = unriddle.load_game("wordle"), prior_of(5).familiar
     for seed in range(10, 15):
         puzzle = unriddle.make_puzzle(game, seed=seed)
         [answer] = unriddle.check_puzzle(game, puzzle.clues).answers
@@ -120,5 +120,5 @@ def test_true_equations_are_those_of_the_list():
 def test_every_word_of_the_real_game_is_taken():
     game, guesses = unriddle.load_game("wordle"), (WORDLE / "guesses.txt").read_text().split()
     assert [word for word in guesses if game.refusal(word)] == []
-    familiar, answers = english_prior(5).familiar, (WORDLE / "answers.txt").read_text().split()
+    familiar, answers = prior_of(5).familiar, (WORDLE / "answers.txt").read_text().split()
     assert len(familiar.intersection(answers)) > 0.9 * len(familiar) > 1000

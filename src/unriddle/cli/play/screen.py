@@ -52,6 +52,8 @@ def secret(game: Game, name: str) -> Text:
 
 
 def candidates(position: Position) -> str:
+    if position.likely is not None and position.likely < position.count:
+        return f"{position.likely:,} likely of {position.count:,} candidates"
     return "1 candidate" if position.count == 1 else f"{position.count:,} candidates"
 
 
@@ -73,7 +75,8 @@ def remaining(position: Position) -> str:
     if position.game.traits.has_risk:
         return f"Possible: {chances(position, _SHOWN)}"
     more = f" and {position.count - _SHOWN} more" if position.count > _SHOWN else ""
-    return f"{candidates(position)}: {join_names(list(islice(position.names(), _SHOWN)))}{more}"
+    likeliest = [] if position.likely is None else [name for name, _ in position.likeliest(_SHOWN)]
+    return f"{candidates(position)}: {join_names(likeliest or list(islice(position.names(), _SHOWN)))}{more}"
 
 
 def print_rows(terminal: Terminal, game: Game, history: History) -> None:

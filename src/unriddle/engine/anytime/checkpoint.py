@@ -23,6 +23,7 @@ from unriddle.errors import InputError, InvalidStrategyError
 from unriddle.games.game import Game
 from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
+from unriddle.games.words.spec import earlier_words
 from unriddle.search.driver import Result
 from unriddle.search.paths import tree_from_paths
 
@@ -53,7 +54,7 @@ def keeping(folder: files.FilePath, search: MatrixSearch) -> Iterator["Checkpoin
 
 
 def game_to_resume(game: GameLike, folder: files.FilePath) -> Game:
-    """A search on a table of version 1 or 2 of the format goes on with the table as that version read it."""
+    """A search goes on with the game that it began with: a table as an earlier format read it, or an earlier prior."""
     try:
         with np.load(Path(os.path.expanduser(folder), NAME), allow_pickle=False) as stored:  # noqa: PTH111
             content = json.loads(stored["head"].tobytes())["search"]["content"]
@@ -62,6 +63,12 @@ def game_to_resume(game: GameLike, folder: files.FilePath) -> Game:
     if not isinstance(game, str | os.PathLike):
         return load_game(game)
     found, is_earlier = load_by_digest(os.fspath(game), _fits(content))
+    if (words := _with_earlier_words(found, content)) is not None:
+        logging.getLogger("unriddle").warning(
+            "This search began with the words of an earlier release, and keeps them. For the present ones, use a new "
+            "checkpoint folder."
+        )
+        return words
     if is_earlier:
         logging.getLogger("unriddle").warning(
             "This search began under version 1 or 2 of the table format, which read %s in another way. The search and "
@@ -69,6 +76,16 @@ def game_to_resume(game: GameLike, folder: files.FilePath) -> Game:
             found.spec,
         )
     return found
+
+
+def _with_earlier_words(game: Game, content: object) -> Game | None:
+    """The game that an earlier release made of the same spec, if only that has this digest."""
+
+    def fits(game: Game) -> bool:
+        return digest([game.secrets, game.guesses, game.provenance.contents]) == content
+
+    earlier = earlier_words(game)
+    return earlier if earlier and fits(earlier) and not fits(game) else None
 
 
 def _fits(content: object) -> Fits:

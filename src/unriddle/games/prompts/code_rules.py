@@ -6,7 +6,7 @@ from unriddle.games.words.boards import SEPARATOR, SOLVED, BoardsGame
 from unriddle.games.words.commutative import CommutativeGame
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.word_game import WordGame
-from unriddle.games.words.wordle import english_prior
+from unriddle.games.words.wordle import prior_for
 from unriddle.names import counted
 
 _ALWAYS_LISTED = 500
@@ -67,6 +67,8 @@ def word_rules(game: WordGame) -> list[str]:
         lines.append(f"A letter with an accent counts as the plain letter{exception}")
     elif not all(letter.isascii() for letter in game.symbols):
         lines.append("A letter with an accent differs from the plain letter.")
+    elif settings.accents == "spell":
+        lines.append("Write ä, ö, ü and ß as ae, oe, ue and ss, each of which counts as two letters.")
     words = game.familiar.secrets
     lines += _reply_rules(game, unit, words[len(words) // 3], words[len(words) // 2])
     if isinstance(game, CommutativeGame):
@@ -106,12 +108,14 @@ def _vocabulary(game: WordGame) -> list[str]:
 
 def _language(game: WordGame) -> str | None:
     """The language of nearly all its secrets, where that is known and a list might be too long."""
-    if game.settings.vocabulary == "english":
-        return "English"
+    if game.settings.vocabulary == "language":
+        return game.settings.language.name
     if game.guess_count <= _ALWAYS_LISTED:
         return None
-    english, secrets = english_prior(game.length).weights, game.familiar.secrets
-    return "English" if sum(word in english for word in secrets) >= 0.98 * len(secrets) else None
+    settings, secrets = game.settings, game.familiar.secrets
+    known = {*map(settings.scored, prior_for(settings, game.length).weights)}
+    is_known = sum(settings.scored(word) in known for word in secrets) >= 0.98 * len(secrets)
+    return settings.language.name if is_known else None
 
 
 def boards_rules(game: BoardsGame) -> list[str]:

@@ -4,18 +4,20 @@ import logging
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 from unriddle import limits
 from unriddle.errors import InputError, Remedy, TooLargeError
 from unriddle.games import families
-from unriddle.games.game import Game
+from unriddle.games.game import Game, one_board
 from unriddle.games.spec import Spec
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.commutative import CommutativeGame
-from unriddle.games.words.english import common_words, offensive_words
+from unriddle.games.words.english import common_words
 from unriddle.games.words.fibble import FibbleGame
 from unriddle.games.words.generated import equations, primes
+from unriddle.games.words.languages import ENGLISH, Accents, Language, language_named, offensive_words, without_accents
+from unriddle.games.words.priors import PRIOR_VERSION
 from unriddle.games.words.word_game import Vocabulary, WordGame, WordSettings
 from unriddle.games.words.wordle import TURNS, wordle_game
 from unriddle.readers.words.letters import fold, letters, misfit
@@ -42,8 +44,11 @@ class _Options:
     offensive: bool
     boards: int
     pattern: str | None
-    folds_accents: bool
+    language: Language
+    accents: Accents
+    kept_letters: str
     punctuation: bool
+    prior_version: int = PRIOR_VERSION
 
     @classmethod
     def parse(cls, spec: Spec) -> "_Options":
@@ -63,6 +68,8 @@ class _Options:
         punctuation, pattern = spec.switch("punctuation", False), spec.options.get("pattern")
         if pattern is not None:
             pattern = fold(pattern if punctuation else re.sub("[_?]", ".", pattern))
+        language = language_named(spec.options.get("language", ENGLISH.code))
+        accents, kept_letters = _accents(spec, language)
         options = cls(
             family=spec.family,
             length=_length(spec, pattern),
@@ -74,7 +81,9 @@ class _Options:
             offensive=spec.switch("offensive", False),
             boards=spec.number("boards", 1),
             pattern=pattern,
-            folds_accents=spec.choice("accents", ("keep", "fold")) == "fold",
+            language=language,
+            accents=accents,
+            kept_letters=kept_letters,
             punctuation=punctuation,
         )
         options._check()
@@ -103,28 +112,40 @@ class _Options:
         """Without the options that wrap a game of one truthful board."""
         items = [
             self.length and str(self.length),
+            self.language != ENGLISH and f"language={self.language.code}",
             *(f"{key}={path}" for key, path in self.paths.items()),
             self.rule != "tiles" and self.family == "words" and f"reply={self.rule}",
             self.hard and "hard=yes",
             self.commutative and "commutative=yes",
             self.offensive and "offensive=yes",
             self.pattern and f"pattern={self.pattern}",
-            self.folds_accents and "accents=fold",
+            self.accents != self.language.accents and f"accents={self.accents}",
+            self.accents == "fold" and self.kept_letters != self.language.letters and f"letters={self.kept_letters}",
             self.punctuation and "punctuation=yes",
         ]
         return f"{self.family}:" + ",".join(item for item in items if item)
 
-    def game(self, answers: Collection[str] | None, guesses: Collection[str] | None) -> Game:
+    def game(
+        self, answers: Collection[str] | None, guesses: Collection[str] | None, stored: Collection[str] = ()
+    ) -> Game:
         """The game on these lists. Only `wordle` needs no answers."""
         length = len(letters(min(answers))) if answers else self.length or 0
         _check_length(length, self.rule)
         turns = _TURNS[self.family] + self.boards - 1 if self.family in _TURNS else None
         turns = _FIBBLE_TURNS if turns and self.fibble else turns
         settings = WordSettings(
-            self.spec, self.rule, self.hard, turns, pattern=self.pattern, folds_accents=self.folds_accents
+            self.spec,
+            self.rule,
+            self.hard,
+            turns,
+            pattern=self.pattern,
+            accents=self.accents,
+            kept_letters=self.kept_letters,
+            language=self.language,
+            prior_version=self.prior_version if answers is None else None,
         )
         if self.family == "wordle":
-            game = wordle_game(settings, length, answers, guesses)
+            game = wordle_game(settings, length, answers, guesses, stored)
         else:
             settings = replace(settings, vocabulary=_VOCABULARIES.get(self.family, "listed"))
             game = (CommutativeGame if self.commutative else WordGame)(settings, answers or (), guesses or ())
@@ -133,6 +154,21 @@ class _Options:
         if self.boards > 1:
             return BoardsGame(game, self.boards)
         return FibbleGame(game) if self.fibble else game
+
+
+def _accents(spec: Spec, language: Language) -> tuple[Accents, str]:
+    """How accents count, and the letters that folding keeps. The language's own game sets the defaults."""
+    choices = dict.fromkeys([language.accents, "keep", "fold"])
+    accents = cast(Accents, spec.choice("accents", tuple(choices)))
+    if accents != "fold":
+        if "letters" in spec.options:
+            raise InputError("The option letters names the letters that accents=fold keeps. Add accents=fold.")
+        return accents, ""
+    kept = fold(spec.options.get("letters", language.letters)).replace("+", "").replace(" ", "")
+    for letter in letters(kept):
+        if len(letter) > 1 or not letter.isalpha():
+            raise InputError(f"The option letters takes single letters, as in letters=ñ, not {letter!r}.")
+    return accents, "".join(sorted({letter for letter in kept if without_accents(letter) != letter}))
 
 
 def _length(spec: Spec, pattern: str | None) -> int | None:
@@ -151,7 +187,10 @@ def _length(spec: Spec, pattern: str | None) -> int | None:
 
 
 def load(spec: Spec) -> Game:
-    options = _Options.parse(spec)
+    return _load(_Options.parse(spec))
+
+
+def _load(options: _Options) -> Game:
     length = options.length or 0
     if options.family in _GENERATED:
         return options.game(_GENERATED[options.family](length), ())
@@ -177,20 +216,26 @@ def _read_lists(options: _Options) -> dict[str, set[str]]:
     return dict(zip(options.paths, words, strict=True))
 
 
-def unscreened(game: Game) -> Game | None:
-    """The game with `offensive=yes`, if it can have that. Strategies older than the option were made for it."""
-    if not isinstance(game, WordGame):
+def earlier_words(game: Game) -> Game | None:
+    """The game that an earlier release made of the same spec, where it differs. What was stored then is about that."""
+    single = one_board(game)
+    if not isinstance(single, WordGame):
         return None
-    spec = Spec.parse(game.spec)
-    if spec.family != "words" or "answers" in spec.options:
+    options = _Options.parse(Spec.parse(game.spec))
+    if "answers" in options.paths or options.language != ENGLISH:
         return None
-    return load(replace(spec, options=spec.options | {"offensive": "yes"}))
+    if options.family == "words":
+        return _load(replace(options, offensive=True))
+    return _load(replace(options, prior_version=1)) if options.family == "wordle" else None
 
 
 def restore(spec: str, contents: Mapping[str, Any]) -> Game:
-    options = _Options.parse(Spec.parse(spec))
-    if options.family in _GENERATED or (options.family == "wordle" and not options.paths):
-        return load(Spec.parse(spec))  # the rules say what the lists are
+    options, version = _Options.parse(Spec.parse(spec)), contents.get("prior", 1)
+    if type(version) is not int or not 1 <= version <= PRIOR_VERSION:
+        raise InputError(f'In "contents", "prior" is {version!r:.40}, but only 1 to {PRIOR_VERSION} are known.')
+    options = replace(options, prior_version=version if options.language == ENGLISH else PRIOR_VERSION)
+    if options.family in _GENERATED:
+        return _load(options)  # the rules say what the lists are
     answers, guesses = contents.get("answers"), contents.get("guesses", [])
     if not (isinstance(answers, list) and answers and isinstance(guesses, list)):
         raise InputError('"contents" should hold "answers", a list of words, and may hold "guesses", another.')
@@ -202,7 +247,7 @@ def restore(spec: str, contents: Mapping[str, Any]) -> Game:
         if fault := misfit(word, length, punctuation=options.punctuation):
             raise InputError(f'In "contents", {fault}.')
     if options.family == "wordle" and "answers" not in options.paths:
-        return options.game(None, answers + guesses)
+        return options.game(None, answers + guesses) if options.paths else options.game(None, None, answers + guesses)
     return options.game(answers, guesses)
 
 

@@ -1,4 +1,4 @@
-"""Whether a string could be an English word.
+"""Whether a string could be a word of a language.
 
 Wordle accepts thousands of words that no package here knows, such as ROATE. So a string is judged by its spelling, and
 leniently.
@@ -8,9 +8,10 @@ import math
 import re
 import string
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
-from unriddle.games.words.english import remembered
+from unriddle.games.words.languages import Language, spelled_out, without_accents
+from unriddle.games.words.lexicon import remembered
 
 _MOST_BITS = 6.5
 """The most surprise for each letter, in bits. The oddest of Wordle's guesses, ABMHO, has 6.3."""
@@ -21,18 +22,21 @@ _LOPSIDED = re.compile("[aeiou]+|[^aeiouyw]+")  # W is the vowel of CRWTH
 _EXCEPTIONS = {"grrls", "grrrl", "phpht"}
 
 
-def could_be_english(word: str) -> bool:
-    """`word` is in lower case. SOARE could be, and AAAAA, ABCDE and XQZVK could not."""
+def could_be_word(word: str, language: Language) -> bool:
+    """`word` is in lower case. SOARE could be English, and AAAAA, ABCDE and XQZVK could not."""
     if word in _EXCEPTIONS:
         return True
-    if not word.isascii() or _THRICE.search(word) or _LOPSIDED.fullmatch(word) or any(word in row for row in _ROWS):
+    if not set(word) <= set(language.alphabet):
         return False
-    return _surprise(word) <= _MOST_BITS * (len(word) + 1)
+    word = without_accents(word)
+    if _THRICE.search(word) or _LOPSIDED.fullmatch(word) or any(word in row for row in _ROWS):
+        return False
+    return _surprise(word, language) <= _MOST_BITS * (len(word) + 1)
 
 
-def _surprise(word: str) -> float:
+def _surprise(word: str, language: Language) -> float:
     """The surprise in bits of each letter and of the end, given the two letters before."""
-    counts, bits = _counts(), 0.0
+    counts, bits = _counts(language), 0.0
     for first, second, third in map(tuple, _triples(word)):
         after_one = (counts[f".{second}{third}"] + 1) / (counts[f".{second}."] + len(string.ascii_lowercase) + 1)
         seen, chances = counts[first + second + third], counts[f"{first}{second}."]
@@ -46,15 +50,17 @@ def _triples(word: str) -> list[str]:
 
 
 @cache
-def _counts() -> Counter[str]:
-    """How often three letters follow each other in English words. A dot stands for any letter."""
-    return Counter(remembered("letter triples", 3, _count_triples))
+def _counts(language: Language) -> Counter[str]:
+    """How often three letters follow each other in the language's words. A dot stands for any letter."""
+    return Counter(remembered(f"letter triples of {language.code}", 3, partial(_count_triples, language)))
 
 
-def _count_triples(length: int) -> Counter[str]:
+def _count_triples(language: Language, length: int) -> Counter[str]:
     import wordfreq
 
-    words = (word for word in wordfreq.iter_wordlist("en", "large") if word.isascii() and word.isalpha())
+    alphabet = set(language.alphabet)
+    spelled = (spelled_out(word, language.accents) for word in wordfreq.iter_wordlist(language.code, "large"))
+    words = (without_accents(word) for word in spelled if alphabet.issuperset(word))
     counts = Counter(
         triple for word in words if len(word) > length and not _THRICE.search(word) for triple in _triples(word)
     )

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from unriddle.games.arrays import History
 from unriddle.games.game import Game
+from unriddle.games.words.priors import FULL_WEIGHT
 from unriddle.games.words.word_game import WordGame
-from unriddle.games.words.wordle import FULL_WEIGHT, english_prior
+from unriddle.games.words.wordle import prior_for, weights_among
 from unriddle.names import counted
 
 _BEAM, _MOST_STRINGS = 2_000, 200
@@ -71,7 +72,7 @@ def widen(game: Game, rows: History) -> Widened | None:
     """A game with more answers, for rows that fit none. None if it does not widen, or no string of letters fits."""
     if not isinstance(game, WordGame) or not game.settings.widens:
         return None
-    english, settings = english_prior(game.length), game.settings
+    settings, known = game.settings, prior_for(game.settings, game.length)
 
     def fits(word: str) -> bool:
         is_open = word not in settings.excluded and (settings.pattern is None or game._matches(word, settings.pattern))
@@ -89,12 +90,12 @@ def widen(game: Game, rows: History) -> Widened | None:
         for number, (given, due) in enumerate(zip(rows, true, strict=True), 1):
             if given != due:
                 notices.append(f"With {word} as the answer, row {number} is {due[1]}, not {given[1]}.")
-        wider = adding({word: english.weights.get(word, 1)})
+        wider = adding(weights_among([word], known, settings))
         if word not in wider.reply_matrix.secret_numbers:  # the pattern was wrong
             wider = wider._with([*wider.secrets, word], wider.guesses, pattern=None)
         return Widened(wider, true, " ".join(notices))
-    for source, words in ("allowed guesses", game.guesses), ("English words", english.weights):
-        if found := {word: english.weights.get(word, 1) for word in words if fits(word)}:
+    for source, words in ("allowed guesses", game.guesses), (f"{settings.language.name} words", known.weights):
+        if found := weights_among([*filter(fits, words)], known, settings):
             notice = f"No answer in the list fits every row. Carrying on with the {source} that do: {len(found):,}."
             return Widened(adding(found), rows, notice)
     if found := {word: weight for word, weight in _likely_strings(game, rows).items() if fits(word)}:

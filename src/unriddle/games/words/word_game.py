@@ -1,6 +1,5 @@
 """Wordle, Jotto and Fallout's terminals: games whose secrets and guesses are words from lists."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,11 +16,12 @@ from unriddle.games.codes.spellings import ambiguous_colour, colours_of
 from unriddle.games.game import Game, Neighbour
 from unriddle.games.offers import CodeFormat, Traits
 from unriddle.games.words.generated import is_true_equation
-from unriddle.games.words.spelling import could_be_english
+from unriddle.games.words.languages import ENGLISH, Accents, Language, is_offensive, spelled_out, without_accents
+from unriddle.games.words.spelling import could_be_word
 from unriddle.names import counted
 from unriddle.readers.words.letters import DOTLESS_I, fold, letters
 
-Vocabulary: TypeAlias = Literal["listed", "english", "equations", "primes", "unknown"]
+Vocabulary: TypeAlias = Literal["listed", "language", "equations", "primes", "unknown"]
 """What the real game accepts as a guess."""
 
 
@@ -42,11 +42,25 @@ class WordSettings:
     vocabulary: Vocabulary = "listed"
     pattern: str | None = None
     """Such as `d....`. Only the answers that match it are kept."""
-    folds_accents: bool = False
-    """Whether élite is scored and may be typed as elite."""
+    accents: Accents = "keep"
+    kept_letters: str = ""
+    """The letters that `fold` leaves as they are."""
+    language: Language = ENGLISH
+    """Of the prior, and of the words that fill in for a missing list."""
+    prior_version: int | None = None
+    """Where the answers and their weights come from a prior."""
     widens: bool = False
     """Whether the game takes more answers when none of its own fits. It never takes the `excluded` ones."""
     excluded: Collection[str] = ()
+
+    @property
+    def folds_accents(self) -> bool:
+        """Whether élite is scored and may be typed as elite."""
+        return self.accents == "fold"
+
+    def scored(self, word: str) -> str:
+        """The letters that the replies are about."""
+        return without_accents(word, self.kept_letters) if self.folds_accents else word
 
 
 class WordGame(CodeGame):
@@ -56,7 +70,7 @@ class WordGame(CodeGame):
         answers = sorted(dict.fromkeys(answers))
         allowed = dict.fromkeys([*answers, *sorted(guesses)])
         if settings.folds_accents:  # words that are scored alike are one word, under the first spelling
-            allowed = dict.fromkeys({without_accents(word): word for word in reversed(allowed)}.values())
+            allowed = dict.fromkeys({settings.scored(word): word for word in reversed(allowed)}.values())
             answers = [word for word in answers if word in allowed]
         if (pattern := settings.pattern) is not None:
             answers = [word for word in answers if self._matches(word, pattern)]
@@ -129,13 +143,16 @@ class WordGame(CodeGame):
                 return f"{guess} is not a prime of {counted(self.length, 'digit')}."
             case "equations" if not is_true_equation(guess):
                 return f"{guess} is not a true equation with a number on the right."
-            case "english":
-                # Under a prior the list holds every string that was ever seen, such as AAAAA.
-                recommended = self.settings.recommended
+            case "language":
+                # Under the English prior the list holds every string that was ever seen, such as AAAAA.
+                recommended = self.settings.recommended if self.settings.language == ENGLISH else None
                 is_word = is_listed if recommended is None else guess in recommended
-                if not (is_word or could_be_english(guess)):
+                if not (is_word or could_be_word(guess, self.settings.language)):
                     return f"{guess} is not a word."
         return None
+
+    def is_offensive(self, word: str) -> bool:
+        return is_offensive(word, self.settings.language)
 
     @cached_property
     def familiar(self) -> "WordGame":
@@ -148,13 +165,15 @@ class WordGame(CodeGame):
         if text in self.reply_matrix.guess_numbers:
             return text
         word = fold(text, dotless=DOTLESS_I in self.symbols).strip()
+        if self.settings.language != ENGLISH and not set(word) <= set(self.symbols):
+            word = spelled_out(word, self.settings.accents)
         if (count := len(letters(word))) != self.length:
             raise InputError(f"{text[:80]!r} has {counted(count, 'letter')}, not {self.length}.")
-        return self._spellings.get(without_accents(word), word) if self.settings.folds_accents else word
+        return self._spellings.get(self.settings.scored(word), word) if self.settings.folds_accents else word
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {without_accents(word): word for word in self._allowed}
+        return {self.settings.scored(word): word for word in self._allowed}
 
     def _without(self, guesses: Collection[str]) -> "WordGame":
         kept = [word for word in self._answers if word not in guesses]
@@ -191,12 +210,13 @@ class WordGame(CodeGame):
         return self._with(self._answers, self._allowed, rule=rule), None
 
     def _split(self, code: str) -> Code:
-        return letters(without_accents(code) if self.settings.folds_accents else code)
+        return letters(self.settings.scored(code))
 
     @property
     def _contents(self) -> Mapping[str, Any]:
         others = [word for word in self._allowed if word not in self.reply_matrix.secret_numbers]
-        return {"answers": list(self._answers), "guesses": others}
+        version = self.settings.prior_version  # version 1 was stored without a number
+        return {"answers": list(self._answers), "guesses": others} | ({"prior": version} if (version or 0) > 1 else {})
 
     @cached_property
     def _guess_codes(self) -> Array:
@@ -224,13 +244,6 @@ class WordGame(CodeGame):
     @cached_property
     def reply_matrix(self) -> "_WordMatrix":
         return _WordMatrix(self)
-
-
-def without_accents(word: str) -> str:
-    if word.isascii():
-        return word
-    bare = (part for part in unicodedata.normalize("NFD", word) if not "\u0300" <= part <= "\u036f")
-    return unicodedata.normalize("NFC", "".join(bare))
 
 
 def _kind(letter: str) -> tuple[bool, bool]:

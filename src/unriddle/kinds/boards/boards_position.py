@@ -29,7 +29,7 @@ from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.game_info import Info, VolumeCounter
 from unriddle.kinds.position import Position
-from unriddle.kinds.words.policy import turns_after
+from unriddle.kinds.words.policy import count_likely, turns_after
 from unriddle.search.counting import counting_bounds
 from unriddle.search.one_move import spread
 from unriddle.search.options import Options, Resources
@@ -110,7 +110,19 @@ class BoardsPosition(Position):
 
     def details(self) -> Details:
         boards = zip(self._boards, self._is_solved, strict=True)
-        return Details(boards=tuple(() if is_solved else self._words(board) for board, is_solved in boards))
+        words = tuple(() if is_solved else self._words(board) for board, is_solved in boards)
+        return Details(boards=words, likely_by_board=self.likely_by_board)
+
+    @property
+    def likely_by_board(self) -> tuple[int, ...]:
+        if self._single.weights is None:
+            return ()
+        boards = zip(self._boards, self._is_solved, strict=True)
+        return tuple(0 if is_solved else count_likely(board.weights) for board, is_solved in boards)
+
+    @property
+    def likely(self) -> int | None:
+        return math.prod(filter(None, self.likely_by_board)) if self.likely_by_board else None
 
     @property
     def basis(self) -> str | None:

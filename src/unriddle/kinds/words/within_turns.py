@@ -26,7 +26,7 @@ from unriddle.strategy.tree import Strategy
 
 _ALL_SEARCHED, _MOST_SEARCHED = 300, 4_000  # candidates
 _LIGHTEST = 0.01  # of the heaviest candidate: a large position is searched without lighter ones
-_PROVED_UP_TO = 25  # candidates, under a prior
+_PROVED_UP_TO = 60  # candidates, under a prior
 _BRANCHING = 10
 _ONE_MOVE_FROM = 600  # likely candidates: a tree for so many takes more than a second
 _FINALISTS = 200
@@ -86,7 +86,8 @@ def _search(whole: Problem, left: int, first: str | None, resources: Resources) 
     strategy = Strategy(problem.game, problem.goal, tree_from_paths(problem, paths))
     score = replay(strategy, problem.weights, problem.names, problem.history)
     # A cheapest strategy that never misses has the least total of all that never miss, whatever a miss costs.
-    optimal = is_proved and (score.worst <= left or left == 1 or not objective.takes_risks)
+    # Under a prior the price of a miss is part of the question, and the position's `basis` states it.
+    optimal = is_proved and (has_prior or score.worst <= left or left == 1 or not objective.takes_risks)
     value = Value.of(score, score.whole_total if optimal else lower, optimal)
     return Evaluation((guess,), replace(value, misses=objective.appraise(lengths, weights).misses), is_final=is_final)
 

@@ -3,21 +3,22 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import filterfalse
 
 from unriddle.errors import NoStrategyError, NotFoundError
 from unriddle.games.arrays import Array, History
 from unriddle.games.history import first_objection, narrow
 from unriddle.games.subgame import allowing
-from unriddle.games.words.english import is_offensive
 from unriddle.games.words.widening import known_letters, widen
+from unriddle.games.words.word_game import WordGame
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.contradictions import describe_suspects, diagnose
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.listed.listed_position import ListedPosition
 from unriddle.kinds.position import Position
-from unriddle.kinds.words.policy import draw_familiar, turns_after
+from unriddle.kinds.words.policy import count_likely, draw_familiar, turns_after
 from unriddle.kinds.words.within_turns import advisable_openings, among_recommended, best_chance, for_turns
-from unriddle.search.objective import AVERAGE, Objective
+from unriddle.search.objective import AVERAGE, MISS_PRICE, Objective
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
 from unriddle.search.value import Value
@@ -25,6 +26,8 @@ from unriddle.search.value import Value
 
 class WordPosition(ListedPosition):
     """The game's own turns are guaranteed where that is possible. Otherwise the best chance is played for."""
+
+    game: WordGame
 
     @property
     def turns_left(self) -> int | None:
@@ -35,12 +38,17 @@ class WordPosition(ListedPosition):
         return known_letters(self.game, self.history)
 
     @property
+    def likely(self) -> int | None:
+        return None if self.game.weights is None else count_likely(self.problem.weight_array)
+
+    @property
     def basis(self) -> str | None:
         if (words := self.game.traits.basis) is None:
             return None
         prior = "all equally likely" if self.game.weights is None else "with common words more likely"
-        guesses = "" if self.advises_all else ", among the guesses that are safe to advise"
-        return f"{words}, {prior if self.rules.given_weights is None else 'with your weights'}{guesses}"
+        policy = f", among the guesses that are safe to advise; a lost game counts as {MISS_PRICE} guesses"
+        policy = "" if self.advises_all else policy
+        return f"{words}, {prior if self.rules.given_weights is None else 'with your weights'}{policy}"
 
     # Play
 
@@ -114,9 +122,9 @@ class WordPosition(ListedPosition):
         found = super().recommend(options, resources, cache)
         if self.turns_left is None:
             return found
-        if not (guesses := tuple(guess for guess in found.guesses if not is_offensive(guess))):
+        if not (guesses := tuple(filterfalse(self.game.is_offensive, found.guesses))):
             return found
-        return replace(found, guesses=guesses, tied=tuple(guess for guess in found.tied if not is_offensive(guess)))
+        return replace(found, guesses=guesses, tied=tuple(filterfalse(self.game.is_offensive, found.tied)))
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         return self._play(ListedPosition._evaluate, options, resources, cache)
