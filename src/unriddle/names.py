@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import SupportsFloat
 
+HUGE = 1 << 63
+"""Counts and totals that multiply over several boards pass this. Their digits tell a reader nothing."""
 _DIRECTION_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 """Embeddings, overrides and isolates. Each rules the text after it until it is closed. Marks and joiners do not."""
 _DROPPED = dict.fromkeys(_DIRECTION_CONTROLS)
@@ -32,6 +35,11 @@ def listing(names: Sequence[str], most: int) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """Such as "1 lie" or "2 lies"."""
     return f"{count} {noun}" if count == 1 else f"{count} {plural or noun + 's'}"
+
+
+def figure(number: int, form: str = "") -> str:
+    """In full, or as 4.60e+36 from `HUGE` on."""
+    return format(number, form) if number < HUGE else f"{Decimal(number):.2e}"
 
 
 def percent(chance: float, decimals: int = 1) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypedDict
 
-from unriddle.names import without_overrides
+from unriddle.names import figure, without_overrides
 
 _MOST_ROWS = 50
 _MOST_LETTERS = 300
@@ -58,6 +58,9 @@ class _Short(reprlib.Repr):
         super().__init__()
         self.maxlevel, self.maxtuple, self.maxlist, self.maxdict, self.maxother = 2, 3, 3, 3, 60
 
+    def repr_int(self, number: int, level: int) -> str:
+        return figure(number)
+
 
 class Displayed:
     """A base for results. Declare the dataclass with `repr=False`."""
@@ -95,4 +98,4 @@ def _row(tag: str, cells: Sequence[object]) -> str:
 def _text(value: object) -> str:
     if isinstance(value, Fraction | float):
         return f"{float(value):.4f}".rstrip("0").rstrip(".")
-    return "" if value is None else str(value)
+    return "" if value is None else figure(value) if type(value) is int else str(value)

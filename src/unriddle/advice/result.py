@@ -8,6 +8,7 @@ from unriddle.games.arrays import History
 from unriddle.games.game import Game
 from unriddle.kinds.details import Doubt, Layer, NearRow
 from unriddle.kinds.evaluation import Evaluation, Source
+from unriddle.names import figure
 from unriddle.results import Displayed, Weighed, figure_name, html_table, qualified
 from unriddle.strategy.replay import Amount
 
@@ -113,9 +114,8 @@ class Advice(Displayed, Weighed):
         if self.guess is None:
             return html_table(f"{self.game.spec}: the game is over", ["Answer"], [[self.answer]])
         rows = [(choice.guess, choice.total, choice.worst) for choice in self.alternatives]
-        caption = (
-            f"{self.game.spec}: {self.count} candidates, {qualified(self, 'proved') if self.optimal else 'not proved'}"
-        )
+        standing = qualified(self, "proved") if self.optimal else "not proved"
+        caption = f"{self.game.spec}: {self.count and figure(self.count)} candidates, {standing}"
         return html_table(
             caption, ["Guess", figure_name(self, "Total"), "Worst"], [(self.guess, self.total, self.worst), *rows]
         )

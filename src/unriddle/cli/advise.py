@@ -19,7 +19,7 @@ from unriddle.cli.output import (
 )
 from unriddle.cli.progress import show_progress
 from unriddle.front.json_output import LISTED, advice_fields
-from unriddle.names import listing, percent
+from unriddle.names import figure, listing, percent
 from unriddle.results import figure_name, qualified
 
 if TYPE_CHECKING:
@@ -121,7 +121,11 @@ def _print_advice(advice: "Advice", forced: bool, has_strategy: bool, is_worst: 
 def _facts(advice: "Advice", forced: bool, has_strategy: bool, is_worst: bool) -> dict[str, object]:
     rival = advice.candidate
     facts: dict[str, object] = {
-        "Candidates": _counted(advice.candidates) if advice.candidates else advice.count or "not counted in the time"
+        "Candidates": _counted(advice.candidates)
+        if advice.candidates
+        else figure(advice.count)
+        if advice.count
+        else "not counted in the time"
     }
     if advice.guess is None:
         return facts | {"Answer": f"{advice.answer}; the game is over", "Notes": "; ".join(advice.notes) or None}

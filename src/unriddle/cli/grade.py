@@ -11,7 +11,7 @@ from unriddle.cli.output import amount, has_prior, print_json, print_notices, pr
 from unriddle.cli.progress import show_progress
 from unriddle.errors import InputError
 from unriddle.front.json_output import grade_fields
-from unriddle.names import listing
+from unriddle.names import figure, listing
 from unriddle.results import figure_name
 
 
@@ -122,7 +122,7 @@ def print_grade(result: "unriddle.Grade", with_best: bool = True) -> None:
 def _row(move: "unriddle.Move") -> list[str]:
     return [
         f"{move.guess}={move.reply}",
-        f"{move.likely or move.candidates} > {move.likely_remaining or move.remaining}",
+        f"{figure(move.likely or move.candidates)} > {figure(move.likely_remaining or move.remaining)}",
         f"{move.information:.2f} ({move.expected_information:.2f})",
         "-" if move.regret is None else f"{'' if move.proved else '~'}{amount(move.regret)}",
         _signed(move.skill),

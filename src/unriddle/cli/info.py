@@ -8,7 +8,7 @@ import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_facts, print_json, print_table
 from unriddle.front.json_output import fields_of
-from unriddle.names import counted, percent
+from unriddle.names import counted, figure, percent
 
 _Seconds = Annotated[float, typer.Option(metavar="S", help="Seconds to count and check a game in the language.")]
 _SHOWN_GROUPS, _SHOWN_NAMES = 8, 6
@@ -35,6 +35,7 @@ def info(
     result = unriddle.info(game, goal, time_limit=time_limit)
     has_risk = result.game.traits.has_risk  # then a key can stop at once, and no bound says anything
     flaw, total = result.counterexample, None if has_risk else result.lower_bound
+    shown = figure if result.game.traits.has_products else str
     may_share = result.game.traits.shares_answers
     solvable = may_share or result.distinguishable
     if as_json:
@@ -43,9 +44,9 @@ def info(
     print_facts(
         {
             "Game": f"{result.game.spec}, goal {result.goal}",
-            "Secrets": result.secrets,
+            "Secrets": shown(result.secrets),
             result.game.traits.guess_words[1].title(): result.guesses,
-            "Total": None if total is None else f"at least {total} (guesses over all secrets)",
+            "Total": None if total is None else f"at least {shown(total)} (guesses over all secrets)",
             "Average": None if total is None else f"at least {total * 10_000 // result.secrets / 10_000:.4f}",
             "Worst case": None if has_risk else f"at least {result.worst_lower_bound}",
             "One reply each": "no: replies come by chance" if has_risk else _VERDICTS[result.well_formed],

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from unriddle.errors import Option, UnriddleError, within
-from unriddle.front.json_output import error_fields, score_fields
-from unriddle.names import percent
+from unriddle.front.json_output import error_fields, score_fields, without_huge
+from unriddle.names import figure, percent
 
 if TYPE_CHECKING:
     from unriddle.advice.result import Advice
@@ -103,7 +103,7 @@ def wins_line(wins: int, chance: Fraction, guesses: int) -> str:
 def amount(value: int | Fraction) -> str:
     """A whole number in full, and any other to four decimals, or four digits if it is below 1."""
     if value.denominator == 1:
-        return str(value)
+        return figure(int(value))
     return f"{float(value):.4g}" if value < 1 else f"{float(value):.4f}".rstrip("0").rstrip(".")
 
 
@@ -121,7 +121,7 @@ def print_verified(
     """`file` is where the strategy was written. `more` goes to JSON only."""
     if as_json:
         written = {} if file is None else {"file": file}
-        fields = score_fields(score)
+        fields = without_huge(strategy.game, score_fields(score))
         print_json({"game": strategy.game.spec, "goal": strategy.goal, **fields, **written, **more})
     else:
         verdict = "valid on every secret" + (" and every placement of lies" if strategy.game.lies else "")

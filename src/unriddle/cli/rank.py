@@ -10,7 +10,7 @@ from unriddle.cli import options
 from unriddle.cli.output import amount, print_facts, print_json, print_notices, print_table
 from unriddle.cli.progress import show_progress
 from unriddle.front.json_output import ranking_fields
-from unriddle.names import percent
+from unriddle.names import figure, percent
 from unriddle.results import qualified
 
 
@@ -81,11 +81,11 @@ def _facts(ranking: "unriddle.Ranking", is_named: bool, hint: str) -> dict[str, 
     standing = qualified(ranking, "proved") + (f" for {ranking.basis}" if ranking.basis else "")
     if not ranking.optimal:
         standing = "the best found, not proved" + hint
-    facts: dict[str, object] = {"Candidates": ranking.count, "Values": standing}
+    facts: dict[str, object] = {"Candidates": figure(ranking.count), "Values": standing}
     if is_named and (best := ranking.best) and (best.average or best.worst or best.risk):
-        figure = f"average {float(best.average):.4f}" if best.average else f"at worst {best.worst}"
-        figure = figure if best.cost is None else f"cost {amount(best.cost)}"
-        figure = figure if best.risk is None else f"risk {amount(best.risk)}"
-        figure = figure if best.chance is None else f"chance {percent(float(best.chance), 2)}, {figure}"
-        facts["Best found" if best.regret is None else "Best"] = f"{best.guess}, {figure}"
+        value = f"average {float(best.average):.4f}" if best.average else f"at worst {best.worst}"
+        value = value if best.cost is None else f"cost {amount(best.cost)}"
+        value = value if best.risk is None else f"risk {amount(best.risk)}"
+        value = value if best.chance is None else f"chance {percent(float(best.chance), 2)}, {value}"
+        facts["Best found" if best.regret is None else "Best"] = f"{best.guess}, {value}"
     return facts

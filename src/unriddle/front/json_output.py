@@ -1,12 +1,14 @@
 """Results as JSON values, for the command and the explorer alike. It imports no search, so help stays quick."""
 
 import json
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from unriddle.errors import ContradictionError, InputError, InvalidStrategyError, NoStrategyError, Option, UnriddleError
+from unriddle.names import HUGE, figure
 
 if TYPE_CHECKING:
     from unriddle.advice.grade import Grade
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from unriddle.analysis.robustness import Robustness
     from unriddle.analysis.static.given import Decoding, StaticCheck
     from unriddle.analysis.static.smallest import StaticSet
+    from unriddle.games.game import Game
     from unriddle.kinds.details import Details
     from unriddle.kinds.game_info import Info
     from unriddle.kinds.ranking import RankedGuess, Ranking
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 
 Fields = dict[str, object]
 
+_TOTALS = "total", "lower_bound", "regret", "wins"
 LISTED = 30
 """Advice names its candidates if they are no more than this."""
 
@@ -97,7 +101,7 @@ def _chance_fields(result: "Solution | Advice") -> Fields:
 
 
 def solution_fields(solution: "Solution") -> Fields:
-    return {
+    fields = {
         "game": solution.game.spec,
         "objective": solution.objective,
         "goal": solution.strategy.goal,
@@ -110,10 +114,11 @@ def solution_fields(solution: "Solution") -> Fields:
         "seconds": round(solution.seconds, 4),
         "nodes": solution.nodes,
     }
+    return without_huge(solution.game, fields)
 
 
 def advice_fields(advice: "Advice") -> Fields:
-    return {
+    fields = {
         "game": advice.game.spec,
         "candidates": advice.count,
         **({} if advice.likely is None else {"likely": advice.likely}),
@@ -147,6 +152,7 @@ def advice_fields(advice: "Advice") -> Fields:
         **({} if advice.fits else nearest_fields(advice) | {"notices": advice.notices}),
         **({"boards": _board_fields(advice)} if advice.boards else {}),
     }
+    return without_huge(advice.game, fields)
 
 
 def nearest_fields(found: "Advice | Details") -> Fields:
@@ -154,7 +160,7 @@ def nearest_fields(found: "Advice | Details") -> Fields:
 
 
 def ranking_fields(ranking: "Ranking") -> Fields:
-    return {
+    fields = {
         "game": ranking.game.spec,
         "objective": ranking.objective,
         "candidates": ranking.count,
@@ -166,6 +172,7 @@ def ranking_fields(ranking: "Ranking") -> Fields:
         "notices": ranking.notices,
         "seconds": round(ranking.seconds, 4),
     }
+    return without_huge(ranking.game, fields)
 
 
 def _ranked_fields(row: "RankedGuess") -> Fields:
@@ -211,9 +218,27 @@ def grade_fields(result: "Grade", with_best: bool = True) -> Fields:
     left_out += [] if any(move.likely for move in result.moves) else ["likely", "likely_remaining"]
     moves = [{key: _plain(value) for key, value in vars(move).items() if key not in left_out} for move in result.moves]
     summary = {"finished": result.finished, "par": _plain(result.par), "length": result.length}
-    return {"game": result.game.spec, **summary, **weight_fields(result), "moves": moves} | (
+    fields = {"game": result.game.spec, **summary, **weight_fields(result), "moves": moves} | (
         {"notices": result.notices} if result.notices else {}
     )
+    return without_huge(result.game, fields)
+
+
+def without_huge(game: "Game", fields: Mapping[str, object]) -> Fields:
+    """On several boards, a count past 64 bits is rounded to a float. Such a total is null, and its average remains."""
+
+    def fitted(name: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: fitted(key, part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [fitted(name, part) for part in value]
+        if name == "average_exact" and value and Fraction(value).numerator >= HUGE:
+            return None
+        if isinstance(value, int) and value >= HUGE:
+            return float(figure(value)) if name not in _TOTALS and value < sys.float_info.max / 2 else None
+        return value
+
+    return {name: fitted(name, value) if game.traits.has_products else value for name, value in fields.items()}
 
 
 def _plain(value: object) -> object:
@@ -327,7 +352,8 @@ def _info(result: "Info") -> Fields:
         "distinguishable": result.distinguishable,
         "groups": result.groups and asdict(result.groups),
     }
-    return vars(result) | plain | ({"reading": result.reading} if result.reading else {})
+    fields = vars(result) | plain | ({"reading": result.reading} if result.reading else {})
+    return without_huge(result.game, fields)
 
 
 def _puzzle(puzzle: "Puzzle") -> Fields:

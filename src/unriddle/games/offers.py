@@ -42,6 +42,8 @@ class Traits:
     """Whether replies come by chance. Play then ends by naming a name that may be wrong, and minimises the risk."""
     shares_answers: bool = False
     """Whether secrets that no guess tells apart end play together, as one answer."""
+    has_products: bool = False
+    """Whether counts and totals are products over several boards, and so may be huge."""
     has_lists: bool = True
     """False where the secrets and guesses are only counted, however few they are."""
     reply_depends_on: str | None = None

@@ -25,6 +25,7 @@ from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.fingerprint import Fingerprint
 from unriddle.kinds.game_info import Info, VolumeCounter, listed_info
 from unriddle.kinds.random_guess import draw_guess
+from unriddle.names import figure
 from unriddle.search.driver import Search
 from unriddle.search.objective import WORST
 from unriddle.search.options import Options, Resources
@@ -339,7 +340,9 @@ class Position(ABC):
             if options.max_guesses is None or not played:
                 raise
             used = f"{played} of {options.max_guesses} {self.game.traits.guess_words[1]}"
-            raise error.restated(f"After {used}, {self.count} candidates remain. ", remedy=WITHOUT_LIMIT) from None
+            raise error.restated(
+                f"After {used}, {figure(self.count)} candidates remain. ", remedy=WITHOUT_LIMIT
+            ) from None
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
         """The limit on guesses counts from here. A kind overrides it where one move needs no whole strategy."""

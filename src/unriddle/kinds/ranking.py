@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, one_board
-from unriddle.names import percent
+from unriddle.names import figure, percent
 from unriddle.results import Displayed, Weighed, figure_name, html_table, qualified
 from unriddle.search.value import Value
 from unriddle.strategy.replay import Amount
@@ -138,11 +138,10 @@ class Ranking(Displayed, Weighed):
         }
 
     def _repr_html_(self) -> str:
-        caption = (
-            f"{self.game.spec}: {self.count} candidates, {qualified(self, 'proved') if self.optimal else 'not proved'}"
-        )
+        standing = qualified(self, "proved") if self.optimal else "not proved"
+        caption = f"{self.game.spec}: {figure(self.count)} candidates, {standing}"
         return html_table(caption, *self.table())
 
 
 def _figure(value: Amount | None) -> str:
-    return "" if value is None else str(value) if value.denominator == 1 else f"{float(value):.4f}"
+    return "" if value is None else figure(int(value)) if value.denominator == 1 else f"{float(value):.4f}"

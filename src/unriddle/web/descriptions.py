@@ -7,6 +7,7 @@ from contextlib import suppress
 import unriddle
 from unriddle.errors import InputError, Place, TooLargeError
 from unriddle.files import only_uploads
+from unriddle.front.json_output import without_huge
 from unriddle.games import catalogue
 from unriddle.games.game import Game, one_board
 from unriddle.games.lies import without_lies
@@ -27,7 +28,7 @@ def describe(game: Game) -> Fields:
     single = one_board(truthful)
     with suppress(TooLargeError):
         sentences = game.rules_in_words()
-    return {
+    fields = {
         "game": game.spec,
         "goal": game.goal,
         "lies": game.lies,
@@ -43,6 +44,7 @@ def describe(game: Game) -> Fields:
         "weighted": len(set(single.weights or ())) > 1,
         "table": game.table_rules is not None,
     }
+    return without_huge(game, fields)
 
 
 def _count(count: Callable[[], int]) -> int | None:

@@ -8,6 +8,7 @@ from unriddle import limits
 from unriddle.analysis.equilibrium.mixtures import SecretGroups, check_game
 from unriddle.budget import DefaultSeconds
 from unriddle.errors import ContradictionError, InputError, TooLargeError, unknown
+from unriddle.front.json_output import without_huge
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, false_rows
 from unriddle.games.rules import Rules, require_sure
@@ -33,7 +34,7 @@ def play(task: Task) -> Fields:
             raise InputError(error.cause, remedy=error.remedy) from None  # the page shows it beside its row
         guess, reply = match.history[-1]
     over = task.get("give_up", False) or match.is_over
-    return {
+    fields = {
         "guess": guess,
         "reply": reply,
         "history": match.history,
@@ -45,6 +46,7 @@ def play(task: Task) -> Fields:
         "won": match.won,
         "length": match.position.length,
     }
+    return without_huge(match.game, fields)
 
 
 def _rescored(task: Task) -> Match:

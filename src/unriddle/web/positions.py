@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from unriddle.errors import ContradictionError, TooLargeError
-from unriddle.front.json_output import nearest_fields
+from unriddle.front.json_output import nearest_fields, without_huge
 from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
@@ -43,7 +43,7 @@ def position(task: Task) -> Fields:
         here = here if last.fits else last
     details = here.details() if here else Details()
     accuracy = here.final_value.accuracy if here and answer is not None else None
-    return {
+    fields = {
         "game": game.spec,
         "history": rows,
         "candidates": here and here.count,
@@ -60,6 +60,7 @@ def position(task: Task) -> Fields:
         **(nearest_fields(details) if details.nearest else {}),
         "notes": details.notes if accuracy is None else (right_so_often("This answer", accuracy), *details.notes),
     }
+    return without_huge(game, fields)
 
 
 def _first(names: Iterable[str]) -> list[str]:

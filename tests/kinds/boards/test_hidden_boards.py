@@ -1,5 +1,8 @@
 """A question mark for tiles that the player cannot see, and the figures of many boards."""
 
+import json
+import re
+
 import pytest
 
 import unriddle
@@ -36,3 +39,25 @@ def test_a_secret_agrees_with_hidden_tiles(game):
 def test_octordle():
     game = unriddle.load_game("octordle")
     assert (game.boards.count, game.traits.turns) == (8, 13)
+
+
+ROW = "bumpy=" + "/".join(["BGGGG", "BBBBB"] * 20)
+
+
+@pytest.mark.parametrize(
+    "line", ["info GAME", "advise GAME", "advise GAME ROW", "grade GAME ROW", "rank GAME --guess crane"]
+)
+def test_no_command_shows_a_huge_figure(line, run, tmp_path):
+    (tmp_path / "words.txt").write_text(WORDS)
+    line = line.replace("GAME", "wordle:guesses=words.txt,boards=40").replace("ROW", ROW)
+    for form in "", " --json":
+        code, out, _ = run(line + form)
+        assert code == 0 and not re.search(r"(?<![\d.])\d{20}", out), out
+    assert json.loads(out)
+
+
+def test_no_notebook_shows_a_huge_figure(load_words):
+    game = load_words(WORDS, ",boards=40")
+    for result in unriddle.advise(game), unriddle.grade(game, [ROW]), unriddle.rank(game, guess="crane"):
+        shown = repr(result) + result._repr_html_()
+        assert "1.34e+31" in shown and not re.search(r"\d{20}", shown)

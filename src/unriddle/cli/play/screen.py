@@ -11,7 +11,7 @@ from unriddle.games.history import false_rows
 from unriddle.games.lies import without_lies
 from unriddle.games.pegs.colours import named_colours
 from unriddle.kinds.position import Position
-from unriddle.names import counted, join_names, listing, percent
+from unriddle.names import counted, figure, join_names, listing, percent
 from unriddle.play.match import Match
 
 _SHOWN = 40
@@ -53,8 +53,8 @@ def secret(game: Game, name: str) -> Text:
 
 def candidates(position: Position) -> str:
     if position.likely is not None and position.likely < position.count:
-        return f"{position.likely:,} likely of {position.count:,} candidates"
-    return "1 candidate" if position.count == 1 else f"{position.count:,} candidates"
+        return f"{figure(position.likely, ',')} likely of {figure(position.count, ',')} candidates"
+    return "1 candidate" if position.count == 1 else f"{figure(position.count, ',')} candidates"
 
 
 def chances(position: Position, most: int) -> str:
@@ -74,7 +74,7 @@ def named(match: Match) -> tuple[str, str]:
 def remaining(position: Position) -> str:
     if position.game.traits.has_risk:
         return f"Possible: {chances(position, _SHOWN)}"
-    more = f" and {position.count - _SHOWN} more" if position.count > _SHOWN else ""
+    more = f" and {figure(position.count - _SHOWN)} more" if position.count > _SHOWN else ""
     likeliest = [] if position.likely is None else [name for name, _ in position.likeliest(_SHOWN)]
     return f"{candidates(position)}: {join_names(likeliest or list(islice(position.names(), _SHOWN)))}{more}"
 

@@ -5,6 +5,7 @@ from rich.text import Text
 from unriddle.cli.play import screen
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
+from unriddle.names import figure
 from unriddle.play.match import StagedMatch
 
 
@@ -19,7 +20,9 @@ def watch(setup: Setup, match: StagedMatch) -> None:
     while guess is not None:
         with terminal.thinking():
             match.play_own(guess)
-        left = screen.chances(match.position, 1) if game.traits.has_risk else f"{match.position.count:,} left"
+        left = (
+            screen.chances(match.position, 1) if game.traits.has_risk else f"{figure(match.position.count, ',')} left"
+        )
         note = f"  ({left})"
         terminal.say(Text.assemble(screen.row(game, len(match.history), *match.history[-1]), (note, "dim")))
         with terminal.thinking():

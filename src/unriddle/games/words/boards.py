@@ -41,6 +41,7 @@ class BoardsGame(Game):
         return replace(
             self.single.traits,
             when_too_large="`advise` and `play` take any number of words.",
+            has_products=True,
             reply_depends_on="the boards that were solved before",
         )
 

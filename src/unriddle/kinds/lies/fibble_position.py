@@ -29,7 +29,7 @@ from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.game_info import VolumeCounter
 from unriddle.kinds.numbering import NumberedPosition
 from unriddle.kinds.position import Position, no_values
-from unriddle.kinds.words.policy import draw_familiar, turns_after
+from unriddle.kinds.words.policy import count_likely, draw_familiar, turns_after
 from unriddle.search.one_move import Candidates, score, spread, tally
 from unriddle.search.options import Options, Resources
 from unriddle.search.problem import Problem
@@ -41,7 +41,7 @@ _WORK_PER_ENTRY = 20
 _SAMPLE = 2_048  # candidates on which the guesses are scored
 _HARD = 3
 """From this many candidates in a cell, one look ahead no longer tells the worst case."""
-_GUESSES_PER_BIT = 0.45
+_GUESSES_PER_BIT = 0.33
 """The misses that each bit of doubt about the word is estimated to cost."""
 
 
@@ -85,6 +85,10 @@ class FibblePosition(NumberedPosition):
 
     def weight_kept(self, after: Position) -> Amount:
         return after.weight
+
+    @property
+    def likely(self) -> int | None:
+        return None if self.game.weights is None else count_likely(self.problem.weight_array)
 
     def likeliest(self, count: int) -> tuple[tuple[str, float], ...]:
         return self.problem.likeliest(count)
