@@ -27,6 +27,7 @@ def words(load_words):
         "slate=green purple black grey purple",
         "slate=correct,present,absent,absent,present",
         "slate=s<green> l<yellow> a<red> t<red> e<yellow>",
+        "slate=<green>s</green><yellow>l</yellow><gray>a</gray><gray>t</gray><yellow>e</yellow>",
         "slate=S(✓) L(-) A(x) T(x) E(-)",
         "s l a t e=<g><y><b><b><y>",
         "slate=:large_green_square::large_yellow_square::black_large_square::black_large_square::large_yellow_square:",

@@ -389,3 +389,18 @@ def test_a_table_with_errors_states_its_accuracy(server):
     steps = post(server, "follow", job=job["id"], secret="fir")["steps"]
     assert {step["guess"]: step["reply"] for step in steps} == {"Red": "yes", "Lit": "no"}
     assert "names a name" in post(server, "play", 400, **noisy, seed=1)["error"]
+
+
+def test_routes_take_share_texts_hidden_boards_fibble_and_swapped_operands(server):
+    share = "mini nerdlegame 24 X/6\n\n⬛🟩🟩🟩🟪🟪\n\nhttps://nerdlegame.com #nerdle"
+    swapped = "nerdle:6,commutative=yes"
+    found = post(server, "position", game=swapped, history=["6*7=42", share])
+    assert "4*7=28" in found["remaining"]
+    assert post(server, "position", game=swapped, history=[*found["history"], "7*4=28=GGGGGG"])["over"]
+    hidden = post(server, "position", game="nerdle:6,boards=12", history=["6*7=42=" + "/".join("?" * 12)])
+    assert hidden["candidates"] == 5.84e27
+    fibble = {"game": "words:3,fibble=yes", "seed": 1}
+    state = post(server, "play", guess="cat", **fibble)
+    state = post(server, "play", history=state["history"], give_up=True, **fibble)
+    truth = unriddle.load_game("words:3").reply("cat", state["secret"])
+    assert sum(map(str.__ne__, truth, state["history"][0][1])) == 1

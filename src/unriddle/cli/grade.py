@@ -113,8 +113,8 @@ def print_grade(result: "unriddle.Grade", with_best: bool = True) -> None:
     elif (game.boards or game.traits.has_random_lies) and not all(move.proved for move in result.moves):
         print("Not every move was searched in full, so skill and luck are estimates.")
     elif not all(move.proved for move in result.moves):
-        cause = "Not every move was searched in full" if has_prior(game) else "~ Time ran out"
-        print(f"{cause}, so this compares the best strategies found.")
+        cause = "Not every move was searched in full" if game.traits.turns else "Time ran out"
+        print(f"{'' if has_prior(game) else '~ '}{cause}, so this compares the best strategies found.")
     if result.basis:
         print(f"The grades are for {result.basis}.")
 

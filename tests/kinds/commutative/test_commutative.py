@@ -98,6 +98,7 @@ def test_small_games_agree_with_brute_force(seed):
         unriddle.solve(game, max_guesses=worst - 1)
     ranked = unriddle.rank(game, all=True).guesses
     assert {row.guess: row.total for row in ranked} == {guess: after(guess, secrets, 6) for guess in game.guesses}
+    assert [row.total for row in unriddle.rank(game, top=4).guesses] == [row.total for row in ranked[:4]]
 
 
 def test_advice_on_the_short_game_agrees_with_brute_force():

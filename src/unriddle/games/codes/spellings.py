@@ -189,6 +189,7 @@ def parse_slots(text: str, length: int) -> str:
 def _read_tiles(text: str) -> tuple[str, list[str]]:
     """The guess, where the reply repeats it, and each tile's mark or the name of its colour."""
     text, echo = with_squares(text.strip().lower()), ""
+    text = re.sub(r"<(\w+)>(\S)</\1>", r"\2<\1>", text)
     if (tagged := _TAGGED.findall(text)) and not _TAGGED.sub("", text):
         echo, marks = "".join(letter for letter, _, _ in tagged), [one or other for _, one, other in tagged]
         if all(mark in _TICKS for _, _, mark in tagged):  # as in c(✓) r(-) a(x)

@@ -17,7 +17,7 @@ from unriddle.games.rules import Rules
 from unriddle.games.words.commutative import CommutativeGame
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.commutative.commutative_search import CommutativeSearch, Plan, check_options, lower_bound
-from unriddle.kinds.commutative.commutative_solver import MOST_SEARCHED, good_guess
+from unriddle.kinds.commutative.commutative_solver import MOST_SEARCHED, CommutativeSolver, good_guess
 from unriddle.kinds.contradictions import diagnose
 from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.game_info import Info, VolumeCounter
@@ -88,6 +88,13 @@ class CommutativePosition(NumberedPosition):
             return Evaluation((guess,), value, is_estimate=True, seconds=clock.now() - began)
         value = Value(plan.total, plan.worst, plan.value if plan.is_exact else lower, plan.is_exact, misses=plan.lost)
         return Evaluation((plan.tree.guess,), value, seconds=clock.now() - began)
+
+    def leaders(self, top: int | None, options: Options, resources: Resources, cache: Cache) -> Mapping[str, str]:
+        if top is not None and options == Options() and self.count <= MOST_SEARCHED:
+            with suppress(OutOfBudgetError):
+                solver = CommutativeSolver(self.game, resources.budget.share(0.5))
+                return {guess: guess for guess in solver.leaders(self.numbers, self.turns_left or None, top)}
+        return super().leaders(top, options, resources, cache)
 
     def _estimated_total(self, guess: str) -> int:
         """The secrets of a class that share a cell count as one heavier secret."""

@@ -61,6 +61,17 @@ class CommutativeSolver:
         cost = len(cell) + sum(self.best(part, later)[0] for part in self._cells(cell, guess).values())
         return cost + self.penalty * len(cell) * (left == 0)
 
+    def leaders(self, cell: Array, left: int | None, top: int) -> list[str]:
+        """Up to so many guesses that no other beats. A guess that neither wins nor splits is left out."""
+        kept: list[tuple[int, int]] = []
+        for bound, guess in self._ranked(cell, None, left):
+            limit = kept[-1][0] if len(kept) == top else 2 * self.penalty * len(cell)
+            if bound >= limit:
+                break
+            if (cost := self._cost_below(cell, guess, left, limit)) < limit:
+                kept = sorted([*kept, (cost, guess)])[:top]
+        return [self._game.guesses[guess] for _, guess in kept]
+
     def tree(self, cell: Array, guess: str, left: int | None) -> Node:
         """Of a search that has ended."""
         self._budget, later = Budget(), left - 1 if left else None

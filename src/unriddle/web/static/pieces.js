@@ -26,13 +26,14 @@ export function piece(game, symbol, { tag = "span", mark, ...attributes } = {}) 
   return h(`${tag}.${shape}${colour === "black" ? ".night" : ""}`, { "--hue": hue, "data-mark": mark, title: game.separator && symbol, ...attributes }, /^\p{L}{3,}/u.test(symbol) ? symbol.slice(0, 2) : symbol);
 }
 
+const UNMARKED = { "-": "solved", "?": "hidden" };
 const spoken = (marks) => [...marks].map((mark) => MARKS[mark]).join(", ");
 
 /** A guess or a secret. On a board of tiles, `reply` marks it. */
 export function code(game, text, { size, reply } = {}) {
   const selector = size ? `span.code.${size}` : "span.code";
   if (isBalance(game)) return h(selector, isWeighing(text) ? balance(text, reply) : h("span.words", coinsIn(text)));
-  if (game.boards && reply) return h("span.boards", reply.split("/").map((marks) => (marks === "-" ? h("span.soft", "solved") : code({ ...game, boards: null }, text, { size: "little", reply: marks }))));
+  if (game.boards && reply) return h("span.boards", reply.split("/").map((marks) => (marks in UNMARKED ? h("span.soft", UNMARKED[marks]) : code({ ...game, boards: null }, text, { size: "little", reply: marks }))));
   const symbols = game.symbols ? symbolsOf(game, text) : [];
   if (symbols.length !== game.length) return h(selector, h("span.words", text));
   const marks = (game.board === "tiles" && reply) || "";
@@ -43,7 +44,7 @@ export function code(game, text, { size, reply } = {}) {
 const COMPARISONS = new Map([["<", "< too low"], [">", "> too high"], ["=", "= right"]]);
 
 export function reply(game, text) {
-  if (game.boards) return h("span.boards", text.split("/").map((marks) => (marks === "-" ? "solved" : reply({ ...game, boards: null }, marks))));
+  if (game.boards) return h("span.boards", text.split("/").map((marks) => (UNMARKED[marks] ?? reply({ ...game, boards: null }, marks))));
   if (hasTilts(game) && game.experiments) return h("span.reply.tilt", TILTS[text]);
   if (game.table && text === "?") return h("span.reply", "Cannot tell");
   if (game.board === "tiles") {
