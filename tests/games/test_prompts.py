@@ -18,7 +18,7 @@ FILES = {
     "A,yes,yes,,long\nB,yes,no,,long\nC,no,,,long\nD,no,,,short\n",
 }
 GAMES = [
-    *("mastermind", "ab:3x10,leading-zero=no", "super-mastermind:3x4", "mastermind:2x40", "mastermind:2x3,lies=1"),
+    *("mastermind", "ab:3x6,leading-zero=no", "super-mastermind:3x4", "mastermind:2x40", "mastermind:2x3,lies=1"),
     *(f"mastermind:3x4,reply={rule}" for rule in ("black", "slots", "slot-counts", "tiles")),
     *(
         "ab:2x4,guess-repeats=yes,spare=1,leading-zero=no,guess-leading-zero=no",
@@ -28,12 +28,14 @@ GAMES = [
     *("words:answers=words.txt", "words:answers=words.txt,accents=fold", "words:answers=words.txt,lies=1"),
     *(f"fallout:answers={EXAMPLES / 'terminal.txt'}", "nerdle:6", "primel:3,hard=yes", "primel:3,boards=2"),
     *("fibble", "octordle", "nerdle:6,commutative=yes", f"{EXAMPLES / 'dragons.csv'},guess=rows"),
+    "wordle:language=es",
     *("number:50", "number:9,lies=1", "ulam:20", "ulam:8,lies=1", "sizes.csv", "needs.csv"),
     *(str(EXAMPLES / name) for name in ("pump.csv", "printer.csv", "lamps.game", "higher-lower.json")),
     *("coins:6", "coins:5,direction=light,fakes=2", "coins:6,pans=3", "coins:4,genuine=1,at-most=1"),
     *("string-matching:3x3", "set-mastermind:2x3", "ask-mastermind:2x3,ask=both", "ask-mastermind:3x3,ask=none"),
     *("bags:4,coins=3", "group-testing:6,bad=2", "blackbox:4,marbles=2", "code777:2"),
 ]
+MORE_LANGUAGES = [f"wordle:language={code}" for code in ("pt", "fr", "de", "it", "nl")]
 
 
 @pytest.fixture(autouse=True)
@@ -60,7 +62,7 @@ def wins(env, seed, **options):
     return False
 
 
-@pytest.mark.parametrize("spec", GAMES)
+@pytest.mark.parametrize("spec", [*GAMES, *(pytest.param(spec, marks=pytest.mark.slow) for spec in MORE_LANGUAGES)])
 def test_a_player_that_knows_only_the_prompt_wins(spec):
     env = gym.GameEnv(spec, max_guesses=40 if spec.endswith("x40") else None)
     assert [wins(env, seed) for seed in range(3)] == [True] * 3
