@@ -26,6 +26,10 @@ class _BadReplyError(Exception):
     """It says what is wrong with the value, and its handler adds the pair."""
 
 
+class _TooManyRepliesError(TooLargeError):
+    """It passes through the handler of what a user's function raises."""
+
+
 class _Seen(dict[Hashable, int]):
     """The numbers of one row's replies. Values that are equal, as 1 and True are, get one number."""
 
@@ -52,14 +56,7 @@ class ReplyNumbers:
     def ask(self, reply: Callable[[Any, Any], Hashable]) -> None:
         for at, guess in enumerate(self._guesses):
             secrets = iter(self._secrets)
-            try:
-                values = [*map(reply, repeat(guess), secrets)]
-            except Exception as error:
-                what = f"the reply function raised {type(error).__name__}: {error}"
-                raise self._fault(at, self._reached(secrets), what) from error
-            if len(values) < len(self._secrets):  # `map` takes that for its end
-                raise self._fault(at, len(values), "the reply function raised StopIteration")
-            self._put_values(at, values, "the reply function returned")
+            self._put_values(at, map(reply, repeat(guess), secrets), secrets, "the reply function returned")
 
     def read(self, matrix: Any) -> None:
         if hasattr(type(matrix), "columns"):
@@ -74,7 +71,8 @@ class ReplyNumbers:
             return
         for at, row in enumerate(matrix):
             values = row.tolist() if isinstance(row, np.ndarray) else [*row]
-            self._put_values(at, [*map(tuple, values)] if is_array and matrix.ndim == 3 else values, "the matrix has")
+            remaining = iter([*map(tuple, values)] if is_array and matrix.ndim == 3 else values)
+            self._put_values(at, remaining, remaining, "the matrix has")
 
     def settle_win(self, own: Mapping[int, int], is_needed: bool) -> str | None:
         """The reply that each guess gets from exactly its own secret. If there is none, it adds `win` where needed."""
@@ -145,22 +143,27 @@ class ReplyNumbers:
             self.numbers[at] = numbers
         return True
 
-    def _put_values(self, at: int, values: list[Any], source: str) -> None:
-        """The loop over the values runs in C, and only a value that is new in this row reaches `_number`."""
-        remaining = iter(values)
-        numbered = map(_Seen(self._number).__getitem__, remaining)
+    def _put_values(self, at: int, values: Iterator[Any], remaining: Iterator[Any], source: str) -> None:
+        """The loop runs in C, and only a value that is new in this row reaches `_number`.
+
+        `remaining` goes over a list in step with the values, and so tells at which secret an error arose.
+        """
         try:
-            numbers = [*numbered]
-        except (TypeError, _BadReplyError) as error:
-            secret = self._reached(remaining)
-            what = "is not hashable. Use a tuple" if isinstance(error, TypeError) else error
-            raise self._fault(at, secret, f"{source} {values[secret]!r:.60}, which {what}") from None
+            numbers = [*map(_Seen(self._number).__getitem__, values)]
+        except _TooManyRepliesError:
+            raise
+        except Exception as error:
+            secret = len(self._secrets) - length_hint(remaining) - 1
+            if isinstance(error, _BadReplyError):
+                raise self._fault(at, secret, f"{source} {error}") from None
+            is_ours = error.__traceback__ is not None and error.__traceback__.tb_next is None
+            if is_ours and "unhashable" in str(error):
+                raise self._fault(at, secret, f"{source} a value that is not hashable. Use a tuple") from None
+            raise self._fault(at, secret, f"the reply function raised {type(error).__name__}: {error}") from error
+        if len(numbers) < len(self._secrets):  # `map` takes that for its end
+            raise self._fault(at, len(numbers), "the reply function raised StopIteration")
         self._widen()
         self.numbers[at] = np.frombuffer(bytes(numbers), np.uint8) if len(self.names) <= _BYTE else numbers
-
-    def _reached(self, remaining: Iterator[Any]) -> int:
-        """The secret at which an iterator over a row has stopped."""
-        return len(self._secrets) - length_hint(remaining) - 1
 
     def _widen(self) -> None:
         if np.min_scalar_type(len(self.names)) != self.numbers.dtype:
@@ -172,7 +175,7 @@ class ReplyNumbers:
         text = str(value)
         if (number := self._by_value.get((text, value))) is None:
             if value != value:
-                raise _BadReplyError("does not equal itself")
+                raise _BadReplyError(f"{value!r:.60}, which does not equal itself")
             number = self._by_value[text, value] = self._add(name := as_name(text))
             if self._copies[name] == 2:
                 _log.warning("Unequal replies are written %.60s. So %.60r is named %s.", name, value, self.names[-1])
@@ -181,7 +184,7 @@ class ReplyNumbers:
     def _add(self, text: str) -> int:
         """The number of a new reply. It is named `text`, or if that is taken `text #2` and so on."""
         if len(self.names) >= limits.MAX_STORED_REPLIES:
-            raise TooLargeError(f"A game from Python has at most {limits.MAX_STORED_REPLIES:,} different replies.")
+            raise _TooManyRepliesError(f"A game from Python has at most {limits.MAX_STORED_REPLIES:,} different replies.")
         name = text
         while name in self._copies:
             self._copies[text] += 1
