@@ -1,6 +1,7 @@
 """Tables under `guess=rows`: how their columns are read, their replies, and their optima against brute force."""
 
 import datetime
+import io
 import itertools
 import json
 import random
@@ -14,6 +15,7 @@ from paths import EXAMPLES
 
 import unriddle
 from unriddle import InputError
+from unriddle.cli import main
 from unriddle.errors import AmbiguousError
 
 PORTS = (
@@ -108,6 +110,12 @@ def test_a_small_game(load):
     assert "The column 'Goods' gives mark 3: G the same list" in " ".join(unriddle.info(game).reading)
 
 
+def test_play_shows_the_cells_of_a_guess(load, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("ash\nbay\n"))
+    assert main(["play", load(PORTS).spec, "--secret", "Bay"]) == 0
+    assert "Ash  GUY  east G | 1100 U | tin; oil Y" in capsys.readouterr().out
+
+
 def test_every_source_gives_the_same_game(load, tmp_path):
     header, *rows = (line.split(",") for line in PORTS.splitlines())
     records = [dict(zip(header, [*row[:2], int(row[2]), row[3].split("; ")], strict=True)) for row in rows]
@@ -157,6 +165,7 @@ def test_the_dates_of_a_workbook(tmp_path):
         ("Food", ["figs\nnuts", "nuts", "eels"], "Y B"),
         ("Food", ["['figs', 'nuts']", "['nuts']", "[]"], "Y B"),
         ("Food", ["figs | nuts", "nuts | eels", "ants"], "Y B"),
+        ("Food", ["figs; nuts", "nuts, figs", "figs/eels", "eels", "eels, smoked"], "G Y B B"),
         ("Seasons", ["1; 2", "2", "3"], "Y B"),
         ("Kind", ["Unknown", "Human", "unknown"], "B G"),
         ("Band", ["AC/DC", "Half-Elf", "Salt and Pepper"], "B B"),
@@ -173,6 +182,7 @@ def test_a_column_that_is_clear(heading, cells, expected, load):
         ("Role", ["G-F", "G", "F", "C"], {"lists=Role": "Y Y B", "values=Role": "B B B"}),
         ("City", ["Lyon, France", "Nice, France"], {"lists=City": "Y", "values=City": "B"}),
         ("Debut", ["Season 2", "Season 10", "Season 1"], {"numbers=Debut": "U D", "values=Debut": "B B"}),
+        ("Age", ["10-19", "<10", "20+"], {"numbers=Age": "D U", "values=Age": "B B"}),
         ("Rarity", ["rare", "epic", "common"], {"order=common+rare+epic": "U D", "values=Rarity": "B B"}),
         ("Mass", ["1.200", "950", "2"], {"decimal=point": "U U", "decimal=comma": "D D"}),
         (
@@ -215,6 +225,13 @@ def test_identifiers_pictures_and_links_are_left_out(load):
     game = load("\n".join(["id,name,look,page,hue,weight", *rows]))
     assert (game.secrets, replies(game), game.weights) == (("Al", "Bo", "Cy"), "GU GG", None)
     assert sum("left out" in sentence for sentence in game.reading) == 3
+
+
+@pytest.mark.parametrize(
+    "cells", [("1990-03-04", "2001-11-25"), ("May 2, 2001", "Jan 3, 1999"), ("a; b", "b"), ("a.png", "b.png")]
+)
+def test_the_names_are_no_dates_lists_or_pictures(cells, load):
+    assert load(f'First,Town,Hue\n"{cells[0]}",Ash,red\n"{cells[1]}",Bay,red\n').secrets == ("Ash", "Bay")
 
 
 def test_only_gives_the_order_of_the_marks(load):

@@ -70,6 +70,15 @@ def test_games_are_listed_and_described(server):
     assert post(server, "game", game=WORDS["game"], files=wide)["secrets"] == 2
 
 
+def test_an_attribute_game_is_served(server):
+    game = {"game": "d.csv,guess=rows", "files": {"d.csv": (EXAMPLES / "dragons.csv").read_text()}}
+    described = post(server, "game", **game)
+    assert described["replies"] is None and "BBBGU" in described["questions"][4]["replies"]
+    assert post(server, "advise", **game, history=[["Ember", "bbbgu"]])["guess"] == "Ivy"
+    assert post(server, "table", **game)["column_roles"] == ["names", *["question"] * 3, *["numbers"] * 2, "ignored"]
+    assert solved(server, **game)["result"]["total"] == 30
+
+
 def test_the_editor_gets_examples_and_places(server):
     examples = server.get("/api/examples").json()["examples"]
     assert post(server, "check", text=examples[0]["text"])["game"]["secrets"] == 9

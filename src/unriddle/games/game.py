@@ -202,6 +202,10 @@ class Game(ABC):
         """What a secret and a reply look like, in sentences."""
         return [f"The secrets are {listing(self.secrets, SHOWN_NAMES)}."]
 
+    def remark(self, guess: str, reply: str) -> str:
+        """What a player must know of the guess to make sense of the reply, if its name does not show that."""
+        return ""
+
     @property
     def reading(self) -> tuple[str, ...]:
         """For a table: how each row and column was read, in sentences."""

@@ -43,6 +43,7 @@ class UnreliableGame(Game):
     secret_count = _from_truthful("secret_count")
     guess_count = _from_truthful("guess_count")
     code_format = _from_truthful("code_format")
+    remark = _from_truthful("remark")
     parse_guess = _from_truthful("parse_guess")
     _parse_played = _from_truthful("_parse_played")
     parse_secret = _from_truthful("parse_secret")

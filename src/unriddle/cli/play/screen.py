@@ -109,4 +109,5 @@ def row(game: Game, number: int, guess: str, reply: str) -> Text:
     if codes is not None and codes.has_tiles:
         tiles = zip(codes.split(guess), reply, strict=True)
         shown = Text.assemble(*((f" {symbol} ", _TILES[tile]) for symbol, tile in tiles))
-    return Text.assemble((f"{number:>3}  ", "dim"), shown, "  ", (reply, style))
+    remark = game.remark(guess, reply)
+    return Text.assemble((f"{number:>3}  ", "dim"), shown, "  ", (reply, style), (remark and f"  {remark}", "dim"))

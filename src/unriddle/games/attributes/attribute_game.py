@@ -96,6 +96,11 @@ class AttributeGame(Game):
             self.about_winning,
         ]
 
+    def remark(self, guess: str, reply: str) -> str:
+        row, marks = self.reply_matrix.guess_numbers[guess], self._all_equal if reply == _WIN else reply
+        cells = ("; ".join(attribute.values_of(row)) or "none" for attribute in self.attributes)
+        return " | ".join(f"{cell} {mark}" for cell, mark in zip(cells, marks, strict=True))
+
     @property
     def reading(self) -> tuple[str, ...]:
         if not self._reading:

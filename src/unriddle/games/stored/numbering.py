@@ -184,7 +184,9 @@ class ReplyNumbers:
     def _add(self, text: str) -> int:
         """The number of a new reply. It is named `text`, or if that is taken `text #2` and so on."""
         if len(self.names) >= limits.MAX_STORED_REPLIES:
-            raise _TooManyRepliesError(f"A game from Python has at most {limits.MAX_STORED_REPLIES:,} different replies.")
+            raise _TooManyRepliesError(
+                f"A game from Python has at most {limits.MAX_STORED_REPLIES:,} different replies."
+            )
         name = text
         while name in self._copies:
             self._copies[text] += 1

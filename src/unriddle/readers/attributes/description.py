@@ -26,6 +26,7 @@ _LINK = re.compile(
     r"(?:https?://|www\.|data:image/|\.{0,2}/\w+/).+|.+\.(?:jpe?g|png|gif|svg|webp|avif|mp[34]|ogg|wav)(?:\?\S*)?",
     re.IGNORECASE,
 )
+_NO_NAME = re.compile(r"[;|]|^\[|^\d+[-/.]\w+[-/.]\d|^(?:\w+ \d\d?,?|\d\d? \w+) \d{4}$|^[-0-9a-f]{20,}$")
 _PICTURES = re.compile(r"(?:\w+ ){0,2}(?:image|img|photo|picture|icon|sprite|portrait|thumbnail|avatar|url|link)s?")
 _KEYS = re.compile(rf"{headings.IDENTIFIERS.pattern}|key|slug|uuid|uid|rk|(?:poke|national )?dex(?: no| number)?")
 _NUMBERS = re.compile(r"#|no|nr")
@@ -79,6 +80,13 @@ class AttributeDescription(Description):
             cause = "the table has no column to compare. Name those of the game by adding ,only=A+B to the path."
             raise InputError(cause, place=layout.heading_place(0))
         self._check_scales()
+
+    def _find_names(self, free: Sequence[int]) -> tuple[int, ...]:
+        """Dates, links and lists differ from row to row as names do, and are passed over."""
+        sample = self._rows.sample()
+        misfits = {at: sum(bool(_LINK.fullmatch(row[at]) or _NO_NAME.search(row[at])) for row in sample) for at in free}
+        likely = [at for at in free if 4 * misfits[at] < len(sample)]
+        return super()._find_names(likely or free)
 
     def _listed(self, value: str, key: str) -> list[int]:
         """The columns that one option lists, in its order."""

@@ -31,7 +31,7 @@ def has_sure_lists(cells: Cells) -> bool:
 def read_lists(cells: Cells, is_given: bool = False) -> Attribute:
     """It asks where a sign may part members as well as belong to one, unless an option says that they are lists."""
     if has_sure_lists(cells):
-        return _attribute(cells, _split(cells, _SURE))
+        return _attribute(cells, _split_further(_split(cells, _SURE)))
     whole = _split(cells, None)
     alone = {reply_key(cell) for members in whole.values() for cell in members}
     by_lines = {text: _parts(text.splitlines()) if "\n" in text else members for text, members in whole.items()}
@@ -41,7 +41,7 @@ def read_lists(cells: Cells, is_given: bool = False) -> Attribute:
         if not lists:
             continue
         if is_given or (is_likely and any(members & alone for members in lists.values())):
-            return _attribute(cells, split)
+            return _attribute(cells, _split_further(split))
         # If no two cells share a member, both readings give the same marks.
         is_shared = sum(map(len, lists.values())) > len(set[str]().union(*lists.values()))
         doubtful = [text for text, members in lists.items() if (is_shared if is_likely else members <= alone)]
@@ -67,6 +67,17 @@ def _split(cells: Cells, sign: re.Pattern[str] | None) -> _Members:
         return _parts(sign.split(cell))
 
     return {text: members(cell) for text, cell in cells.distinct.items()}
+
+
+def _split_further(lists: _Members) -> _Members:
+    """In a column of lists, `a, b` or `a/b` is two members if each is one elsewhere."""
+    known = {reply_key(member) for members in lists.values() for member in members}
+
+    def parts(member: str) -> tuple[str, ...]:
+        splits = (_parts(sign.split(member)) for sign in _LIKELY)
+        return next((own for own in splits if len(own) > 1 and known.issuperset(map(reply_key, own))), (member,))
+
+    return {text: tuple(part for member in members for part in parts(member)) for text, members in lists.items()}
 
 
 def _parts(texts: list[str]) -> tuple[str, ...]:

@@ -47,7 +47,7 @@ def read_order(cells: Cells, given: str | None, mark: str | None) -> Attribute |
     if given in ("dates", "years") and not any(re.fullmatch(r"\d{4}", cell) for cell in known):
         cause = f"{cells.layout.shown(cells.at)} has no dates. Write them as in 2011-08-24, or leave out {given}=."
         raise InputError(cause, place=cells.layout.heading_place(cells.at))
-    sizes = _numbers(cells, mark)
+    sizes = _numbers(cells, mark, with_ranges=bool(given))
     if 2 * len(sizes) >= len(known) > 0 or (sizes and given) or 2 * _rows_with(cells, sizes) > len(cells.texts):
         return _attribute(cells, sizes)
     labelled = _labelled(known)
@@ -79,19 +79,21 @@ def _attribute(cells: Cells, sizes: Mapping[str, Any]) -> Attribute:
             f"{what} under {cells.heading[:80]!r} is neither higher nor lower than {next(iter(sizes))[:40]!r}.",
             ("misfits", "unknown", "such a cell gets G against another such, and B against the rest"),
             *([("empty", 0, "a gap counts as 0")] if misfits == [""] else ()),
+            *([("lists", reference, "the cells are lists")] if re.search(r"\d ?[,/&] ?\d", misfits[0]) else ()),
             ("values", reference, _AS_VALUES),
             ("ignore", reference, "leave the column out"),
         )
     return by_order(cells.heading, rows, sizes)
 
 
-def _numbers(cells: Cells, mark: str | None) -> dict[str, Any]:
+def _numbers(cells: Cells, mark: str | None, with_ranges: bool) -> dict[str, Any]:
     """The cells that are one number each, in one unit. A word that is no unit, as in 5k, must follow them all."""
     is_height = headings.says(_HEIGHTS, cells.heading)
     plain = {cell: _plain_number(cell, is_height) for cell in cells.distinct.values()}
     respelled = replace(cells, texts=[plain[cells.distinct[text]] for text in cells.texts])
     found = Measurements(respelled, mark, headings.unit_of(cells.heading))
-    points = {cell: own[0].start.number for cell, own in found.intervals.items() if len(own) == 1 and _is_point(own[0])}
+    points = {cell: own[0] for cell, own in found.intervals.items() if len(own) == 1}
+    points = {cell: interval for cell, interval in points.items() if with_ranges or _is_point(interval)}
     if found.unit and not is_unit(found.unit) and any(cell[-1].isdigit() for cell in points):
         points = {cell: number for cell, number in points.items() if cell[-1].isdigit()}
     if points:
@@ -149,7 +151,7 @@ def _ask_about_words(cells: Cells, known: Sequence[str], is_labelled: bool) -> N
     elif scale:
         reading = "order", "+".join(word for step in scale for word in sorted(step & keys)), "they give U or D"
     elif all(re.match(r"[<>~$]?\d", cell) and not re.search(r"[;|]|, ", cell) for cell in known):
-        reading = "order", "A+B+C", "they give U or D: list them from the lowest up"
+        reading = "numbers", reference, "they give U or D, by where each starts"
     else:
         return
     cause = f"cells such as {known[0][:40]!r} under {cells.heading[:80]!r} may be higher or lower than each other."

@@ -99,12 +99,15 @@ class Description:
             free = [at for at in range(layout.width) if at not in self._roles]
             if not free:
                 raise InputError("the options leave no column for the names.", place=layout.heading_place(0))
-            self._roles |= dict.fromkeys(find_names(layout, self._rows.sample(), free), "names")
+            self._roles |= dict.fromkeys(self._find_names(free), "names")
             self._raise_ambiguities()
         self._rows.settle(self.name_columns[0])
         rows = self._rows.secrets
         by_column = zip(*map(layout.rows.__getitem__, rows), strict=True)
         return [Cells(layout, at, rows, texts) for at, texts in enumerate(by_column)]
+
+    def _find_names(self, free: Sequence[int]) -> tuple[int, ...]:
+        return find_names(self.layout, self._rows.sample(), free)
 
     def _find_steps(self, needs: NeedsRow | None, columns: Sequence[Cells]) -> list[int]:
         """The columns that the row of needs names, and that have no replies."""
