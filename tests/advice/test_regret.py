@@ -115,6 +115,29 @@ def test_regret_is_the_skill_of_a_grade(game, monkeypatch):
         assert regret.skill == unriddle.grade(game, rows).moves[-1].skill
 
 
+@pytest.mark.parametrize(
+    "game", ["mastermind", "ab:4x7", "ab:3x6,leading-zero=no", "mastermind:3x4,spare=1", "mastermind:3x4,reply=tiles"]
+)
+def test_symmetric_moves_have_the_same_cells_and_their_true_totals(game):
+    from unriddle.engine.cold_solver import ColdSolver
+
+    opening = start(Rules.of(game))
+    solver, totals = ColdSolver(opening.problem), opening.move_totals(1.0)
+    for guess in Random(0).sample(opening.game.guesses, 4):
+        assert totals.value(opening, guess).total == unriddle.solve(game, first=guess).total
+    if game == "mastermind":
+        cells = [solver.split(opening.numbers, guess)[1] for guess in range(1296)]
+        assert len({frozenset(cell for cell in move if len(cell) >= 96) for move in cells}) == 5
+
+
+def test_a_batch_without_best_guesses_has_the_same_figures(run):
+    def moves(options):
+        out = run(f"grade mastermind --batch {EXAMPLES / 'games.jsonl'} --threads 1 {options}")[1]
+        return [move | {"best": None} for line in out.splitlines() for move in json.loads(line)["moves"]]
+
+    assert moves("--no-best") == moves("") != []
+
+
 def test_an_unproved_regret_is_never_a_gain_and_a_proved_one_is_exact():
     tight, ample = judge_of("mastermind", TIGHT), judge_of("mastermind")
     pairs = [

@@ -154,15 +154,17 @@ class _Workers:
             memory = grader.resources.memory
         resources = replace(grader.resources, threads=1, memory=memory, progress=None)
         setup = grader.opening.rules, Options(max_guesses=grader.options.max_guesses), resources, grader.cache
-        return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker, setup)
+        return ProcessPoolExecutor(
+            size, multiprocessing.get_context("spawn"), _start_worker, (*setup, grader.lists_best)
+        )
 
 
-def _start_worker(rules: Rules, options: Options, resources: Resources, cache: Cache) -> None:
+def _start_worker(rules: Rules, options: Options, resources: Resources, cache: Cache, lists_best: bool) -> None:
     global _worker_grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
     logging.disable()
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _worker_grader = Grader(start(rules), options, resources, cache)
+    _worker_grader = Grader(start(rules), options, resources, cache, lists_best)
 
 
 def _grade_in_worker(transcript: Transcript, openings: _Openings) -> _Outcome:

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 from cachetools import LRUCache
 
-from unriddle.budget import USUAL_TIME_LIMIT, OutOfBudgetError
+from unriddle.budget import USUAL_TIME_LIMIT, Budget, OutOfBudgetError
 from unriddle.errors import InputError, NoStrategyError
 from unriddle.games.arrays import History
 from unriddle.games.game import Game, Goal, guesses_name_secrets
@@ -160,7 +160,11 @@ def grade_from(opening: Position, rows: History, options: Options, resources: Re
 class Grader:
     """Grades moves that follow one opening position, and remembers its latest evaluations."""
 
-    def __init__(self, opening: Position, options: Options, resources: Resources, cache: Cache) -> None:
+    def __init__(
+        self, opening: Position, options: Options, resources: Resources, cache: Cache, lists_best: bool = True
+    ) -> None:
+        """Unless it `lists_best`, no move names the best guesses. Then most positions need only their totals."""
+        self.lists_best = lists_best
         self.opening = opening.suited_to(options).for_grading()
         self.options, self.resources, self.cache = options, resources, cache
         self.openings: dict[str | None, Evaluation | None] = {}
@@ -179,7 +183,8 @@ class Grader:
 
     def move(self, before: Position, after: Position) -> Move:
         best, then = self._evaluate(before), self._evaluate(after)
-        return _move(before, after, best, self.value(before, after.history[-1][0]), then)
+        move = _move(before, after, best, self.value(before, after.history[-1][0]), then)
+        return move if self.lists_best else replace(move, best=())
 
     def value(self, position: Position, guess: str | None) -> Evaluation | None:
         """Of the guess, or else of the best one."""
@@ -202,20 +207,28 @@ class Grader:
         is_barred = position.rules.consistent and first is not None and first not in position.names()
         if position.is_over or is_barred:
             return None
-        if self.options == Options() and (found := position.quick_total(first) or self._at_once(position, first)):
+        if self.options == Options() and (found := self._total(position, first)):
             return found
         with suppress(NoStrategyError):
             return position.evaluate_for_grade(replace(self.options, first=first), self.resources.afresh(), self.cache)
         return None
 
+    def _total(self, position: Position, first: str | None) -> Evaluation | None:
+        """Under the default options, where it takes no tree."""
+        if not self.lists_best:
+            return self._at_once(position, first) or position.quick_total(first)
+        if found := position.quick_total(first):
+            return found
+        # With turns, or where even the best guess was not proved, a full search keeps its work for the next call.
+        is_easy = first and position.turns_left is None and (best := self._evaluate(position)) and best.value.proved
+        return self._at_once(position, first) if is_easy else None
+
     def _at_once(self, position: Position, first: str | None) -> Evaluation | None:
-        """Where even the best guess was not proved, only a full search keeps its work for the next call."""
-        if first is None or not ((best := self._evaluate(position)) and best.value.proved):
-            return None
         with suppress(OutOfBudgetError):
-            totals, budget = self.totals, self.resources.afresh().budget
+            totals, budget = self.totals, Budget.of(self.resources.time_limit)
             if totals and totals.covers(position, first) and (value := totals.at_once(position, first, budget)):
-                return Evaluation((first,), value, tied=(first,))
+                guesses = () if first is None else (first,)
+                return Evaluation(guesses, value, tied=guesses)
         return None
 
     @cached_property

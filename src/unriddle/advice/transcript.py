@@ -117,7 +117,8 @@ def _parsed(game: Game, row: Any, played: Collection[str]) -> list[Row]:
 def grade_transcript(grader: Grader, transcript: Transcript) -> GradedGame:
     game, notices = grader.opening.game, tuple[str, ...]()
     if grader.opening.basis is not None and (last := _widened(grader.opening, transcript)):
-        grader, notices = Grader(start(last.rules), grader.options, grader.resources, grader.cache), last.notices
+        grader = Grader(start(last.rules), grader.options, grader.resources, grader.cache, grader.lists_best)
+        notices = last.notices
     position = grader.opening.after(transcript.start)
     length, par, used = 0, grader.par(position), len(transcript.start)
     outcomes: list[Move | Fault] = []

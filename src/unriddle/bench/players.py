@@ -23,9 +23,9 @@ _LARGE = "mastermind:5x8", "mastermind:6x10", "mastermind:7x8"
 _STARTUP_REPEATS, _ADVICE_REPEATS = 9, 5
 _FOLLOWED_SECRETS = _RARER_WORDS = 300
 _QUORDLE_GAMES, _GRADED_GAMES = 500, 1_000
-_EPISODES = {"mastermind": (5_000, 1_296), "ab": (2_000, 5_040), "mastermind:5x6": (300, 7_776)}
+_EPISODES = {"mastermind": (3_000, 1_296), "ab": (2_000, 5_040), "mastermind:5x6": (200, 7_776)}
 """And the number of first moves that they use."""
-_FEW_EPISODES = 200, 10
+_FEW_EPISODES = 200, 20
 _OPENERS = "salet", "crane", "adieu", "slate", "raise"
 _GIVE_UP = 20  # seconds
 _TIMED_COMMAND = f"""
@@ -147,7 +147,7 @@ def batch(bench: Bench) -> list[Row]:
 
 
 def regret(bench: Bench) -> list[Row]:
-    """Steps of the environment with regret, for each second of the processor. Each row starts with an empty cache."""
+    """Steps of the environment with regret, for each second of the processor. Each game starts with an empty cache."""
     if not importlib.util.find_spec("gymnasium"):
         _log.warning("The environment is left out: it needs unriddle[gym].")
         return []
@@ -156,10 +156,10 @@ def regret(bench: Bench) -> list[Row]:
         plans.append(("wordle", wordle, *_FEW_EPISODES))
     rows: list[Row] = []
     for name, spec, episodes, openers in plans:
-        for player in "all", "candidates":
-            with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder:
+            for player in "all", "candidates":
                 run = bench.probe(probes.regret, spec, player, episodes, openers, folder)
-            rows.append({"game": name, "guesses": player, **run.fields})
+                rows.append({"game": name, "guesses": player, **run.fields})
     return rows
 
 

@@ -114,7 +114,7 @@ def regret(spec: str, player: str, episodes: int, openers: int, cache: str) -> d
     warm_up.step("123")
     game, random = unriddle.load_game(spec), Random("moves")
     env, began = GameEnv(game, reward="regret"), time.process_time()
-    firsts = random.sample(game.guesses if player == "all" else game.secrets, min(openers, game.secret_count))
+    firsts = random.sample(game.guesses, min(openers, game.guess_count))
     for guess in firsts:
         env.reset(seed=0)
         env.step(guess)

@@ -68,7 +68,7 @@ def print_grades(
         else:
             print(json.dumps(_fields(line, with_best)), flush=True)
 
-    grade_lines(Grader(opening, options, resources, Cache(cache)), _lines(path), emit)
+    grade_lines(Grader(opening, options, resources, Cache(cache), with_best and not summary), _lines(path), emit)
     if is_empty:
         raise InputError("There is no game to grade. Give one JSON object on each line.")
     if summary and whole.faults:

@@ -116,5 +116,9 @@ def _by_code(shapes: Shapes, is_hard: bool) -> Array:
     if is_hard or not len(shapes.secrets) or codes > _MOST_CODES:
         return np.zeros(0, np.int32)
     secrets = np.full(codes, -1, np.int32)
-    secrets[shapes.secrets.astype(np.uint64) @ shapes.places] = np.arange(len(shapes.secrets), dtype=np.int32)
+    # An image has its pegs and colours sorted by kind. Reading the secrets so too makes it a symmetry of the game.
+    pegs, names = np.argsort(shapes.peg_kinds, kind="stable"), np.argsort(shapes.colour_kinds, kind="stable").argsort()
+    secrets[names.astype(np.uint64)[shapes.secrets[:, pegs]] @ shapes.places] = np.arange(
+        len(shapes.secrets), dtype=np.int32
+    )
     return secrets

@@ -21,6 +21,7 @@ from unriddle.jit import inline, kernel
 from unriddle.jit.simd import flattened
 
 _SIGNATURE, _NAME = 0, 1  # rows of `pegs` and `colours`
+_ORDERED_FROM = 48  # members: a smaller set is solved about as quickly as its orders are compared
 _HEAD, _NEXT, _TAKEN = 0, 1, 2  # rows of `classes`: each class of interchangeable colours is a rising linked list
 
 
@@ -94,14 +95,39 @@ def shape_fingerprint(s: Shapes, members: Array) -> tuple[np.uint64, np.uint64]:
 
 @kernel
 def choose_image(s: Shapes, members: Array) -> None:
-    """Ready `image_code` for an image that more isomorphic sets share: colours are sorted after the pegs are placed."""
+    """Ready `image_code` for an image that more isomorphic sets share.
+
+    Pegs with equal signatures take the order that gives the least sum of marks, and the colours are sorted by those.
+    """
     _sign(s, members)
     _name_by_signature(s)
-    places, colours = s.pegs[_NAME], s.colours[_SIGNATURE]
-    for colour in range(len(colours)):
+    signatures, places, colours = s.pegs[_SIGNATURE], s.pegs[_NAME], s.colours[_SIGNATURE]
+    chosen, least = 0, ~np.uint64(0)
+    for order in range(len(s.orders) if len(members) >= _ORDERED_FROM else 0):
+        is_tie = True
         for peg in range(len(places)):
-            colours[colour] += mix(_scatter(s.counts[colour, peg]) + places[peg])
+            is_tie &= signatures[s.orders[order, peg]] == signatures[peg]
+        total = np.uint64(0)
+        for colour in range(len(colours) if is_tie else 0):
+            total += _mark(s, colour, order)
+        if is_tie and total < least:
+            chosen, least = order, total
+    for colour in range(len(colours)):
+        colours[colour] = _mark(s, colour, chosen)
     _name_colours(s)
+    for peg in range(len(places)):
+        signatures[peg] = places[s.orders[chosen, peg]]
+    for peg in range(len(places)):
+        places[peg] = signatures[peg]
+
+
+@inline
+def _mark(s: Shapes, colour: int, order: int) -> np.uint64:
+    """A number for how often the colour stands on each peg, once the pegs have swapped their places by that order."""
+    total = s.colour_kinds[colour]
+    for peg in range(len(s.places)):
+        total += mix(_scatter(s.counts[colour, peg]) + s.pegs[_NAME, s.orders[order, peg]])
+    return mix(total)
 
 
 @inline

@@ -9,6 +9,7 @@ positions, so those are known already.
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from unriddle.budget import WORK_PER_EFFORT, Budget
 from unriddle.engine.cold_solver import Cell, ColdSolver
 from unriddle.errors import NoStrategyError, NotFoundError
 from unriddle.games.arrays import History
+from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.kinds.listed.searches import search_problem
 from unriddle.kinds.numbering import NumberedPosition
@@ -29,7 +31,7 @@ from unriddle.search.problem import Problem
 from unriddle.search.value import Value
 
 _AT_ONCE = 2 * 10**8  # work: a longer search is worth a workspace of its own, and must obey Ctrl-C
-_OPENING_EFFORTS = 60  # the whole game is searched only once, and every first move is measured against it
+_AT_ONCE_ENTRIES = 8 * 10**6  # candidates times guesses: the cells of a larger position are seldom all short searches
 _STORED_FROM = 300  # candidates: the cells of fewer are searched about as quickly as they are fetched
 _REMEMBERED = 100_000  # cells
 _Part: TypeAlias = tuple[Cell, int | None, bytes]
@@ -45,9 +47,13 @@ class MoveTotals:
         self._rules, self._effort, self._whole = rules, effort, Problem.whole(rules)
         self._work = _AT_ONCE if effort is None else int(min(_AT_ONCE, effort * WORK_PER_EFFORT))
         self._identity = rules.game.provenance.identity
-        self._solver, self._lock = ColdSolver(self._whole), threading.Lock()
+        self._lock = threading.Lock()
         self._at_once = LRUCache[_Part, int | None](_REMEMBERED)
         self._known = LRUCache[_Part, _Total](_REMEMBERED)
+
+    @cached_property
+    def _solver(self) -> ColdSolver:
+        return ColdSolver(self._whole)
 
     def __reduce__(self) -> tuple[object, ...]:
         """A copy builds its own arrays, since the kernels hold their addresses."""
@@ -65,6 +71,8 @@ class MoveTotals:
 
     def at_once(self, position: NumberedPosition, guess: str | None, budget: Budget) -> Value | None:
         """The exact total, if no cell needs a long search. Raises `OutOfBudgetError` at the budget's time limit."""
+        if position.count * position.game.guess_count > _AT_ONCE_ENTRIES:
+            return None
         with self._lock:
             total, parts = self._split(position, guess)
             for part in parts:
@@ -127,10 +135,17 @@ class MoveTotals:
         history: History = position.history if demand else ()
         if demand and guess is not None:
             history = (*history, (guess, game.unchecked_reply(guess, game.secrets[secrets[0]])))
-        effort = self._effort and self._effort * (_OPENING_EFFORTS if len(secrets) == game.secret_count else 1)
+        effort = self._effort and self._effort * _efforts(game, len(secrets))
         value = _solved(self._whole.narrowed(secrets, history), turns, Resources(effort=effort))
         assert value.total is not None
         return int(value.total), value.proved
+
+
+def _efforts(game: Game, candidates: int) -> int:
+    """More for the sets that are few and often met: the whole game, and the large cells of a symmetric one."""
+    if candidates == game.secret_count:
+        return 60
+    return 10 if game.symmetries is not None and 10 * candidates >= game.secret_count else 1
 
 
 def _solved(problem: Problem, turns: int | None, resources: Resources) -> Value:
