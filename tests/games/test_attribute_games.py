@@ -111,9 +111,9 @@ def test_a_small_game(load):
 
 
 def test_play_shows_the_cells_of_a_guess(load, capsys, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("ash\nbay\n"))
-    assert main(["play", load(PORTS).spec, "--secret", "Bay"]) == 0
-    assert "Ash  GUY  east G | 1100 U | tin; oil Y" in capsys.readouterr().out
+    monkeypatch.setattr("sys.stdin", io.StringIO("GDY\nwin\n"))
+    assert main(["play", load(PORTS).spec, "--as", "maker"]) == 0
+    assert "Bay  GDY  east G | 1250 D | oil Y" in capsys.readouterr().out
 
 
 def test_every_source_gives_the_same_game(load, tmp_path):
