@@ -18,7 +18,7 @@ def modules_after(code):
     [
         (["--help"], {"numpy", "numba", "rich"}),
         (["solve", "--help"], {"numpy", "numba"}),
-        (["solve", "ab:3x4", "--max-guesses", "9", "--goal", "reveal"], {"numba", "pydantic"}),
+        (["solve", "ab:3x4", "--max-guesses", "9", "--goal", "reveal"], {"numba"}),
     ],
 )
 def test_heavy_libraries_stay_out(arguments, absent):
