@@ -21,6 +21,7 @@ from unriddle.cli import main
 from unriddle.files import only_uploads, read_text
 from unriddle.web import matches
 from unriddle.web.pool import Pool, Question
+from unriddle.web.processes import Process
 from unriddle.web.protocol import RouteError
 from unriddle.web.task import Task
 
@@ -245,7 +246,7 @@ def test_a_request_past_a_limit_is_ended(monkeypatch, limit, status):
     monkeypatch.setattr(limits, limit, 0)
 
     async def ask():
-        pool = Pool()
+        pool = Pool(Process.start)
         try:
             await pool.ask(Question("solve", ENDLESS, lambda: asyncio.sleep(0, False)))
         finally:

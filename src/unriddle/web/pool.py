@@ -1,13 +1,11 @@
-"""Worker processes. A search in a thread could not always be stopped, but a process can."""
+"""Hands tasks to workers: the processes of `serve`, or the Web Workers of the static site."""
 
 import asyncio
 import json
-import sys
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-
-import psutil
 
 from unriddle import limits
 from unriddle.web.protocol import STOP, Fields, RouteError, encode
@@ -50,36 +48,43 @@ class Question(Call):
             raise RouteError("too-large", f"That takes over {most} GiB. Try a smaller game, or the command line.")
 
 
-class _Worker:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdin and process.stdout
-        self.process, self._input, self._output = process, process.stdin, process.stdout
+class Worker(ABC):
+    """It performs one task at a time, and can be ended at any moment."""
 
     @property
-    def memory(self) -> int:
-        with suppress(psutil.Error):
-            return psutil.Process(self.process.pid).memory_info().rss
-        return 0
+    @abstractmethod
+    def is_alive(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def memory(self) -> int: ...
+
+    @abstractmethod
+    def send(self, line: bytes) -> None:
+        """A task, or `STOP`."""
+
+    @abstractmethod
+    async def receive(self) -> bytes | str:
+        """The next message. Raises `RouteError` if none can come."""
+
+    @abstractmethod
+    def kill(self) -> None: ...
+
+    async def end(self) -> None:
+        self.kill()
 
     async def perform(self, call: Call) -> Fields:
         """The last message: a result or an error."""
-        self._input.write(encode([call.task, call.fields]) + b"\n")
+        self.send(encode([call.task, call.fields]) + b"\n")
         seconds, before, is_told = 0.0, time.monotonic(), False
         while True:
             if call.should_stop and not is_told:
-                self._input.write(STOP)
+                self.send(STOP)
                 is_told = True
-            line = None
-            try:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_TICK_SECONDS):
-                        line = await self._output.readline()
-            except ValueError:
-                most = limits.MAX_RESPONSE_BYTES >> 20
-                raise RouteError("too-large", f"The result is over {most} MiB. Use the command line.") from None
-            if line is not None and not line.endswith(b"\n"):
-                raise RouteError("internal", "The work was cut short: the explorer closed, or memory ran out.")
-            message: Fields = json.loads(line or "{}")
+            message: Fields = {}
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_TICK_SECONDS):
+                    message = json.loads(await self.receive())
             if "result" in message or "error" in message:
                 return message
             now = time.monotonic()
@@ -87,26 +92,14 @@ class _Worker:
             call.hear(message)
             await call.check(seconds, self.memory)
 
-    def kill(self) -> None:
-        if self.process.returncode is None:
-            with suppress(psutil.Error):
-                parent = psutil.Process(self.process.pid)
-                for process in (*parent.children(recursive=True), parent):
-                    with suppress(psutil.Error):
-                        process.kill()
-
-    async def end(self) -> None:
-        self.kill()
-        self._input.close()
-        await self._output.read()  # a pipe that is left full would keep `wait` waiting
-        await self.process.wait()
-
 
 class Pool:
-    def __init__(self) -> None:
-        self._idle: list[_Worker] = []
-        self._busy: dict[_Worker, Call] = {}
-        self._starting, self._turns = asyncio.Lock(), asyncio.Semaphore(limits.MAX_WORKERS)
+    def __init__(self, start: Callable[[], Awaitable[Worker]], size: int = limits.MAX_WORKERS) -> None:
+        """`size` questions are worked on at once, and as many workers are kept idle."""
+        self._start, self._size = start, size
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, Call] = {}
+        self._starting, self._turns = asyncio.Lock(), asyncio.Semaphore(size)
         self._closed = False
 
     @property
@@ -116,18 +109,10 @@ class Pool:
     async def warm(self) -> None:
         """See that a worker is ready, with the library imported."""
         async with self._starting:
-            self._idle = [worker for worker in self._idle if worker.process.returncode is None]
+            self._idle = [worker for worker in self._idle if worker.is_alive]
             if self._idle or self._closed:
                 return
-            # -P keeps the current folder off the module path, and its own session keeps Ctrl-C for the server.
-            process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "unriddle.web.worker"),
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
-                limit=limits.MAX_RESPONSE_BYTES,
-                start_new_session=True,
-            )
-            self._idle.append(_Worker(process))
+            self._idle.append(await self._start())
 
     async def ask(self, question: Question) -> Fields:
         async with self._turns:
@@ -146,7 +131,7 @@ class Pool:
             if is_long:
                 await self.warm()
             message = await worker.perform(call)
-            is_reusable = worker.memory < _IDLE_BYTES and len(self._idle) < limits.MAX_WORKERS and not self._closed
+            is_reusable = worker.memory < _IDLE_BYTES and len(self._idle) < self._size and not self._closed
         finally:
             del self._busy[worker]
             if is_reusable and not call.should_stop:

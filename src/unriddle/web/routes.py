@@ -1,10 +1,8 @@
-"""The routes of docs/reference/routes.md. This process loads no game and reads no upload: it hands them to a worker."""
+"""Serves the page and the routes of `api.py` over HTTP."""
 
 import asyncio
 import hashlib
 import mimetypes
-from collections.abc import Awaitable, Callable
-from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -18,21 +16,19 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from unriddle import limits
-from unriddle.games.families import list_games
+from unriddle.web import api
 from unriddle.web.fields import parse_request
 from unriddle.web.guard import guarded
-from unriddle.web.jobs import Jobs
-from unriddle.web.pool import Pool, Question
+from unriddle.web.pool import Pool
 from unriddle.web.protocol import Fields, RouteError, encode
 
-_TASKS = "game", "check", "table", "position", "advise", "rank", "play", "grade", "tree", "follow", "convert", "static"
 _UPLOAD_SECONDS = 30
 _SHORTEST_KEY = 16
 
 
 def application(pool: Pool) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # a system may say otherwise, and then no module would load
-    api, static = _Api(pool), StaticFiles(directory=Path(__file__).with_name("static"), check_dir=False)
+    http, static = _Http(pool), StaticFiles(directory=Path(__file__).with_name("static"), check_dir=False)
 
     async def page(request: Request) -> Response:
         return await static.get_response("index.html", request.scope)
@@ -40,74 +36,36 @@ def application(pool: Pool) -> ASGIApp:
     routes = [
         Route("/", page),
         Mount("/static", static),
-        Route("/api/status", api.status),
-        Route("/api/games", api.games),
-        Route("/api/examples", api.examples),
-        *(api.post(f"/api/{task}", partial(api.perform, task)) for task in _TASKS),
-        api.post("/api/jobs", api.start),
-        Route("/api/jobs", api.jobs),
-        Route("/api/jobs/{id}", api.poll),
-        api.post("/api/jobs/{id}/cancel", api.cancel),
-        Route("/api/jobs/{id}/download", api.download),
+        *(Route(f"/api/{one.path}", partial(http.answer, one), methods=[one.method]) for one in http.api.routes),
+        Route("/api/jobs/{id}/download", http.download),
     ]
     return guarded(Starlette(routes=routes, exception_handlers={RouteError: _failed, HTTPException: _failed}))
 
 
-class _Api:
+class _Http:
     def __init__(self, pool: Pool) -> None:
-        self._pool, self._jobs, self._in_hand = pool, Jobs(pool), 0
-        self._examples: Fields | None = None
+        self.api, self._in_hand = api.Api(pool, version("unriddle")), 0
 
-    def post(self, path: str, handle: Callable[[Request, Fields], Awaitable[Response]]) -> Route:
-        async def endpoint(request: Request) -> Response:
-            if self._in_hand >= limits.MAX_REQUESTS:
-                raise RouteError("busy", "Too many requests are waiting. Try again in a moment.")
-            self._in_hand += 1
-            try:
-                return await handle(request, parse_request(await _body(request)))
-            finally:
-                self._in_hand -= 1
-
-        return Route(path, endpoint, methods=["POST"])
-
-    async def _ask(self, task: str, request: Request, fields: Fields) -> Fields:
-        client = _client(request)
-        if "job" in fields:
-            fields = fields | self._jobs.find(fields["job"], client).as_upload()
-        return await self._pool.ask(Question(task, fields | {"client": client}, request.is_disconnected))
-
-    async def perform(self, task: str, request: Request, fields: Fields) -> Response:
-        return _json(await self._ask(task, request, fields))
-
-    async def status(self, request: Request) -> Response:
-        return _json({"version": version("unriddle"), "compiling": self._pool.compiling})
-
-    async def games(self, request: Request) -> Response:
-        return _json({"games": [*map(asdict, list_games())], **await self._ask("choices", request, {})})
-
-    async def examples(self, request: Request) -> Response:
-        self._examples = self._examples or await self._ask("examples", request, {})
-        return _json(self._examples)
-
-    async def start(self, request: Request, fields: Fields) -> Response:
-        return _json(self._jobs.start(fields, _client(request)).report(), 202)
-
-    async def jobs(self, request: Request) -> Response:
-        return _json({"jobs": self._jobs.summaries(_client(request))})
-
-    async def poll(self, request: Request) -> Response:
-        return _json(self._jobs.find(request.path_params["id"], _client(request)).report())
-
-    async def cancel(self, request: Request, fields: Fields) -> Response:
-        job = self._jobs.find(request.path_params["id"], _client(request))
-        await job.cancel()
-        return _json(job.report())
+    async def answer(self, route: api.Route, request: Request) -> Response:
+        if route.method == "GET":
+            return _json(await route.answer(_plain(request, {})), route.status)
+        if self._in_hand >= limits.MAX_REQUESTS:
+            raise RouteError("busy", "Too many requests are waiting. Try again in a moment.")
+        self._in_hand += 1
+        try:
+            return _json(await route.answer(_plain(request, parse_request(await _body(request)))), route.status)
+        finally:
+            self._in_hand -= 1
 
     async def download(self, request: Request) -> Response:
         fields = {"job": request.path_params["id"], "to": request.query_params.get("to", "json")}
-        file = await self._ask("convert", request, fields)
+        file = await self.api.ask("convert", _plain(request, fields))
         headers = {"Content-Disposition": f'attachment; filename="{file["name"]}"'}
         return Response(file["text"], headers=headers, media_type="text/plain")
+
+
+def _plain(request: Request, fields: Fields) -> api.Request:
+    return api.Request(fields, _client(request), request.is_disconnected, request.path_params.get("id", ""))
 
 
 def _client(request: Request) -> str | None:

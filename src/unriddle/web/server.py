@@ -12,6 +12,7 @@ import uvicorn
 
 from unriddle.errors import InputError, Option, Remedy
 from unriddle.web.pool import Call, Pool
+from unriddle.web.processes import Process
 from unriddle.web.protocol import RouteError
 from unriddle.web.routes import application
 
@@ -20,7 +21,7 @@ _HOST = "127.0.0.1"
 
 class _Server(uvicorn.Server):
     def __init__(self, address: str, browser: bool) -> None:
-        self._address, self._browser, self._pool = address, browser, Pool()
+        self._address, self._browser, self._pool = address, browser, Pool(Process.start)
         app = application(self._pool)
         super().__init__(
             uvicorn.Config(

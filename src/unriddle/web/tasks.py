@@ -25,6 +25,7 @@ _USUAL_SECONDS = 5.0
 
 def _choices(task: Task) -> Fields:
     return {
+        "games": [*map(asdict, unriddle.list_games())],
         "objectives": [name for name in get_args(unriddle.Objective) if name != "chance"],
         "methods": get_args(unriddle.Method),
         "heuristics": get_args(unriddle.Heuristic),
