@@ -228,10 +228,23 @@ def test_identifiers_pictures_and_links_are_left_out(load):
 
 
 @pytest.mark.parametrize(
-    "cells", [("1990-03-04", "2001-11-25"), ("May 2, 2001", "Jan 3, 1999"), ("a; b", "b"), ("a.png", "b.png")]
+    "cells",
+    [
+        ("1990-03-04", "2001-11-25"),
+        ("May 2, 2001", "Jan 3, 1999"),
+        ("a; b", "b"),
+        ("a.png", "b.png"),
+        ("1.5", "7"),
+        ("east", "east"),
+    ],
 )
-def test_the_names_are_no_dates_lists_or_pictures(cells, load):
+def test_the_names_are_words(cells, load):
     assert load(f'First,Town,Hue\n"{cells[0]}",Ash,red\n"{cells[1]}",Bay,red\n').secrets == ("Ash", "Bay")
+
+
+def test_a_key_that_the_first_record_lacks_keeps_its_place():
+    records = [{"Name": "a", "Legs": 2}, {"Name": "b", "Hue": "red", "Legs": 4}]
+    assert replies(unriddle.table_from(records, guess="rows")) == "BU"
 
 
 def test_only_gives_the_order_of_the_marks(load):

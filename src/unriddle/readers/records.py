@@ -73,9 +73,15 @@ def read_records(data: object, source: str) -> Records:
         if not isinstance(record, Mapping):
             cause = f"a record should map headings to cells, and this is {type(record).__name__}."
             raise InputError(cause, place=Place(source, row=at + 1))
-    keys = dict.fromkeys(key for record in records for key in record)
+    keys = _keys(records)
     _check_size(source, len(records), len(keys))
-    return Records(_grid(source, [*keys], [[record.get(key) for record in records] for key in keys]))
+    return Records(_grid(source, keys, [[record.get(key) for record in records] for key in keys]))
+
+
+def _keys(records: Sequence[Mapping[Any, Any]]) -> list[Any]:
+    """In the order of the first record that has them all, or else as they appear."""
+    keys = [*dict.fromkeys(key for record in records for key in record)]
+    return next(([*record] for record in records if len(record) == len(keys)), keys)
 
 
 def _read_frame(data: Any, source: str) -> Records:

@@ -82,10 +82,13 @@ class AttributeDescription(Description):
         self._check_scales()
 
     def _find_names(self, free: Sequence[int]) -> tuple[int, ...]:
-        """Dates, links and lists differ from row to row as names do, and are passed over."""
+        """Numbers, dates, links and lists may differ from row to row as names do. A column of words is preferred."""
         sample = self._rows.sample()
-        misfits = {at: sum(bool(_LINK.fullmatch(row[at]) or _NO_NAME.search(row[at])) for row in sample) for at in free}
-        likely = [at for at in free if 4 * misfits[at] < len(sample)]
+        columns = {at: [row[at] for row in sample] for at in free}
+        headed = [at for at in free if headings.says(headings.NAMES, self.layout.own_headings[at])]
+        worded = [at for at in free if 4 * sum(map(_is_no_name, columns[at])) < len(sample)]
+        varied = [at for at in free if at in (*headed, *worded) and 2 * len({*columns[at]}) > len(sample)]
+        likely = [at for at in varied if at in headed or _are_different(columns[at])] or varied
         return super()._find_names(likely or free)
 
     def _listed(self, value: str, key: str) -> list[int]:
@@ -251,6 +254,10 @@ def _other_content(heading: str, filled: Sequence[str], is_first: bool) -> str |
     if _are_different(filled) and (headings.says(headings.NOTES, heading) or words >= _PROSE_WORDS):
         return "notes"
     return "other names" if _are_different(filled) and headings.plain(heading).endswith(" name") else None
+
+
+def _is_no_name(cell: str) -> bool:
+    return bool(is_number(cell) or _LINK.fullmatch(cell) or _NO_NAME.search(cell))
 
 
 def _are_different(filled: Sequence[str]) -> bool:
