@@ -23,9 +23,7 @@ _LARGE = "mastermind:5x8", "mastermind:6x10", "mastermind:7x8"
 _STARTUP_REPEATS, _ADVICE_REPEATS = 9, 5
 _FOLLOWED_SECRETS = _RARER_WORDS = 300
 _QUORDLE_GAMES, _GRADED_GAMES = 500, 1_000
-_EPISODES = {"mastermind": (3_000, 1_296), "ab": (2_000, 5_040), "mastermind:5x6": (200, 7_776)}
-"""And the number of first moves that they use."""
-_FEW_EPISODES = 200, 20
+_REGRET_GAMES, _EPISODES, _FIRST_MOVES = ("mastermind:4x6", "ab:4x10", "mastermind:5x6"), 200, 20
 _OPENERS = "salet", "crane", "adieu", "slate", "raise"
 _GIVE_UP = 20  # seconds
 _TIMED_COMMAND = f"""
@@ -151,14 +149,14 @@ def regret(bench: Bench) -> list[Row]:
     if not importlib.util.find_spec("gymnasium"):
         _log.warning("The environment is left out: it needs unriddle[gym].")
         return []
-    plans = [(spec, spec, *_EPISODES.get(spec, _FEW_EPISODES)) for spec in bench.games or _EPISODES]
+    plans = [(spec, spec) for spec in bench.games or _REGRET_GAMES]
     if not bench.games and (wordle := bench.wordle_game()):
-        plans.append(("wordle", wordle, *_FEW_EPISODES))
+        plans.append(("wordle", wordle))
     rows: list[Row] = []
-    for name, spec, episodes, openers in plans:
+    for name, spec in plans:
         with tempfile.TemporaryDirectory() as folder:
             for player in "all", "candidates":
-                run = bench.probe(probes.regret, spec, player, episodes, openers, folder)
+                run = bench.probe(probes.regret, spec, player, _EPISODES, _FIRST_MOVES, folder)
                 rows.append({"game": name, "guesses": player, **run.fields})
     return rows
 

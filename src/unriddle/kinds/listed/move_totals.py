@@ -20,7 +20,6 @@ from unriddle.budget import WORK_PER_EFFORT, Budget
 from unriddle.engine.cold_solver import Cell, ColdSolver
 from unriddle.errors import NoStrategyError, NotFoundError
 from unriddle.games.arrays import History
-from unriddle.games.game import Game
 from unriddle.games.rules import Rules
 from unriddle.kinds.listed.searches import search_problem
 from unriddle.kinds.numbering import NumberedPosition
@@ -32,6 +31,7 @@ from unriddle.search.value import Value
 
 _AT_ONCE = 2 * 10**8  # work: a longer search is worth a workspace of its own, and must obey Ctrl-C
 _AT_ONCE_ENTRIES = 8 * 10**6  # candidates times guesses: the cells of a larger position are seldom all short searches
+_OPENING_EFFORTS = 60  # the whole game is searched only once, and every first move is measured against it
 _STORED_FROM = 300  # candidates: the cells of fewer are searched about as quickly as they are fetched
 _REMEMBERED = 100_000  # cells
 _Part: TypeAlias = tuple[Cell, int | None, bytes]
@@ -135,17 +135,10 @@ class MoveTotals:
         history: History = position.history if demand else ()
         if demand and guess is not None:
             history = (*history, (guess, game.unchecked_reply(guess, game.secrets[secrets[0]])))
-        effort = self._effort and self._effort * _efforts(game, len(secrets))
+        effort = self._effort and self._effort * (_OPENING_EFFORTS if len(secrets) == game.secret_count else 1)
         value = _solved(self._whole.narrowed(secrets, history), turns, Resources(effort=effort))
         assert value.total is not None
         return int(value.total), value.proved
-
-
-def _efforts(game: Game, candidates: int) -> int:
-    """More for the sets that are few and often met: the whole game, and the large cells of a symmetric one."""
-    if candidates == game.secret_count:
-        return 60
-    return 10 if game.symmetries is not None and 10 * candidates >= game.secret_count else 1
 
 
 def _solved(problem: Problem, turns: int | None, resources: Resources) -> Value:
