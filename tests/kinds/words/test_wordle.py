@@ -87,7 +87,7 @@ def test_a_played_guess_is_a_fact_but_a_match_keeps_to_its_list():
 def test_the_prior_ranks_kinds_of_words_and_recommends_only_safe_ones():
     prior = prior_of(5)
     for light in "boats", "asked", "james", "xxiii", "gayly":
-        assert 0 < 5 * prior.weights[light] < prior.weights["house"]
+        assert 0 < 3 * prior.weights[light] < prior.weights["house"]
     for heavy in "donut", "flyer", "tried", "embed":
         assert 2 * prior.weights[heavy] > prior.weights["house"]
     assert prior.weights["pinky"] > prior.weights["dinky"]

@@ -19,11 +19,11 @@ PRIOR_VERSION = 2
 """Stored with a game. Version 1 is English only, and only what was stored with it still uses it."""
 
 _HALF_KNOWN, _STEEPNESS = 2.6, 3.0  # on the Zipf scale
-_LEAST_KNOWN = 0.03  # for a word that a lexicon holds, however rare it is
+_LEAST_KNOWN, _LEAST_KNOWN_IN_ENGLISH = 0.05, 0.08  # for a word that a lexicon holds, however rare it is
 _OFFENSIVE_FACTOR = 0.1
 
 # English
-_FACTORS = {"word": 1.0, "past": 0.1, "plural": 0.005, "name": 0.005, "unlikely": 0.005}
+_FACTORS = {"word": 1.0, "past": 0.25, "plural": 0.005, "name": 0.005, "unlikely": 0.005}
 _UNLISTED_FACTORS = 0.02, 0.15, 0.7  # outside the dictionary, by the number of lexicons that hold the word
 _FIRST_FACTORS = {"word": 1.0, "past": 0.05, "plural": 0.005, "unlisted": 0.03, "name": 0.005, "unlikely": 0.005}
 _SAFE_KINDS = "word", "past", "plural"
@@ -34,6 +34,7 @@ _FAMILIAR_FROM = 3.0
 _HEADWORD_FACTORS, _INFLECTION_FACTORS = (0.3, 1.0), (0.06, 0.4)  # without and with pyspellchecker's agreement
 _SPELLING_FACTOR, _STRING_FACTOR = 0.15, 0.02  # for what only pyspellchecker holds, and only wordfreq
 _FOREIGN_FACTOR = 0.5  # for a word that is commoner in English
+_NAME_FACTOR = 0.2  # for one that English knows as a name
 _STRINGS_FROM = 2.0  # Zipf
 _HEADWORDS_SAFE_FROM, _INFLECTIONS_SAFE_FROM, _HEADWORDS_FAMILIAR_FROM = 2.0, 3.0, 3.5
 
@@ -111,12 +112,12 @@ def _english_share(word: str, kind: str, lexicon: Lexicon) -> float:
     if kind == "past" and word in lexicon.lemmas and not is_suffixed:
         kind = "word"
     if kind in _SAFE_KINDS:
-        return _FACTORS[kind] * max(known, _LEAST_KNOWN)
+        return _FACTORS[kind] * max(known, _LEAST_KNOWN_IN_ENGLISH)
     if kind != "unlisted":
         return _FACTORS[kind] * known**2  # the rarer such a string is, the less likely it is a word at all
     votes = (word in lexicon.lemmas) + (word in lexicon.spellings)
     factor = min(_UNLISTED_FACTORS[votes], _FACTORS["past"]) if is_suffixed else _UNLISTED_FACTORS[votes]
-    return factor * max(known**2, _LEAST_KNOWN if votes else 0)
+    return factor * max(known**2, _LEAST_KNOWN_IN_ENGLISH if votes else 0)
 
 
 def _rate_other(language: Language, length: int, accents: Accents) -> Iterator[_Rated]:
@@ -136,6 +137,7 @@ def _rate_other(language: Language, length: int, accents: Accents) -> Iterator[_
             continue
         is_rude = is_offensive(word, language) or is_offensive(lemma or word, language)
         share *= (_OFFENSIVE_FACTOR if is_rude else 1) * (_FOREIGN_FACTOR if is_foreign else 1)
+        share *= _NAME_FACTOR if word in english.names() else 1
         if is_headword:
             is_common = zipf >= _HEADWORDS_SAFE_FROM
         else:
