@@ -23,7 +23,7 @@ SCORES = {
     "words.json": (6, 12, 3),
     "attributes-1.json": (4, 13, 3),
     "wordle-1.json": (12, 265291, 4),
-    "wordle-2.json": (12, 1504699, 4),
+    "wordle-2.json": (12, 1624031, 4),
     "table-1.json": (4, 4, 1),
     "table-2.json": (3, Fraction(33, 2), 2),
     "table-3.json": (3, Fraction(33, 2), 2),
