@@ -18,7 +18,7 @@ def data_folder(tmp_path, monkeypatch):
     """Keeps every test, and every process that it starts, out of the user's data folder."""
     folder = tmp_path / "data"
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
-    monkeypatch.setattr("platformdirs.user_data_path", lambda name: folder / name)
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name, appauthor: folder / name)
     return folder
 
 

@@ -7,7 +7,8 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -30,6 +31,9 @@ _ENCODINGS = (
     *("cp932", "cp949", "gb18030", "big5", "koi8-r", "mac-roman"),
 )
 """Those in which spreadsheets and editors save. Each rarer one would be mistaken for these in some short files."""
+_HAS_MODES = os.name == "posix"
+"""On Windows every mode reads as open to all. A file inherits its folder's access list, and a profile is private."""
+_RETRY_SECONDS = 0.01, 0.04, 0.15, 0.3, 0.5, 1.0, 1.0
 _uploads: ContextVar[Mapping[str, bytes] | None] = ContextVar("uploads", default=None)
 """It is no argument, because a reader that forgot to pass it on would let a request to the explorer read the disk."""
 
@@ -193,6 +197,8 @@ def check_writable(path: FilePath) -> None:
         if target := _replaceable(path):
             with _draft(target) as draft:
                 draft.touch()
+            if os.name == "nt" and target.exists():
+                _patiently(lambda: target.open("r+b").close())
 
 
 def write_text(path: FilePath, text: str, is_private: bool = False) -> None:
@@ -221,7 +227,22 @@ def writing(path: FilePath, is_private: bool = False) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             if target.exists() and not is_private:
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _patiently(lambda: draft.replace(target))
+
+
+def _patiently(change: Callable[[], object]) -> None:
+    """Windows lets nobody replace an open file. A virus scanner or OneDrive soon lets go, but Excel does not."""
+    for seconds in _RETRY_SECONDS if os.name == "nt" else ():
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(seconds)
+    try:
+        change()
+    except PermissionError as error:
+        if os.name == "nt":
+            error.strerror = "Another program may have it open. Close it there"
+        raise
 
 
 @contextmanager
@@ -251,7 +272,7 @@ def is_foreign(path: Path) -> bool:
 
     try:
         owner = path.lstat().st_uid
-        if owner in (0, os.getuid()):
+        if owner == 0 or owner == os.getuid():  # Windows has no `getuid`, and reports every owner as 0
             return False
         # Some file systems show another owner for all files, also for a new one.
         with tempfile.TemporaryFile(dir=path.parent) as own:
@@ -266,7 +287,7 @@ def cache_folder() -> Path:
     """For results that can be worked out again. It may not exist yet."""
     import platformdirs
 
-    return Path(os.environ.get("UNRIDDLE_CACHE") or platformdirs.user_cache_dir("unriddle"))
+    return Path(os.environ.get("UNRIDDLE_CACHE") or platformdirs.user_cache_dir("unriddle", appauthor=False))
 
 
 def make_cache_folder() -> None:
@@ -279,7 +300,7 @@ def make_cache_folder() -> None:
 def make_private(folder: Path) -> None:
     """Make a folder that only its owner can enter. One that is open to others is closed, with all that it holds."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if folder.stat().st_mode & 0o077:
+    if _HAS_MODES and folder.stat().st_mode & 0o077:
         for path in (folder.resolve(), *folder.rglob("*")):
             close_to_others(path)
 
@@ -287,7 +308,7 @@ def make_private(folder: Path) -> None:
 def close_to_others(path: Path) -> None:
     """It does nothing to a link, to another user's file, or on a file system without permissions."""
     with suppress(OSError):
-        if not path.is_symlink() and (mode := path.stat().st_mode) & 0o077:
+        if _HAS_MODES and not path.is_symlink() and (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)
 
 

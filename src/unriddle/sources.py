@@ -20,7 +20,7 @@ def source_digest(folders: Iterable[str], package: str = PACKAGE) -> str:
 
 
 def source_stamp(folders: Iterable[str], package: str = PACKAGE) -> str:
-    """It changes whenever the source may have, and reads no file. No copy or archive can keep a file's ctime."""
+    """It changes whenever the source may have, and reads no file. On POSIX no copy can keep a file's ctime."""
     statuses = {name: os.stat(f"{package}/{name}") for name in _modules(package, "", set(folders))}
     stamps = [(name, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for name, status in statuses.items()]
     return hashlib.sha256(repr((package, stamps)).encode()).hexdigest()

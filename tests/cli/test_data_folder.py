@@ -50,7 +50,7 @@ def test_the_data_folder_and_the_cache_are_private_from_the_start(data_folder, c
 def test_folders_that_are_open_to_others_are_closed(data_folder, tmp_path, monkeypatch):
     data, cache = data_folder / "unriddle", tmp_path / "usual"
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    monkeypatch.setattr("platformdirs.user_cache_dir", lambda name: str(cache))
+    monkeypatch.setattr("platformdirs.user_cache_dir", lambda name, appauthor: str(cache))
     for path in data / "strategies" / "old.json", cache / "kernels" / "old.kernel":
         path.parent.mkdir(parents=True)
         path.touch()

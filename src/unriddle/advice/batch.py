@@ -28,6 +28,7 @@ from unriddle.search.options import Options, Resources
 
 _AHEAD = 64
 """Games in hand for each worker, so that one slow game does not leave the others idle."""
+_MOST_ON_WINDOWS = 61  # processes; `ProcessPoolExecutor` refuses more
 _Openings: TypeAlias = dict[str | None, Evaluation | None]
 _Outcome: TypeAlias = GradedGame | UnriddleError
 _Awaited: TypeAlias = Callable[[], _Outcome]
@@ -154,6 +155,7 @@ class _Workers:
             memory = grader.resources.memory
         resources = replace(grader.resources, threads=1, memory=memory, progress=None)
         setup = grader.opening.rules, Options(max_guesses=grader.options.max_guesses), resources, grader.cache
+        size = min(size, _MOST_ON_WINDOWS) if os.name == "nt" else size
         return ProcessPoolExecutor(
             size, multiprocessing.get_context("spawn"), _start_worker, (*setup, grader.lists_best)
         )

@@ -32,7 +32,7 @@ def rehearsal(bench: Bench) -> list[Row]:
     guesses = lists[1]
     with tempfile.TemporaryDirectory() as folder:
         answers = Path(folder, "answers.txt")
-        answers.write_text("\n".join(Random(0).sample(guesses.read_text().split(), _ANSWERS)))
+        answers.write_text("\n".join(Random(0).sample(guesses.read_text("utf-8").split(), _ANSWERS)), "utf-8")
         return _rows(f"{_ANSWERS} words", _estimates(word_game(answers, guesses)))
 
 

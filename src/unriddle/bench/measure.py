@@ -49,7 +49,7 @@ class Finished:
     output: str
     seconds: float
     """From its start to its exit."""
-    peak_mib: int
+    peak_mib: int | None
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -144,17 +144,25 @@ def run_program(command: Sequence[str], environment: Mapping[str, str], copies: 
         children = [stack.enter_context(_child(command, environment)) for _ in range(copies)]
         results = []
         for process, output, errors in children:
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
+            peak_mib = _wait_for_peak(process)
+            seconds = time.perf_counter() - began
             output.seek(0)
             errors.seek(0)
             if process.returncode:
                 cause = errors.read().strip().rpartition("\n")[2] or f"Its exit code was {process.returncode}."
                 raise UnriddleError(f"The measurement `{' '.join(command)[:500]}` failed. {cause}")
-            results.append(
-                Finished(output.read(), seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10))
-            )
+            results.append(Finished(output.read(), seconds, peak_mib))
         return results
+
+
+def _wait_for_peak(process: subprocess.Popen[bytes]) -> int | None:
+    """The peak of the process's memory in MiB, once it has ended. None on Windows."""
+    if not hasattr(os, "wait4"):
+        process.wait()
+        return None
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
 
 
 @contextmanager
@@ -162,8 +170,8 @@ def _child(
     command: Sequence[str], environment: Mapping[str, str]
 ) -> Iterator[tuple[subprocess.Popen[bytes], IO[str], IO[str]]]:
     with (
-        tempfile.TemporaryFile("w+") as output,
-        tempfile.TemporaryFile("w+") as errors,
+        tempfile.TemporaryFile("w+", errors="replace") as output,
+        tempfile.TemporaryFile("w+", errors="replace") as errors,
         subprocess.Popen(command, stdout=output, stderr=errors, env={**os.environ, **environment}) as process,
     ):
         try:

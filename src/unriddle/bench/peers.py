@@ -42,7 +42,7 @@ def find_baseline(baseline: files.FilePath) -> Path:
 def measure_baseline(script: Path, game: str) -> Measurement:
     """The script prints a game, its total and CPU seconds. Its folder may be read-only, so it caches elsewhere."""
     logging.getLogger("unriddle").info("Measuring %s with the baseline", game)
-    cache = platformdirs.user_cache_path("unriddle") / "baseline"
+    cache = platformdirs.user_cache_path("unriddle", appauthor=False) / "baseline"
     with suppress(OSError):
         files.make_private(cache.parent)
     environment = {"NUMBA_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(script.parent)}

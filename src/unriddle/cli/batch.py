@@ -7,13 +7,13 @@ import logging
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 
 from unriddle import limits
 from unriddle.advice.batch import GradedLine, grade_lines
 from unriddle.advice.grade import Grader, Move, gradable
 from unriddle.advice.summary import Summary
 from unriddle.advice.transcript import Fault
+from unriddle.children import private_input
 from unriddle.cli.output import message, print_json
 from unriddle.errors import InputError, Place, TooLargeError, UnriddleError
 from unriddle.files import reading
@@ -88,7 +88,7 @@ def _lines(path: str) -> Iterator[str]:
     name = "Standard input" if path == "-" else path
     if path == "-" and sys.stdin is None:
         raise InputError("Standard input is closed.")
-    with nullcontext(sys.stdin.buffer) if path == "-" else reading(path) as file:
+    with private_input() if path == "-" else reading(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "surrogateescape")
         is_first = True
         while line := text.readline(limits.MAX_FILE_BYTES):

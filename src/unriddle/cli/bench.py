@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+import unriddle
 from unriddle.cli import options
 from unriddle.cli.output import print_json, print_table
 
@@ -59,8 +61,7 @@ def bench(
     """
     from unriddle.bench.sections import run_sections
 
-    # A comma also stands between a game and its options, but those have an equals sign.
-    specs = [spec for text in games or () for spec in re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text) if spec]
+    specs = [spec for text in games or () for spec in _specs_in(text) if spec]
     report = {}
     settings = baseline, peers or (), peer_seconds, wordle, release, tables, effort, sample
     for name, rows in run_sections(sections or (), specs, *settings):
@@ -69,6 +70,15 @@ def bench(
             _print_table(name, rows)
     if as_json:
         print_json(report)
+
+
+def _specs_in(text: str) -> list[str]:
+    """A comma also stands between a game and its options, but those have an equals sign."""
+    if re.search(r"[/\\.]", text):  # a path may hold commas and blanks
+        with suppress(unriddle.InputError):
+            unriddle.load_game(text)
+            return [text]
+    return re.split(r"[,\s]+(?![\w\s-]*=)|\s+(?=\w+:)", text)
 
 
 def _print_table(title: str, rows: Sequence[Mapping[str, object]]) -> None:

@@ -20,7 +20,7 @@ _QUICK_SECONDS = 10
 def tighten() -> None:
     """Close the folder to other users. Strategies with stored tables of versions 1 and 2 hold the whole file."""
     with suppress(OSError):
-        if (folder := platformdirs.user_data_path("unriddle")).is_dir():
+        if (folder := _folder()).is_dir():
             files.make_private(folder)
 
 
@@ -34,7 +34,7 @@ def keep(solution: Solution, options: dict[str, object]) -> str | None:
     stem = re.sub(r"\W+", "-", game.spec, flags=re.ASCII)[:80].strip("-")
     is_quick = solution.seconds < _QUICK_SECONDS and options["checkpoint"] is None
     is_replaceable = is_quick and game.table_rules is not None
-    folder = platformdirs.user_data_path("unriddle") / "strategies"
+    folder = _folder() / "strategies"
     try:
         if is_replaceable:
             stem += f"-quick-{_digest(ascii([str(Path.cwd()), game.spec, sorted(options.items())]))}"
@@ -60,6 +60,10 @@ def _keep_elsewhere(name: str, text: str, cause: Exception) -> str | None:
         logging.getLogger("unriddle").warning("The strategy was not saved (%s). Choose a place with -o FILE.", cause)
         return None
     return str(path)
+
+
+def _folder() -> Path:
+    return platformdirs.user_data_path("unriddle", appauthor=False)
 
 
 def _digest(text: str) -> str:

@@ -1,5 +1,6 @@
 """Runs a command, and turns each way of failing into one message and an exit code."""
 
+import errno
 import io
 import logging
 import os
@@ -38,8 +39,15 @@ def dispatch(arguments: Sequence[str] | None) -> int:
         print(end="", flush=True)
     except OSError as error:
         _discard(1)
-        return _BROKEN_PIPE if isinstance(error, BrokenPipeError) else _refuse(f"{error}.")
+        return _BROKEN_PIPE if _is_broken_pipe(error) else _refuse(f"{error}.")
     return code
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    """Windows reports it as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    )
 
 
 def _run(arguments: list[str]) -> int:

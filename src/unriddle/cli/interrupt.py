@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and SIGHUP end the process within a second, unless a search has a result to save first."""
+"""Ctrl-C, Ctrl-Break, SIGTERM and SIGHUP end the process within a second, unless it has a result to save first."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ from typing import NoReturn, ParamSpec
 from unriddle import stopping
 
 P = ParamSpec("P")
-_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGBREAK", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _GRACE_SECONDS = 0.7
 _ECHO_SECONDS = 0.1  # programs such as `timeout` send one signal twice
 _SHOW_CURSOR = b"\x1b[?25h"
@@ -59,12 +59,25 @@ class _Handler:
             with suppress(OSError, ValueError, AttributeError):
                 sys.stdout.flush()
             with suppress(OSError):
-                cursor = _SHOW_CURSOR + b"\n" if os.isatty(2) else b""
-                os.write(2, cursor + self.farewell.encode() + b"\n")
+                if os.isatty(2):
+                    _show_cursor()
+                os.write(2, self.farewell.encode() + b"\n")
             os._exit(128 + (self.received or signal.SIGINT))
 
 
 _handler = _Handler()
+
+
+def _show_cursor() -> None:
+    """The display of progress hides it."""
+    if os.name == "nt":  # its older console would print the code as text, and Rich knows which one this is
+        from rich.console import Console
+
+        with open(2, "w", closefd=False) as terminal:
+            Console(file=terminal).show_cursor()
+    else:
+        os.write(2, _SHOW_CURSOR)
+    os.write(2, b"\n")
 
 
 @contextmanager
@@ -93,7 +106,8 @@ def _watching() -> Iterator[None]:
     reader, writer = os.pipe()
     if reader == 2:  # stderr is closed, and the command will put something else there
         reader = os.dup(reader)
-    os.set_blocking(writer, False)
+    if os.name == "posix":  # Windows takes a pipe that blocks, and Python 3.11 has no other there
+        os.set_blocking(writer, False)
     former = signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
     threading.Thread(target=_handler.watch, args=[reader], daemon=True).start()
     try:

@@ -85,7 +85,8 @@ def _path_form() -> str:
 
 def _named_entry(spec: str) -> Entry | None:
     """By the family's name, or else by a file's extension. A family's options may end in the name of a file too."""
-    if entry := _by_name().get(re.split("[:,]", spec)[0].strip().lower()):
+    is_path = re.match(r"[^:=]*[/\\.]", spec)  # such as `coins, 2024.csv`
+    if not is_path and (entry := _by_name().get(re.split("[:,]", spec)[0].strip().lower())):
         return entry
     found = re.fullmatch(rf"{_path_form()}(,[^,=]*=.*)?", spec.rstrip(","), re.IGNORECASE | re.ASCII)
     return _by_extension()[found[1].lower()] if found else None
@@ -95,11 +96,11 @@ def _entry(spec: str) -> Entry:
     """What no name or extension explains may be a DELTA data set."""
     if entry := _named_entry(spec):
         return entry
-    if found := re.match(rf"{_path_form()},([^,]*)", spec, re.IGNORECASE):
+    if found := re.match(rf"{_path_form()},([^,/\\]*)(,|$)", spec, re.IGNORECASE):
         raise InputError(f"In the game {spec[:80]!r}, {found[2].strip()[:40]!r} should have the form key=value.")
     if is_delta(split_options(spec.rstrip(","))[0]):
         return _by_extension()["csv"]
-    if re.fullmatch(r"[^:,]*\.[a-z]{3,7}", spec, re.IGNORECASE):
+    if re.fullmatch(r"([a-z]:)?[^:=]*(\.[a-z]{3,7}|[/\\][^:=]*)", spec, re.IGNORECASE):
         *others, last = (f".{extension}" for extension in _by_extension())
         raise InputError(
             f"{spec[:200]} is not a game. Use a {', '.join(others)} or {last} file, or words:answers=FILE."

@@ -1,9 +1,20 @@
 """The grammar of a spec: `family[:argument,key=value,...]`."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from unriddle.errors import InputError, unknown
+
+_ITEM = re.compile(
+    r""",(
+        (?:[^,=:]*:)? \s* (?:answers|guesses) \s*= [^,]*  # an option that takes a path
+        (?:,[^=]*?[/\\.][^,]*)*                            # the rest of a path that holds commas
+        | [^,]*
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""A comma belongs to a path if a slash, a backslash or a dot follows before any `=`. No option's name holds those."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +25,7 @@ class Spec:
 
     @classmethod
     def parse(cls, text: str) -> "Spec":
-        head, *items = (item.strip() for item in text.split(","))
+        head, *items = (item[1].strip() for item in _ITEM.finditer(f",{text}"))
         family, _, first = head.partition(":")
         argument = None
         options: dict[str, str] = {}

@@ -146,7 +146,9 @@ def _turn(path: Path, pulse: Callable[[], None]) -> Iterator[None]:
 
 def _folders() -> Iterator[Path]:
     """The user's cache; where that cannot be written, also a temporary folder that only this user can write."""
-    usual = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("unriddle"), "kernels")
+    usual = Path(
+        os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("unriddle", appauthor=False), "kernels"
+    )
     if not _is_moved():
         with suppress(OSError):
             files.make_private(usual.parent)

@@ -12,11 +12,13 @@ import pickle
 import sys
 import threading
 import time
-from multiprocessing.connection import Connection
+from collections.abc import Callable
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
 import numba
+import psutil
 from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 
@@ -29,7 +31,9 @@ from unriddle.jit.simd import Intrinsic
 _BARE = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 _dispatchers: dict[Kernel, Any] = {}
 _modules: list[Any] = []
-_forks: dict[str, Connection] = {}
+_parts: dict[str, Callable[[], bytes]] = {}
+"""For each kernel that is compiled apart, a function that waits for its bitcode."""
+_CAN_FORK = sys.platform == "linux"  # Windows has no fork, and the libraries of macOS may crash after one
 
 
 def optimised(entry: Kernel, kinds: tuple[Kind, ...]) -> tuple[Any, Any]:
@@ -52,7 +56,7 @@ def _optimise(dispatcher: Any, arguments: tuple[Any, ...], symbol: str) -> tuple
     relocation = "static" if target.name.startswith("x86") else "default"
     # Only the engine is large enough to be compiled in parts. Its hot loops have explicit vectors, so the highest
     # level and the unrolling of its many short loops would double LLVM's time for no gain. Small kernels do gain.
-    is_small = symbol == cache.SYMBOL and not _forks
+    is_small = symbol == cache.SYMBOL and not _parts
     level = 3 if is_small else 2
     machine = target.create_target_machine(processor, features, level, relocation, "jitdefault", jit=True)
     whole = llvm.parse_assembly(str(_modules.pop()))
@@ -68,8 +72,8 @@ def _optimise(dispatcher: Any, arguments: tuple[Any, ...], symbol: str) -> tuple
     tuning.loop_unrolling = tuning.loop_interleaving = is_small
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(whole, passes)
-    for fork in _forks.values():
-        whole.link_in(llvm.parse_bitcode(fork.recv_bytes()))
+    for bitcode in _parts.values() if symbol == cache.SYMBOL else ():
+        whole.link_in(llvm.parse_bitcode(bitcode()))
     for function in whole.functions:
         if function.is_declaration and function.name.lower().startswith(("numba", "nrt", "py", "_zn")):
             raise TypeError(f"A kernel needs {function.name}, which exists only where Numba is loaded.")
@@ -99,13 +103,13 @@ def _dispatcher(kernel: Kernel) -> Any:
 
 
 def _call_apart(kernel: Apart) -> Any:
-    """A call by name. As soon as the types of its arguments are known, another process starts on the kernel."""
+    """A call by name. As soon as the types of its arguments are known, work starts on the kernel."""
 
     def typer(typing: Any, *given: Any) -> Any:
         arguments = tuple(map(numba.types.unliteral, given))
         symbol = f"apart.{kernel.function.__module__}.{kernel.function.__name__}.{'.'.join(map(str, arguments))}"
-        if symbol not in _forks:
-            _forks[symbol] = _fork(kernel, arguments, symbol)
+        if symbol not in _parts:
+            _parts[symbol] = _start_part(kernel, arguments, symbol)
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             convention, values = context.call_conv, cgutils.unpack_tuple(builder, args[0])
@@ -121,26 +125,35 @@ def _call_apart(kernel: Apart) -> Any:
     return numba.extending.intrinsic(typer)
 
 
-def _fork(kernel: Apart, arguments: tuple[Any, ...], symbol: str) -> Connection:
-    """The pipe on which the kernel's optimised module will arrive."""
+def _start_part(kernel: Apart, arguments: tuple[Any, ...], symbol: str) -> Callable[[], bytes]:
+    """In another process if this one can fork, and else here and now. The machine code is the same."""
+
+    def compiled() -> bytes:
+        module, _ = _optimise(_dispatcher(kernel), arguments, symbol)
+        if _dispatcher(kernel).overloads[arguments].signature.return_type != numba.none:
+            raise TypeError(f"{kernel.function.__name__} is compiled apart, so it must return nothing.")
+        return bytes(module.as_bitcode())
+
+    if not _CAN_FORK:
+        bitcode = compiled()
+        return lambda: bitcode
     (reader, writer), parent = multiprocessing.Pipe(duplex=False), os.getpid()
 
     def work() -> None:
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-        _forks.clear()
-        module, _ = _optimise(_dispatcher(kernel), arguments, symbol)
-        if _dispatcher(kernel).overloads[arguments].signature.return_type != numba.none:
-            raise TypeError(f"{kernel.function.__name__} is compiled apart, so it must return nothing.")
-        writer.send_bytes(module.as_bitcode())
+        writer.send_bytes(compiled())
 
     multiprocessing.get_context("fork").Process(target=work, daemon=True).start()
     writer.close()
-    return reader
+    return reader.recv_bytes
 
 
 def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.3)
+    """`os.getppid` will not do: on Windows it never changes, and in a virtual environment it names a launcher."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.3)
     os._exit(1)
 
 

@@ -68,6 +68,8 @@ def run_compiler(function: Callable[..., Any], kinds: tuple[Kind, ...], name: st
     import pickle
     import subprocess
 
+    from unriddle.children import DEAF_TO_CTRL_C
+
     job = pickle.dumps((function.__module__, function.__name__, kinds, name, os.getpid()))
     settings = {"PYTHONPATH": os.pathsep.join(sys.path), "NUMBA_DISABLE_JIT": "0", "OPENBLAS_NUM_THREADS": "1"}
     with subprocess.Popen(
@@ -76,7 +78,7 @@ def run_compiler(function: Callable[..., Any], kinds: tuple[Kind, ...], name: st
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         env=os.environ | settings,
-        start_new_session=True,  # Ctrl-C is for this process, which may still need the code to finish its tree
+        **DEAF_TO_CTRL_C,  # this process may still need the code to finish its tree
     ) as process:
         try:
             while process.returncode is None:
@@ -88,4 +90,4 @@ def run_compiler(function: Callable[..., Any], kinds: tuple[Kind, ...], name: st
     if process.returncode:
         cause = errors.decode(errors="replace").strip() or f"The compiler ended with code {process.returncode}."
         raise UnriddleError(f"The kernel {function.__name__} could not be compiled. {cause}")
-    return code
+    return bytes(code)

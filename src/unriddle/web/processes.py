@@ -1,12 +1,14 @@
 """The workers of `serve`. A search in a thread could not always be stopped, but a process can."""
 
 import asyncio
+import json
 import sys
 from contextlib import suppress
 
 import psutil
 
 from unriddle import limits
+from unriddle.children import DEAF_TO_CTRL_C
 from unriddle.web.pool import Worker
 from unriddle.web.protocol import RouteError
 
@@ -15,16 +17,18 @@ class Process(Worker):
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout
         self.process, self._input, self._output = process, process.stdin, process.stdout
+        self._pid: int | None = None
+        """From the worker's first line. In a virtual environment on Windows, `process` is only its launcher."""
 
     @classmethod
     async def start(cls) -> "Process":
-        # -P keeps the current folder off the module path, and its own session keeps Ctrl-C for the server.
+        # -P keeps the current folder off the module path.
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "unriddle.web.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             limit=limits.MAX_RESPONSE_BYTES,
-            start_new_session=True,
+            **DEAF_TO_CTRL_C,
         )
         return cls(process)
 
@@ -35,7 +39,7 @@ class Process(Worker):
     @property
     def memory(self) -> int:
         with suppress(psutil.Error):
-            return psutil.Process(self.process.pid).memory_info().rss
+            return psutil.Process(self._pid or self.process.pid).memory_info().rss
         return 0
 
     def send(self, line: bytes) -> None:
@@ -49,6 +53,9 @@ class Process(Worker):
             raise RouteError("too-large", f"The result is over {most} MiB. Use the command line.") from None
         if not line.endswith(b"\n"):
             raise RouteError("internal", "The work was cut short: the explorer closed, or memory ran out.")
+        if self._pid is None:
+            self._pid = json.loads(line)["pid"]
+            return await self.receive()
         return line
 
     def kill(self) -> None:

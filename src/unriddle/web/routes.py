@@ -27,7 +27,8 @@ _SHORTEST_KEY = 16
 
 
 def application(pool: Pool) -> ASGIApp:
-    mimetypes.add_type("text/javascript", ".js")  # a system may say otherwise, and then no module would load
+    for extension, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(kind, extension)  # Windows' registry may say otherwise, and a browser would refuse the file
     http, static = _Http(pool), StaticFiles(directory=Path(__file__).with_name("static"), check_dir=False)
 
     async def page(request: Request) -> Response:

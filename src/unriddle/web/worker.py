@@ -5,10 +5,11 @@ import json
 import os
 import queue
 import signal
-import sys
 import threading
+from typing import BinaryIO
 
 from unriddle import stopping
+from unriddle.children import private_input
 from unriddle.jit import waiting
 from unriddle.web.performer import Performer
 from unriddle.web.protocol import STOP, Fields, encode
@@ -30,9 +31,9 @@ class _Channel:
                 os._exit(0)
 
 
-def _listen(lines: "queue.SimpleQueue[bytes]") -> None:
+def _listen(requests: BinaryIO, lines: "queue.SimpleQueue[bytes]") -> None:
     """However the server ends, its pipe closes, and then even a search must stop."""
-    for line in sys.stdin.buffer:
+    for line in requests:
         if line == STOP:
             stopping.ask()
         else:
@@ -44,12 +45,14 @@ def main() -> None:
     gc.set_threshold(100_000)  # as in the command
     signal.signal(signal.SIGINT, lambda *_: stopping.obey_if_overdue())
     channel = _Channel()
+    channel.send({"pid": os.getpid()})
     performer = Performer(channel.send, "The terminal that runs it")
     waiting.listeners.append(lambda is_waiting: channel.send({"compiling": is_waiting}))
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=[lines], daemon=True).start()
-    while True:
-        channel.send(performer.perform(*json.loads(lines.get())))
+    with private_input() as requests:
+        threading.Thread(target=_listen, args=[requests, lines], daemon=True).start()
+        while True:
+            channel.send(performer.perform(*json.loads(lines.get())))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import PurePath
+from pathlib import PureWindowsPath
 
 from unriddle.games.game import one_board
 from unriddle.games.pegs.colours import named_colours
@@ -78,7 +78,7 @@ class Wording:
         game, self.accuracy = strategy.game, stated_accuracy(strategy)
         self.game, self.codes = game, one_board(game).code_format
         # Whoever is handed a table's key has no use for its folder and its options.
-        name = PurePath(re.split(r",[\w -]+=", game.spec)[0]).stem if game.table_rules else game.spec
+        name = PureWindowsPath(re.split(r",[\w -]+=", game.spec)[0]).stem if game.table_rules else game.spec
         self.title = plain(f"Key to {name}")
         symbols = () if self.codes is None or self.codes.is_words else self.codes.symbols
         self._hues = {symbol: _PALETTE[number % len(_PALETTE)] for number, symbol in enumerate(symbols)}
