@@ -138,3 +138,12 @@ def test_a_history_uses_up_turns():
 def test_bad_options_of_reset(options, words):
     with pytest.raises(unriddle.InputError, match=words):
         make(SMALL, max_guesses=2).reset(options=options)
+
+
+def test_a_time_limit_counts_as_an_effort():
+    steps = []
+    for option in "time_limit", "effort":
+        env = GameEnv("mastermind:4x7", reward="regret", **{option: 0.001})
+        env.reset(seed=1)
+        steps.append(env.step("1111"))
+    assert steps[0] == steps[1]

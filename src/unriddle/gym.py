@@ -109,8 +109,10 @@ class GameEnv(gymnasium.Env[str, str]):
         max_guesses: int | None = None,
         reward: Literal["win", "regret"] = "win",
         effort: float | None = None,
+        time_limit: float | None = None,
         rules: str | None = None,
     ) -> None:
+        """No reward depends on the clock, so a `time_limit` counts as the `effort` that so many seconds would do."""
         if reward not in _REWARDS:
             raise unknown("reward", str(reward), _REWARDS)
         check_number("The limit on guesses", max_guesses, 1)
@@ -121,7 +123,7 @@ class GameEnv(gymnasium.Env[str, str]):
         self._turns, self._used, self._refused = self._prompt.turns, 0, 0
         self._judge = None
         if reward == "regret":
-            self._judge = Judge(self._opening, effort)
+            self._judge = Judge(self._opening, time_limit if effort is None else effort)
             self._opening = self._judge.opening
         self._text = _text_space(self._opening.game, self._prompt)
         self.action_space, self.observation_space = deepcopy(self._text), self._text

@@ -440,3 +440,8 @@ def test_a_line_of_a_cell_is_a_reply_if_another_cell_names_it(cell, others, repl
 def test_a_date_that_is_a_month_is_a_question(tmp_path):
     (tmp_path / "t.csv").write_text("Pest,Date,Spots\nMite,May,no\nRust,Oct,yes\nBlight,?,no\nSmut,October,no\n")
     assert unriddle.load_game(str(tmp_path / "t.csv")).guesses == ("Date", "Spots")
+
+
+def test_one_name_ditto_is_a_name(tmp_path):
+    (tmp_path / "t.csv").write_text("Name,Colour\nLapras,blue\nDitto,purple\nEevee,brown\n")
+    assert unriddle.load_game(str(tmp_path / "t.csv")).secrets == ("Lapras", "Ditto", "Eevee")

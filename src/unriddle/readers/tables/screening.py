@@ -29,7 +29,9 @@ def check_rows(layout: Layout, rows: Iterable[int | None], used: Collection[int]
 
 def screened(cells: Cells, role: Role, has_dittos: bool = True) -> Cells:
     """In a question, the option `misfits` lets such cells allow any reply. A ditto becomes the cell above it."""
-    if has_dittos and any(map(cells.tidied.__contains__, DITTOS)):
+    dittos = [text for text in cells.texts if text in DITTOS] if any(map(cells.tidied.__contains__, DITTOS)) else []
+    is_name = role == "names" and dittos == ["Ditto"]  # a Pokemon
+    if has_dittos and dittos and not is_name:
         cells = replace(cells, texts=[*accumulate(cells.texts, _repeated)])
     layout, everything = cells.layout, "\n".join(cells.distinct.values())
     for cell in cells.distinct.values() if CONTROL.search(everything) else ():
