@@ -141,9 +141,11 @@ def test_bad_options_of_reset(options, words):
 
 
 def test_a_time_limit_counts_as_an_effort():
+    from unriddle.gym import GameEnv
+
     steps = []
     for option in "time_limit", "effort":
-        env = unriddle.gym.GameEnv("mastermind:4x7", reward="regret", **{option: 0.001})
+        env = GameEnv("mastermind:4x7", reward="regret", **{option: 0.001})
         env.reset(seed=1)
         steps.append(env.step("1111"))
     assert steps[0] == steps[1]
