@@ -1,4 +1,6 @@
 # Sourced by run and check: brings $root/.venv up to date. When it already is, no Python starts.
+# $venv_extras names the extras of pyproject.toml that are needed. Unset, it stands for those of development.
+venv_extras=${venv_extras-dev}
 
 # All that the environment depends on. The install is editable, so the checkout's own path counts.
 recipe() {
@@ -17,7 +19,14 @@ find_python() {
     return 2
 }
 
-if [ ! -x "$root/.venv/bin/python" ] || [ "$(recipe)" != "$(cat "$root/.venv/recipe" 2>/dev/null)" ]; then
+is_ready() {
+    for extra in $venv_extras; do
+        [ -e "$root/.venv/extras/$extra" ] || return 1
+    done
+    [ -x "$root/.venv/bin/python" ] && [ "$(recipe)" = "$(cat "$root/.venv/recipe" 2>/dev/null)" ]
+}
+
+if ! is_ready; then
     python=$(find_python)
-    recipe | "$python" -I "$root/scripts/install.py" >&2
+    recipe | "$python" -I "$root/scripts/install.py" $venv_extras >&2
 fi

@@ -1,4 +1,7 @@
-"""Builds .venv with uv, fetching uv if need be. Standard input is the recipe, stored once all has gone well."""
+"""Builds .venv with uv, fetching uv if need be. The arguments are extras, and standard input is the recipe.
+
+Both are noted in .venv once all has gone well. Nothing is removed, and an extra that was installed is kept up to date.
+"""
 
 import fcntl
 import importlib.util
@@ -14,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
+EXTRAS = VENV / "extras"
 UV = "uv==0.13.15"
 
 
@@ -45,27 +49,35 @@ def lacks_counter() -> bool:
     return sys.platform == "linux" and (library != "glibc" or [*map(int, version.split(".")[:2])] < [2, 34])
 
 
-def install(recipe: bytes) -> None:
+def install(recipe: bytes, extras: set[str]) -> None:
     stamp = VENV / "recipe"
     with (ROOT / "requirements.txt").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs at once take turns
-        if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == recipe:
+        present = {path.name for path in EXTRAS.glob("*")}
+        if not (PYTHON.exists() and stamp.exists() and stamp.read_bytes() == recipe):
+            print(f"Setting up {VENV}. That happens once, and again when the dependencies change.", flush=True)
+            stamp.unlink(missing_ok=True)
+        elif extras <= present:
             return
-        print(f"Setting up {VENV}. That happens once, and again when the dependencies change.", flush=True)
-        stamp.unlink(missing_ok=True)
+        else:
+            print(f"Adding the packages for {' and '.join(sorted(extras - present))} to {VENV}.", flush=True)
+        extras = extras | present
         if not PYTHON.exists():
             venv.create(VENV, clear=True, symlinks=True)
-        packages = "--all-extras", "-r", "pyproject.toml", "-c", "requirements.txt", "-e", "."
+        packages = "-c", "requirements.txt", "-e", f".[{','.join(sorted(extras))}]"
         options = "--quiet", "--compile-bytecode", "--reinstall-package", "unriddle"
         if lacks_counter():
             packages += "--overrides", "scripts/without-pyganak.txt"
         run(find_uv(), "pip", "install", "--python", PYTHON, *options, *packages)
+        EXTRAS.mkdir(exist_ok=True)
+        for extra in extras:
+            (EXTRAS / extra).touch()
         stamp.write_bytes(recipe)
 
 
 if __name__ == "__main__":
     try:
-        install(sys.stdin.buffer.read())
+        install(sys.stdin.buffer.read(), set(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(130)
     except (OSError, subprocess.CalledProcessError) as error:

@@ -150,6 +150,8 @@ def run_program(command: Sequence[str], environment: Mapping[str, str], copies: 
             errors.seek(0)
             if process.returncode:
                 cause = errors.read().strip().rpartition("\n")[2] or f"Its exit code was {process.returncode}."
+                if cause.startswith("ModuleNotFoundError"):
+                    cause += ". Use ./run bench, or install the extra bench: pip install '.[bench]'."
                 raise UnriddleError(f"The measurement `{' '.join(command)[:500]}` failed. {cause}")
             results.append(Finished(output.read(), seconds, peak_mib))
         return results
