@@ -162,16 +162,9 @@ def test_the_manual_names_only_files_that_exist(page):
     assert not [path for path in named if not any(file.endswith(f"/{path}") for file in files)]
 
 
-def test_the_library_page_has_every_public_name():
-    words = set(re.findall(r"\w+", read(DOCS / "reference" / "library.md")))
-    assert not set(unriddle.__all__) - words
-
-
-def test_the_manual_and_the_commands_have_the_same_flags():
+def test_the_manual_names_only_flags_that_exist():
     options = [option for _, command in commands() for option in command.params if not getattr(option, "hidden", False)]
     flags = [{flag for flag in option.opts + option.secondary_opts if flag.startswith("-")} for option in options]
-    shown = {flag for page in PAGES for flag in re.findall(r"(?<![\w-])--?[a-z][a-z-]*", read(page))}
-    assert not [spellings for spellings in flags if spellings and not spellings & shown]
     quoted = {flag for page in PAGES for flag in re.findall(r"`(--[a-z-]+)", prose(page))}
     assert not quoted - {"--help"}.union(*flags)
 

@@ -1,4 +1,9 @@
-"""Head-to-head play: each player has a random secret to find, and the fewer guesses wins."""
+"""Head-to-head play: each player has a random secret to find, and the fewer guesses wins.
+
+Needing a k-th guess turns a win into a draw where the opponent needs k guesses, and a draw into a loss where the
+opponent needs k - 1. So the k-th guess has a price, the number of such secrets, and the exact search minimises the sum
+of prices in place of the number of guesses.
+"""
 
 import math
 from collections import Counter

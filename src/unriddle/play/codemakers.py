@@ -1,4 +1,8 @@
-"""The program as codemaker: one that draws a secret, and the devil, who holds none. Neither keeps any state."""
+"""The program as codemaker: one that draws a secret, and the devil, who holds none. Neither keeps any state.
+
+The devil compares proved bounds on each reply's worst case, and gives up a larger cell only for one that is proved to
+last as long. It searches the largest cell first, and solves small ones exactly whatever the time limit.
+"""
 
 import math
 import random

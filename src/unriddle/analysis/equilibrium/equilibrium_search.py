@@ -1,4 +1,8 @@
-"""`equilibrium`: both sides mix. Trees are added until none does better against the codemaker's best mix so far."""
+"""`equilibrium`: both sides mix. Trees are added until none does better against the codemaker's best mix so far.
+
+The weighted search answers the codemaker's mix with a new tree, first by the two-phase method and, when that finds no
+improvement, exactly.
+"""
 
 import dataclasses
 import hashlib

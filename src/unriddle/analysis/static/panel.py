@@ -2,6 +2,9 @@
 
 The cover holds only the pairs that some panel has confused, so its optimum is a lower bound. Each of its solutions is
 tried on the whole table and completed greedily, and the pairs that it confuses are watched from then on.
+
+If no proof comes, the last of the time goes to rebuilding random parts of the panel. The result is checked, and its
+cost added in fractions, without the solver.
 """
 
 import math

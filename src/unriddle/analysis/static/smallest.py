@@ -1,4 +1,9 @@
-"""The smallest static set: local search lowers the size, and exhaustive search raises the bound, in turns."""
+"""The smallest static set: local search lowers the size, and exhaustive search raises the bound, in turns.
+
+The bound starts by counting lists of replies; with lies, by the bounds of Hamming, Singleton and Plotkin. The
+exhaustive search gives up where a cell is too large for the guesses left, or too many pairs need a guess of their own.
+Its last two guesses come from intersecting bit sets.
+"""
 
 import logging
 from collections.abc import Callable, Sequence

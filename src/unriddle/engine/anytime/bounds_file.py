@@ -1,4 +1,12 @@
-"""The small file of a checkpoint: what is settled about the openings. docs/reference/formats.md describes it."""
+"""The small file of a checkpoint: what is settled about the openings.
+
+The file has `format` `"unriddle-bounds"`, `version` 1, `keys` and `search` as in search.npz, and a `digest` by which an
+edited file is refused.
+
+- `contenders`: The openings that may still be the best, or null.
+- `openings`: Where the proof goes cell by cell: for each opening its `lower` bound, and its `cells` by reply, each with
+  `candidates`, `lower` and `exact`.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,9 @@
-"""The game: its reply to one pair by name, and to all secrets at once by number."""
+"""The game: its reply to one pair by name, and to all secrets at once by number.
+
+An attribute game is stored with `format` `"unriddle-attributes"`, `version` 1, `names`, `weights` and `columns`. A
+column has a `name`, a `comparison` (`members`, `order` or `slot`), its `values`, which rise under `order`, and `cells`:
+for each name, indices into the values. A slot's `partners` are indices of columns.
+"""
 
 import re
 import unicodedata

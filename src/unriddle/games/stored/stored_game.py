@@ -1,4 +1,9 @@
-"""A game that holds every reply, and its form as JSON. docs/reference/formats.md describes it."""
+"""A game that holds every reply, and its form as JSON. docs/reference/formats.md describes it.
+
+Past 33,554,432 pairs the file has `version` 2. The indices are then little-endian integers of the fewest of 1, 2 or 4
+bytes that hold the number of replies, guess by guess, cut into pieces. Each string is one piece, in zlib and base 64.
+The `contents` of such a game's strategies hold only `format`, `version` and a `digest`.
+"""
 
 import base64
 import hashlib

@@ -1,6 +1,22 @@
-"""A table as JSON values, as strategies and certificates store it. docs/reference/formats.md describes the form.
+"""A table as JSON values, as strategies and certificates store it.
 
 It holds only what the game uses: no column that was left out, no title, and no cell as it was typed.
+
+These are the keys of version 3:
+
+- `names`: A name for each row. `subject` is their heading, if they have one.
+- `weights`, `notes`: A whole number, or a text, for each row. Either may be absent.
+- `weights_rounded`: True if the weights were rounded, else absent.
+- `name`, `values`: A question, and its replies. In a measurement the values are its bands, in words.
+- `allowed`: A cell for each row, with one blank between cells. A cell lists the values that the row allows, by their
+  places from 0, as in `1` or `0,2-4`.
+- `cost`: A whole number or a fraction, as text. It stands in every column or in none.
+- `bands`, `unit`: Only in a measurement: a rising interval for each value, and the unit if there is one.
+- `pays_each_threshold`: True in a measurement that came from version 2, where each threshold costs again.
+- `chances`: As `allowed`, with the chance of each value that a cell allows, as in `9/10,1/10`.
+- `error`: The chance of a false reply.
+- `steps`: In the table, each step's `name` and `cost`. In a column, the places of the steps that it needs.
+- `conditions`: For each reply that a column needs: the place of the other `column`, and the `values` that will do.
 """
 
 import re

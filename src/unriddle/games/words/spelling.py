@@ -2,6 +2,9 @@
 
 Wordle accepts thousands of words that no package here knows, such as ROATE. So a string is judged by its spelling, and
 leniently.
+
+A string is refused for a letter three times running, only vowels, only consonants, a stretch of the alphabet or the
+keyboard, or letters in an order that the language hardly has.
 """
 
 import math

@@ -1,1 +1,1 @@
-"""The search for games with lies. docs/search.md explains it."""
+"""The search for games with lies. docs/reference/methods.md outlines it."""

@@ -1,4 +1,9 @@
-"""Closing the bounds on the worst case of a position with lies, from both sides in turn."""
+"""Closing the bounds on the worst case of a position with lies, from both sides in turn.
+
+The upper bound tries one guess from each of the best few groups, and their number doubles while the bounds differ. The
+lower bound tries every guess, up to symmetry, and every reply, so it closes any gap in the end. Each lie adds at least
+two guesses to the worst case without lies, which the main engine proves.
+"""
 
 from dataclasses import replace
 from functools import cached_property

@@ -1,4 +1,7 @@
-"""The next guess of a listed position, where the search of a whole tree would not fit into the time."""
+"""The next guess of a listed position, where the search of a whole tree would not fit into the time.
+
+One guess of each symmetric class is scored on growing samples. With few candidates, the best are then played out.
+"""
 
 from contextlib import suppress
 from dataclasses import replace

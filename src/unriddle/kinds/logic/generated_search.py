@@ -1,4 +1,13 @@
-"""Every method and objective, for a position whose guesses are generated."""
+"""Every method and objective, for a position whose guesses are generated.
+
+Guesses are generated in three steps, after Klimoš. games/logic/symmetry.py finds the symbols that can be exchanged.
+games/logic/parameters.py generates one list of parameters for each way of drawing on those groups. Then an experiment
+is skipped if its graph of symbols, variables, candidates and cells is isomorphic to an earlier one's. The same graph
+without the cells is the position's fingerprint.
+
+Under a limit this search has a quarter of the budget first. Then comes a hasty tree, whose guesses are the best of a
+fixed random sample; then the `entropy` tree, finished from that sample if need be; then the search again.
+"""
 
 import math
 from collections.abc import Iterator

@@ -2,6 +2,10 @@
 
 The best keys of all miss costs are the corners of a convex curve of cost over the chance of a miss. Two keys risk the
 same at one miss cost, and the best key there is either a corner between them or shows that there is none.
+
+The search takes the corners on either side of the wanted accuracy P, until no new corner appears. A key between two
+corners may be cheaper and still accurate enough. But if no key risks less than R at the miss cost C, none with the
+accuracy P costs less than R - C (1 - P). The best such bound is reported.
 """
 
 from collections.abc import Iterable, Iterator
