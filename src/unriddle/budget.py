@@ -2,6 +2,13 @@
 
 A unit of work is about a nanosecond of one core. The count is the same on every machine, so a budget without a time
 limit always ends at the same step. The clock only stops a search.
+
+Kernels count the entries that they read and stop by themselves, the SAT solvers are charged for their propagations and
+conflicts, and steps in NumPy by their size. With several threads, the busiest one counts.
+
+A time limit is taken to hold 10⁹ units a second, but only to size the turns and to judge whether a matrix or a first
+tree is worth starting. The rounds go on until the clock stops them. Only the cluster's dealing of tasks goes by
+seconds, and that changes no tree.
 """
 
 import math

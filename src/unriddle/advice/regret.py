@@ -1,4 +1,8 @@
-"""The regret of single moves, for the environment. The work is counted, so no figure depends on the clock."""
+"""The regret of single moves, for the environment. The work is counted, so no figure depends on the clock.
+
+Where the game's reply matrix is kept (up to 16,384 secrets and 134 million pairs, without costs or a prior), a move is
+valued by its cells, each with that effort. There the opening gets 60 times as much.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction

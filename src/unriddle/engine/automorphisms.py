@@ -5,6 +5,9 @@ weights. Replies may be renamed, as when the pans of a balance are exchanged. Ha
 generator is tested against the whole matrix, and products of symmetries are symmetries. A missed one costs only time.
 
 A permutation is one array: the images of the secrets, then those of the guesses, which are numbered after them.
+
+Outside peg and word games, a search that has done about 0.1 s of work looks for permutations that keep the reply
+matrix, and uses up to 2,048. It does not look past 33 million replies, or past 65,536 secrets and guesses.
 """
 
 from collections import deque

@@ -1,6 +1,11 @@
 """The steps of a search on a reply matrix that can stop at any time.
 
 None loses much by being cut short, since what it has found stays in the cache.
+
+The two-phase search improves one subtree at a time, and totals just above the lower bound are refuted. Except on very
+large games, the proof has a head start of a third of the budget, up to about two minutes. Past 10⁸ replies it first
+solves the opening of the best tree so far, so that the other openings meet a tight cutoff. With up to 32 openings it
+takes their cells one at a time, and a two-phase search estimates what each cell can be asked for (engine/cellwise.py).
 """
 
 from contextlib import suppress

@@ -1,6 +1,20 @@
 """Lower bounds for the guesses of one position.
 
 A guess costs the weight of the candidates, plus the cost of each cell that it leaves. Candidates come heaviest first.
+
+A certificate may rely on these three bounds on a cell of a lemma. They are part of its format.
+
+- Its floor. Let b be the most cells that any legal guess makes of the lemma's candidates, at least 1, and under
+  `reveal` not counting the win. Let F(j) be the least total of j secrets in any tree with b branches to a node, where
+  under `reveal` each node finds one secret and under `determine` each leaf does. The cell's j-th heaviest candidate
+  costs its weight times F(j) - F(j - 1). If no such tree holds the cell within `left` - 1 guesses, it has no strategy.
+- No obvious guess. Under `reveal`, take a cell of weight V with at most 16 candidates. If none of them, as a guess,
+  leaves each alone in a cell, it costs 2V, less the heaviest weight, plus the lightest.
+- Its split bound, if it has at most 4L candidates. L is 1 more than the most replies, other than the win, that any
+  guess has in the whole game. A guess's *split* is twice its number of cells, the win included, plus 1 if it can win.
+  With c cells it costs at least 2V less the weight of the c heaviest candidates; under `reveal` add V, less the
+  heaviest weight if it can win. Where one guess is left, or two under `reveal`, it is impossible unless it tells all
+  apart. The bound is the lesser of those costs for s and s - 1, where s is the greatest split of a legal guess.
 """
 
 from typing import Any
