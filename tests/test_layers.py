@@ -12,7 +12,7 @@ from unriddle.kinds.registry import KINDS
 PACKAGE = Path(unriddle.__file__).parent
 LAYERS = [
     *["jit", "readers", "games", "strategy", "search", "engine", "kinds", "proofs", "analysis", "advice", "play"],
-    *["front", "web", "bench", "cli"],
+    *["front", "wasm", "web", "bench", "cli"],
 ]
 """From the bottom up. The package's own modules, such as errors.py, lie below them all."""
 FRONT_ENDS = {"web", "bench", "cli"}

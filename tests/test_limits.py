@@ -107,6 +107,7 @@ PHRASES = {
     "MAX_KEPT_BYTES": "are kept, in #",
     "MAX_DRAWN_NODES": "drawn up to # nodes",
     "MAX_DRAWN_SHARED_NODES": "# with lies",
+    "MAX_BROWSER_BYTES": "In a browser: # of memory",
     "MAX_RANKED_SINGLY": "`rank`: # guesses",
 }
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"

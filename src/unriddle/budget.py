@@ -14,7 +14,7 @@ seconds, and that changes no tree.
 import math
 from dataclasses import dataclass, field, replace
 
-from unriddle import clock
+from unriddle import clock, stopping
 
 WORK_PER_EFFORT = 10**9
 WORK_PER_SECOND = 10**9
@@ -105,6 +105,7 @@ class Budget:
     def check(self, work: float = 0) -> None:
         """Charge that work, and raise `OutOfBudgetError` if the budget is spent."""
         self.charge(work)
+        stopping.poll()
         if self.is_spent:
             raise OutOfBudgetError
 

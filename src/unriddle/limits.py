@@ -97,3 +97,5 @@ MAX_DRAWN_SHARED_NODES = 10_000
 """Where each line of play through shared subtrees has to be spelled out."""
 MAX_RANKED_SINGLY = 2_000
 """Guesses that `rank` values where each needs a search of its own."""
+
+MAX_BROWSER_BYTES = 1 << 30

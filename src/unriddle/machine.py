@@ -1,11 +1,15 @@
-"""How much memory this process may still take."""
+"""Whether this process runs in a browser, and how much memory it may still take."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from unriddle import limits
 from unriddle.errors import TooLargeError
 
+IS_BROWSER = sys.platform == "emscripten"
+"""Under Pyodide, be that in Node. There are no threads, no other processes and no Numba."""
 _UNMAPPED = 800 << 20  # the addresses that Numba and the kernels may yet take
 _ALWAYS_FREE = 64 << 20
 
@@ -20,6 +24,8 @@ def require_memory(what: str, size: int) -> None:
 
 def free_memory() -> int:
     """Free memory, within the limits of a container and of `ulimit -v`."""
+    if IS_BROWSER:
+        return _free_in_browser()
     import psutil
 
     free = [psutil.virtual_memory().available]
@@ -28,6 +34,22 @@ def free_memory() -> int:
     if hasattr(psutil, "RLIMIT_AS") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
         free.append(cap - process.memory_info().vms - _UNMAPPED)
     return max(min(free), 0)
+
+
+def _free_in_browser() -> int:
+    """No browser tells what a page may take, and it ends one that takes too much. So the limit is fixed."""
+    import ctypes
+    import gc
+
+    def taken() -> int:
+        figures = (ctypes.c_size_t * 10)()
+        mallinfo(figures)  # in WebAssembly the place for a struct that is returned comes as an argument
+        return int(figures[7])  # uordblks
+
+    mallinfo = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("mallinfo", ctypes.pythonapi))
+    if taken() > limits.MAX_BROWSER_BYTES // 4:
+        gc.collect()  # the workspaces of former searches lie in cycles
+    return max(limits.MAX_BROWSER_BYTES - taken(), 0)
 
 
 def _cgroup_limits(process: Path) -> list[int]:

@@ -7,11 +7,15 @@ building a reply matrix, is broken into a little later. Verifying and saving the
 import _thread
 import signal
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _PATIENCE_SECONDS = 1.0
 _is_asked = _has_stopped = _is_overdue = _is_stoppable = False
+_POLL_SECONDS = 0.15
+_is_cancelled: Callable[[], bool] | None = None
+_next_poll = 0.0
 
 
 @contextmanager
@@ -33,6 +37,27 @@ def as_time_limit() -> Iterator[None]:
     except KeyboardInterrupt:
         if not _is_asked:
             raise
+
+
+@contextmanager
+def polled(is_cancelled: Callable[[], bool]) -> Iterator[None]:
+    """Where no other thread can `ask`, as in a browser: searches in this block call `is_cancelled` now and then.
+
+    What it raises passes up through the search. After the block, no stop is asked for.
+    """
+    global _is_cancelled, _next_poll, _is_asked, _has_stopped
+    _is_cancelled, _next_poll = is_cancelled, time.monotonic() + _POLL_SECONDS
+    try:
+        yield
+    finally:
+        _is_cancelled, _is_asked, _has_stopped = None, False, False
+
+
+def poll() -> None:
+    global _next_poll, _is_asked
+    if _is_cancelled and not _is_asked and time.monotonic() >= _next_poll:
+        _next_poll = time.monotonic() + _POLL_SECONDS
+        _is_asked = bool(_is_cancelled())
 
 
 def is_asked() -> bool:
@@ -57,6 +82,7 @@ def _remind(number: int) -> None:
 def obey() -> None:
     """Raise `KeyboardInterrupt` if a stop was asked for. Only once, so that the salvage can report progress."""
     global _has_stopped
+    poll()
     if _is_asked and _is_stoppable and not _has_stopped:
         _has_stopped = True
         raise KeyboardInterrupt

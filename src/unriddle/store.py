@@ -10,7 +10,6 @@ search.
 import functools
 import hashlib
 import json
-import sqlite3
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -18,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from unriddle.files import cache_folder, close_to_others, make_cache_folder, make_private
+from unriddle.machine import IS_BROWSER
 from unriddle.sources import PACKAGE, source_digest, source_stamp
 
 _MAKERS = "advice", "analysis", "engine", "games", "jit", "kinds", "proofs", "readers", "search", "strategy"
@@ -47,7 +47,7 @@ def once(fingerprint: str, compute: Callable[[], Any], *, is_long: bool = False)
     if (entry := fetch(fingerprint)) is not None:
         return entry
     with ExitStack() as stack:
-        if is_long:
+        if is_long and not IS_BROWSER:
             import filelock
 
             with suppress(OSError, NotImplementedError):  # without a lock the work is only repeated
@@ -88,6 +88,8 @@ def forget() -> None:
 @functools.cache
 def _maker() -> str:
     """The digest of the source. It is kept too, since reading every file would slow a warm command."""
+    if IS_BROWSER:  # no entry outlives the process
+        return ""
     stamp = source_stamp(_MAKERS, PACKAGE)
     if (digest := _fetch(stamp)) is None:
         _keep(stamp, digest := source_digest(_MAKERS, PACKAGE)[:24])
@@ -109,6 +111,10 @@ def _path() -> Path:
 
 
 def _execute(statement: str, *values: object) -> list[Any]:
+    if IS_BROWSER:  # it keeps no files
+        return []
+    import sqlite3
+
     path = _path()
     try:
         make_cache_folder()

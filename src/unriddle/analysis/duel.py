@@ -117,7 +117,7 @@ def best_reply(
     objective = Objective("duel", prices=prices)
 
     def cost_of(lengths: Counter[int]) -> int:
-        return objective.cost(np.array([*lengths]), np.array([*lengths.values()]))
+        return objective.cost(np.array([*lengths], np.int64), np.array([*lengths.values()]))
 
     search = MatrixSearch(
         Problem.whole(Rules.of(game, rival.goal, weights=rival.weights)), Options(objective), resources

@@ -181,7 +181,7 @@ class Greedy:
             scores = self._buffer("scores", width, np.dtype(np.int64))
             weighed = self._kind in (EXPECTED, ENTROPY)
             weights = self._weights[members] if weighed and self._weights is not None else _NO_WEIGHTS
-            starts, zeros = np.arange(count) * stride, np.zeros(labels, np.int64)
+            starts, zeros = np.arange(count, dtype=np.int64) * stride, np.zeros(labels, np.int64)
             column = pick(self._kind, self._terms, weights, matrix, starts, scores, tallies, zeros)
             score = scores[column] == USELESS, int(scores[column]), 0
         return score, column if guesses is None else int(guesses[column])

@@ -22,7 +22,8 @@ def shapes_for(game: Game, secrets: Array, *traits: Array | None) -> Shapes:
     tags = np.zeros(len(secrets), np.int64)
     for trait in traits:
         if trait is not None:
-            tags = np.unique(tags * len(secrets) + np.unique(trait, return_inverse=True)[1], return_inverse=True)[1]
+            pairs = tags * np.int64(len(secrets)) + np.unique(trait, return_inverse=True)[1]
+            tags = np.unique(pairs, return_inverse=True)[1]
     none = np.zeros((0, 0), np.uint16)
     scratch = np.zeros(1, np.int64), np.zeros(len(secrets), np.uint8), np.zeros(0, np.uint16)
     symmetry, pool = game.symmetries, Pool(secrets.astype(np.int64), none, none, *scratch)

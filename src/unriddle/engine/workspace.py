@@ -188,14 +188,14 @@ class Workspace:
             hashes=np.zeros(stride, np.uint32),
             sorted_rows=np.zeros((2 * min(count, MOST_SORTED) + 16) * LANES, game.reply_matrix.label_type),
             packed=np.zeros(min(count, MOST_PACKED) * LANES * (labels <= TALLY_LABELS), game.reply_matrix.label_type),
-            packed_starts=np.arange(MOST_PACKED) * LANES,
+            packed_starts=np.arange(MOST_PACKED, dtype=np.int64) * LANES,
             picks=np.zeros(stride, game.reply_matrix.label_type),
             tallied_at=np.zeros(stride, np.int32),
             slots=np.zeros(4 * stride + 2, np.int32),
         )
         c = _apart(c, self._shared)
         c.submatrices[0] = game.guess_count, arena
-        c.rows[0] = np.arange(count) * stride
+        c.rows[0] = np.arange(count, dtype=np.int64) * stride
         c.guess_of[0] = np.arange(stride)
         c.column_of[0] = game.reply_matrix.own_guess[self._secrets]
         c.reach[0] = count

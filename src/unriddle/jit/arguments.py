@@ -15,7 +15,7 @@ Kind: TypeAlias = tuple[Any, ...]
 
 _INT, _BOOL = ("number", np.dtype(np.int64)), ("number", np.dtype(np.bool_))
 _DATA = object.__basicsize__  # in NumPy's C API the address of an array's data follows the object's header
-_word_at = ctypes.c_int64.from_address
+_word_at = ctypes.c_size_t.from_address
 
 
 def pack(values: Iterable[Any], words: list[int]) -> tuple[Kind, ...]:

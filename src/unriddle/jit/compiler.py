@@ -58,7 +58,12 @@ def _optimise(dispatcher: Any, arguments: tuple[Any, ...], symbol: str) -> tuple
     # level and the unrolling of its many short loops would double LLVM's time for no gain. Small kernels do gain.
     is_small = symbol == cache.SYMBOL and not _parts
     level = 3 if is_small else 2
-    machine = target.create_target_machine(processor, features, level, relocation, "jitdefault", jit=True)
+    if target.name == "wasm32":
+        machine = target.create_target_machine(processor, features, level, "pic", "default")
+        for module in _modules:  # the parser takes alignments from the layout, and pointers have 32 bits
+            module.triple, module.data_layout = triple, str(machine.target_data)
+    else:
+        machine = target.create_target_machine(processor, features, level, relocation, "jitdefault", jit=True)
     whole = llvm.parse_assembly(str(_modules.pop()))
     for module in _modules:
         whole.link_in(llvm.parse_assembly(str(module)))

@@ -14,6 +14,8 @@ from numba.extending import intrinsic, models, register_model
 
 from unriddle.jit.simd import LANES
 
+PULSE = "unriddle_pulse"
+"""In WebAssembly, the function that gives Python a turn. `wasm_compiler.py` defines it."""
 _I32 = ir.IntType(32)
 
 
@@ -150,12 +152,26 @@ def largest(_: Any, a: Any) -> Any:
     return types.int64(a), emit
 
 
+def _compared(context: Any, builder: Any, relation: str, a: Any, b: Any) -> Any:
+    """A word with a bit for each lane in which the relation holds."""
+    holds, word = builder.icmp_unsigned(relation, a, b), ir.IntType(LANES)
+    if not _has(context, "simd128"):
+        return builder.bitcast(holds, word)
+    # For WebAssembly LLVM fails on that cast unless the lanes are bytes. So gather the bits a register at a time.
+    masks, width, bits = builder.sext(holds, a.type), a.type.element.width, word(0)
+    for start in range(0, LANES, step := 128 // width):
+        register = _pick(builder, masks, masks, range(start, start + step))
+        part = builder.zext(_call(builder, f"llvm.wasm.bitmask.v{step}i{width}", _I32, register), word)
+        bits = builder.or_(bits, builder.shl(part, word(start)))
+    return bits
+
+
 @_operation
 def reaches(_: Any, a: Any, b: Any) -> Any:
     """Whether some lane of `a` is at least that of `b`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(builder.icmp_unsigned(">=", *args), ir.IntType(LANES))
+        bits = _compared(context, builder, ">=", *args)
         return builder.icmp_unsigned("!=", bits, bits.type(0))
 
     return types.boolean(a, b), emit
@@ -166,7 +182,7 @@ def equal_lanes(_: Any, a: Any, b: Any) -> Any:
     """A word with a bit for each lane in which the two agree."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.bitcast(builder.icmp_unsigned("==", *args), ir.IntType(LANES))
+        return _compared(context, builder, "==", *args)
 
     return types.uint64(a, b), emit
 
@@ -192,11 +208,22 @@ def _shuffle(context: Any, builder: Any, source: Any, index: Any) -> Any:
     """x86 picks bytes within each run of 16 in one step, and gives 0 where an index has its top bit set."""
     if _has(context, "avx512bw"):
         return _call(builder, "llvm.x86.avx512.pshuf.b.512", index.type, source, index)
-    halves = []
-    for lanes in range(32), range(32, LANES):
+    if _has(context, "avx2"):
+        name, width = "llvm.x86.avx2.pshuf.b", 32
+    else:  # it gives 0 for any index from 16 on, where x86 ignores the three bits below the top one
+        name, width, index = "llvm.wasm.swizzle", 16, builder.and_(index, _constant(index.type, 0x8F))
+    parts = []
+    for start in range(0, LANES, width):
+        lanes = range(start, start + width)
         arguments = _pick(builder, source, source, lanes), _pick(builder, index, index, lanes)
-        halves.append(_call(builder, "llvm.x86.avx2.pshuf.b", arguments[0].type, *arguments))
-    return _pick(builder, halves[0], halves[1], range(LANES))
+        parts.append(_call(builder, name, arguments[0].type, *arguments))
+    while len(parts) > 1:
+        parts = [_pick(builder, a, b, range(2 * a.type.count)) for a, b in zip(parts[::2], parts[1::2], strict=True)]
+    return parts[0]
+
+
+def _has_shuffle(context: Any) -> bool:
+    return _has(context, "avx2") or _has(context, "simd128")
 
 
 def _look_up(context: Any, builder: Any, table: Sequence[int], index: Any) -> Any:
@@ -204,7 +231,7 @@ def _look_up(context: Any, builder: Any, table: Sequence[int], index: Any) -> An
 
 
 def _can_shuffle(context: Any, like: Any) -> bool:
-    return bool(like.dtype.bitwidth == 8 and _has(context, "avx2"))
+    return bool(like.dtype.bitwidth == 8 and _has_shuffle(context))
 
 
 @_operation
@@ -247,7 +274,7 @@ def _bit_from(context: Any, builder: Any, labels: Any, base: Any) -> Any:
         table = _bit_by_shift(builder, builder.sub(ir.Constant(kind, list(range(LANES))), bases))
         return _call(builder, "llvm.x86.avx512.permvar.qi.512", kind, table, labels)
     places = builder.sub(labels, bases)
-    if kind.element.width == 8 and _has(context, "avx2"):
+    if kind.element.width == 8 and _has_shuffle(context):
         index = _generic(builder, "uadd.sat", kind, places, _constant(kind, 0x70))
         return _look_up(context, builder, [1 << i if i < 8 else 0 for i in range(16)], index)
     return _bit_by_shift(builder, places)
@@ -268,7 +295,7 @@ def bit(_: Any, labels: Any, plane: Any, planes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         index, kind = args[0], args[0].type
-        if kind.element.width != 8 or _has(context, "avx512vbmi") or not _has(context, "avx2"):
+        if kind.element.width != 8 or _has(context, "avx512vbmi") or not _has_shuffle(context):
             return _bit_from(context, builder, index, _I32(base))
         if planes.literal_value == 4:  # the sixteen labels of the other two planes get the top bit
             index = builder.add(index, _constant(kind, 0x70 if base < 16 else -16))
@@ -282,6 +309,8 @@ def read_shared(_: Any, array: Any, at: Any) -> Any:
     """One word that other threads write, read whole and afresh."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if _has(context, "simd128"):
+            _call(builder, PULSE, ir.VoidType())
         return builder.load_atomic(_word(context, builder, signature, args), "monotonic", 8)
 
     return array.dtype(array, at), emit

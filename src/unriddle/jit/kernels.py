@@ -7,8 +7,13 @@ import threading
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from unriddle.jit import cache
 from unriddle.jit.arguments import Kind, pack
+from unriddle.machine import IS_BROWSER
+
+if IS_BROWSER:
+    from unriddle.jit import prebuilt
+else:
+    from unriddle.jit import cache
 
 RESULT_WORDS = 4
 """At the start of the block: how many numbers the kernel returned, then those, and a spare word for Numba."""
@@ -18,7 +23,8 @@ _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, 
 class Kernel:
     def __init__(self, function: Callable[..., Any], **options: object) -> None:
         self.function, self.options = function, options
-        cache.note_sources(function.__module__)
+        if not IS_BROWSER:
+            cache.note_sources(function.__module__)
 
     def __call__(self, *arguments: Any) -> Any:
         """Outside compiled code, the plain function."""
@@ -69,7 +75,9 @@ class Entry(Kernel):
 
     def _load(self, kinds: tuple[Kind, ...]) -> Any:
         with self._locks.setdefault(kinds, threading.Lock()):
-            if kinds not in self._loaded:
+            if kinds not in self._loaded and IS_BROWSER:
+                self._loaded[kinds] = prebuilt.load(self.function, kinds)
+            elif kinds not in self._loaded:
                 self._loaded[kinds] = _SIGNATURE(_link(cache.machine_code(self.function, kinds)))
             return self._loaded[kinds]
 

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from unriddle.jit import inline
+from unriddle.machine import IS_BROWSER
+
+if IS_BROWSER:
+    from unriddle.jit.prebuilt import read_with_pulse
 
 LANES = 64
 
@@ -53,6 +57,6 @@ reaches = Intrinsic("reaches")
 shifted = Intrinsic("shifted")
 bit = Intrinsic("bit")
 bit_from = Intrinsic("bit_from")
-read_shared = Intrinsic("read_shared", operator.getitem)
+read_shared = Intrinsic("read_shared", read_with_pulse if IS_BROWSER else operator.getitem)
 write_shared = Intrinsic("write_shared", operator.setitem)
 flattened = Intrinsic("flattened")

@@ -7,10 +7,11 @@ from unriddle import limits
 from unriddle.errors import Option, Remedy, TooLargeError
 from unriddle.games.game import Game
 from unriddle.games.lies import without_lies
-from unriddle.machine import free_memory
+from unriddle.machine import IS_BROWSER, free_memory
 
 _OTHERWISE = "Heuristics such as {} need no reply matrix, and a smaller game needs a smaller one."
 _LEAST_CACHE = 1 << 12
+_MOST_BROWSER_CACHE = 64 << 20  # WebAssembly takes all the pages of an array at once, touched or not
 _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
 _BYTES_PER_SECRET = 2 << 10  # names, symmetries, the tree and its replay
@@ -53,7 +54,7 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
     least = matrix + _LEAST_CACHE + (runtime + _LEAST_SPARE if memory is not None and matrix > _RUNTIME // 2 else 0)
     if least + scratch > allowed:
         needed = math.ceil((least + scratch) / 2**20)
-        more = Remedy("Use a larger machine. ")
+        more = Remedy("Use the command line. " if IS_BROWSER else "Use a larger machine. ")
         if needed << 20 <= available:
             more = Remedy("Allow {} or more. ", Option("memory", needed << 20))
         remedy = Remedy(more.template + "Try a smaller game.", *more.options)
@@ -75,6 +76,8 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
     spare -= sorted_bytes
     copies = 2 if takes_snapshots and memory is not None else 1
     cache = max(min((spare - threads * arena) // copies, matrix << 12), _LEAST_CACHE)
+    if IS_BROWSER:
+        cache = min(cache, _MOST_BROWSER_CACHE)
     return Plan(threads, arena, 1 << (cache.bit_length() - 1), sorted_bytes)
 
 

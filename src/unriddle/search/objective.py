@@ -59,7 +59,7 @@ class Objective:
         """Of a strategy whose secrets need `lengths` guesses."""
         if self.prices is None:
             return int(lengths @ weights)
-        paid = np.cumsum([0, *self.prices])
+        paid = np.cumsum([0, *self.prices], dtype=np.int64)
         return int(paid[np.minimum(lengths, len(self.prices))] @ weights)
 
     def value(self, cost: int, worst: int) -> int:

@@ -13,6 +13,7 @@ from unriddle.budget import Budget, DefaultSeconds
 from unriddle.choices import Heuristic, Method, Pruning, Scoring
 from unriddle.errors import InputError, Option, Remedy, unknown
 from unriddle.files import FilePath
+from unriddle.machine import IS_BROWSER
 from unriddle.search.objective import AVERAGE, Objective, chance_within
 from unriddle.search.solution import Callback
 
@@ -99,6 +100,8 @@ class Resources:
 
     @property
     def core_count(self) -> int:
+        if IS_BROWSER:
+            return 1
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.threads or cores or 1
 

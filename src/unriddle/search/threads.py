@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Generic, TypeVar
 
+from unriddle import stopping
+from unriddle.machine import IS_BROWSER
+
 T = TypeVar("T")
 Job = Callable[[], None]
 _POLL_SECONDS = 0.05
@@ -49,6 +52,9 @@ class _Run:
 
     def perform(self, poll: Job) -> None:
         try:
+            if IS_BROWSER:
+                self._perform_here(poll)
+                return
             for job, lock in self._jobs:
                 threading.Thread(target=self._work, args=(job, lock), daemon=True).start()
             running = len(self._jobs)
@@ -61,6 +67,31 @@ class _Run:
                     poll()
         finally:
             self.close()
+
+    def _perform_here(self, poll: Job) -> None:
+        """One job after the other, and the kernels' pulse polls. No exception can pass through a kernel."""
+        from unriddle.jit.prebuilt import watched
+
+        errors: list[BaseException] = []
+
+        def watch() -> None:
+            try:
+                if not errors:
+                    stopping.poll()
+                    poll()
+            except BaseException as error:
+                errors.append(error)
+                if self._stop:
+                    self._stop()
+
+        try:
+            with watched(watch):
+                for job, _ in self._jobs:
+                    if not errors:
+                        job()
+        finally:
+            if errors:  # it came before any that the job raised
+                raise errors.pop()
 
     def close(self) -> None:
         """Once this returns, no job that `stop` can end is running, and none will start."""

@@ -16,8 +16,10 @@ import numpy as np
 
 from unriddle import clock, stopping
 from unriddle.budget import Budget
+from unriddle.errors import UnriddleError
 from unriddle.games.arrays import Array
 from unriddle.games.tables.separation import Separation
+from unriddle.machine import IS_BROWSER
 
 _COMPARED, _ADDED = 8_000, 300  # confused pairs at a time: of the former, the hardest are watched
 _MOST_UNITS = 10**7  # in the cost of everything, so that HiGHS's tolerances stay far below one unit
@@ -29,6 +31,8 @@ _TOLERANCE = 0.01  # of a unit, on HiGHS's bound
 class PanelSearch:
     def __init__(self, separation: Separation, seed: int) -> None:
         """It starts with a greedy panel, whatever the time."""
+        if IS_BROWSER:
+            raise UnriddleError("The cheapest panel needs HiGHS, which a browser lacks. Use the command line.")
         self._separation, self._table, self._seed = separation, separation.table, seed
         self._random, columns = np.random.default_rng(seed), self._table.columns
         self._watched = np.empty((0, len(columns)), bool)

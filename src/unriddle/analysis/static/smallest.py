@@ -28,6 +28,7 @@ from unriddle.games.game import Game
 from unriddle.games.listing import list_in_time
 from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.separation import Separation
+from unriddle.machine import IS_BROWSER
 from unriddle.results import Displayed
 from unriddle.search.options import Resources, check_number
 from unriddle.strategy.replay import Amount, whole
@@ -202,7 +203,7 @@ class _Search:
 
     def _stabiliser(self, matrix: LabelMatrix) -> Stabiliser | None:
         symmetry = self._rules.truthful.symmetries
-        if symmetry is None or self._rules.problem.is_partial:
+        if symmetry is None or self._rules.problem.is_partial or IS_BROWSER:  # a browser lacks igraph
             return None
         fits = len(symmetry.colour_kinds) ** len(symmetry.peg_kinds) < 1 << 63  # a code is looked up as one number
         return Stabiliser(symmetry, matrix) if fits else None

@@ -131,7 +131,7 @@ class CodeMatrix(ReplyMatrix[C]):
         from unriddle.games.codes.scoring import overlaps
 
         pegs, codes = self.game.length, np.sort(self.game._guess_codes)
-        numbers = np.ravel_multi_index(tuple(codes.T), (len(self.game.symbols),) * pegs)
+        numbers = codes @ len(self.game.symbols) ** np.arange(pegs, dtype=np.int64)[::-1]
         return Anagrams(np.unique(numbers, return_inverse=True)[1], overlaps(pegs))
 
     def _likeness(self, guess: str, secrets: Array) -> Array:

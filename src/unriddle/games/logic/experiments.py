@@ -12,6 +12,7 @@ from unriddle.games.logic.description import Experiment
 from unriddle.games.logic.logic_rules import LogicRules
 from unriddle.games.logic.symmetry import Renamings
 from unriddle.games.offers import Batch, GuessGenerator
+from unriddle.machine import IS_BROWSER
 
 
 class Experiments(GuessGenerator):
@@ -45,7 +46,7 @@ class Experiments(GuessGenerator):
     def form(
         self, candidates: Array, weights: Array, cells: Array | None = None, charged: Array | None = None
     ) -> bytes:
-        if self.renamings is None:
+        if self.renamings is None or IS_BROWSER:  # it lacks igraph, and so searches symmetric positions again
             return super().form(candidates, weights, cells, charged)
         return self.renamings.form(self.game._values[candidates], weights, cells, charged)
 

@@ -212,7 +212,7 @@ class SatReasoner(Reasoner):
             experiment, symbols = guesses[-1]
             cases = [symbols, *self._neighbours(experiment, symbols, 32)]
             for cells in self._game._outcomes(experiment, cases, values):
-                groups = np.unique(groups * len(experiment.outcomes) + cells, return_inverse=True)[1]
+                groups = np.unique(groups * np.int64(len(experiment.outcomes)) + cells, return_inverse=True)[1]
 
     def _solved_pairs(self, guesses: list[Case], budget: Budget) -> Iterator[list[list[bool]]]:
         """As `_listed_pairs`. Guesses that differ in one symbol make the last, failing query far easier."""

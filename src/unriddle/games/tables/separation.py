@@ -31,7 +31,7 @@ class _Cells:
     @cached_property
     def _entries(self) -> Array:
         """Each kind of cell with each of its values, as one rising number."""
-        entries: Array = self._packed.owners << 32 | self._packed.values
+        entries: Array = self._packed.owners.astype(np.int64) << 32 | self._packed.values
         return entries
 
     @cached_property
@@ -139,7 +139,7 @@ class Separation:
         return column.worded(column.allowed[row])
 
     def _numbers(self, one: Array, other: Array) -> Array:
-        numbers: Array = np.minimum(one, other) * len(self._classes) + np.maximum(one, other)
+        numbers: Array = np.minimum(one, other) * np.int64(len(self._classes)) + np.maximum(one, other)
         return numbers
 
     def _are_excused(self, one: Array, other: Array) -> Array:

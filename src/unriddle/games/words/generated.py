@@ -35,7 +35,7 @@ def equations(length: int) -> tuple[str, ...]:
 
 
 def _true_equations(digits: Sequence[int], operators: Sequence[str], result_digits: int) -> Iterator[str]:
-    numbers = np.ix_(*(np.arange(10 ** (count - 1), 10**count) for count in digits))
+    numbers = np.ix_(*(np.arange(10 ** (count - 1), 10**count, dtype=np.int64) for count in digits))
     numerators, denominators = _evaluate(numbers, operators)
     results = numerators // denominators
     least = 10 ** (result_digits - 1) if result_digits > 1 else 0

@@ -1,18 +1,25 @@
 """What the packages know of a language's words, and the store for what is derived from them."""
 
 import hashlib
+import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from unriddle import store
+from unriddle.errors import TooLargeError
 from unriddle.games.words.languages import ENGLISH, Accents, Language, spelled_out
+from unriddle.machine import IS_BROWSER
 
-_PACKAGES = {"wordfreq": "wordfreq", "spylls": "spylls", "simplemma": "simplemma", "pyspellchecker": "spellchecker"}
+PACKAGES = {"wordfreq": "wordfreq", "spylls": "spylls", "simplemma": "simplemma", "pyspellchecker": "spellchecker"}
 """Each distribution with its module."""
+BROWSER_WORD_LENGTH, BROWSER_ENGLISH_LENGTHS = 5, range(4, 9)
+"""A browser has words of the one length in every language, and of the others in English."""
+_records: list[dict[str, Any]] = []
 
 
 @dataclass(frozen=True)
@@ -64,14 +71,42 @@ def read_lexicon(language: Language, length: int, accents: Accents) -> Lexicon:
 
 def remembered(rule: str, length: int, derive: Callable[[int], Any]) -> Any:
     """JSON values that are slow to derive from the packages. They are kept until the source or a package changes."""
+    file_name = f"words-{hashlib.sha256(repr([rule, length]).encode()).hexdigest()[:16]}.json"
+    if IS_BROWSER:
+        return _prebuilt(file_name)
     # The folder of a package's metadata is named after its version, and is far quicker to find than to read.
     versions = sorted(
-        path.name for name, module in _PACKAGES.items() for path in package_folder(module).parent.glob(f"{name}-*-info")
+        path.name for name, module in PACKAGES.items() for path in package_folder(module).parent.glob(f"{name}-*-info")
     )
     fingerprint = hashlib.sha256(repr([rule, length, versions]).encode()).hexdigest()
     if (entry := store.fetch(fingerprint)) is None:
         store.keep(fingerprint, entry := derive(length))
+    for record in _records:
+        record[file_name] = entry
     return entry
+
+
+@contextmanager
+def recorded() -> Iterator[dict[str, Any]]:
+    """Yields what is `remembered` within the block, by the names of the files in which a browser will look for it."""
+    _records.append({})
+    try:
+        yield _records[-1]
+    finally:
+        _records.pop()
+
+
+def _prebuilt(file_name: str) -> Any:
+    from unriddle import packs
+
+    packs.require(file_name.removesuffix(".json"))
+    if not (packs.FOLDER / file_name).exists():
+        lengths = BROWSER_ENGLISH_LENGTHS
+        raise TooLargeError(
+            f"In a browser the built-in words have {BROWSER_WORD_LENGTH} letters and their language's usual "
+            f"accents, or {lengths[0]} to {lengths[-1]} letters in English. Give a list, or use the command line."
+        )
+    return json.loads((packs.FOLDER / file_name).read_bytes())
 
 
 def package_folder(module: str) -> Path:

@@ -39,7 +39,7 @@ def could_be_word(word: str, language: Language) -> bool:
 
 def _surprise(word: str, language: Language) -> float:
     """The surprise in bits of each letter and of the end, given the two letters before."""
-    counts, bits = _counts(language), 0.0
+    counts, bits = letter_counts(language), 0.0
     for first, second, third in map(tuple, _triples(word)):
         after_one = (counts[f".{second}{third}"] + 1) / (counts[f".{second}."] + len(string.ascii_lowercase) + 1)
         seen, chances = counts[first + second + third], counts[f"{first}{second}."]
@@ -53,7 +53,7 @@ def _triples(word: str) -> list[str]:
 
 
 @cache
-def _counts(language: Language) -> Counter[str]:
+def letter_counts(language: Language) -> Counter[str]:
     """How often three letters follow each other in the language's words. A dot stands for any letter."""
     return Counter(remembered(f"letter triples of {language.code}", 3, partial(_count_triples, language)))
 

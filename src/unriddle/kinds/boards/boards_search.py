@@ -33,7 +33,10 @@ class Candidates(NamedTuple):
 
     @classmethod
     def of(cls, single: Game, words: Array) -> "Candidates":
-        return cls(words, np.ones(len(words), np.int64) if single.weights is None else np.array(single.weights)[words])
+        return cls(
+            words,
+            np.ones(len(words), np.int64) if single.weights is None else np.array(single.weights, np.int64)[words],
+        )
 
 
 def check_options(options: Options) -> None:

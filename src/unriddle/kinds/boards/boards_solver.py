@@ -129,7 +129,7 @@ class BoardsSolver:
         self._count(len(state) * len(kinds) // _GUESSES_PER_NODE)
         for board in state:
             kind, rest = self._partitions(board)
-            kinds = np.unique(kinds * len(kinds) + kind, return_inverse=True)[1]
+            kinds = np.unique(kinds * np.int64(len(kinds)) + kind, return_inverse=True)[1]
             splits |= rest < sum(weight for _, weight in board[1:])
             spared.append(rest)
         splits[[self._own[word] for board in state for word, _ in board]] = False
@@ -143,7 +143,7 @@ class BoardsSolver:
 
     def _find_partitions(self, board: Board) -> tuple[Array, Array]:
         """[guess]: a number for its partition, and the weight of the words that are not the heaviest of their cell."""
-        words, weights = np.array(board).T
+        words, weights = np.array(board, np.int64).T
         labels = self._labels[words]
         heads = np.zeros(labels.shape, np.min_scalar_type(len(words)))
         for place in reversed(range(len(words))):

@@ -113,7 +113,7 @@ class ListedPosition(NumberedPosition):
         if generates(self.game) or (first and self.game.objection(first, self.history)):
             return None
         if in_haste and self._numbering.avoids_lists:  # the history needs no names and no sorting
-            return Fingerprint(np.array(self.problem.weights or ()), first, self.history)
+            return Fingerprint(np.array(self.problem.weights or (), np.int64), first, self.history)
         return None if self.problem.is_settled else fingerprint_of(self.problem, first)
 
     def quick_total(self, first: str | None) -> Evaluation | None:

@@ -167,7 +167,9 @@ class Generated:
         for cell in cells:
             if total < cutoff and not self._is_settled(cell):
                 answers = len(set(self._problem.answers[cell].tolist()))
-                rest = total - int(self._floor(task, np.array(answers), np.array(self._weight(task, cell)), members))
+                rest = total - int(
+                    self._floor(task, np.array(answers), np.array(self._weight(task, cell), np.int64), members)
+                )
                 total = rest + self._search(task, cell, left - 1, cutoff - rest, depth + 1)
         return total
 

@@ -74,7 +74,7 @@ class FormStore(NamedTuple):
 
 def new_store(pegs: int, repeats: bool, room: int) -> FormStore:
     """With room for about `room` forms, a power of two. The system supplies pages as they are used."""
-    places, labels = BASE ** np.arange(pegs)[::-1], pegs * (pegs + 1) + 1
+    places, labels = BASE ** np.arange(pegs, dtype=np.int64)[::-1], pegs * (pegs + 1) + 1
     digits = (np.arange(BASE**pegs)[:, None] // places % BASE).astype(np.uint8)
     explicit = np.where(digits < EXTRA, digits.astype(np.int64), -1 - np.arange(pegs))
     allowed = (digits != STAR).all(axis=1) & (digits != EXTRA).any(axis=1)

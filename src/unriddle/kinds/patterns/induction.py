@@ -40,7 +40,7 @@ class Fit:
         """[pattern], for any m up to the limit on colours: n**4 is then far inside 64 bits."""
         k, residue = divmod(m - self.base, self.period)
         binomials = [math.prod(range(k - j + 1, k + 1)) // math.factorial(j) for j in range(self.degree + 1)]
-        values: Array = np.array(binomials) @ self.coefficients[residue]
+        values: Array = np.array(binomials, np.int64) @ self.coefficients[residue]
         return values
 
 
@@ -71,7 +71,7 @@ class Values:
 
 def fillings(pegs: int, repeats: bool, m: int) -> Array:
     """[k]: the secrets that a clause with k stars stands for."""
-    return np.array([m**stars if repeats else math.perm(m, stars) for stars in range(pegs + 1)])
+    return np.array([m**stars if repeats else math.perm(m, stars) for stars in range(pegs + 1)], np.int64)
 
 
 def differences(points: list[Array]) -> Array:

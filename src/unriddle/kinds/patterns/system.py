@@ -16,6 +16,7 @@ from unriddle.games.arrays import Array
 from unriddle.jit.eviction import evict, mark_used
 from unriddle.kinds.patterns.form_store import TOTAL, WORST
 from unriddle.kinds.patterns.inventory import Inventory
+from unriddle.machine import IS_BROWSER
 
 Say = Callable[[str], None]
 """A callback that is told what a long step is doing."""
@@ -43,6 +44,8 @@ class System(NamedTuple):
 
 def system_of(inventory: Inventory, say: Say) -> System:
     """The system, from the user's cache if it is there. A new `inventory` gets every pattern, under its number."""
+    if IS_BROWSER:  # it keeps no files
+        return generate(inventory, say)
     path = cache_path(inventory.pegs, inventory.repeats)
     mark_used(path)
     evict(path.parent, "*.npz")

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from unriddle.machine import IS_BROWSER
 from unriddle.names import counted
 
 # Python lowers İ to i with a second dot, and Σ in two ways by its place. `casefold` would make two letters of ß.
@@ -26,6 +27,10 @@ def has_two_is(text: str) -> bool:
 
 @lru_cache(1 << 16)
 def _graphemes(word: str) -> tuple[str, ...]:
+    if IS_BROWSER:  # regex is far quicker to import, but has no wheel for Pyodide
+        from wcwidth import iter_graphemes
+
+        return tuple(iter_graphemes(word))
     import regex
 
     return tuple(regex.findall(r"\X", word))

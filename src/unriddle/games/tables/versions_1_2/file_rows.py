@@ -14,9 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from unriddle import limits
-from unriddle.errors import InputError
+from unriddle.errors import InputError, UnriddleError
 from unriddle.files import read_bytes
 from unriddle.games.tables.versions_1_2.meaning import parse_spec
+from unriddle.games.tables.versions_1_2.sheet_values import sheet_rows
+from unriddle.machine import IS_BROWSER
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -45,6 +47,14 @@ def rows_of(spec: str) -> list[list[str]]:
 
 
 def _sheet_rows(data: bytes, wanted: str) -> list[list[str]]:
+    if IS_BROWSER:  # there a parser that runs out of memory ends only its own worker
+        try:
+            rows = sheet_rows(data, wanted[:200], limits.MAX_TABLE_CELLS)
+        except UnriddleError:
+            raise
+        except Exception as error:
+            raise subprocess.SubprocessError from error
+        return [row for row in map(_trimmed, rows) if row]
     script = Path(__file__).with_name("sheet_values.py")
     command = [sys.executable, "-P", str(script), wanted[:200], str(limits.MAX_TABLE_CELLS)]
     done = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS, check=True)

@@ -11,7 +11,7 @@ from contextlib import suppress
 _MOST_BYTES = 1 << 30
 
 
-def _rows(data: bytes, wanted: str, most_cells: int) -> list[list[str]]:
+def sheet_rows(data: bytes, wanted: str, most_cells: int) -> list[list[str]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -48,4 +48,4 @@ if __name__ == "__main__":
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (_MOST_BYTES, _MOST_BYTES))
-    json.dump(_rows(sys.stdin.buffer.read(), sys.argv[1], int(sys.argv[2])), sys.stdout)
+    json.dump(sheet_rows(sys.stdin.buffer.read(), sys.argv[1], int(sys.argv[2])), sys.stdout)

@@ -78,7 +78,7 @@ def _replies_by_name(cells: Packed, shares: Array, names: Array) -> tuple[Array,
     owners = np.concatenate([np.flatnonzero(alone), kind_count + names[is_shared]])
     sizes, width = cells.sizes[kinds], int(cells.values.max()) + 1
     each = np.concatenate([alone[alone > 0], shares[is_shared]]) / sizes
-    pairs, places = np.unique(np.repeat(owners, sizes) * width + cells.values_of(kinds), return_inverse=True)
+    pairs, places = np.unique(np.repeat(owners, sizes) * np.int64(width) + cells.values_of(kinds), return_inverse=True)
     return pairs // width, pairs % width, np.bincount(places, np.repeat(each, sizes))
 
 

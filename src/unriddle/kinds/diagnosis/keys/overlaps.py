@@ -12,7 +12,7 @@ from unriddle.kinds.diagnosis.keys.scale import Scale
 
 def find_overlaps(scale: Scale, most: int, check: Callable[[], None], is_plain: bool) -> Array | None:
     """Pairs of the root's `name_numbers`, each in both orders. None if more than `most` pairs of rows overlap."""
-    names, found, count = scale.root.name_numbers, [np.zeros(0, np.int64)], 0
+    names, found, count = scale.root.name_numbers.astype(np.int64), [np.zeros(0, np.int64)], 0
     for row, near in _meetings(scale, check, is_plain):
         check()
         if (count := count + len(near)) > most:

@@ -11,6 +11,7 @@ import numpy as np
 
 from unriddle.games.arrays import Array
 from unriddle.jit import inline, kernel
+from unriddle.jit.simd import read_shared
 
 NONE = -1
 """No question, or no reply yet."""
@@ -134,7 +135,7 @@ def charge(ctx: Context, work: int) -> None:
 
 @inline
 def must_stop(ctx: Context) -> bool:
-    if ctx.counters[WORK_LEFT] < 0 or ctx.counters[HALT]:
+    if ctx.counters[WORK_LEFT] < 0 or read_shared(ctx.counters, HALT):
         ctx.counters[STOPPED] = 1
     return bool(ctx.counters[STOPPED])
 

@@ -1,0 +1,1 @@
+"""Building the folder from which a browser, or Node, runs this package under Pyodide."""

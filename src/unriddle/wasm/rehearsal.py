@@ -1,0 +1,37 @@
+"""Tiny jobs that call every kernel that the explorer can reach, with every kind of arguments. The build runs them."""
+
+import itertools
+
+import numpy as np
+
+import unriddle
+from unriddle.files import only_uploads
+from unriddle.games.codes.scoring import Scorer
+
+_NARROW, _WIDE = "mastermind:3x4", "mastermind:6x2,reply=tiles"  # replies of one byte, and of two
+
+
+def run() -> None:
+    _score()
+    for game in _NARROW, _WIDE:
+        unriddle.solve(game)
+        unriddle.solve(game, method="entropy")
+        unriddle.advise(game)
+        unriddle.rank(game)
+        unriddle.solve(f"{game},lies=1", effort=0.2)
+        unriddle.static(game)
+    unriddle.static("mastermind:3x5")  # needs a proof
+    unriddle.rank("coins:9,fakes=2", top=1)  # finds the symmetries of a matrix
+    unriddle.advise("mastermind:2x5000")  # has patterns
+    rows = "".join(f"name {row},a{row % 8},b{row // 8}{' or b0' * (row == 9)}\n" for row in range(64))
+    with only_uploads({"table.csv": f"Name,A,B\nCost,1,2\n{rows}".encode()}):
+        unriddle.solve("table.csv")
+        unriddle.solve("table.csv,errors=1%")
+
+
+def _score() -> None:
+    """Each rule, for every width of a colour and of a label. The games that need the widest are far from tiny."""
+    rules, labels = ("pegs", "tiles"), (np.uint8, np.uint16, np.uint32)
+    for rule, colour, label, length in itertools.product(rules, (np.uint8, np.uint16), labels, (2, 30)):
+        codes = np.zeros((2, length), colour)
+        Scorer(rule, codes, 1).fill(np.zeros((2, 2), label), codes)
