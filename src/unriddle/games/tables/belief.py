@@ -152,6 +152,12 @@ class Belief(Knowledge):
         kept = {row: share * factor for row, share in shares.items() if (factor := factors[kinds[row]])}
         return replace(self, shares=kept, spans={**self.spans, at: span}, scale=scale)
 
+    def _weighed(self, rules: TableRules, chances: Sequence[Fraction]) -> "Belief":
+        assert isinstance(rules, NoisyRules)
+        scale = math.lcm(*{chance.denominator for chance in chances})
+        shares = {row: int(share * scale * chances[row]) for row, share in self.shares.items() if chances[row]}
+        return replace(self, rules=rules, shares=shares, scale=self.scale * scale)
+
     def outlook(self, later: Container[int]) -> Hashable:
         controlling = self.rules.controlling
         replies = frozenset((at, span) for at, span in self.spans.items() if at in later or at in controlling)

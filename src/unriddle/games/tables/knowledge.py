@@ -1,11 +1,13 @@
 """The rules of any table: its questions, what is known after some replies, and when play ends."""
 
+import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property
+from operator import mul
 from typing import TypeAlias, TypeVar
 
 from unriddle.games.arrays import History
@@ -47,6 +49,21 @@ class TableRules:
     """What every table game offers."""
 
     table: Table
+    implied: Sequence[Fraction] = ()
+    """[row]: its chance of all that these rules take as `given`. A game's own rules take nothing so."""
+
+    def given(self, condition: Condition) -> tuple["TableRules", list[Fraction]]:
+        """The rules once a condition is known to hold, but not by which reply; and each row's chance that it holds."""
+        columns = [*self.table.columns]
+        columns[condition.column], chances = columns[condition.column].within(condition.values)
+        for at, column in enumerate(columns):
+            met = [
+                one for one in column.conditions if one.column == condition.column and one.values >= condition.values
+            ]
+            if met:
+                columns[at] = replace(column, conditions=tuple(one for one in column.conditions if one not in met))
+        implied = [*map(mul, self.implied, chances)] or chances
+        return type(self)(replace(self.table, columns=tuple(columns)), implied), chances
 
     @cached_property
     def questions(self) -> Mapping[str, Question]:
@@ -390,10 +407,24 @@ class Knowledge:
             known = known._implied_by(other)
             if len(condition.values) == 1:
                 known = known._keeping(other, range(least, least + 1))
+            elif other in known.spans:
+                known = known._keeping(other, range(0))
             else:
-                rows = (row for row in known.shares if not condition.values.isdisjoint(known.cell(row, other)))
-                known = replace(known, shares={row: known.shares[row] for row in rows})
+                known = known._weighed(*known.rules.given(condition))
         return known
+
+    def _weighed(self, rules: TableRules, chances: Sequence[Fraction]) -> "Knowledge":
+        shares = {row: share * chances[row] for row, share in self.shares.items() if chances[row]}
+        return replace(self, rules=rules, shares=shares)
+
+    def searched_weights(self, weights: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        """For a search, which weighs the rows by `spans` alone. These hold what the replies imply besides."""
+        if not (implied := self.rules.implied):
+            return weights
+        if weights is None or not any(weights[row] for row in self.shares):
+            weights = (1,) * len(implied)
+        scale = math.lcm(*{chance.denominator for chance in implied})
+        return tuple(int(weight * scale * chance) for weight, chance in zip(weights, implied, strict=True))
 
     def _after(self, asked: Question, reply: str) -> "Knowledge":
         at = asked.column

@@ -5,7 +5,7 @@ are independent between columns.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -84,6 +84,23 @@ class Column:
         if not self.error:
             return chance
         return chance * (1 - self.error) + (1 - chance) * self.error / (len(self.values) - 1)
+
+    def within(self, values: Collection[int]) -> tuple["Column", list[Fraction]]:
+        """The column given that its reply is one of the values, and each row's chance of that.
+
+        A row that has no such chance keeps the values that it allows.
+        """
+        cells, chances, totals = [], [], []
+        for row in np.unique(self.cell_kinds, return_index=True)[1].tolist():
+            own = {value: chance for value in sorted(values) if (chance := self.likelihood(row, value))}
+            totals.append(total := sum(own.values(), Fraction(0)))
+            cells.append(cell := tuple(own) or self.allowed[row])
+            chances.append(tuple(own[value] / total if own else Fraction(1, len(cell)) for value in cell))
+        kinds = self.cell_kinds.tolist()
+        column = replace(self, allowed=tuple(cells[kind] for kind in kinds), error=Fraction(0))
+        if self.error or self.chances:
+            column = replace(column, chances=tuple(chances[kind] for kind in kinds))
+        return column, [totals[kind] for kind in kinds]
 
     @cached_property
     def cell_kinds(self) -> Array:

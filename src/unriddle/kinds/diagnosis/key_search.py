@@ -48,7 +48,8 @@ class KeySearch(Search):
         self._weights, self.weighting = rules.weights, rules.weighting
         self.is_weighted = rules.weight_flags["weighted"]
         self._known = self._rules.after(history, rules.weights)
-        known, table = self._known, replace(searched_table(self._known), weights=rules.weights)
+        known = self._known
+        table = replace(searched_table(known), weights=known.searched_weights(rules.weights))
         self._state = State(table, tuple(known.shares), known.spans, known.spent)
         self._most_positions = most_positions
         self._first_guess = None if options.first is None else self.game.parse_guess(options.first)

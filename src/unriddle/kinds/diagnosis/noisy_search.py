@@ -45,7 +45,8 @@ class NoisySearch(Search):
         check_options(options)
         self._rules, self._belief, self.weighting = rules, belief, rules.weighting
         self.miss_cost = belief.rules.usual_miss_cost if rules.miss_cost is None else rules.miss_cost
-        self._state = State(replace(belief.rules.table, weights=rules.weights), belief.spans, belief.spent)
+        table = replace(belief.rules.table, weights=belief.searched_weights(rules.weights))
+        self._state = State(table, belief.spans, belief.spent)
         self._terms = Terms(
             first=self._first(),
             max_questions=options.max_guesses,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from unriddle.errors import NotFoundError, TooLargeError
-from unriddle.games.tables.knowledge import Knowledge
+from unriddle.games.tables.knowledge import Knowledge, TableRules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.details import Details
 from unriddle.kinds.evaluation import Evaluation
@@ -17,11 +17,16 @@ from unriddle.search.options import Options, Resources
 class TablePlay(Position):
     lists_ties = False
 
+    @property
+    def _table_rules(self) -> TableRules:
+        """The game's own. Those of `_known` may take as given what the replies imply."""
+        assert self.game.table_rules is not None
+        return self.game.table_rules
+
     @cached_property
     def _known(self) -> Knowledge:
         """The rows that are left, with their chances and notes."""
-        assert self.game.table_rules is not None
-        return self.game.table_rules.after(self.history, self.rules.weights)
+        return self._table_rules.after(self.history, self.rules.weights)
 
     def details(self) -> Details:
         return Details(notes=self._known.notes if self.is_over else ())
@@ -32,9 +37,10 @@ class TablePlay(Position):
         return self.game.secrets[chance.choices([*shares], [*map(float, shares.values())])[0]]
 
     def objection(self, guess: str) -> str | None:
-        rules = self.game.table_rules
-        assert rules is not None
-        for condition in rules.table.columns[rules.question(guess).column].conditions if rules.controlling else ():
+        if not self._table_rules.controlling:
+            return None
+        rules = self._known.rules
+        for condition in rules.table.columns[rules.question(guess).column].conditions:
             if not self._known.meets(condition):
                 other = rules.table.columns[condition.column]
                 replies = " or ".join(other.values[value] for value in sorted(condition.values))

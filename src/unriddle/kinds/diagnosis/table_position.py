@@ -94,7 +94,7 @@ class TablePosition(TablePlay):
     def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
         """Each value that the secret's row still allows is as likely."""
         row = self.game.reply_matrix.secret_numbers[secret]
-        known = self._known.rules.after(self.history, [1] * self.game.secret_count).of_row(row)
+        known = self._table_rules.after(self.history, [1] * self.game.secret_count).of_row(row)
         shares = {reply: float(share) for reply, share in known.reply_weights(guess).items()}
         return chance.choices([*shares], [*shares.values()])[0]
 
@@ -108,7 +108,7 @@ class TablePosition(TablePlay):
     def _diagnose(self, history: History, at: int) -> ContradictionError:
         suspects = []
         for place, (guess, _) in enumerate(history):
-            others = self._known.rules.after([*history[:place], *history[place + 1 :]])
+            others = self._table_rules.after([*history[:place], *history[place + 1 :]])
             if others.shares:
                 counts = others.reply_counts(guess)
                 replies = sorted(counts, key=lambda reply: (-counts[reply], reply))
@@ -140,7 +140,7 @@ class TablePosition(TablePlay):
 
     def _reached(self, strategy: Strategy) -> Node | Leaf | None:
         """A reading passes every step about its measurement to which it leaves one reply."""
-        if not (rules := self._known.rules).scales:
+        if not (rules := self._table_rules).scales:
             return super()._reached(strategy)
         node: Node | Leaf | None = strategy.tree
         known, parse = rules.start(), strategy.game.parse_guess
