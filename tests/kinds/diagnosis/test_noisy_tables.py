@@ -277,6 +277,18 @@ def test_a_large_table_is_advised_move_by_move(monkeypatch):
     assert unriddle.advise(CHANCES, ["Leak=yes"], accuracy="99%").answer is None
 
 
+def test_a_key_that_is_cut_short_neither_stops_at_once_nor_gives_its_figures(tmp_path, monkeypatch):
+    """Among so many names no single question pays for itself, and the budget allows only one."""
+    monkeypatch.setattr("unriddle.kinds.diagnosis.risk.planner._LEAST_GREEDY_WORK", 1)
+    rows = [f"n{row},{','.join(f'{row:08b}')}".replace(",0", ",no").replace(",1", ",yes") for row in range(256)]
+    (tmp_path / "wide.csv").write_text("\n".join(["Name,A,B,C,D,E,F,G,H", *rows]))
+    with pytest.raises(unriddle.NotFoundError, match="pay for its questions"):
+        unriddle.solve("wide.csv,errors=1%", effort=1e-6)
+    advice = unriddle.advise("wide.csv,errors=1%", effort=1e-6)
+    assert (advice.guess in "ABCDEFGH", advice.estimate, advice.accuracy) == (True, True, None)
+    assert unriddle.solve("wide.csv,errors=1%", miss_cost=0.5, effort=1e-6).worst == 0
+
+
 def test_a_reading_that_meets_several_ranges_leaves_the_key(tmp_path):
     (tmp_path / "birds.csv").write_text("Bird,Length (mm),Red\nwren,8-12,no\nrobin,11-15,yes\ncrow,45,no\n")
     key = unriddle.solve("birds.csv,errors=10%").strategy

@@ -124,14 +124,13 @@ class NoisyPosition(TablePosition):
         if self.is_over:
             return Evaluation((), self.final_value)
         began, search = clock.now(), self.search(options, resources)
-        if self._is_large:
+        if not self._is_large:
+            search.improve()
+        if (best := search.best) is None or best.is_cut_short:
             move = search.next_move()
             risk = Fraction(move.risk) if move.optimal else None  # otherwise its key may end at the horizon
             value = Value(lower=Fraction(move.lower_bound), risk=risk, miss_cost=search.miss_cost)
             return self._estimate(move.column, value, move.optimal, clock.now() - began)
-        search.improve()
-        best = search.best
-        assert best is not None
         steps = len(steps_in_order(search.tree(best.key)))
         if steps * (_WORK_PER_STEP + _WORK_PER_ROW * len(self._known.shares)) > max(resources.budget.left, _LEAST_WORK):
             risk, accuracy = Fraction(best.risk), Fraction(best.accuracy)

@@ -140,6 +140,11 @@ class NoisySearch(Search):
     def solve(self) -> Solution:
         solution, wanted, reach = super().solve(), self._rules.accuracy, self._reach
         if wanted is None or reach is None:
+            if self.best and self.best.is_cut_short and self.best.key.column is None:
+                raise NotFoundError(
+                    "The search ended before any key was large enough to pay for its questions.",
+                    remedy=Remedy("Raise {}, or use `advise`, which needs no whole key.", self.resources.budget.option),
+                )
             return solution
         assert solution.accuracy is not None
         if solution.accuracy < wanted:

@@ -37,6 +37,8 @@ class Result:
     """No key has less risk at this miss cost."""
     optimal: bool
     nodes: int
+    is_cut_short: bool = False
+    """Whether the budget ended before even the greedy key was complete. The key then stops asking too soon."""
 
     @property
     def accuracy(self) -> float:

@@ -65,7 +65,7 @@ class _KeySearch:
             planner.search(budget.within(self._work), self._keep)
         if self._space.is_solved:
             self._keep_proved()
-        return self._result()
+        return replace(self._result(), is_cut_short=not (planner.is_grown or self._space.is_solved))
 
     def _keep(self) -> None:
         """Take the workspace's key, without its slightest branches, if that is better than the one at hand."""
