@@ -26,6 +26,7 @@ GAMES = {
     "hard words": f"{WORDS},hard=yes",
     "Fibble": "fibble:answers=words.txt,guesses=words.txt",
     "wordle": "wordle:answers=words.txt,guesses=words.txt",
+    "language": "wordle:language=es,answers=palabras.txt,guesses=palabras.txt",
     "boards": f"{WORDS},boards=2",
     "nerdle": "nerdle:5",
     "commutative nerdle": "nerdle:5,commutative=yes",
@@ -104,6 +105,7 @@ def family(request, tmp_path_factory):
     """Its name, a folder with its files, and what stands for each capital word of a line."""
     folder, spec = tmp_path_factory.mktemp("matrix"), GAMES[request.param]
     (folder / "words.txt").write_text("bumpy\ndumpy\njumpy\njibed\ncrane\nslate\n")
+    (folder / "palabras.txt").write_text("cañón\ncajón\nseñal\nárbol\nfácil\njunto\n", encoding="utf-8")
     (folder / "table.csv").write_text("secret,red,round\napple,yes,yes\nchili,yes,no\nlime,no,yes\nleek,no,no\n")
     book = openpyxl.Workbook()
     for line in (folder / "table.csv").read_text().split():
