@@ -2,7 +2,7 @@
 
 A band is *live* while some row that is left allows it. The places of the live bands are given in rising order.
 
-In a history, a threshold inside a band keeps that band on both sides. A strategy or `--first` may not cut a band that a
+In a history, a threshold inside a band keeps that band on both sides. A strategy or `first` may not cut a band that a
 remaining row allows, since the table gives no chances for its parts. In a strategy with costs, the replies to a
 measurement are ranges that do not overlap, or the one reply `any`.
 """

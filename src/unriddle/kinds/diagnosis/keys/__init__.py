@@ -8,7 +8,7 @@ subtrees, higher bounds and the proof take turns, in ever longer rounds. The rep
 together, in proportion to their weights.
 
 Threads share one cache of values, and put off a question that another is trying. A proved key takes the first best
-question in each position, so it is the same on any number of threads. Under `--effort` there is one thread.
+question in each position, so it is the same on any number of threads. Under `effort` there is one thread.
 
 Equal positions are searched once and share one subtree, whichever reply settled a vague cell. The verifier adds up the
 weights of paths that arrive alike, so it too visits each position once.
