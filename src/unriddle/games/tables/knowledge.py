@@ -1,16 +1,16 @@
 """The rules of any table: its questions, what is known after some replies, and when play ends."""
 
 import math
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from operator import mul
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from unriddle.games.arrays import History
+from unriddle.games.tables.boxes import Box, among, count_among, covers
 from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
 from unriddle.games.tables.model import Condition, Step, Table
 from unriddle.names import natural_order
@@ -20,9 +20,6 @@ from unriddle.readers.spellings import NOT_APPLICABLE, truth
 TWINS = "rows that no question tells apart"
 CANNOT_TELL = "?"
 Share: TypeAlias = int | Fraction
-Box: TypeAlias = tuple[frozenset[int], ...]
-"""For each of some columns: the values that a row allows."""
-_Values = TypeVar("_Values", list[int], tuple[int, ...])
 
 
 @dataclass(frozen=True)
@@ -452,8 +449,8 @@ class Knowledge:
             if len(cell := column.allowed[row]) == 1:
                 if cell[0] in now:
                     shares[row] = self.shares[row]
-            elif kept := _count(cell, now):
-                share, had = self.shares[row], _count(cell, before)
+            elif kept := count_among(cell, now):
+                share, had = self.shares[row], count_among(cell, before)
                 shares[row] = share if kept == had else Fraction(share.numerator * kept, share.denominator * had)
         return Knowledge(self.rules, shares, {**self.spans, at: now}, self.spent, self.readings)
 
@@ -508,30 +505,4 @@ class Knowledge:
             return (tuple(sets(self.cell(row, at)) for at in columns) for row in own)
 
         least = set(boxes(first))
-        return all(_covers(least, boxes(other)) and _covers(set(boxes(other)), least) for other in others)
-
-
-def among(values: _Values, span: range) -> _Values:
-    """Those of some rising values that lie in the span."""
-    return values[bisect_left(values, span.start) : bisect_left(values, span.stop)]
-
-
-def _count(values: Sequence[int], span: range) -> int:
-    return max(bisect_left(values, span.stop) - bisect_left(values, span.start), 0)
-
-
-def _covers(cover: Collection[Box], boxes: Iterable[Box]) -> bool:
-    """Whether every reading of `boxes` is a reading of `cover`. A box is cut until one of the cover holds each part."""
-    for whole in boxes:
-        pending = [] if whole in cover else [(whole, cover)]
-        while pending:
-            box, others = pending.pop()
-            others = [other for other in others if not any(map(frozenset.isdisjoint, box, other))]
-            if not others:
-                return False
-            outside = min(([at for at, part in enumerate(box) if not part <= other[at]] for other in others), key=len)
-            if outside:
-                at = outside[0]
-                inside = next(box[at] & other[at] for other in others if not box[at] <= other[at])
-                pending += [((*box[:at], part, *box[at + 1 :]), others) for part in (inside, box[at] - inside)]
-    return True
+        return all(covers(least, boxes(other)) and covers(set(boxes(other)), least) for other in others)

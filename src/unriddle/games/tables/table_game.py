@@ -16,8 +16,9 @@ from unriddle.games.game import Game, not_plain
 from unriddle.games.offers import Traits
 from unriddle.games.reply_matrix import NoMatrix
 from unriddle.games.tables.belief import Belief, NoisyRules
+from unriddle.games.tables.boxes import among
 from unriddle.games.tables.contents import VERSION, contents_of, table_of
-from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules, among
+from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules
 from unriddle.games.tables.measurements import split_threshold
 from unriddle.games.tables.model import Table
 from unriddle.games.tables.separation import Separation
