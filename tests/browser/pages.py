@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 PHONE = {"width": 375, "height": 667}
 SMALL_TREE = "4 (12: 1, 0, 0; 2 (11); 1)"
 in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+main_job = pytest.mark.main_job
+only_served = pytest.mark.only_served
 
 
 def button(page, name):
@@ -52,6 +54,11 @@ def mark(page, tiles, prefix="Place"):
     for place, tile in enumerate(tiles, 1):
         for _ in range("BYG".index(tile)):
             page.get_by_role("button", name=f"{prefix} {place}:").click()
+
+
+def wait_until_kept(page):
+    """On the static site."""
+    expect(page.locator("footer")).to_contain_text("It works offline.")
 
 
 def hold(page, route):

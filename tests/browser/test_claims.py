@@ -1,7 +1,7 @@
 """The explorer says only what is so."""
 
 import pytest
-from pages import button, rows, see, tab, upload
+from pages import button, only_served, rows, see, tab, upload
 from paths import EXAMPLES, ROOT
 from playwright.sync_api import expect
 
@@ -11,7 +11,7 @@ TWINS = "VARIABLES a, b, c\nCONSTRAINT Exactly-1(a, b, c)\nEXPERIMENT 'e' 0\n OU
 
 
 def test_the_editor_tells_of_twins_and_hands_on_its_latest_text(page):
-    page.goto("/#/editor")
+    page.goto("./#/editor")
     button(page, "Play it").click()
     see(page, "4 candidates")
     tab(page, "Editor")
@@ -34,7 +34,7 @@ def test_the_editor_tells_of_twins_and_hands_on_its_latest_text(page):
 def test_totals_under_different_weights_are_not_compared(page, tmp_path):
     (tmp_path / "w.csv").write_text("1,10\n2,1\n3,1\n")
     unriddle.save_strategy(unriddle.solve("number:3").strategy, tmp_path / "plain.json")
-    page.goto("/#/solve?game=number:3")
+    page.goto("./#/solve?game=number:3")
     upload(page, "Upload weights", "w.csv", (tmp_path / "w.csv").read_text())
     see(page, "w.csv")
     button(page, "Start the search").click()
@@ -44,8 +44,9 @@ def test_totals_under_different_weights_are_not_compared(page, tmp_path):
     see(page, "total is 1 less, and its worst case is 1 less. Their weights differ")
 
 
+@only_served
 def test_unlisted_secrets_are_asked_about_and_the_search_outlives_its_tab(page):
-    page.goto("/#/solve?game=number:3")
+    page.goto("./#/solve?game=number:3")
     upload(page, "Upload weights", "w.csv", "1,10\n")
     see(page, "w.csv")
     button(page, "Start the search").click()
@@ -60,7 +61,7 @@ def test_unlisted_secrets_are_asked_about_and_the_search_outlives_its_tab(page):
 
 
 def test_one_game_under_two_names_is_compared(page, tmp_path):
-    page.goto("/#/tree")
+    page.goto("./#/tree")
     for name in "a", "b":
         (tmp_path / f"{name}.txt").write_text("bumpy dumpy jumpy jibed")
         unriddle.save_strategy(unriddle.solve(f"words:answers={tmp_path}/{name}.txt").strategy, tmp_path / "s.json")
@@ -71,13 +72,13 @@ def test_one_game_under_two_names_is_compared(page, tmp_path):
 
 def test_with_lies_a_reply_leaves_the_liars_too(page):
     history = "g=1123&r=1A1B&g=2445&r=0A2B&g=1123&r=1A1B&g=3526&r=1A2B"
-    page.goto(f"/#/assistant?game=mastermind,lies=1&{history}&time=20")
+    page.goto(f"./#/assistant?game=mastermind,lies=1&{history}&time=20")
     expect(page.locator(".advice .code.large")).to_have_attribute("aria-label", "1252")
     expect(page.locator(".advice .bars li", has_text="0A2B").locator("> :last-child")).to_have_text("20")
 
 
 def test_a_weighted_table_is_not_drawn_with_equal_chance(page):
-    page.goto("/")
+    page.goto("./")
     upload(page, "Choose a spreadsheet", "printer.csv", (EXAMPLES / "printer.csv").read_text())
     see(page, "Answer the questions")
     tab(page, "Play")
@@ -86,7 +87,7 @@ def test_a_weighted_table_is_not_drawn_with_equal_chance(page):
 
 
 def test_a_charged_move_is_counted_alike_everywhere(page):
-    page.goto("/#/play?game=string-matching:2x2&codemaker=devil")
+    page.goto("./#/play?game=string-matching:2x2&codemaker=devil")
     see(page, "4 candidates")
     for played, guess in enumerate(["guess 1 1", "guess 1 2"], 1):
         page.locator(".composer select").select_option(guess)
@@ -97,7 +98,7 @@ def test_a_charged_move_is_counted_alike_everywhere(page):
 
 
 def test_a_huge_count_is_not_shown_as_exact(page):
-    page.goto("/#/editor")
+    page.goto("./#/editor")
     variables = ", ".join(f"v{number}" for number in range(70))
     page.get_by_label("The game's text").fill(
         f"VARIABLES {variables}\nEXPERIMENT 'e' 0\n OUTCOME 'x' v0\n OUTCOME 'y' !v0"
@@ -109,14 +110,14 @@ def test_every_repair_can_be_seen(page, refusals):
     refusals.append("api/position")
     with pytest.raises(unriddle.ContradictionError) as caught:
         unriddle.advise("mastermind", ["1111=0A0B", "1234=4A0B"])
-    page.goto("/#/assistant?game=mastermind&g=1111&r=0A0B&g=1234&r=4A0B")
+    page.goto("./#/assistant?game=mastermind&g=1111&r=0A0B&g=1234&r=4A0B")
     page.get_by_role("button", name="more").click()
     expect(rows(page).last.locator(".remark button")).to_have_count(len(caught.value.suspects[-1].replies))
 
 
 def test_a_mistyped_word_is_named_and_is_no_title(page, refusals):
     refusals.append("api/game")
-    page.goto("/#/assistant?game=wordle")
+    page.goto("./#/assistant?game=wordle")
     button(page, "Rules and word lists").click()
     page.get_by_label("Word list").fill("crane slate trac brick\nbumpy")
     button(page, "Use these rules").click()
@@ -129,7 +130,7 @@ def test_a_mistyped_word_is_named_and_is_no_title(page, refusals):
 def test_follow_takes_its_own_example(page, spec, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     unriddle.save_strategy(unriddle.solve(spec, effort=3).strategy, tmp_path / "s.json")
-    page.goto("/#/tree")
+    page.goto("./#/tree")
     upload(page, "Upload a strategy", "s.json", (tmp_path / "s.json").read_text())
     secret = page.get_by_label("Secret", exact=True)
     secret.fill(example := secret.get_attribute("placeholder").removeprefix("such as "))
@@ -138,7 +139,7 @@ def test_follow_takes_its_own_example(page, spec, tmp_path, monkeypatch):
 
 
 def test_a_table_with_errors_stops_early_and_says_how_sure_it_is(page):
-    page.goto("/")
+    page.goto("./")
     table = "Fault,Hot,Loud\nErrors,1%,40%\nfuse,no,no\ncoil,yes,yes\nbelt,no,no\n"
     upload(page, "Choose a spreadsheet", "faults.csv", table)
     page.get_by_role("link", name="Answer the questions").click()

@@ -6,7 +6,7 @@ from random import Random
 
 import openpyxl
 import pytest
-from pages import PHONE, button, downloaded, in_both_browsers, mark, play, rows, see, upload
+from pages import PHONE, button, downloaded, in_both_browsers, main_job, mark, play, rows, see, upload
 from paths import EXAMPLES, WORDLE
 from playwright.sync_api import expect
 
@@ -21,10 +21,11 @@ def real_answers():
 
 @in_both_browsers
 @pytest.mark.parametrize("hard", [False, True])
+@main_job
 def test_real_answers_through_the_wordle_assistant_on_a_phone(page, hard):
     game, hint = unriddle.load_game("wordle"), page.locator(".hint")
     page.set_viewport_size(PHONE)
-    page.goto("/")
+    page.goto("./")
     page.locator(".door", has_text="five letters in six turns").click()
     if hard:
         page.get_by_label("Hard mode").first.check()
@@ -49,7 +50,7 @@ def test_real_answers_through_the_wordle_assistant_on_a_phone(page, hard):
 def test_on_a_phone_an_error_is_in_sight_with_the_advice_and_the_input(page, refusals):
     refusals.append("api/position")
     page.set_viewport_size(PHONE)
-    page.goto("/#/assistant?game=wordle&g=salet&r=BYBBY&g=pudgy&r=BBBBB")
+    page.goto("./#/assistant?game=wordle&g=salet&r=BYBBY&g=pudgy&r=BBBBB")
     see(page, "4 turns left")
     page.get_by_placeholder("or type it").fill("abc\n")
     page.keyboard.press("Enter")
@@ -58,8 +59,8 @@ def test_on_a_phone_an_error_is_in_sight_with_the_advice_and_the_input(page, ref
     expect(page.get_by_placeholder("or type it")).to_have_value("abc")
 
 
-def test_a_refused_word_alternatives_and_a_grade(page):
-    page.goto("/#/assistant?game=wordle&g=tarse&r=BBBBB&g=lingo&r=BGGBB")
+def test_a_refused_word_alternatives_and_a_grade(page, place):
+    page.goto("./#/assistant?game=wordle&g=tarse&r=BBBBB&g=lingo&r=BGGBB")
     expect(page.locator(".alternatives tbody tr").first).to_be_visible()
     see(page, "4 turns left")
     assert not re.search(r"cells?\b|totals?\b|--", page.locator(".advice").inner_text())
@@ -71,22 +72,23 @@ def test_a_refused_word_alternatives_and_a_grade(page):
     page.get_by_text("Grade my game").click()
     page.get_by_label("Your guesses").fill("tarse lingo pinky")
     page.get_by_label("The answer", exact=True).fill("pinky")
-    with page.expect_request("**/api/grade") as asked:
-        button(page, "Grade it").click()
-    assert asked.value.post_data_json["exclude"] == [word]
+    asked = []
+    page.on("request", lambda request: request.url.endswith("/api/grade") and asked.append(request.post_data_json))
+    button(page, "Grade it").click()
     expect(page.locator(".grades tbody tr")).to_have_count(3)
+    assert place != "served" or asked[0]["exclude"] == [word]
     expect(page.locator(".grades dd").first).to_have_text("3")
 
 
 def test_the_turns_of_a_peg_game_give_a_chance(page, refusals):
     refusals.append("api/advise")
-    page.goto("/#/assistant?game=mastermind:2x3&turns=2")
+    page.goto("./#/assistant?game=mastermind:2x3&turns=2")
     chance = unriddle.solve("mastermind:2x3", objective="chance", within=2).chance
     see(page, f"2 turns left. The chance to win is {float(chance):.0%}")
 
 
 def test_quordle_takes_marks_for_each_board(page):
-    page.goto("/#/assistant")
+    page.goto("./#/assistant")
     button(page, "Quordle").click()
     see(page, "9 turns left")
     page.get_by_placeholder("or type it").fill("crane")
@@ -100,8 +102,9 @@ def test_quordle_takes_marks_for_each_board(page):
     assert "r=BBBBB%2FGGGGG%2FBYBBG%2FBBBBB&g=moist&r=BBBBB%2F-%2FBBBBB%2FBBBBB" in page.url
 
 
+@main_job
 def test_fallout_asks_for_the_words_on_the_screen(page):
-    page.goto("/#/assistant")
+    page.goto("./#/assistant")
     button(page, "Fallout terminal").click()
     page.get_by_label("Word list").fill((EXAMPLES / "terminal.txt").read_text())
     button(page, "Use these rules").click()
@@ -109,8 +112,21 @@ def test_fallout_asks_for_the_words_on_the_screen(page):
     see(page, "the likeness")
 
 
+@main_job
+def test_every_named_game_gets_advice(page):
+    page.goto("./")
+    links = page.locator(".games .door").evaluate_all("doors => doors.map(door => door.href)")
+    assert len(links) >= 9
+    for link in links:
+        if not link.endswith("fallout"):  # it asks for its words first
+            page.goto("./#/")
+            see(page, "More to do")
+            page.goto(link)
+            expect(page.locator(".advice .large").first).to_be_visible()
+
+
 def test_coins_go_on_a_balance(page):
-    page.goto("/#/assistant?game=coins:4")
+    page.goto("./#/assistant?game=coins:4")
     for coin in "334":
         button(page, f"Coin {coin}").click()
     expect(page.locator(".slots").get_by_role("img", name="4 against 3")).to_be_visible()
@@ -122,7 +138,7 @@ def test_coins_go_on_a_balance(page):
 
 
 def test_wordle_is_lost_after_six_turns(page):
-    page.goto("/#/play?game=wordle&seed=1")
+    page.goto("./#/play?game=wordle&seed=1")
     see(page, "6 turns left")
     for _ in range(6):
         play(page, "fuzzy")
@@ -130,6 +146,7 @@ def test_wordle_is_lost_after_six_turns(page):
 
 
 @in_both_browsers
+@main_job
 def test_a_workbook_is_corrected_asked_and_taken_to_its_key(page, tmp_path, browser):
     book, data = openpyxl.Workbook(), io.BytesIO()
     for row in (
@@ -142,7 +159,7 @@ def test_a_workbook_is_corrected_asked_and_taken_to_its_key(page, tmp_path, brow
     ):
         book.active.append(row)
     book.save(data)
-    page.goto("/")
+    page.goto("./")
     upload(page, "Choose a spreadsheet", "my lamps.xlsx", data.getvalue())
     for label, role in ("Column 2", "ignored"), ("Column 6", "weights"), ("Column 7", "notes"), ("Row 3", "costs"):
         page.get_by_label(label, exact=True).select_option(role)
@@ -164,7 +181,7 @@ def test_a_workbook_is_corrected_asked_and_taken_to_its_key(page, tmp_path, brow
 
 
 def test_a_dropped_table_can_be_turned_round(page):
-    page.goto("/")
+    page.goto("./")
     see(page, "Drop a spreadsheet")
     page.evaluate("""() => {
         const dataTransfer = new DataTransfer();
@@ -179,8 +196,9 @@ def test_a_dropped_table_can_be_turned_round(page):
     )
 
 
+@main_job
 def test_a_table_in_another_code_page(page):
     table = "Zvíře;Štěká;Mňouká\nkočka;ne;ano\nježek;ne;ne\npes;ano;ne\n"
-    page.goto("/")
+    page.goto("./")
     upload(page, "Choose a spreadsheet", "animals.csv", table.encode("cp1250"))
     see(page, "kočka")

@@ -3,16 +3,17 @@
 import re
 from random import Random
 
-from pages import SMALL_TREE, advised, button, downloaded, in_both_browsers, see, tab, upload
+from pages import SMALL_TREE, advised, button, downloaded, in_both_browsers, main_job, see, tab, upload
 from playwright.sync_api import expect
 
 import unriddle
 
 
 @in_both_browsers
+@main_job
 def test_a_whole_game_through_the_assistant(page):
     game, secret, guess, played = unriddle.load_game("mastermind"), "3632", None, 0
-    page.goto("/")
+    page.goto("./")
     page.get_by_role("link", name="Help me with a game").click()
     page.get_by_text("Kind of advice").click()
     page.get_by_label("Think for").select_option("20 seconds")  # for a proof on a busy machine too
@@ -36,7 +37,7 @@ def test_a_whole_game_through_the_assistant(page):
 
 def test_a_contradiction_marks_the_suspect_rows(page, refusals):
     refusals.append("api/position")
-    page.goto("/#/assistant?game=ab&g=1234&r=0A0B&g=5678&r=0A1B&g=7890&r=1A2B")
+    page.goto("./#/assistant?game=ab&g=1234&r=0A0B&g=5678&r=0A1B&g=7890&r=1A2B")
     see(page, "No secret fits")
     expect(page.locator(".row", has_text="Suspect").locator(".number")).to_have_text(["1", "2"])
     button(page, "Edit row 2").click()
@@ -48,7 +49,7 @@ def test_a_contradiction_marks_the_suspect_rows(page, refusals):
 
 
 def test_a_search_can_be_left_and_cancelled(page):
-    page.goto("/#/solve?game=mastermind:5x7")
+    page.goto("./#/solve?game=mastermind:5x7")
     button(page, "Start the search").click()
     see(page, "Total at least")
     page.get_by_role("link", name="Editor").click()
@@ -59,8 +60,9 @@ def test_a_search_can_be_left_and_cancelled(page):
     expect(button(page, "Start the search")).to_be_enabled()
 
 
+@main_job
 def test_cancel_offers_the_best_strategy_so_far(page):
-    page.goto("/#/solve?game=mastermind:4x10")
+    page.goto("./#/solve?game=mastermind:4x10")
     button(page, "Start the search").click()
     expect(page.locator("dt:text-is('Best found') + dd")).to_have_text(re.compile(r"\d"))
     button(page, "Cancel").click()
@@ -73,17 +75,18 @@ def test_cancel_offers_the_best_key_so_far(page):
     random = Random(0)
     rows = [["Name", *(f"Has {n}" for n in range(80))], ["Cost", *(str(random.randint(5, 9)) for _ in range(80))]]
     rows += [[f"n{n}", *random.choices(["yes", "no"], [1, 4], k=80)] for n in range(300)]
-    page.goto("/")
+    page.goto("./")
     upload(page, "Choose a spreadsheet", "birds.csv", "\n".join(map(",".join, rows)).encode())
-    with page.expect_response(lambda r: "/api/jobs/" in r.url and r.json()["progress"]):
-        button(page, "Make the key").click()
+    button(page, "Make the key").click()
+    see(page, "Cancel keeps the best so far")
     button(page, "Cancel").click()
     see(page, "Best found, not proved")
     see(page, "Numbered key")
 
 
+@main_job
 def test_a_solved_strategy_is_downloaded_and_compared(page, tmp_path):
-    page.goto("/#/solve?game=mastermind:2x2")
+    page.goto("./#/solve?game=mastermind:2x2")
     button(page, "Start the search").click()
     see(page, "Proved optimal")
     assert unriddle.verify(downloaded(page, "json", tmp_path)).total == 8
@@ -94,8 +97,9 @@ def test_a_solved_strategy_is_downloaded_and_compared(page, tmp_path):
 
 
 @in_both_browsers
+@main_job
 def test_an_uploaded_tree(page):
-    page.goto("/#/tree")
+    page.goto("./#/tree")
     upload(page, "Upload a strategy", "mine.txt", SMALL_TREE)
     see(page, "verified on 4 secrets")
     histogram = page.get_by_role("list", name="Secrets by number of guesses").get_by_role("listitem")
@@ -114,7 +118,7 @@ def test_an_uploaded_tree(page):
 
 def test_a_word_list_holding_a_script_stays_text(page, refusals):
     refusals.append("api/game")
-    page.goto("/#/assistant")
+    page.goto("./#/assistant")
     page.get_by_role("button", name="Rules and word lists").click()
     page.locator("[data-key=family]").select_option("words")
     page.get_by_label("Word list").fill("crane\nslate\n<script>alert(1)</script>\ncrate")
@@ -135,7 +139,7 @@ def test_a_word_list_holding_a_script_stays_text(page, refusals):
 
 
 def test_markup_in_a_table_stays_text_and_cannot_reverse_it(page):
-    page.goto("/#/assistant")
+    page.goto("./#/assistant")
     page.get_by_role("button", name="Rules and word lists").click()
     page.locator("[data-key=family]").select_option("table")
     upload(
@@ -154,9 +158,10 @@ def test_markup_in_a_table_stays_text_and_cannot_reverse_it(page):
     assert "\u202e" not in page.locator("main").text_content()
 
 
+@main_job
 def test_play_by_keyboard_on_a_phone_ends_with_a_grade(page):
     page.set_viewport_size({"width": 375, "height": 700})
-    page.goto("/#/play?game=mastermind:1x3&codemaker=devil")
+    page.goto("./#/play?game=mastermind:1x3&codemaker=devil")
     see(page, "3 candidates")
     page.get_by_placeholder("or type it").focus()
     for played, guess in enumerate("123", 1):
@@ -170,8 +175,9 @@ def test_play_by_keyboard_on_a_phone_ends_with_a_grade(page):
 
 
 @in_both_browsers
+@main_job
 def test_the_editor_marks_an_error_and_hands_the_game_on(page):
-    page.goto("/#/editor")
+    page.goto("./#/editor")
     see(page, "Valid")
     area = page.get_by_label("The game's text")
     text = area.input_value()
@@ -186,7 +192,7 @@ def test_the_editor_marks_an_error_and_hands_the_game_on(page):
 
 def test_a_reading_is_typed_into_the_assistant(page, refusals):
     refusals.append("api/position")
-    page.goto("/")
+    page.goto("./")
     upload(page, "Choose a spreadsheet", "birds.csv", "Bird,Length\nwren,9-12 cm\nrobin,13-14 cm\ncrow,47 cm\n")
     page.get_by_role("link", name="Answer the questions").click()
     see(page, "Length <=")
@@ -202,7 +208,7 @@ def test_a_reading_is_typed_into_the_assistant(page, refusals):
 
 
 def test_a_tap_answers_each_question_of_the_reader(page):
-    page.goto("/")
+    page.goto("./")
     table = "Animal,Weight,Fur\nwhale,5000,no\ncat,4,yes\nmole,1,yse\n"
     upload(page, "Choose a spreadsheet", "animals.csv", table)
     see(page, "What does the table mean?")

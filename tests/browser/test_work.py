@@ -4,7 +4,7 @@ import contextlib
 import re
 
 from explorer import serving
-from pages import SMALL_TREE, button, downloaded, hold, play, rows, see, tab, upload
+from pages import SMALL_TREE, button, downloaded, hold, only_served, play, rows, see, tab, upload
 from playwright.sync_api import expect
 
 import unriddle
@@ -23,7 +23,7 @@ def use_list(page, text, family="words"):
 
 
 def test_rows_outlast_chips_tabs_and_new_rules(page):
-    page.goto(f"/#/assistant?game=mastermind&{THREE_ROWS}")
+    page.goto(f"./#/assistant?game=mastermind&{THREE_ROWS}")
     see(page, "7 candidates")
     button(page, "Mastermind").click()
     tab(page, "Solve")
@@ -46,7 +46,7 @@ def test_rows_outlast_chips_tabs_and_new_rules(page):
 
 
 def test_a_game_in_play_is_kept_and_scored_again(page):
-    page.goto("/#/play?game=mastermind&seed=1")
+    page.goto("./#/play?game=mastermind&seed=1")
     see(page, "1,296 candidates")
     play(page, "1123")
     tab(page, "Tree")
@@ -64,7 +64,7 @@ def test_a_game_in_play_is_kept_and_scored_again(page):
 
 
 def test_a_list_reopens_whole_and_outlasts_runs_from_the_editor(page):
-    page.goto("/#/assistant")
+    page.goto("./#/assistant")
     use_list(page, WORDS)
     see(page, "4 candidates")
     page.evaluate("""async () => {
@@ -81,7 +81,7 @@ def test_a_list_reopens_whole_and_outlasts_runs_from_the_editor(page):
 
 
 def test_a_double_tap_removes_one_row_and_undo_brings_it_back(page):
-    page.goto(f"/#/assistant?game=mastermind&{THREE_ROWS}")
+    page.goto(f"./#/assistant?game=mastermind&{THREE_ROWS}")
     button(page, "Remove row 1").dblclick(delay=100)
     see(page, "Proved best")
     expect(rows(page)).to_have_count(2)
@@ -90,8 +90,9 @@ def test_a_double_tap_removes_one_row_and_undo_brings_it_back(page):
     assert page.url.endswith(THREE_ROWS)
 
 
+@only_served
 def test_typing_and_giving_up_while_the_devil_thinks(page):
-    page.goto("/#/play?game=mastermind:3x4&codemaker=devil")
+    page.goto("./#/play?game=mastermind:3x4&codemaker=devil")
     see(page, "64 candidates")
     held, typed = hold(page, "play"), page.get_by_placeholder("or type it")
     typed.focus()
@@ -115,14 +116,14 @@ def test_typing_and_giving_up_while_the_devil_thinks(page):
 
 
 def test_the_editor_asks_before_open_and_two_tabs_keep_their_drafts(page):
-    page.goto("/#/editor")
+    page.goto("./#/editor")
     see(page, "Valid")
     page.get_by_label("The game's text").fill("# first")
     upload(page, "Open", "other.game", "# opened")
     see(page, "Not a game yet")
     assert page.questions == ["Replace your unsaved text with other.game?"]
     second = page.context.new_page()
-    second.goto("/#/editor")
+    second.goto("./#/editor")
     expect(second.get_by_label("The game's text")).to_have_value("# first")
     second.get_by_label("The game's text").fill("# second")
     second.reload()
@@ -132,6 +133,7 @@ def test_the_editor_asks_before_open_and_two_tabs_keep_their_drafts(page):
     expect(page.get_by_role("option", name="Your draft of")).to_have_count(1)
 
 
+@only_served
 def test_a_timeout_is_shown_once(page, refusals, tmp_path):
     refusals.append("api/advise")
     with serving(tmp_path, MAX_REQUEST_SECONDS=2) as server:
@@ -144,16 +146,17 @@ def test_a_timeout_is_shown_once(page, refusals, tmp_path):
 
 def test_a_hopeless_opponent_is_refused_at_once(page, refusals):
     refusals.append("api/play")
-    page.goto("/#/play?game=wordle&codemaker=equilibrium")
+    page.goto("./#/play?game=wordle&codemaker=equilibrium")
     see(page, "Choose another opponent")
     page.get_by_label("Random").check()
     see(page, "6 turns left")
 
 
+@only_served
 def test_every_running_search_is_listed_and_survives_a_failed_poll(page, refusals):
     refusals.append("api/jobs")
     running = page.get_by_role("list", name="Running searches")
-    page.goto("/#/solve?game=mastermind:5x7")
+    page.goto("./#/solve?game=mastermind:5x7")
     button(page, "Start the search").click()
     see(page, "Searching for")
     expect(button(page, "Start the search")).to_be_focused()
@@ -175,7 +178,7 @@ def test_every_running_search_is_listed_and_survives_a_failed_poll(page, refusal
 
 
 def test_a_download_names_the_users_own_list(page, tmp_path):
-    page.goto("/#/solve")
+    page.goto("./#/solve")
     use_list(page, WORDS)
     button(page, "Start the search").click()
     see(page, "Proved optimal")
@@ -192,7 +195,7 @@ def test_a_tree_asks_for_what_it_lacks(page, refusals, tmp_path):
     with contextlib.chdir(tmp_path):
         unriddle.save_strategy(unriddle.solve("words:answers=w.txt").strategy, "w.tree")
     text = (tmp_path / "w.tree").read_text()
-    page.goto("/#/tree")
+    page.goto("./#/tree")
     upload(page, "Upload a strategy", "named.tree", text)
     upload(page, "Upload w.txt", "other name.txt", WORDS)
     see(page, "verified on 4 secrets")

@@ -37,6 +37,12 @@ _FIELDS = {
 }
 
 
+def check_size(length: int) -> None:
+    if length > limits.MAX_REQUEST_BYTES:
+        most = limits.MAX_REQUEST_BYTES >> 20
+        raise RouteError("too-large", f"A request can be at most {most} MiB. Use the command line.")
+
+
 def parse_request(body: bytes | str) -> Fields:
     """The fields that are not null, each of its proper type."""
     try:
@@ -51,11 +57,11 @@ def parse_request(body: bytes | str) -> Fields:
             raise RouteError("input", f"Unknown field {key[:40]!r}. Choose from: {', '.join(sorted(_FIELDS))}.")
         if not _TYPES[_FIELDS[key]](value):
             raise RouteError("input", f'"{key}" should be {_FIELDS[key]}.')
-    _check_sizes(fields)
+    _check_limits(fields)
     return fields
 
 
-def _check_sizes(fields: Fields) -> None:
+def _check_limits(fields: Fields) -> None:
     if len(fields.get("files", ())) > limits.MAX_UPLOADS:
         raise RouteError("too-large", f"A request can have at most {limits.MAX_UPLOADS} files.")
     if len(fields.get("history", ())) > limits.MAX_DEPTH:

@@ -18,7 +18,7 @@ _STOP_SECONDS = 120  # for a search that is cancelled to verify its tree and han
 
 
 class Job(Call):
-    def __init__(self, pool: Pool, fields: Fields, client: str | None) -> None:
+    def __init__(self, fields: Fields, client: str | None) -> None:
         super().__init__("solve", fields | {"client": client})
         self.client = client
         self.id, self._game, self.state = secrets.token_hex(16), required(fields, "game"), "running"
@@ -29,7 +29,14 @@ class Job(Call):
         self._outcome: Fields = {"result": None, "error": None}
         self._strategy: Fields = {}
         self._start, self._seconds = time.monotonic(), 0.0
+        self._running: asyncio.Task[None] | None = None
+
+    def begin(self, pool: Pool) -> None:
         self._running = asyncio.create_task(self._run(pool))
+
+    def record(self) -> Fields:
+        """All that a search holds once it has ended."""
+        return {name: value for name, value in vars(self).items() if name != "_running"}
 
     def hear(self, message: Fields) -> None:
         super().hear(message)
@@ -67,6 +74,8 @@ class Job(Call):
 
     async def cancel(self) -> None:
         """Keeps the best strategy so far. Returns once the process is gone."""
+        if not self._running:
+            return
         if self.state == "running" and self._progress is not None:  # before its first report it has nothing to keep
             self.should_stop = True
             await asyncio.wait([self._running], timeout=_STOP_SECONDS)
@@ -115,9 +124,24 @@ class Jobs:
         while len(ended) >= limits.MAX_KEPT_JOBS or sum(job.size for job in ended) > limits.MAX_KEPT_BYTES:
             ended.remove(dropped := _first_to_go(ended))
             del self._jobs[dropped.id]
-        job = Job(self._pool, fields, client)
+        job = Job(fields, client)
         self._jobs[job.id] = job
+        job.begin(self._pool)
         return job
+
+    def records(self, room: int) -> list[Fields]:
+        """For `restore`: the latest searches that have ended and fit in that many bytes."""
+        kept: list[Fields] = []
+        for job in reversed(self._jobs.values()):
+            if job.state != "running" and job.size <= room and (size := len(encode(job.record()))) <= room:
+                kept.insert(0, job.record())
+                room -= size
+        return kept
+
+    def restore(self, records: list[Fields]) -> None:
+        for record in records:
+            self._jobs[record["id"]] = job = Job({"game": ""}, None)
+            vars(job).update(record)
 
     def _listed(self, client: str | None) -> list[Job]:
         return [job for job in self._jobs.values() if client is not None and job.client == client]
@@ -129,7 +153,7 @@ class Jobs:
         """Another client's search is refused just as one that does not exist."""
         if name not in self._jobs or self._jobs[name].client not in (None, client):
             raise RouteError(
-                "request", "There is no such search. Only the latest are kept, until the end of `serve`.", 404
+                "request", "There is no such search. Only the latest are kept, until the explorer is closed.", 404
             )
         return self._jobs[name]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from unriddle.errors import InputError, UnriddleError, worded
 from unriddle.files import only_uploads
-from unriddle.web.protocol import Fields, RouteError
+from unriddle.web.protocol import Fields, RouteError, failed
 from unriddle.web.task import Task, failure, keep_apart, option_in_words
 from unriddle.web.tasks import TASKS
 
@@ -48,7 +48,7 @@ class Performer(logging.Handler):
             return {"kind": "too-large", "error": "Out of memory. Try a smaller game."}
         except Exception:
             traceback.print_exc()
-            return {"kind": "internal", "error": f"unriddle has failed. {self._log} shows where."}
+            return failed(self._log)
 
 
 def _uploads(files: Fields) -> dict[str, bytes]:

@@ -94,12 +94,17 @@ class Worker(ABC):
 
 
 class Pool:
-    def __init__(self, start: Callable[[], Awaitable[Worker]], size: int = limits.MAX_WORKERS) -> None:
-        """`size` questions are worked on at once, and as many workers are kept idle."""
-        self._start, self._size = start, size
+    def __init__(
+        self,
+        start: Callable[[], Awaitable[Worker]],
+        at_once: int = limits.MAX_WORKERS,
+        most_idle: int = limits.MAX_WORKERS,
+    ) -> None:
+        """`at_once` counts questions, and not searches."""
+        self._start, self._most_idle = start, most_idle
         self._idle: list[Worker] = []
         self._busy: dict[Worker, Call] = {}
-        self._starting, self._turns = asyncio.Lock(), asyncio.Semaphore(size)
+        self._starting, self._turns = asyncio.Lock(), asyncio.Semaphore(at_once)
         self._closed = False
 
     @property
@@ -131,7 +136,7 @@ class Pool:
             if is_long:
                 await self.warm()
             message = await worker.perform(call)
-            is_reusable = worker.memory < _IDLE_BYTES and len(self._idle) < self._size and not self._closed
+            is_reusable = worker.memory < _IDLE_BYTES and len(self._idle) < self._most_idle and not self._closed
         finally:
             del self._busy[worker]
             if is_reusable and not call.should_stop:

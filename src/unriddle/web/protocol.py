@@ -18,6 +18,11 @@ class RouteError(Exception):
         self.status, self.fields = status or _STATUS.get(kind, 422), {"error": error, "kind": kind, **more}
 
 
+def failed(log: str) -> Fields:
+    """For a fault of the program. `log` is where the user can see its traceback."""
+    return {"kind": "internal", "error": f"unriddle has failed. {log} shows where."}
+
+
 def encode(value: object) -> bytes:
     """One line of ASCII, which even a lone surrogate survives. A fraction becomes a float."""
     return json.dumps(value, separators=(",", ":"), default=float).encode()

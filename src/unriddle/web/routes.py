@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from unriddle import limits
 from unriddle.web import api
-from unriddle.web.fields import parse_request
+from unriddle.web.fields import check_size, parse_request
 from unriddle.web.guard import guarded
 from unriddle.web.pool import Pool
 from unriddle.web.protocol import Fields, RouteError, encode
@@ -83,9 +83,7 @@ async def _body(request: Request) -> bytes:
         async with asyncio.timeout(_UPLOAD_SECONDS):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > limits.MAX_REQUEST_BYTES:
-                    most = limits.MAX_REQUEST_BYTES >> 20
-                    raise RouteError("too-large", f"A request can be at most {most} MiB. Use the command line.")
+                check_size(len(body))
     except (TimeoutError, ClientDisconnect):
         raise RouteError("timeout", f"The request did not arrive within {_UPLOAD_SECONDS} s.") from None
     return bytes(body)

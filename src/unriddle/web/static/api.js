@@ -1,37 +1,24 @@
 // Calls the server; docs/reference/routes.md describes the routes.
 import { h } from "./dom.js";
-import { filesFor, filesOfStrategy, recall, remember } from "./shelf.js";
+import { filesFor, filesOfStrategy } from "./shelf.js";
+import { send } from "./transport.js";
 
 const POLL_MS = 200;
 export const COMPILING = "Compiling the kernels. That happens once and can take a minute or two.";
 
-const NEW_KEY = crypto.randomUUID();
-
-/** Searches belong to this key. All tabs share it, and unlike a cookie it stays with this port. */
-function ownKey() {
-  if (!recall("key")) remember("key", NEW_KEY);
-  return recall("key") ?? NEW_KEY;
-}
-
 /** A failure is thrown as an Error that has the keys of the server's answer, such as `kind`. */
-async function call(route, options) {
-  let response;
-  try {
-    response = await fetch(`/api/${route}`, { ...options, headers: { ...options.headers, "Unriddle-Key": ownKey() } });
-  } catch {
-    throw new Error("The server does not answer. Is `unriddle serve` still running?");
-  }
-  if (response.ok) return response;
-  const answer = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
+async function call(method, route, body, signal) {
+  const [isOk, answer] = await send(method, route, body, signal);
+  if (isOk) return answer;
   throw Object.assign(new Error(answer.error), answer);
 }
 
-export const get = async (route, signal) => (await call(route, { signal })).json();
+export const get = (route, signal) => call("GET", route, null, signal);
 
 export async function post(route, fields = {}, signal = null) {
   const files = { ...filesFor(fields.game, fields.strategy, fields.weights), ...(!fields.game && filesOfStrategy(fields.strategy)) };
   const body = JSON.stringify(Object.keys(files).length ? { ...fields, files } : fields);
-  return (await call(route, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal })).json();
+  return call("POST", route, body, signal);
 }
 
 let games;

@@ -44,7 +44,7 @@ export async function search(fields, element, signal) {
   const id = await startSearch(fields);
   fill(element, h(".line.spread", status, h("button.small", { onclick: () => cancel(id) }, "Cancel")));
   const job = await watch(id, signal, (now, trouble) => {
-    status.textContent = trouble?.message ?? (now.compiling ? COMPILING : "Searching…");
+    status.textContent = trouble?.message ?? (now.compiling ? COMPILING : now.progress ? "Searching… Cancel keeps the best so far." : "Searching…");
   });
   fill(element, job.state === "cancelled" && !job.has_strategy && h("p.soft", "The search was cancelled before it found a strategy."));
   if (job.state === "failed") throw new Error(job.error.error);
