@@ -51,7 +51,7 @@ def draw_icons(site: Path) -> None:
     source, drawing = site / "icon.svg", (WEB / "static" / "icon.svg").read_text()
     source.write_text(drawing.replace('viewBox="0 0 32 32"', 'viewBox="-10 -10 52 52"'))
     for size in ICON_SIZES:
-        options = "--no-system-font", "--background", "#f6f3ec", "--fit-width", str(size)
+        options = "--log-level", "error", "--no-system-font", "--background", "#f6f3ec", "--fit-width", str(size)
         command = shutil.which("npx"), "--yes", "--prefer-offline", RENDERER, *options, source, f"icon-{size}.png"
         subprocess.run(command, cwd=site, check=True, stdout=subprocess.DEVNULL)
     source.unlink()
