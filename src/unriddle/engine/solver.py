@@ -310,7 +310,7 @@ def _openings(contexts: list[ctx.Context], target: int, leader: int) -> Openings
             may_tie = (leader >= 0) & ~is_after_leader
             count = len(order)
             unsettled.append(guesses[bounds < target])
-            contenders.append(guesses[bounds < target + may_tie])
+            contenders.append(guesses[bounds < np.int64(target) + may_tie])
     if not unsettled:
         return None
     return Openings(count, reduce(np.intersect1d, unsettled), target, reduce(np.intersect1d, contenders))
