@@ -4,6 +4,7 @@ import argparse
 import gzip
 import hashlib
 import json
+import logging
 import re
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import unriddle
 from unriddle.errors import InputError, UnriddleError
+from unriddle.wasm.build import build
 
 WEB = Path(unriddle.__file__).with_name("web")
 BUILD_FOLDER = re.compile(r"build-[0-9a-f]{12}")
@@ -117,8 +119,6 @@ def build_site(target: Path, runtime: Path | None = None) -> int:
     target.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.resolve(), prefix=".building-") as work:
         if runtime is None:
-            from unriddle.wasm.build import build
-
             build(runtime := Path(work, "runtime"))
         first = assemble(Path(work, "site"), runtime)
         size = sum(len(gzip.compress(path.read_bytes(), 6)) for path in first)
@@ -131,6 +131,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="an earlier build in it is replaced")
     parser.add_argument("--runtime", type=Path, help="a folder from `python -m unriddle.wasm.build`, to use as it is")
     arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
     try:
         size = build_site(arguments.folder, arguments.runtime)
     except (UnriddleError, OSError, subprocess.CalledProcessError) as error:

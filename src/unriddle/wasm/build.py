@@ -34,7 +34,7 @@ _UNUSED_IN_WHEELS = re.compile(
     r"\.(pyi|pxd|pyx|h|c|a|typed)$|(^|/)tests/|\.dist-info/|\.data/|^pysat/examples/|^olefile/olefile2"
     r"|^numpy/(f2py|fft|_pyinstaller|_core/(include|lib)|random/_examples)/|^numpy/_core/_(\w+_tests|simd)\."
 )
-_UNUSED_IN_PACKAGE = re.compile(r"__pycache__|/\.|^unriddle/(bench|cli|web/static|engine/cluster)/")
+_UNUSED_IN_PACKAGE = re.compile(r"__pycache__|/\.|^unriddle/(bench|cli|web/static|web/site|engine/cluster)/")
 _RARE_MODULES = {
     *("_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "bdb", "dbm", "doctest", "ftplib", "imaplib", "mailbox"),
     *("multiprocessing", "optparse", "pdb", "pickletools", "pydoc", "pydoc_data", "smtplib", "sqlite3", "tarfile"),

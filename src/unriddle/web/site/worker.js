@@ -28,7 +28,7 @@ const ROLES = {
 };
 
 async function start(values) {
-  const pyodide = await boot({ bare: self.name === "hub", onProgress: (loaded, total) => post("loading", loaded, total) });
+  const pyodide = await boot({ onProgress: (loaded, total) => post("loading", loaded, total) });
   const take = ROLES[self.name](pyodide, ...values);
   post("booted");
   return take;
