@@ -44,7 +44,7 @@ class Api:
         ]
 
     async def ask(self, task: str, request: Request) -> Fields:
-        fields = request.fields | {"client": request.client}
+        fields: Fields = request.fields | {"client": request.client}
         if "job" in fields:
             fields |= self.jobs.find(fields["job"], request.client).as_upload()
         return await self._pool.ask(Question(task, fields, request.is_abandoned))
