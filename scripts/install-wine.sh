@@ -20,3 +20,5 @@ if [ ! -e ready ]; then
 fi
 uv pip install --quiet --python-platform x86_64-pc-windows-msvc --python-version 3.12 --only-binary :all: \
     --target venv/Lib/site-packages -r "$root/pyproject.toml" -c "$root/requirements.txt" hatchling pytest
+# Wine 8 lacks CopyFile2, and shutil does without it.
+echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >venv/Lib/site-packages/wine.pth

@@ -27,16 +27,16 @@ COMMAND = str(Path(sysconfig.get_path("scripts"), "unriddle"))
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 TREES = "Name,Kéra,葉\nŁipa,ja,x\nDąb,nie,x\n桜,nie,y\n"
 _CONSOLE = """
-import ctypes, os, signal, subprocess, sys
+import ctypes, os, signal, subprocess, sys, threading
 if os.name == "nt":
     ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)  # to ignore Ctrl-C is hereditary
 signal.signal(signal.SIGINT, lambda *_: None)
 command = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=sys.stdout, stderr=sys.stderr)
+threading.Thread(target=lambda: os._exit(command.wait())).start()
 sys.stdin.readline()
 os.kill(0, getattr(signal, "CTRL_C_EVENT", signal.SIGINT))
-sys.exit(command.wait())
 """
-"""Runs a command. At the end of its input it sends Ctrl-C to every process of its own console, as the key does."""
+"""Runs a command. After a line of input it sends Ctrl-C to every process of its own console, as the key does."""
 
 
 @pytest.fixture(autouse=True)

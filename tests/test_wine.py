@@ -12,7 +12,8 @@ import pytest
 from paths import ROOT
 
 FOLDER = Path(os.environ.get("UNRIDDLE_WINE") or Path.home() / ".cache" / "unriddle-wine").absolute()
-WINE = {"WINEPREFIX": str(FOLDER / "prefix"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "ucrtbase=n,b"}
+WINE = {"WINEPREFIX": str(FOLDER / "prefix"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe="}
+"""Wine's own C runtime lacks functions that NumPy needs, and its debugger would turn a crash into a hang."""
 
 
 def python(*arguments):

@@ -31,6 +31,10 @@ class _Plain:
             if kind.annotation in (int, float) and str(value).isascii():
                 with suppress(ValueError):
                     return kind.annotation(value)
+        elif kind.annotation is int and str(value).isascii() and str(value).isdigit() and kind.is_ranged:
+            with suppress(TypeError, ValueError):  # a range with an open end, or thousands of digits
+                if kind.parameter_info.min <= int(value) <= kind.parameter_info.max:
+                    return int(value)
         return self._usual().coerce(value, param=param, ctx=ctx)
 
     def __getattr__(self, name: str) -> Any:

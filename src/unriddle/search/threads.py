@@ -1,5 +1,6 @@
 """Running kernels in threads, such that Ctrl-C never leaves one running in arrays that are used again."""
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,9 @@ from unriddle.machine import IS_BROWSER
 T = TypeVar("T")
 Job = Callable[[], None]
 _POLL_SECONDS = 0.05
+if os.name == "nt":
+    # A kernel takes about 2 KB of stack for each of up to 2,000 guesses. A thread has 2 MB here, and 8 MB on Linux.
+    threading.stack_size(max(threading.stack_size(), 8 << 20))
 
 
 class Inbox(Generic[T]):
