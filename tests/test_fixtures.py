@@ -11,7 +11,7 @@ import pytest
 from paths import FIXTURES
 
 import unriddle
-from unriddle.strategy.notations.registry import NOTATIONS
+from unriddle.strategy.notations.registry import notations
 
 # Secrets, total and worst case. With lies there is no total to compare.
 SCORES = {
@@ -60,7 +60,7 @@ def test_a_digest_of_the_first_prior_brings_back_its_words_and_weights(tmp_path)
 
 def test_each_notation_that_is_read_has_a_file():
     kept = {Path(name).suffix[1:] for name in SCORES | TWINS}
-    assert kept == {name for name, notation in NOTATIONS.items() if notation.read}
+    assert kept == {name for name, notation in notations().items() if notation.read}
 
 
 def test_the_game_file_is_that_of_its_strategy():

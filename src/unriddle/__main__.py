@@ -1,5 +1,3 @@
-import sys
+from unriddle.cli import run
 
-from unriddle.cli import main
-
-sys.exit(main())
+run()

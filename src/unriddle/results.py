@@ -1,7 +1,6 @@
 """What all results share: what they say about their weights, a short `repr`, and a table in a notebook."""
 
 import dataclasses
-import html
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -84,15 +83,16 @@ class Displayed:
 
 def html_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """For `_repr_html_`. A long table is cut, and says so."""
-    lines = [_row("td", row) for row in rows]
+    from html import escape
+
+    def row_of(tag: str, cells: Sequence[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(_text(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    lines = [row_of("td", row) for row in rows]
     if len(lines) > _MOST_ROWS:
-        lines[_MOST_ROWS:] = [_row("td", [f"and {len(lines) - _MOST_ROWS} more"])]
-    table = f"<table><caption>{html.escape(caption)}</caption>{_row('th', header)}{''.join(lines)}</table>"
+        lines[_MOST_ROWS:] = [row_of("td", [f"and {len(lines) - _MOST_ROWS} more"])]
+    table = f"<table><caption>{escape(caption)}</caption>{row_of('th', header)}{''.join(lines)}</table>"
     return without_overrides(table)
-
-
-def _row(tag: str, cells: Sequence[object]) -> str:
-    return "<tr>" + "".join(f"<{tag}>{html.escape(_text(cell))}</{tag}>" for cell in cells) + "</tr>"
 
 
 def _text(value: object) -> str:

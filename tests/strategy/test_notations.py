@@ -11,11 +11,11 @@ from word_lists import THREE, words
 import unriddle
 from unriddle import InputError, InvalidStrategyError, Leaf, Node, Strategy, TooLargeError, files, limits
 from unriddle.cli import main
-from unriddle.strategy.notations.registry import NOTATIONS
+from unriddle.strategy.notations.registry import notations
 
 STRATEGIES = SHARED / "strategies"
 needs_shared = pytest.mark.skipif(not STRATEGIES.is_dir(), reason="the published strategies in ../shared are absent")
-READABLE = [name for name, notation in NOTATIONS.items() if notation.read]
+READABLE = [name for name, notation in notations().items() if notation.read]
 SMALL = {
     "irving": "4 (12: 1, 0, 0; 2 (11); 1)\n",
     "huang": "12 (\n  c 21 (a)\n  b 11 (\n    e 22 (a)\n    a)\n  a)\n",
@@ -58,7 +58,7 @@ def test_round_trips(tmp_path_factory, spec, goal, random):
     game, path = unriddle.load_game(spec), tmp_path_factory.getbasetemp() / "round-trip"
     tree = random_tree(game, goal, game.secrets, random)
     for name in READABLE:
-        if not NOTATIONS[name].objection(game, goal):
+        if not notations()[name].objection(game, goal):
             unriddle.save_strategy(Strategy(game, goal, tree), path, name)
             again = unriddle.load_strategy(path)
             assert (name, again.game.spec, again.goal, again.tree) == (name, game.spec, goal, tree)
@@ -108,7 +108,7 @@ def test_spellings(file, small_strategy, text):
 )
 def test_published_strategies(tmp_path, caplog, name, spec, total, worst):
     strategy = unriddle.load_strategy(STRATEGIES / f"{name}.txt")
-    for notation in [name for name in READABLE if not NOTATIONS[name].objection(strategy.game, strategy.goal)]:
+    for notation in [name for name in READABLE if not notations()[name].objection(strategy.game, strategy.goal)]:
         score = unriddle.convert(strategy, tmp_path / "out", to=notation)
         assert (strategy.game.spec, score.total, score.worst) == (spec, total, worst)
         assert unriddle.load_strategy(tmp_path / "out").tree == strategy.tree

@@ -8,7 +8,7 @@ from explorer import post, serving, solved
 
 import unriddle
 from unriddle.cli import main
-from unriddle.strategy.notations.registry import NOTATIONS, notations_for
+from unriddle.strategy.notations.registry import notations, notations_for
 
 GAME, WEIGHTS = "mastermind:3x3", {"333": 40, "121": 7, "111": 0, ...: 1}
 TOO_FINE = {"333": Fraction(1, 10**9 + 7), "121": Fraction(1, 10**9 + 9), ...: Fraction(1, 3)}
@@ -43,7 +43,7 @@ def run(capsys, tmp_path, monkeypatch):
 def test_every_notation_keeps_the_weights(game, weights, tmp_path):
     found = unriddle.solve(game, weights=weights, method="entropy")
     for to in notations_for(found.game, found.strategy.goal):
-        if NOTATIONS[to].read:
+        if notations()[to].read:
             unriddle.save_strategy(found.strategy, tmp_path / "s", to)
             score = unriddle.verify(tmp_path / "s")
             assert (score, score.weighted) == (found.score, weights != "equal")

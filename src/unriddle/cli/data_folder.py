@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import re
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,6 +52,8 @@ def keep(solution: Solution, options: dict[str, object]) -> str | None:
 
 def _keep_elsewhere(name: str, text: str, cause: Exception) -> str | None:
     """A read-only home must not cost the result of a search. A new temporary folder is private."""
+    import tempfile
+
     try:
         path = Path(tempfile.mkdtemp(prefix="unriddle-"), name)
         files.write_text(path, text, is_private=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from unriddle.engine.kernels.context import SortedRows
 from unriddle.engine.kernels.scan import BIT_LABELS
-from unriddle.games.arrays import Array
+from unriddle.games.arrays import Array, distinct
 from unriddle.games.offers import Anagrams
 from unriddle.jit.simd import LANES, stride_for
 
@@ -32,7 +32,7 @@ def _lay_out(anagrams: Anagrams) -> tuple[Array, Array]:
     by_multiset, firsts = np.argsort(anagrams.multisets, kind="stable"), np.cumsum(sizes) - sizes
     spans = np.zeros((-(-len(sizes) // LANES) * LANES, 2), np.int32)
     examples, runs, done, at = np.zeros(len(spans), np.uint32), [], 0, len(spans)
-    for size in np.unique(sizes)[::-1].tolist():
+    for size in distinct(sizes)[::-1].tolist():
         members = by_multiset[firsts[sizes == size, None] + np.arange(size)]
         width, together = size + -size % LANES, max(LANES // size, 1)
         vector, place = np.divmod(np.arange(len(members)), together)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unriddle.engine.solver import Solver
-from unriddle.games.arrays import WIN, Array
+from unriddle.games.arrays import WIN, Array, distinct
 
 _COMPARED_UP_TO = 300  # candidates: on more, two guesses seldom make the same cells
 _SYMMETRY_FROM = 64  # candidates: fewer are ranked before the symmetries of a matrix are found
@@ -31,7 +31,7 @@ def guess_classes(solver: Solver) -> GuessClasses:
     least = solver.least_equivalents(looks=count >= _SYMMETRY_FROM)
     same, is_useful = np.arange(problem.game.guess_count), np.zeros(problem.game.guess_count, bool)
     least = same.copy() if least is None else least
-    leaders, step = np.unique(least[legal]), max(_BLOCK // max(count, matrix.label_count), 1)
+    leaders, step = distinct(least[legal]), max(_BLOCK // max(count, matrix.label_count), 1)
     seen: dict[bytes, int] = {}
     for start in range(0, len(leaders), step):
         block = leaders[start : start + step]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -11,3 +12,10 @@ History: TypeAlias = Sequence[tuple[str, str]]
 
 WIN = 0
 """The label of the winning reply. A game without one leaves the label unused."""
+CANNOT_TELL = "?"
+"""In a history, the reply of a player who skipped a question of a table."""
+
+
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which imports `numpy.ma` unless it is asked for more than the values."""
+    return np.unique(values, return_counts=True)[0]

@@ -23,10 +23,10 @@ from unriddle.games.offers import (
     Traits,
 )
 from unriddle.games.reply_matrix import ChargedGuesses, NoMatrix, ReplyMatrix
-from unriddle.games.tables.knowledge import TableRules
 from unriddle.names import listing, natural_order, without_overrides
 
 if TYPE_CHECKING:
+    from unriddle.games.tables.knowledge import TableRules
     from unriddle.games.tables.separation import Separation
 
 Goal: TypeAlias = Literal["reveal", "determine"]
@@ -265,7 +265,7 @@ class Game(ABC):
         return None
 
     @property
-    def table_rules(self) -> TableRules | None:
+    def table_rules(self) -> "TableRules | None":
         return None
 
     @property
@@ -385,7 +385,7 @@ def _cached_names(kind: type) -> set[str]:
     return names - {"secrets", "guesses"}
 
 
-def rich_table(game: Game) -> TableRules | None:
+def rich_table(game: Game) -> "TableRules | None":
     """The rules of a table that is not plain. Such a game has no reply matrix."""
     rules = game.table_rules
     return None if rules is None or rules.is_plain else rules

@@ -7,10 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from unriddle.errors import InputError, Place, Variant
-from unriddle.games.arrays import Array, History
+from unriddle.games.arrays import CANNOT_TELL, Array, History
 from unriddle.games.game import Game, rich_table
-from unriddle.games.shares import with_share_text
-from unriddle.games.tables.knowledge import CANNOT_TELL
 from unriddle.games.typed import check_together, respelled
 
 TypedHistory: TypeAlias = Iterable[str | tuple[str, str | None]]
@@ -22,6 +20,8 @@ _EXAMPLES = 5
 
 def parse_rows(game: Game, history: TypedHistory, may_skip: bool = False) -> list[Row]:
     """Raises `InputError` for the first row that is malformed. `may_skip` allows "cannot tell" in a table."""
+    from unriddle.games.shares import with_share_text
+
     rows: list[Row] = []
     history = with_share_text(game, [history] if isinstance(history, str) else [*history])
     for number, typed in enumerate(history, 1):

@@ -18,7 +18,6 @@ from unriddle.games.ulam import UlamGame
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.commutative import CommutativeGame
 from unriddle.readers.grid import TableData
-from unriddle.readers.opening import is_delta, split_options
 
 _LIES = re.compile(r"([:,])\s*lies\s*=([^,]*)", re.IGNORECASE)
 
@@ -96,6 +95,8 @@ def _entry(spec: str) -> Entry:
     """What no name or extension explains may be a DELTA data set."""
     if entry := _named_entry(spec):
         return entry
+    from unriddle.readers.opening import is_delta, split_options
+
     if found := re.match(rf"{_path_form()},([^,/\\]*)(,|$)", spec, re.IGNORECASE):
         raise InputError(f"In the game {spec[:80]!r}, {found[2].strip()[:40]!r} should have the form key=value.")
     if is_delta(split_options(spec.rstrip(","))[0]):

@@ -156,7 +156,7 @@ class GuessGenerator(Protocol):
         """Sets of guesses that may be static if no reply is false. They are not trusted."""
         return ()
 
-    def draw(self, random: np.random.Generator, count: int) -> tuple[Sequence[str], Array]:
+    def draw(self, random: "np.random.Generator", count: int) -> tuple[Sequence[str], Array]:
         """Up to `count` random guesses, and [secret, guess]: a number for the reply."""
         return (), np.zeros((0, 0), np.int16)
 

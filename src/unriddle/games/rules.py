@@ -15,7 +15,6 @@ from unriddle.games.weights import Weighting, Weights, load_weights, weighting_o
 from unriddle.games.words.boards import BoardsGame
 from unriddle.games.words.commutative import CommutativeGame
 from unriddle.games.words.fibble import FibbleGame
-from unriddle.readers.numerals import parse_amount
 from unriddle.results import Flags, flags_of
 
 Number: TypeAlias = float | Fraction | str
@@ -96,6 +95,8 @@ def _read_accuracy(game: Game, given: Number | None) -> Fraction | None:
 
 
 def _stake(game: Game, given: Number, what: str) -> Fraction:
+    from unriddle.readers.numerals import parse_amount
+
     if not game.traits.has_risk:
         hint = " To allow false replies, add a rate to its path, such as ,errors=5%." if game.table_rules else ""
         raise InputError(f"The {what} applies only to a table with errors or chances, which {game.spec} is not.{hint}")

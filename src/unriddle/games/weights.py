@@ -16,7 +16,6 @@ from unriddle.errors import Ambiguity, AmbiguousError, InputError, Place, Readin
 from unriddle.files import FilePath
 from unriddle.games.game import Game
 from unriddle.names import counted
-from unriddle.readers.numerals import parse_amounts
 from unriddle.results import RoundedWeights
 
 if TYPE_CHECKING:
@@ -87,6 +86,8 @@ def load_weights(game: Game, weights: Weights | None) -> tuple[int, ...] | None:
         raise InputError(f"Weights are a path or a mapping from secret to weight, not {type(weights).__name__}.")
     if not entries:
         raise InputError(f"{source} lists no secret. Give each with its weight, as in {secrets[0]},3.")
+
+    from unriddle.readers.numerals import parse_amounts
 
     by_secret = _by_secret(game, source, entries)
     amounts = [entry for _, entry in by_secret]

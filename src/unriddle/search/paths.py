@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from unriddle.games.arrays import Array
+from unriddle.games.arrays import Array, distinct
 from unriddle.search.problem import Problem
 from unriddle.strategy.tree import Leaf, Node
 
@@ -43,7 +43,7 @@ def cells_of(problem: Problem, paths: Array, depth: int) -> list[Array]:
 def split_rows(problem: Problem, rows: Array, guess: int) -> list[Array]:
     """Some of the problem's candidates, by their place in it, sorted into the cells of a guess."""
     labels = problem.game.reply_matrix.labels(problem.candidates[rows], np.array([guess]))[:, 0]
-    return [rows[labels == label] for label in np.unique(labels)]
+    return [rows[labels == label] for label in distinct(labels)]
 
 
 def grafted(paths: Array, rows: Array, depth: int, below: Array) -> Array:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from unriddle.errors import NoStrategyError
-from unriddle.games.arrays import Array, History
+from unriddle.games.arrays import Array, History, distinct
 from unriddle.games.game import Game, Goal, has_matrix
 from unriddle.games.logic.files import twins_advice
 from unriddle.games.rules import Rules
@@ -105,7 +105,7 @@ class Problem:
         matrix = self.game.reply_matrix
         if self.consistent:
             own = matrix.own_guess[self.candidates]
-            return np.unique(own[own >= 0])
+            return distinct(own[own >= 0])
         if matrix.features is not None and self.revealed is not None:
             return np.flatnonzero(~(self.revealed & ~matrix.features).any(axis=1))
         return np.arange(self.game.guess_count)

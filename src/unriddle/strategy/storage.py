@@ -14,7 +14,6 @@ from unriddle.games.game import Game, Goal, as_goal
 from unriddle.games.load import GameLike, load_game
 from unriddle.games.tables.stored import Fits, earlier_reading, load_by_digest, plays_alike
 from unriddle.games.weights import Weighting
-from unriddle.games.words.spec import earlier_words
 from unriddle.strategy.notations.infer_game import evident_game
 from unriddle.strategy.notations.json_format import read_weights, refuse_mixture, weight_members
 from unriddle.strategy.notations.registry import Notation, choose_notation, detect
@@ -76,6 +75,8 @@ def _stated_weights(settings: Sequence[re.Match[str]]) -> Weighting:
 
 def _despite_digest(game: Game, is_given: bool, setting: re.Match[str], source: Source) -> Game:
     """The game to use where the digest in the file is not that of `game`. It may be of an earlier format."""
+    from unriddle.games.words.spec import earlier_words
+
     fits = _fits(setting[2].lower())
     if (former := earlier_words(game)) and fits(former, former.provenance.contents):
         if is_given:

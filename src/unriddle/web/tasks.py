@@ -11,7 +11,7 @@ from unriddle.front import compilation
 from unriddle.front.json_output import advice_fields, fields_of, grade_fields, ranking_fields, solution_fields
 from unriddle.games.history import parse_rows, replied
 from unriddle.search.objective import objective_for
-from unriddle.strategy.notations.registry import NOTATIONS, notations_for
+from unriddle.strategy.notations.registry import notations, notations_for
 from unriddle.web import descriptions as boards
 from unriddle.web import matches, positions, trees
 from unriddle.web.grids import grid_fields
@@ -29,7 +29,7 @@ def _choices(task: Task) -> Fields:
         "objectives": [name for name in get_args(unriddle.Objective) if name != "chance"],
         "methods": get_args(unriddle.Method),
         "heuristics": get_args(unriddle.Heuristic),
-        "notations": [*NOTATIONS],
+        "notations": [*notations()],
     }
 
 

@@ -7,7 +7,7 @@ from unriddle.cli.play import screen
 from unriddle.cli.play.maker import COMMANDS, Maker
 from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry
-from unriddle.games.tables.knowledge import CANNOT_TELL
+from unriddle.games.arrays import CANNOT_TELL
 from unriddle.kinds.position import Position
 from unriddle.names import listing, percent
 from unriddle.readers.numerals import is_number

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from operator import mul
 from typing import TypeAlias
 
-from unriddle.games.arrays import History
+from unriddle.games.arrays import CANNOT_TELL, History
 from unriddle.games.tables.boxes import Box, among, count_among, covers
 from unriddle.games.tables.measurements import EVERY_READING, Scale, common, sides, split_threshold
 from unriddle.games.tables.model import Condition, Step, Table
@@ -18,7 +18,6 @@ from unriddle.readers.intervals import Cut, Interval
 from unriddle.readers.spellings import NOT_APPLICABLE, truth
 
 TWINS = "rows that no question tells apart"
-CANNOT_TELL = "?"
 Share: TypeAlias = int | Fraction
 
 

@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from unriddle.errors import InputError
 from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
 from unriddle.games.load import load_game, restore_game
-from unriddle.games.tables.model import Table
+
+if TYPE_CHECKING:
+    from unriddle.games.tables.model import Table
 
 Fits: TypeAlias = Callable[[Game, Mapping[str, Any] | None], bool]
 """Whether a game, stored with these contents, has the digest that is wanted."""
@@ -67,7 +69,7 @@ def plays_alike(one: Game, other: Game) -> bool:
     return rules is not None and other_rules is not None and _play(rules.table) == _play(other_rules.table)
 
 
-def _play(table: Table) -> list[object]:
+def _play(table: "Table") -> list[object]:
     parts: list[object] = [table.names, table.weights]
     for column in table.columns:
         replies = {cell: {column.values[place] for place in cell} for cell in set(column.allowed)}

@@ -17,7 +17,6 @@ from unriddle.games.game import Game, Neighbour
 from unriddle.games.offers import CodeFormat, Traits
 from unriddle.games.words.generated import is_true_equation
 from unriddle.games.words.languages import ENGLISH, Accents, Language, is_offensive, spelled_out, without_accents
-from unriddle.games.words.spelling import could_be_word
 from unriddle.names import counted
 from unriddle.readers.words.letters import DOTLESS_I, fold, letters
 
@@ -144,6 +143,8 @@ class WordGame(CodeGame):
             case "equations" if not is_true_equation(guess):
                 return f"{guess} is not a true equation with a number on the right."
             case "language":
+                from unriddle.games.words.spelling import could_be_word
+
                 # Under the English prior the list holds every string that was ever seen, such as AAAAA.
                 recommended = self.settings.recommended if self.settings.language == ENGLISH else None
                 is_word = is_listed if recommended is None else guess in recommended

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePath
 
 from unriddle import limits
 from unriddle.errors import InputError, unknown
 from unriddle.files import FilePath
 from unriddle.games.game import Game, Goal, guesses_name_secrets
-from unriddle.strategy.notations import arai, chart, dot, huang, irving, json_format, key, page, paths, selby
-from unriddle.strategy.notations.outline import peg_objection, reveal_objection
+from unriddle.strategy.notations import json_format
 from unriddle.strategy.notations.source import Draft, Source
 from unriddle.strategy.tree import Strategy
 
@@ -54,11 +54,14 @@ def _for_people(name: str, write: Callable[[Strategy], str], opening: str, most:
     return Notation(name, write, None, re.escape(opening), objection, holds_any_game=True)
 
 
-# Where two openings fit a file, the earlier wins. That of paths fits nearly anything, so it is tried last.
-NOTATIONS = {
-    notation.name: notation
-    for notation in (
-        Notation("json", json_format.dumps, json_format.read, json_format.OPENING, holds_any_game=True),
+@cache
+def notations() -> dict[str, Notation]:
+    """Where two openings fit a file, the earlier wins. That of paths fits nearly anything, so it is tried last."""
+    from unriddle.strategy.notations import arai, chart, dot, huang, irving, key, page, paths, selby
+    from unriddle.strategy.notations.outline import peg_objection, reveal_objection
+
+    listed = (
+        _JSON,
         Notation("arai", arai.write, arai.read, arai.OPENING, reveal_objection),
         Notation("huang", huang.write, huang.read, huang.OPENING, huang.objection),
         Notation("irving", irving.write, irving.read, irving.OPENING, peg_objection),
@@ -69,7 +72,11 @@ NOTATIONS = {
         _for_people("html", page.write, page.OPENING, limits.MAX_KEY_BRANCHES),
         _for_people("svg", chart.write, chart.OPENING, limits.MAX_CHART_BRANCHES),
     )
-}
+    return {notation.name: notation for notation in listed}
+
+
+_JSON = Notation("json", json_format.dumps, json_format.read, json_format.OPENING, holds_any_game=True)
+"""The usual notation, which is chosen without importing the others."""
 _ALIASES = {"gv": "dot", "htm": "html", "knuth": "irving", "markdown": "key", "md": "key", "tree": "selby"}
 _PICTURES = {"pdf", "png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff", "eps", "ps"}
 _TITLE = re.compile(r"[^\n()\[\]{}]*\n\s*")
@@ -78,14 +85,14 @@ _MAX_TITLES = 5
 
 def notations_for(game: Game, goal: Goal) -> list[str]:
     """Those that can hold a strategy for the game."""
-    return [name for name, notation in NOTATIONS.items() if not notation._objection(game, goal)]
+    return [name for name, notation in notations().items() if not notation._objection(game, goal)]
 
 
 def detect(source: Source) -> Notation:
     """The notation of a file. The source moves past any titles above it."""
     start = position = source.at
-    fallback = NOTATIONS["paths"]
-    distinct = [notation for notation in NOTATIONS.values() if notation is not fallback]
+    fallback = notations()["paths"]
+    distinct = [notation for notation in notations().values() if notation is not fallback]
     for _ in range(_MAX_TITLES + 1):
         for notation in distinct:
             if re.compile(notation.opening).match(source.text, position):
@@ -96,7 +103,7 @@ def detect(source: Source) -> Notation:
         position = title.end()
     if re.compile(fallback.opening).match(source.text, start):
         return fallback
-    readable = ", ".join(name for name, notation in NOTATIONS.items() if notation.read)
+    readable = ", ".join(name for name, notation in notations().items() if notation.read)
     raise source.expected(f"a strategy in one of the notations {readable}")
 
 
@@ -104,13 +111,13 @@ def choose_notation(path: FilePath, to: str | None, game: Game, goal: Goal) -> N
     """The one that `to` names, else the extension, else JSON. Raises `InputError` if it cannot hold the game."""
     name = (PurePath(path).suffix[1:] if to is None else to).lower()
     name = _ALIASES.get(name, name)
-    if to is not None and name not in NOTATIONS:
-        raise unknown("notation", to, NOTATIONS)
+    if to is not None and name not in notations():
+        raise unknown("notation", to, notations())
     if to is None and name in _PICTURES:
         raise InputError(
             f"{path} names a picture, and a strategy is not written as {name.upper()}. "
             "Use .svg for a flow chart, .html for a page that prints, or .json."
         )
-    notation = NOTATIONS.get(name, NOTATIONS["json"])
+    notation = _JSON if name in ("", "json") else notations().get(name, _JSON)
     notation.check(game, goal)
     return notation
