@@ -78,7 +78,10 @@ def labels_of(c, members):
     return np.array([c.matrix[start : start + c.submatrices[0]["width"]] for start in c.rows[0, members]])
 
 
-@pytest.mark.skipif(not native_llvm().get_host_cpu_features().get("avx2"), reason="only x86 packs its tallies")
+@pytest.mark.skipif(
+    platform.machine().lower() not in ("aarch64", "arm64") and not native_llvm().get_host_cpu_features().get("avx2"),
+    reason="packing needs a byte shuffle",
+)
 def test_packed_tallies_agree_with_counting():
     [c], random = solver_for("mastermind", Plan(1, 0, 1 << 12)).space.contexts, np.random.default_rng(0)
     for share in 0.002, 0.05, 0.3, 1:

@@ -204,14 +204,20 @@ def _has(context: Any, feature: str) -> bool:
     return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
 
 
+def _has_neon(context: Any) -> bool:
+    """Every 64-bit Arm has it, though LLVM may not list it among the host's features."""
+    return bool(context.codegen().magic_tuple()[0].startswith(("aarch64", "arm64")))
+
+
 def _shuffle(context: Any, builder: Any, source: Any, index: Any) -> Any:
     """x86 picks bytes within each run of 16 in one step, and gives 0 where an index has its top bit set."""
     if _has(context, "avx512bw"):
         return _call(builder, "llvm.x86.avx512.pshuf.b.512", index.type, source, index)
     if _has(context, "avx2"):
         name, width = "llvm.x86.avx2.pshuf.b", 32
-    else:  # it gives 0 for any index from 16 on, where x86 ignores the three bits below the top one
-        name, width, index = "llvm.wasm.swizzle", 16, builder.and_(index, _constant(index.type, 0x8F))
+    else:  # both give 0 for any index from 16 on, where x86 ignores the three bits below the top one
+        name = "llvm.aarch64.neon.tbl1.v16i8" if _has_neon(context) else "llvm.wasm.swizzle"
+        width, index = 16, builder.and_(index, _constant(index.type, 0x8F))
     parts = []
     for start in range(0, LANES, width):
         lanes = range(start, start + width)
@@ -223,7 +229,7 @@ def _shuffle(context: Any, builder: Any, source: Any, index: Any) -> Any:
 
 
 def _has_shuffle(context: Any) -> bool:
-    return _has(context, "avx2") or _has(context, "simd128")
+    return _has(context, "avx2") or _has(context, "simd128") or _has_neon(context)
 
 
 def _look_up(context: Any, builder: Any, table: Sequence[int], index: Any) -> Any:
