@@ -3,6 +3,7 @@
 import numpy as np
 
 from unriddle.engine.matrix_search import MatrixSearch
+from unriddle.games.arrays import distinct
 from unriddle.games.game import generates
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
@@ -49,7 +50,8 @@ def _search(
     with cache.workspace(position.rules, resources) as workspace:
         values = GuessValues(MatrixSearch(position.problem, options, resources, workspace))
         classes, tied = values.classes, [game.reply_matrix.guess_numbers[guess] for guess in best.tied]
-        others = np.setdiff1d(classes.leader[classes.legal], classes.leader[tied])
+        leaders = distinct(classes.leader[classes.legal])
+        others = np.setdiff1d(leaders, distinct(classes.leader[tied]), assume_unique=True)
         others = others[classes.is_useful[others]]
         if not values.solve_best(others, _SHOWN, resources.budget.extra(_WORK), with_ties=False):
             return ()
