@@ -258,14 +258,14 @@ def test_a_cut_off_or_garbled_file_is_rejected(sound, path, capsys):
 @pytest.mark.parametrize("prover_is_fooled_too", [False, True])
 def test_an_unsound_search_gets_no_certificate(prover_is_fooled_too, path, monkeypatch):
     """The rule: only guesses that could be the secret are worth trying. It gives 455 for 451."""
-    sound_rules = Solver._sound_rules
+    sound_rules = Solver.sound_rules
 
     def only_candidates(self, beam):
         for context in self.space.contexts:
             context.rules["consistent"] = context.rules["restricted"] = True
         return sound_rules(self, beam) & ~(1 << 7)
 
-    monkeypatch.setattr(Solver, "_sound_rules", only_candidates)
+    monkeypatch.setattr(Solver, "sound_rules", only_candidates)
     if prover_is_fooled_too:
         new_ledger = prover.new_ledger
         monkeypatch.setattr(

@@ -143,7 +143,7 @@ def test_uploads_never_reach_the_disk(tmp_path):
         (tmp_path / name).write_text(text)
     with files.only_uploads({f"flies/{name}": text.encode() for name, text in DELTA.items()}):
         assert unriddle.load_game("flies").secret_count == 4
-        with pytest.raises(InputError, match="Unknown game"):
+        with pytest.raises(InputError, match="is not a game"):
             unriddle.load_game(tmp_path)
         with pytest.raises(InputError, match="not among the uploaded"):
             unriddle.load_game(tmp_path / "items")
