@@ -8,7 +8,7 @@ from unriddle.wasm import tools
 ROOT = Path(__file__).parents[2]
 # The runtime supplies the package and its libraries. Only what the tests themselves import comes from outside it.
 _PYTEST = """
-import os, sys
+import os, signal, sys
 from importlib.machinery import PathFinder
 
 BORROWED = (
@@ -27,17 +27,19 @@ os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
 os.chdir("/host/1")
 import pytest
 
-class Sample:
-    '''Keeps so many cases of each test, by a fixed seed.'''
+class Plugin:
+    def pytest_sessionstart():  # the command would start a thread to watch for them
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            signal.signal(number, signal.SIG_IGN)
 
     @pytest.hookimpl(trylast=True)
-    def pytest_collection_modifyitems(items):
+    def pytest_collection_modifyitems(items):  # so many cases of each test
         import itertools, random
         groups = [[*cases] for _, cases in itertools.groupby(items, lambda item: (item.path, item.originalname))]
         items[:] = [case for cases in groups for case in random.Random(0).sample(cases, min(len(cases), CASES))]
 
 plain = ["-q", "-p", "no:cacheprovider", "-p", "no:faulthandler", "--capture=sys", "--tb=short"]
-assert pytest.main([*plain, *ARGUMENTS], [Sample]) == 0
+assert pytest.main([*plain, *ARGUMENTS], [Plugin]) == 0
 """
 
 

@@ -24,9 +24,9 @@ from unriddle.jit import prebuilt
 from unriddle.sources import PACKAGE
 from unriddle.wasm import archives, kernels, tools, words
 
-_NUMPY = "numpy==2.6.0"  # the first with a wheel for Pyodide; the others have the versions that are installed here
-_FIRST = "cachetools", "lazy-loader"
-_LATER = (
+NUMPY = "numpy==2.6.0"  # the first with a wheel for Pyodide; the others have the versions that are installed here
+FIRST_LIBRARIES = "cachetools", "lazy-loader"
+_LATER_LIBRARIES = (
     *("chardet", "commonnexus", "filelock", "lark", "olefile", "platformdirs", "python-calamine", "python-sat"),
     *("striprtf", "wcwidth", "xlfmt", "xlrd"),
 )
@@ -34,14 +34,14 @@ _UNUSED_IN_WHEELS = re.compile(
     r"\.(pyi|pxd|pyx|h|c|a|typed)$|(^|/)tests/|\.dist-info/|\.data/|^pysat/examples/|^olefile/olefile2"
     r"|^numpy/(f2py|fft|_pyinstaller|_core/(include|lib)|random/_examples)/|^numpy/_core/_(\w+_tests|simd)\."
 )
-_UNUSED_IN_PACKAGE = re.compile(r"__pycache__|/\.|^unriddle/(bench|cli|web/static|web/site|engine/cluster)/")
+_UNUSED_IN_PACKAGE = re.compile(r"__pycache__|/\.|^unriddle/(bench|cli|web/site|web/static|engine/cluster)/")
 _RARE_MODULES = {
     *("_pydatetime", "_pydecimal", "_pyio", "_pyrepl", "bdb", "dbm", "doctest", "ftplib", "imaplib", "mailbox"),
     *("multiprocessing", "optparse", "pdb", "pickletools", "pydoc", "pydoc_data", "smtplib", "sqlite3", "tarfile"),
     *("unittest", "wsgiref", "xmlrpc"),
 }
 """Of the standard library. They go into a later pack."""
-_REHEARSAL = "from unriddle.wasm import rehearsal; rehearsal.run()"
+_REHEARSAL = kernels.ASKING + "from unriddle.wasm import rehearsal; rehearsal.run()"
 _NOTICE = f"""\
 Pyodide {tools.PYODIDE}: Mozilla Public License 2.0. Its source and licence are at https://github.com/pyodide/pyodide
 Python, as a part of Pyodide: Python Software Foundation License. See https://docs.python.org/3.14/license.html
@@ -50,19 +50,19 @@ are those files. See https://creativecommons.org/licenses/by-sa/4.0/
 """
 
 
-def build(folder: Path, rehearsal: str = _REHEARSAL, with_words: bool = True) -> None:
-    """Replace the folder, which must be missing, empty or a former build. It gets the kernels that `rehearsal` uses."""
+def build(folder: Path) -> None:
+    """Replace the folder, which must be missing, empty or a former build."""
     if folder.exists() and any(folder.iterdir()) and not (folder / "boot.js").exists():
         raise UnriddleError(f"{folder} holds other files than a former build. Name a new folder.")
-    wheels = {name: tools.wheel(f"{name}=={version(name)}") for name in (*_FIRST, *_LATER)}
-    wheels["numpy"] = tools.wheel(_NUMPY)
-    packs = {name: _wheel_pack(wheel) for name, wheel in wheels.items()} | dict(words.packs() if with_words else ())
+    wheels = {name: tools.wheel(f"{name}=={version(name)}") for name in (*FIRST_LIBRARIES, *_LATER_LIBRARIES)}
+    wheels["numpy"] = tools.wheel(NUMPY)
+    packs = {name: _wheel_pack(wheel) for name, wheel in wheels.items()} | dict(words.packs())
     package = _package_files()
     packs["unriddle"] = tools.cached("unriddle.zip", (tools.PYODIDE, package), partial(_write_bytecode, package))
     packs["stdlib-rare"] = _standard_library(is_rare=True)
 
     def write_kernels(path: Path) -> None:
-        kernels.collect(draft, rehearsal, path.with_name("kernels"))
+        kernels.collect(draft / "boot.js", _REHEARSAL, path.with_name("kernels"))
         inside = prebuilt.FOLDER.relative_to(Path(PACKAGE).parent).as_posix()
         archives.write(path, {f"{inside}/{each.name}": each.read_bytes() for each in path.parent.glob("kernels/*")})
 
@@ -71,7 +71,7 @@ def build(folder: Path, rehearsal: str = _REHEARSAL, with_words: bool = True) ->
         draft = Path(scratch, "runtime")
         _copy_pyodide(draft)
         _add_packs(draft, packs)
-        packs["kernels"] = tools.cached("kernels.zip", (packs["unriddle"], _NUMPY, rehearsal), write_kernels)
+        packs["kernels"] = tools.cached("kernels.zip", (packs["unriddle"], NUMPY), write_kernels)
         _add_packs(draft, packs)
         (draft / "licences.txt").write_bytes(_licences(wheels))
         if folder.exists():
@@ -130,7 +130,7 @@ def _add_packs(folder: Path, packs: dict[str, Path]) -> None:
     holders: dict[str, str] = {}
     for name, source in packs.items():
         shutil.copyfile(source, folder / (path := f"packs/{name}.zip"))
-        (first if name in (*_FIRST, "numpy", "unriddle", "kernels", words.FIRST) else later).append(path)
+        (first if name in (*FIRST_LIBRARIES, "numpy", "unriddle", "kernels", words.FIRST) else later).append(path)
         if name != "unriddle":
             with zipfile.ZipFile(source) as archive:
                 holders |= dict.fromkeys(["kernels"] if name == "kernels" else map(_top, archive.namelist()), path)

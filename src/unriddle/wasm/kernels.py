@@ -16,7 +16,7 @@ from unriddle.jit.arguments import Kind
 from unriddle.wasm import tools
 
 _REQUEST = "compile "
-_ASKING = f"""
+ASKING = f"""
 import pickle, shutil, parent_process
 from unriddle.jit import prebuilt
 
@@ -27,13 +27,14 @@ def ask(function, kinds, path):
 
 prebuilt.on_missing = ask
 """
+"""The code after which Python asks `collect` for each kernel that it lacks."""
 _LINK = "-shared", "--experimental-pic", "--import-memory", "--unresolved-symbols=import-dynamic", "-Bsymbolic", "-s"
 
 
-def collect(runtime: Path, code: str, output: Path, *folders: Path) -> None:
-    """Run the code in the runtime, and write each kernel that it lacks to the new folder `output`."""
+def collect(loader: Path, code: str, output: Path, *folders: Path) -> None:
+    """Run the code under Node, and write each kernel that it asks for to the new folder `output`."""
     output.mkdir()
-    command = tools.node_command(runtime / "boot.js", _ASKING + code, output, *folders)
+    command = tools.node_command(loader, code, output, *folders)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as node:
         assert node.stdin and node.stdout
         try:

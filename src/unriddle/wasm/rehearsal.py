@@ -1,18 +1,23 @@
 """Tiny jobs that call every kernel that the explorer can reach, with every kind of arguments. The build runs them."""
 
 import itertools
+import tempfile
+from pathlib import Path
 
 import numpy as np
 
 import unriddle
+from unriddle.engine.kernels.cache import double
 from unriddle.files import only_uploads
 from unriddle.games.codes.scoring import Scorer
+from unriddle.jit import prepare
 
 _NARROW, _WIDE = "mastermind:3x4", "mastermind:6x2,reply=tiles"  # replies of one byte, and of two
 
 
 def run() -> None:
     _score()
+    _prove()
     for game in _NARROW, _WIDE:
         unriddle.solve(game)
         unriddle.solve(game, method="entropy")
@@ -27,6 +32,16 @@ def run() -> None:
     with only_uploads({"table.csv": f"Name,A,B\nCost,1,2\n{rows}".encode()}):
         unriddle.solve("table.csv")
         unriddle.solve("table.csv,errors=1%")
+
+
+def _prove() -> None:
+    """The explorer has no checkpoints or certificates. With their few kernels, every stored file opens."""
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(2):  # the second resumes
+            unriddle.solve(_NARROW, checkpoint=folder)
+        unriddle.certify(_NARROW, Path(folder, "proof"))
+        unriddle.check(Path(folder, "proof"))
+    prepare(double, np.zeros(1, np.uint64), 1)
 
 
 def _score() -> None:

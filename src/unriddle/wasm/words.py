@@ -1,7 +1,7 @@
 """The word data of the build. The packages from which it is derived are far too large for a browser."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -23,6 +23,7 @@ def packs() -> Iterator[tuple[str, Path]]:
         for length in lexicon.BROWSER_ENGLISH_LENGTHS if language == ENGLISH else [lexicon.BROWSER_WORD_LENGTH]:
             name = f"words-{language.code}-{length}"
             yield name, tools.cached(f"{name}.zip", key, partial(_write, language, length))
+    yield "words-former", tools.cached("words-former.zip", key, _write_former)
 
 
 def _write(language: Language, length: int, path: Path) -> None:
@@ -33,6 +34,16 @@ def _write(language: Language, length: int, path: Path) -> None:
             english.common_words.__wrapped__(length)
         if length == lexicon.BROWSER_WORD_LENGTH:
             spelling.letter_counts.__wrapped__(language)
-            if language == ENGLISH:  # for games that were stored with the first version
-                priors.prior_of.__wrapped__(length, version=1)
+    _archive(entries, path)
+
+
+def _write_former(path: Path) -> None:
+    """For games that were stored with the first version of the prior."""
+    with lexicon.recorded() as entries:
+        for length in lexicon.BROWSER_ENGLISH_LENGTHS:
+            priors.prior_of.__wrapped__(length, version=1)
+    _archive(entries, path)
+
+
+def _archive(entries: Mapping[str, object], path: Path) -> None:
     archives.write(path, {name: json.dumps(entry, separators=(",", ":")).encode() for name, entry in entries.items()})

@@ -37,7 +37,7 @@ class Packed:
     @property
     def starts(self) -> Array:
         """[kind]: its first entry."""
-        starts: Array = np.cumsum(self.sizes) - self.sizes
+        starts: Array = (np.cumsum(self.sizes) - self.sizes).astype(np.intp, copy=False)
         return starts
 
     @property

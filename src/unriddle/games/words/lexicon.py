@@ -17,7 +17,7 @@ from unriddle.machine import IS_BROWSER
 
 PACKAGES = {"wordfreq": "wordfreq", "spylls": "spylls", "simplemma": "simplemma", "pyspellchecker": "spellchecker"}
 """Each distribution with its module."""
-BROWSER_WORD_LENGTH, BROWSER_ENGLISH_LENGTHS = 5, range(4, 9)
+BROWSER_WORD_LENGTH, BROWSER_ENGLISH_LENGTHS = 5, range(3, 9)
 """A browser has words of the one length in every language, and of the others in English."""
 _records: list[dict[str, Any]] = []
 

@@ -20,6 +20,7 @@ from unriddle.games.arrays import Array
 from unriddle.games.game import Game, Goal
 from unriddle.games.load import GameLike, load_game, restore_game
 from unriddle.games.rules import check_rules
+from unriddle.machine import IS_BROWSER
 from unriddle.proofs.checker import lemmas, sameness
 from unriddle.proofs.checker.ledger import ANY, IMPOSSIBLE, Ledger, new_ledger, scratch
 from unriddle.proofs.checker.replies import Rules, require_covered
@@ -189,7 +190,7 @@ def _check_all(book: Ledger, game: Game, named: Array, ends: Array) -> None:
 
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        for number, guess in pool.map(check_task, _tasks(book.lemmas["size"][1:].tolist())):
+        for number, guess in (map if IS_BROWSER else pool.map)(check_task, _tasks(book.lemmas["size"][1:].tolist())):
             if guess != lemmas.HOLDS:
                 raise _failure(number, f"nothing shows that the guess {game.guesses[guess]} reaches its bound")
     finally:
