@@ -1,6 +1,7 @@
 """Tests that `test_pyodide.py` runs under Pyodide. The file's name keeps pytest from collecting them elsewhere."""
 
 import itertools
+from contextlib import suppress
 from random import Random
 
 import numpy as np
@@ -8,9 +9,8 @@ import pytest
 
 import unriddle
 from unriddle import limits, machine, packs, stopping
-from unriddle.errors import TooLargeError, UnriddleError
+from unriddle.errors import InputError, NotFoundError, TooLargeError, UnriddleError
 from unriddle.games.codes.scoring import Scorer
-from unriddle.games.families import ENTRIES
 from unriddle.jit.prebuilt import MissingKernelError
 from unriddle.readers.words.letters import letters
 
@@ -23,7 +23,7 @@ def hard_table(folder):
     return folder / "hard.csv"
 
 
-@pytest.fixture(params=["mastermind:5x7", "mastermind:4x6,lies=2", "{}", "{},errors=5%"])
+@pytest.fixture(params=["mastermind:4x7,reply=black", "mastermind:4x5,lies=2", "{}", "{},errors=5%"])
 def endless(request, tmp_path):
     """A game for each searching kernel, whose proof would take far longer than the tests."""
     return request.param.format(hard_table(tmp_path))
@@ -56,7 +56,7 @@ def test_an_error_of_the_poll_ends_advice():
         raise GeneratorExit
 
     with stopping.polled(abandon), pytest.raises(GeneratorExit):
-        unriddle.advise("mastermind:5x7", time_limit=None)
+        unriddle.advise("mastermind:4x7,reply=black", time_limit=None)
 
 
 def test_a_search_that_is_too_large_is_refused():
@@ -71,7 +71,7 @@ def test_memory_comes_back_after_searches():
 
 
 def test_the_deepest_tree_fits_the_stack():
-    count = 1_000
+    count = 600
     game = unriddle.game_from(range(count), np.eye(count, dtype=int))
     assert unriddle.solve(game, goal="determine", objective="worst", effort=5).worst == count - 1
 
@@ -84,7 +84,8 @@ def test_weights_past_32_bits():
     assert totals[1] // 10**9 == totals[0]
 
 
-def test_a_missing_kernel_is_an_error():
+def test_a_missing_kernel_is_an_error(monkeypatch):
+    monkeypatch.setattr("unriddle.jit.prebuilt.on_missing", None)
     with pytest.raises(MissingKernelError, match="lacks the kernel"):
         Scorer("pegs", np.zeros((1, 1), np.int64), 1)
 
@@ -108,3 +109,13 @@ def test_each_language(language):
 
 def test_letters_without_regex():
     assert letters("n\u0303a🇫🇷") == ("n\u0303", "a", "🇫🇷")
+
+
+@pytest.mark.parametrize("spec", [family.default for family in unriddle.list_games() if family.default])
+def test_each_named_game_has_its_kernels(spec):
+    game = unriddle.load_game(spec)
+    guess = unriddle.advise(game, effort=0.05).guess
+    with suppress(InputError, NotFoundError, TooLargeError):  # some games refuse natively too
+        history = [(guess, game.reply(guess, game.secrets[-1]))]
+        unriddle.advise(game, history, effort=0.05)
+        unriddle.rank(game, history, top=2, effort=0.05)

@@ -11,7 +11,7 @@ from unriddle.machine import IS_BROWSER, free_memory
 
 _OTHERWISE = "Heuristics such as {} need no reply matrix, and a smaller game needs a smaller one."
 _LEAST_CACHE = 1 << 12
-_MOST_BROWSER_CACHE = 64 << 20  # WebAssembly takes all the pages of an array at once, touched or not
+_LEAST_BROWSER_CACHE, _MOST_BROWSER_CACHE = 8 << 20, 64 << 20
 _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
 _BYTES_PER_SECRET = 2 << 10  # names, symmetries, the tree and its replay
@@ -76,8 +76,8 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
     spare -= sorted_bytes
     copies = 2 if takes_snapshots and memory is not None else 1
     cache = max(min((spare - threads * arena) // copies, matrix << 12), _LEAST_CACHE)
-    if IS_BROWSER:
-        cache = min(cache, _MOST_BROWSER_CACHE)
+    if IS_BROWSER:  # WebAssembly takes and clears all the pages of an array at once
+        cache = min(cache, max(matrix << 3, _LEAST_BROWSER_CACHE), _MOST_BROWSER_CACHE)
     return Plan(threads, arena, 1 << (cache.bit_length() - 1), sorted_bytes)
 
 
