@@ -25,7 +25,12 @@ def run() -> None:
         unriddle.rank(game)
         unriddle.solve(f"{game},lies=1", effort=0.2)
         unriddle.static(game)
+        whole = unriddle.load_game(game)
+        unriddle.grade(whole, [(whole.guesses[1], whole.reply(whole.guesses[1], whole.secrets[-1]))])
     unriddle.static("mastermind:3x5")  # needs a proof
+    replies = np.random.default_rng(0).integers(0, 2, (13, 300))
+    replies[0] = np.arange(300).clip(max=260)  # and so does this, with replies of two bytes
+    unriddle.static(unriddle.game_from(range(300), replies, guesses=range(300, 313)))
     unriddle.rank("coins:9,fakes=2", top=1)  # finds the symmetries of a matrix
     unriddle.advise("mastermind:2x5000")  # has patterns
     rows = "".join(f"name {row},a{row % 8},b{row // 8}{' or b0' * (row == 9)}\n" for row in range(64))

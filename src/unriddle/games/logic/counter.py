@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.errors import TooLargeError
 from unriddle.games.logic.cnf import Clauses
+from unriddle.machine import IS_BROWSER
 
 _WORK_TO_START = 5 * 10**7
 _PROGRAM = """
@@ -53,6 +54,9 @@ def count_models(clauses: Clauses, counted: Sequence[int], budget: Budget) -> in
 def _is_installed() -> bool:
     if importlib.util.find_spec("pyganak") is not None:
         return True
+    if IS_BROWSER:
+        logging.getLogger("unriddle").warning("Secrets that are too many to list cannot be counted in a browser.")
+        return False
     logging.getLogger("unriddle").warning(
         "Secrets that are too many to list cannot be counted without pyganak. Install it with: pip install pyganak "
         "(it exists for Python 3.11 to 3.13, on Linux with glibc 2.34 or later and on macOS on Arm)."
