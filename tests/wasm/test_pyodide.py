@@ -113,7 +113,17 @@ def test_a_sample_of_the_comparisons_with_brute_force(runtime, name):
 
 @slow
 def test_stored_files(runtime):
-    run_tests(runtime, ["tests/test_fixtures.py", "tests/games/test_stored_tables.py"], cases=100)
+    files = "tests/test_fixtures.py", "tests/games/test_stored_tables.py"
+    run_tests(runtime, [*files, "-k", "not holds_an_ignored_column"], cases=100)  # that one needs HiGHS
+
+
+@slow
+def test_each_library_that_the_package_imports_is_whole(runtime):
+    packed = json.loads((runtime / "manifest.json").read_text())["holders"]
+    pattern = re.compile(r"^ *((?:from|import) (\w+)[^(\n]*)$", re.MULTILINE)
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "src").rglob("*.py"))
+    lines = sorted({line for source in sources for line, module in pattern.findall(source) if module in packed})
+    assert len(lines) > 10 and run(runtime, "\n".join([*lines, "answer = True"]))
 
 
 @slow

@@ -27,8 +27,8 @@ from unriddle.wasm import archives, kernels, tools, words
 NUMPY = "numpy==2.6.0"  # the first with a wheel for Pyodide; the others have the versions that are installed here
 FIRST_LIBRARIES = "cachetools", "lazy-loader"
 _LATER_LIBRARIES = (
-    *("chardet", "commonnexus", "filelock", "lark", "olefile", "platformdirs", "python-calamine", "python-sat"),
-    *("striprtf", "wcwidth", "xlfmt", "xlrd"),
+    *("chardet", "commonnexus", "filelock", "lark", "newick", "olefile", "platformdirs", "python-calamine"),
+    *("python-sat", "striprtf", "wcwidth", "xlfmt", "xlrd"),
 )
 _UNUSED_IN_WHEELS = re.compile(
     r"\.(pyi|pxd|pyx|h|c|a|typed)$|(^|/)tests/|\.dist-info/|\.data/|^pysat/examples/|^olefile/olefile2"

@@ -7,10 +7,13 @@ from pathlib import Path
 import numpy as np
 
 import unriddle
+from unriddle.engine.cold_solver import ColdSolver
 from unriddle.engine.kernels.cache import double
 from unriddle.files import only_uploads
 from unriddle.games.codes.scoring import Scorer
+from unriddle.games.rules import Rules
 from unriddle.jit import prepare
+from unriddle.search.problem import Problem
 
 _NARROW, _WIDE = "mastermind:3x4", "mastermind:6x2,reply=tiles"  # replies of one byte, and of two
 
@@ -25,8 +28,7 @@ def run() -> None:
         unriddle.rank(game)
         unriddle.solve(f"{game},lies=1", effort=0.2)
         unriddle.static(game)
-        whole = unriddle.load_game(game)
-        unriddle.grade(whole, [(whole.guesses[1], whole.reply(whole.guesses[1], whole.secrets[-1]))])
+        ColdSolver(Problem.whole(Rules.of(game))).split(np.arange(9), 0)  # for grades
     unriddle.static("mastermind:3x5")  # needs a proof
     replies = np.random.default_rng(0).integers(0, 2, (13, 300))
     replies[0] = np.arange(300).clip(max=260)  # and so does this, with replies of two bytes

@@ -43,7 +43,7 @@ class Rules:
         self.order = np.argsort(-np.array(weights), kind="stable")
         self.weights = np.array(weights, np.int64)[self.order]
         secrets, guesses = [game.secrets[number] for number in self.order], game.guesses
-        self.own = np.full(len(secrets), -1)
+        self.own = np.full(len(secrets), -1, np.int64)
         """[secret]: the guess that wins on it, or -1."""
         self._secrets = self._guesses = np.zeros((0, 0), np.int64)
         if codes := game.code_format:
@@ -56,7 +56,7 @@ class Rules:
             self.own = _find(self._secrets, self._guesses)
         elif game.winning_reply is not None:
             places = {guess: number for number, guess in enumerate(guesses)}
-            self.own = np.array([places.get(secret, -1) for secret in secrets])
+            self.own = np.array([places.get(secret, -1) for secret in secrets], np.int64)
 
         matrix, replies = np.zeros((len(guesses), len(secrets)), np.uint16), np.zeros(len(secrets), np.int64)
         slots = np.zeros(4 << len(secrets).bit_length(), np.uint16)
