@@ -6,6 +6,7 @@ test_wine.py runs it under Wine.
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -17,7 +18,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from paths import EXAMPLES
+from paths import EXAMPLES, ROOT
 
 import unriddle
 from unriddle import files
@@ -172,6 +173,32 @@ def test_the_explorer():
         job = awaited(job, lambda job: False)
         assert (job["state"], job["has_strategy"]) == ("cancelled", True)
         press_ctrl_c(console)
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("info pump.xls", "Secrets"),
+        ("classes coins:6", "Size"),
+        ("rank mastermind 1122=1A0B 1344=0A1B", "3525"),
+        ("puzzle make ab:3x10 --seed 7", "One answer"),
+        ("tasks mastermind:3x3 --count 1 --seed 1", "history"),
+        ("static mastermind:2x3", "2, optimal"),
+        ("equilibrium mastermind:2x3", "Value"),
+        ("formula mastermind --pegs 1", "proved"),
+        ("solve lamps.game -o best.json", "proved optimal"),
+        ("solve mastermind:3x3 -o best.json --certificate proof.gz; check proof.gz", "73"),
+        ("solve mastermind:3x3 -o best.json; convert best.json -o best.txt; codemaker best.json", "Secret"),
+        ("solve mastermind:3x3 -o best.json; complete best.json -o whole.json; duel best.json whole.json", "2.7037"),
+        ("play mastermind:3x3", "secret"),
+        ("bench signature --json", "5625"),
+    ],
+)
+def test_the_other_commands(line, shown):
+    shutil.copy(EXAMPLES / "lamps.game", ".")
+    shutil.copy(ROOT / "tests" / "readers" / "workbooks" / "pump.xls", ".")
+    *_, last = (output(*command.split()) for command in line.split(";"))
+    assert shown in last.decode(errors="replace")
 
 
 def test_a_closed_pipe_is_no_error():

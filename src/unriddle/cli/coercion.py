@@ -23,18 +23,17 @@ class _Plain:
         kind = param.type_descriptor
         if value is None:
             return () if param.multiple or param.nargs == -1 else None
-        if not kind.is_ranged and kind.parameter_info.parser is None:
-            if type(value) is kind.annotation or value in (kind.choices or ()):
-                return value
-            if kind.annotation == list[str] and not isinstance(value, str):
-                return list(value)
+        if kind.parameter_info.parser is None:
             if kind.annotation in (int, float) and str(value).isascii():
+                least, most = kind.parameter_info.min, kind.parameter_info.max
                 with suppress(ValueError):
-                    return kind.annotation(value)
-        elif kind.annotation is int and str(value).isascii() and str(value).isdigit() and kind.is_ranged:
-            with suppress(TypeError, ValueError):  # a range with an open end, or thousands of digits
-                if kind.parameter_info.min <= int(value) <= kind.parameter_info.max:
-                    return int(value)
+                    number = kind.annotation(value)
+                    if (least is None or least <= number) and (most is None or number <= most):
+                        return number
+            elif type(value) is kind.annotation or value in (kind.choices or ()):
+                return value
+            elif kind.annotation == list[str] and not isinstance(value, str):
+                return list(value)
         return self._usual().coerce(value, param=param, ctx=ctx)
 
     def __getattr__(self, name: str) -> Any:
