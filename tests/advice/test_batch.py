@@ -157,11 +157,13 @@ def test_indented_json_gets_one_message(tmp_path, capsys):
 @pytest.mark.parametrize("ending", ["a worker dies", "Ctrl-C"])
 def test_workers_are_replaced_and_end_with_the_command(ending):
     command = [sys.executable, "-m", "unriddle", "grade", SMALL, "--batch", "-", "--threads", "2"]
+    game = json.dumps({"guesses": ["111", "123"], "secret": "123"})
+    subprocess.run(command, input=game, text=True, capture_output=True, check=True)  # it may say that it compiles
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, **pipes, text=True) as process:
 
         def grade():
-            print(json.dumps({"guesses": ["111", "123"], "secret": "123"}), file=process.stdin, flush=True)
+            print(game, file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
         assert grade()["finished"]
