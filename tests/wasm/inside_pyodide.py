@@ -23,7 +23,7 @@ def hard_table(folder):
     return folder / "hard.csv"
 
 
-@pytest.fixture(params=["mastermind:4x7,reply=black", "mastermind:4x5,lies=2", "{}", "{},errors=5%"])
+@pytest.fixture(params=["mastermind:4x7,reply=black", "mastermind:3x6,lies=1,reply=black", "{}", "{},errors=5%"])
 def endless(request, tmp_path):
     """A game for each searching kernel, whose proof would take far longer than the tests."""
     return request.param.format(hard_table(tmp_path))

@@ -66,7 +66,8 @@ class Rules:
             if codes:
                 _score(_RULES.index(codes.rule), self._guesses[number], by_peg, scratch, replies)
             else:  # the replies are the game's data
-                replies = np.unique([game.unchecked_reply(guess, secret) for secret in secrets], return_inverse=True)[1]
+                texts = [game.unchecked_reply(guess, secret) for secret in secrets]
+                replies[:] = np.unique(texts, return_inverse=True)[1]
             _label(replies, self.own, number, slots, matrix[number])
         # The type also holds the number of labels.
         self.padded = _aligned_ones(len(secrets), stride_for(len(guesses)), np.min_scalar_type(int(matrix.max()) + 1))
