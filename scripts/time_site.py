@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 import unriddle
@@ -20,23 +21,29 @@ NEXT_ADVICE = """(turns) => new Promise(function look(resolve) {
 })"""
 
 
+def clocks() -> tuple[float, float]:
+    """The time, and the processor time of all the browser's threads, which a busy machine distorts less."""
+    return time.perf_counter(), sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
+
+
 def play(page: Page, address: str, secret: str) -> str:
     """The seconds from opening the page to the first advice, and from adding each row to the next."""
     game, times = unriddle.load_game("wordle"), []
     page.goto("about:blank")
-    began = time.perf_counter()
+    began = clocks()
     page.goto(f"{address}#/assistant?game=wordle")
     for turns in range(6, 0, -1):
         guess = page.evaluate(NEXT_ADVICE, turns)
-        times.append(f"{guess} {time.perf_counter() - began:.2f}")
+        seconds, cpu = (now - before for now, before in zip(clocks(), began, strict=True))
+        times.append(f"{guess} {seconds:.2f} s ({cpu:.2f} CPU)")
         if guess == secret:
             break
         page.locator(".hint").get_by_role("button", name="Use it").click()
         for place, tile in enumerate(game.reply(guess, secret), 1):
             for _ in range("BYG".index(tile)):
                 page.get_by_role("button", name=f"Place {place}:").click()
+        began = clocks()
         page.get_by_role("button", name="Add row").click()
-        began = time.perf_counter()
     return ", ".join(times)
 
 

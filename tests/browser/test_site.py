@@ -119,6 +119,15 @@ def test_a_new_build_replaces_the_old_one(page, host, site, tmp_path):
 
 
 @on_the_site
+def test_the_opponent_that_cannot_run_is_marked(page):
+    page.goto("./#/play?game=mastermind:2x3&codemaker=equilibrium")
+    expect(page.get_by_role("alert")).to_contain_text("cannot run in a browser")
+    expect(page.get_by_label("cannot run in a browser")).to_be_disabled()
+    page.get_by_label("Random").check()
+    see(page, "9 candidates")
+
+
+@on_the_site
 def test_it_works_without_a_service_worker(page):
     page.add_init_script("delete Navigator.prototype.serviceWorker")
     page.goto("./#/assistant?game=mastermind:2x2&g=11&r=0A0B")

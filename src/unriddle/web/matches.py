@@ -14,6 +14,7 @@ from unriddle.games.history import TypedHistory, false_rows
 from unriddle.games.rules import Rules, require_sure
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import locate
+from unriddle.machine import IS_BROWSER
 from unriddle.play.codemakers import Devil, draw_hard_secret, draw_secret
 from unriddle.play.match import Match, StagedMatch
 from unriddle.search.options import Resources
@@ -21,6 +22,8 @@ from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
 
 _CODEMAKERS = "random", "equilibrium", "devil"
+ABSENT = {"equilibrium": "The equilibrium cannot run in a browser: it needs unriddle installed."} if IS_BROWSER else {}
+"""The codemakers that this machine lacks, each with the reason. HiGHS has no wheel for Pyodide."""
 _THINKING_SECONDS = 5.0
 
 
@@ -69,6 +72,8 @@ def _resume(task: Task, history: TypedHistory) -> Match:
     game, codemaker = task.game(), task.get("codemaker", "random")
     if codemaker not in _CODEMAKERS:
         raise unknown("codemaker", codemaker, _CODEMAKERS)
+    if codemaker in ABSENT:
+        raise InputError(f"{ABSENT[codemaker]} Choose another opponent.")
     require_sure(game, "The explorer")
     here = locate(Rules.of(game, task.get("goal")), history)
     if codemaker == "devil":

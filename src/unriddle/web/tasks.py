@@ -30,6 +30,7 @@ def _choices(task: Task) -> Fields:
         "methods": get_args(unriddle.Method),
         "heuristics": get_args(unriddle.Heuristic),
         "notations": [*notations()],
+        "absent_codemakers": matches.ABSENT,
     }
 
 

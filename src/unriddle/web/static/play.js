@@ -1,7 +1,7 @@
 // A game against a codemaker. The seed in the URL fixes the secret.
 import { go, record, rowsOf } from "./address.js";
 import { solvedIn } from "./advice.js";
-import { post, waiting } from "./api.js";
+import { catalogue, post, waiting } from "./api.js";
 import { withWeighings } from "./balance.js";
 import { composer } from "./composer.js";
 import { announce, fill, h } from "./dom.js";
@@ -20,9 +20,9 @@ const CODEMAKERS = {
 
 const WEIGHTED = "Draws a secret by how likely each one is.";
 
-function opponents(game, current, choose) {
+function opponents(game, current, absent, choose) {
   const opponent = ([name, [title, text]]) =>
-    h("label.opponent", h("input", { type: "radio", name: "codemaker", checked: name === current, "data-key": name, onchange: () => choose(name) }), h("span", h("strong", title), h("span.soft", name === "random" && game.weighted ? WEIGHTED : text)));
+    h("label.opponent", h("input", { type: "radio", name: "codemaker", checked: name === current, disabled: name in absent, "data-key": name, onchange: () => choose(name) }), h("span", h("strong", title), h("span.soft", absent[name] ?? (name === "random" && game.weighted ? WEIGHTED : text))));
   return h(".stack.tight", { role: "radiogroup", "aria-label": "Codemaker" }, Object.entries(CODEMAKERS).map(opponent));
 }
 
@@ -36,6 +36,7 @@ export async function play(root, parameters, signal) {
   root.append(heading("Play", "Break the code. Every move is graded at the end."), await picker(setup.game, (game, isChangeOfRules) => switchGame("play", setup.game, game, isChangeOfRules)));
   if (setup.game === "fallout") return; // the picker asks for its words
   const game = withWeighings(await post("game", { game: setup.game }, signal));
+  const absent = (await catalogue()).absent_codemakers;
   let rows = rowsOf(parameters), pending, starting, isOver = false;
 
   const status = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), ending = h(".stack"), report = h("section.card.grades");
@@ -78,7 +79,7 @@ export async function play(root, parameters, signal) {
 
   const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, entry.element, ending);
   const oppose = (codemaker) => go("play", isOver ? { ...setup, codemaker, seed: null } : { ...setup, codemaker, rows });
-  root.append(h(".columns", board, h(".stack", report, h("section.card", h("h2", "Your opponent"), opponents(game, setup.codemaker, oppose)))));
+  root.append(h(".columns", board, h(".stack", report, h("section.card", h("h2", "Your opponent"), opponents(game, setup.codemaker, absent, oppose)))));
   if (!game.boards) drawRows();
   starting = attempt({ give_up: parameters.has("resigned"), rescore: true });
 }
