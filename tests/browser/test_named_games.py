@@ -174,9 +174,9 @@ def test_a_workbook_is_corrected_asked_and_taken_to_its_key(page, tmp_path, brow
         assert not re.search("-[0-9a-f]{8}", key)
     page.get_by_role("link", name="Answer the questions").click()
     expect(page.locator(".advice .code.large")).to_have_text("Hums")
-    button(page, "Cannot tell").click()
+    button(page.locator(".advice"), "Cannot tell").click()
     expect(page.locator(".advice .code.large")).to_have_text("Flickers")
-    button(page, "yes").click()
+    button(page.locator(".advice"), "yes").click()
     see(page, "Fit a new starter.")
 
 
