@@ -51,9 +51,13 @@ export async function assistant(root, parameters, signal) {
   /** If `strict`, a row that cannot be read is thrown back to the composer. A contradiction is kept, to be marked. */
   async function move(next, { strict, isUndo } = {}) {
     const turn = ++moves, old = rows;
+    advising?.abort(); // on the static site, the position would wait for it
     const result = await post("position", { game: spec, history: next, exclude: refused() }, signal).catch((error) => error);
     if (signal.aborted || turn !== moves) return;
-    if (strict && result instanceof Error && result.kind !== "contradiction") throw result;
+    if (strict && result instanceof Error && result.kind !== "contradiction") {
+      if (advising && (position || failure)) advise(false);
+      throw result;
+    }
     failure = result instanceof Error ? result : null;
     position = failure ? null : result;
     rows = position?.history ?? next;
@@ -133,6 +137,8 @@ export async function assistant(root, parameters, signal) {
       fill(place, await alternatives(game, request, result, use, both));
     } catch (error) {
       if (!both.aborted) tell(problem(error), problem(error), reveal);
+    } finally {
+      if (!own.signal.aborted) advising = null; // nothing is left to resume
     }
   }
 
