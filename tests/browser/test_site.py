@@ -128,6 +128,13 @@ def test_the_opponent_that_cannot_run_is_marked(page):
 
 
 @on_the_site
+def test_a_search_too_large_for_a_browser_is_refused(page):
+    page.goto("./#/solve?game=mastermind:5x9")
+    button(page, "Start the search").click()
+    expect(page.get_by_role("alert")).to_contain_text("Use the command line")
+
+
+@on_the_site
 def test_it_works_without_a_service_worker(page):
     page.add_init_script("delete Navigator.prototype.serviceWorker")
     page.goto("./#/assistant?game=mastermind:2x2&g=11&r=0A0B")
