@@ -97,13 +97,13 @@ def test_a_charged_move_is_counted_alike_everywhere(page):
     expect(page.locator(".grades dd").first).to_have_text("3")
 
 
-def test_a_huge_count_is_not_shown_as_exact(page):
+def test_a_huge_count_is_not_shown_as_exact(page, place):
     page.goto("./#/editor")
     variables = ", ".join(f"v{number}" for number in range(70))
     page.get_by_label("The game's text").fill(
         f"VARIABLES {variables}\nEXPERIMENT 'e' 0\n OUTCOME 'x' v0\n OUTCOME 'y' !v0"
     )
-    see(page, "about 1.18 \N{MULTIPLICATION SIGN} 10²¹")
+    see(page, "about 1.18 \N{MULTIPLICATION SIGN} 10²¹" if place == "served" else "Use the command line")
 
 
 def test_every_repair_can_be_seen(page, refusals):
@@ -143,5 +143,5 @@ def test_a_table_with_errors_stops_early_and_says_how_sure_it_is(page):
     table = "Fault,Hot,Loud\nErrors,1%,40%\nfuse,no,no\ncoil,yes,yes\nbelt,no,no\n"
     upload(page, "Choose a spreadsheet", "faults.csv", table)
     page.get_by_role("link", name="Answer the questions").click()
-    button(page.get_by_role("group", name="Your answer"), "yes").click()
+    button(page.locator(".advice"), "yes").click()
     see(page, "This answer is right 98.0% of the time.")

@@ -66,7 +66,7 @@ def test_a_refused_word_alternatives_and_a_grade(page, place):
     assert not re.search(r"cells?\b|totals?\b|--", page.locator(".advice").inner_text())
     shown = page.locator(".advice .code.large")
     word = shown.get_attribute("aria-label")
-    button(page, "The game refused this word").click()
+    button(page.locator(".advice"), "The game refused this word").click()
     expect(button(page, f"Allow {word} again")).to_be_visible()
     expect(shown).not_to_have_attribute("aria-label", word)
     page.get_by_text("Grade my game").click()

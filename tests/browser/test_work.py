@@ -68,7 +68,7 @@ def test_a_list_reopens_whole_and_outlasts_runs_from_the_editor(page):
     use_list(page, WORDS)
     see(page, "4 candidates")
     page.evaluate("""async () => {
-        const { keep } = await import("/static/shelf.js");
+        const { keep } = await import(new URL("shelf.js", document.querySelector("script").src));
         for (let run = 0; run < 30; run++) keep("my.game", `# ${run}`, "draft");
     }""")
     page.reload()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import unriddle
-from unriddle.errors import InputError, Place, TooLargeError
+from unriddle.errors import InputError, NotFoundError, Place, TooLargeError
 from unriddle.files import only_uploads
 from unriddle.front.json_output import without_huge
 from unriddle.games import catalogue
@@ -113,6 +113,8 @@ def check(task: Task) -> Fields:
         found = unriddle.info(game, time_limit=_CHECKING_SECONDS)
         _check_outcomes(found, task)
         return {"valid": True, "errors": [], "game": describe(game), "distinguishable": found.distinguishable}
+    except NotFoundError:  # its remedy is a longer time limit, which the editor does not offer
+        raise TooLargeError("The editor had no time to list or count the secrets. Use the command line.") from None
     except InputError as error:
         place = error.place or Place()
         message = f"{error.cause} {error.remedy.worded(option_in_words)}" if error.remedy else error.cause
