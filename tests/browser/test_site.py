@@ -65,6 +65,18 @@ def test_advice_comes_while_a_search_runs_and_a_result_outlasts_a_reload(page):
 
 
 @on_the_site
+def test_closing_the_tab_of_a_running_search_asks_first(page):
+    other = page.context.new_page()
+    other.goto("./#/solve?game=mastermind:4x10")
+    button(other, "Start the search").click()
+    see(other, "Searching for")
+    with other.expect_event("dialog") as asked:
+        other.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+
+
+@on_the_site
 def test_an_abandoned_question_frees_its_worker(page):
     workers = []
     page.on("worker", lambda worker: workers.append(worker))
