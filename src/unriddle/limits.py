@@ -1,5 +1,7 @@
 """The stated limits of size, in one place. docs/reference/limits.md explains them."""
 
+import sys
+
 MAX_PEGS = 64
 MAX_TILES = 40
 """Positions of a reply in tiles: its pattern is a ternary number in 64 bits."""
@@ -15,7 +17,7 @@ MAX_CARRIED_PAIRS = 1 << 25
 MAX_STORED_REPLIES = 1 << 20
 MAX_SEARCHED = 65_535
 """Candidates in an exact search: cell sizes are counted in 16 bits."""
-MAX_DEPTH = 2_000
+MAX_DEPTH = 500 if sys.platform == "emscripten" else 2_000  # a browser's stack is small, and its overflow is fatal
 """Guesses along one line of play."""
 MAX_TOTAL_WEIGHT = 10**12
 """Keeps every weighted total far inside 64 bits."""

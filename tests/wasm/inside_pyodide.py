@@ -70,10 +70,14 @@ def test_memory_comes_back_after_searches():
     assert machine.free_memory() > limits.MAX_BROWSER_BYTES // 2
 
 
-def test_the_deepest_tree_fits_the_stack():
-    count = 600
-    game = unriddle.game_from(range(count), np.eye(count, dtype=int))
-    assert unriddle.solve(game, goal="determine", objective="worst", effort=5).worst == count - 1
+def test_the_deepest_tree_fits_the_stack_and_a_deeper_one_is_refused():
+    def solve_line(count):
+        game = unriddle.game_from(range(count), np.eye(count, dtype=int))
+        return unriddle.solve(game, goal="determine", objective="worst", effort=5)
+
+    assert solve_line(limits.MAX_DEPTH).worst == limits.MAX_DEPTH - 1
+    with pytest.raises(TooLargeError):
+        solve_line(1_990)
 
 
 def test_weights_past_32_bits():
@@ -119,3 +123,8 @@ def test_each_named_game_has_its_kernels(spec):
         history = [(guess, game.reply(guess, game.secrets[-1]))]
         unriddle.advise(game, history, effort=0.05)
         unriddle.rank(game, history, top=2, effort=0.05)
+
+
+def test_patterns_of_three_pegs_need_no_cache():
+    advice = unriddle.advise("mastermind:3x100")
+    assert (advice.guess, advice.optimal) == ("1.2.3", True)

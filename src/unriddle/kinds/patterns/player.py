@@ -11,6 +11,7 @@ from unriddle.kinds.patterns.pattern import ANY, Position, Row
 from unriddle.kinds.patterns.proof import LOCK, proof_of
 from unriddle.kinds.patterns.real import RealGame
 from unriddle.kinds.patterns.system import cache_path
+from unriddle.machine import IS_BROWSER
 
 
 def value(position: Position, measure: int) -> int:
@@ -62,5 +63,5 @@ def _finite(pegs: int, repeats: bool, measure: int) -> RealGame:
 
 @cache
 def _announce(pegs: int, repeats: bool) -> None:
-    if pegs > 2 and not cache_path(pegs, repeats).exists():
+    if pegs > 2 and (IS_BROWSER or not cache_path(pegs, repeats).exists()):
         logging.getLogger("unriddle").info("Working out the patterns of three pegs takes a minute or two, this once.")
