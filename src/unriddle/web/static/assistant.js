@@ -27,7 +27,7 @@ export async function assistant(root, parameters, signal) {
   const game = withWeighings(await post("game", { game: spec }, signal));
   const settings = Object.fromEntries(["objective", "consistent", "time", "turns", "refused"].map((name) => [name, parameters.get(name) ?? ""]));
   let rows = rowsOf(parameters), position = null, failure = null, doubts = [], editing = null, opened = null;
-  let advising, advised, weighing, moves = 0, removedAt = -Infinity;
+  let advising, advised, resume, weighing, moves = 0, removedAt = -Infinity;
 
   const tools = h(".line"), list = h("ol.rows", { "aria-label": "Moves", tabindex: -1 }), preview = h(".stack"), caveats = h(".stack.tight");
   const advice = h("section.card.advice"), candidates = h("section.card");
@@ -55,7 +55,7 @@ export async function assistant(root, parameters, signal) {
     const result = await post("position", { game: spec, history: next, exclude: refused() }, signal).catch((error) => error);
     if (signal.aborted || turn !== moves) return;
     if (strict && result instanceof Error && result.kind !== "contradiction") {
-      if (advising && (position || failure)) advise(false);
+      resume?.();
       throw result;
     }
     failure = result instanceof Error ? result : null;
@@ -104,10 +104,16 @@ export async function assistant(root, parameters, signal) {
     return [result, weighed?.split?.cells];
   }
 
-  async function advise(reveal) {
+  /** Ends the advice that is awaited, and gives the signal for the next. `resume` takes it up again after a refused move. */
+  function renewed() {
     advising?.abort();
-    advised = null;
-    const own = (advising = new AbortController()), both = AbortSignal.any([signal, own.signal]);
+    advising = new AbortController();
+    return AbortSignal.any([signal, advising.signal]);
+  }
+
+  async function advise(reveal) {
+    advised = resume = null;
+    const both = renewed();
     if (failure) {
       announce(failure.message);
       const isContradiction = failure.kind === "contradiction";
@@ -118,11 +124,13 @@ export async function assistant(root, parameters, signal) {
       return tell(ending("large"), ending("medium"), reveal);
     }
     tell([h("h2", `Next ${game.guess_words[0]}`), waiting("Searching…")], waiting("Searching…"), reveal);
+    resume = () => advise(false);
     const options = { objective: settings.objective || null, consistent: !!settings.consistent, time_limit: +settings.time || null, max_guesses: +settings.turns || null };
     const request = { game: spec, history: rows, exclude: refused(), ...options };
     try {
       const [result, cells] = await adviceOf(request, both);
       advised = result.guess;
+      resume = null;
       if (advised === null) {
         // With errors or chances it can be best to stop.
         const end = { answer: result.answer, notes: [...result.notices, ...(result.notes ?? [])] };
@@ -134,11 +142,15 @@ export async function assistant(root, parameters, signal) {
       doubts = result.doubts ?? [];
       if (doubts.length) drawBoard();
       const place = advice.querySelector(".alternatives");
-      fill(place, await alternatives(game, request, result, use, both));
+      resume = async () => {
+        const own = renewed(), others = await alternatives(game, request, result, use, own);
+        if (own.aborted) return;
+        resume = null;
+        fill(place, others);
+      };
+      await resume();
     } catch (error) {
       if (!both.aborted) tell(problem(error), problem(error), reveal);
-    } finally {
-      if (!own.signal.aborted) advising = null; // nothing is left to resume
     }
   }
 
