@@ -245,7 +245,8 @@ def next_cell(c: Context, level: int, n: int, total: int, best: int, after: int)
     """
     frame, cells, open_cells = c.frames[level], c.cells[level], c.open[level]
     backwards = frame.costing == FEASIBILITY  # against a limit, the largest cell is the likeliest to fail
-    estimates = n >= _ESTIMATE_FROM and frame.costing == EVEN and c.rules.reveal and not c.rules.priced
+    is_plain = frame.costing == EVEN and c.rules.reveal and not c.rules.priced
+    estimates = is_plain and n >= _ESTIMATE_FROM and c.rules.labels <= BIT_LABELS  # they do not fit word games
     for start in (after + 1, 0):
         found, own, parts = -1, 0.0, 0.0
         for turn in range(frame.open - 1, start - 1, -1):
