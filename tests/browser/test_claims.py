@@ -138,6 +138,14 @@ def test_follow_takes_its_own_example(page, spec, tmp_path, monkeypatch):
     see(page, f"{example} takes")
 
 
+def test_the_assistant_names_a_step_before_its_question(page):
+    page.goto("./")
+    table = "Fault,Open case,Fuse whole\nCost,10,1\nNeeds,,Open case\nfuse,,no\ncoil,,yes\n"
+    upload(page, "Choose a spreadsheet", "faults.csv", table)
+    page.get_by_role("link", name="Answer the questions").click()
+    see(page, "First: Open case.")
+
+
 def test_a_table_with_errors_stops_early_and_says_how_sure_it_is(page):
     page.goto("./")
     table = "Fault,Hot,Loud\nErrors,1%,40%\nfuse,no,no\ncoil,yes,yes\nbelt,no,no\n"

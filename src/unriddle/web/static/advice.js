@@ -40,6 +40,7 @@ export function moveOf(game, advice, { use, answer, measure, refuse }, size) {
   const measured = measurementOf(game, advice.guess);
   const replies = game.table && (repliesTo(game, advice.guess) ?? (measured && ["?"]));
   return [
+    advice.steps && h("p", `First: ${advice.steps.join(", then ")}.`),
     h(".line.spread", code(game, advice.guess, { size }), !replies && h("button.primary", { onclick: () => use(advice.guess) }, "Use it")),
     measured && readingForm(measured, measure, `answer ${size}`),
     replies && h(".replies", { role: "group", "aria-label": "Your answer" }, replies.map(choice)),
