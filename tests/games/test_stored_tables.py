@@ -135,11 +135,11 @@ def test_random_tables_mean_what_they_meant_in_versions_1_and_2():
 
 
 def test_the_frozen_reader_imports_no_reader_of_files():
-    allowed = "errors", "files", "machine", "games.spec", "games.tables.contents", "games.tables.model", "readers.intervals"
+    allowed = "errors files machine games.spec games.tables.contents games.tables.model readers.intervals"
     for path in Path(versions_1_2.__file__).parent.glob("*.py"):
         modules = {node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)}
         own = {module for module in modules if module.startswith("unriddle.") and ".versions_1_2." not in module}
-        assert own <= {f"unriddle.{name}" for name in allowed}
+        assert own <= {f"unriddle.{name}" for name in allowed.split()}
 
 
 @pytest.mark.parametrize(("name", "total"), [("plain-1.json", 34), ("plain-1.paths", 34), ("book-2.paths", 5)])
