@@ -97,19 +97,19 @@ def go_offline(page, host):
 @pytest.fixture
 def refusals():
     """Chromium logs every failed request as an error. A test lists here the routes that it may make fail."""
-    return []
+    return ["api/rank"]  # the page asks for other good guesses, and does without them
 
 
 @pytest.fixture
 def page(request, browser, place, refusals):
-    faults, may_fail = [], [*refusals, "api/rank"]  # the page asks for other good guesses, and does without them
+    faults = []
     host = None if place == "served" else request.getfixturevalue("host")
     options = {"base_url": host.address, "viewport": PHONE} if host else {"base_url": request.getfixturevalue("served")}
 
     def on_console(message):
         is_refusal = message.text.startswith("Failed to load resource")
         url = message.location["url"]
-        is_expected = url.startswith("blob:") or any(f"/{route}" in url for route in may_fail)  # a blob stops a worker
+        is_expected = url.startswith("blob:") or any(f"/{route}" in url for route in refusals)  # a blob stops a worker
         if message.type == "error" and not (is_refusal and is_expected):
             faults.append((message.text, url))
 
