@@ -122,7 +122,7 @@ def test_wordle(first, path):
     assert check(path).value == 7920
     head, lines = read(path)
     lines[-1][0] += 1
-    with pytest.raises(InvalidCertificateError, match="the guess salet"):
+    with pytest.raises(InvalidCertificateError, match=f"the guess {first or '[a-z]+'} reaches"):
         check(write(path, head, lines))
 
 
