@@ -169,6 +169,35 @@ def test_the_bounds_alone_resume_a_proof_by_cells(tmp_path, monkeypatch):
     assert resumed.optimal and resumed.strategy.tree == whole.strategy.tree
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_bounds_keep_the_guesses_ruled_out_within_a_cell(threads, tmp_path, monkeypatch):
+    def stop_at_new_progress(saver):
+        for opening, cells in saver._search.settled.cells.items():
+            for reply, cell in cells.items():
+                if cell.unfinished and len(stops) < 12 and (opening, reply, cell.unfinished.attained) not in stops:
+                    stops.add((opening, reply, cell.unfinished.attained))
+                    raise KeyboardInterrupt
+
+    def exact_cells():
+        cells = json.loads((tmp_path / "bounds.json").read_text())["openings"]["1123"]["cells"]
+        return {reply: cell["lower"] for reply, cell in cells.items() if cell["exact"]}
+
+    monkeypatch.setattr(runs, "HEAD_START_FROM", 0)
+    whole = solve("mastermind:4x7", checkpoint=tmp_path)
+    expected, stops, resumed = exact_cells(), set(), None
+    (tmp_path / "bounds.json").unlink()
+    monkeypatch.setattr(checkpoint.Checkpoint, "tick", stop_at_new_progress)
+    monkeypatch.setattr("unriddle.search.threads._POLL_SECONDS", 0.0005)
+    while not resumed:
+        (tmp_path / "search.npz").unlink()
+        try:
+            resumed = solve("mastermind:4x7", threads=threads, checkpoint=tmp_path)
+        except KeyboardInterrupt:
+            assert '"unfinished"' in (tmp_path / "bounds.json").read_text()
+    assert stops and exact_cells() == expected
+    assert resumed.optimal and resumed.strategy.tree == whole.strategy.tree
+
+
 def test_settled_openings_stay_so_if_the_cache_is_larger_than_the_checkpoint(tmp_path, monkeypatch):
     def stop_halfway(report):
         if (report.settled or 0) > 300:

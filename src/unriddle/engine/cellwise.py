@@ -7,14 +7,15 @@ estimates each cell to a few parts in a thousand. The estimates only decide what
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
 from unriddle.budget import Budget
 from unriddle.engine.kernels.context import BOUND_ONLY, EVEN, INF
-from unriddle.engine.settled import CellBound, Settled
-from unriddle.engine.solver import Beam, Part, Solver
+from unriddle.engine.settled import CellBound, Settled, Unfinished
+from unriddle.engine.solver import Beam, Part, Solver, Standing
 from unriddle.games.arrays import Array
 from unriddle.search.openings import Openings
 from unriddle.search.paths import split_rows
@@ -72,8 +73,7 @@ class Cellwise:
         return self._lower(best), self._tree(best)
 
     def _lower(self, opening: int) -> int:
-        cells = self._settled.cells[opening].values()
-        return min(sum(cell.candidates + cell.lower for cell in cells), INF)
+        return min(self._settled.lower(opening), INF)
 
     def _is_open(self, opening: int, cutoff: int) -> bool:
         return self._lower(opening) < cutoff and not all(cell.exact for cell in self._settled.cells[opening].values())
@@ -104,9 +104,28 @@ class Cellwise:
             cell = cells[reply]
             asked = cell.lower + _share(gap, [cells[later] for later in waiting[at:]], uppers[at:])
             if asked > cell.lower:
-                value = self._search(self._left, None, cutoff=asked, part=parts[reply]).value
-                cells[reply] = CellBound(cell.candidates, value, value < asked)
-                self._tick()
+                self._ask(opening, reply, asked)
+
+    def _ask(self, opening: int, reply: str, asked: int) -> None:
+        """Make a cell exact, or raise its bound to `asked`. One cell can take hours, so its progress is kept too."""
+        cells = self._settled.cells[opening]
+        cell, guesses, target, attained = cells[reply], None, INF, False
+        # The guesses that were ruled out stay so, unless more is asked now than they were shown to cost.
+        if (earlier := cell.unfinished) and (earlier.attained or earlier.target >= asked):
+            guesses, target, attained = np.array(earlier.guesses, np.int64), earlier.target, earlier.attained
+        cutoff = min(asked, target)
+
+        def watch(standing: Standing) -> None:
+            if now := standing.openings:
+                is_attained = now.target < cutoff or (attained and now.target == target)
+                unfinished = Unfinished(tuple(now.unsettled.tolist()), now.target, is_attained)
+                cells[reply] = replace(cell, unfinished=unfinished)
+            self._tick()
+
+        value = self._search(self._left, guesses, cutoff=cutoff, part=self._parts(opening)[reply], watch=watch).value
+        is_exact = value < cutoff or (attained and value >= target)
+        cells[reply] = CellBound(cell.candidates, min(value, target), is_exact)
+        self._tick()
 
     def _tree(self, opening: int) -> Array:
         if opening not in self._settled.trees:

@@ -5,18 +5,18 @@ edited file is refused.
 
 - `contenders`: The openings that may still be the best, or null.
 - `openings`: Where the proof goes cell by cell: for each opening its `lower` bound, and its `cells` by reply, each with
-  `candidates`, `lower` and `exact`.
+  `candidates`, `lower` and `exact`. A cell whose search was cut short has `unfinished` too: the `guesses` that may cost
+  less than `target`, and whether that is `attained`.
 """
 
 import hashlib
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from unriddle.engine.settled import CellBound, Settled
+from unriddle.engine.settled import CellBound, Settled, Unfinished
 from unriddle.engine.snapshots import ENTRY_VERSION
 from unriddle.games.game import Game
 
@@ -31,8 +31,8 @@ def digest(value: object) -> str:
 def text_of(settled: Settled, game: Game, description: dict[str, Any]) -> str:
     openings = {
         game.guesses[opening]: {
-            "lower": sum(cell.candidates + cell.lower for cell in cells.values()),
-            "cells": {reply: asdict(cells[reply]) for reply in sorted(cells)},
+            "lower": settled.lower(opening),
+            "cells": {reply: _content_of(cells[reply], game) for reply in sorted(cells)},
         }
         for opening, cells in settled.cells.items()
     }
@@ -53,8 +53,24 @@ def read(path: Path) -> dict[str, Any]:
 def settled_of(content: dict[str, Any], game: Game) -> Settled:
     numbers, contenders = game.reply_matrix.guess_numbers, content["contenders"]
     cells = {
-        numbers[guess]: {reply: CellBound(**cell) for reply, cell in opening["cells"].items()}
+        numbers[guess]: {reply: _cell_of(cell, game) for reply, cell in opening["cells"].items()}
         for guess, opening in content["openings"].items()
     }
     guesses = None if contenders is None else np.array([numbers[guess] for guess in contenders], np.int64)
     return Settled(guesses, guesses, cells)
+
+
+def _content_of(cell: CellBound, game: Game) -> dict[str, Any]:
+    content: dict[str, Any] = {"candidates": cell.candidates, "lower": cell.lower, "exact": cell.exact}
+    if unfinished := cell.unfinished:
+        guesses = [game.guesses[guess] for guess in unfinished.guesses]
+        content["unfinished"] = {"guesses": guesses, "target": unfinished.target, "attained": unfinished.attained}
+    return content
+
+
+def _cell_of(content: dict[str, Any], game: Game) -> CellBound:
+    unfinished = None
+    if stored := content.get("unfinished"):
+        guesses = tuple(game.reply_matrix.guess_numbers[guess] for guess in stored["guesses"])
+        unfinished = Unfinished(guesses, stored["target"], stored["attained"])
+    return CellBound(content["candidates"], content["lower"], content["exact"], unfinished)
