@@ -10,7 +10,8 @@ import unriddle
 TWINS = "VARIABLES a, b, c\nCONSTRAINT Exactly-1(a, b, c)\nEXPERIMENT 'e' 0\n OUTCOME 'x' a\n OUTCOME 'y' !a\n"
 
 
-def test_the_editor_tells_of_twins_and_hands_on_its_latest_text(page):
+def test_the_editor_tells_of_twins_and_hands_on_its_latest_text(page, refusals):
+    refusals.append("api/game")
     page.goto("./#/editor")
     button(page, "Play it").click()
     see(page, "4 candidates")
@@ -28,7 +29,7 @@ def test_the_editor_tells_of_twins_and_hands_on_its_latest_text(page):
     area.fill("VARIABLES")
     see(page, "Not a game yet")
     tab(page, "Play")
-    see(page, "an earlier text")
+    expect(page.get_by_role("alert")).to_contain_text("my.game")
 
 
 def test_totals_under_different_weights_are_not_compared(page, tmp_path):

@@ -5,11 +5,16 @@ export function address() {
   return { view, parameters: new URLSearchParams(query) };
 }
 
-/** `rows`, pairs of a guess and a reply, are the history. Empty values are left out. */
-export function link(view, { rows = [], ...values } = {}) {
-  const pairs = Object.entries(values).filter(([, value]) => value != null && value !== "");
+/** `rows`, pairs of a guess and a reply, are the history. Empty values are left out, and equal states are written alike. */
+export function queryOf({ game, rows = [], ...values }) {
+  const named = Object.entries(values).sort(([one], [other]) => (one < other ? -1 : 1));
+  const pairs = [["game", game], ...named].filter(([, value]) => value != null && value !== "");
   for (const [guess, reply] of rows) pairs.push(["g", guess], ["r", reply]);
-  const query = new URLSearchParams(pairs).toString().replaceAll("%3A", ":").replaceAll("%2C", ",");
+  return new URLSearchParams(pairs).toString().replaceAll("%3A", ":").replaceAll("%2C", ",");
+}
+
+export function link(view, state = {}) {
+  const query = queryOf(state);
   return `#/${view}${query && "?"}${query}`;
 }
 
@@ -18,15 +23,18 @@ export function rowsOf(parameters) {
   return parameters.getAll("g").map((guess, index) => [guess, replies[index] ?? ""]);
 }
 
-/** Opens a view afresh, even if its URL is the present one. */
-export function go(view, values) {
-  record(view, values);
-  dispatchEvent(new Event("hashchange"));
+export function stateIn(query) {
+  const parameters = new URLSearchParams(query);
+  const values = [...parameters].filter(([key, value]) => value && key !== "g" && key !== "r");
+  return { ...Object.fromEntries(values), rows: rowsOf(parameters) };
 }
 
-/** Notes a change that the view has already shown. Back undoes it, unless it is `slight`. */
-export function record(view, values, slight = false) {
-  const target = link(view, values);
-  history[slight || target === location.hash ? "replaceState" : "pushState"](null, "", target);
-  dispatchEvent(new Event("recorded"));
+/** A list that a state holds as JSON. Null where there is none, or the address was cut short. */
+export function listIn(text) {
+  try {
+    const list = JSON.parse(text);
+    return Array.isArray(list) ? list : null;
+  } catch {
+    return null;
+  }
 }

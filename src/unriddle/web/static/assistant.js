@@ -1,5 +1,5 @@
 // The assistant: the user's game on the left, and what follows from it on the right.
-import { link, record, rowsOf } from "./address.js";
+import { link, listIn } from "./address.js";
 import { adviceFor, candidatesOf, contradictionOf, moveOf, solvedIn } from "./advice.js";
 import { alternatives } from "./alternatives.js";
 import { post, waiting } from "./api.js";
@@ -7,12 +7,12 @@ import { isBalance, withWeighings } from "./balance.js";
 import { composer } from "./composer.js";
 import { announce, fill, h } from "./dom.js";
 import { rulesOf } from "./named.js";
-import { picker, USUAL_GAME } from "./picker.js";
+import { picker } from "./picker.js";
 import { code, reply, row, split } from "./pieces.js";
 import { review } from "./review.js";
-import { undoSteps } from "./undo.js";
+import { parseSpec } from "./spec.js";
+import { canUndo, change, current, go, switchGame, undo } from "./state.js";
 import { count, field, firstOf, heading, number, problem, select, tick } from "./widgets.js";
-import { switchGame } from "./work.js";
 
 const OBJECTIVES = { "": "The game's usual", average: "Best on average", worst: "Best at worst", "worst-then-average": "Worst, then average" };
 const TIME_LIMITS = { "": "5 seconds", 1: "1 second", 20: "20 seconds" };
@@ -20,22 +20,32 @@ const MOST_REPAIRS = 8, DOUBLE_TAP_MS = 500;
 
 const inSight = (element) => element.getBoundingClientRect().bottom > 0 && element.getBoundingClientRect().top < innerHeight;
 
+/** Rows that were entered for another version of the file, another sheet or another terminal count only on request. */
+function offerOf(game, move) {
+  const rows = listIn(current().aside);
+  if (!rows) return null;
+  const [noun, subject] = game.table ? ["answer", "another version or sheet of this file"] : ["row", "another terminal"];
+  const choice = (label, next) => h("button.small", { onclick: () => move(next, { also: { aside: null } }) }, label);
+  return h(".notice.stack.tight", h("p", `This is a new game. You entered ${count(rows.length, noun)} for ${subject}.`), h(".line", choice("Use them here", rows), choice("Forget them", [])));
+}
+
 export async function assistant(root, parameters, signal) {
-  const spec = parameters.get("game") ?? USUAL_GAME;
-  root.append(heading("Assistant", "Enter each guess with the reply that it got."), await picker(spec, (game, isChangeOfRules) => switchGame("assistant", spec, game, isChangeOfRules)));
+  const spec = parameters.get("game");
+  root.append(heading("Assistant", "Enter each guess with the reply that it got."), await picker(spec, switchGame));
   if (spec === "fallout") return; // the picker asks for its words
   const game = withWeighings(await post("game", { game: spec }, signal));
-  const settings = Object.fromEntries(["objective", "consistent", "time", "turns", "refused"].map((name) => [name, parameters.get(name) ?? ""]));
-  let rows = rowsOf(parameters), position = null, failure = null, doubts = [], editing = null, opened = null;
+  signal.throwIfAborted();
+  // `rows` are those that are drawn. The state is read from its owner.
+  let rows = current().rows, position = null, failure = null, doubts = [], editing = null, opened = null;
   let advising, advised, resume, weighing, moves = 0, removedAt = -Infinity;
 
   const tools = h(".line"), list = h("ol.rows", { "aria-label": "Moves", tabindex: -1 }), preview = h(".stack"), caveats = h(".stack.tight");
   const advice = h("section.card.advice"), candidates = h("section.card");
-  const hint = h(".stack.tight.hint"), undo = undoSteps(rows);
+  const hint = h(".stack.tight.hint");
   const entry = composer(game, { replying: true, action: "Add row", submit, drafted });
   const dock = h(".stack.tight", caveats, hint, entry.element);
-  const save = (slight) => record("assistant", { game: spec, ...settings, rows }, slight);
-  const refused = () => settings.refused.split(" ").filter(Boolean);
+  const refused = (state = current()) => state.refused?.split(" ") ?? [];
+  const grading = !game.lies && review(spec, game, refused, signal);
   const measure = (name, text) => move([...rows, [name, text]], { strict: true });
   const actions = { use, measure, answer: (guess, text) => move([...rows, [guess, text]]), refuse: (word) => strike([...refused(), word]) };
 
@@ -43,16 +53,22 @@ export async function assistant(root, parameters, signal) {
     await move(editing === null ? [...rows, [guess, answer]] : rows.with(editing, [guess, answer]), { strict: true });
   }
 
-  function strike(words) {
-    settings.refused = words.join(" ");
-    move(rows);
+  const strike = (words) => move(rows, { also: { refused: words.join(" ") } });
+
+  function startAgain() {
+    const fresh = { refused: null, aside: null, grade: null };
+    if (parseSpec(spec).family === "fallout") go("assistant", { ...current(), ...fresh, game: "fallout", rows: [] });
+    else move([], { also: fresh });
   }
 
-  /** If `strict`, a row that cannot be read is thrown back to the composer. A contradiction is kept, to be marked. */
-  async function move(next, { strict, isUndo } = {}) {
-    const turn = ++moves, old = rows;
+  /**
+   * Sets the rows, and whatever is in `also`, as one step. If `strict`, a row that cannot be read is thrown back to the
+   * composer. A contradiction is kept, to be marked.
+   */
+  async function move(next, { strict, also } = {}) {
+    const turn = ++moves, isFirst = turn === 1;
     advising?.abort(); // on the static site, the position would wait for it
-    const result = await post("position", { game: spec, history: next, exclude: refused() }, signal).catch((error) => error);
+    const result = await post("position", { game: spec, history: next, exclude: refused({ ...current(), ...also }) }, signal).catch((error) => error);
     if (signal.aborted || turn !== moves) return;
     if (strict && result instanceof Error && result.kind !== "contradiction") {
       resume?.();
@@ -61,8 +77,8 @@ export async function assistant(root, parameters, signal) {
     failure = result instanceof Error ? result : null;
     position = failure ? null : result;
     rows = position?.history ?? next;
-    if (next !== old) undo.note(old, rows, isUndo);
-    save(turn === 1);
+    change(isFirst ? { rows } : { rows, grade: null, ...(rows.length > 0 && { aside: null }), ...also }, isFirst);
+    if (grading) grading.draw();
     const focused = document.activeElement;
     if (editing !== null && !strict) entry.set();
     [editing, opened, doubts] = [null, null, []];
@@ -83,11 +99,7 @@ export async function assistant(root, parameters, signal) {
 
   function ending(size, { answer, notes } = position) {
     const title = game.table ? "The answer" : solvedIn(game, position.length, rows);
-    function onclick() {
-      settings.refused = "";
-      move([]);
-    }
-    return [h("h2", title), code(game, answer, { size }), notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick }, game.table ? "Start again" : "New game"))];
+    return [h("h2", title), code(game, answer, { size }), notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick: startAgain }, game.table ? "Start again" : "New game"))];
   }
 
   /** Where the turns cannot be promised, the error holds the advice with the best chance. */
@@ -125,6 +137,7 @@ export async function assistant(root, parameters, signal) {
     }
     tell([h("h2", `Next ${game.guess_words[0]}`), waiting("Searching…")], waiting("Searching…"), reveal);
     resume = () => advise(false);
+    const settings = current();
     const options = { objective: settings.objective || null, consistent: !!settings.consistent, time_limit: +settings.time || null, max_guesses: +settings.turns || null };
     const request = { game: spec, history: rows, exclude: refused(), ...options };
     try {
@@ -216,28 +229,34 @@ export async function assistant(root, parameters, signal) {
     return element;
   }
 
+  function drawTools() {
+    const tool = (label, isOn, onclick) => h("button.small", { disabled: !isOn, "data-key": label, onclick }, label);
+    fill(tools, tool("Undo", canUndo(), undo), tool("Clear", rows.length > 0, () => move([])));
+  }
+
   function drawBoard() {
-    const tool = (label, next, isUndo) => h("button.small", { disabled: !next, "data-key": label, onclick: () => move(next, { isUndo }) }, label);
     const allow = (word) => h("button.chip.small", { "aria-label": `Allow ${word} again`, onclick: () => strike(refused().filter((other) => other !== word)) }, word, " ×");
-    fill(tools, tool("Undo", undo.before(rows), true), tool("Clear", rows.length > 0 && []));
-    fill(caveats, position?.widened.map((text) => h("p.notice", text)), settings.refused && h(".line", h("span.label", "Refused"), refused().map(allow)));
+    drawTools();
+    fill(caveats, offerOf(game, move), position?.widened.map((text) => h("p.notice", text)), refused().length > 0 && h(".line", h("span.label", "Refused"), refused().map(allow)));
     fill(list, rows.map(drawRow));
     entry.element.hidden = !!position?.over && editing === null;
   }
 
   const setting = (name) => ({ target }) => {
-    settings[name] = target.type === "checkbox" ? (target.checked ? "yes" : "") : target.value;
-    save();
+    change({ [name]: target.type === "checkbox" ? (target.checked ? "yes" : "") : target.value });
     advise();
   };
-  const options = h("details", h("summary", "Kind of advice"), h(
+  addEventListener("recorded", drawTools, { signal });
+  const settings = { objective: "", consistent: "", time: "", turns: "", ...current() };
+  const isSet = !!(settings.objective || settings.consistent || settings.time || settings.turns);
+  const options = h("details", { open: isSet }, h("summary", "Kind of advice"), h(
     ".stack",
     h(".fields", field("Objective", select(OBJECTIVES, settings.objective, setting("objective"))), field("Think for", select(TIME_LIMITS, settings.time, setting("time"))), !game.turns && field("Turns in your game", h("input", { type: "number", min: 1, value: settings.turns, placeholder: "no limit", onchange: setting("turns") }))),
     tick("Advise only what could be the secret", h("input", { type: "checkbox", checked: !!settings.consistent, onchange: setting("consistent") })),
   ));
   const rules = game.table ? h("a.soft", { href: link("sheet", { game: spec }) }, "See how the table was read, or make its key") : h("p.soft", rulesOf(spec, game));
   const board = h("section.card", h(".line.spread", h("h2", "Your game"), tools), rules, list, dock, options);
-  root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates, !game.lies && review(spec, game, () => rows, refused, signal))));
+  root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates, grading?.element)));
   fill(advice, waiting("Listing the candidates…"));
   await move(rows);
 }

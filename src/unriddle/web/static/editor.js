@@ -1,11 +1,10 @@
 // Edits a game in the language, and checks it while the user types.
-import { go } from "./address.js";
 import { get, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { drafts, keepDraft, ownDraft } from "./drafts.js";
 import { keep, recallInTab, rememberInTab } from "./shelf.js";
+import { openGame } from "./state.js";
 import { count, download, figures, heading, notices, problem, select, upload } from "./widgets.js";
-import { followEdit } from "./work.js";
 
 const PAUSE_MS = 400;
 const MOST_COLOURED_LINES = 1500;
@@ -72,7 +71,7 @@ export async function editor(root, _, signal) {
   }
 
   function report({ valid, errors, game, distinguishable, notices: remarks }) {
-    const use = (view, label) => h(view === "solve" ? "button.primary" : "button", { onclick: () => go(view, { game: keepText() }) }, label);
+    const use = (view, label) => h(view === "solve" ? "button.primary" : "button", { onclick: () => openGame(view, keepText()) }, label);
     const fault = (error) => [h("p.notice.bad", error.message), error.line && h(".line", h("button.small", { onclick: () => jump(error) }, `Go to line ${error.line}`))];
     if (!valid) return h(".stack", h(".line.spread", h("h2", "Not a game yet"), h("span.badge.bad", `⚠ ${count(errors.length, "error")}`)), errors.map(fault));
     return [
@@ -88,7 +87,6 @@ export async function editor(root, _, signal) {
     try {
       const result = await post("check", { text: area.value }, AbortSignal.any([signal, own.signal]));
       paint(result.errors);
-      if (result.valid) followEdit(keepText);
       fill(verdict, report(result));
     } catch (error) {
       if (!own.signal.aborted) fill(verdict, problem(error));

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { NAMED } from "./named.js";
 import { legend, row } from "./pieces.js";
 import { dropZone } from "./sheet.js";
-import { linkAsLeft, tabLink } from "./work.js";
+import { linkAsLeft, tabLink } from "./state.js";
 
 const PEGS = { board: "pegs", length: 4, symbols: [..."123456"] };
 const SAMPLE = [["1122", "1A0B"], ["1344", "0A1B"], ["3526", "1A2B"], ["1462", "1A1B"], ["3632", "4A0B"]];

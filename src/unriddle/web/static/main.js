@@ -10,9 +10,9 @@ import { listSearches } from "./searches.js";
 import { sheet } from "./sheet.js";
 import { recall, remember } from "./shelf.js";
 import { solve } from "./solve.js";
+import { arrive, tabLink } from "./state.js";
 import { tree } from "./tree.js";
 import { problem } from "./widgets.js";
-import { notePlace, tabLink } from "./work.js";
 
 const VIEWS = new Map(Object.entries({ assistant, play, solve, tree, editor, sheet }));
 const main = document.querySelector("main");
@@ -20,12 +20,12 @@ const tabs = document.querySelectorAll("nav a");
 let visit;
 
 function updateTabs() {
-  notePlace();
   for (const tab of tabs) tab.href = tabLink(tab.hash.slice(2).split("?")[0]);
 }
 
 /** A view gets its element, the URL's parameters, and a signal that tells when the user has left. */
 async function show() {
+  arrive();
   const { view, parameters } = address();
   const arriving = visit && main.dataset.view !== view;
   visit?.abort();
@@ -73,6 +73,7 @@ system.onchange = () => paint();
 document.getElementById("skip").onclick = () => main.focus();
 addEventListener("hashchange", show);
 addEventListener("recorded", updateTabs);
+for (const tab of tabs) tab.onclick = tab.onpointerdown = updateTabs; // the editor's text may have changed
 paint();
 show();
 listSearches();

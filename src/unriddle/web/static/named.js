@@ -31,7 +31,7 @@ const FAMILIES = {
   code777: "Code 777",
 };
 const PEG_FAMILIES = ["mastermind", "super-mastermind", "ab"];
-const WORD_FAMILIES = ["wordle", "words", "dordle", "quordle", "fallout"];
+const WORD_FAMILIES = ["wordle", "words", "dordle", "quordle"];
 const HARD_MODE = "In hard mode, a guess must use all the hints so far.";
 
 export const REPLY_RULES = {
@@ -60,6 +60,7 @@ export function nameOf(spec) {
 /** Whether the guesses of one game may well make sense in the other. */
 export function areAlike(one, other) {
   const families = [one, other].map((spec) => parseSpec(spec).family);
+  if (families.some(isFromFile)) return nameOf(one) === nameOf(other);
   const share = (group) => families.every((family) => group.includes(family));
   return families[0] === families[1] || share(PEG_FAMILIES) || share(WORD_FAMILIES);
 }

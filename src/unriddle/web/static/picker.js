@@ -5,10 +5,9 @@ import { fill, h } from "./dom.js";
 import { detailsOf, familyName, NAMED, nameOf, optionLabel, REPLY_RULES, SPREADSHEET } from "./named.js";
 import { contentOf, fileName, keep, recallInTab, rememberInTab } from "./shelf.js";
 import { isFromFile, parseSpec, writeSpec } from "./spec.js";
+import { hasPlace, tabLink, USUAL_GAME } from "./state.js";
 import { field, problem, select, tick, upload } from "./widgets.js";
-import { hasPlace, lastLink } from "./work.js";
 
-export const USUAL_GAME = "mastermind";
 const LISTS = { answers: "Word list", guesses: "Further guesses" };
 const FILES = { table: "a spreadsheet", file: "a .game file", saved: "a .json file" };
 
@@ -128,7 +127,7 @@ export async function picker(spec, choose, { open, repeats } = {}) {
   const hard = canBeHard && tick("Hard mode", h("input", { type: "checkbox", checked: parts.options.hard === "yes", "data-key": "hard", onchange: setHard }));
   const details = detailsOf(canBeHard ? spec.replace(/,?hard=yes/, "") : spec);
   show((open || recallInTab(pendingKey()) || spec === "fallout") && spec);
-  const group = h(".line.picker", { role: "group", "aria-label": "Game" }, chips, h("a.button.chip.small", { href: lastLink("sheet") }, SPREADSHEET));
+  const group = h(".line.picker", { role: "group", "aria-label": "Game" }, chips, h("a.button.chip.small", { href: tabLink("sheet") }, SPREADSHEET));
   requestAnimationFrame(() => (group.scrollLeft = group.querySelector("[aria-pressed=true]").offsetLeft - 60));
   return h(".stack.tight", group, h(".line.chosen", toggle, hard, h("p.soft", details)), holder);
 }

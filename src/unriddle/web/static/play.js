@@ -1,5 +1,5 @@
 // A game against a codemaker. The seed in the URL fixes the secret.
-import { go, record, rowsOf } from "./address.js";
+import { rowsOf } from "./address.js";
 import { solvedIn } from "./advice.js";
 import { catalogue, post, waiting } from "./api.js";
 import { withWeighings } from "./balance.js";
@@ -7,10 +7,10 @@ import { composer } from "./composer.js";
 import { announce, fill, h } from "./dom.js";
 import { grades } from "./grades.js";
 import { rulesOf } from "./named.js";
-import { picker, USUAL_GAME } from "./picker.js";
+import { picker } from "./picker.js";
 import { code, row } from "./pieces.js";
+import { go, record, switchGame } from "./state.js";
 import { count, heading, notices, problem } from "./widgets.js";
-import { switchGame } from "./work.js";
 
 const CODEMAKERS = {
   random: ["Random", "Draws any secret with equal chance."],
@@ -28,12 +28,12 @@ function opponents(game, current, absent, choose) {
 
 export async function play(root, parameters, signal) {
   const setup = {
-    game: parameters.get("game") ?? USUAL_GAME,
+    game: parameters.get("game"),
     codemaker: parameters.get("codemaker") ?? "random",
     seed: +(parameters.get("seed") ?? crypto.getRandomValues(new Uint32Array(1))[0]),
   };
   const restart = () => go("play", { ...setup, seed: null });
-  root.append(heading("Play", "Break the code. Every move is graded at the end."), await picker(setup.game, (game, isChangeOfRules) => switchGame("play", setup.game, game, isChangeOfRules)));
+  root.append(heading("Play", "Break the code. Every move is graded at the end."), await picker(setup.game, switchGame));
   if (setup.game === "fallout") return; // the picker asks for its words
   const game = withWeighings(await post("game", { game: setup.game }, signal));
   const absent = (await catalogue()).absent_codemakers;

@@ -1,5 +1,4 @@
 // A spreadsheet: how each row and column was read, the controls that correct it, and its key.
-import { go } from "./address.js";
 import { post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { downloads } from "./downloads.js";
@@ -7,9 +6,9 @@ import { FIELD_ROLES, RECORD_ROLES, withFieldRole, withReading, withRecordRole, 
 import { search } from "./searches.js";
 import { fileName, keep } from "./shelf.js";
 import { parseSpec, writeSpec } from "./spec.js";
+import { linkTo, openGame, setRules } from "./state.js";
 import { count, field, figures, heading, problem, proof, readUpload, select, tick, upload } from "./widgets.js";
 import { amount, qualified } from "./wording.js";
-import { linkWithRows } from "./work.js";
 
 const KEY_SECONDS = 20;
 const KEY_NOTATIONS = ["html", "key", "svg"];
@@ -20,7 +19,7 @@ const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export function dropZone(signal) {
   const message = h(".stack");
   function take(content, name) {
-    if (/\.(csv|tsv|xls[xmb]?|ods)$/i.test(name)) go("sheet", { game: keep(name, content) });
+    if (/\.(csv|tsv|xls[xmb]?|ods)$/i.test(name)) openGame("sheet", keep(name, content));
     else fill(message, problem({ message: `${name} is no spreadsheet. Save it as .xlsx, .ods or .csv.` }));
   }
   async function drop(event) {
@@ -103,7 +102,7 @@ function nextSteps(spec, signal) {
       fill(output, problem(error));
     }
   }
-  const ask = h("a.button.primary", { href: linkWithRows("assistant", spec) }, "Answer the questions");
+  const ask = h("a.button.primary", { href: linkTo("assistant", spec) }, "Answer the questions");
   return h("section.card", h(".line", ask, h("button", { onclick: makeKey }, "Make the key")), output);
 }
 
@@ -112,7 +111,7 @@ export async function sheet(root, parameters, signal) {
   const parts = parseSpec(spec);
   root.append(heading("My spreadsheet", "See how it was read. Tap the label of a row or column to correct it."));
   if (parts.family !== "table") return root.append(dropZone(signal));
-  const change = (options) => go("sheet", { game: writeSpec({ ...parts, options }) });
+  const change = (options) => setRules(writeSpec({ ...parts, options }));
   const grid = await post("table", { game: spec }, signal).catch((error) => ({ problem: error.message }));
   root.append(h(
     ".stack",

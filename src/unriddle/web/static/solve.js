@@ -1,16 +1,16 @@
 // Starts a search, shows its bounds, and hands over the result. The job's id in the URL survives a reload.
-import { link, record } from "./address.js";
+import { link } from "./address.js";
 import { catalogue, COMPILING, get, watch } from "./api.js";
 import { boundsChart } from "./bounds.js";
 import { announce, fill, h } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { titleOf } from "./named.js";
-import { picker, USUAL_GAME } from "./picker.js";
+import { picker } from "./picker.js";
 import { cancel, searchLink, startSearch } from "./searches.js";
 import { keep, withoutHashes } from "./shelf.js";
+import { record, switchGame } from "./state.js";
 import { empty, field, figures, heading, histogram, notices, number, problem, proof, select, tick, upload } from "./widgets.js";
 import { amount, qualified } from "./wording.js";
-import { switchGame } from "./work.js";
 
 const NUMBERS = ["max_guesses", "time_limit", "branching", "depth"];
 const OPTIONS = ["objective", "method", "goal", "first", "consistent", "weights", "heuristic", ...NUMBERS];
@@ -88,7 +88,7 @@ function question({ cause, readings }, choose) {
 export async function solve(root, parameters, signal) {
   // A search is shown with its own game and options, whatever the link says.
   const { jobs } = await get("jobs", signal), opened = jobs.find(({ id }) => id === parameters.get("job"));
-  const spec = opened?.game ?? parameters.get("game") ?? USUAL_GAME;
+  const spec = opened?.game ?? parameters.get("game");
   const options = Object.fromEntries(OPTIONS.map((name) => [name, opened ? (opened.options[name] ?? null) : parameters.get(name)]));
   const start = h("button.primary", { type: "submit" }, "Start the search");
   const output = h(".stack", empty("Two bounds, one answer", "The search lowers the best total that it has found, and raises the least that is possible. When they meet, the strategy is proved optimal."));
@@ -133,7 +133,7 @@ export async function solve(root, parameters, signal) {
   const earlier = finished.length > 0 && h("section.card", h("h3", "Finished searches"), h("ul.stack.tight", finished.map((job) => h("li", searchLink(job, titleOf(job.game))))));
   root.append(
     heading("Solve", "Find the best strategy for a whole game, and prove that none is better."),
-    await picker(spec, (game, isChangeOfRules) => switchGame("solve", spec, game, isChangeOfRules)),
+    await picker(spec, switchGame),
     h(".columns.aside", form, h(".stack", output, earlier)),
   );
   if (opened) record("solve", { game: spec, ...options, job: opened.id }, true);

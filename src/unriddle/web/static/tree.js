@@ -1,12 +1,11 @@
 // The tree view: one strategy, or two side by side. In the URL the keys of the second end in 2.
-import { go, record } from "./address.js";
 import { post, waiting } from "./api.js";
 import { fill, h } from "./dom.js";
 import { opener } from "./opener.js";
 import { pane } from "./pane.js";
-import { USUAL_GAME } from "./picker.js";
 import { repair } from "./repair.js";
 import { fileName } from "./shelf.js";
+import { go, record } from "./state.js";
 import { heading, number, problem } from "./widgets.js";
 
 const KEYS = ["job", "strategy", "rules", "title", "at"];
@@ -28,7 +27,7 @@ function comparison([left, right]) {
 }
 
 export async function tree(root, parameters, signal) {
-  const spec = parameters.get("game") ?? USUAL_GAME;
+  const spec = parameters.get("game");
   let secret = parameters.get("secret") ?? "";
   const wanted = SUFFIXES.map((suffix) => Object.fromEntries(KEYS.map((key) => [key, parameters.get(key + suffix)]))).filter((slot) => slot.job || slot.strategy);
   const values = (slots, game = spec) => ({ game, ...Object.fromEntries(slots.flatMap((slot, index) => KEYS.map((key) => [key + SUFFIXES[index], slot[key]]))), secret });
