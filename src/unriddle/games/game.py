@@ -28,6 +28,7 @@ from unriddle.names import listing, natural_order, without_overrides
 if TYPE_CHECKING:
     from unriddle.games.tables.knowledge import TableRules
     from unriddle.games.tables.separation import Separation
+    from unriddle.readers.attributes.attribute import Attribute
 
 Goal: TypeAlias = Literal["reveal", "determine"]
 
@@ -267,6 +268,11 @@ class Game(ABC):
     @property
     def table_rules(self) -> "TableRules | None":
         return None
+
+    @property
+    def marked_columns(self) -> "Sequence[Attribute]":
+        """In an attribute game, what each mark of a reply is about."""
+        return ()
 
     @property
     def separation(self) -> "Separation | None":

@@ -1,12 +1,12 @@
 """The small objects that a `Game` offers or lacks. Code outside games/ asks for these, never for a game's class.
 
-A table offers its `TableRules`, which are in tables/knowledge.py.
+A table offers its `TableRules`, which are in tables/knowledge.py, and an attribute game its `Attribute`s.
 """
 
 import hashlib
 import json
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -89,6 +89,8 @@ class CodeFormat:
     is_words: bool
     separator: str = ""
     guesses_repeat: bool = True
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """The letters that are typed as one and played as several, as ö is oe in German."""
 
     @property
     def has_tiles(self) -> bool:

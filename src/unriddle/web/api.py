@@ -9,7 +9,10 @@ from unriddle.web.jobs import Jobs
 from unriddle.web.pool import Pool, Question
 from unriddle.web.protocol import Fields
 
-_TASKS = "game", "check", "table", "position", "advise", "rank", "play", "grade", "tree", "follow", "convert", "static"
+_TASKS = (
+    *("game", "check", "table", "share", "position", "advise", "rank", "play", "grade"),
+    *("tree", "follow", "convert", "static"),
+)
 
 
 @dataclass(frozen=True)

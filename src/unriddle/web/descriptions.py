@@ -43,6 +43,9 @@ def describe(game: Game) -> Fields:
         "turns": game.traits.turns,
         "weighted": len(set(single.weights or ())) > 1,
         "table": game.table_rules is not None,
+        "noisy": game.traits.has_risk,
+        "names": [*dict.fromkeys(map(game.answer, game.secrets))] if game.traits.has_risk else None,
+        **_attributes(single),
     }
     return without_huge(game, fields)
 
@@ -53,6 +56,21 @@ def _count(count: Callable[[], int]) -> int | None:
     return None
 
 
+def _attributes(game: Game) -> Fields:
+    if not (columns := game.marked_columns):
+        return {"attributes": None, "entries": None}
+    all_equal = "G" * len(columns)
+    entries = [
+        {
+            "name": name,
+            "cells": [column.values_of(row) for column in columns],
+            "has_twin": not game.is_win(game.parse_reply_to(name, all_equal)),
+        }
+        for row, name in enumerate(game.secrets)
+    ]
+    return {"attributes": [{"name": column.name, "marks": column.marks} for column in columns], "entries": entries}
+
+
 def _codes(game: Game, codes: CodeFormat) -> Fields:
     named = {} if codes.is_words else named_colours(codes.symbols)
     return {
@@ -61,6 +79,7 @@ def _codes(game: Game, codes: CodeFormat) -> Fields:
         "symbols": [*codes.symbols],
         "length": codes.length,
         "separator": codes.separator,
+        "spellings": codes.spellings,
         "repeats": codes.guesses_repeat,
         "rule": codes.rule,
         "colours": {codes.symbols[colour]: name for name, colour in reversed(named.items())} or None,
@@ -99,7 +118,7 @@ def _questions(game: Game) -> Fields:
         kinds = {tuple(kind["replies"]) for kind in fields["experiments"]}
     elif game.winning_reply is None:
         kinds = {tuple(game.replies_to(guess)) for guess in game.guesses}
-    elif game.reading:  # an attribute game, in which each guess has its own replies
+    elif game.marked_columns:  # each guess has its own replies
         kinds = set()
     else:
         kinds = {tuple(game.replies_to(game.reply_matrix.secret_at(0)))}

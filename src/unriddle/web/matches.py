@@ -11,7 +11,7 @@ from unriddle.errors import ContradictionError, InputError, TooLargeError, unkno
 from unriddle.front.json_output import without_huge
 from unriddle.games.game import Game
 from unriddle.games.history import TypedHistory, false_rows
-from unriddle.games.rules import Rules, require_sure
+from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import locate
 from unriddle.machine import IS_BROWSER
@@ -36,6 +36,9 @@ def play(task: Task) -> Fields:
         except InputError as error:
             raise InputError(error.cause, remedy=error.remedy) from None  # the page shows it beside its row
         guess, reply = match.history[-1]
+    name = task.get("name", match.position.answer if match.game.traits.has_risk else None)
+    if name is not None:
+        match.name(name)
     over = task.get("give_up", False) or match.is_over
     fields = {
         "guess": guess,
@@ -46,6 +49,7 @@ def play(task: Task) -> Fields:
         "over": over,
         "secret": match.secret if over else None,
         "false_rows": false_rows(match.game, match.history, match.secret) if over else {},
+        "named": name and match.position.answer,
         "won": match.won,
         "length": match.position.length,
     }
@@ -74,11 +78,12 @@ def _resume(task: Task, history: TypedHistory) -> Match:
         raise unknown("codemaker", codemaker, _CODEMAKERS)
     if codemaker in ABSENT:
         raise InputError(f"{ABSENT[codemaker]} Choose another opponent.")
-    require_sure(game, "The explorer")
     here = locate(Rules.of(game, task.get("goal")), history)
     if codemaker == "devil":
         resources = Resources(time_limit=DefaultSeconds(_THINKING_SECONDS), effort=task.get("effort"))
         return StagedMatch(here, devil=Devil(resources, Cache()))
+    if codemaker == "equilibrium" and game.traits.has_risk:
+        raise InputError("The replies of this table come by chance, so it has no equilibrium. Choose another opponent.")
     if codemaker == "equilibrium":
         _refuse_hopeless(game)
         secret = draw_hard_secret(game, True, task["seed"], here.rules.goal)

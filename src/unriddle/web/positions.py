@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from unriddle.errors import ContradictionError, TooLargeError
+from unriddle.errors import ContradictionError, InputError, TooLargeError
 from unriddle.front.json_output import nearest_fields, without_huge
 from unriddle.games.game import as_goal
 from unriddle.games.history import parse_played, read_rows
 from unriddle.games.rules import Rules
+from unriddle.games.shares import with_share_text
 from unriddle.games.subgame import without
 from unriddle.kinds.details import Details
 from unriddle.kinds.position import Position
@@ -55,12 +56,20 @@ def position(task: Task) -> Fields:
         "answer": answer,
         "widened": widened,
         "length": here.length if here else len(rows),
-        "likeliest": here.likeliest(_NAMED) if here else [],
+        "likeliest": (here.chances if game.traits.has_risk else here.likeliest)(_NAMED) if here else [],
         "boards": [{"candidates": len(words), "remaining": _first(words)} for words in details.boards],
         **(nearest_fields(details) if details.nearest else {}),
         "notes": details.notes if accuracy is None else (right_so_often("This answer", accuracy), *details.notes),
     }
     return without_huge(game, fields)
+
+
+def shared_rows(task: Task) -> Fields:
+    """The rows of a share text that stands beside its guesses, whether or not a secret fits them."""
+    game, pasted = task.game(), [task["text"]]
+    if with_share_text(game, pasted) == pasted:
+        raise InputError("That has no grid of coloured squares. Paste all that the game's Share button copies.")
+    return {"history": read_rows(game, pasted)}
 
 
 def _first(names: Iterable[str]) -> list[str]:

@@ -113,6 +113,7 @@ TASKS: dict[str, Callable[[Task], Fields]] = {
     "check": boards.check,
     "table": _table,
     "position": positions.position,
+    "share": positions.shared_rows,
     "advise": _advise,
     "rank": _rank,
     "play": matches.play,

@@ -60,6 +60,10 @@ class AttributeGame(Game):
     def weights(self) -> Sequence[int] | None:
         return self._weights
 
+    @property
+    def marked_columns(self) -> Sequence[Attribute]:
+        return self.attributes
+
     def _apply_rules(self, guess: str, secret: str) -> str:
         if guess == secret:
             return str(self.winning_reply)

@@ -70,6 +70,12 @@ def spelled_out(word: str, accents: Accents) -> str:
     return word.translate(_UMLAUTS) if accents == "spell" else word
 
 
+def long_spellings(accents: Accents) -> dict[str, str]:
+    """The letters that `spelled_out` replaces, each with its spelling."""
+    spellings = {letter: spelled_out(letter, accents) for letter in map(chr, _LIGATURES | _UMLAUTS)}
+    return {letter: spelled for letter, spelled in spellings.items() if spelled != letter}
+
+
 @cache
 def offensive_words(language: Language = ENGLISH) -> frozenset[str]:
     """Nobody should be made to type these to win. They may still be guessed."""

@@ -16,7 +16,15 @@ from unriddle.games.codes.spellings import ambiguous_colour, colours_of
 from unriddle.games.game import Game, Neighbour
 from unriddle.games.offers import CodeFormat, Traits
 from unriddle.games.words.generated import is_true_equation
-from unriddle.games.words.languages import ENGLISH, Accents, Language, is_offensive, spelled_out, without_accents
+from unriddle.games.words.languages import (
+    ENGLISH,
+    Accents,
+    Language,
+    is_offensive,
+    long_spellings,
+    spelled_out,
+    without_accents,
+)
 from unriddle.names import counted
 from unriddle.readers.words.letters import DOTLESS_I, fold, letters
 
@@ -107,7 +115,7 @@ class WordGame(CodeGame):
 
     @cached_property
     def traits(self) -> Traits:
-        basis = f"the {counted(len(self._answers), 'word')} of {self.spec}" if self.settings.widens else None
+        basis = f"the {len(self._answers):,} possible answers" if self.settings.widens else None
         return Traits(("guess", "guesses"), turns=self.turns, basis=basis)
 
     def parse_guess(self, text: str) -> str:
@@ -240,7 +248,9 @@ class WordGame(CodeGame):
     @cached_property
     def code_format(self) -> CodeFormat:
         split = self._split if self.settings.folds_accents else letters
-        return CodeFormat(self.rule, self.length, self.symbols, split, True)
+        spellings = {} if self.settings.language == ENGLISH else long_spellings(self.settings.accents)
+        played = {letter: spelled for letter, spelled in spellings.items() if letter not in self.symbols}
+        return CodeFormat(self.rule, self.length, self.symbols, split, True, spellings=played)
 
     @cached_property
     def reply_matrix(self) -> "_WordMatrix":

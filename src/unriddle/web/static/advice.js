@@ -1,6 +1,7 @@
 // What the assistant says of a position: the advice, the candidates, or why there are none.
 import { link } from "./address.js";
 import { repliesTo } from "./composer.js";
+import { likeliestOf, whyGoOn, withoutAccuracy } from "./diagnosis.js";
 import { h } from "./dom.js";
 import { code, reply, split } from "./pieces.js";
 import { measurementOf, readingForm } from "./readings.js";
@@ -40,6 +41,7 @@ export function moveOf(game, advice, { use, answer, measure, refuse }, size) {
   const measured = measurementOf(game, advice.guess);
   const replies = game.table && (repliesTo(game, advice.guess) ?? (measured && ["?"]));
   return [
+    game.noisy && whyGoOn(advice),
     advice.steps && h("p", `First: ${advice.steps.join(", then ")}.`),
     h(".line.spread", code(game, advice.guess, { size }), !replies && h("button.primary", { onclick: () => use(advice.guess) }, "Use it")),
     measured && readingForm(measured, measure, `answer ${size}`),
@@ -54,12 +56,12 @@ export function adviceFor(game, advice, cells, actions, consistent) {
   return [
     h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), proof(advice.optimal, qualified(advice, consistent ? "Proved best among the candidates" : "Proved best"), "Best found, not proved")),
     moveOf(game, advice, actions, "large"),
-    h("p", reasonFor(game, advice, cells)),
+    !game.noisy && h("p", reasonFor(game, advice, cells)),
     layers && h("p.soft", `Candidates: ${layers}.`),
     figures({ "Cost on average": amount(advice.cost), [`${game.guess_words[1]} on average`]: advice.average?.toFixed(2), "At worst": advice.worst, "At least": game.lies && !advice.optimal ? advice.lower_bound : null }),
     h(".stack.tight.alternatives"),
-    cells && h(".stack.tight", h("h3", "Candidates left by each reply"), split(game, cells)),
-    notices(advice.notices),
+    cells && !game.noisy && h(".stack.tight", h("h3", "Candidates left by each reply"), split(game, cells)),
+    notices(withoutAccuracy(advice.notices)),
   ];
 }
 
@@ -77,6 +79,7 @@ function listOf(game, title, { candidates, remaining, likeliest = [] }, use) {
 }
 
 export function candidatesOf(game, position, use) {
+  if (game.table && position.likeliest.length) return likeliestOf(position);
   if (!game.boards) return listOf(game, "", position, use);
   return position.boards.map((board, index) => board.candidates > 0 && listOf(game, `Board ${index + 1}: `, board, use));
 }

@@ -10,7 +10,7 @@ const SECONDS = 2;
 
 /** `request` is that of the advice. Gives null where no other guess could be valued in a moment. */
 export async function alternatives(game, request, advice, use, signal) {
-  if (game.boards || game.lies || advice.isBestChance || advice.candidates < 2) return null;
+  if (game.boards || game.lies || game.noisy || advice.isBestChance || advice.candidates < 2) return null;
   const ranking = await post("rank", { ...request, top: SHOWN + 1, time_limit: SECONDS }, signal).catch(() => null);
   const others = ranking?.guesses.filter((one) => one.guess !== advice.guess && one.average).slice(0, SHOWN);
   if (!others?.length) return null;

@@ -5,11 +5,13 @@ import { alternatives } from "./alternatives.js";
 import { post, waiting } from "./api.js";
 import { isBalance, withWeighings } from "./balance.js";
 import { composer } from "./composer.js";
+import { stakesForm, stakesOf, whyStop, withoutAccuracy } from "./diagnosis.js";
 import { announce, fill, h } from "./dom.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
-import { code, reply, row, split } from "./pieces.js";
+import { code, inWords, reply, row, split } from "./pieces.js";
 import { review } from "./review.js";
+import { hasShareText, shareForm } from "./share.js";
 import { parseSpec } from "./spec.js";
 import { canUndo, change, current, go, switchGame, undo } from "./state.js";
 import { count, field, firstOf, heading, number, problem, select, tick } from "./widgets.js";
@@ -84,7 +86,7 @@ export async function assistant(root, parameters, signal) {
     [editing, opened, doubts] = [null, null, []];
     if (position && game.boards) entry.skip(position.boards.map((board) => !board.candidates));
     drawBoard();
-    fill(candidates, position && !position.over && candidatesOf(game, position, use));
+    fill(candidates, position && (!position.over || game.noisy) && candidatesOf(game, position, use));
     advise(turn > 1 || rows.length > 0);
     // The control that was used may be gone, and the keyboard should stay at the board.
     if (focused !== document.body && !focused.checkVisibility() && !tools.contains(document.activeElement)) list.focus({ preventScroll: true });
@@ -98,7 +100,7 @@ export async function assistant(root, parameters, signal) {
   }
 
   function ending(size, { answer, notes } = position) {
-    const title = game.table ? "The answer" : solvedIn(game, position.length, rows);
+    const title = game.noisy ? "Stop testing. The likeliest is" : game.table ? "The answer" : solvedIn(game, position.length, rows);
     return [h("h2", title), code(game, answer, { size }), notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick: startAgain }, game.table ? "Start again" : "New game"))];
   }
 
@@ -124,6 +126,7 @@ export async function assistant(root, parameters, signal) {
   }
 
   async function advise(reveal) {
+    if (!position && !failure) return; // the first position is on its way, and will ask
     advised = resume = null;
     const both = renewed();
     if (failure) {
@@ -132,26 +135,26 @@ export async function assistant(root, parameters, signal) {
       return tell(isContradiction ? contradictionOf(failure, rows) : problem(failure), problem(isContradiction ? { message: "No secret fits. Check the rows above." } : failure), reveal);
     }
     if (position.over) {
-      announce(`Solved: ${position.answer}`);
+      announce(`Solved: ${inWords(game, position.answer)}`);
       return tell(ending("large"), ending("medium"), reveal);
     }
     tell([h("h2", `Next ${game.guess_words[0]}`), waiting("Searching…")], waiting("Searching…"), reveal);
     resume = () => advise(false);
     const settings = current();
     const options = { objective: settings.objective || null, consistent: !!settings.consistent, time_limit: +settings.time || null, max_guesses: +settings.turns || null };
-    const request = { game: spec, history: rows, exclude: refused(), ...options };
+    const request = { game: spec, history: rows, exclude: refused(), ...options, ...(game.noisy && stakesOf(settings)) };
     try {
       const [result, cells] = await adviceOf(request, both);
       advised = result.guess;
       resume = null;
       if (advised === null) {
         // With errors or chances it can be best to stop.
-        const end = { answer: result.answer, notes: [...result.notices, ...(result.notes ?? [])] };
-        announce(`Solved: ${end.answer}`);
+        const end = { answer: result.answer, notes: [whyStop(result, settings.accuracy), ...withoutAccuracy(result.notices), ...(result.notes ?? [])] };
+        announce(`Stop testing. The likeliest is ${end.answer}.`);
         return tell(ending("large", end), ending("medium", end), reveal);
       }
       tell(adviceFor(game, result, cells, actions, options.consistent), moveOf(game, result, actions, "medium"), reveal && inSight(hint));
-      announce(`${count(result.candidates, "candidate")}. Try ${result.guess}.`);
+      announce(`${count(result.candidates, "candidate")}. Try ${inWords(game, result.guess)}.`);
       doubts = result.doubts ?? [];
       if (doubts.length) drawBoard();
       const place = advice.querySelector(".alternatives");
@@ -177,7 +180,7 @@ export async function assistant(root, parameters, signal) {
   async function drafted(guess) {
     weighing?.abort();
     fill(preview);
-    if (!guess || guess === advised || editing !== null || !position || !(game.symbols || game.questions) || isBalance(game)) return;
+    if (!guess || guess === advised || editing !== null || !position || !(game.symbols || game.questions) || isBalance(game) || game.noisy) return;
     weighing = new AbortController();
     // A draft may well be no legal guess. That is said when it is submitted.
     const result = await post("position", { game: spec, history: rows, exclude: refused(), guess }, weighing.signal).catch(() => null);
@@ -218,8 +221,8 @@ export async function assistant(root, parameters, signal) {
     }
     const after = h(
       "span.after",
-      step?.after != null && !game.boards && h("span.soft", `${number(step.after)} left`),
-      step?.cells && tool("Split of", "≡", toggle, { "aria-expanded": opened === index }),
+      step?.after != null && !game.boards && !game.noisy && h("span.soft", `${number(step.after)} left`),
+      step?.cells && !game.noisy && tool("Split of", "≡", toggle, { "aria-expanded": opened === index }),
       tool("Edit", "✎", () => edit(index), { "aria-pressed": editing === index }),
       tool("Remove", "×", (event) => remove(index, event)),
     );
@@ -251,12 +254,18 @@ export async function assistant(root, parameters, signal) {
   const isSet = !!(settings.objective || settings.consistent || settings.time || settings.turns);
   const options = h("details", { open: isSet }, h("summary", "Kind of advice"), h(
     ".stack",
-    h(".fields", field("Objective", select(OBJECTIVES, settings.objective, setting("objective"))), field("Think for", select(TIME_LIMITS, settings.time, setting("time"))), !game.turns && field("Turns in your game", h("input", { type: "number", min: 1, value: settings.turns, placeholder: "no limit", onchange: setting("turns") }))),
-    tick("Advise only what could be the secret", h("input", { type: "checkbox", checked: !!settings.consistent, onchange: setting("consistent") })),
+    h(".fields", !game.noisy && field("Objective", select(OBJECTIVES, settings.objective, setting("objective"))), field("Think for", select(TIME_LIMITS, settings.time, setting("time"))), !game.turns && field("Turns in your game", h("input", { type: "number", min: 1, value: settings.turns, placeholder: "no limit", onchange: setting("turns") }))),
+    !game.noisy && tick("Advise only what could be the secret", h("input", { type: "checkbox", checked: !!settings.consistent, onchange: setting("consistent") })),
   ));
   const rules = game.table ? h("a.soft", { href: link("sheet", { game: spec }) }, "See how the table was read, or make its key") : h("p.soft", rulesOf(spec, game));
-  const board = h("section.card", h(".line.spread", h("h2", "Your game"), tools), rules, list, dock, options);
-  root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates, grading?.element)));
+  const sharing = hasShareText(game) ? shareForm(spec, (shared) => move(shared, { strict: true }), signal) : null;
+  entry.element.onpaste = sharing?.offer;
+  const stakes = game.noisy && stakesForm(settings, (chosen) => {
+    change(chosen);
+    advise();
+  });
+  const board = h("section.card", h(".line.spread", h("h2", "Your game"), tools), rules, list, dock, sharing?.element, options);
+  root.append(h(".columns", h(".stack", board, preview), h(".stack", advice, candidates, stakes, grading?.element)));
   fill(advice, waiting("Listing the candidates…"));
   await move(rows);
 }

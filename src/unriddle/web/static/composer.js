@@ -1,12 +1,13 @@
 // Where a move is entered, by tapping or by typing.
+import { columnTiles, entryNamed, firstMarks, marksOf, nameList, nextMark } from "./attributes.js";
 import { balance, coinKeys, inOrder, isBalance, isUneven } from "./balance.js";
 import { fill, h } from "./dom.js";
+import { letterKeys, onTiles } from "./keyboard.js";
 import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
 import { measurementOf } from "./readings.js";
-import { field, problem } from "./widgets.js";
+import { field, problem, tick } from "./widgets.js";
 
 const MOST_KEYS = 64, KEYS_IN_A_ROW = 7;
-const QWERTY = [..."qwertyuiop\nasdfghjkl\nzxcvbnm"];
 const NEXT_MARK = { B: "Y", Y: "G", G: "B" };
 
 export function repliesTo(game, guess) {
@@ -26,10 +27,7 @@ function keys(game, press) {
     const pegs = game.symbols.map((symbol) => piece(game, symbol, { tag: "button", ...key(symbol) }));
     return h(".keys.pegs", { role: "group", "aria-label": "Pegs", "--columns": columns }, pegs);
   }
-  // Those with a keyboard type the word, so the letters are no tab stops.
-  const latin = game.symbols.every((symbol) => /^[a-z]$/i.test(symbol));
-  const letters = (latin ? QWERTY : game.symbols).map((symbol) => (symbol === "\n" ? h("span.break") : h("button", { tabindex: -1, ...key(symbol) }, symbol)));
-  return h(".keys.letters", { role: "group", "aria-label": "Letters" }, letters);
+  return letterKeys(game, press);
 }
 
 /** For a game in the language: `write(change)` turns the guess's text into a new one. */
@@ -46,8 +44,8 @@ function experimentKeys({ experiments, alphabet }, write) {
  */
 export function composer(game, { replying, action, submit, drafted }) {
   const tappable = game.symbols && game.symbols.length <= MOST_KEYS;
-  const marking = replying && game.board === "tiles";
-  const weighs = isBalance(game), listed = game.questions && !weighs;
+  const marking = replying && (game.board === "tiles" || !!game.attributes);
+  const weighs = isBalance(game), listed = game.questions && !weighs && !game.attributes;
   let draft, marks, chosen, busy, solved = [];
 
   const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
@@ -55,14 +53,15 @@ export function composer(game, { replying, action, submit, drafted }) {
   const option = (name) => h("option", { value: name }, name);
   const input = listed
     ? h("select", { onchange: typed }, h("option", { value: "" }, "Choose…"), [...new Set(offered.map(({ name }) => name))].map(option))
-    : h("input", { ...typing, oninput: typed, placeholder: tappable ? "or type it" : null });
+    : h("input", { ...typing, oninput: typed, placeholder: tappable ? "or type it" : game.attributes && "type a name", list: game.attributes && "names" });
+  const isAnswer = h("input", { type: "checkbox" }), twin = tick("That was the answer", isAnswer);
   const typedReply = h("input", typing);
   const slots = h(game.boards && marking ? ".slots.boards" : ".slots"), replies = h(".stack.tight"), message = h(".stack");
   const button = h("button.primary", { type: "submit" }, action);
 
   function typed() {
     const spell = (symbol) => game.symbols.find((known) => known.toLowerCase() === symbol.toLowerCase()) ?? symbol;
-    const symbols = game.symbols ? symbolsOf(game, game.separator ? input.value : input.value.replace(/\s/g, "")).map(spell) : [];
+    const symbols = game.symbols ? symbolsOf(game, game.separator ? input.value : onTiles(game, input.value).replace(/\s/g, "")).map(spell) : [];
     draft = Array.from({ length: game.length ?? 0 }, (_, place) => symbols[place]);
     changed();
   }
@@ -101,8 +100,16 @@ export function composer(game, { replying, action, submit, drafted }) {
     return h("button", { onclick, "aria-pressed": text === chosen, "data-key": `reply${text}` }, reply(game, text));
   }
 
+  function turnColumn(place) {
+    marks[0][place] = nextMark(game.attributes[place], marks[0][place]);
+    draw();
+  }
+
   function draw() {
-    const board = (own, index) => (own ? h(".code", draft.map((symbol, place) => slot(symbol, place, index))) : h("span.soft", "solved"));
+    // A twin of the secret gets the same marks as the secret.
+    twin.hidden = !(game.attributes && marking && entryNamed(game, input.value)?.has_twin && marks[0].every((mark) => mark === "G"));
+    if (game.attributes) return fill(slots, marking ? columnTiles(game, input.value, marks[0], turnColumn) : entryNamed(game, input.value) && columnTiles(game, input.value));
+    const board = (own, index) => (own ? h(".code", { "--length": draft.length }, draft.map((symbol, place) => slot(symbol, place, index))) : h("span.soft", "solved"));
     fill(slots, weighs ? balance(input.value, chosen) : (marking ? marks : [true]).map(board));
     if (!replying || marking) return;
     const options = repliesTo(game, input.value);
@@ -115,7 +122,7 @@ export function composer(game, { replying, action, submit, drafted }) {
     event.preventDefault();
     if (busy) return;
     busy = true;
-    const answer = marking ? marks.map((own) => own?.join("") ?? "-").join("/") : repliesTo(game, input.value) ? chosen : typedReply.value;
+    const answer = !twin.hidden && isAnswer.checked ? game.winning_reply : marking ? marks.map((own) => own?.join("") ?? "-").join("/") : repliesTo(game, input.value) ? chosen : typedReply.value;
     const guess = input.value.trim(), label = button.textContent;
     try {
       if (!guess) throw new Error(`Enter the ${game.guess_words[0]} first.`);
@@ -131,7 +138,7 @@ export function composer(game, { replying, action, submit, drafted }) {
     busy = false;
   }
 
-  const blank = (board) => (solved[board] ? null : [..."B".repeat(game.length ?? 0)]);
+  const blank = (board) => (solved[board] ? null : game.attributes ? firstMarks(game) : [..."B".repeat(game.length ?? 0)]);
 
   function set(guess = "", answer = null, label = action) {
     // Any number makes a threshold, so the list cannot hold them all.
@@ -139,7 +146,8 @@ export function composer(game, { replying, action, submit, drafted }) {
     input.value = guess;
     typedReply.value = answer ?? "";
     chosen = answer;
-    marks = answer && marking ? answer.split("/").map((own) => (own === "-" ? null : [...own])) : Array.from({ length: game.boards ?? 1 }, (_, board) => blank(board));
+    isAnswer.checked = answer === game.winning_reply;
+    marks = answer && marking ? answer.split("/").map((own) => (own === "-" ? null : game.attributes ? marksOf(game, own) : [...own])) : Array.from({ length: game.boards ?? 1 }, (_, board) => blank(board));
     button.textContent = label;
     typed();
   }
@@ -159,17 +167,20 @@ export function composer(game, { replying, action, submit, drafted }) {
   const pad = tappable ? keys(game, (symbol) => put(draft.indexOf(undefined), symbol)) : weighs ? coinKeys(game, write) : !listed && experimentKeys(game, write);
   const shorten = () => (tappable ? put(draft.findLastIndex(Boolean), undefined) : write((guess) => (weighs ? "" : guess.replace(/\s*\S+$/, ""))));
   const erase = h("button.icon", { "aria-label": "Erase", onclick: shorten }, "⌫");
+  const erasing = weighs ? h("button.small", { onclick: shorten }, "Empty the pans") : erase;
   const element = h(
     "form.stack.composer",
     { onsubmit },
     message,
-    (game.symbols || weighs) && slots,
+    (game.symbols || weighs || game.attributes) && slots,
+    twin,
+    game.attributes && nameList(game),
     marking ? h(".line.spread", h("p.soft", "Tap a tile to change its mark."), legend(game)) : !replying && legend(game),
     pad,
-    h(".line", h("label.line.grow.typed", h("span.label", game.guess_words[0]), input), pad && erase, (marking || !replying) && button),
+    h(".line", h("label.line.grow.typed", { hidden: weighs }, h("span.label", game.guess_words[0]), input), pad && erasing, (marking || !replying) && button),
     replies,
     replying && !marking && button,
   );
   set();
-  return { element, set, skip, focus: () => ((marking ? slots.querySelector("button:not(.hole)") : input.value && replies.querySelector("button")) || input).focus() };
+  return { element, set, skip, focus: () => ((marking ? slots.querySelector("button:not(.hole)") : input.value && replies.querySelector("button")) || (weighs ? pad.querySelector("button") : input)).focus() };
 }

@@ -33,3 +33,9 @@ export function fill(element, ...children) {
 export function announce(text) {
   document.getElementById("announcer").textContent = withoutOverrides(text);
 }
+
+/** Scrolls to a result that the user has asked for, as little as shows it. Of a tall one it shows the top. */
+export function reveal(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) element.scrollIntoView({ block: height > innerHeight ? "start" : "nearest" });
+}

@@ -1,4 +1,6 @@
 // Games by the names that people call them, and their rules in a player's words.
+import { isBalance } from "./balance.js";
+import { capitalised, optionLabel, valueLabel } from "./options.js";
 import { fileName, isEarlierText } from "./shelf.js";
 import { isFromFile, parseSpec } from "./spec.js";
 
@@ -24,6 +26,7 @@ const FAMILIES = {
   words: "Word game",
   ulam: "Twenty questions",
   table: SPREADSHEET,
+  attributes: "Loldle and the like",
   file: "A game file",
   saved: "A game saved from Python",
   bags: "Bags of gold",
@@ -34,20 +37,7 @@ const PEG_FAMILIES = ["mastermind", "super-mastermind", "ab"];
 const WORD_FAMILIES = ["wordle", "words", "dordle", "quordle"];
 const HARD_MODE = "In hard mode, a guess must use all the hints so far.";
 
-export const REPLY_RULES = {
-  pegs: "how many are in place and misplaced",
-  black: "only how many are in place",
-  slots: "a mark for each place",
-  "slot-counts": "each place judged alone, then counted",
-  tiles: "tiles, as in Wordle",
-  jotto: "how many letters are in common",
-};
-
-const OPTION_LABELS = { reply: "A reply tells", hard: "Hard mode", lies: "False replies", pattern: "Known letters", spare: "Colours for guesses only" };
-
-const capitalised = (text) => text[0].toUpperCase() + text.slice(1).replaceAll("-", " ");
 export const familyName = (family) => FAMILIES[family] ?? capitalised(family || "game");
-export const optionLabel = (name) => OPTION_LABELS[name] ?? capitalised(name);
 
 /** The same for a game under any list or small change of the rules. */
 export function nameOf(spec) {
@@ -69,28 +59,48 @@ function detail([name, value]) {
   const details = {
     answers: `answers from ${fileName(value)}`,
     guesses: `more guesses from ${fileName(value)}`,
-    reply: `a reply tells ${REPLY_RULES[value] ?? value}`,
+    reply: `a reply tells ${valueLabel(name, value)}`,
+    language: valueLabel(name, value),
+    guess: "guessed row by row",
     lies: value === "1" ? "one reply may be false" : `${value} replies may be false`,
   };
   const label = optionLabel(name).toLowerCase();
-  return details[name] ?? (value === "yes" ? label : `${label}: ${value}`);
+  return details[name] ?? (value === "yes" ? label : `${label}: ${valueLabel(name, value)}`);
 }
 
 /** What the name leaves unsaid. How a spreadsheet is read has a view of its own. */
 export function detailsOf(spec) {
   const { family, argument, options } = parseSpec(spec);
   const size = isFromFile(family) ? isEarlierText(argument) && "an earlier text" : argument.replace("x", " × ");
-  const given = Object.entries(options).filter(([name]) => family !== "table" || name === "lies");
+  const given = Object.entries(options).filter(([name]) => family !== "table" || name === "lies" || name === "guess");
   return [size, ...given.map(detail)].filter(Boolean).join(", ");
 }
 
 export const titleOf = (spec) => (detailsOf(spec) ? `${nameOf(spec)} (${detailsOf(spec)})` : nameOf(spec));
+
+/** For the games that the page draws in its own way. The library's sentences tell how a move is typed. */
+function drawnRules(game, { family, options }) {
+  if (game.attributes) return `Find one of ${game.entries.length} names. A guess gets a mark for each column.`;
+  if (isBalance(game)) return `Find what is fake among ${game.alphabet.length} coins, with a balance.`;
+  if (!game.words || game.board !== "tiles") return null;
+  const language = options.language ? `${valueLabel("language", options.language)} ` : "";
+  const noun = { nerdle: "equation", primel: "prime" }[family] ?? `${language}word`;
+  const secrets = game.boards ? `${game.boards} ${noun}s at once, each` : `the ${noun}`;
+  const parts = { nerdle: "symbols", primel: "digits" }[family] ?? "letters";
+  const isFibble = family === "fibble" || options.fibble === "yes";
+  const sentences = [
+    `Find ${secrets} of ${game.length} ${parts}${game.turns ? `, in ${game.turns} turns` : ""}.`,
+    isFibble && "One tile is false in every row but the winning one.",
+    options.hard === "yes" && HARD_MODE,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
 
 /** `game` is the description from /api/game, whose sentences serve for all other rules. */
 export function rulesOf(spec, game) {
   const { family, argument, options } = parseSpec(spec);
   const named = NAMED.find((one) => one.spec === family);
   const isUsual = !argument && Object.keys(options).every((name) => ["answers", "guesses", "hard"].includes(name));
-  if (!named || !isUsual) return game.rules.join(" ");
+  if (!named || !isUsual) return drawnRules(game, { family, options }) ?? game.rules.join(" ");
   return options.hard === "yes" ? `${named.line} ${HARD_MODE}` : named.line;
 }

@@ -1,7 +1,9 @@
 // Draws guesses and replies. `game` is the description from /api/game.
+import { columnLegend, columnMarks, columnTiles, marksOf } from "./attributes.js";
 import { balance, coinsIn, hasTilts, isBalance, isWeighing, TILTS } from "./balance.js";
 import { h } from "./dom.js";
 import { bars } from "./widgets.js";
+import { withPans } from "./wording.js";
 
 const HUES = {
   red: "#f4735f", yellow: "#f5c945", green: "#55c088", blue: "#5fa8f5", purple: "#b592f0", orange: "#f89c42",
@@ -33,18 +35,20 @@ const spoken = (marks) => [...marks].map((mark) => MARKS[mark]).join(", ");
 export function code(game, text, { size, reply } = {}) {
   const selector = size ? `span.code.${size}` : "span.code";
   if (isBalance(game)) return h(selector, isWeighing(text) ? balance(text, reply) : h("span.words", coinsIn(text)));
+  if (game.attributes && reply && !size) return h("span.marked", h("span.words", text), columnTiles(game, text, marksOf(game, reply)));
   if (game.boards && reply) return h("span.boards", reply.split("/").map((marks) => (marks in UNMARKED ? h("span.soft", UNMARKED[marks]) : code({ ...game, boards: null }, text, { size: "little", reply: marks }))));
   const symbols = game.symbols ? symbolsOf(game, text) : [];
   if (symbols.length !== game.length) return h(selector, h("span.words", text));
   const marks = (game.board === "tiles" && reply) || "";
   const label = marks ? `${text}: ${spoken(marks)}` : text;
-  return h(selector, { role: "img", "aria-label": label }, symbols.map((symbol, place) => piece(game, symbol, { mark: marks[place] })));
+  return h(selector, { role: "img", "aria-label": label, "--length": symbols.length }, symbols.map((symbol, place) => piece(game, symbol, { mark: marks[place] })));
 }
 
 const COMPARISONS = new Map([["<", "< too low"], [">", "> too high"], ["=", "= right"]]);
 
 export function reply(game, text) {
   if (game.boards) return h("span.boards", text.split("/").map((marks) => (UNMARKED[marks] ?? reply({ ...game, boards: null }, marks))));
+  if (game.attributes) return columnMarks(game, text);
   if (hasTilts(game) && game.experiments) return h("span.reply.tilt", TILTS[text]);
   if (game.table && text === "?") return h("span.reply", "Cannot tell");
   if (game.board === "tiles") {
@@ -60,9 +64,15 @@ export function reply(game, text) {
   return h("span.reply", { title: meaning }, h("span.pins", { role: "img", "aria-label": `${meaning}:` }, pins), h("span", text));
 }
 
+/** A guess or a secret in a sentence. */
+export function inWords(game, text) {
+  if (!isBalance(game)) return text;
+  return isWeighing(text) ? withPans(text) : coinsIn(text);
+}
+
 /** A row of the board; `rest` follows the reply. */
 export function row(game, index, [guess, answer], ...rest) {
-  return h("li.row", h("span.number", index + 1), code(game, guess, { reply: answer }), game.board !== "tiles" && reply(game, answer), rest);
+  return h("li.row", h("span.number", index + 1), code(game, guess, { reply: answer }), game.board !== "tiles" && !game.attributes && reply(game, answer), rest);
 }
 
 /** How a guess splits the candidates: a bar for each reply. */
@@ -73,7 +83,8 @@ export function split(game, cells) {
 
 export function legend(game) {
   const entry = (sample, text) => h("span.line", sample, text);
-  if (game.board === "tiles") return h("p.legend", ["G", "Y", "B"].map((mark) => entry(reply(game, mark), MARKS[mark])));
+  if (game.attributes) return columnLegend(game);
+  if (game.board === "tiles") return h("p.legend", ["G", "Y", "B"].map((mark) => entry(reply({ ...game, boards: null }, mark), MARKS[mark])));
   if (game.rule === "black") return h("p.legend", entry(h("span.pin.exact"), game.words ? "A: letters in place, the likeness" : "A: in place"));
   if (game.rule === "jotto") return h("p.legend", "The reply is the number of letters in common.");
   if (game.winning_reply === "=") return h("p.legend", "The reply says if your guess is too low or too high.");

@@ -4,11 +4,12 @@ import { solvedIn } from "./advice.js";
 import { catalogue, post, waiting } from "./api.js";
 import { withWeighings } from "./balance.js";
 import { composer } from "./composer.js";
-import { announce, fill, h } from "./dom.js";
+import { namingForm } from "./diagnosis.js";
+import { announce, fill, h, reveal } from "./dom.js";
 import { grades } from "./grades.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
-import { code, row } from "./pieces.js";
+import { code, inWords, reply, row } from "./pieces.js";
 import { go, record, switchGame } from "./state.js";
 import { count, heading, notices, problem } from "./widgets.js";
 
@@ -18,6 +19,7 @@ const CODEMAKERS = {
   devil: ["Devil", "Settles on no secret, and gives the reply that holds you up longest."],
 };
 
+const BY_CHANCE = "Not for a table whose replies come by chance.";
 const WEIGHTED = "Draws a secret by how likely each one is.";
 
 function opponents(game, current, absent, choose) {
@@ -36,13 +38,14 @@ export async function play(root, parameters, signal) {
   root.append(heading("Play", "Break the code. Every move is graded at the end."), await picker(setup.game, switchGame));
   if (setup.game === "fallout") return; // the picker asks for its words
   const game = withWeighings(await post("game", { game: setup.game }, signal));
-  const absent = (await catalogue()).absent_codemakers;
+  const absent = game.noisy ? { equilibrium: BY_CHANCE, devil: BY_CHANCE } : (await catalogue()).absent_codemakers;
   let rows = rowsOf(parameters), pending, starting, isOver = false;
 
   const status = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), ending = h(".stack"), report = h("section.card.grades");
   const entry = composer(game, { action: "Play it", submit: (guess) => starting.then(() => isOver || turn({ guess })) });
+  const naming = h(".stack", game.noisy && namingForm(game.names, (name) => attempt({ name })));
   const attempt = (fields) => turn(fields).catch((error) => fill(ending, problem(error), rows.length > 0 && h(".line", h("button", { onclick: restart }, "Start a new game"))));
-  const drawRows = (lies) => fill(list, rows.map((move, index) => row(game, index, move, lies?.[index + 1] && h("p.remark.soft", `A lie: the truth was ${lies[index + 1]}.`))));
+  const drawRows = (lies) => fill(list, rows.map((move, index) => row(game, index, move, lies?.[index + 1] && h("p.remark.soft", "A lie. The truth was ", reply(game, lies[index + 1])))));
 
   /** Giving up ends a turn that is still awaited, so that its reply never comes. */
   async function turn(fields) {
@@ -54,22 +57,23 @@ export async function play(root, parameters, signal) {
     fill(ending);
     if (state instanceof Error) throw state;
     [rows, isOver] = [state.history, state.over];
-    record("play", { ...setup, rows, resigned: fields.give_up ? "yes" : null }, true);
+    record("play", { ...setup, rows, resigned: fields.give_up ? "yes" : null, named: state.named }, true);
     const hadFocus = board.contains(document.activeElement);
     drawRows(state.false_rows);
     const left = game.turns && h("span.badge", `${count(game.turns - rows.length, "turn")} left`);
-    fill(status, !isOver && [left, state.candidates != null && !game.boards && h("span.badge", count(state.candidates, "candidate")), h("button.small", { onclick: () => attempt({ give_up: true }) }, "Give up")]);
-    entry.element.hidden = isOver;
+    fill(status, !isOver && [left, state.candidates != null && !game.boards && !game.noisy && h("span.badge", count(state.candidates, "candidate")), h("button.small", { onclick: () => attempt({ give_up: true }) }, "Give up")]);
+    entry.element.hidden = naming.hidden = isOver;
     if (isOver) return void finish(state, fields.give_up, hadFocus);
     if (fields.rescore) fill(ending, notices(state.notices));
-    if (fields.guess) announce(`${state.guess}: ${state.reply}`);
+    if (fields.guess) announce(`${inWords(game, state.guess)}: ${state.reply}`);
   }
 
-  async function finish({ secret, won, length }, resigned, hadFocus) {
-    const verdict = won ? solvedIn(game, length, rows) : resigned ? "The secret was" : "Out of turns. The secret was";
+  async function finish({ secret, won, length, named }, resigned, hadFocus) {
+    const verdict = won ? solvedIn(game, length, rows) : named ? `Not ${named}. The secret was` : resigned ? "The secret was" : "Out of turns. The secret was";
     const title = h("h2", { tabindex: -1 }, verdict);
     fill(ending, title, h(".line.spread", code(game, secret, { size: "large" }), h("button.primary", { onclick: restart }, "Play again")));
-    announce(`${verdict}: ${secret}`);
+    announce(`${verdict}: ${inWords(game, secret)}`);
+    reveal(ending);
     if (hadFocus) title.focus({ preventScroll: true });
     if (!rows.length) return;
     if (game.lies) return fill(report, h("p.soft", "A game with lies has no grade."));
@@ -77,9 +81,9 @@ export async function play(root, parameters, signal) {
     fill(report, await post("grade", { game: setup.game, history: rows }, signal).then((result) => grades(game, result), problem));
   }
 
-  const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, entry.element, ending);
+  const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, entry.element, naming, ending);
   const oppose = (codemaker) => go("play", isOver ? { ...setup, codemaker, seed: null } : { ...setup, codemaker, rows });
   root.append(h(".columns", board, h(".stack", report, h("section.card", h("h2", "Your opponent"), opponents(game, setup.codemaker, absent, oppose)))));
   if (!game.boards) drawRows();
-  starting = attempt({ give_up: parameters.has("resigned"), rescore: true });
+  starting = attempt({ give_up: parameters.has("resigned"), name: parameters.get("named"), rescore: true });
 }

@@ -1,7 +1,7 @@
 // Grades a game that was played elsewhere, from its guesses and its answer, or from the rows on the board.
 import { listIn } from "./address.js";
 import { post, waiting } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, reveal } from "./dom.js";
 import { grades } from "./grades.js";
 import { change, current } from "./state.js";
 import { field, problem } from "./widgets.js";
@@ -20,10 +20,10 @@ export function review(spec, game, refused, signal) {
   function request() {
     const typed = guesses.value.split(/[\s,;]+/).filter(Boolean);
     const secret = answer.value.trim() || null;
-    const { rows } = current();
+    const { rows, miss_cost } = current();
     if (typed.length && !secret) throw new Error("Enter the answer too. The replies follow from it.");
     if (!typed.length && !rows.length) throw new Error(`Enter your ${game.guess_words[1]} first.`);
-    return { game: spec, history: typed.length ? typed : rows, secret, exclude: refused(), time_limit: SECONDS };
+    return { game: spec, history: typed.length ? typed : rows, secret, exclude: refused(), miss_cost, time_limit: SECONDS };
   }
 
   async function draw() {
@@ -47,7 +47,7 @@ export function review(spec, game, refused, signal) {
   function onsubmit(event) {
     event.preventDefault();
     change({ grade: JSON.stringify([guesses.value, answer.value]) }, true);
-    draw();
+    draw().then(() => reveal(report));
   }
 
   const fields = isTyped && h(".fields", field("Your guesses, in order", guesses), field(game.boards ? "The answers" : "The answer", answer));

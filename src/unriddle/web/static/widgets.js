@@ -35,14 +35,14 @@ export function figures(values) {
   return h("dl.figures", known.map(([name, value]) => h("div", h("dt", name), h("dd", number(value)))));
 }
 
-/** `entries` are pairs of a label and an amount. */
-export function bars(label, entries) {
-  const most = Math.max(...entries.map(([, amount]) => amount));
+/** `entries` are pairs of a label and an amount. `whole` is the amount of a full bar, by default the largest. */
+export function bars(label, entries, { whole, write = number } = {}) {
+  const most = whole ?? Math.max(...entries.map(([, amount]) => amount));
   const long = entries.length > 14;
   return h(
     long ? "ul.bars.long" : "ul.bars",
     { "aria-label": label, tabindex: long ? 0 : null },
-    entries.map(([name, amount]) => h("li", h("span", name), h("span.bar", { "--share": amount / most }), h("span", number(amount)))),
+    entries.map(([name, amount]) => h("li", h("span", name), h("span.bar", { "--share": amount / most }), h("span", write(amount)))),
   );
 }
 

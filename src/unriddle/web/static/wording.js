@@ -7,11 +7,22 @@ const REMEDIES = [
   [/\b([Aa])dd ,transpose=yes if (.*?), or else ,transpose=no/g, "If $2, tick that above the table"],
   [/\b(?:[Aa]dd ,|remove )[a-z]+=.*?(?=\.(?:\s|$))/g, "set that in My spreadsheet"],
   [/with (?:words:\d+,)?answers=(?:FILE|\.\.\.)/g, "under “Rules and word lists”"],
+  [/^Row (\d+): .*=\S* (contradicts the rows before it|fits no secret)/, "Row $1 $2"],
+  [/\bit needs '([^'=]*)=([^']*)' first/g, "first “$1” must have the reply “$2”"],
+  [/ Give each move as GUESS=REPLY\./g, " Enter each guess with its tiles."],
   [/ For another, give the game\./g, ""],
   [/`advise` and `play` take/g, "Assistant and Play take"],
 ];
 
-export const reworded = (text) => REMEDIES.reduce((result, [pattern, words]) => result.replace(pattern, words), withoutHashes(text));
+/** From "weigh2 1 2 3 4" to "1 2 against 3 4". */
+export function withPans(text) {
+  return text.replace(/\bweigh(\d+)((?: \d+)+)/g, (whole, size, listed) => {
+    const coins = listed.trim().split(" ");
+    return coins.length === 2 * size ? `${coins.slice(0, size).join(" ")} against ${coins.slice(size).join(" ")}` : whole;
+  });
+}
+
+export const reworded = (text) => REMEDIES.reduce((result, [pattern, words]) => result.replace(pattern, words), withPans(withoutHashes(text)));
 
 /** A whole number past 2^53 has lost digits on its way, so it is not shown as exact. */
 export function roughly(value) {

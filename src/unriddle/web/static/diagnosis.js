@@ -1,0 +1,83 @@
+// What the assistant says of a table: the likeliest names, and with errors or chances, when to stop testing.
+import { h } from "./dom.js";
+import { bars, field, number } from "./widgets.js";
+import { percent } from "./wording.js";
+
+const MOST_BARS = 8;
+
+/** `likeliest` are pairs of a name and its chance, the likeliest first. A full bar is a certainty. */
+export function likeliestOf({ likeliest, candidates }) {
+  const shown = likeliest.slice(0, MOST_BARS);
+  const others = candidates - shown.length;
+  return [
+    h("h2", "The likeliest"),
+    bars("The likeliest", shown, { whole: 1, write: percent }),
+    others > 0 && h("p.soft", `${number(others)} more, each no likelier than the last of these.`),
+  ];
+}
+
+/** The routes state an accuracy among their notices. The verdicts below say it in their own words. */
+export const withoutAccuracy = (notices) => notices.filter((notice) => !/ is right [^ ]+ of the time\.$/.test(notice));
+
+/** For advice that has a question. */
+export function whyGoOn({ likeliest, accuracy }) {
+  const [name, chance] = Object.entries(likeliest).sort((one, other) => other[1] - one[1])[0];
+  const ending = accuracy == null ? "" : ` Following the advice ends on the right name ${percent(accuracy)} of the time.`;
+  return h("p.verdict", h("strong", "Keep testing."), ` So far ${name} leads, at ${percent(chance)}.${ending}`);
+}
+
+/** For advice that has none. `wanted` is the accuracy that was asked for, in percent. */
+export function whyStop({ accuracy, miss_cost, optimal }, wanted) {
+  const reasons = [`This answer is right ${percent(accuracy)} of the time.`];
+  if (wanted && accuracy >= wanted / 100) reasons.push(`You asked for ${wanted}%.`);
+  else if (wanted) reasons.push(`That is less than ${wanted}%, which holds on average over all cases, not in each.`);
+  else {
+    const finding = optimal ? "No further test is worth its cost" : "No further test was found to be worth its cost";
+    reasons.push(`${finding}, if a wrong name costs ${number(miss_cost)}.`);
+  }
+  return reasons.join(" ");
+}
+
+/** The fields of a request that say when to stop. */
+export function stakesOf({ accuracy, miss_cost }) {
+  return accuracy ? { accuracy: `${accuracy}%` } : { miss_cost: miss_cost || null };
+}
+
+/** Each of the two stakes replaces the other. `change(stakes)` gets both. */
+export function stakesForm({ accuracy, miss_cost }, change) {
+  function input(name, value, attributes) {
+    function onchange({ target }) {
+      if (!target.reportValidity()) return;
+      for (const other of inputs) if (other !== target) other.value = "";
+      change({ accuracy: "", miss_cost: "", [name]: target.value });
+    }
+    return h("input", { type: "number", min: 0, step: "any", value: value ?? "", "data-key": name, onchange, ...attributes });
+  }
+  const inputs = [
+    input("accuracy", accuracy, { max: 100, placeholder: "such as 95" }),
+    input("miss_cost", miss_cost, { placeholder: "such as 120" }),
+  ];
+  return h(
+    "section.card",
+    h("h2", "When to stop"),
+    h(".fields.pairs", field("Be right this often, in %", inputs[0]), field("Or the cost of a wrong name", inputs[1])),
+    h("p.soft", "With neither, a wrong name costs ten times as much as all the tests together."),
+  );
+}
+
+/** In Play, a match of such a table ends when the player names a name. */
+export function namingForm(names, name) {
+  const choices = [h("option", { value: "" }, "Choose…"), names.map((one) => h("option", { value: one }, one))];
+  const input = h("select", { required: true }, choices);
+  function onsubmit(event) {
+    event.preventDefault();
+    name(input.value);
+  }
+  const label = h("label.line.grow.typed", h("span.label", "Answer"), input);
+  return h(
+    "form.stack.tight",
+    { onsubmit },
+    h("p.soft", "A reply may be false. Stop testing when you are sure enough."),
+    h(".line", label, h("button", { type: "submit" }, "Name it")),
+  );
+}
