@@ -132,7 +132,7 @@ def test_coins_go_on_a_balance(page):
     expect(page.locator(".slots").get_by_role("img", name="4 against 3")).to_be_visible()
     button(page, "Left goes down").click()
     button(page, "Add row").click()
-    expect(rows(page).get_by_role("img", name="3 against 4")).to_have_attribute("data-tilt", "right")
+    expect(rows(page).get_by_role("img", name="4 against 3")).to_have_attribute("data-tilt", "left")
     expect(page.get_by_role("list", name="Candidates", exact=True).get_by_role("listitem")).to_have_count(2)
     see(page, "coin 4, heavy")
 

@@ -36,6 +36,13 @@ def test_a_secret_agrees_with_hidden_tiles(game):
         unriddle.grade(game, ["dumpy=BGGGG/?"], secret="dumpy/crane")
 
 
+def test_a_suspect_counts_hidden_rows_and_has_every_boards_tiles(game):
+    with pytest.raises(unriddle.ContradictionError, match="On board 2, Row 3") as caught:
+        unriddle.advise(game, ["crane=BBBBB/?", "slate=BBBBB/BBBBB", "bumpy=BGGGG/YYYYY"])
+    [suspect] = caught.value.suspects
+    assert (suspect.row, suspect.replies) == (3, ("BGGGG/BGGGG", "BGGGG/GGGGG"))
+
+
 def test_octordle():
     game = unriddle.load_game("octordle")
     assert (game.boards.count, game.traits.turns) == (8, 13)

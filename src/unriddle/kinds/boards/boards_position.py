@@ -14,9 +14,9 @@ import numpy as np
 
 from unriddle import clock, limits
 from unriddle.budget import Budget, OutOfBudgetError
-from unriddle.errors import ContradictionError, InputError, Place, TooLargeError, cannot_finish
+from unriddle.errors import ContradictionError, InputError, Place, Suspect, TooLargeError, cannot_finish
 from unriddle.games.arrays import Array, History
-from unriddle.games.history import narrow, parse_played
+from unriddle.games.history import Row, narrow, parse_played
 from unriddle.games.rules import Rules
 from unriddle.games.words.boards import HIDDEN, SEPARATOR, SOLVED, BoardsGame
 from unriddle.games.words.widening import widen
@@ -226,8 +226,22 @@ class BoardsPosition(Position):
         return tuple(rows)
 
     def _diagnose(self, history: History, at: int) -> ContradictionError:
-        """`at` is the board that has no candidate."""
-        return diagnose(self._single, self._rows(at, history)).restated(f"On board {at + 1}, ")
+        """`at` is the board that has no candidate. A suspect's replies are for the whole row."""
+        shown = [reply.split(SEPARATOR) for _, reply in history]
+        rows: list[Row] = []
+        for (guess, _), tiles in zip(history, shown, strict=True):
+            rows.append((guess, None if tiles[at] == HIDDEN else tiles[at]))
+            if tiles[at] == self._single.winning_reply:
+                break
+
+        def on_every_board(suspect: Suspect) -> Suspect:
+            tiles = shown[suspect.row - 1]
+            replies = (SEPARATOR.join([*tiles[:at], reply, *tiles[at + 1 :]]) for reply in suspect.replies)
+            return replace(suspect, replies=tuple(replies))
+
+        error = diagnose(self._single, rows).restated(f"On board {at + 1}, ")
+        error.suspects = tuple(map(on_every_board, error.suspects))
+        return error
 
     @property
     def is_won(self) -> bool:

@@ -13,6 +13,17 @@ const MOST_CANDIDATES = 120;
 const spelled = (game, guess) => (game.words ? guess.toUpperCase() : guess);
 const nounOf = (game) => (game.words && game.symbols.some((symbol) => /\p{L}/u.test(symbol)) ? "word" : "candidate");
 
+/** What is being played for, where that is not simply the best average. Then another guess may have a better one. */
+export function aimOf(game, { objective, max_guesses }, { isBestChance, chance, cost }) {
+  const fewest = cost == null ? `the fewest ${game.guess_words[1]}` : "the lowest cost";
+  if (isBestChance) return "the best chance to win in time";
+  if (objective === "worst") return `${fewest} at worst, whatever the average`;
+  if (objective === "worst-then-average") return `${fewest} at worst, and only then on average`;
+  if (game.lies) return null;
+  if (max_guesses) return `to be sure to win in time, and only then ${fewest} on average`;
+  return game.turns && !objective && chance !== 1 ? `to win in time, even if that takes more ${game.guess_words[1]} on average` : null;
+}
+
 function reasonFor(game, advice, cells) {
   if (advice.candidates === 1) return `It is the only ${nounOf(game)} left.`;
   const largest = Math.max(...Object.values(cells ?? {})), rival = advice.candidate;
@@ -22,8 +33,9 @@ function reasonFor(game, advice, cells) {
   return [
     cells && `${subject}${advice.reason ? " cannot be the answer, but it" : ""} ${effect}.`,
     advice.reason && rival && advice.total && `It needs ${average(advice.total)} guesses on average, against ${average(rival.total)} for ${spelled(game, rival.guess)}.`,
+    advice.aim && `The aim is ${advice.aim}.`,
     !advice.optimal && "A better one may exist.",
-    advice.optimal && (advice.ties > 1 ? `It is one of ${count(advice.ties, ...game.guess_words)} that are equally good.` : "None does better."),
+    advice.optimal && (advice.ties > 1 ? `It is one of ${count(advice.ties, ...game.guess_words)} that are equally good.` : `None does better${advice.aim ? " at that" : ""}.`),
     advice.optimal && advice.basis && `That holds for ${advice.basis}.`,
   ].filter(Boolean).join(" ");
 }

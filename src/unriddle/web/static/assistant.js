@@ -1,9 +1,10 @@
 // The assistant: the user's game on the left, and what follows from it on the right.
-import { link, listIn } from "./address.js";
-import { adviceFor, candidatesOf, contradictionOf, moveOf, solvedIn } from "./advice.js";
+import { address, link, listIn } from "./address.js";
+import { adviceFor, aimOf, candidatesOf, contradictionOf, moveOf, solvedIn } from "./advice.js";
 import { alternatives } from "./alternatives.js";
 import { post, waiting } from "./api.js";
-import { isBalance, withWeighings } from "./balance.js";
+import { isBalance, withPansAsPlaced, withWeighings } from "./balance.js";
+import { inStep, lackOf } from "./boards.js";
 import { composer } from "./composer.js";
 import { stakesForm, stakesOf, whyStop, withoutAccuracy } from "./diagnosis.js";
 import { announce, fill, h } from "./dom.js";
@@ -13,7 +14,7 @@ import { code, inWords, reply, row, split } from "./pieces.js";
 import { review } from "./review.js";
 import { hasShareText, shareForm } from "./share.js";
 import { parseSpec } from "./spec.js";
-import { canUndo, change, current, go, switchGame, undo } from "./state.js";
+import { canUndo, change, current, go, record, switchGame, undo } from "./state.js";
 import { count, field, firstOf, heading, number, problem, select, tick } from "./widgets.js";
 
 const OBJECTIVES = { "": "The game's usual", average: "Best on average", worst: "Best at worst", "worst-then-average": "Worst, then average" };
@@ -67,19 +68,25 @@ export async function assistant(root, parameters, signal) {
    * Sets the rows, and whatever is in `also`, as one step. If `strict`, a row that cannot be read is thrown back to the
    * composer. A contradiction is kept, to be marked.
    */
-  async function move(next, { strict, also } = {}) {
-    const turn = ++moves, isFirst = turn === 1;
+  async function move(entered, { strict, also } = {}) {
+    const turn = ++moves, isFirst = turn === 1, next = inStep(game, entered), before = current();
+    const changes = { grade: null, ...(next.length > 0 && { aside: null }), ...also };
     advising?.abort(); // on the static site, the position would wait for it
-    const result = await post("position", { game: spec, history: next, exclude: refused({ ...current(), ...also }) }, signal).catch((error) => error);
-    if (signal.aborted || turn !== moves) return;
+    const result = await post("position", { game: spec, history: next, exclude: refused({ ...before, ...also }) }, signal).catch((error) => error);
+    if (turn !== moves) return;
+    if (signal.aborted) {
+      // Leaving for another view loses no row.
+      if (!isFirst && address().view !== "assistant") record("assistant", { ...before, rows: next, ...changes });
+      return;
+    }
     if (strict && result instanceof Error && result.kind !== "contradiction") {
       resume?.();
       throw result;
     }
     failure = result instanceof Error ? result : null;
-    position = failure ? null : result;
+    position = failure ? null : withPansAsPlaced(game, result, next);
     rows = position?.history ?? next;
-    change(isFirst ? { rows } : { rows, grade: null, ...(rows.length > 0 && { aside: null }), ...also }, isFirst);
+    change(isFirst ? { rows } : { rows, ...changes }, isFirst);
     if (grading) grading.draw();
     const focused = document.activeElement;
     if (editing !== null && !strict) entry.set();
@@ -112,6 +119,7 @@ export async function assistant(root, parameters, signal) {
     });
     if (request.max_guesses) result.turns_left = Math.max(request.max_guesses - rows.length, 0);
     if (request.max_guesses && !result.isBestChance) result.chance = result.worst == null ? null : 1;
+    result.aim = aimOf(game, request, result);
     result.notices = result.notices.filter((notice) => !position.widened.includes(notice));
     const weighed = await post("position", { game: spec, history: rows, exclude: request.exclude, guess: result.guess }, both).catch(() => null);
     both.throwIfAborted();
@@ -200,6 +208,7 @@ export async function assistant(root, parameters, signal) {
     const repair = (text) => h("button.small", { onclick: () => move(rows.with(index, [rows[index][0], text])) }, reply(game, text));
     return [
       suspect && h(".remark.line", h("strong", "⚠ Suspect."), suspect.replies.length > 0 && "It could have been", firstOf(suspect.replies.map(repair), MOST_REPAIRS)),
+      lackOf(game, rows[index][1]) && h("p.remark.soft", lackOf(game, rows[index][1])),
       doubt && h("p.remark.soft", { true: "Must be true.", lie: "Must be a lie." }[doubt.verdict] ?? `A lie for ${count(doubt.candidates, "candidate")}.`),
       opened === index && h(".remark.stack.tight", h("h3", `How it split ${count(position.steps[index].before, "candidate")}`), split(game, position.steps[index].cells)),
     ];

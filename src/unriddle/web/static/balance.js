@@ -25,9 +25,28 @@ export const isUneven = (text) => text.includes("|");
 
 /** The game wants the first coin on the left. Only a move without its reply may be mirrored here. */
 export function inOrder(game, text) {
+  if (!isBalance(game)) return text;
   const pans = pansOf(text);
   const isMirrored = game.alphabet.indexOf(pans[0][0]) > game.alphabet.indexOf(pans[1][0]);
   return isMirrored && pans[0].length === pans[1].length ? written(game, pans.toReversed()) : text;
+}
+
+const MIRRORED = { left: "right", level: "level", right: "left" };
+
+/** A row as the game spells it, but with its pans as they were `placed`. */
+export function asPlaced(game, [guess, tilt], placed) {
+  if (!isBalance(game) || !placed) return [guess, tilt];
+  const pans = pansOf(guess);
+  const isMirrored = pans[1].includes(pansOf(placed)[0][0]);
+  return isMirrored ? [written(game, pans.toReversed()), MIRRORED[tilt]] : [guess, tilt];
+}
+
+/** The same for the rows of a position, and for how each of them split the candidates. */
+export function withPansAsPlaced(game, position, rows) {
+  const history = position.history.map((row, index) => asPlaced(game, row, rows[index]?.[0]));
+  const mirrored = (cells) => cells && Object.fromEntries(Object.entries(cells).map(([tilt, size]) => [MIRRORED[tilt], size]));
+  const stepOf = (step, index) => (history[index][0] === position.history[index][0] ? step : { ...step, cells: mirrored(step.cells) });
+  return { ...position, history, steps: position.steps?.map(stepOf) };
 }
 
 export const isWeighing = (text) => text.startsWith("weigh");

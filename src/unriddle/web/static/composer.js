@@ -1,10 +1,11 @@
 // Where a move is entered, by tapping or by typing.
 import { columnTiles, entryNamed, firstMarks, marksOf, nameList, nextMark } from "./attributes.js";
-import { balance, coinKeys, inOrder, isBalance, isUneven } from "./balance.js";
+import { balance, coinKeys, isBalance, isUneven } from "./balance.js";
 import { fill, h } from "./dom.js";
 import { letterKeys, onTiles } from "./keyboard.js";
 import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
 import { measurementOf } from "./readings.js";
+import { ignoreSecondTap, submitOnEnter } from "./taps.js";
 import { field, problem, tick } from "./widgets.js";
 
 const MOST_KEYS = 64, KEYS_IN_A_ROW = 7;
@@ -128,8 +129,9 @@ export function composer(game, { replying, action, submit, drafted }) {
       if (!guess) throw new Error(`Enter the ${game.guess_words[0]} first.`);
       if (weighs && isUneven(guess)) throw new Error("Put as many coins on one pan as on the other.");
       if (replying && !answer) throw new Error("Choose the reply that it got.");
+      ignoreSecondTap();
       set(); // at once, since the user may type on while the server thinks
-      await submit(weighs && !replying ? inOrder(game, guess) : guess, answer);
+      await submit(guess, answer);
     } catch (error) {
       if (!input.value) set(guess, answer, label);
       fill(message, problem(error));
@@ -148,6 +150,7 @@ export function composer(game, { replying, action, submit, drafted }) {
     chosen = answer;
     isAnswer.checked = answer === game.winning_reply;
     marks = answer && marking ? answer.split("/").map((own) => (own === "-" ? null : game.attributes ? marksOf(game, own) : [...own])) : Array.from({ length: game.boards ?? 1 }, (_, board) => blank(board));
+    if (game.boards) marks = marks.map((own) => (own?.[0] === "?" ? [..."B".repeat(game.length)] : own)); // tiles that are still to enter
     button.textContent = label;
     typed();
   }
@@ -181,6 +184,7 @@ export function composer(game, { replying, action, submit, drafted }) {
     replies,
     replying && !marking && button,
   );
+  submitOnEnter(element);
   set();
   return { element, set, skip, focus: () => ((marking ? slots.querySelector("button:not(.hole)") : input.value && replies.querySelector("button")) || (weighs ? pad.querySelector("button") : input)).focus() };
 }

@@ -2,7 +2,7 @@
 import { rowsOf } from "./address.js";
 import { solvedIn } from "./advice.js";
 import { catalogue, post, waiting } from "./api.js";
-import { withWeighings } from "./balance.js";
+import { inOrder, withPansAsPlaced, withWeighings } from "./balance.js";
 import { composer } from "./composer.js";
 import { namingForm } from "./diagnosis.js";
 import { announce, fill, h, reveal } from "./dom.js";
@@ -52,11 +52,11 @@ export async function play(root, parameters, signal) {
     pending?.abort();
     const own = (pending = new AbortController());
     fill(ending, waiting("The codemaker is thinking…"));
-    const state = await post("play", { ...setup, history: rows, ...fields }, AbortSignal.any([signal, own.signal])).catch((error) => error);
+    const state = await post("play", { ...setup, history: rows, ...fields, guess: fields.guess && inOrder(game, fields.guess) }, AbortSignal.any([signal, own.signal])).catch((error) => error);
     if (own.signal.aborted || signal.aborted) return;
     fill(ending);
     if (state instanceof Error) throw state;
-    [rows, isOver] = [state.history, state.over];
+    [rows, isOver] = [withPansAsPlaced(game, state, [...rows, [fields.guess]]).history, state.over];
     record("play", { ...setup, rows, resigned: fields.give_up ? "yes" : null, named: state.named }, true);
     const hadFocus = board.contains(document.activeElement);
     drawRows(state.false_rows);
@@ -78,7 +78,7 @@ export async function play(root, parameters, signal) {
     if (!rows.length) return;
     if (game.lies) return fill(report, h("p.soft", "A game with lies has no grade."));
     fill(report, h("h2", "Your grade"), waiting("Comparing each move with the best…"));
-    fill(report, await post("grade", { game: setup.game, history: rows }, signal).then((result) => grades(game, result), problem));
+    fill(report, await post("grade", { game: setup.game, history: rows }, signal).then((result) => grades(game, result, rows), problem));
   }
 
   const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, entry.element, naming, ending);

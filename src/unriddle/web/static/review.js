@@ -38,7 +38,7 @@ export function review(spec, game, refused, signal) {
       const fields = request();
       fill(report, waiting("Comparing each move with the best…"));
       const result = await post("grade", fields, both);
-      if (!both.aborted) fill(report, grades(game, result));
+      if (!both.aborted) fill(report, grades(game, result, current().rows));
     } catch (error) {
       if (!both.aborted) fill(report, problem(error));
     }
