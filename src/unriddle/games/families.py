@@ -223,7 +223,7 @@ REGISTRY = (
             Setting("hidden", "read|skip", None, "What to do with a workbook's hidden rows and columns"),
             Setting("costs", "ROW", None, "The row that gives the cost of each question"),
             Setting("needs", "ROW", None, "The row that says what must come before each question"),
-            Setting("errors", "RATE|ROW", None, "How often a reply is false, such as 5%, or the row that says so"),
+            Setting("errors", "RATE|ROW", None, "How often a reply is false, as in 5% or 5%:COLUMNS, or its row"),
             Setting("names", "COLUMNS", None, "The column that names the secrets"),
             Setting("weights", "COLUMN", None, "The column that says how likely each secret is"),
             Setting("notes", "COLUMNS", None, "Columns to show with the answer"),

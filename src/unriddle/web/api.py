@@ -10,8 +10,9 @@ from unriddle.web.pool import Pool, Question
 from unriddle.web.protocol import Fields
 
 _TASKS = (
-    *("game", "check", "table", "share", "position", "advise", "rank", "play", "grade"),
-    *("tree", "follow", "convert", "static"),
+    *("game", "check", "info", "table", "correct", "share"),
+    *("position", "advise", "rank", "play", "grade", "static"),
+    *("tree", "follow", "convert"),
 )
 
 

@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING
 from unriddle import limits
 from unriddle.errors import Ambiguity, AmbiguousError, InputError
 from unriddle.games.tables.loader import describe, game_from_description
+from unriddle.readers.attributes.description import AttributeDescription
+from unriddle.readers.opening import split_options
 from unriddle.readers.tables.description import Description
 from unriddle.readers.tables.question import Question
+from unriddle.web.corrections import corrections_in
 from unriddle.web.protocol import Fields
+from unriddle.web.versions import sheet_reference
 
 if TYPE_CHECKING:
     from unriddle.readers.characters.questions import MatrixDescription
@@ -42,10 +46,18 @@ def grid_fields(spec: str) -> Fields:
         "column_details": [across.get(at) for at in range(width)],
         "transposed": layout.is_transposed,
         "sheets": grid.sheets,
+        "sheet": grid.sheet,
+        "sheet_references": [sheet_reference(grid.sheets, name) for name in grid.sheets],
+        "corrections": [
+            {"option": each.option, "text": each.in_words(description)}
+            for each in corrections_in(split_options(spec)[1], description)
+        ],
+        "questions": [] if problem else _questions(description),
         "reading": [] if problem else [*islice(description.sentences(), limits.MAX_SHOWN_ROWS)],
         "doubts": [each.cause for each in ambiguities],
         "ambiguities": [asdict(each) for each in ambiguities],
         "problem": problem,
+        "noisy": any(each.error or each.chances for each in description.questions),
     }
 
 
@@ -67,10 +79,15 @@ def _matrix_fields(description: "MatrixDescription") -> Fields:
         "column_details": [None, *details],
         "transposed": False,
         "sheets": (),
+        "sheet": None,
+        "sheet_references": [],
+        "corrections": [],
+        "questions": [],
         "reading": [*islice(description.sentences(), limits.MAX_SHOWN_ROWS)],
         "doubts": [],
         "ambiguities": [],
         "problem": None,
+        "noisy": any(each.error for each in questions),
     }
 
 
@@ -83,11 +100,37 @@ def _shown(question: Question, cell: tuple[int, ...]) -> str:
     )
 
 
+def _questions(description: Description) -> list[Fields]:
+    """The cost, the needs and the rate of errors of each column that is asked, and then of each step."""
+    layout, questions = description.layout, description.questions
+    found: dict[int, Fields] = {}
+    for place, question in enumerate(questions):
+        at = question.columns[0]
+        needs = [layout.headings[step] for step in question.steps]
+        for other, values in ((questions[place], values) for place, values in question.conditions):
+            needs.append(f"{other.name}: {' or '.join(other.replies[value] for value in sorted(values))}")
+        own = {
+            "name": layout.headings[at] if question.type == "signs" else question.name,
+            "reference": layout.column_labels.reference(at),
+            "cost": description.costs and str(description.costs[place]),
+            "error": float(question.error),
+            "needs": needs,
+        }
+        found.setdefault(at, own)
+    for at, cost in description.steps.items():
+        found[at] = {"name": layout.headings[at], "reference": None, "cost": str(cost), "error": None, "needs": []}
+    return [*found.values()]
+
+
 def _records(description: Description) -> dict[int, Fields]:
     """The table's rows, by their index in the file. `reference` is what an option calls one."""
     layout = description.layout
     return {
-        origin: {"role": description.row_type(at), "number": layout.numbers[at], "reference": f"#{layout.numbers[at]}"}
+        origin: {
+            "role": description.row_type(at),
+            "number": layout.numbers[at],
+            "reference": f"#{layout.numbers[at]}",
+        }
         for at, origin in enumerate(layout.row_origins)
     }
 
@@ -102,5 +145,6 @@ def _fields(description: Description) -> dict[int, Fields]:
             "type": kind,
             "reference": layout.column_labels.reference(at),
             "option": description.given_roles.get(at),
+            "comparison": description.comparison(at) if isinstance(description, AttributeDescription) else None,
         }
     return found

@@ -14,9 +14,11 @@ from unriddle.search.objective import objective_for
 from unriddle.strategy.notations.registry import notations, notations_for
 from unriddle.web import descriptions as boards
 from unriddle.web import matches, positions, trees
+from unriddle.web.corrections import with_choice
 from unriddle.web.grids import grid_fields
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task
+from unriddle.web.versions import carried
 
 _RULES = "goal", "max_guesses", "consistent", "weights", "miss_cost"
 _OPTIONS = *_RULES, "accuracy", "objective", "first", "method", "heuristic", "branching", "depth"
@@ -75,6 +77,16 @@ def _table(task: Task) -> Fields:
     return grid_fields(task["game"])
 
 
+def _correct(task: Task) -> Fields:
+    if "earlier" in task.fields:
+        return carried(task["earlier"], task["game"])
+    return {"game": with_choice(task["game"], task["choice"]), "lost": []}
+
+
+def _info(task: Task) -> Fields:
+    return fields_of(unriddle.info(task.game(), time_limit=_USUAL_SECONDS))
+
+
 def _solve(task: Task) -> Fields:
     def report(progress: unriddle.Progress) -> None:
         stopping.obey()
@@ -111,7 +123,9 @@ TASKS: dict[str, Callable[[Task], Fields]] = {
     "examples": boards.examples,
     "game": lambda task: boards.describe(task.game()),
     "check": boards.check,
+    "info": _info,
     "table": _table,
+    "correct": _correct,
     "position": positions.position,
     "share": positions.shared_rows,
     "advise": _advise,

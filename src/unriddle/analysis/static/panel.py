@@ -16,7 +16,6 @@ import numpy as np
 
 from unriddle import clock, stopping
 from unriddle.budget import Budget
-from unriddle.errors import UnriddleError
 from unriddle.games.arrays import Array
 from unriddle.games.tables.separation import Separation
 from unriddle.machine import IS_BROWSER
@@ -31,8 +30,6 @@ _TOLERANCE = 0.01  # of a unit, on HiGHS's bound
 class PanelSearch:
     def __init__(self, separation: Separation, seed: int) -> None:
         """It starts with a greedy panel, whatever the time."""
-        if IS_BROWSER:
-            raise UnriddleError("The cheapest panel needs HiGHS, which a browser lacks. Use the command line.")
         self._separation, self._table, self._seed = separation, separation.table, seed
         self._random, columns = np.random.default_rng(seed), self._table.columns
         self._watched = np.empty((0, len(columns)), bool)
@@ -55,7 +52,7 @@ class PanelSearch:
         """Search until the bounds meet or the time is up, which may raise `OutOfBudgetError`."""
         budget = budget.at_least(_LEAST_WORK) if budget.is_spent else budget
         for_proof, current = budget.keeping(_LOCAL_SHARE * budget.left), list[int]()
-        while self.lower < self.cost and not for_proof.is_spent:
+        while self.lower < self.cost and not for_proof.is_spent and not IS_BROWSER:  # a browser lacks HiGHS
             with stopping.stoppable():
                 report()
             bound, chosen = self._cover(for_proof)

@@ -46,6 +46,8 @@ class AttributeDescription(Description):
         self.attributes: list[Attribute] = []
         self._places: dict[int, int] = {}
         """From a column to its place among the attributes."""
+        self._given: dict[int, str] = {}
+        """From a column to the option that says how to compare it."""
         self._left_out: dict[int, str] = {}
         """From a column to what it holds."""
 
@@ -56,7 +58,7 @@ class AttributeDescription(Description):
         named = [screened(columns[at], "names", has_dittos=False) for at in self.name_columns]
         self.names = self._joined(named, " ", alike=True)
         has_dittos = DITTOS.isdisjoint(self.names)  # Ditto is a Pokemon too
-        given = self._given_comparisons()
+        given = self._given = self._given_comparisons()
         found: dict[int, Attribute] = {}
         is_chosen = "only" in layout.options
         candidates = [
@@ -229,6 +231,15 @@ class AttributeDescription(Description):
             return "measurement" if self.attributes[self._places[at]].comparison == "order" else "choice"
         role = self._roles.get(at)
         return role if role in ("names", "weights") else "ignored" if role == "ignore" or self._places else None
+
+    def comparison(self, at: int) -> str | None:
+        """The option that compares the column as it is compared now, if it is."""
+        if given := self._given.get(at):
+            return given
+        if at not in self._places:
+            return None
+        attribute = self.attributes[self._places[at]]
+        return "numbers" if attribute.comparison == "order" else "lists" if "Y" in attribute.marks else "values"
 
     def _about(self, at: int, row: str) -> str:
         if at in self._places:

@@ -22,7 +22,7 @@ class MatrixDescription:
 
     def __init__(self, matrix: Matrix, options: ReadingOptions) -> None:
         self.matrix, characters, source = matrix, matrix.characters, matrix.source
-        if not all(map(is_rate, options.every("errors"))):
+        if not all(is_rate(value) and ":" not in value for value in options.every("errors")):
             raise InputError(f"For {source}, errors= takes a rate, such as 5%.")
         skipped = Labels(matrix.names, range(1, len(matrix.names) + 1)).given(options, "skip", f"{source} has no taxon")
         self.rows = [row for row in range(len(matrix.names)) if row not in skipped]

@@ -12,7 +12,7 @@ from unriddle.readers.grid import Grid
 from unriddle.readers.intervals import BOTTOM, TOP, UNMEASURED
 from unriddle.readers.measures import numbers_in, parse_measure
 from unriddle.readers.numerals import decimal_mark, parse_amounts
-from unriddle.readers.options import ReadingOptions
+from unriddle.readers.options import Labels, ReadingOptions
 from unriddle.readers.spellings import fold, is_dash, tidy
 from unriddle.readers.tables.column_types import QuestionReader
 from unriddle.readers.tables.columns import ColumnRoles, Role, given_roles, is_cost
@@ -128,6 +128,13 @@ class Description:
     def subject(self) -> str:
         """The heading of the names, such as Fault. It may be empty."""
         return self.layout.own_headings[self.name_columns[-1]] if self.layout.header else ""
+
+    @property
+    def row_labels(self) -> Labels:
+        return self._rows.labels
+
+    def row_name(self, at: int) -> str:
+        return self._rows.name(at)
 
     def _row(self, at: int | None) -> Sequence[str] | None:
         return None if at is None else self.layout.rows[at]

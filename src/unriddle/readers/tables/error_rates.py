@@ -20,8 +20,20 @@ def is_rate(text: str) -> bool:
 
 
 def given_rate(options: ReadingOptions) -> Fraction:
-    rates = [*filter(is_rate, options.every("errors"))]
+    rates = [value for value in options.every("errors") if is_rate(value) and ":" not in value]
     return _rate(rates[-1], None) if rates else Fraction(0)
+
+
+def column_rates(layout: Layout) -> dict[int, Fraction]:
+    """From a column to the rate that an option such as `errors=5%:Gauge+Belt` gives it."""
+    rates: dict[int, Fraction] = {}
+    for value in filter(is_rate, layout.options.every("errors")):
+        rate, has_columns, names = value.partition(":")
+        for name, columns in layout.column_labels.listed(names) if has_columns else ():
+            if not columns:
+                raise InputError(f"{layout.grid.source} has no column {name[:80]!r}, which errors= asks for.")
+            rates |= dict.fromkeys(columns, _rate(rate, None))
+    return rates
 
 
 def with_rate(question: Question, rate: Fraction) -> Question:
@@ -30,8 +42,8 @@ def with_rate(question: Question, rate: Fraction) -> Question:
 
 
 def with_errors(questions: Sequence[Question], layout: Layout, row: int | None, is_in_percent: bool) -> list[Question]:
-    """The option gives the rate where the row has a gap."""
-    usual, found = given_rate(layout.options), []
+    """A rate that is given for a column comes first, then the row's, and then the one that is given for all."""
+    usual, given, found = given_rate(layout.options), column_rates(layout), []
     for question in questions:
         cells = {at: tidy(layout.rows[row][at]) for at in question.columns if row is not None}
         rate = usual
@@ -39,7 +51,7 @@ def with_errors(questions: Sequence[Question], layout: Layout, row: int | None, 
             if row is not None and cell and not is_dash(cell):
                 text = "0" if fold(cell) in ("none", "no", "never") else cell
                 rate = _rate(f"{text}%" if is_in_percent and "%" not in text else text, layout.place(row, at))
-        found.append(with_rate(question, rate))
+        found.append(with_rate(question, next((given[at] for at in question.columns if at in given), rate)))
     return found
 
 

@@ -133,7 +133,14 @@ class Layout:
         is_open = self.is_transposed and "header" not in self.options
         if is_open and (at := _naming_questions([row[0] for row in self.rows[:-1]])) is not None:
             return range(at, at + 1)
-        return find_header(self.rows, self.numbers, self.options).rows
+        found = find_header(self.rows, self.numbers, self.options).rows
+        return found[:1] if len(found) > 1 and self.has_given_role(found[1]) else found
+
+    def has_given_role(self, row: int) -> bool:
+        """Whether an option names the row as in `#3`. Then it is no second row of headings."""
+        labels = Labels([""], [self.numbers[row]])
+        values = (value for key in ("skip", "keep", "costs", "needs", "errors") for value in self.options.every(key))
+        return any(found for value in values for part, found in labels.listed(value) if part.startswith("#"))
 
     def _square(self) -> None:
         """Cut the rows to the table's columns. Titles may be wider than the table, or start further left."""
@@ -190,7 +197,7 @@ class Layout:
     def _has_groups(self) -> bool:
         """Whether the row just above the header has the headings of groups of columns."""
         above = self.header.start - 1
-        if above < 0 or self.follows_gap(above + 1):
+        if above < 0 or self.follows_gap(above + 1) or self.has_given_role(above):
             return False
         groups, header = self.rows[above], self.rows[above + 1]
         has_corner = not groups[0] or groups[0] == header[0]

@@ -16,7 +16,7 @@ async function call(method, route, body, signal) {
 export const get = (route, signal) => call("GET", route, null, signal);
 
 export async function post(route, fields = {}, signal = null) {
-  const files = { ...filesFor(fields.game, fields.strategy, fields.weights), ...(!fields.game && filesOfStrategy(fields.strategy)) };
+  const files = { ...filesFor(fields.game, fields.earlier, fields.strategy, fields.weights), ...(!fields.game && filesOfStrategy(fields.strategy)) };
   const body = JSON.stringify(Object.keys(files).length ? { ...fields, files } : fields);
   return call("POST", route, body, signal);
 }
