@@ -39,6 +39,8 @@ def run() -> None:
     with only_uploads({"table.csv": f"Name,A,B\nCost,1,2\n{rows}".encode()}):
         unriddle.solve("table.csv")
         unriddle.solve("table.csv,errors=1%")
+        unriddle.info("table.csv")
+        unriddle.static("table.csv,errors=1%")
 
 
 def _prove() -> None:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from unriddle.errors import InputError
 from unriddle.games.tables.loader import describe
+from unriddle.readers.header import filled
 from unriddle.readers.opening import split_options
 from unriddle.readers.tables.description import Description
 from unriddle.readers.tables.error_rates import is_rate
@@ -179,7 +180,7 @@ def has_effect(correction: Correction) -> bool:
 def _is_group(chosen: Correction, layout: Layout) -> bool:
     """Whether the row might be read as the headings of groups, unless it is left out."""
     row = chosen.targets[0]
-    return row >= layout.header.start - 1 and sum(map(bool, layout.rows[row])) > 1
+    return row >= layout.header.start - 1 and filled(layout.rows[row]) > 1
 
 
 def _implied(chosen: Correction, description: Description) -> list[Correction]:

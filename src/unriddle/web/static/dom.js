@@ -1,5 +1,7 @@
 // Builds elements. Strings become text nodes, so nothing that a user wrote is ever parsed as markup.
 
+const LONGEST_PRESS_MS = 2000;
+
 /** Drops the embeddings, overrides and isolates with which a name could reverse the text around it. */
 export const withoutOverrides = (text) => (typeof text === "string" ? text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "") : text);
 
@@ -39,3 +41,27 @@ export function reveal(element) {
   const { top, bottom, height } = element.getBoundingClientRect();
   if (top < 0 || bottom > innerHeight) element.scrollIntoView({ block: height > innerHeight ? "start" : "nearest" });
 }
+
+/** An element that is drawn again only when its data has changed, so that its controls outlast other changes. */
+export function part(selector = ".stack") {
+  const element = h(selector);
+  let shown = null;
+  function show(data, draw) {
+    const text = JSON.stringify([data]);
+    if (text !== shown) fill(element, draw());
+    shown = text;
+  }
+  return { element, show };
+}
+
+let pressed = null;
+addEventListener("mousedown", ({ button, target }) => {
+  if (button !== 0 || target.closest?.("select")) return; // an open list swallows the release
+  pressed = new Promise((resolve) => {
+    for (const name of ["mouseup", "dragend"]) addEventListener(name, () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_PRESS_MS);
+  });
+});
+
+/** A click is lost if its button moves while it is pressed. So a redraw that the user did not just ask for waits. */
+export const whenReleased = () => pressed;

@@ -2,6 +2,7 @@
 import { post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { fileName, uploadsIn } from "./shelf.js";
+import { isFromFile, parseSpec } from "./spec.js";
 import { download, problem } from "./widgets.js";
 
 const LABELS = { html: "Page that asks", key: "Numbered key", svg: "Flow chart" };
@@ -9,6 +10,14 @@ const SELF_CONTAINED = ["json", "dot", ...Object.keys(LABELS)];
 
 /** A comma would end the name inside a spec. */
 const savedName = (upload) => fileName(upload).replaceAll(",", "_");
+
+/** A file's strategy is named after that file and its sheet. The server's name has the whole spec. */
+function nameFor(spec, served) {
+  const { family, argument, options } = parseSpec(spec);
+  if (!isFromFile(family)) return served;
+  const words = [fileName(argument).replace(/\.[^.]*$/, ""), options.sheet, family === "table" ? "key" : "strategy"];
+  return words.filter(Boolean).join(" - ") + served.slice(served.indexOf("."));
+}
 
 function companions(uploads) {
   const save = ([upload, content]) => h("button.small", { onclick: () => download(savedName(upload), content) }, `Save ${savedName(upload)}`);
@@ -23,7 +32,7 @@ export function downloads(source, spec, notations, signal) {
   async function save(to) {
     try {
       const { name, text } = await post("convert", { ...source, to, names }, signal);
-      download(name, text);
+      download(nameFor(spec, name), text);
       fill(message, uploads.length > 0 && !SELF_CONTAINED.includes(to) && companions(uploads));
     } catch (error) {
       fill(message, problem(error));

@@ -3,7 +3,7 @@ import { link } from "./address.js";
 import { h } from "./dom.js";
 import { NAMED } from "./named.js";
 import { legend, row } from "./pieces.js";
-import { dropZone } from "./sheet.js";
+import { dropZone } from "./dropping.js";
 import { linkAsLeft, tabLink } from "./state.js";
 
 const PEGS = { board: "pegs", length: 4, symbols: [..."123456"] };

@@ -43,6 +43,7 @@ async function show() {
   const lost = main.contains(document.activeElement);
   const loading = waiting("Loading the game…");
   loading.classList.add("late");
+  main.style.minHeight = arriving ? "" : `${main.offsetHeight}px`; // a view that is drawn again keeps its place
   fill(main, root, loading);
   if (arriving) scrollTo(0, 0);
   if (arriving || lost) main.focus({ preventScroll: true });
@@ -52,6 +53,7 @@ async function show() {
     root.append(problem(error));
   }
   loading.remove();
+  if (root.isConnected) main.style.minHeight = "";
   if (key && document.activeElement === main) root.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
 }
 

@@ -2,11 +2,12 @@
 import { address } from "./address.js";
 import { catalogue, post, waiting } from "./api.js";
 import { fill, h } from "./dom.js";
+import { hasCorrections, takeSpreadsheet } from "./dropping.js";
 import { detailsOf, familyName, NAMED, nameOf, SPREADSHEET } from "./named.js";
 import { choicesOf, optionLabel } from "./options.js";
 import { contentOf, fileName, keep, recallInTab, rememberInTab } from "./shelf.js";
 import { isFromFile, parseSpec, writeSpec } from "./spec.js";
-import { hasPlace, tabLink, USUAL_GAME } from "./state.js";
+import { hasPlace, openGame, tabLink, USUAL_GAME } from "./state.js";
 import { field, problem, select, tick, upload } from "./widgets.js";
 
 const LISTS = { answers: "Word list", guesses: "Further guesses" };
@@ -77,7 +78,14 @@ function rules(families, spec, choose) {
       draw();
     }
     function take(text, name) {
-      parts.argument = keep(name, text);
+      const isTable = ["table", "attributes"].includes(family.name);
+      const kept = keep(name, text);
+      if (isTable && hasCorrections(kept)) {
+        setPending(null);
+        return takeSpreadsheet(text, name);
+      }
+      if (isTable && parts.argument) parts.options = { lies: parts.options.lies }; // the others were about another file
+      parts.argument = kept;
       changed();
       draw();
     }
@@ -111,6 +119,7 @@ function rules(families, spec, choose) {
       setPending(null);
       choose(game, true);
     } catch (error) {
+      if (error.ambiguities && parseSpec(game).family === "table") return openGame("sheet", game); // it has the buttons
       fill(message, problem(error));
     }
   }

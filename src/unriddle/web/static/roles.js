@@ -1,58 +1,94 @@
-// The options of a table's spec that give one row or column another role.
-// A field is a column and a record a row, or the other way round in a transposed table. `grid` is from /api/table.
+// A spreadsheet's cells, with a chooser for the role of each row and column. `grid` is from /api/table.
+// A field is a column and a record a row, or the other way round in a transposed table.
+import { h, part } from "./dom.js";
+import { count, select } from "./widgets.js";
 
-export const FIELD_ROLES = {
+const FIELD_ROLES = {
   names: "Names",
   question: "Question",
+  ticks: "Ticks",
   numbers: "Measurement",
   chances: "Chances",
   signs: "Signs",
-  step: "Step",
   weights: "How likely",
   notes: "Notes",
   ignored: "Leave out",
 };
-const RULES = ["costs", "needs", "errors"];
-export const RECORD_ROLES = { title: "Title", header: "Headings", secret: "An answer", costs: "Costs", needs: "Needs", errors: "Errors", ignored: "Leave out" };
-
-const FIELD_OPTIONS = ["names", "questions", "numbers", "chances", "signs", "ticks", "weights", "notes", "ignore"];
+const ATTRIBUTE_ROLES = {
+  names: "Names",
+  values: "Equal or not",
+  lists: "List",
+  numbers: "Higher or lower",
+  dates: "Date",
+  years: "Year of a date",
+  weights: "How likely",
+  ignored: "Leave out",
+};
+/** A row above the headings is left out as it is. */
+const TITLE_ROLES = { title: "Title", header: "Headings" };
+const RECORD_ROLES = { secret: "An answer", costs: "Costs", needs: "Needs", errors: "Errors", ...TITLE_ROLES, ignored: "Leave out" };
+const ATTRIBUTE_RECORD_ROLES = { secret: "An answer", ...TITLE_ROLES, ignored: "Leave out" };
+/** A column gets these from the reader or from its questions. They cannot be chosen for one column. */
+const FOUND_ROLES = { step: "Step", slots: "Shares values", unread: "Not read yet" };
 const OPTION_OF_ROLE = { question: "questions", ignored: "ignore" };
-const SINGLE = ["names", "weights"];
-const LISTS = [...FIELD_OPTIONS.filter((option) => !SINGLE.includes(option)), "skip", "keep"];
+const RECORD_OPTION_OF_ROLE = { secret: "keep", ignored: "skip" };
 
-const listed = (value) => (value ? value.split("+") : []);
-const adding = (value, item) => [...listed(value), item].join("+");
-const removing = (value, item) => listed(value).filter((other) => other !== item).join("+");
+function fieldChoices({ role, option, comparison, reference }, isAttributeGame) {
+  const labels = isAttributeGame ? ATTRIBUTE_ROLES : FIELD_ROLES;
+  const own = comparison ?? (option === "ticks" ? option : role);
+  const shown = own in labels || own in FOUND_ROLES ? own : "unread";
+  return {
+    labels: shown in labels ? labels : { [shown]: FOUND_ROLES[shown], ...labels },
+    shown,
+    choice: (chosen) => `,${OPTION_OF_ROLE[chosen] ?? chosen}=${reference}`,
+  };
+}
 
-/** Fields that the user never chose a role for stay with the reader. */
-export function withFieldRole(options, grid, field, role) {
-  const fields = (grid.transposed ? grid.row_details : grid.column_details).filter(Boolean);
-  const chosen = OPTION_OF_ROLE[role] ?? role;
-  const optionOf = (each) => (each === field ? chosen : each.option === chosen && SINGLE.includes(chosen) ? null : each.option);
-  const changed = { ...options };
-  for (const option of FIELD_OPTIONS) {
-    const references = fields.filter((each) => optionOf(each) === option).map((each) => each.reference);
-    const words = listed(options[option]).filter((word) => word === "all" || (word === "no" && !references.length));
-    changed[option] = [...words, ...references].join("+");
+function recordChoices({ role, number, reference }, isAttributeGame) {
+  const labels = isAttributeGame ? ATTRIBUTE_RECORD_ROLES : RECORD_ROLES;
+  return {
+    labels: role === "title" ? TITLE_ROLES : labels,
+    shown: role,
+    choice: (chosen) => `,${RECORD_OPTION_OF_ROLE[chosen] ?? chosen}=${chosen === "header" ? number : reference}`,
+  };
+}
+
+function drawn(grid, isAttributeGame, table) {
+  function chooser(isRow, index) {
+    const details = (isRow ? grid.row_details : grid.column_details)[index];
+    if (!details) return h("span.soft", isRow ? "Title" : "");
+    const { labels, shown, choice } = (isRow === grid.transposed ? fieldChoices : recordChoices)(details, isAttributeGame);
+    const control = select(labels, shown, ({ target }) => table.choose(choice(target.value)));
+    control.ariaLabel = `${isRow ? "Row" : "Column"} ${index + 1}`;
+    control.dataset.key = control.ariaLabel;
+    control.dataset.shown = shown;
+    return control;
   }
-  return changed;
+  const line = (cells, index) => h(
+    "tr",
+    { "data-role": grid.row_roles[index] },
+    h("th", { scope: "row" }, chooser(true, index)),
+    cells.map((cell, column) => h("td", { "data-role": grid.column_roles[column], title: cell }, cell)),
+  );
+  const head = h("tr", h("td"), grid.column_roles.map((_, index) => h("th", { scope: "col" }, chooser(false, index))));
+  return h("table", h("thead", head), h("tbody", grid.rows.map(line)));
 }
 
-export function withRecordRole(options, { role: before, number, reference }, role) {
-  const changed = { ...options, skip: removing(options.skip, reference), keep: removing(options.keep, reference) };
-  if (RULES.includes(before)) changed[before] = "no";
-  if (before === "header" || before === "title") changed.header = "no";
-  if (role === "header") return { ...changed, header: `${number}` };
-  if (RULES.includes(role)) return { ...changed, [role]: reference };
-  const option = role === "secret" ? "keep" : "skip";
-  return { ...changed, [option]: adding(changed[option], reference) };
+/** The part that scrolls stays, so that a correction far to the right does not lose the place. */
+export function gridOf(table) {
+  const cells = part();
+  const frame = h(".scroll.grid", { tabindex: 0, role: "group", "aria-label": "The table" }, cells.element);
+  const remark = h("p.soft");
+  function show(grid, options) {
+    const isAttributeGame = options.guess === "rows";
+    const { scrollLeft, scrollTop } = frame;
+    frame.hidden = !grid.rows;
+    const data = [grid.rows, grid.row_details, grid.column_details, isAttributeGame];
+    cells.show(data, () => grid.rows && drawn(grid, isAttributeGame, table));
+    for (const control of frame.querySelectorAll("select")) control.value = control.dataset.shown; // a choice may fail
+    frame.scrollTo(scrollLeft, scrollTop);
+    const isCut = grid.row_roles?.length > grid.rows?.length;
+    remark.textContent = isCut ? `The first ${grid.rows.length} of ${count(grid.row_roles.length, "row")} are shown. All are used.` : "";
+  }
+  return { element: h(".stack.tight", frame, remark), show };
 }
-
-/** `text` is what the reader offers, such as ",ignore=Phone". */
-export function withReading(options, text) {
-  const [option, value] = text.slice(1).split(/=(.*)/s);
-  return { ...options, [option]: LISTS.includes(option) ? adding(options[option], value) : value };
-}
-
-/** The roles that were chosen make no sense the other way round. */
-export const withTransposed = ({ sheet, empty, cells, hidden, encoding }, transpose) => ({ sheet, empty, cells, hidden, encoding, transpose });

@@ -24,6 +24,7 @@ export const rememberInTab = (key, value) => remember(key, value, "sessionStorag
 
 const files = new Map(recall("files"));
 const origins = new Map(recall("origins"));
+const tooLarge = new Set();
 /** Each kind has its own KEPT_FILES. When storage is full, the first kinds go first. */
 const KINDS = ["draft", "strategy", "game"];
 const kindOf = (name) => origins.get(name)?.kind ?? "game";
@@ -43,12 +44,15 @@ export function keep(name, content, kind = "game") {
   files.delete(unique);
   files.set(unique, content);
   origins.set(unique, { name, kind });
-  const kept = KINDS.flatMap((each) => [...files].filter(([other]) => kindOf(other) === each).slice(-KEPT_FILES));
+  if (!remember("files", [[unique, content]])) tooLarge.add(unique); // then no other file need make room for it
+  const fitting = [...files].filter(([other]) => !tooLarge.has(other));
+  const kept = KINDS.flatMap((each) => fitting.filter(([other]) => kindOf(other) === each).slice(-KEPT_FILES));
   while (kept.length && !remember("files", kept)) kept.shift();
   remember("origins", [...origins].filter(([other]) => kept.some(([name]) => name === other)));
   return unique;
 }
 
+export const outlastsReload = (name) => !tooLarge.has(name);
 export const contentOf = (name) => files.get(name);
 export const uploadsIn = (text) => [...files].filter(([name]) => text?.includes?.(name));
 export const isDraft = (name) => kindOf(name) === "draft";

@@ -1,11 +1,10 @@
 // Turns the library's messages and figures into a player's words.
+import { withoutOptions } from "./hints.js";
 import { withoutHashes } from "./shelf.js";
 
 /** The library says what to add to a spec. The page has controls for that. */
 const REMEDIES = [
-  [/\s*(?:by adding to the path, say, |, as in |\s+with ),[a-z]+=.*?(?=\.(?:\s|$))/g, ""],
-  [/\b([Aa])dd ,transpose=yes if (.*?), or else ,transpose=no/g, "If $2, tick that above the table"],
-  [/\b(?:[Aa]dd ,|remove )[a-z]+=.*?(?=\.(?:\s|$))/g, "set that in My spreadsheet"],
+  [/.+/s, withoutOptions],
   [/with (?:words:\d+,)?answers=(?:FILE|\.\.\.)/g, "under “Rules and word lists”"],
   [/^Row (\d+): .*=\S* (contradicts the rows before it|fits no secret)/, "Row $1 $2"],
   [/\bit needs '([^'=]*)=([^']*)' first/g, "first “$1” must have the reply “$2”"],
