@@ -73,8 +73,10 @@ def test_corrections_follow_an_edited_file_and_the_lost_ones_hold_the_key_back(p
 
     page.go_back()
     see(page, "Proved shortest")
+    drop(page, "lamps.csv", "Pet,Barks\ncat,no\ndog,yes\n")  # a slip, which costs nothing
+    expect(page.get_by_role("alert").locator("li")).to_have_count(2)
     drop(page, "lamps.csv", moved.replace("Shelf", "Place"))
-    see(page, "no longer apply")
+    expect(page.get_by_role("alert").locator("li")).to_have_count(1)
     page.reload()
     expect(page.get_by_role("alert").locator("li")).to_have_text(["Left out: “Shelf”"])
     expect(button(page, "Make the key")).to_be_hidden()

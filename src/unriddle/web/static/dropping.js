@@ -16,12 +16,12 @@ async function carriedOver(earlier, upload) {
   return post("correct", { earlier, game: upload }).catch(() => ({ game: upload, lost: [ALL_LOST] }));
 }
 
-/** What was lost before stays on show until the user has looked at it. */
-function open({ game, lost }) {
-  const unseen = JSON.parse(stateOf("sheet", game).lost ?? "[]");
-  const all = [...new Set([...unseen, ...lost])];
+/** The state's `lost` has the `texts` of the lost corrections, the spec that they came `from`, and the one they led `to`. */
+export const lostIn = (state) => JSON.parse(state.lost ?? "{}");
+
+function open(game, texts, from) {
   openGame("sheet", game); // it draws once the table is read
-  if (all.length) change({ lost: JSON.stringify(all) }, true);
+  change({ lost: texts.length ? JSON.stringify({ texts: [...new Set(texts)], from, to: game }) : null }, true);
 }
 
 /** The first of several sheets is named too, so that its corrections are found again after a visit to another. */
@@ -39,16 +39,23 @@ export function hasCorrections(upload) {
 
 export async function takeSpreadsheet(content, name) {
   const upload = keep(name, content);
-  const { game, lost } = await carriedOver(earlierReading(upload) ?? upload, upload);
-  open({ game: await withSheetNamed(game), lost });
+  const latest = earlierReading(upload) ?? upload;
+  // A version that lost corrections may have been a slip. If the user has not touched it, the one before it counts.
+  const { texts = [], from, to } = lostIn(stateOf("sheet", upload));
+  const [earlier, unseen] = from && to === latest ? [from, []] : [latest, texts];
+  const { game, lost } = await carriedOver(earlier, upload);
+  open(await withSheetNamed(game), [...unseen, ...lost], earlier);
   scrollTo(0, 0);
 }
 
 /** Each sheet has corrections of its own. `reference` is what the option calls the chosen one. */
 export async function openSheet(upload, reference) {
   const bare = withOption(upload, "sheet", reference);
-  const found = await carriedOver(earlierReading(bare) ?? bare, upload);
-  open(parseSpec(found.game).options.sheet === reference ? found : { ...found, game: bare });
+  const earlier = earlierReading(bare) ?? bare;
+  const { game, lost } = await carriedOver(earlier, upload);
+  const isChosen = parseSpec(game).options.sheet === reference;
+  const all = isChosen || optionsIn(earlier).length < 2 ? lost : [ALL_LOST];
+  open(isChosen ? game : bare, [...(lostIn(stateOf("sheet", upload)).texts ?? []), ...all]);
 }
 
 /** Takes a file that is chosen, or dropped anywhere on the page while `signal` lasts. */

@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { questionsCard } from "./costs.js";
 import { ambiguities, correctionList, lostCorrections, readingSwitches, refusal, sheetChooser } from "./corrections.js";
 import { fill, h, part, whenReleased } from "./dom.js";
-import { dropZone, openSheet } from "./dropping.js";
+import { dropZone, lostIn, openSheet } from "./dropping.js";
 import { keyCard } from "./key.js";
 import { gridOf } from "./roles.js";
 import { contentOf, fileName, outlastsReload } from "./shelf.js";
@@ -97,7 +97,7 @@ export async function sheet(root, _, signal) {
     const { options } = parseSpec(game);
     undoButton.disabled = !canUndo();
     alerts.show([lost, grid.problem], () => [
-      lost && lostCorrections(JSON.parse(lost), accept),
+      lost && lostCorrections(lostIn({ lost }).texts, accept),
       grid.ambiguities?.length ? ambiguities(grid, table) : grid.problem && refusal(grid, table),
     ]);
     sheets.show([grid.sheets, grid.sheet], () => sheetChooser(grid, (chosen) => openSheet(argument, chosen)));
