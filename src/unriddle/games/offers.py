@@ -271,6 +271,10 @@ class Remainder(Protocol):
 class Chances(Remainder, Protocol):
     """The remainder of a game with a risk."""
 
+    @property
+    def share(self) -> Fraction:
+        """The chance that play comes here."""
+
     def accuracy(self, answer: str) -> Fraction:
         """The chance that play comes here and the answer is right."""
 

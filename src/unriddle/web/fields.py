@@ -26,7 +26,7 @@ _FIELDS = {
     **dict.fromkeys(("game", "objective", "goal", "first", "weights", "method", "heuristic"), "a string"),
     **dict.fromkeys(("guess", "codemaker", "strategy", "job", "secret", "name", "to", "text"), "a string"),
     **dict.fromkeys(("earlier", "choice"), "a string"),
-    **dict.fromkeys(("max_guesses", "branching", "depth", "seed", "top"), "a whole number"),
+    **dict.fromkeys(("max_guesses", "within", "branching", "depth", "seed", "top"), "a whole number"),
     **dict.fromkeys(("consistent", "give_up", "rescore"), "true or false"),
     **dict.fromkeys(("miss_cost", "accuracy"), "a number or a string"),
     "time_limit": "a number of seconds",

@@ -97,6 +97,7 @@ class Job(Call):
             "options": self._options,
             "state": self.state,
             "has_strategy": bool(self._strategy),
+            "optimal": bool(self._strategy) and self._outcome["result"]["optimal"],
             "seconds": round(time.monotonic() - self._start if self.state == "running" else self._seconds, 3),
         }
 

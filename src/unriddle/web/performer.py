@@ -25,7 +25,7 @@ class Performer(logging.Handler):
         logger.setLevel(logging.INFO)
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not hasattr(record, "is_progress"):  # compilation is reported while it lasts
+        if not hasattr(record, "is_progress"):  # it is out of date by the time of the answer
             self._notices.append(worded(record, option_in_words))
 
     def perform(self, name: str, fields: Fields) -> Fields:

@@ -10,7 +10,7 @@ from unriddle.errors import TooLargeError
 from unriddle.front import compilation
 from unriddle.front.json_output import advice_fields, fields_of, grade_fields, ranking_fields, solution_fields
 from unriddle.games.history import parse_rows, replied
-from unriddle.search.objective import objective_for
+from unriddle.search.objective import objective_within
 from unriddle.strategy.notations.registry import notations, notations_for
 from unriddle.web import descriptions as boards
 from unriddle.web import matches, positions, trees
@@ -21,14 +21,14 @@ from unriddle.web.task import Task
 from unriddle.web.versions import carried
 
 _RULES = "goal", "max_guesses", "consistent", "weights", "miss_cost"
-_OPTIONS = *_RULES, "accuracy", "objective", "first", "method", "heuristic", "branching", "depth"
+_OPTIONS = *_RULES, "accuracy", "objective", "within", "first", "method", "heuristic", "branching", "depth"
 _USUAL_SECONDS = 5.0
 
 
 def _choices(task: Task) -> Fields:
     return {
         "games": [*map(asdict, unriddle.list_games())],
-        "objectives": [name for name in get_args(unriddle.Objective) if name != "chance"],
+        "objectives": get_args(unriddle.Objective),
         "methods": get_args(unriddle.Method),
         "heuristics": get_args(unriddle.Heuristic),
         "notations": [*notations()],
@@ -53,7 +53,7 @@ def _advise(task: Task) -> Fields:
 
 
 def _rank(task: Task) -> Fields:
-    history, options = task.get("history", ()), task.given(*_RULES, "objective", "exclude", "top")
+    history, options = task.get("history", ()), task.given(*_RULES, "objective", "within", "exclude", "top")
     return ranking_fields(unriddle.rank(task.game(), history, **_limits(task), **options))
 
 
@@ -97,8 +97,10 @@ def _solve(task: Task) -> Fields:
     except unriddle.Interrupted as interruption:
         solution = interruption.solution
     task.state_accuracy("This key", solution.accuracy)
+    game = solution.game
+    measure = objective_within(game, solution.objective, solution.within).measure
     last = unriddle.Progress(
-        objective_for(solution.game, solution.objective).measure,
+        "cost" if game.traits.has_costs and measure != "risk" else measure,
         solution.lower_bound,
         solution.value,
         solution.nodes,
@@ -109,6 +111,8 @@ def _solve(task: Task) -> Fields:
         "notations": notations_for(solution.strategy.game, solution.strategy.goal),
         "strategy": trees.as_text(solution.strategy, "json"),
         "progress": asdict(last),
+        "guess_words": game.traits.guess_words,
+        "turns": game.traits.turns,
     }
 
 

@@ -7,23 +7,29 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import unriddle
 from unriddle import limits
+from unriddle.errors import InputError, NotUploadedError
 from unriddle.front.json_output import score_fields
+from unriddle.games.game import Game
 from unriddle.games.history import first_reply
 from unriddle.games.load import restore_game
+from unriddle.games.offers import Chances, Remainder
 from unriddle.games.rules import Rules
 from unriddle.kinds.position import Position
 from unriddle.kinds.registry import start
+from unriddle.strategy.cells import remainder_of
 from unriddle.strategy.notations.registry import choose_notation, notations_for
+from unriddle.strategy.notations.wording import preparations
 from unriddle.strategy.replay import Score
 from unriddle.strategy.tree import Leaf, Node, Strategy, weights_of, with_weights
 from unriddle.web.descriptions import describe
 from unriddle.web.protocol import Fields, encode
 from unriddle.web.task import Task
 
-_COLUMNS = "parent", "reply", "guess", "answer", "count", "depth"
+_COLUMNS = "parent", "reply", "guess", "answer", "count", "depth", "note", "chance"
 _EXTENSIONS = {"json": "json", "dot": "dot", "key": "md", "html": "html", "svg": "svg"}
 
 
@@ -41,20 +47,23 @@ def tree(task: Task) -> Fields:
     opening = start(Rules(game, strategy.goal))
     most = limits.MAX_DRAWN_SHARED_NODES if game.traits.shares_subtrees else limits.MAX_DRAWN_NODES
     rows: list[tuple[object, ...]] = []
-    pending: deque[tuple[Node | Leaf, Position, int, str | None, int]] = deque()
-    pending.append((strategy.tree, opening, -1, None, 0))
+    pending: deque[tuple[Node | Leaf, Position, Remainder | None, int, str | None, int]] = deque()
+    pending.append((strategy.tree, opening, _remainder(strategy), -1, None, 0))
     while pending:
-        node, left, parent, reply, depth = pending.popleft()
+        node, left, known, parent, reply, depth = pending.popleft()
+        details = _note(game, node, known), _chance(game, known)
         if isinstance(node, Leaf):
-            rows.append((parent, reply, None, node.answer, left.count, depth))
+            rows.append((parent, reply, None, node.answer, left.count, depth, *details))
             continue
         guess = game.parse_guess(node.guess)
         cells = left.branches(guess, node.next)
         won = next((cells.pop(name) for name in [*cells] if game.is_win(name)), None)
         truncated = truncated or len(rows) + len(pending) + len(cells) >= most
         if not truncated:
-            pending.extend((node.next[name], cells[name], len(rows), name, depth + 1) for name in cells)
-        rows.append((parent, reply, guess, won and next(won.names()), left.count, depth))
+            after = known.split(guess, node.next) if known else {}
+            for name, cell in cells.items():
+                pending.append((node.next[name], cell, after.get(name), len(rows), name, depth + 1))
+        rows.append((parent, reply, guess, won and next(won.names()), left.count, depth, *details))
     return {
         "game": game.spec,
         "goal": strategy.goal,
@@ -62,10 +71,51 @@ def tree(task: Task) -> Fields:
         "notations": notations_for(game, strategy.goal),
         "description": describe(game),
         "truncated": truncated,
-        "example": next(opening.names()),  # a secret that `follow` takes, which an answer need not be
+        "example": _example(opening),
+        **({} if task.get("job") or task.get("game") else _uploaded_game(game)),
         **_digests(strategy),
         "nodes": dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)),
     }
+
+
+def _remainder(strategy: Strategy) -> Remainder | None:
+    """None where a key says no more than its tree does."""
+    remainder = remainder_of(strategy)
+    return remainder if remainder and remainder.says_more else None
+
+
+def _note(game: Game, node: Node | Leaf, known: Remainder | None) -> str | None:
+    """What a printed key adds here: the steps before a question, or an answer's notes and chance."""
+    if known is None:
+        return None
+    if isinstance(node, Leaf):
+        return known.ending(node.answer)[1] or None
+    return preparations(known.preparations(game.parse_guess(node.guess))) or None
+
+
+def _chance(game: Game, known: Remainder | None) -> float | None:
+    """That play comes here. With errors few rows are ever ruled out, so their count says little."""
+    return float(cast(Chances, known).share) if game.traits.has_risk and known else None
+
+
+def _example(opening: Position) -> str:
+    """A secret that `follow` takes, which an answer need not be. A word list starts with words that nobody knows."""
+    game = opening.rules.game
+    likeliest = opening.likeliest(1) if game.code_format and not game.boards else ()
+    return likeliest[0][0] if likeliest else next(opening.names())
+
+
+def _uploaded_game(game: Game) -> Fields:
+    """A strategy may hold its game's files itself. Other routes need them as uploads, with the same contents."""
+    if game.provenance.contents is None:
+        return {"is_uploaded": True}
+    try:
+        contents = unriddle.load_game(game.spec).provenance.contents
+    except NotUploadedError as error:
+        return {"is_uploaded": False, "missing": error.name}
+    except InputError:
+        return {"is_uploaded": False}
+    return {"is_uploaded": encode(contents) == encode(game.provenance.contents)}
 
 
 def _digests(strategy: Strategy) -> Fields:

@@ -82,7 +82,8 @@ def hardest_weights(
     if cache and fingerprint and (kept := store.fetch(fingerprint)):
         return list(kept)
     check_game(game)
-    logging.getLogger("unriddle").info("Finding the equilibrium of %s, which takes long in a large game.", game.spec)
+    waiting = "Finding the equilibrium of %s, which takes long in a large game."
+    logging.getLogger("unriddle").info(waiting, game.spec, extra={"is_progress": True})
     return secret_weights(
         equilibrium(game, goal=goal, consistent=consistent, threads=threads, memory=memory, cache=cache)
     )

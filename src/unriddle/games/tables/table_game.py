@@ -272,6 +272,10 @@ class _Chances(_Rows):
         cells = self.known.split(guess, branches)
         return {reply: _Chances(cast(Belief, cell), self.whole) for reply, cell in cells.items()}
 
+    @property
+    def share(self) -> Fraction:
+        return self.known.weight / self.whole
+
     def accuracy(self, answer: str) -> Fraction:
         return self.known.weight_of(answer) / self.whole
 

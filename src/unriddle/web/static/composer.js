@@ -47,7 +47,7 @@ export function composer(game, { replying, action, submit, drafted }) {
   const tappable = game.symbols && game.symbols.length <= MOST_KEYS;
   const marking = replying && (game.board === "tiles" || !!game.attributes);
   const weighs = isBalance(game), listed = game.questions && !weighs && !game.attributes;
-  let draft, marks, chosen, busy, solved = [];
+  let draft, marks, chosen, busy = 0, solved = [];
 
   const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   const offered = listed && [...((replying && game.measurements) || []), ...game.questions];
@@ -121,8 +121,8 @@ export function composer(game, { replying, action, submit, drafted }) {
 
   async function onsubmit(event) {
     event.preventDefault();
-    if (busy) return;
-    busy = true;
+    if (busy && (replying || !input.value.trim())) return; // a player may enter the next guess before the reply has come
+    busy++;
     const answer = !twin.hidden && isAnswer.checked ? game.winning_reply : marking ? marks.map((own) => own?.join("") ?? "-").join("/") : repliesTo(game, input.value) ? chosen : typedReply.value;
     const guess = input.value.trim(), label = button.textContent;
     try {
@@ -137,7 +137,7 @@ export function composer(game, { replying, action, submit, drafted }) {
       fill(message, problem(error));
       element.scrollIntoView({ block: "nearest" });
     }
-    busy = false;
+    busy--;
   }
 
   const blank = (board) => (solved[board] ? null : game.attributes ? firstMarks(game) : [..."B".repeat(game.length ?? 0)]);

@@ -1,8 +1,12 @@
-// The editor's texts. Each visit to the page writes a draft of its own, so no tab overwrites another's.
+// The editor's texts. Each tab writes a draft of its own, so no tab overwrites another's.
 import { recall, recallInTab, remember, rememberInTab } from "./shelf.js";
 
 const KEPT_DRAFTS = 10;
-const visit = crypto.randomUUID();
+
+/** A copy of a tab inherits its storage, so only a reload goes on with the same draft. */
+const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+const visit = (isReload && recallInTab("visit")) || crypto.randomUUID();
+rememberInTab("visit", visit);
 
 /** The latest first. The key "draft" has the one text that older versions kept. */
 export function drafts() {
@@ -12,9 +16,11 @@ export function drafts() {
 
 export const ownDraft = () => recallInTab("draft") ?? drafts()[0]?.text;
 
-export function keepDraft(text) {
+/** An example takes no room among the drafts. */
+export function keepDraft(text, isExample) {
   rememberInTab("draft", text);
-  if (drafts().some((draft) => draft.text === text)) return;
+  if (isExample || drafts().some((draft) => draft.text === text)) return;
   const others = drafts().filter((draft) => draft.visit !== visit);
-  remember("drafts", [{ visit, text, time: Date.now() }, ...others].slice(0, KEPT_DRAFTS));
+  const own = { visit, text, time: Date.now() };
+  remember("drafts", [own, ...others].slice(0, KEPT_DRAFTS));
 }

@@ -94,7 +94,7 @@ export async function editor(root, _, signal) {
   }
 
   function changed(pause) {
-    keepDraft(area.value);
+    keepDraft(area.value, isExample(area.value));
     paint();
     checking?.abort();
     clearTimeout(timer);

@@ -1,6 +1,5 @@
 // A strategy on a canvas: a column for each guess, and a box for each node, as tall as its share of the candidates.
 import { h, withoutOverrides } from "./dom.js";
-import { count, number } from "./widgets.js";
 
 const LEAST_COLUMN = 105, ZOOM_MS = 280, LABEL_HEIGHT = 15;
 const HUES = [243, 215, 188, 155, 75, 30, 350, 290];
@@ -20,14 +19,14 @@ export function icicle(tree, choose, signal) {
   function label(node, x, y, w, tall) {
     const [upper, lower] = [Math.max(y, 0), Math.min(y + tall, height)];
     const roomy = lower - upper > 40, at = roomy ? upper + 15 : (upper + lower) / 2;
-    const name = (marked.has(node) ? "▸ " : "") + withoutOverrides(tree.name(node));
+    const name = (marked.has(node) ? "▸ " : tree.guess[node] == null ? "→ " : "") + withoutOverrides(tree.name(node));
     const cut = (text, room) => (text.length * 7.3 > room ? `${text.slice(0, Math.max(0, room / 7.3 - 1))}…` : text);
     const shown = cut(name, w - 16), reply = withoutOverrides(tree.reply[node] ?? "start");
     context.font = "bold 12px ui-monospace, Menlo, Consolas, monospace";
     context.fillText(shown, x + 8, at);
     const used = context.measureText(`${shown} `).width;
     context.font = "11px ui-monospace, Menlo, Consolas, monospace";
-    if (roomy) context.fillText(cut(`${reply} · ${number(tree.count[node])}`, w - 6), x + 8, at + 16);
+    if (roomy) context.fillText(cut(`${reply} · ${tree.share(node)}`, w - 6), x + 8, at + 16);
     else if (reply.length * 7 < w - used - 14) context.fillText(reply, x + 8 + used, at);
   }
 
@@ -90,7 +89,7 @@ export function icicle(tree, choose, signal) {
   canvas.onpointermove = (event) => {
     if (drag && event.buttons && (drag.moved ||= Math.abs(event.offsetY - drag.y) > 5)) return pan(drag.top - ((event.offsetY - drag.y) / height) * view.size);
     const node = nodeAt(event);
-    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.reply[node] ?? "Start"} → ${tree.name(node)}, ${count(tree.count[node], "candidate")}`);
+    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.reply[node] ?? "Start"} → ${tree.name(node)}, ${tree.reach(node)}`);
   };
   canvas.onclick = (event) => {
     const node = nodeAt(event);
@@ -99,7 +98,7 @@ export function icicle(tree, choose, signal) {
   canvas.onwheel = (event) => {
     if (!event.ctrlKey && !event.metaKey) return; // a plain wheel scrolls the page; a pinch arrives with Ctrl
     event.preventDefault();
-    const size = Math.max(0.5 / tree.count[0], Math.min(1, view.size * 1.005 ** event.deltaY));
+    const size = Math.max(0.5 / Math.max(tree.count[0], tree.parent.length), Math.min(1, view.size * 1.005 ** event.deltaY));
     pan(view.top + (event.offsetY / height) * (view.size - size), size);
   };
   canvas.onkeydown = (event) => {

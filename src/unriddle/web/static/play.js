@@ -39,19 +39,28 @@ export async function play(root, parameters, signal) {
   if (setup.game === "fallout") return; // the picker asks for its words
   const game = withWeighings(await post("game", { game: setup.game }, signal));
   const absent = game.noisy ? { equilibrium: BY_CHANCE, devil: BY_CHANCE } : (await catalogue()).absent_codemakers;
-  let rows = rowsOf(parameters), pending, starting, isOver = false;
+  let rows = rowsOf(parameters), pending, attempted, queue = Promise.resolve(), isOver = false;
 
   const status = h(".line"), list = h("ol.rows", { "aria-label": "Moves" }), ending = h(".stack"), report = h("section.card.grades");
-  const entry = composer(game, { action: "Play it", submit: (guess) => starting.then(() => isOver || turn({ guess })) });
+  const entry = composer(game, { action: "Play it", submit: enqueue });
+  const unanswered = h("ol.rows.unanswered", { "aria-label": "Guesses that await a reply" });
   const naming = h(".stack", game.noisy && namingForm(game.names, (name) => attempt({ name })));
-  const attempt = (fields) => turn(fields).catch((error) => fill(ending, problem(error), rows.length > 0 && h(".line", h("button", { onclick: restart }, "Start a new game"))));
+  const attempt = (fields) => (attempted = turn(fields).catch((error) => fill(ending, problem(error), rows.length > 0 && h(".line", h("button", { onclick: restart }, "Start a new game")))));
   const drawRows = (lies) => fill(list, rows.map((move, index) => row(game, index, move, lies?.[index + 1] && h("p.remark.soft", "A lie. The truth was ", reply(game, lies[index + 1])))));
+
+  /** A guess waits for the replies to those before it, and for any giving up. */
+  function enqueue(guess) {
+    const shown = unanswered.appendChild(h("li.line", code(game, guess)));
+    const played = queue.then(() => attempted).then(() => isOver || turn({ guess })).finally(() => shown.remove());
+    queue = played.catch(() => null);
+    return played;
+  }
 
   /** Giving up ends a turn that is still awaited, so that its reply never comes. */
   async function turn(fields) {
     pending?.abort();
     const own = (pending = new AbortController());
-    fill(ending, waiting("The codemaker is thinking…"));
+    fill(ending, waiting(fields.rescore && setup.codemaker === "equilibrium" ? "Finding the secrets that are hardest to guess…" : "The codemaker is thinking…"));
     const state = await post("play", { ...setup, history: rows, ...fields, guess: fields.guess && inOrder(game, fields.guess) }, AbortSignal.any([signal, own.signal])).catch((error) => error);
     if (own.signal.aborted || signal.aborted) return;
     fill(ending);
@@ -81,9 +90,9 @@ export async function play(root, parameters, signal) {
     fill(report, await post("grade", { game: setup.game, history: rows }, signal).then((result) => grades(game, result, rows), problem));
   }
 
-  const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, entry.element, naming, ending);
+  const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, unanswered, entry.element, naming, ending);
   const oppose = (codemaker) => go("play", isOver ? { ...setup, codemaker, seed: null } : { ...setup, codemaker, rows });
   root.append(h(".columns", board, h(".stack", report, h("section.card", h("h2", "Your opponent"), opponents(game, setup.codemaker, absent, oppose)))));
   if (!game.boards) drawRows();
-  starting = attempt({ give_up: parameters.has("resigned"), name: parameters.get("named"), rescore: true });
+  attempt({ give_up: parameters.has("resigned"), name: parameters.get("named"), rescore: true });
 }

@@ -71,5 +71,8 @@ export function filesOfStrategy(strategy) {
   return Object.fromEntries(uploads.map(([name, content]) => [fileName(name), content]));
 }
 
+/** The latest upload of a game's file that the user calls so, or undefined. */
+export const latestUpload = (name) => [...files.keys()].findLast((one) => kindOf(one) !== "strategy" && fileName(one) === name);
+
 export const withoutHashes = (text) => text.replace(/-[0-9a-f]{8}\b/g, "");
 export const fileName = (name) => origins.get(name)?.name ?? withoutHashes(name);

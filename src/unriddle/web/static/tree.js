@@ -1,92 +1,128 @@
 // The tree view: one strategy, or two side by side. In the URL the keys of the second end in 2.
-import { post, waiting } from "./api.js";
+import { get, post, waiting } from "./api.js";
+import { optionsInWords, titleOfResult, verdictOf } from "./claims.js";
 import { fill, h } from "./dom.js";
+import { titleOf } from "./named.js";
 import { opener } from "./opener.js";
+import { gameInFile, offerGame } from "./own-game.js";
 import { pane } from "./pane.js";
 import { repair } from "./repair.js";
+import { comparison } from "./scores.js";
+import { dismiss, showSearch } from "./searches.js";
 import { fileName } from "./shelf.js";
-import { go, record } from "./state.js";
-import { heading, number, problem } from "./widgets.js";
+import { change, current, go, linkTo, record, switchGame } from "./state.js";
+import { heading, problem } from "./widgets.js";
 
-const KEYS = ["job", "strategy", "rules", "title", "at"];
+const KEYS = ["job", "strategy", "rules", "at"];
 const SUFFIXES = ["", "2"];
 
-/** Totals under different weights say nothing of each other, so then every secret is counted once. */
-function comparison([left, right]) {
-  if (!right) return null;
-  const notice = (text) => h("p.notice.comparison", text);
-  if (left.secrets_digest !== right.secrets_digest) return notice("These strategies are for games with different secrets, so they are not compared.");
-  if (left.goal !== right.goal) return notice("Only one of these strategies has to guess the secret itself, so they are not compared.");
-  const difference = (value) => (value ? `${number(Math.abs(value))} ${value > 0 ? "more" : "less"}` : "the same");
-  const worst = `worst case is ${difference(right.worst - left.worst)}`;
-  if (left.total == null || right.total == null) return notice(`Against the first, the second strategy's ${worst}.`);
-  const isAlike = left.weights_digest === right.weights_digest;
-  const total = (one) => (isAlike ? one.total : Object.entries(one.distribution).reduce((sum, [length, secrets]) => sum + length * secrets, 0));
-  const caveat = isAlike ? "" : " Their weights differ, so here every secret counts once.";
-  return notice(`Against the first, the second strategy's ${isAlike && left.weighted ? "weighted " : ""}total is ${difference(total(right) - total(left))}, and its ${worst}.${caveat}`);
+const sourceOf = (slot) => (slot.job ? { job: slot.job } : { strategy: slot.strategy, game: slot.rules });
+const redraw = () => go("tree", current());
+
+/** Gives the slot's `job`, if it is a search, and its tree as `data` or else an `error`. */
+async function load(slot, spec, signal) {
+  const attempt = (tried) => post("tree", sourceOf(tried), signal).then((data) => ({ data }), (error) => ({ error }));
+  if (slot.job) {
+    const job = await get(`jobs/${encodeURIComponent(slot.job)}`, signal).catch((error) => error);
+    if (job instanceof Error) return { error: job };
+    if (!job.has_strategy) return { job };
+    dismiss(job.id);
+    return { job, ...(await attempt(slot)) };
+  }
+  const first = await attempt(slot);
+  if (first.data || slot.rules || first.error.missing) return first;
+  // A file that does not open by itself may be for the game that is chosen here.
+  const second = await attempt({ ...slot, rules: spec });
+  if (second.error) return first;
+  slot.rules = spec;
+  return second;
+}
+
+/** A search that has no tree yet, or never will. */
+function building({ job, error }, close, signal) {
+  const status = h(".stack", error && problem(error));
+  const isRunning = job?.state === "running";
+  const title = isRunning ? `Building a tree for ${titleOf(job.game)}` : "No tree was built";
+  function failed(failure) {
+    fill(status, problem(failure), h("a", { href: linkTo("solve", job.game) }, "Solve has more options, and can search longer."));
+  }
+  if (isRunning) showSearch(job.id, status, signal).then(() => signal.aborted || redraw(), () => signal.aborted || redraw());
+  else if (!error) showSearch(job.id, status, signal).catch(failed);
+  return h("section.card", h(".line.spread", h("h2", title), !isRunning && h("button.icon", { "aria-label": "Close the search", onclick: close }, "×")), status);
 }
 
 export async function tree(root, parameters, signal) {
   const spec = parameters.get("game");
-  let secret = parameters.get("secret") ?? "";
+  let secret = parameters.get("secret") ?? "", method = parameters.get("method");
   const wanted = SUFFIXES.map((suffix) => Object.fromEntries(KEYS.map((key) => [key, parameters.get(key + suffix)]))).filter((slot) => slot.job || slot.strategy);
-  const values = (slots, game = spec) => ({ game, ...Object.fromEntries(slots.flatMap((slot, index) => KEYS.map((key) => [key + SUFFIXES[index], slot[key]]))), secret });
-  const sourceOf = (slot) => (slot.job ? { job: slot.job } : { strategy: slot.strategy, game: slot.rules });
+  const values = (slots, game = spec) => ({ game, ...Object.fromEntries(slots.flatMap((slot, index) => KEYS.map((key) => [key + SUFFIXES[index], slot[key]]))), secret, method });
+  const closer = (slot) => () => go("tree", values(wanted.filter((other) => other !== slot)));
 
-  const body = h(".stack", waiting("Verifying the strategy…"));
-  root.append(heading("Tree", "A whole strategy at a glance. Each box is a move, as tall as the candidates that reach it."), body);
+  const body = h(".stack", wanted.length > 0 && waiting("Verifying the strategy…"));
+  root.append(heading("Tree", "A whole strategy at a glance. Each box is a move, as tall as the share of the game that reaches it."), body);
 
-  /** A file that does not open by itself may be for the game that is chosen here. */
-  async function load(slot) {
-    const attempt = (tried) => post("tree", sourceOf(tried), signal).catch((error) => error);
-    const first = await attempt(slot);
-    if (!(first instanceof Error) || slot.job || slot.rules || first.missing) return first;
-    const second = await attempt({ ...slot, rules: spec });
-    if (second instanceof Error) return first;
-    slot.rules = spec;
-    return second;
-  }
+  const loaded = await Promise.all(wanted.map(async (slot) => ({ slot, ...(await load(slot, spec, signal)) })));
+  if (signal.aborted) return;
+  const opened = loaded.filter(({ data }) => data);
+  const gameOf = ({ slot, job, data }) => job?.game ?? slot.rules ?? gameInFile(data);
 
-  const results = await Promise.all(wanted.map(load));
-  const failures = results.filter((result) => result instanceof Error);
-  const trees = results.filter((result) => !failures.includes(result));
-  const slots = wanted.filter((_, index) => trees.includes(results[index]));
-
-  const panes = slots.map((slot, index) => pane(sourceOf(slot), trees[index], {
-    title: slot.job ? (slot.title ?? "Solved strategy") : fileName(slot.strategy),
-    start: slot.at,
+  const panes = opened.map((one) => pane(sourceOf(one.slot), one.data, {
+    title: one.job ? titleOfResult(one.job) : fileName(one.slot.strategy),
+    origin: one.job && [verdictOf(one.job), h("span.soft", optionsInWords(one.job.options))],
+    offer: offerGame(gameOf(one), one.data, redraw),
+    spec: gameOf(one) ?? one.data.game,
+    start: one.slot.at,
     signal,
-    close: () => go("tree", values(wanted.filter((other) => other !== slot))),
+    close: closer(one.slot),
     moved(node) {
-      slot.at = node || null;
-      record("tree", values(wanted), true);
+      one.slot.at = node || null;
+      change(values(wanted), true);
     },
   }));
 
-  const input = h("input", { value: secret, autocapitalize: "off", spellcheck: "false", placeholder: `such as ${trees[0]?.example}` });
+  const input = h("input", { value: secret, autocapitalize: "off", spellcheck: "false", placeholder: `such as ${opened[0]?.data.example}` });
   const follow = () => panes.forEach((one) => one.follow(secret));
   function onsubmit(event) {
     event.preventDefault();
     secret = input.value.trim();
-    record("tree", values(wanted), true);
+    change(values(wanted), true);
     follow();
   }
 
-  const open = (slot, game) => go("tree", values([...slots, slot], game));
-  const mend = (slot, index) => failures.includes(results[index]) && (slot.job ? problem(results[index]) : repair(
-    slot, results[index], spec,
-    (changes) => go("tree", values(wanted.with(index, { ...slot, ...changes }), changes.rules)),
-    () => go("tree", values(wanted.toSpliced(index, 1))),
-  ));
-  const repairs = await Promise.all(wanted.map(mend));
-  const adder = panes.length < 2 && wanted.every((slot) => slot.job || slots.includes(slot)) && (await opener(panes.length ? "Open a strategy beside it" : "Open a strategy", slots[0]?.rules ?? (slots[0]?.strategy ? trees[0].game : spec), open, signal));
+  function mend(one, index) {
+    if (one.data) return null;
+    if (one.slot.job) return building(one, closer(one.slot), signal);
+    const retry = (changes) => go("tree", values(wanted.with(index, { ...one.slot, ...changes }), changes.rules));
+    return repair(one.slot, one.error, spec, retry, closer(one.slot));
+  }
+
+  /** A search may start after the user has left, and is then only recorded. */
+  const open = (slot) => (signal.aborted ? record : go)("tree", values([...opened.map((one) => one.slot), slot]));
+
+  /** The first strategy stays open while the game of the second is chosen. */
+  const chooseBeside = (game) => go("tree", { ...values(wanted), beside: game });
+
+  function chooseMethod(name) {
+    method = name;
+    change({ method }, true);
+  }
+
+  const hasRoom = panes.length < 2 && loaded.every(({ slot, job, data }) => data || (slot.job && job?.state !== "running"));
+  const adder = hasRoom && (await opener({
+    title: panes.length ? "Open a strategy beside it" : "Open a strategy",
+    spec: panes.length ? (parameters.get("beside") ?? gameOf(opened[0]) ?? spec) : spec,
+    chooseGame: panes.length ? chooseBeside : switchGame,
+    method,
+    chooseMethod,
+    open,
+  }));
   const compare = adder && h("button.compare", { onclick: () => adder.querySelector(".primary:not([type=submit])").focus() }, "Compare with another");
   fill(
     body,
-    repairs,
+    await Promise.all(loaded.map(mend)),
     panes.length > 0 && [
       h("form.line.follow", { onsubmit }, h("label.line.grow.typed", h("span.label", "Secret"), input), h("button", { type: "submit" }, "Follow"), compare),
-      comparison(trees),
+      panes.length > 1 && h("p.notice.comparison", comparison(opened[0].data, opened[1].data)),
       h(panes.length > 1 ? ".columns" : ".stack", panes.map((one) => one.element)),
     ],
     adder,

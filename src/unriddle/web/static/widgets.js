@@ -46,8 +46,9 @@ export function bars(label, entries, { whole, write = number } = {}) {
   );
 }
 
-export function histogram(distribution) {
-  const entries = Object.entries(distribution).map(([length, secrets]) => [count(+length, "guess", "guesses"), secrets]);
+/** `words` are the game's for one guess and for several. */
+export function histogram(distribution, words) {
+  const entries = Object.entries(distribution).map(([length, secrets]) => [count(+length, ...words), secrets]);
   return h(".stack.tight", h("h3", "Secrets found in"), bars("Secrets by number of guesses", entries));
 }
 
