@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { fileName } from "./shelf.js";
 import { count, number, proof } from "./widgets.js";
-import { qualified } from "./wording.js";
+import { qualified, withPans } from "./wording.js";
 
 export const OBJECTIVES = {
   average: "Best on average",
@@ -34,14 +34,14 @@ const lowered = (text = "") => text.toLowerCase();
 const PHRASES = {
   objective: (name) => lowered(OBJECTIVES[name]),
   within: (value) => `within ${guesses(value)}`,
-  accuracy: (value) => `right at least ${value}`,
+  accuracy: (value) => `aiming to be right ${value} of the time`,
   miss_cost: (value) => `a wrong name costs ${value}`,
   goal: (name) => lowered(GOALS[name]),
-  first: (guess) => `opening with ${guess}`,
+  first: (guess) => `opening with ${withPans(guess)}`,
   max_guesses: (value) => `at most ${guesses(value)}`,
   consistent: () => "guessing only candidates",
   weights: (file) => `weights from ${fileName(file.split(",")[0])}`,
-  method: (name) => name !== "exact" && `method: ${lowered(METHODS[name])}`,
+  method: (name) => name !== "exact" && `by the method “${METHODS[name]}”`,
   heuristic: (name) => `shortlist by ${lowered(METHODS[name])}`,
   branching: (value) => `${number(value)} on the shortlist`,
   depth: (value) => `searching the first ${guesses(value)}`,
@@ -64,9 +64,8 @@ export function verdictOf({ has_strategy, state, result, options }) {
   if (!has_strategy) {
     return h("span.badge.bad", state === "failed" ? "Failed" : "Cancelled");
   }
-  const claim = isRestricted(options)
-    ? "Proved optimal under its options"
-    : "Proved optimal";
+  const best = options.accuracy ? "cheapest for its accuracy" : "optimal";
+  const claim = `Proved ${best}${isRestricted(options) ? " under its options" : ""}`;
   const doubt =
     state === "cancelled"
       ? "Cancelled: the best so far, not proved optimal"
@@ -77,16 +76,18 @@ export function verdictOf({ has_strategy, state, result, options }) {
 export function titleOfResult({ result, options }) {
   const noun = result.risk == null ? "strategy" : "key";
   if (!result.optimal) return `The best ${noun} found`;
-  return isRestricted(options)
-    ? `The best ${noun} under its options`
-    : `An optimal ${noun}`;
+  if (isRestricted(options)) return `The best ${noun} under its options`;
+  return options.accuracy ? "The key" : `An optimal ${noun}`;
 }
 
 /** A proof is about one figure. The others that are shown beside it may not be the best. */
 export function whatIsProved({ result, options }) {
   if (!result.optimal) return "A better one may exist.";
   const none = isRestricted(options) ? "Under its options, none" : "None";
-  if (options.accuracy) return `${none} that is right as often is cheaper.`;
+  if (options.accuracy) {
+    const least = Math.floor(100 * result.least_cost) / 100;
+    return `${none} that is right as often is cheaper, and none that is right ${options.accuracy} of the time costs less than ${least} on average.`;
+  }
   const [one, many] = result.guess_words;
   const less = result.cost == null ? `needs fewer ${many}` : "costs less";
   const claims = {

@@ -4,6 +4,17 @@ import { h, withoutOverrides } from "./dom.js";
 const LEAST_COLUMN = 105, ZOOM_MS = 280, LABEL_HEIGHT = 15;
 const HUES = [243, 215, 188, 155, 75, 30, 350, 290];
 
+/** Breaks a text at its blanks into lines of `width` characters. The last of `most` lines has all the rest. */
+function wrapped(text, width, most) {
+  const [first, ...words] = text.split(" "), lines = [first];
+  for (const word of words) {
+    const last = lines.at(-1), isFull = last.length > 1 && last.length + 1 + word.length > width;
+    if (isFull && lines.length < most) lines.push(word);
+    else lines[lines.length - 1] += ` ${word}`;
+  }
+  return lines;
+}
+
 /** `choose(node)` is called when the user picks a node. Gives the element, `zoom(node)` and `mark(path)`. */
 export function icicle(tree, choose, signal) {
   const canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": "The tree. Right and left arrows go down and up a level; up and down arrows go to the other replies." });
@@ -19,14 +30,15 @@ export function icicle(tree, choose, signal) {
   function label(node, x, y, w, tall) {
     const [upper, lower] = [Math.max(y, 0), Math.min(y + tall, height)];
     const roomy = lower - upper > 40, at = roomy ? upper + 15 : (upper + lower) / 2;
-    const name = (marked.has(node) ? "▸ " : tree.guess[node] == null ? "→ " : "") + withoutOverrides(tree.name(node));
+    const name = (marked.has(node) ? "▸ " : tree.guess[node] == null ? "→ " : "") + withoutOverrides(tree.label(node));
     const cut = (text, room) => (text.length * 7.3 > room ? `${text.slice(0, Math.max(0, room / 7.3 - 1))}…` : text);
-    const shown = cut(name, w - 16), reply = withoutOverrides(tree.reply[node] ?? "start");
+    const lines = wrapped(name, (w - 16) / 7.3, Math.floor((lower - upper - 25) / LABEL_HEIGHT)).map((line) => cut(line, w - 16));
+    const [shown] = lines, reply = withoutOverrides(tree.reply[node] ?? "start");
     context.font = "bold 12px ui-monospace, Menlo, Consolas, monospace";
-    context.fillText(shown, x + 8, at);
+    lines.forEach((line, index) => context.fillText(line, x + 8, at + index * LABEL_HEIGHT));
     const used = context.measureText(`${shown} `).width;
     context.font = "11px ui-monospace, Menlo, Consolas, monospace";
-    if (roomy) context.fillText(cut(`${reply} · ${tree.share(node)}`, w - 6), x + 8, at + 16);
+    if (roomy) context.fillText(cut(node ? `${reply} · ${tree.share(node)}` : tree.share(node), w - 6), x + 8, at + lines.length * LABEL_HEIGHT + 1);
     else if (reply.length * 7 < w - used - 14) context.fillText(reply, x + 8 + used, at);
   }
 
@@ -89,7 +101,7 @@ export function icicle(tree, choose, signal) {
   canvas.onpointermove = (event) => {
     if (drag && event.buttons && (drag.moved ||= Math.abs(event.offsetY - drag.y) > 5)) return pan(drag.top - ((event.offsetY - drag.y) / height) * view.size);
     const node = nodeAt(event);
-    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.reply[node] ?? "Start"} → ${tree.name(node)}, ${tree.reach(node)}`);
+    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.reply[node] ?? "Start"} → ${tree.label(node)}, ${tree.reach(node)}`);
   };
   canvas.onclick = (event) => {
     const node = nodeAt(event);

@@ -1,9 +1,10 @@
 // Lays out the nodes of /api/tree: each gets a stretch of the unit interval, in proportion to its candidates.
 // In a table with errors the proportion is the chance of getting there.
+import { inWords } from "./pieces.js";
 import { count as counted, number } from "./widgets.js";
 import { percent } from "./wording.js";
 
-export function layOut(nodes) {
+export function layOut(nodes, game) {
   const { parent, chance } = nodes, isByChance = chance[0] != null;
   const count = isByChance ? chance : nodes.count;
   const children = parent.map(() => []);
@@ -22,9 +23,10 @@ export function layOut(nodes) {
     }
   });
   for (let node = parent.length - 1; node > 0; node--) height[parent[node]] = Math.max(height[parent[node]], height[node] + 1);
+  const name = (node) => nodes.guess[node] ?? nodes.answer[node] ?? "";
   return {
-    ...nodes, children, top, size, height,
-    name: (node) => nodes.guess[node] ?? nodes.answer[node] ?? "",
+    ...nodes, children, top, size, height, name,
+    label: (node) => inWords(game, name(node)),
     /** How much reaches a node: `share` is the bare figure, and `reach` has its unit. */
     share: (node) => (isByChance ? percent(chance[node]) : number(count[node])),
     reach: (node) => (isByChance ? `${percent(chance[node])} of cases` : counted(count[node], "candidate")),

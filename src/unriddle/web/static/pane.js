@@ -1,11 +1,12 @@
 // One strategy in the tree view: its figures, its picture, the same branches as a list, and its histogram.
 import { post } from "./api.js";
+import { withWeighings } from "./balance.js";
 import { announce, fill, h } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { icicle } from "./icicle.js";
 import { layOut, pathOf, pathTo } from "./layout.js";
 import { titleOf } from "./named.js";
-import { code, reply, row } from "./pieces.js";
+import { code, inWords, reply, row } from "./pieces.js";
 import { lengthsOf, scoreFigures } from "./scores.js";
 import { count, notices, problem } from "./widgets.js";
 
@@ -14,7 +15,7 @@ import { count, notices, problem } from "./widgets.js";
  * `origin` tells of the search that found it, and `offer` hands on its game, `spec`.
  */
 export function pane(source, data, { title, origin, offer, spec, start, moved, close, signal }) {
-  const tree = layOut(data.nodes), game = data.description;
+  const game = withWeighings(data.description), tree = layOut(data.nodes, game);
   const picture = icicle(tree, choose, signal);
   const crumbs = h(".line.crumbs", { role: "group", "aria-label": "Path from the opening" });
   const branches = h(".stack.tight"), trail = h(".stack.tight.trail");
@@ -26,7 +27,7 @@ export function pane(source, data, { title, origin, offer, spec, start, moved, c
     const answer = tree.answer[node];
     if (answer == null) return null;
     if (tree.guess[node] == null) return h("p.line", isNoisy ? "The key names " : "The answer is ", code(game, answer, { size: "little" }));
-    return h("p.soft", `The game ends if the answer is ${answer}.${tree.children[node].length ? " Otherwise:" : ""}`);
+    return h("p.soft", `The game ends if the answer is ${inWords(game, answer)}.${tree.children[node].length ? " Otherwise:" : ""}`);
   }
 
   function show(node) {
@@ -55,7 +56,7 @@ export function pane(source, data, { title, origin, offer, spec, start, moved, c
   function choose(node) {
     show(node);
     moved(node);
-    announce(`${tree.reply[node] ?? "Start"}: ${tree.name(node)}, ${tree.reach(node)}`);
+    announce(`${tree.reply[node] ?? "Start"}: ${tree.label(node)}, ${tree.reach(node)}`);
   }
 
   async function follow(secret) {
@@ -65,7 +66,7 @@ export function pane(source, data, { title, origin, offer, spec, start, moved, c
       const { steps, length, ...found } = await post("follow", { ...source, secret }, signal);
       const path = pathOf(tree, steps.map((step) => step.reply));
       const zoom = (step, index) => h("span.after", index < path.length && h("button.small", { onclick: () => choose(path[index]) }, `${isNoisy ? "" : "of "}${tree.share(path[index])}`, h("span.unseen", `${isNoisy ? " of cases" : " candidates"}: zoom here`)));
-      const verdict = `${found.secret} takes ${count(length, ...game.guess_words)}`;
+      const verdict = `${inWords(game, found.secret)} takes ${count(length, ...game.guess_words)}`;
       const moves = steps.map((step, index) => row(game, index, [step.guess, step.reply], zoom(step, index), noteOn(path[index])));
       const last = path[steps.length], isLeaf = last !== undefined && tree.guess[last] == null;
       const caveat = isNoisy && h("p.soft", "These are its likeliest replies. Others may lead elsewhere.");
@@ -80,8 +81,8 @@ export function pane(source, data, { title, origin, offer, spec, start, moved, c
   show(start in tree.children ? +start : 0);
   const element = h(
     "section.card.pane",
-    h(".line.spread.title", h("div", h("h2", title), h("p.soft", `${titleOf(data.game)} · verified on ${count(data.secrets, "secret")}`)), h("button.icon", { "aria-label": `Close ${title}`, onclick: close }, "×")),
-    h(".line", origin),
+    h(".line.spread.title", h("div", h("h2", title), h("p.soft", `${titleOf(spec)} · verified on ${count(data.secrets, "secret")}`)), h("button.icon", { "aria-label": `Close ${title}`, onclick: close }, "×")),
+    h(".stack.tight", origin),
     scoreFigures(data, game),
     notices(data.notices),
     data.truncated && h("p.notice", "The tree is too large to draw whole, so its deepest nodes are left out."),

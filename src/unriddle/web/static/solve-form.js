@@ -10,11 +10,15 @@ const STAKES = ["accuracy", "miss_cost"];
 export const OPTIONS = [...TEXTS, ...STAKES, ...NUMBERS, "consistent"];
 
 const OF_SHORTLISTS = ["heuristic", "branching", "depth"];
-const OF_SURE_GAMES = ["objective", "within", "goal", "consistent"];
+const OF_SURE_GAMES = ["objective", "within"];
+/** A table's questions never name the secret. */
+const OF_SECRETS = ["goal", "consistent"];
 const WHOLE = { type: "number", min: 1 };
 
 /** An option that does not apply is neither shown nor sent. */
-function applies(name, options, isNoisy) {
+function applies(name, options, table) {
+  const isNoisy = !!table?.noisy;
+  if (table?.table && OF_SECRETS.includes(name)) return false;
   if (STAKES.includes(name)) return isNoisy;
   if (isNoisy && OF_SURE_GAMES.includes(name)) return false;
   if (OF_SHORTLISTS.includes(name)) return options.method === "two-phase";
@@ -28,15 +32,16 @@ function typed(name, value) {
 }
 
 /**
- * The fields write to `options`, and then call `changed()`. `isNoisy` is for a table with errors or chances.
+ * The fields write to `options`, and then call `changed()`. `table` describes the game, if it is a table.
  * `request()` gives the fields for the server, and `set(name, value)` sets an option as the user would.
  */
-export function solveForm(choices, options, isNoisy, changed) {
+export function solveForm(choices, options, table, changed) {
+  const [guess, guesses] = table?.guess_words ?? ["guess", "guesses"];
   const weights = h(".line");
 
   function show() {
     for (const [name, element] of Object.entries(fields)) {
-      element.hidden = !applies(name, options, isNoisy);
+      element.hidden = !applies(name, options, table);
     }
     const label = "Remove the weights";
     const onclick = () => set("weights", "");
@@ -55,7 +60,7 @@ export function solveForm(choices, options, isNoisy, changed) {
   function choice(name, names, labels, usual) {
     const others = names.filter((one) => one !== usual);
     const entries = others.map((one) => [one, labels[one] ?? one]);
-    const first = labels[usual] ?? "The game's usual";
+    const first = labels[usual] ?? "The usual";
     return select(
       { "": first, ...Object.fromEntries(entries) },
       options[name] === usual ? "" : (options[name] ?? ""),
@@ -74,14 +79,14 @@ export function solveForm(choices, options, isNoisy, changed) {
     objective: ["Objective", choice("objective", objectives, OBJECTIVES)],
     within: ["Win within", text("within", "the game's turns", WHOLE)],
     accuracy: ["Right at least", text("accuracy", "such as 95%")],
-    miss_cost: ["Or cost of a wrong name", text("miss_cost", "the usual")],
+    miss_cost: ["Or a miss costs", text("miss_cost", "the usual")],
     method: ["Method", choice("method", methods, METHODS, "exact")],
     heuristic: ["Shortlist by", choice("heuristic", heuristics, METHODS, "entropy")],
     branching: ["Shortlist's length", text("branching", "32", WHOLE)],
     depth: ["Guesses to search", text("depth", "all", WHOLE)],
     goal: ["Goal", choice("goal", Object.keys(GOALS), GOALS)],
-    first: ["First guess", text("first", "any", { autocapitalize: "off" })],
-    max_guesses: ["Most guesses", text("max_guesses", "no limit", WHOLE)],
+    first: [`First ${guess}`, text("first", "any", { autocapitalize: "off" })],
+    max_guesses: [`Most ${guesses}`, text("max_guesses", "no limit", WHOLE)],
     time_limit: ["Seconds", text("time_limit", "no limit", seconds)],
   };
   const fields = Object.fromEntries(
@@ -101,7 +106,7 @@ export function solveForm(choices, options, isNoisy, changed) {
 
   function request() {
     const given = Object.entries(options)
-      .filter(([name, value]) => value && applies(name, options, isNoisy))
+      .filter(([name, value]) => value && applies(name, options, table))
       .map(([name, value]) => [name, typed(name, value)]);
     return Object.fromEntries(given);
   }

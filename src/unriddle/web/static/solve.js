@@ -13,13 +13,16 @@ import { OPTIONS, solveForm } from "./solve-form.js";
 import { parseSpec } from "./spec.js";
 import { record, switchGame } from "./state.js";
 import { empty, figures, heading, notices, number, problem } from "./widgets.js";
+import { withPans } from "./wording.js";
+
+const LEAST_CHARTED_SECONDS = 0.3;
 
 function outcome(job, signal) {
   const { result } = job;
   return [
     h(".line.spread", h("h2", titleOfResult(job)), h("a.button.primary", { href: link("tree", { game: job.game, job: job.id }) }, "Open the tree")),
     h("p", whatIsProved(job)),
-    scoreFigures(result, result, { Opening: result.first }),
+    scoreFigures(result, result, { Opening: result.first && withPans(result.first) }),
     notices(result.notices),
     lengthsOf(result, result),
     downloads({ job: job.id }, job.game, result.notations, signal),
@@ -39,11 +42,13 @@ function measureOf({ progress: { measure, weighted }, options }) {
 }
 
 function progressOf(job, trouble) {
-  const { lower, upper, nodes } = job.progress ?? {};
+  const { lower, upper, nodes, seconds } = job.progress ?? {};
+  // For an accuracy, one cost of a wrong name is tried after another, and the bounds start afresh for each.
+  const hasBounds = job.progress && !job.options.accuracy;
   const advice = upper == null ? "" : " Cancel keeps the best so far.";
   return [
-    job.progress && figures({ [`${measureOf(job)} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
-    job.trace.length > 1 && boundsChart(job.trace, job.seconds),
+    hasBounds && figures({ [`${measureOf(job)} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
+    hasBounds && seconds > LEAST_CHARTED_SECONDS && boundsChart(job.trace, job.seconds),
     job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s.${advice}`),
     trouble && problem(trouble),
     job.state === "failed" && !doubtOfWeights(job) && problem({ message: job.error.error }),
@@ -58,10 +63,9 @@ function question({ cause, readings }, choose) {
   return [h("h2", "How should the weights be read?"), h("p", cause), h(".line", buttons)];
 }
 
-/** If the table cannot be read, the search says why. */
-async function hasErrors(spec, signal) {
-  if (parseSpec(spec).family !== "table") return false;
-  return post("game", { game: spec }, signal).then((game) => game.noisy, () => false);
+/** Only a table's form depends on its description. If the table cannot be read, the search says why. */
+function describeTable(spec, signal) {
+  return parseSpec(spec).family === "table" ? post("game", { game: spec }, signal).catch(() => null) : null;
 }
 
 export async function solve(root, parameters, signal) {
@@ -71,7 +75,7 @@ export async function solve(root, parameters, signal) {
   const spec = opened?.game ?? parameters.get("game");
   const options = Object.fromEntries(OPTIONS.map((name) => [name, opened && !edited ? opened.options[name] : parameters.get(name)]));
   const save = (slight) => record("solve", { game: spec, ...options, edited, job: id }, slight);
-  const fields = solveForm(await catalogue(), options, await hasErrors(spec, signal), () => {
+  const fields = solveForm(await catalogue(), options, await describeTable(spec, signal), () => {
     edited = id && "yes";
     save(true);
   });

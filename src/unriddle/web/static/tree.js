@@ -1,6 +1,6 @@
 // The tree view: one strategy, or two side by side. In the URL the keys of the second end in 2.
 import { get, post, waiting } from "./api.js";
-import { optionsInWords, titleOfResult, verdictOf } from "./claims.js";
+import { optionsInWords, titleOfResult, verdictOf, whatIsProved } from "./claims.js";
 import { fill, h } from "./dom.js";
 import { titleOf } from "./named.js";
 import { opener } from "./opener.js";
@@ -68,7 +68,7 @@ export async function tree(root, parameters, signal) {
 
   const panes = opened.map((one) => pane(sourceOf(one.slot), one.data, {
     title: one.job ? titleOfResult(one.job) : fileName(one.slot.strategy),
-    origin: one.job && [verdictOf(one.job), h("span.soft", optionsInWords(one.job.options))],
+    origin: one.job && [h(".line", verdictOf(one.job), h("span.soft", optionsInWords(one.job.options))), h("p.soft", whatIsProved(one.job))],
     offer: offerGame(gameOf(one), one.data, redraw),
     spec: gameOf(one) ?? one.data.game,
     start: one.slot.at,
