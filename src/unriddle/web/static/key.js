@@ -3,7 +3,7 @@ import { get, post } from "./api.js";
 import { stakesForm, stakesOf } from "./diagnosis.js";
 import { fill, h, reveal, whenReleased } from "./dom.js";
 import { downloads } from "./downloads.js";
-import { search } from "./searches.js";
+import { showSearch, startSearch } from "./searches.js";
 import { change, current, linkTo, openGame, record, stateOf } from "./state.js";
 import { count, figures, firstOf, number, problem, proof } from "./widgets.js";
 import { amount, percent, qualified } from "./wording.js";
@@ -118,7 +118,9 @@ export function keyCard(table) {
     return !signal.aborted && !actions.hidden;
   }
 
-  async function showKey(job, element) {
+  async function showKey(id, element) {
+    const job = await showSearch(id, element, signal);
+    if (!job) return;
     if (shown.isAttributeGame) return fill(element, keyOf(job, undefined, signal));
     fill(element, h("p.waiting", "Checking the key…"));
     fill(element, keyOf(job, await infoOf(job.game), signal));
@@ -128,11 +130,11 @@ export function keyCard(table) {
     if (!(await isReady()) || keyOutput.querySelector(".waiting")) return;
     const element = fresh(keyOutput);
     const state = current();
+    fill(element, h("p.waiting", "Searching…"));
     try {
-      const job = await search({ game: state.game, time_limit: KEY_SECONDS, ...wanted() }, element, signal);
-      if (!job || !element.isConnected) return;
-      change({ job: job.id }, true);
-      await showKey(job, element);
+      const id = await startSearch({ game: state.game, time_limit: KEY_SECONDS, ...wanted() });
+      if (element.isConnected || signal.aborted) record("sheet", { ...state, job: id }, true);
+      await showKey(id, element);
     } catch (error) {
       fill(element, problem(error));
     }
@@ -153,12 +155,13 @@ export function keyCard(table) {
     if (element.isConnected) reveal(element);
   }
 
-  /** The key that was made comes back, if it is still kept and still what is wanted. */
+  /** The key, or its search, comes back, if it is still kept and still what is wanted. */
   async function restoreKey({ job: id, game }) {
     const element = fresh(keyOutput);
     const job = await get(`jobs/${encodeURIComponent(id)}`, signal).catch(() => null);
     const isWanted = (name) => (job.options[name] ?? null) === (wanted()[name] ?? null);
-    if (job?.has_strategy && job.game === game && ["accuracy", "miss_cost"].every(isWanted)) await showKey(job, element);
+    if (job?.game !== game || !["accuracy", "miss_cost"].every(isWanted)) return;
+    await showKey(id, element).catch((error) => fill(element, problem(error)));
   }
 
   function show(grid, options, isHeld) {
