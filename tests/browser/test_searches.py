@@ -49,6 +49,8 @@ def test_an_edit_reaches_solve_and_reloads_push_out_no_draft(page):
 def test_solve_comes_back_as_it_was_left_and_tells_its_searches_apart(page):
     page.goto("./#/solve?game=mastermind:3x3")
     page.get_by_label("Objective").select_option("Best chance to win")
+    search(page, "Failed")
+    see(page, "Fill in “Win within”.")
     page.get_by_label("Win within").fill("2")
     tab(page, "Editor")
     tab(page, "Solve")
@@ -137,7 +139,7 @@ def test_a_noisy_key_has_its_accuracy_steps_and_chances(page):
     upload(page, "Choose a spreadsheet", "washer.csv", (EXAMPLES / "washer.csv").read_text())
     see(page, "Answer the questions")
     tab(page, "Solve")
-    page.get_by_label("Right at least").fill("90")
+    page.get_by_label("Be right this often").fill("90")
     expect(page.get_by_label("Objective")).to_be_hidden()
     search(page, "✓ Proved cheapest for its accuracy")
     key = unriddle.solve(str(EXAMPLES / "washer.csv"), accuracy="90%")
@@ -151,3 +153,30 @@ def test_a_noisy_key_has_its_accuracy_steps_and_chances(page):
     trail = page.locator(".trail")
     expect(trail).to_contain_text("First: Unplug (cost 1), then Take off the back (cost 12).")
     expect(trail).to_contain_text(re.compile(r"The key names\s*Slipped belt.*Fit a new belt\. \(.*% likely"))
+    button(page, "Build the tree").click()
+    see(page, "cost on average is the same. It is right 90% of the time, and the first 90%.")
+
+
+def test_an_attribute_game_and_a_language_are_followed_through_their_trees(page):
+    page.goto("./")
+    upload(page, "Choose a spreadsheet", "dragons.csv", (EXAMPLES / "dragons.csv").read_text())
+    expect(page).to_have_url(re.compile("game=dragons"))
+    page.goto(f"./#/tree?{re.search('game=[^,&]*', page.url)[0]},guess=rows")
+    button(page, "Build the tree").click()
+    expect(figure(page, "Total")).to_have_text(str(unriddle.solve(f"{EXAMPLES}/dragons.csv,guess=rows").total))
+    page.get_by_label("Secret", exact=True).fill("moss")
+    button(page, "Follow").click()
+    expect(page.locator(".trail .row").last.locator("[data-mark=G]")).to_have_count(5)
+
+    words = "añejo\nanejo\nseñal\ntelón\n"
+    page.goto("./#/tree?game=wordle:language=es")
+    button(page, "Rules and word lists").click()
+    upload(page, "Upload answers", "es.txt", words)
+    expect(page.get_by_label("Word list")).to_have_value(words)
+    button(page, "Use these rules").click()
+    see(page, "answers from es.txt")
+    button(page, "Build the tree").click()
+    see(page, "verified on 4 secrets")
+    page.get_by_label("Secret", exact=True).fill("telon")
+    button(page, "Follow").click()
+    see(page, "telón takes")

@@ -202,6 +202,24 @@ def test_a_tree_has_the_ranges_of_its_key(server):
     assert (step["guess"], step["reply"]) == ("Volts", "over 3 to 10.5 V")
 
 
+def test_a_tree_has_the_steps_of_its_key_and_bounds_on_its_cost(server):
+    table = "Fault,Open case,Fuse whole,Hot\nCost,10,1,2\nNeeds,,Open case,\nfuse,,no,no\ncoil,,yes,no\nfan,,yes,yes\n"
+    job = solved(server, game="f.csv", files={"f.csv": table})
+    assert (job["optimal"], job["progress"]["measure"]) == (True, "cost")
+    assert job["progress"]["lower"] == pytest.approx(2 + 11 * 2 / 3)
+    nodes = post(server, "tree", job=job["id"])["nodes"]
+    notes = {guess: note for guess, note in zip(nodes["guess"], nodes["note"], strict=True) if guess}
+    assert notes == {"Hot": None, "Fuse whole": "First: Open case (cost 10)."}
+
+
+def test_the_chances_of_a_noisy_key_weigh_its_questions(server):
+    job = solved(server, game="w.csv", files={"w.csv": (EXAMPLES / "washer.csv").read_text()})
+    nodes = post(server, "tree", job=job["id"])["nodes"]
+    asked = [chance for chance, guess in zip(nodes["chance"], nodes["guess"], strict=True) if guess]
+    assert sum(asked) == pytest.approx(job["result"]["average"])
+    assert sum(nodes["chance"]) - sum(asked) == pytest.approx(1)
+
+
 def test_failures_of_jobs_and_strategies(server):
     job = solved(server, game="mastermind:3x3", max_guesses=1)
     assert (job["state"], job["error"]["kind"]) == ("failed", "no-strategy")

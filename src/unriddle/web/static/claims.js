@@ -1,4 +1,5 @@
 // Says in a player's words what a search looked for, and what it has proved.
+import { isWeighing } from "./balance.js";
 import { h } from "./dom.js";
 import { fileName } from "./shelf.js";
 import { count, number, proof } from "./widgets.js";
@@ -80,6 +81,12 @@ export function titleOfResult({ result, options }) {
   return options.accuracy ? "The key" : `An optimal ${noun}`;
 }
 
+/** As much of a game's description as a result tells. */
+export const gameOfResult = ({ first, guess_words, turns }) => ({
+  guess_words: isWeighing(first ?? "") ? ["weighing", "weighings"] : guess_words,
+  turns,
+});
+
 /** A proof is about one figure. The others that are shown beside it may not be the best. */
 export function whatIsProved({ result, options }) {
   if (!result.optimal) return "A better one may exist.";
@@ -88,14 +95,39 @@ export function whatIsProved({ result, options }) {
     const least = Math.floor(100 * result.least_cost) / 100;
     return `${none} that is right as often is cheaper, and none that is right ${options.accuracy} of the time costs less than ${least} on average.`;
   }
-  const [one, many] = result.guess_words;
+  const [one, many] = gameOfResult(result).guess_words;
+  const caveat = result.average ? ". Another may be better on average" : "";
   const less = result.cost == null ? `needs fewer ${many}` : "costs less";
   const claims = {
     average: `${less} on average`,
-    worst: `${less} at worst. Another may be better on average`,
+    worst: `${less} at worst${caveat}`,
     "worst-then-average": `${less} at worst, and none that ties with it is better on average`,
     chance: `wins more often within ${count(result.within, one, many)}`,
     risk: `has a lower risk: the cost on average, plus ${number(result.miss_cost)} times the chance of a wrong name`,
   };
   return `${none} ${claims[result.objective]}.`;
+}
+
+const FAILURES = [
+  [
+    /^The objective chance needs a number.*/,
+    "This game has no turns of its own. Fill in “Win within”.",
+  ],
+  [
+    /^fallout needs the words.*/,
+    "Type the words on the screen under “Rules and word lists”.",
+  ],
+  [
+    /\b(method|objective) ([a-z-]+)/g,
+    (whole, kind, name) => {
+      const label = (kind === "method" ? METHODS : OBJECTIVES)[name];
+      return label ? `${kind} “${label}”` : whole;
+    },
+  ],
+];
+
+/** The error of a search that has failed, with the labels of the form. */
+export function failureOf({ error }) {
+  const reword = (text, [pattern, words]) => text.replace(pattern, words);
+  return new Error(FAILURES.reduce(reword, error.error));
 }

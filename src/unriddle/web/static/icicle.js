@@ -33,7 +33,7 @@ export function icicle(tree, choose, signal) {
     const name = (marked.has(node) ? "▸ " : tree.guess[node] == null ? "→ " : "") + withoutOverrides(tree.label(node));
     const cut = (text, room) => (text.length * 7.3 > room ? `${text.slice(0, Math.max(0, room / 7.3 - 1))}…` : text);
     const lines = wrapped(name, (w - 16) / 7.3, Math.floor((lower - upper - 25) / LABEL_HEIGHT)).map((line) => cut(line, w - 16));
-    const [shown] = lines, reply = withoutOverrides(tree.reply[node] ?? "start");
+    const [shown] = lines, reply = withoutOverrides(tree.lead(node));
     context.font = "bold 12px ui-monospace, Menlo, Consolas, monospace";
     lines.forEach((line, index) => context.fillText(line, x + 8, at + index * LABEL_HEIGHT));
     const used = context.measureText(`${shown} `).width;
@@ -101,7 +101,7 @@ export function icicle(tree, choose, signal) {
   canvas.onpointermove = (event) => {
     if (drag && event.buttons && (drag.moved ||= Math.abs(event.offsetY - drag.y) > 5)) return pan(drag.top - ((event.offsetY - drag.y) / height) * view.size);
     const node = nodeAt(event);
-    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.reply[node] ?? "Start"} → ${tree.label(node)}, ${tree.reach(node)}`);
+    canvas.title = node === undefined ? "" : withoutOverrides(`${tree.lead(node)} → ${tree.label(node)}, ${tree.reach(node)}`);
   };
   canvas.onclick = (event) => {
     const node = nodeAt(event);

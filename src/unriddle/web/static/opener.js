@@ -5,6 +5,7 @@ import { fill, h } from "./dom.js";
 import { picker } from "./picker.js";
 import { startSearch } from "./searches.js";
 import { keep } from "./shelf.js";
+import { describeTable, stakesFor } from "./solve-form.js";
 import { field, problem, select, upload } from "./widgets.js";
 
 const SEARCH_SECONDS = 10;
@@ -20,7 +21,8 @@ export async function opener({ title, spec, chooseGame, method, chooseMethod, op
     if (starting) return;
     starting = true;
     try {
-      open({ job: await startSearch({ game: spec, method: methods.value, time_limit: methods.value === "exact" ? SEARCH_SECONDS : null }) });
+      const means = { method: methods.value, time_limit: methods.value === "exact" ? SEARCH_SECONDS : null };
+      open({ job: await startSearch({ game: spec, ...means, ...stakesFor(spec, await describeTable(spec)) }) });
     } catch (error) {
       fill(message, problem(error));
       starting = false;

@@ -1,7 +1,7 @@
 // The searches on the server. Those that run are listed above every view, and so are those that ended unwatched.
 import { link } from "./address.js";
 import { COMPILING, get, post, watch } from "./api.js";
-import { optionsInWords } from "./claims.js";
+import { failureOf, optionsInWords } from "./claims.js";
 import { fill, h } from "./dom.js";
 import { titleOf } from "./named.js";
 import { recallInTab, rememberInTab } from "./shelf.js";
@@ -117,7 +117,7 @@ export async function showSearch(id, element, signal) {
   const isEmpty = job.state === "cancelled" && !job.has_strategy;
   const regret = "The search was cancelled before it found a strategy.";
   fill(element, isEmpty && h("p.soft", regret));
-  if (job.state === "failed") throw new Error(job.error.error);
+  if (job.state === "failed") throw failureOf(job);
   return job.has_strategy ? job : null;
 }
 

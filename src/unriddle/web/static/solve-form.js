@@ -1,13 +1,16 @@
 // The options of a search, as a form.
+import { post } from "./api.js";
 import { GOALS, METHODS, OBJECTIVES } from "./claims.js";
+import { stakesForm, stakesOf } from "./diagnosis.js";
 import { fill, h } from "./dom.js";
 import { fileName, keep } from "./shelf.js";
+import { parseSpec } from "./spec.js";
+import { record, stateOf } from "./state.js";
 import { field, select, tick, upload } from "./widgets.js";
 
 const NUMBERS = ["within", "max_guesses", "time_limit", "branching", "depth"];
 const TEXTS = ["objective", "method", "goal", "first", "weights", "heuristic"];
-const STAKES = ["accuracy", "miss_cost"];
-export const OPTIONS = [...TEXTS, ...STAKES, ...NUMBERS, "consistent"];
+export const OPTIONS = [...TEXTS, ...NUMBERS, "consistent"];
 
 const OF_SHORTLISTS = ["heuristic", "branching", "depth"];
 const OF_SURE_GAMES = ["objective", "within"];
@@ -15,19 +18,32 @@ const OF_SURE_GAMES = ["objective", "within"];
 const OF_SECRETS = ["goal", "consistent"];
 const WHOLE = { type: "number", min: 1 };
 
+/** Only a table's options depend on its description. If the table cannot be read, the search says why. */
+export async function describeTable(spec, signal) {
+  if (parseSpec(spec).family !== "table") return null;
+  return post("game", { game: spec }, signal).catch(() => null);
+}
+
+/** A table with errors has one wanted accuracy in every view. The assistant's state holds it. */
+export const stakesFor = (spec, table) =>
+  table?.noisy ? stakesOf(stateOf("assistant", spec)) : {};
+
+export function stakesCard(spec, table) {
+  const state = () => stateOf("assistant", spec);
+  const change = (stakes) => record("assistant", { ...state(), ...stakes });
+  return table?.noisy && stakesForm(state(), change);
+}
+
 /** An option that does not apply is neither shown nor sent. */
 function applies(name, options, table) {
-  const isNoisy = !!table?.noisy;
   if (table?.table && OF_SECRETS.includes(name)) return false;
-  if (STAKES.includes(name)) return isNoisy;
-  if (isNoisy && OF_SURE_GAMES.includes(name)) return false;
+  if (table?.noisy && OF_SURE_GAMES.includes(name)) return false;
   if (OF_SHORTLISTS.includes(name)) return options.method === "two-phase";
   return name !== "within" || options.objective === "chance";
 }
 
 function typed(name, value) {
   if (NUMBERS.includes(name)) return +value;
-  if (name === "accuracy" && +value > 1) return `${value}%`;
   return name === "consistent" || value;
 }
 
@@ -78,8 +94,6 @@ export function solveForm(choices, options, table, changed) {
   const pairs = {
     objective: ["Objective", choice("objective", objectives, OBJECTIVES)],
     within: ["Win within", text("within", "the game's turns", WHOLE)],
-    accuracy: ["Right at least", text("accuracy", "such as 95%")],
-    miss_cost: ["Or a miss costs", text("miss_cost", "the usual")],
     method: ["Method", choice("method", methods, METHODS, "exact")],
     heuristic: ["Shortlist by", choice("heuristic", heuristics, METHODS, "entropy")],
     branching: ["Shortlist's length", text("branching", "32", WHOLE)],

@@ -1,16 +1,15 @@
 // Starts a search, shows its bounds, and hands over the result. The job's id in the URL survives a reload.
 import { link } from "./address.js";
-import { catalogue, COMPILING, get, post } from "./api.js";
+import { catalogue, COMPILING, get } from "./api.js";
 import { boundsChart } from "./bounds.js";
-import { optionsInWords, titleOfResult, verdictOf, whatIsProved } from "./claims.js";
+import { failureOf, gameOfResult, optionsInWords, titleOfResult, verdictOf, whatIsProved } from "./claims.js";
 import { announce, fill, h, reveal } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { titleOf } from "./named.js";
 import { picker } from "./picker.js";
 import { lengthsOf, scoreFigures } from "./scores.js";
 import { cancel, finishedSearches, startSearch, watchSearch } from "./searches.js";
-import { OPTIONS, solveForm } from "./solve-form.js";
-import { parseSpec } from "./spec.js";
+import { describeTable, OPTIONS, solveForm, stakesCard, stakesFor } from "./solve-form.js";
 import { record, switchGame } from "./state.js";
 import { empty, figures, heading, notices, number, problem } from "./widgets.js";
 import { withPans } from "./wording.js";
@@ -18,13 +17,13 @@ import { withPans } from "./wording.js";
 const LEAST_CHARTED_SECONDS = 0.3;
 
 function outcome(job, signal) {
-  const { result } = job;
+  const { result } = job, game = gameOfResult(result);
   return [
     h(".line.spread", h("h2", titleOfResult(job)), h("a.button.primary", { href: link("tree", { game: job.game, job: job.id }) }, "Open the tree")),
     h("p", whatIsProved(job)),
-    scoreFigures(result, result, { Opening: result.first && withPans(result.first) }),
+    scoreFigures(result, game, { Opening: result.first && withPans(result.first) }),
     notices(result.notices),
-    lengthsOf(result, result),
+    lengthsOf(result, game),
     downloads({ job: job.id }, job.game, result.notations, signal),
   ];
 }
@@ -44,14 +43,14 @@ function measureOf({ progress: { measure, weighted }, options }) {
 function progressOf(job, trouble) {
   const { lower, upper, nodes, seconds } = job.progress ?? {};
   // For an accuracy, one cost of a wrong name is tried after another, and the bounds start afresh for each.
-  const hasBounds = job.progress && !job.options.accuracy;
+  const hasBounds = job.progress && job.state !== "failed" && !job.options.accuracy;
   const advice = upper == null ? "" : " Cancel keeps the best so far.";
   return [
     hasBounds && figures({ [`${measureOf(job)} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
     hasBounds && seconds > LEAST_CHARTED_SECONDS && boundsChart(job.trace, job.seconds),
     job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s.${advice}`),
     trouble && problem(trouble),
-    job.state === "failed" && !doubtOfWeights(job) && problem({ message: job.error.error }),
+    job.state === "failed" && !doubtOfWeights(job) && problem(failureOf(job)),
   ];
 }
 
@@ -63,11 +62,6 @@ function question({ cause, readings }, choose) {
   return [h("h2", "How should the weights be read?"), h("p", cause), h(".line", buttons)];
 }
 
-/** Only a table's form depends on its description. If the table cannot be read, the search says why. */
-function describeTable(spec, signal) {
-  return parseSpec(spec).family === "table" ? post("game", { game: spec }, signal).catch(() => null) : null;
-}
-
 export async function solve(root, parameters, signal) {
   // A search is shown with its own game, whatever the link says. So are its options, until the user edits them.
   let { jobs } = await get("jobs", signal), id = parameters.get("job"), edited = parameters.get("edited");
@@ -75,7 +69,8 @@ export async function solve(root, parameters, signal) {
   const spec = opened?.game ?? parameters.get("game");
   const options = Object.fromEntries(OPTIONS.map((name) => [name, opened && !edited ? opened.options[name] : parameters.get(name)]));
   const save = (slight) => record("solve", { game: spec, ...options, edited, job: id }, slight);
-  const fields = solveForm(await catalogue(), options, await describeTable(spec, signal), () => {
+  const table = await describeTable(spec, signal);
+  const fields = solveForm(await catalogue(), options, table, () => {
     edited = id && "yes";
     save(true);
   });
@@ -109,7 +104,7 @@ export async function solve(root, parameters, signal) {
     if (starting) return;
     starting = true;
     fill(refusal);
-    const request = fields.request();
+    const request = { ...fields.request(), ...stakesFor(spec, table) };
     const started = await startSearch({ game: spec, ...request }).catch((error) => fill(refusal, problem(error)));
     starting = false;
     if (!started) return;
@@ -125,7 +120,7 @@ export async function solve(root, parameters, signal) {
   root.append(
     heading("Solve", "Find the best strategy for a whole game, and prove that none is better."),
     await picker(spec, switchGame),
-    h(".columns.aside", form, h(".stack", output, earlier)),
+    h(".columns.aside", h(".stack", stakesCard(spec, table), form), h(".stack", output, earlier)),
   );
   listEarlier();
   if (opened) save(true);

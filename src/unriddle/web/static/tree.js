@@ -44,7 +44,8 @@ function building({ job, error }, close, signal) {
   const isRunning = job?.state === "running";
   const title = isRunning ? `Building a tree for ${titleOf(job.game)}` : "No tree was built";
   function failed(failure) {
-    fill(status, problem(failure), h("a", { href: linkTo("solve", job.game) }, "Solve has more options, and can search longer."));
+    const wasHasty = job.error?.kind === "not-found";
+    fill(status, problem(failure), wasHasty && h("a", { href: linkTo("solve", job.game) }, "Solve can search for longer."));
   }
   if (isRunning) showSearch(job.id, status, signal).then(() => signal.aborted || redraw(), () => signal.aborted || redraw());
   else if (!error) showSearch(job.id, status, signal).catch(failed);
@@ -100,23 +101,25 @@ export async function tree(root, parameters, signal) {
   const open = (slot) => (signal.aborted ? record : go)("tree", values([...opened.map((one) => one.slot), slot]));
 
   /** The first strategy stays open while the game of the second is chosen. */
-  const chooseBeside = (game) => go("tree", { ...values(wanted), beside: game });
+  function chooseBeside(game) {
+    change({ beside: game }, true);
+    showOpener(game);
+  }
 
   function chooseMethod(name) {
     method = name;
     change({ method }, true);
   }
 
+  const adder = h(".stack");
+  async function showOpener(game) {
+    const title = panes.length ? "Open a strategy beside it" : "Open a strategy";
+    fill(adder, await opener({ title, spec: game, chooseGame: panes.length ? chooseBeside : switchGame, method, chooseMethod, open }));
+  }
+
   const hasRoom = panes.length < 2 && loaded.every(({ slot, job, data }) => data || (slot.job && job?.state !== "running"));
-  const adder = hasRoom && (await opener({
-    title: panes.length ? "Open a strategy beside it" : "Open a strategy",
-    spec: panes.length ? (parameters.get("beside") ?? gameOf(opened[0]) ?? spec) : spec,
-    chooseGame: panes.length ? chooseBeside : switchGame,
-    method,
-    chooseMethod,
-    open,
-  }));
-  const compare = adder && h("button.compare", { onclick: () => adder.querySelector(".primary:not([type=submit])").focus() }, "Compare with another");
+  if (hasRoom) await showOpener(panes.length ? (parameters.get("beside") ?? gameOf(opened[0]) ?? spec) : spec);
+  const compare = hasRoom && h("button.compare", { onclick: () => adder.querySelector(".primary:not([type=submit])").focus() }, "Compare with another");
   fill(
     body,
     await Promise.all(loaded.map(mend)),
