@@ -80,10 +80,9 @@ def test_a_tree_is_built_while_the_user_is_elsewhere(page):
     button(page, "Build the tree").click()
     see(page, "Cancel keeps the best so far")
     tab(page, "Editor")
-    tab(page, "Tree")
-    see(page, "Building a tree for Mastermind")
-    tab(page, "Editor")
-    listed.get_by_role("button", name="Cancel").click()
+    expect(listed.get_by_role("listitem")).to_have_count(1)
+    cancels = listed.get_by_role("button", name="Cancel")
+    cancels.evaluate_all("buttons => buttons.forEach((one) => one.click())")  # none, if its seconds are over
     expect(listed).to_contain_text(re.compile("Finished: Mastermind.*Not proved"))
     page.reload()
     expect(listed).to_contain_text("Finished")

@@ -1,5 +1,4 @@
 // Says in a player's words what a search looked for, and what it has proved.
-import { isWeighing } from "./balance.js";
 import { h } from "./dom.js";
 import { fileName } from "./shelf.js";
 import { count, number, proof } from "./widgets.js";
@@ -82,10 +81,10 @@ export function titleOfResult({ result, options }) {
 }
 
 /** As much of a game's description as a result tells. */
-export const gameOfResult = ({ first, guess_words, turns }) => ({
-  guess_words: isWeighing(first ?? "") ? ["weighing", "weighings"] : guess_words,
-  turns,
-});
+export function gameOfResult({ first, guess_words, turns }) {
+  const weighs = first && withPans(first) !== first;
+  return { guess_words: weighs ? ["weighing", "weighings"] : guess_words, turns };
+}
 
 /** A proof is about one figure. The others that are shown beside it may not be the best. */
 export function whatIsProved({ result, options }) {

@@ -110,7 +110,8 @@ export async function showSearch(id, element, signal) {
   const button = h("button.small", { onclick: () => cancel(id) }, "Cancel");
   fill(element, h(".line.spread", status, button));
   const job = await watchSearch(id, signal, (now, trouble) => {
-    const advice = now.progress ? " Cancel keeps the best so far." : "";
+    const hasBest = now.progress?.upper != null;
+    const advice = hasBest ? " Cancel keeps the best so far." : "";
     status.textContent =
       trouble?.message ?? (now.compiling ? COMPILING : `Searching…${advice}`);
   });
