@@ -28,6 +28,8 @@ _FEW_SPELLINGS = 12
 _FIRM_TRUTHS = {"yes", "no", "true", "false", "\u2713", "\u2714", "\u2717", "\u2718"}
 """Beside these, another word is no third reply. Beside present and absent it often is."""
 _RARE = 8
+_CODE_LETTERS = 3
+"""Beside this many other letters, y and n are codes too, as for yellow and brown."""
 _ABSOLUTES = {"always": True, "never": False}
 _WEAK_TICKS = {"(x)", "(\u2713)", "o", "\u25cb"}
 """In a chart of ticks, these mark a sign that shows only sometimes."""
@@ -168,6 +170,8 @@ class ChoiceReader:
     ) -> bool:
         """Whether the column holds yes and no. Asks about the cells that do not fit."""
         odd = {key for key in keys.values() if key not in truths and key != "n/a"}
+        if all(map(_is_letter, truths)) and sum(map(_is_letter, odd)) >= _CODE_LETTERS:
+            return False
         is_firm = bool(truths.keys() & _FIRM_TRUTHS) or truths.keys() >= {"y", "n"}
         has_signs = bool(truths.keys() & {"+", "-"})
         if is_firm or has_signs or all(len(key) > 1 for key in truths):
@@ -241,6 +245,10 @@ def _add_lines(cells: Cells, listed: dict[str, list[str]]) -> None:
 def _marks(cells: Cells) -> set[str]:
     """The keys of the cells that are not unknown. A gap's is empty."""
     return {reply_key(cell) for cell in cells.distinct.values() if cell in TICKS or not is_unknown(cell)}
+
+
+def _is_letter(key: str) -> bool:
+    return len(key) == 1 and key.isalpha()
 
 
 def _says_how_often(key: str) -> bool:

@@ -21,7 +21,7 @@ from unriddle.readers.units import is_unit
 _DIGIT = re.compile(r"[\d\u00bc-\u00be]")
 _REMARK = re.compile(r" ?\((?=[^()]*[^\W\d_])[^()]*\)|[*\u2020\u2021]+$|(?<=\S) ?\[\d+\]$")
 _LISTED = re.compile(r", | ?/ ?(?=\d)")
-_PAIR = re.compile(r"\[ ?([-\d.]+)(?:,? |,(?=.*\.))([-\d.]+) ?\]")
+_PAIR = re.compile(r"\[ ?([-\d.]+)(?:,? |,(?=.*\.))(?!0\d)([-\d.]+) ?\]")
 _STATES = re.compile(r"\{.*\}|\(\d\d+\)|[(\[]\d(?:[ ,]+\d)+[)\]]")
 _DECADE = re.compile(r"^(\d{1,3})0'?s$")
 _ONE = Interval.closed(Decimal(1), Decimal(1))
@@ -200,10 +200,10 @@ def _usual_mark(cells: Cells, numeric: Sequence[str]) -> str | None:
 
 def _measures(cell: str, mark: str) -> list[Measure] | None:
     """The measures in a cell. It may list several, of which only the last needs the unit."""
+    if pair := _PAIR.fullmatch(cell):  # first, or the blank in [40 100] would group the digits of one number
+        cell = f"{pair[1]} to {pair[2]}"
     if whole := _measure(cell, mark):
         return [whole]
-    if pair := _PAIR.fullmatch(cell):
-        cell = f"{pair[1]} to {pair[2]}"
     listed = split_clearly(_REMARK.sub("", cell))
     parts = [piece for part in listed for piece in ([part] if _measure(part, mark) else _LISTED.split(part))]
     measures = [measure for part in parts if (measure := _measure(part, mark))]
