@@ -31,7 +31,9 @@ SETTLED = "main > :first-child:not([data-old]) h1"
 
 def lamps(count):
     names = ", ".join(f"d{lamp}" for lamp in range(count))
-    tests = "".join(f"EXPERIMENT 't{lamp}' 0\n OUTCOME 'on' !d{lamp}\n OUTCOME 'off' d{lamp}\n" for lamp in range(count))
+    tests = "".join(
+        f"EXPERIMENT 't{lamp}' 0\n OUTCOME 'on' !d{lamp}\n OUTCOME 'off' d{lamp}\n" for lamp in range(count)
+    )
     return f"VARIABLES {names}\nCONSTRAINT Exactly-1({names})\n{tests}"
 
 
@@ -93,7 +95,9 @@ class Walk:
         return unriddle.load_game(name)
 
     def figure(self, name):
-        return self.page.locator("main .figures > div").filter(has=self.page.get_by_text(name, exact=True)).locator("dd")
+        return (
+            self.page.locator("main .figures > div").filter(has=self.page.get_by_text(name, exact=True)).locator("dd")
+        )
 
     def check(self):
         state = self.state
@@ -233,7 +237,7 @@ class Walk:
 
     def upload_table(self):
         text = self.chance.choice(TABLES)
-        ignored = self.table and {*"Barks Swims Flies Fur".split()} - {*unriddle.load_game(self.table).guesses}
+        ignored = self.table and {*["Barks", "Swims", "Flies", "Fur"]} - {*unriddle.load_game(self.table).guesses}
         if self.state.view not in ("sheet", ""):
             self.redrawing(self.page.get_by_role("link", name="unriddle").click)
         self.redrawing(lambda: upload(self.page, "Choose a spreadsheet", "pets.csv", text))
@@ -328,6 +332,7 @@ class Walk:
 
 def walk(page, seed, steps):
     walker = Walk(page, seed)
+    page.add_init_script(f"crypto.getRandomValues = (numbers) => numbers.fill({seed + 1})")  # the secret in Play
     page.goto("./#/editor")
     page.get_by_label("The game's text").fill(lamps(4))
     walker.text = lamps(4)

@@ -69,16 +69,24 @@ function save() {
 /** The assistant's state holds all that Undo restores: the rules, with a file's version and corrections, and the rest. */
 const undoable = (spec) => queryOf(stateOf("assistant", spec));
 
+/** Outside the sheet, a search of a file may be of an older version or reading. To look at earlier work chooses no rules. */
+function choosesRules(view, state, how) {
+  if (isFile(state.game)) return view === "sheet" || !hasJob(state);
+  return how === "step" || !hasWork(state) || state.game !== stateOf(view, state.game).game;
+}
+
+function chooseRules(game, spec) {
+  if (isTable(spec) && spec !== game.rules) noteReading(spec);
+  game.rules = spec;
+}
+
 /** Takes in the state that is shown. `how` is "step", "slight", or "arrival" for an address that the browser opened. */
 function adopt(view, state, how) {
   const name = nameOf(state.game);
   const known = games.get(name);
   const before = known && undoable(state.game);
-  const game = known ?? { rules: state.game, earlier: [] };
-  const isOldSearch = hasJob(state) && isFile(state.game) && how !== "step";
-  const isNew = state.game !== stateOf(view, state.game).game && !isOldSearch;
-  if (isNew) game.rules = state.game;
-  if ((isNew || !known) && isTable(game.rules)) noteReading(game.rules);
+  const game = known ?? { earlier: [] };
+  if (!known || choosesRules(view, state, how)) chooseRules(game, state.game);
   games.set(name, game);
   for (const key of [view, `${view} ${name}`]) places.set(key, queryOf(state));
   places.set("game", state.game);
@@ -118,9 +126,11 @@ export function record(view, state, slight = false) {
 
 export const change = (changes, slight) => record(address().view, { ...current(), ...changes }, slight);
 
-/** Opens a view afresh, even if its address is the present one. */
-export function go(view, state = {}) {
-  show(view, state, "step");
+/** Opens a view afresh, even if its address is the present one. Closing a search of an older file leads to the latest. */
+export function go(view, state) {
+  const shown = current();
+  const closesSearch = view === address().view && state.game === shown.game && hasJob(shown) && !hasJob(state);
+  show(view, closesSearch && isFile(state.game) ? { ...state, game: stateOf(view, state.game).game } : state, "step");
   redraw();
 }
 
@@ -141,12 +151,17 @@ export function switchGame(spec, isChangeOfRules) {
   else go(view, stateOf(view, spec));
 }
 
-/** With nothing remembered, as after opening a link, Undo takes back the last row. */
+/**
+ * With nothing remembered, as after opening a link, Undo takes back the last row. Outside the assistant it takes back
+ * only a change of rules, since no other step could be seen there.
+ */
 function undone() {
   const state = current();
   const query = state.game && games.get(nameOf(state.game))?.earlier.at(-1);
-  if (query) return stateIn(query);
-  return address().view === "assistant" && state.rows.length ? { ...state, rows: state.rows.slice(0, -1), grade: null } : null;
+  const earlier = query ? stateIn(query) : null;
+  if (address().view !== "assistant") return earlier?.game === state.game ? null : earlier;
+  if (earlier) return earlier;
+  return state.rows.length ? { ...state, rows: state.rows.slice(0, -1), grade: null } : null;
 }
 
 export const canUndo = () => !!undone();
@@ -157,8 +172,7 @@ export function undo() {
   const { view } = address();
   const name = nameOf(earlier.game);
   const game = games.get(name);
-  if (earlier.game !== stateOf("assistant", earlier.game).game) game.rules = earlier.game;
-  if (isTable(game.rules)) noteReading(game.rules);
+  chooseRules(game, earlier.game);
   game.earlier.pop();
   places.set(`assistant ${name}`, queryOf(earlier));
   show(view, stateOf(view, earlier.game), "slight", true);
