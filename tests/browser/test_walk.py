@@ -164,7 +164,7 @@ class Walk:
         has_game = state.spec not in ("", "fallout")
         is_open = page.locator(".composer").is_visible()
         assisting = state.view == "assistant" and has_game
-        has_chips = page.get_by_role("group", name="Game").is_visible()
+        has_chips = state.view in ("assistant", "play", "solve") or (state.view == "tree" and not state.get("job"))
         weights = {
             self.switch_view: 5,
             self.reload: 1,
