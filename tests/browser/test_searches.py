@@ -32,6 +32,8 @@ def test_an_edit_reaches_solve_and_reloads_push_out_no_draft(page):
     see(page, "Valid")
     text = area.input_value().replace("Exactly-1(dead1,", "!dead1 & Exactly-1(")
     area.fill(text)
+    page.get_by_label("Example").select_option("lamps")  # the question is declined
+    expect(page.get_by_label("Example")).to_have_value("")
     tab(page, "Solve")  # before the editor has checked it
     see(page, "Two bounds, one answer")
     expect(page.get_by_role("link", name="an earlier text")).to_be_visible()
@@ -128,7 +130,9 @@ def test_guesses_wait_for_the_devil_and_no_wait_outlasts_its_cause(page):
     with page.expect_request("**/api/play"):
         held.pop().continue_()
     expect(rows(page)).to_have_count(1)
-    held.pop().continue_()
+    tab(page, "Editor")
+    page.unroute("**/api/play")
+    tab(page, "Play")
     expect(rows(page)).to_have_count(2)
     assert re.findall(r"[?&]g=(\d+)", page.url) == ["112", "334"]
 

@@ -3,7 +3,7 @@ import { isEarlierText, keep, recallInTab } from "./shelf.js";
 import { parseSpec, writeSpec } from "./spec.js";
 
 const isJob = (key) => key.startsWith("job");
-const OF_THE_ROWS = { rows: [], refused: null, seed: null, resigned: null, lost: null, named: null };
+const OF_THE_ROWS = { rows: [], refused: null, seed: null, resigned: null, lost: null, named: null, ahead: null };
 
 export const hasJob = (state) => Object.keys(state).some((key) => isJob(key) && state[key]);
 export const hasWork = (state) => state.rows.length > 0 || hasJob(state) || !!state.strategy;

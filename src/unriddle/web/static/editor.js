@@ -109,7 +109,9 @@ export async function editor(root, _, signal) {
   const isUnsaved = () => area.value.trim() && !isExample(area.value) && area.value !== recallInTab("saved");
 
   function pick({ target }) {
-    if (target.value && (!isUnsaved() || confirm("Replace your text with this example?"))) load(choices[target.value].text);
+    const choice = choices[target.value];
+    target.value = ""; // or it would name a text that was declined or has been edited, and could not be chosen again
+    if (choice && (!isUnsaved() || confirm(`Replace your text with “${choice.name}”?`))) load(choice.text);
   }
 
   function open(text, name) {

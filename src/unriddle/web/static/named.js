@@ -101,6 +101,6 @@ export function rulesOf(spec, game) {
   const { family, argument, options } = parseSpec(spec);
   const named = NAMED.find((one) => one.spec === family);
   const isUsual = !argument && Object.keys(options).every((name) => ["answers", "guesses", "hard"].includes(name));
-  if (!named || !isUsual) return drawnRules(game, { family, options }) ?? game.rules.join(" ");
+  if (!named || !isUsual) return drawnRules(game, { family, options }) ?? game.rules.join(game.experiments ? "\n" : " ");
   return options.hard === "yes" ? `${named.line} ${HARD_MODE}` : named.line;
 }

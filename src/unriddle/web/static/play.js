@@ -1,5 +1,5 @@
 // A game against a codemaker. The seed in the URL fixes the secret.
-import { rowsOf } from "./address.js";
+import { listIn, rowsOf } from "./address.js";
 import { solvedIn } from "./advice.js";
 import { catalogue, post, waiting } from "./api.js";
 import { inOrder, withPansAsPlaced, withWeighings } from "./balance.js";
@@ -10,7 +10,7 @@ import { grades } from "./grades.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
 import { code, inWords, reply, row } from "./pieces.js";
-import { go, record, switchGame } from "./state.js";
+import { change, go, record, switchGame } from "./state.js";
 import { count, heading, notices, problem } from "./widgets.js";
 
 const CODEMAKERS = {
@@ -48,10 +48,20 @@ export async function play(root, parameters, signal) {
   const attempt = (fields) => (attempted = turn(fields).catch((error) => fill(ending, problem(error), rows.length > 0 && h(".line", h("button", { onclick: restart }, "Start a new game")))));
   const drawRows = (lies) => fill(list, rows.map((move, index) => row(game, index, move, lies?.[index + 1] && h("p.remark.soft", "A lie. The truth was ", reply(game, lies[index + 1])))));
 
+  /** The guesses that await a reply. They are in the address, so leaving the view loses none. */
+  let ahead = [];
+  const written = (guesses) => (guesses.length && !isOver ? JSON.stringify(guesses) : null);
+  function setAhead(guesses) {
+    if (signal.aborted) return;
+    ahead = guesses;
+    change({ ahead: written(ahead) }, true);
+    fill(unanswered, ahead.map((guess) => h("li.line", code(game, guess))));
+  }
+
   /** A guess waits for the replies to those before it, and for any giving up. */
   function enqueue(guess) {
-    const shown = unanswered.appendChild(h("li.line", code(game, guess)));
-    const played = queue.then(() => attempted).then(() => isOver || turn({ guess })).finally(() => shown.remove());
+    setAhead([...ahead, guess]);
+    const played = queue.then(() => attempted).then(() => isOver || turn({ guess })).finally(() => setAhead(ahead.slice(1)));
     queue = played.catch(() => null);
     return played;
   }
@@ -66,7 +76,7 @@ export async function play(root, parameters, signal) {
     fill(ending);
     if (state instanceof Error) throw state;
     [rows, isOver] = [withPansAsPlaced(game, state, [...rows, [fields.guess]]).history, state.over];
-    record("play", { ...setup, rows, resigned: fields.give_up ? "yes" : null, named: state.named }, true);
+    record("play", { ...setup, rows, resigned: fields.give_up ? "yes" : null, named: state.named, ahead: written(ahead.slice(fields.guess ? 1 : 0)) }, true);
     const hadFocus = board.contains(document.activeElement);
     drawRows(state.false_rows);
     const left = game.turns && h("span.badge", `${count(game.turns - rows.length, "turn")} left`);
@@ -90,9 +100,10 @@ export async function play(root, parameters, signal) {
     fill(report, await post("grade", { game: setup.game, history: rows }, signal).then((result) => grades(game, result, rows), problem));
   }
 
-  const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft", rulesOf(setup.game, game)), list, unanswered, entry.element, naming, ending);
-  const oppose = (codemaker) => go("play", isOver ? { ...setup, codemaker, seed: null } : { ...setup, codemaker, rows });
+  const board = h("section.card", h(".line.spread", h("h2", "The board"), status), h("p.soft.rules", rulesOf(setup.game, game)), list, unanswered, entry.element, naming, ending);
+  const oppose = (codemaker) => go("play", isOver ? { ...setup, codemaker, seed: null } : { ...setup, codemaker, rows, ahead: written(ahead) });
   root.append(h(".columns", board, h(".stack", report, h("section.card", h("h2", "Your opponent"), opponents(game, setup.codemaker, absent, oppose)))));
   if (!game.boards) drawRows();
   attempt({ give_up: parameters.has("resigned"), name: parameters.get("named"), rescore: true });
+  for (const guess of listIn(parameters.get("ahead")) ?? []) enqueue(String(guess)).catch((error) => fill(ending, problem(error)));
 }

@@ -15,6 +15,8 @@ import { empty, figures, heading, notices, number, problem } from "./widgets.js"
 import { withPans } from "./wording.js";
 
 const LEAST_CHARTED_SECONDS = 0.3;
+/** After a longer search the user may be reading something else, so the page stays where it is. */
+const QUICK_SECONDS = 5;
 
 function outcome(job, signal) {
   const { result } = job, game = gameOfResult(result);
@@ -80,6 +82,7 @@ export async function solve(root, parameters, signal) {
   const listEarlier = () => fill(earlier, finishedSearches(jobs.filter((job) => job.id !== id)));
   let following, starting = false;
 
+  /** Gives the seconds that the search took, if it was seen to its end. */
   async function follow(given) {
     following?.abort();
     const own = AbortSignal.any([signal, (following = new AbortController()).signal]);
@@ -97,6 +100,7 @@ export async function solve(root, parameters, signal) {
       fields.set("weights", job.options.weights + option);
       form.requestSubmit();
     }));
+    return job.seconds;
   }
 
   async function onsubmit(event) {
@@ -111,7 +115,7 @@ export async function solve(root, parameters, signal) {
     [id, edited] = [started, null];
     save();
     if (signal.aborted) return;
-    follow(request);
+    follow(request).then((seconds) => seconds < QUICK_SECONDS && reveal(output));
     reveal(output);
     ({ jobs } = await get("jobs", signal).catch(() => ({ jobs })));
     listEarlier();
