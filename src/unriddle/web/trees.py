@@ -101,7 +101,7 @@ def _chance(game: Game, known: Remainder | None) -> float | None:
 def _example(opening: Position) -> str:
     """A secret that `follow` takes, which an answer need not be. A word list starts with words that nobody knows."""
     game = opening.rules.game
-    likeliest = opening.likeliest(1) if game.code_format and not game.boards else ()
+    likeliest = opening.likeliest(1) if game.code_format else ()
     return likeliest[0][0] if likeliest else next(opening.names())
 
 
