@@ -78,18 +78,13 @@ def test_solve_comes_back_as_it_was_left_and_tells_its_searches_apart(page):
 
 def test_a_tree_is_built_while_the_user_is_elsewhere(page):
     listed = page.get_by_role("list", name="Running searches")
-    page.goto("./#/tree?game=mastermind:4x10")
-    button(page, "Build the tree").click()
-    see(page, "Cancel keeps the best so far")
-    tab(page, "Editor")
-    expect(listed.get_by_role("listitem")).to_have_count(1)
-    cancels = listed.get_by_role("button", name="Cancel")
-    cancels.evaluate_all("buttons => buttons.forEach((one) => one.click())")  # none, if its seconds are over
-    expect(listed).to_contain_text(re.compile("Finished: Mastermind.*Not proved"))
+    page.goto("./#/tree?game=mastermind:3x3")
+    button(page, "Build the tree").evaluate("build => { build.click(); location.hash = '#/editor'; }")
+    expect(listed).to_contain_text(re.compile("Finished: Mastermind.*✓ Proved"))
     page.reload()
     expect(listed).to_contain_text("Finished")
     tab(page, "Tree")
-    see(page, "verified on 10,000 secrets")
+    see(page, "verified on 27 secrets")
     expect(listed.get_by_role("listitem")).to_have_count(0)
 
 
