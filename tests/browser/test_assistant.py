@@ -154,8 +154,23 @@ def test_the_answers_to_an_earlier_file_count_only_on_request(page):
     tab(page, "Assistant")
     see(page, "You entered 1 answer for another version")
     expect(rows(page)).to_have_count(0)
-    button(page, "Use them here").click()
+    button(page, "Use it here").click()
     expect(page.locator(".advice")).to_contain_text("fish")
+
+    header = "Pet,Barks,Swims"
+    book = workbook({"Land": f"{header}\ndog,yes,yes\ncat,no,no", "Sea": f"{header}\nseal,yes,yes\neel,no,yes"})
+    page.goto("./#/")
+    upload(page, "Choose a spreadsheet", "zoo.xlsx", book)
+    page.get_by_role("link", name="Answer the questions").click()
+    see(page, "Next question")
+    page.goto(f"{page.url}&g=Barks&r=no")
+    page.get_by_role("link", name="See how the table was read").click()
+    page.get_by_label("Sheet").select_option("Sea")
+    see(page, "eel")
+    tab(page, "Assistant")
+    button(page, "Forget it").click()
+    expect(page.get_by_text("You entered")).to_have_count(0)
+    expect(rows(page)).to_have_count(0)
 
 
 @only_served

@@ -15,11 +15,12 @@ import { review } from "./review.js";
 import { hasShareText, shareForm } from "./share.js";
 import { parseSpec } from "./spec.js";
 import { canUndo, change, current, go, record, switchGame, undo } from "./state.js";
+import { DOUBLE_TAP_MS, ignoreSecondTap } from "./taps.js";
 import { count, field, firstOf, heading, number, problem, select, tick } from "./widgets.js";
 
 const OBJECTIVES = { "": "The game's usual", average: "Best on average", worst: "Best at worst", "worst-then-average": "Worst, then average" };
 const TIME_LIMITS = { "": "5 seconds", 1: "1 second", 20: "20 seconds" };
-const MOST_REPAIRS = 8, DOUBLE_TAP_MS = 500;
+const MOST_REPAIRS = 8;
 
 const inSight = (element) => element.getBoundingClientRect().bottom > 0 && element.getBoundingClientRect().top < innerHeight;
 
@@ -28,8 +29,9 @@ function offerOf(game, move) {
   const rows = listIn(current().aside);
   if (!rows) return null;
   const [noun, subject] = game.table ? ["answer", "another version or sheet of this file"] : ["row", "another terminal"];
+  const them = rows.length === 1 ? "it" : "them";
   const choice = (label, next) => h("button.small", { onclick: () => move(next, { also: { aside: null } }) }, label);
-  return h(".notice.stack.tight", h("p", `This is a new game. You entered ${count(rows.length, noun)} for ${subject}.`), h(".line", choice("Use them here", rows), choice("Forget them", [])));
+  return h(".notice.stack.tight", h("p", `This is a new game. You entered ${count(rows.length, noun)} for ${subject}.`), h(".line", choice(`Use ${them} here`, rows), choice(`Forget ${them}`, [])));
 }
 
 export async function assistant(root, parameters, signal) {
@@ -69,8 +71,9 @@ export async function assistant(root, parameters, signal) {
    * composer. A contradiction is kept, to be marked.
    */
   async function move(entered, { strict, also } = {}) {
-    const turn = ++moves, isFirst = turn === 1, next = inStep(game, entered), before = current();
+    const turn = ++moves, isFirst = turn === 1, next = isFirst ? entered : inStep(game, entered), before = current();
     const changes = { grade: null, ...(next.length > 0 && { aside: null }), ...also };
+    if (!isFirst) ignoreSecondTap();
     advising?.abort(); // on the static site, the position would wait for it
     const result = await post("position", { game: spec, history: next, exclude: refused({ ...before, ...also }) }, signal).catch((error) => error);
     if (turn !== moves) return;
@@ -214,9 +217,9 @@ export async function assistant(root, parameters, signal) {
     ];
   }
 
-  /** The second tap of a double tap lands on the row that has moved up. A key press has no `detail`. */
+  /** The second tap of a double tap lands on the row that has moved up. Not every browser counts taps. A key press has no `detail`. */
   function remove(index, { detail, timeStamp }) {
-    if (detail > 1 || (detail && timeStamp - removedAt < DOUBLE_TAP_MS)) return;
+    if (detail && timeStamp - removedAt < DOUBLE_TAP_MS) return;
     removedAt = timeStamp;
     move(rows.toSpliced(index, 1));
   }

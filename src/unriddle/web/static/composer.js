@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { letterKeys, onTiles } from "./keyboard.js";
 import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
 import { measurementOf } from "./readings.js";
-import { ignoreSecondTap, submitOnEnter } from "./taps.js";
+import { DOUBLE_TAP_MS, ignoreSecondTap, submitOnEnter } from "./taps.js";
 import { field, problem, tick } from "./widgets.js";
 
 const MOST_KEYS = 64, KEYS_IN_A_ROW = 7;
@@ -47,7 +47,7 @@ export function composer(game, { replying, action, submit, drafted }) {
   const tappable = game.symbols && game.symbols.length <= MOST_KEYS;
   const marking = replying && (game.board === "tiles" || !!game.attributes);
   const weighs = isBalance(game), listed = game.questions && !weighs && !game.attributes;
-  let draft, marks, chosen, busy = 0, solved = [];
+  let draft, marks, chosen, busy = 0, sentAt = -Infinity, solved = [];
 
   const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   const offered = listed && [...((replying && game.measurements) || []), ...game.questions];
@@ -122,6 +122,7 @@ export function composer(game, { replying, action, submit, drafted }) {
   async function onsubmit(event) {
     event.preventDefault();
     if (busy && (replying || !input.value.trim())) return; // a player may enter the next guess before the reply has come
+    if (!input.value && event.timeStamp - sentAt < DOUBLE_TAP_MS) return; // a double tap, where the browser counts none
     busy++;
     const answer = !twin.hidden && isAnswer.checked ? game.winning_reply : marking ? marks.map((own) => own?.join("") ?? "-").join("/") : repliesTo(game, input.value) ? chosen : typedReply.value;
     const guess = input.value.trim(), label = button.textContent;
@@ -129,6 +130,7 @@ export function composer(game, { replying, action, submit, drafted }) {
       if (!guess) throw new Error(`Enter the ${game.guess_words[0]} first.`);
       if (weighs && isUneven(guess)) throw new Error("Put as many coins on one pan as on the other.");
       if (replying && !answer) throw new Error("Choose the reply that it got.");
+      sentAt = event.timeStamp;
       ignoreSecondTap();
       set(); // at once, since the user may type on while the server thinks
       await submit(guess, answer);

@@ -1,6 +1,6 @@
 // Keeps a form from reading more into a tap or a key than was meant.
 
-const DOUBLE_TAP_MS = 500;
+export const DOUBLE_TAP_MS = 500;
 
 /** Call it when a tap has changed the layout: the second tap of a double tap would land on whatever is there now. */
 export function ignoreSecondTap() {
