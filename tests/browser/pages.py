@@ -1,5 +1,8 @@
 """What a user does on the explorer's page."""
 
+import io
+
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -25,6 +28,17 @@ def see(page, text):
 def upload(page, label, name, content):
     buffer = content.encode() if isinstance(content, str) else content
     page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/plain", "buffer": buffer})
+
+
+def workbook(**sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, text in sheets.items():
+        sheet = book.create_sheet(name)
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    book.save(data)
+    return data.getvalue()
 
 
 def downloaded(page, name, folder):

@@ -1,6 +1,6 @@
 """The assistant keeps what the user set, and takes a tap or a key as it was meant."""
 
-from pages import advised, button, hold, mark, only_served, rows, see, tab, upload
+from pages import advised, button, hold, mark, only_served, rows, see, tab, upload, workbook
 from playwright.sync_api import expect
 
 import unriddle
@@ -158,14 +158,14 @@ def test_the_answers_to_an_earlier_file_count_only_on_request(page):
     expect(page.locator(".advice")).to_contain_text("fish")
 
     header = "Pet,Barks,Swims"
-    book = workbook({"Land": f"{header}\ndog,yes,yes\ncat,no,no", "Sea": f"{header}\nseal,yes,yes\neel,no,yes"})
+    book = workbook(Land=f"{header}\ndog,yes,yes\ncat,no,no", Sea=f"{header}\nseal,yes,yes\neel,no,yes")
     page.goto("./#/")
     upload(page, "Choose a spreadsheet", "zoo.xlsx", book)
     page.get_by_role("link", name="Answer the questions").click()
     see(page, "Next question")
     page.goto(f"{page.url}&g=Barks&r=no")
     page.get_by_role("link", name="See how the table was read").click()
-    page.get_by_label("Sheet").select_option("Sea")
+    page.get_by_role("combobox", name="Sheet").select_option(label="Sea")
     see(page, "eel")
     tab(page, "Assistant")
     button(page, "Forget it").click()

@@ -1,10 +1,8 @@
 """My spreadsheet: corrections that last, the key with what it cannot do, and hints in the page's own words."""
 
-import io
 import re
 
-import openpyxl
-from pages import button, downloaded, main_job, see, tab, upload
+from pages import button, downloaded, main_job, see, tab, upload, workbook
 from paths import EXAMPLES
 from playwright.sync_api import expect
 
@@ -34,17 +32,6 @@ def correct(page, line, role, words):
 
 def figure(page, name):
     return page.locator(".figures div", has_text=name).locator("dd").first
-
-
-def workbook(**sheets):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, text in sheets.items():
-        sheet = book.create_sheet(name)
-        for line in text.splitlines():
-            sheet.append(line.split(","))
-    book.save(data)
-    return data.getvalue()
 
 
 @main_job
