@@ -92,7 +92,7 @@ def test_a_solved_strategy_is_downloaded_and_compared(page, tmp_path):
     page.goto("./#/solve?game=mastermind:2x2")
     button(page, "Start the search").click()
     see(page, "Proved optimal")
-    assert unriddle.verify(downloaded(page, "json", tmp_path)).total == 8
+    assert unriddle.verify(downloaded(page, "Strategy file", tmp_path)).total == 8
     page.get_by_role("link", name="Open the tree").click()
     upload(page, "Upload a strategy", "mine.txt", SMALL_TREE)
     see(page, "total is the same")

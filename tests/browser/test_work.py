@@ -185,7 +185,7 @@ def test_a_download_names_the_users_own_list(page, tmp_path):
     use_list(page, WORDS)
     button(page, "Start the search").click()
     see(page, "Proved optimal")
-    for notation in "paths", "selby":
+    for notation in "List of games", "Selby\u2019s notation":
         saved = downloaded(page, notation, tmp_path)
         assert downloaded(page, "Save my list.txt", tmp_path).name == "my list.txt"
         with contextlib.chdir(tmp_path):

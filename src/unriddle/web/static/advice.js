@@ -1,7 +1,7 @@
 // What the assistant says of a position: the advice, the candidates, or why there are none.
 import { link } from "./address.js";
 import { repliesTo } from "./composer.js";
-import { likeliestOf, whyGoOn, withoutAccuracy } from "./diagnosis.js";
+import { likeliestOf, nearestOf, whyGoOn, withoutAccuracy } from "./diagnosis.js";
 import { h } from "./dom.js";
 import { code, reply, split } from "./pieces.js";
 import { measurementOf, readingForm } from "./readings.js";
@@ -91,6 +91,7 @@ function listOf(game, title, { candidates, remaining, likeliest = [] }, use) {
 }
 
 export function candidatesOf(game, position, use) {
+  if (position.nearest) return nearestOf(position);
   if (game.table && position.likeliest.length) return likeliestOf(position);
   if (!game.boards) return listOf(game, "", position, use);
   return position.boards.map((board, index) => board.candidates > 0 && listOf(game, `Board ${index + 1}: `, board, use));

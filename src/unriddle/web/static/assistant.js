@@ -7,7 +7,7 @@ import { isBalance, withPansAsPlaced, withWeighings } from "./balance.js";
 import { inStep, lackOf } from "./boards.js";
 import { composer } from "./composer.js";
 import { stakesForm, stakesOf, whyStop, withoutAccuracy } from "./diagnosis.js";
-import { announce, fill, h } from "./dom.js";
+import { announce, fill, h, inSight } from "./dom.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
 import { code, inWords, reply, row, split } from "./pieces.js";
@@ -17,12 +17,11 @@ import { parseSpec } from "./spec.js";
 import { canUndo, change, current, go, record, switchGame, undo } from "./state.js";
 import { DOUBLE_TAP_MS, ignoreSecondTap } from "./taps.js";
 import { count, field, firstOf, heading, number, problem, select, tick } from "./widgets.js";
+import { reworded } from "./wording.js";
 
 const OBJECTIVES = { "": "The game's usual", average: "Best on average", worst: "Best at worst", "worst-then-average": "Worst, then average" };
 const TIME_LIMITS = { "": "5 seconds", 1: "1 second", 20: "20 seconds" };
 const MOST_REPAIRS = 8;
-
-const inSight = (element) => element.getBoundingClientRect().bottom > 0 && element.getBoundingClientRect().top < innerHeight;
 
 /** Rows that were entered for another version of the file, another sheet or another terminal count only on request. */
 function offerOf(game, move) {
@@ -110,7 +109,7 @@ export async function assistant(root, parameters, signal) {
   }
 
   function ending(size, { answer, notes } = position) {
-    const title = game.noisy ? "Stop testing. The likeliest is" : game.table ? "The answer" : solvedIn(game, position.length, rows);
+    const title = game.noisy ? "Stop testing" : game.table ? "The answer" : solvedIn(game, position.length, rows);
     return [h("h2", title), code(game, answer, { size }), notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick: startAgain }, game.table ? "Start again" : "New game"))];
   }
 
@@ -141,7 +140,7 @@ export async function assistant(root, parameters, signal) {
     advised = resume = null;
     const both = renewed();
     if (failure) {
-      announce(failure.message);
+      announce(reworded(failure.message.split("\n")[0]));
       const isContradiction = failure.kind === "contradiction";
       return tell(isContradiction ? contradictionOf(failure, rows) : problem(failure), problem(isContradiction ? { message: "No secret fits. Check the rows above." } : failure), reveal);
     }
@@ -252,7 +251,7 @@ export async function assistant(root, parameters, signal) {
   function drawBoard() {
     const allow = (word) => h("button.chip.small", { "aria-label": `Allow ${word} again`, onclick: () => strike(refused().filter((other) => other !== word)) }, word, " ×");
     drawTools();
-    fill(caveats, offerOf(game, move), position?.widened.map((text) => h("p.notice", text)), refused().length > 0 && h(".line", h("span.label", "Refused"), refused().map(allow)));
+    fill(caveats, offerOf(game, move), position?.widened.map((text) => h("p.notice", reworded(text))), refused().length > 0 && h(".line", h("span.label", "Refused"), refused().map(allow)));
     fill(list, rows.map(drawRow));
     entry.element.hidden = !!position?.over && editing === null;
   }
@@ -269,7 +268,8 @@ export async function assistant(root, parameters, signal) {
     h(".fields", !game.noisy && field("Objective", select(OBJECTIVES, settings.objective, setting("objective"))), field("Think for", select(TIME_LIMITS, settings.time, setting("time"))), !game.turns && field("Turns in your game", h("input", { type: "number", min: 1, value: settings.turns, placeholder: "no limit", onchange: setting("turns") }))),
     !game.noisy && tick("Advise only what could be the secret", h("input", { type: "checkbox", checked: !!settings.consistent, onchange: setting("consistent") })),
   ));
-  const rules = game.table ? h("a.soft", { href: link("sheet", { game: spec }) }, "See how the table was read, or make its key") : h("p.soft", rulesOf(spec, game));
+  const reading = (text) => h("a.soft", { href: link("sheet", { game: spec }) }, text);
+  const rules = game.table ? reading("See how the table was read, or make its key") : h("p.soft", rulesOf(spec, game), " ", game.attributes && parseSpec(spec).family === "table" && reading("See how they are compared"));
   const sharing = hasShareText(game) ? shareForm(spec, (shared) => move(shared, { strict: true }), signal) : null;
   entry.element.onpaste = sharing?.offer;
   const stakes = game.noisy && stakesForm(settings, (chosen) => {

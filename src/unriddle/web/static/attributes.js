@@ -36,7 +36,7 @@ export function columnTiles(game, name, marks, onTap) {
     const value = entry ? entry.cells[place].join(", ") || "none" : "";
     const label = [`${column.name}: ${value}`, MEANINGS[mark]].filter(Boolean).join(", ");
     const control = onTap ? { onclick: (event) => onTap(place, event), "data-key": `column ${place}` } : { role: "img" };
-    const parts = [h("span.heading", column.name), h("span.value", value)];
+    const parts = [h("span.heading", column.name.replaceAll("_", " ")), h("span.value", value)];
     return h(onTap ? "button.tile.column" : "span.tile.column", { "data-mark": mark, "aria-label": label, ...control }, parts);
   }
   return h("span.column-tiles", game.attributes.map(tile));

@@ -68,6 +68,3 @@ export function coinKeys(game, write) {
   const key = (coin) => h("button.coin", { "aria-label": `Coin ${coin}`, onclick: () => write((text) => moved(text, coin)) }, coin);
   return h(".stack.tight", h("p.soft", "Tap a coin once for the left pan, twice for the right."), h(".keys", { role: "group", "aria-label": "Coins" }, game.alphabet.map(key)));
 }
-
-/** From "fake5 light" to "coin 5, light". */
-export const coinsIn = (secret) => secret.replace(/\bfake_?/g, "coin ").replace(/ (?=coin|light|heavy)/g, ", ");

@@ -1,8 +1,9 @@
 // Says in a player's words what a search looked for, and what it has proved.
 import { h } from "./dom.js";
+import { withPans } from "./plain.js";
 import { fileName } from "./shelf.js";
 import { count, number, proof } from "./widgets.js";
-import { qualified, withPans } from "./wording.js";
+import { qualified } from "./wording.js";
 
 export const OBJECTIVES = {
   average: "Best on average",

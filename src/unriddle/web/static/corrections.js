@@ -2,6 +2,7 @@
 // `grid` is from /api/table, and `table` takes the corrections: see sheet.js.
 import { h } from "./dom.js";
 import { readingsIn, withAnswers } from "./hints.js";
+import { withoutMarks } from "./plain.js";
 import { optionsIn, withOption, withoutOption } from "./spec.js";
 import { field, problem, select, tick } from "./widgets.js";
 import { reworded } from "./wording.js";
@@ -71,7 +72,7 @@ export function showValue(input, value) {
 }
 
 function buttonsFor(readings, table) {
-  const button = ({ option, meaning }) => h("button", { onclick: () => table.choose(option) }, capital(withAnswers(meaning)));
+  const button = ({ option, meaning }) => h("button", { onclick: () => table.choose(option) }, capital(withAnswers(withoutMarks(meaning))));
   return readings.map(button);
 }
 

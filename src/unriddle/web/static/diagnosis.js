@@ -1,6 +1,6 @@
 // What the assistant says of a table: the likeliest names, and with errors or chances, when to stop testing.
 import { h } from "./dom.js";
-import { bars, field, number } from "./widgets.js";
+import { bars, field, firstOf, number } from "./widgets.js";
 import { percent } from "./wording.js";
 
 const MOST_BARS = 8;
@@ -14,6 +14,13 @@ export function likeliestOf({ likeliest, candidates }) {
     bars("The likeliest", shown, { whole: 1, write: percent }),
     others > 0 && h("p.soft", `${number(others)} more, each no likelier than the last of these.`),
   ];
+}
+
+/** Where no row of a table fits. */
+export function nearestOf({ nearest }) {
+  const difference = ({ question, reply, expected }) => `${question} would be ${expected}, not ${reply}.`;
+  const entry = ({ name, differences }) => h("li", h("strong", name), h("p.soft", differences.map(difference).join(" ")));
+  return [h("h2", "The nearest"), h("ul.stack.tight", firstOf(nearest.map(entry), MOST_BARS))];
 }
 
 /** The routes state an accuracy among their notices. The verdicts below say it in their own words. */

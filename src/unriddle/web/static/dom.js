@@ -36,6 +36,8 @@ export function announce(text) {
   document.getElementById("announcer").textContent = withoutOverrides(text);
 }
 
+export const inSight = (element) => element.getBoundingClientRect().bottom > 0 && element.getBoundingClientRect().top < innerHeight;
+
 /** Scrolls to a result that the user has asked for, as little as shows it. Of a tall one it shows the top. */
 export function reveal(element) {
   const { top, bottom, height } = element.getBoundingClientRect();

@@ -5,8 +5,19 @@ import { fileName, uploadsIn } from "./shelf.js";
 import { isFromFile, parseSpec } from "./spec.js";
 import { download, problem } from "./widgets.js";
 
-const LABELS = { html: "Page that asks", key: "Numbered key", svg: "Flow chart" };
-const SELF_CONTAINED = ["json", "dot", ...Object.keys(LABELS)];
+const LABELS = {
+  json: "Strategy file",
+  html: "Page that asks",
+  key: "Numbered key",
+  svg: "Flow chart",
+  dot: "Graph for Graphviz",
+  paths: "List of games",
+  arai: "Arai’s notation",
+  huang: "Huang’s notation",
+  irving: "Irving’s notation",
+  selby: "Selby’s notation",
+};
+const SELF_CONTAINED = ["json", "dot", "html", "key", "svg"];
 
 /** A comma would end the name inside a spec. */
 const savedName = (upload) => fileName(upload).replaceAll(",", "_");

@@ -1,11 +1,8 @@
 // Lays out the nodes of /api/tree: each gets a stretch of the unit interval, in proportion to its candidates.
 // In a table with errors the proportion is the chance of getting there.
-import { marksOf } from "./attributes.js";
-import { inWords } from "./pieces.js";
+import { inWords, replyInWords } from "./pieces.js";
 import { count as counted, number } from "./widgets.js";
 import { percent } from "./wording.js";
-
-const SIGNS = { G: "✓", Y: "≈", B: "×", U: "▲", D: "▼" };
 
 export function layOut(nodes, game) {
   const { parent, chance } = nodes, isByChance = chance[0] != null;
@@ -30,7 +27,7 @@ export function layOut(nodes, game) {
   return {
     ...nodes, children, top, size, height, name,
     /** The reply that leads to a node, with the signs that its tiles bear. */
-    lead: (node) => (game.attributes && node ? marksOf(game, nodes.reply[node]).map((mark) => SIGNS[mark]).join("") : (nodes.reply[node] ?? "Start")),
+    lead: (node) => (node ? replyInWords(game, nodes.reply[node]) : "Start"),
     label: (node) => inWords(game, name(node)),
     /** How much reaches a node: `share` is the bare figure, and `reach` has its unit. */
     share: (node) => (isByChance ? percent(chance[node]) : number(count[node])),

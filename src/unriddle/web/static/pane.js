@@ -1,12 +1,13 @@
 // One strategy in the tree view: its figures, its picture, the same branches as a list, and its histogram.
 import { post } from "./api.js";
-import { withWeighings } from "./balance.js";
+import { isBalance, withWeighings } from "./balance.js";
 import { announce, fill, h } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { icicle } from "./icicle.js";
 import { layOut, pathOf, pathTo } from "./layout.js";
 import { titleOf } from "./named.js";
 import { code, inWords, reply, row } from "./pieces.js";
+import { asFakes } from "./plain.js";
 import { lengthsOf, scoreFigures } from "./scores.js";
 import { count, notices, problem } from "./widgets.js";
 
@@ -56,14 +57,14 @@ export function pane(source, data, { title, origin, offer, spec, start, moved, c
   function choose(node) {
     show(node);
     moved(node);
-    announce(`${tree.reply[node] ?? "Start"}: ${tree.label(node)}, ${tree.reach(node)}`);
+    announce(`${tree.lead(node)}: ${tree.label(node)}, ${tree.reach(node)}`);
   }
 
   async function follow(secret) {
     picture.mark([]);
     if (!secret) return fill(trail);
     try {
-      const { steps, length, ...found } = await post("follow", { ...source, secret }, signal);
+      const { steps, length, ...found } = await post("follow", { ...source, secret: isBalance(game) ? asFakes(secret, data.example) : secret }, signal);
       const path = pathOf(tree, steps.map((step) => step.reply));
       const zoom = (step, index) => h("span.after", index < path.length && h("button.small", { onclick: () => choose(path[index]) }, `${isNoisy ? "" : "of "}${tree.share(path[index])}`, h("span.unseen", `${isNoisy ? " of cases" : " candidates"}: zoom here`)));
       const verdict = `${inWords(game, found.secret)} takes ${count(length, ...game.guess_words)}`;

@@ -91,7 +91,7 @@ function rules(families, spec, choose) {
     }
     const chooser = select(Object.fromEntries(families.map(({ name }) => [name, familyName(name)])), family.name, onchange);
     chooser.dataset.key = "family";
-    const size = () => h("input", { value: parts.argument, placeholder: family.default?.split(":")[1], onchange: ({ target }) => (parts.argument = target.value.trim()) });
+    const size = () => h("input", { value: parts.argument, placeholder: family.default?.split(/[:,]/)[1], onchange: ({ target }) => (parts.argument = target.value.trim()) });
     const argument = family.name in FILES
       ? upload(fileName(parts.argument) || `Upload ${FILES[family.name]}`, take)
       : /:[A-Z]/.test(family.usage) && field(family.usage.split(":")[1].replace("x", " × ").replace(/^N$/, "Size").toLowerCase(), size());

@@ -1,9 +1,9 @@
 // Draws guesses and replies. `game` is the description from /api/game.
 import { columnLegend, columnMarks, columnTiles, marksOf } from "./attributes.js";
-import { balance, coinsIn, hasTilts, isBalance, isWeighing, TILTS } from "./balance.js";
+import { balance, hasTilts, isBalance, isWeighing, TILTS } from "./balance.js";
 import { h } from "./dom.js";
+import { coinsIn, withPans } from "./plain.js";
 import { bars } from "./widgets.js";
-import { withPans } from "./wording.js";
 
 const HUES = {
   red: "#f4735f", yellow: "#f5c945", green: "#55c088", blue: "#5fa8f5", purple: "#b592f0", orange: "#f89c42",
@@ -28,8 +28,12 @@ export function piece(game, symbol, { tag = "span", mark, ...attributes } = {}) 
   return h(`${tag}.${shape}${colour === "black" ? ".night" : ""}`, { "--hue": hue, "data-mark": mark, title: game.separator && symbol, ...attributes }, /^\p{L}{3,}/u.test(symbol) ? symbol.slice(0, 2) : symbol);
 }
 
+const SIGNS = { G: "✓", Y: "↔", B: "×", U: "▲", D: "▼" };
 const UNMARKED = { "-": "solved", "?": "hidden" };
 const spoken = (marks) => [...marks].map((mark) => MARKS[mark]).join(", ");
+
+/** The secret of several boards has a slash between its words, and an equation may hold one too. */
+const wordsOf = (game, text) => text.match(new RegExp(`.{${game.length}}(?:/|$)`, "gu"))?.map((word) => [...word].slice(0, game.length).join("")) ?? [];
 
 /** A guess or a secret. On a board of tiles, `reply` marks it. */
 export function code(game, text, { size, reply } = {}) {
@@ -37,6 +41,7 @@ export function code(game, text, { size, reply } = {}) {
   if (isBalance(game)) return h(selector, isWeighing(text) ? balance(text, reply) : h("span.words", coinsIn(text)));
   if (game.attributes && reply && !size) return h("span.marked", h("span.words", text), columnTiles(game, text, marksOf(game, reply)));
   if (game.boards && reply) return h("span.boards", reply.split("/").map((marks) => (marks in UNMARKED ? h("span.soft", UNMARKED[marks]) : code({ ...game, boards: null }, text, { size: "little", reply: marks }))));
+  if (game.boards && text.includes("/") && text.length > game.length) return h(`${selector}.answers`, wordsOf(game, text).map((word) => code(game, word, { size: "little" })));
   const symbols = game.symbols ? symbolsOf(game, text) : [];
   if (symbols.length !== game.length) return h(selector, h("span.words", text));
   const marks = (game.board === "tiles" && reply) || "";
@@ -68,6 +73,12 @@ export function reply(game, text) {
 export function inWords(game, text) {
   if (!isBalance(game)) return text;
   return isWeighing(text) ? withPans(text) : coinsIn(text);
+}
+
+/** The same for a reply. Tiles become their signs. */
+export function replyInWords(game, text) {
+  if (game.attributes) return marksOf(game, text).map((mark) => (mark === "Y" ? "≈" : SIGNS[mark])).join("");
+  return game.board === "tiles" ? text.replace(/[GYB]/g, (mark) => SIGNS[mark]) : text;
 }
 
 /** A row of the board; `rest` follows the reply. */

@@ -9,7 +9,7 @@ import { announce, fill, h, reveal } from "./dom.js";
 import { grades } from "./grades.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
-import { code, inWords, reply, row } from "./pieces.js";
+import { code, inWords, reply, replyInWords, row } from "./pieces.js";
 import { change, go, record, switchGame } from "./state.js";
 import { count, heading, notices, problem } from "./widgets.js";
 
@@ -84,7 +84,7 @@ export async function play(root, parameters, signal) {
     entry.element.hidden = naming.hidden = isOver;
     if (isOver) return void finish(state, fields.give_up, hadFocus);
     if (fields.rescore) fill(ending, notices(state.notices));
-    if (fields.guess) announce(`${inWords(game, state.guess)}: ${state.reply}`);
+    if (fields.guess) announce(`${inWords(game, state.guess)}: ${replyInWords(game, state.reply)}`);
   }
 
   async function finish({ secret, won, length, named }, resigned, hadFocus) {

@@ -12,7 +12,7 @@ const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false"
 /** The state's `grade` has the guesses and the answer as they were typed. `draw()` shows what follows from it. */
 export function review(spec, game, refused, signal) {
   const isTyped = !!game.winning_reply && !game.separator;
-  const guesses = h("input", { ...TYPING, placeholder: "those on the board" });
+  const guesses = h("input", { ...TYPING, placeholder: "as above" });
   const answer = h("input", TYPING);
   const report = h(".stack.grades");
   let grading;

@@ -3,6 +3,7 @@ import { post } from "./api.js";
 import { GOALS, METHODS, OBJECTIVES } from "./claims.js";
 import { stakesForm, stakesOf } from "./diagnosis.js";
 import { fill, h } from "./dom.js";
+import { withPans } from "./plain.js";
 import { fileName, keep } from "./shelf.js";
 import { parseSpec } from "./spec.js";
 import { record, stateOf } from "./state.js";
@@ -99,7 +100,7 @@ export function solveForm(choices, options, table, changed) {
     branching: ["Shortlist's length", text("branching", "32", WHOLE)],
     depth: ["Guesses to search", text("depth", "all", WHOLE)],
     goal: ["Goal", choice("goal", Object.keys(GOALS), GOALS)],
-    first: [`First ${guess}`, text("first", "any", { autocapitalize: "off" })],
+    first: [`First ${guess}`, text("first", "any", { autocapitalize: "off", value: withPans(options.first ?? "") })],
     max_guesses: [`Most ${guesses}`, text("max_guesses", "no limit", WHOLE)],
     time_limit: ["Seconds", text("time_limit", "no limit", seconds)],
   };

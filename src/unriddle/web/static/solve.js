@@ -7,12 +7,13 @@ import { announce, fill, h, reveal } from "./dom.js";
 import { downloads } from "./downloads.js";
 import { titleOf } from "./named.js";
 import { picker } from "./picker.js";
+import { asWeighing, withPans } from "./plain.js";
 import { lengthsOf, scoreFigures } from "./scores.js";
 import { cancel, finishedSearches, startSearch, watchSearch } from "./searches.js";
 import { describeTable, OPTIONS, solveForm, stakesCard, stakesFor } from "./solve-form.js";
+import { parseSpec } from "./spec.js";
 import { record, switchGame } from "./state.js";
 import { empty, figures, heading, notices, number, problem } from "./widgets.js";
-import { withPans } from "./wording.js";
 
 const LEAST_CHARTED_SECONDS = 0.3;
 /** After a longer search the user may be reading something else, so the page stays where it is. */
@@ -109,6 +110,7 @@ export async function solve(root, parameters, signal) {
     starting = true;
     fill(refusal);
     const request = { ...fields.request(), ...stakesFor(spec, table) };
+    if (parseSpec(spec).family === "coins") request.first &&= asWeighing(request.first);
     const started = await startSearch({ game: spec, ...request }).catch((error) => fill(refusal, problem(error)));
     starting = false;
     if (!started) return;

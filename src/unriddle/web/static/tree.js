@@ -6,6 +6,7 @@ import { titleOf } from "./named.js";
 import { opener } from "./opener.js";
 import { gameInFile, offerGame } from "./own-game.js";
 import { pane } from "./pane.js";
+import { inWords } from "./pieces.js";
 import { repair } from "./repair.js";
 import { comparison } from "./scores.js";
 import { dismiss, showSearch } from "./searches.js";
@@ -81,7 +82,7 @@ export async function tree(root, parameters, signal) {
     },
   }));
 
-  const input = h("input", { value: secret, autocapitalize: "off", spellcheck: "false", placeholder: `such as ${opened[0]?.data.example}` });
+  const input = h("input", { value: secret, autocapitalize: "off", spellcheck: "false", placeholder: `such as ${opened[0] && inWords(opened[0].data.description, opened[0].data.example)}` });
   const follow = () => panes.forEach((one) => one.follow(secret));
   function onsubmit(event) {
     event.preventDefault();

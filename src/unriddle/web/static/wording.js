@@ -1,5 +1,6 @@
 // Turns the library's messages and figures into a player's words.
 import { withoutOptions } from "./hints.js";
+import { withoutSpecs, withPans, withSquares } from "./plain.js";
 import { withoutHashes } from "./shelf.js";
 
 /** The library says what to add to a spec. The page has controls for that. */
@@ -13,15 +14,7 @@ const REMEDIES = [
   [/`advise` and `play` take/g, "Assistant and Play take"],
 ];
 
-/** From "weigh2 1 2 3 4" to "1 2 against 3 4". */
-export function withPans(text) {
-  return text.replace(/\bweigh(\d+)((?: \d+)+)/g, (whole, size, listed) => {
-    const coins = listed.trim().split(" ");
-    return coins.length === 2 * size ? `${coins.slice(0, size).join(" ")} against ${coins.slice(size).join(" ")}` : whole;
-  });
-}
-
-export const reworded = (text) => REMEDIES.reduce((result, [pattern, words]) => result.replace(pattern, words), withPans(withoutHashes(text)));
+export const reworded = (text) => REMEDIES.reduce((result, [pattern, words]) => result.replace(pattern, words), withPans(withSquares(withoutSpecs(withoutHashes(text)))));
 
 /** A whole number past 2^53 has lost digits on its way, so it is not shown as exact. */
 export function roughly(value) {
