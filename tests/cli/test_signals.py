@@ -106,7 +106,7 @@ SHOWING = [
     "mastermind:5x7",
     "mastermind:5x8 --objective worst",
     "mastermind:4x9 --cluster local --threads 2",
-    "coins:60 --time-limit 16",
+    "coins:60 --effort 16",
     "ulam:1000000,lies=6",
 ]
 
