@@ -51,7 +51,7 @@ def test_a_table_with_errors_says_when_to_stop_and_can_be_played(page):
     button(page, "Clear").click()
     page.get_by_label("Be right this often").fill("30")
     page.keyboard.press("Tab")
-    expect(hint).to_contain_text("This answer is right 34% of the time. You asked for 30%.")
+    expect(hint).to_contain_text(re.compile("right 34.0% of the time.*You asked for 30%"))
     page.reload()
     expect(hint).to_contain_text("You asked for 30%.")
 

@@ -401,6 +401,23 @@ def test_a_widened_list_is_told_and_a_refused_word_is_no_candidate(server):
     assert notice in post(server, "advise", history=[["jumpy", "BBBBB"]], effort=0.1, **game)["notices"]
 
 
+def test_a_share_text_gives_rows_even_if_no_secret_fits(server):
+    game = {"game": "wordle:answers=w.txt", "files": WORDS["files"]}
+    shared = post(server, "share", text="jumpy dumpy\nWordle 7 X/6\n⬛⬛⬛⬛⬛\n⬛🟩🟩🟩🟩", **game)
+    assert shared["history"] == [["jumpy", "BBBBB"], ["dumpy", "BGGGG"]]
+    assert "no grid" in post(server, "share", 400, text="jumpy dumpy", **game)["error"]
+
+
+def test_a_match_of_a_table_with_errors_ends_with_a_name(server):
+    table = {"t.csv": "Tree,Red,Lit\nash,no,yes\nelm,no,no\nfir,yes,no"}
+    match = {"game": "t.csv,errors=10%", "files": table, "seed": 1}
+    asked = post(server, "play", guess="Red", **match)
+    assert (asked["over"], asked["secret"]) == (False, None)
+    for name in post(server, "game", game=match["game"], files=table)["names"]:
+        end = post(server, "play", history=asked["history"], name=name, **match)
+        assert (end["over"], end["named"], end["won"]) == (True, name, name == end["secret"])
+
+
 def test_a_table_with_errors_states_its_accuracy(server):
     noisy = {
         "game": "t.csv,errors=10%",
@@ -416,7 +433,7 @@ def test_a_table_with_errors_states_its_accuracy(server):
     assert post(server, "tree", job=job["id"])["notices"] == ["This key is right 81.0% of the time."]
     steps = post(server, "follow", job=job["id"], secret="fir")["steps"]
     assert {step["guess"]: step["reply"] for step in steps} == {"Red": "yes", "Lit": "no"}
-    assert "names a name" in post(server, "play", 400, **noisy, seed=1)["error"]
+    assert "by chance" in post(server, "play", 400, **noisy, seed=1, codemaker="equilibrium")["error"]
 
 
 def test_routes_take_share_texts_hidden_boards_fibble_and_swapped_operands(server):

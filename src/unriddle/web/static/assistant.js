@@ -6,7 +6,7 @@ import { post, waiting } from "./api.js";
 import { isBalance, withPansAsPlaced, withWeighings } from "./balance.js";
 import { inStep, lackOf } from "./boards.js";
 import { composer } from "./composer.js";
-import { stakesForm, stakesOf, whyStop, withoutAccuracy } from "./diagnosis.js";
+import { stakesForm, stakesOf, whyStop } from "./diagnosis.js";
 import { announce, fill, h, inSight } from "./dom.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
@@ -159,7 +159,7 @@ export async function assistant(root, parameters, signal) {
       resume = null;
       if (advised === null) {
         // With errors or chances it can be best to stop.
-        const end = { answer: result.answer, notes: [whyStop(result, settings.accuracy), ...withoutAccuracy(result.notices), ...(result.notes ?? [])] };
+        const end = { answer: result.answer, notes: [...result.notices, whyStop(result, settings.accuracy), ...(result.notes ?? [])] };
         announce(`Stop testing. The likeliest is ${end.answer}.`);
         return tell(ending("large", end), ending("medium", end), reveal);
       }

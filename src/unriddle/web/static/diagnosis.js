@@ -23,7 +23,7 @@ export function nearestOf({ nearest }) {
   return [h("h2", "The nearest"), h("ul.stack.tight", firstOf(nearest.map(entry), MOST_BARS))];
 }
 
-/** The routes state an accuracy among their notices. The verdicts below say it in their own words. */
+/** The routes state an accuracy among their notices. `whyGoOn` says it in its own words. */
 export const withoutAccuracy = (notices) => notices.filter((notice) => !/ is right [^ ]+ of the time\.$/.test(notice));
 
 /** For advice that has a question. */
@@ -33,16 +33,12 @@ export function whyGoOn({ likeliest, accuracy }) {
   return h("p.verdict", h("strong", "Keep testing."), ` So far ${name} leads, at ${percent(chance)}.${ending}`);
 }
 
-/** For advice that has none. `wanted` is the accuracy that was asked for, in percent. */
+/** For advice that has none, after the notice of its accuracy. `wanted` is the accuracy that was asked for, in percent. */
 export function whyStop({ accuracy, miss_cost, optimal }, wanted) {
-  const reasons = [`This answer is right ${percent(accuracy)} of the time.`];
-  if (wanted && accuracy >= wanted / 100) reasons.push(`You asked for ${wanted}%.`);
-  else if (wanted) reasons.push(`That is less than ${wanted}%, which holds on average over all cases, not in each.`);
-  else {
-    const finding = optimal ? "No further test is worth its cost" : "No further test was found to be worth its cost";
-    reasons.push(`${finding}, if a wrong name costs ${number(miss_cost)}.`);
-  }
-  return reasons.join(" ");
+  if (wanted && accuracy >= wanted / 100) return `You asked for ${wanted}%.`;
+  if (wanted) return `That is less than ${wanted}%, which holds on average over all cases, not in each.`;
+  const finding = optimal ? "No further test is worth its cost" : "No further test was found to be worth its cost";
+  return `${finding}, if a wrong name costs ${number(miss_cost)}.`;
 }
 
 /** The fields of a request that say when to stop. */
