@@ -16,6 +16,7 @@ export function review(spec, game, refused, signal) {
   const answer = h("input", TYPING);
   const report = h(".stack.grades");
   let grading;
+  let isAwaited = false;
 
   function request() {
     const typed = guesses.value.split(/[\s,;]+/).filter(Boolean);
@@ -42,12 +43,16 @@ export function review(spec, game, refused, signal) {
     } catch (error) {
       if (!both.aborted) fill(report, problem(error));
     }
+    if (both.aborted) return;
+    if (isAwaited) reveal(report);
+    isAwaited = false;
   }
 
   function onsubmit(event) {
     event.preventDefault();
     change({ grade: JSON.stringify([guesses.value, answer.value]) }, true);
-    draw().then(() => reveal(report));
+    isAwaited = true;
+    draw();
   }
 
   const fields = isTyped && h(".fields", field("Your guesses, in order", guesses), field(game.boards ? "The answers" : "The answer", answer));
