@@ -26,6 +26,7 @@ TABS = {"assistant": "Assistant", "play": "Play", "solve": "Solve", "tree": "Tre
 CHIPS = ["Mastermind", "Fallout terminal"]
 UPLOAD = re.compile(r"\w+-[0-9a-f]{8}\.(?:csv|txt)")
 DRAFT = re.compile(r"my-[0-9a-f]{8}\.game")
+SHORT_SEED = 0
 SETTLED = "main > :first-child:not([data-old]) h1"
 
 
@@ -169,8 +170,10 @@ class Walk:
             self.switch_view: 5,
             self.reload: 1,
             self.back: 2 * page.evaluate("navigation.currentEntry.index > 0"),
-            self.upload_table: 1,
-            self.edit_text: 3 * (state.view == "editor"),
+            self.upload_table: 4 if state.name == "pets" and state.rows else 1,
+            self.answer: 8 * (state.view == "sheet"),
+            self.edit_and_return: 6 * (state.name == "my"),
+            self.edit_text: 12 * (state.view == "editor"),
             self.switch_game: 1 * has_chips,
             self.enter_terminal: 1 * (state.view in ("assistant", "play") and state.name in ("fallout", "mastermind")),
             self.correct: 5 * (state.view == "sheet"),
@@ -185,8 +188,8 @@ class Walk:
         }
         return self.chance.choices([*weights], [*weights.values()])[0]
 
-    def step(self):
-        action = self.possible()
+    def step(self, action=None):
+        action = action or self.possible()
         self.log.append(f"{action.__name__} at {self.page.url.partition('#')[2]}")
         action()
         self.check()
@@ -236,7 +239,8 @@ class Walk:
         self.undos[state.name].clear()
 
     def upload_table(self):
-        text = self.chance.choice(TABLES)
+        earlier = self.table and Path(UPLOAD.search(self.table)[0]).read_text()
+        text = self.chance.choices(TABLES, [1 if table == earlier else 4 for table in TABLES])[0]
         ignored = self.table and {*["Barks", "Swims", "Flies", "Fur"]} - {*unriddle.load_game(self.table).guesses}
         if self.state.view not in ("sheet", ""):
             self.redrawing(self.page.get_by_role("link", name="unriddle").click)
@@ -244,6 +248,10 @@ class Walk:
         self.note_upload(text)
         self.table = self.state.spec
         assert not (ignored or set()) & {*self.game().guesses}
+
+    def answer(self):
+        self.redrawing(self.page.get_by_role("link", name="Answer the questions").click)
+        self.check_as_left()
 
     def correct(self):
         """Flies is the one column that neither table needs."""
@@ -263,11 +271,19 @@ class Walk:
         left = self.left.get((before.view, "fallout"))
         assert self.state.rows == (left.rows if left and left.upload == self.state.upload else [])
 
-    def edit_text(self):
-        self.text = lamps(self.chance.randrange(4, 8))
+    def write_text(self):
+        self.text = self.chance.choice([text for text in map(lamps, range(4, 8)) if text != self.text])
         self.page.get_by_label("The game's text").fill(self.text)
         self.undos["my"].clear()
-        if self.chance.random() < 0.5:
+
+    def edit_and_return(self):
+        self.redrawing(lambda: tab(self.page, "Editor"))
+        self.write_text()
+        self.chance.choice([self.back, self.switch_view])()
+
+    def edit_text(self):
+        self.write_text()
+        if self.chance.random() < 0.8:
             expect(self.page.locator("main .figures dd").first).to_have_text(str(self.text.count("EXPERIMENT")))
             self.redrawing(button(self.page, self.chance.choice(["Solve it", "Play it", "Get advice"])).click)
 
@@ -340,16 +356,20 @@ def walk(page, seed, steps):
     walker.settle()
     walker.check()
     try:
+        for action in walker.upload_table, walker.answer, walker.add_row:  # there is something to lose
+            walker.step(action)
         for _ in range(steps):
             walker.step()
     except Exception as error:
         error.add_note("\n".join([*walker.log, f"ended at {page.url}"]))
         raise
+    return {line.split()[0] for line in walker.log}
 
 
 def test_a_short_walk(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    walk(page, seed=0, steps=30)
+    done = walk(page, seed=SHORT_SEED, steps=25)
+    assert done >= {"upload_table", "edit_and_return", "back", "undo", "reload"}, "choose another SHORT_SEED"
 
 
 @pytest.mark.slow
