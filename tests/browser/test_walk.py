@@ -155,7 +155,9 @@ class Walk:
         elif left.spec == state.spec:
             assert state.values == left.values
         else:
-            assert state.rows == (left.rows if left.upload == state.upload else [])
+            kept = left.rows if left.upload == state.upload else []
+            assert [guess for guess, _ in state.rows] == [guess for guess, _ in kept]
+            assert state.rows == kept or state.view == "play"  # which scores them again
             assert not state.get("job")
 
     # What a user does
