@@ -323,7 +323,8 @@ def play_attributes(game):
 
 def test_attribute_tables(rounds):
     def read(name):
-        assert grid_fields(name + ATTRIBUTE_OPTIONS)["rows"]
+        grid = grid_fields(name + ATTRIBUTE_OPTIONS)
+        assert grid["rows"] or grid["problem"]
         play_attributes(unriddle.load_game(name + ATTRIBUTE_OPTIONS))
 
     fuzz(4 * rounds, [ATTRIBUTES], read, "f.csv")

@@ -9,7 +9,7 @@ from unriddle.files import read_text
 from unriddle.games.game import Game
 from unriddle.games.spec import Spec
 
-GAME_SPEC = re.compile(r"(.+?\.game)\s*(,[^/\\]*)?", re.IGNORECASE)
+GAME_SPEC = re.compile(r"(.+?\.game)\s*(,[^,=]*=.*|,[^/\\]*)?", re.IGNORECASE)
 
 
 def load(spec: str, contents: Mapping[str, Any] | None = None) -> Game:
