@@ -118,7 +118,7 @@ def test_a_double_tap_adds_one_row_and_enter_keeps_the_tile(page):
 def test_the_advice_says_what_it_plays_for(page, refusals):
     refusals.append("api/advise")
     page.goto("./#/assistant?game=wordle" + "&g=fight&r=BGGGG" * 4)
-    see(page, "The aim is to win in time, even if that takes more guesses on average.")
+    see(page, "The aim is the fewest guesses on average, with a heavy penalty for losing.")
     page.goto("./#/assistant?game=mastermind:2x3&turns=2")
     see(page, "The aim is the best chance to win in time. None does better at that.")
     page.get_by_label("Turns in your game").fill("3")

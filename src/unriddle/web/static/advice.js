@@ -21,7 +21,10 @@ export function aimOf(game, { objective, max_guesses }, { isBestChance, chance, 
   if (objective === "worst-then-average") return `${fewest} at worst, and only then on average`;
   if (game.lies) return null;
   if (max_guesses) return `to be sure to win in time, and only then ${fewest} on average`;
-  return game.turns && !objective && chance !== 1 ? `to win in time, even if that takes more ${game.guess_words[1]} on average` : null;
+  if (!game.turns || objective || chance === 1) return null;
+  // With weights a lost game has a price, so another guess may have a better chance to win.
+  if (game.weighted) return `${fewest} on average, with a heavy penalty for losing`;
+  return `to win in time, even if that takes more ${game.guess_words[1]} on average`;
 }
 
 function reasonFor(game, advice, cells) {
