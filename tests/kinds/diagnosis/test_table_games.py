@@ -158,6 +158,11 @@ def test_refusals(run, words):
     assert "needs a plain table" in run("solve", *words, code=2)
 
 
+def test_an_equilibrium_is_refused_before_it_is_announced(run):
+    message = run("play", "costs.csv", "--equilibrium", code=2)
+    assert "An equilibrium needs a plain table" in message and "Finding" not in message
+
+
 def random_table(chance):
     rows, columns = chance.randint(2, 5), []
     for at in range(chance.randint(1, 3)):

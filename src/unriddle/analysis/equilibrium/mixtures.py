@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from unriddle.analysis.classes.secrets import secret_classes
 from unriddle.errors import InputError
-from unriddle.games.game import Game, Goal
+from unriddle.games.game import Game, Goal, require_plain
 from unriddle.games.rules import check_rules
 from unriddle.results import Displayed
 from unriddle.strategy.tree import Strategy
@@ -104,6 +104,7 @@ class SecretGroups:
 
 def check_game(game: Game) -> None:
     check_rules(game, game.goal)
+    require_plain(game, "An equilibrium")
     if not game.traits.has_average:
         raise InputError(
             f"An equilibrium is about the average number of guesses, and {game.spec} has only a worst case. "
