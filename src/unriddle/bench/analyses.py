@@ -44,7 +44,7 @@ def lies(bench: Bench) -> list[Row]:
 
 
 def tables(bench: Bench) -> list[Row]:
-    """The cheapest keys of seeded tables with costs and vague cells, beside the greedy ones, and two waits."""
+    """The cheapest keys of seeded tables with costs and vague cells, beside the greedy ones, and some waits."""
 
     def wait(label: str, target: float, *arguments: str) -> Row:
         return {"game": label, **bench.repeated(_REPEATS, *arguments), "target_seconds": target}
@@ -59,9 +59,16 @@ def tables(bench: Bench) -> list[Row]:
             rows.append({"game": f"{names} rows, {questions} questions", **found.row})
         _write_table(path, 100_000, 30, vague=0, has_costs=False)
         rows.append(wait("reading 100000 rows, 30 questions", 3.0, "-c", _READ, str(path)))
-        _write_table(path, 1_000, 100, vague=0.4, has_costs=False)
         advise = "-m", "unriddle", "advise", str(path), "--no-cache"
+        solve = "-m", "unriddle", "solve", str(path), "--time-limit", "5", "-o", str(Path(folder, "key.json"))
+        _write_table(path, 100_000, 60, vague=0, has_costs=False)  # with 30, some rows are alike
+        rows.append(wait("a first question on 100000 rows, 60 questions", 3.0, *advise))
+        rows.append(wait("a saved key to 100000 rows, 60 questions", 6.0, *solve))
+        _write_table(path, 1_000, 100, vague=0.4, has_costs=False)
         rows.append(wait("a next question on 1000 sparse rows, 100 questions", 1.0, *advise))
+        _write_table(path, 150, 30, vague=0)
+        noisy = "-m", "unriddle", "advise", f"{path},errors=4%"
+        rows.append(wait("a first question on 150 rows, 30 questions, 4% errors", 1.5, *noisy))
     return rows
 
 

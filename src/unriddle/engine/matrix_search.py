@@ -137,11 +137,15 @@ class MatrixSearch(ListedSearch):
 
     def greedy_paths(self, heuristic: Heuristic | Scoring, budget: Budget, opening: int | None = None) -> Array:
         """Hurried after `budget`. Raises `NotFoundError` if even so the tree would be too late."""
+        from unriddle.engine import greedy_levels
         from unriddle.engine.greedy import Greedy
 
-        last = first_tree_budget(self.resources, len(self.problem.candidates))
-        greedy = self.enlist(Greedy(self.problem, heuristic, budget, last))
+        last = first_tree_budget(self.game, self.resources, len(self.problem.candidates))
         first = opening if self.openings is None else int(self.openings[0])
+        if not callable(heuristic) and greedy_levels.suits(self.problem):
+            levels = self.enlist(greedy_levels.GreedyLevels(self.problem, heuristic, last.extra()))
+            return levels.paths(first, self.tick)
+        greedy = self.enlist(Greedy(self.problem, heuristic, budget, last))
         try:
             return greedy.paths(first, self.resources.thread_count, self.tick)
         except OutOfBudgetError:

@@ -184,6 +184,11 @@ class ReplyMatrix(Generic[G]):
         """Whether the guesses are the secrets, and a reply says only which of the two comes first."""
         return False
 
+    @property
+    def tells_all_apart(self) -> bool:
+        """Whether it is known already that any two secrets differ in some reply."""
+        return False
+
     def check_method(self, method: object) -> None:
         """Refuse a method of `solve` that is known not to cope with a game of this size."""
 

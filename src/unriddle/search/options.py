@@ -109,6 +109,15 @@ class Resources:
         """The same, with the whole budget still ahead."""
         return replace(self, budget=_FRESH)
 
+    def promptly(self, work: float) -> "Resources":
+        """The same, with at most that work unless the user chose the limit."""
+        return replace(self, budget=self.budget.within(work)) if self.is_unasked else self
+
+    @property
+    def is_unasked(self) -> bool:
+        """Whether the limit is only a default."""
+        return isinstance(self.time_limit, DefaultSeconds)
+
     def share(self, part: float) -> "Resources":
         """The same, with that part of the budget that is left."""
         return replace(self, budget=self.budget.share(part))

@@ -146,6 +146,8 @@ class Problem:
 
     def confused(self) -> list[list[str]]:
         """The groups of candidates that differ in their answers but in no reply."""
+        if self.game.reply_matrix.tells_all_apart:
+            return []
         groups, step = [np.arange(len(self.candidates))], 256
         for start in range(0, self.game.guess_count, step):
             guesses = np.arange(start, min(start + step, self.game.guess_count))

@@ -27,9 +27,9 @@ def last_moment(resources: Resources) -> Budget:
     return budget.keeping(-max(_LEAST_GRACE, _GRACE_SHARE * budget.size)) if budget.is_limited else budget
 
 
-def first_tree_budget(resources: Resources, candidates: int) -> Budget:
-    """When a search on a reply matrix gives up its first tree."""
-    if candidates <= _ALWAYS_UP_TO:
+def first_tree_budget(game: Game, resources: Resources, candidates: int) -> Budget:
+    """When a search on a reply matrix gives up its first tree. That of a table takes about as long as reading it."""
+    if candidates <= _ALWAYS_UP_TO or game.traits.shares_answers:
         return resources.budget.extra()
     return last_moment(resources).keeping(WORK_PER_SECRET * candidates)
 

@@ -60,10 +60,23 @@ def needs_sharing(game: Game, tree: Node | Leaf) -> bool:
     """A table's key does if it would be long with every path spelled out, and mostly repeat itself."""
     if game.traits.shares_subtrees or not game.traits.shares_answers:
         return game.traits.shares_subtrees
-    size = unfolded_size(tree)
-    if size <= _ALWAYS_UNFOLDED:
+    if _hardly_repeats(tree) or (size := unfolded_size(tree)) <= _ALWAYS_UNFOLDED:
         return False
     return size > 2 * sum(len(entry[1]) for entry in list_entries(tree) if not isinstance(entry, Leaf))
+
+
+def _hardly_repeats(tree: Node | Leaf) -> bool:
+    """Whether every step has several branches and no answer stands twice, as in the key of a plain table."""
+    answers, pending = set[str](), [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Node) and len(node.next) > 1:
+            pending += node.next.values()
+        elif isinstance(node, Leaf) and node.answer not in answers:
+            answers.add(node.answer)
+        else:
+            return False
+    return True
 
 
 def topics_asked(game: Game, steps: list[Node]) -> dict[int, frozenset[int]]:

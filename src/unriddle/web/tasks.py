@@ -6,6 +6,7 @@ from typing import get_args
 
 import unriddle
 from unriddle import limits, stopping
+from unriddle.budget import DefaultSeconds
 from unriddle.errors import TooLargeError
 from unriddle.front import compilation
 from unriddle.front.json_output import advice_fields, fields_of, grade_fields, ranking_fields, solution_fields
@@ -22,7 +23,7 @@ from unriddle.web.versions import carried
 
 _RULES = "goal", "max_guesses", "consistent", "weights", "miss_cost"
 _OPTIONS = *_RULES, "accuracy", "objective", "within", "first", "method", "heuristic", "branching", "depth"
-_USUAL_SECONDS = 5.0
+_USUAL_SECONDS = DefaultSeconds(5)
 
 
 def _choices(task: Task) -> Fields:

@@ -81,7 +81,7 @@ class TableRules:
         columns = enumerate(self.table.columns)
         return {column.name: self._whole(at) for at, column in columns if not self.has_thresholds(at)}
 
-    @property
+    @cached_property
     def question_count(self) -> int:
         columns = enumerate(self.table.columns)
         return sum(len(column.values) - 1 if self.has_thresholds(at) else 1 for at, column in columns)

@@ -10,17 +10,19 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NoReturn, cast
 
+import numpy as np
+
 from unriddle.errors import InputError
-from unriddle.games.arrays import History
+from unriddle.games.arrays import Array, History
 from unriddle.games.game import Game, not_plain
 from unriddle.games.offers import Traits
-from unriddle.games.reply_matrix import NoMatrix
+from unriddle.games.reply_matrix import NoMatrix, ReplyMatrix, RowwiseMatrix
 from unriddle.games.tables.belief import Belief, NoisyRules
 from unriddle.games.tables.boxes import among
 from unriddle.games.tables.contents import VERSION, contents_of, table_of
 from unriddle.games.tables.knowledge import TWINS, Knowledge, TableRules
 from unriddle.games.tables.measurements import split_threshold
-from unriddle.games.tables.model import Table
+from unriddle.games.tables.model import Column, Table
 from unriddle.games.tables.separation import Separation
 from unriddle.names import percent
 from unriddle.readers.intervals import Cut
@@ -123,8 +125,16 @@ class TableGame(Game):
     def _contents(self) -> Mapping[str, Any]:
         return contents_of(self._rules.table)
 
+    @cached_property
+    def reply_matrix(self) -> ReplyMatrix[Game]:
+        return _TableMatrix(self)
+
+    @cached_property
+    def _columns(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self._rules.table.columns}
+
     def _apply_rules(self, guess: str, secret: str) -> str:
-        column = self._rules.table.columns[self._rules.question(guess).column]
+        column = self._columns[guess]
         return column.values[column.allowed[self.reply_matrix.secret_numbers[secret]][0]]
 
     def parse_secret(self, text: str) -> str:
@@ -183,6 +193,18 @@ class TableGame(Game):
 
     def replies_to(self, guess: str) -> Sequence[str]:
         return tuple(self._rules.question(guess).replies)
+
+
+class _TableMatrix(RowwiseMatrix[TableGame]):
+    """Each question is a column, and each of its cells has one reply."""
+
+    def reply_numbers(self, guess: int) -> Array:
+        cells = self.game.table_rules.table.columns[guess].allowed
+        return np.fromiter(itertools.chain.from_iterable(cells), np.intp, len(cells))
+
+    @property
+    def tells_all_apart(self) -> bool:
+        return self.game.table_rules.is_plain
 
 
 class RichTableGame(TableGame):

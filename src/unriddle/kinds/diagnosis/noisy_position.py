@@ -118,12 +118,22 @@ class NoisyPosition(TablePosition):
         return NoisySearch(self.rules, self.history, self._known, options, resources)
 
     def _evaluate(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        return self._best_move(options, resources, cache, is_prompt=False)
+
+    def _needs_shortcut(self, options: Options, resources: Resources) -> bool:
+        """Unless a limit was chosen, a session does not wait for a proof that is seldom in reach."""
+        return resources.is_unasked and not options.is_greedy
+
+    def _shortcut(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        return self._best_move(options, resources, cache, is_prompt=True)
+
+    def _best_move(self, options: Options, resources: Resources, cache: Cache, is_prompt: bool) -> Evaluation:
         """Where no whole key can be found and replayed in the time, it is an estimate."""
         if self.rules.accuracy is not None:
-            return self._for_accuracy(self.rules.accuracy, options, resources, cache)
+            return self._for_accuracy(self.rules.accuracy, options, resources, cache, is_prompt)
         if self.is_over:
             return Evaluation((), self.final_value)
-        began, search = clock.now(), self.search(options, resources)
+        began, search = clock.now(), NoisySearch(self.rules, self.history, self._known, options, resources, is_prompt)
         if not self._is_large:
             search.improve()
         if (best := search.best) is None or best.is_cut_short:
@@ -157,7 +167,9 @@ class NoisyPosition(TablePosition):
             return Evaluation((), value, seconds=seconds, answer=tree.answer)
         return Evaluation((self.game.parse_guess(tree.guess),), value, seconds=seconds)
 
-    def _for_accuracy(self, wanted: Fraction, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+    def _for_accuracy(
+        self, wanted: Fraction, options: Options, resources: Resources, cache: Cache, is_prompt: bool
+    ) -> Evaluation:
         """A session follows the key that is right often enough, and keeps to its miss cost if play leaves it."""
         began, limit = clock.now(), options.max_guesses
         opening = replace(options, first=None, max_guesses=None if limit is None else limit + len(self.history))
@@ -165,7 +177,7 @@ class NoisyPosition(TablePosition):
             opening = options
         key = None if self._is_large else key_for_accuracy(self.rules, opening, resources.share(_PLAN_SHARE), cache)
         if key is None:
-            return self._until_likely(wanted, options, resources, cache)
+            return self._until_likely(wanted, options, resources, cache, is_prompt)
         position = self._under(replace(self.rules, accuracy=None, miss_cost=key.strategy.miss_cost))
         is_free = opening.first == options.first and self._chance_of_history > 0
         if is_free and (found := position.follow(key.strategy, replace(options, max_guesses=None))):
@@ -174,21 +186,23 @@ class NoisyPosition(TablePosition):
             gap = key.gap / self._chance_of_history
             value = replace(found.value, lower=max(found.value.risk - gap, Fraction(0)), proved=not gap)
             return replace(found, value=value, source="search", seconds=clock.now() - began)
-        return position._evaluate(options, resources, cache)
+        return position._best_move(options, resources, cache, is_prompt)
 
     @property
     def _chance_of_history(self) -> Fraction:
         weights = self.rules.weights or [1] * self.game.secret_count
         return self._known.weight / sum(weights) if any(weights[row] for row in self._known.shares) else Fraction(0)
 
-    def _until_likely(self, wanted: Fraction, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+    def _until_likely(
+        self, wanted: Fraction, options: Options, resources: Resources, cache: Cache, is_prompt: bool
+    ) -> Evaluation:
         """Without a whole key, ask until one name is likely enough. Until then a stop costs more than all questions."""
         miss_cost = (self._known.rules.full_cost or 1) / max(1 - wanted, _LEAST_MISS)
         position = self._under(replace(self.rules, accuracy=None, miss_cost=miss_cost))
         final = position.final_value
         if options.first is None and final.accuracy is not None and final.accuracy >= wanted:
             return Evaluation((), replace(final, lower=0, proved=False))
-        found = position._evaluate(options, resources, cache)
+        found = position._best_move(options, resources, cache, is_prompt)
         if not found.guesses:
             return found
         return replace(found, value=Value(), is_estimate=True)  # its figures are of a key that would stop later

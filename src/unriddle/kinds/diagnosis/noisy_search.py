@@ -40,7 +40,15 @@ def check_options(options: Options) -> None:
 class NoisySearch(Search):
     """Its bounds are on the risk. Under a wanted accuracy they hold for the miss cost that it finds."""
 
-    def __init__(self, rules: Rules, history: History, belief: Belief, options: Options, resources: Resources) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        history: History,
+        belief: Belief,
+        options: Options,
+        resources: Resources,
+        is_prompt: bool = False,
+    ) -> None:
         super().__init__(rules.game, rules.goal, history, options, resources)
         check_options(options)
         self._rules, self._belief, self.weighting = rules, belief, rules.weighting
@@ -51,6 +59,7 @@ class NoisySearch(Search):
             first=self._first(),
             max_questions=options.max_guesses,
             greedy=options.is_greedy,
+            is_prompt=is_prompt,
             budget=resources.keeping(_REPLAY_SHARE).budget,
             memory=resources.memory,
             report=self._report,

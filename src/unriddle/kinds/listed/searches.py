@@ -26,7 +26,7 @@ def check_whole(game: Game, options: Options, resources: Resources) -> None:
         plan(game, game.secret_count, resources.thread_count, resources.memory)
     if game.guess_count > limits.MAX_LISTED:
         _ = game.guesses  # refuses
-    if first_tree_budget(resources, game.secret_count).is_spent:
+    if first_tree_budget(game, resources, game.secret_count).is_spent:
         raise no_time_for_tree(game, game.secret_count, resources)
 
 

@@ -20,7 +20,7 @@ import { count, field, firstOf, heading, number, problem, select, tick } from ".
 import { reworded } from "./wording.js";
 
 const OBJECTIVES = { "": "The game's usual", average: "Best on average", worst: "Best at worst", "worst-then-average": "Worst, then average" };
-const TIME_LIMITS = { "": "5 seconds", 1: "1 second", 20: "20 seconds" };
+const TIME_LIMITS = { "": "Up to 5 seconds", 1: "1 second", 20: "20 seconds" };
 const MOST_REPAIRS = 8;
 
 /** Rows that were entered for another version of the file, another sheet or another terminal count only on request. */

@@ -85,6 +85,8 @@ class Terms:
     """At least 1 if there is a first question. A key always exists, since it can name a name at any time."""
     greedy: bool = False
     """Only the first key, with no search for a better one."""
+    is_prompt: bool = False
+    """Someone waits for the first question. The search is coarser, and ends soon after the greedy key."""
     budget: Budget = field(default_factory=Budget)
     memory: int | None = None
     report: Callable[[Result], None] | None = None

@@ -56,13 +56,16 @@ class _KeySearch:
 
     def run(self) -> Result:
         budget = self._terms.budget
-        planner = Planner(self._space, self._most_branches, self._report)
+        planner = Planner(self._space, self._most_branches, self._report, self._terms.is_prompt)
         planner.grow(budget.extra(0))
         self._keep()  # a stop during the greedy key must find a key too
         planner.grow(budget if self._terms.greedy else budget.share(_GREEDY_SHARE))
-        self._keep()
-        if not self._terms.greedy:
+        if self._terms.is_prompt:  # writing a key after each turn would take as long as the search
+            planner.search(budget)
+        elif not self._terms.greedy:
+            self._keep()
             planner.search(budget.within(self._work), self._keep)
+        self._keep()
         if self._space.is_solved:
             self._keep_proved()
         return replace(self._result(), is_cut_short=not (planner.is_grown or self._space.is_solved))
@@ -101,7 +104,7 @@ def next_move(state: State, miss_cost: Fraction, terms: Terms) -> Move:
     """For a table of any size. It looks ahead as far as the budget allows, and makes no reports."""
     laid, terms = arrange(state, terms)
     space, budget = Workspace(laid, float(miss_cost), terms, 1), terms.budget
-    planner = Planner(space, _MOVE_NODES, lambda: None)
+    planner = Planner(space, _MOVE_NODES, lambda: None, terms.is_prompt)
     planner.grow(budget.share(_MOVE_GREEDY_SHARE))
     if planner.is_grown and not terms.greedy:
         planner.search(budget)

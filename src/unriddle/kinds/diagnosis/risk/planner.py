@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from unriddle.budget import Budget, OutOfBudgetError
 from unriddle.kinds.diagnosis.risk.workspace import Workspace
@@ -18,12 +19,16 @@ _NESTINGS = (1, 2), (1, 4), (1, 8), (1, 32), (2, 2), (2, 4), (2, 8), (2, 32), (3
 _NEAR = 0.99  # with bounds so close, the proof finds better keys soon enough
 _FIRST_ROUND = 2 * 10**7
 _LEAST_GREEDY_WORK = 10**7
+# A prompt search. The finest branches take most of the work, and seldom change the first question.
+_PROMPT_GRAINS, _QUICK_PASS = 8, 10**7  # its cutoff in grains, once a greedy pass takes that much work
+_PROMPT_WORK, _PROMPT_PROOF_SHARE = 4 * 10**8, 0.25
+_ALMOST, _LAST_TRY = 0.98, 6 * 10**8  # with bounds so close, the proof gets that much more
 
 
 class Planner:
-    def __init__(self, space: Workspace, most_nodes: int, poll: Callable[[], None]) -> None:
+    def __init__(self, space: Workspace, most_nodes: int, poll: Callable[[], None], is_prompt: bool = False) -> None:
         """The greedy key grows no further once one pass over it visits `most_nodes` positions."""
-        self._space, self._most_nodes, self._poll = space, most_nodes, poll
+        self._space, self._most_nodes, self._poll, self._is_prompt = space, most_nodes, poll, is_prompt
         self._greedy_stage, self._cutoff = 0, math.inf
         self._stages = self._nested_stages()
         self._stage: int | None = None
@@ -38,13 +43,17 @@ class Planner:
         with suppress(OutOfBudgetError):
             while not self.is_grown:
                 stage = self._stage = self._stage or space.add_stage(self._cutoff)
-                before = space.nodes
+                before, began = space.nodes, budget.spent
                 space.improve(stage, budget, self._poll)
                 self._greedy_stage, self._stage = stage, None
                 is_large = space.nodes - before >= self._most_nodes or stage >= _MOST_GREEDY_STAGES
-                self.is_grown = space.is_solved or is_large or self._cutoff <= space.grain
+                is_coarse = self._is_prompt and budget.spent - began > _QUICK_PASS
+                finest = space.grain * (_PROMPT_GRAINS if is_coarse else 1)
+                self.is_grown = space.is_solved or is_large or self._cutoff <= finest
                 if not self.is_grown:
                     self._cutoff = min(self._cutoff, space.upper) / _GREEDY_FALL
+                    if is_coarse:  # just under the finest, which falls with the risk
+                        self._cutoff = max(self._cutoff, 0.75 * finest)
                 budget.check()
 
     def search(self, budget: Budget, after_turn: Callable[[], None] = lambda: None) -> None:
@@ -67,7 +76,12 @@ class Planner:
             prove=turn_of(self._prove),
             first_round=_FIRST_ROUND,
         )
-        schedule(steps, budget)
+        if not self._is_prompt:
+            schedule(steps, budget)
+            return
+        schedule(replace(steps, proof_share=_PROMPT_PROOF_SHARE), budget.within(_PROMPT_WORK))
+        if self._space.lower > _ALMOST * self._space.upper:
+            schedule(replace(steps, improve=None), budget.within(_LAST_TRY))
 
     def _nested_stages(self) -> Iterator[int]:
         stages: dict[tuple[int, int], int] = {}
