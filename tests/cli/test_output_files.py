@@ -76,3 +76,9 @@ def test_a_picture_that_is_not_written_is_refused(name, tmp_path, capsys):
 def test_an_unwritable_output_is_refused_before_the_search(run, monkeypatch):
     monkeypatch.setitem(vars(unriddle), "solve", lambda *arguments, **options: pytest.fail("the search began"))
     assert run("solve ab -o absent/best.json")[0] == 2
+
+
+def test_a_refused_certificate_names_the_options_to_leave_out(tmp_path, capsys):
+    options = ["--certificate", str(tmp_path / "proof.gz"), "--time-limit", "9", "--method", "entropy"]
+    assert main(["solve", "mastermind:2x2", *options]) == 2
+    assert "Leave out --method and --time-limit." in capsys.readouterr().err

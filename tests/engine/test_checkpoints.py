@@ -135,7 +135,9 @@ def test_another_search_is_refused(change, tmp_path, capsys):
     before = (tmp_path / "search.npz").read_bytes()
     arguments = ["mastermind:3x4"] * change.startswith("-") + change.replace("W", f"{tmp_path}/w.csv,others=1").split()
     assert main(["solve", *arguments, "--checkpoint", str(tmp_path)]) == 2
-    assert "is the checkpoint of a search with" in capsys.readouterr().err
+    message = capsys.readouterr().err
+    assert "is the checkpoint of a search with" in message
+    assert not {"None", "True", "False"} & {*message.replace(",", " ").replace(".", " ").split()}
     assert (tmp_path / "search.npz").read_bytes() == before
     assert main(["solve", "mastermind:3x4", "--checkpoint", str(tmp_path), "--time-limit", "9", "--threads", "1"]) == 0
 

@@ -81,11 +81,10 @@ def solve(
     given = Rules.of(loaded, goal, consistent, weights, **stakes)  # `certify` takes no stakes to refuse
     if certificate is not None and (objective == "chance" or within is not None):
         raise unriddle.InputError("The objective chance has no certificate.")
-    if certificate is not None and (method != "exact" or any(value is not None for value in means.values())):
-        raise unriddle.InputError(
-            "A certificate comes from one exact search that runs to its end. Leave out the options that choose "
-            "another method, or stop, save or spread it."
-        )
+    used = ["method"] * (method != "exact") + [name for name, value in means.items() if value is not None]
+    if certificate is not None and used:
+        flags = " and ".join(f"--{name.replace('_', '-')}" for name in used)
+        raise unriddle.InputError(f"A certificate comes from one exact search that runs to its end. Leave out {flags}.")
     _check_distinct(output, certificate, plot, checkpoint)
     failures: list[BaseException] = []
     saved: list[str | None] = []

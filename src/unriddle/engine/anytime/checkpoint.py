@@ -185,7 +185,8 @@ class Checkpoint:
         for key, ours in self._description().items():
             theirs = description[key]
             if theirs != ours and not (key == "content" and self._is_earlier_content(theirs)):
-                shown = f"{key} {theirs}, not {ours}" if key not in ("content", "weights") else f"other {key}"
+                both = f"{key} {_worded(theirs)}, not {_worded(ours)}"
+                shown = f"other {key}" if key in ("content", "weights") else both
                 raise InputError(f"{self._path.parent} is the checkpoint of a search with {shown}. {_REMEDY}")
 
     def _load(self) -> None:
@@ -213,3 +214,9 @@ class Checkpoint:
         if content["keys"] == snapshots.ENTRY_VERSION:
             self._search.settled = bounds_file.settled_of(content, self._search.game)
             logging.getLogger("unriddle").info("Resuming with the bounds in %s.", self._bounds_path)
+
+
+def _worded(option: object) -> str:
+    if isinstance(option, bool):
+        return "on" if option else "off"
+    return "unset" if option is None else str(option)
