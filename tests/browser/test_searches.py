@@ -178,3 +178,20 @@ def test_an_attribute_game_and_a_language_are_followed_through_their_trees(page)
     page.get_by_label("Secret", exact=True).fill("telon")
     button(page, "Follow").click()
     see(page, "telón takes")
+
+
+def test_bounds_under_weights_are_shown_as_averages(page, tmp_path):
+    (weights := tmp_path / "w.csv").write_text("1,7000001\n2,2000000\n3,999999\n")
+    page.goto("./#/solve?game=number:3")
+    upload(page, "Upload weights", "w.csv", weights.read_text())
+    see(page, "w.csv")
+    search(page, "✓ Proved optimal")
+    average = f"{float(unriddle.solve('number:3', weights=weights).average):.1f}"
+    expect(figure(page, "Weighted average at least")).to_have_text(average)
+    expect(figure(page, "Best found")).to_have_text(average)
+    expect(page.get_by_text("Weighted total")).to_have_count(0)
+
+    page.get_by_label("Objective").select_option("Best chance to win")
+    page.get_by_label("Win within").fill("1")
+    search(page, "✓ Proved optimal")
+    expect(figure(page, "Percent missed at least")).to_have_text("30")

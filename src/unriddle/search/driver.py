@@ -57,6 +57,7 @@ class Search(ABC):
         self.objective, self.bounds = options.objective, Bounds()
         self.weighting: Weighting | None = None
         self.is_weighted = False
+        self.weight: int | None = None
         self._engines: list[Engine] = []
         self._began = clock.now()
 
@@ -171,7 +172,7 @@ class Search(ABC):
                 progress = replace(
                     progress, settled=tally.settled, openings=tally.count, seconds_left=tally.seconds_left
                 )
-            self.resources.progress(replace(progress, weighted=self.is_weighted))
+            self.resources.progress(replace(progress, weighted=self.is_weighted, weight=self.weight))
 
 
 def deepen(attempt: Callable[[int], T | None], on_failure: Callable[[int], None], limit: int = 1) -> tuple[int, T]:

@@ -21,6 +21,7 @@ class ListedSearch(Search):
         super().__init__(problem.game, problem.goal, problem.history, options, resources)
         self.problem, self.weighting = problem, problem.weighting
         self.is_weighted = flags_of(problem.weights)["weighted"]
+        self.weight = problem.weight
         self.first = None if options.first is None else self.game.parse_guess(options.first)
         if self.first is not None:
             require_legal(self.game, self.history, self.first, problem.consistent and self.first not in problem.names)

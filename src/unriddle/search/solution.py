@@ -35,6 +35,8 @@ class Progress:
     seconds_left: float | None = None
     weighted: bool = field(default=False, kw_only=True)
     """Whether each secret counts with its weight."""
+    weight: int | None = field(default=None, kw_only=True)
+    """The sum of the weights, where it is known. A total over it is an average."""
 
 
 Callback: TypeAlias = Callable[[Progress], None] | None

@@ -107,6 +107,7 @@ def _solve(task: Task) -> Fields:
         solution.nodes,
         solution.seconds,
         weighted=solution.weighted,
+        weight=round(solution.total / solution.average) if solution.total and solution.average else None,
     )
     return solution_fields(solution) | {
         "notations": notations_for(solution.strategy.game, solution.strategy.goal),

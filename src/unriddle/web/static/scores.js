@@ -6,7 +6,7 @@ import { amount, percent } from "./wording.js";
 const isNoisy = (score) => score.risk != null;
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
-/** With costs or errors, a total of questions is not what the key was made for. */
+/** With costs or errors, a total of questions is not what the key was made for. Under weights it has no usual scale. */
 export function scoreFigures(score, game, more) {
   const [one, many] = game.guess_words;
   const chance = score.chance != null && {
@@ -20,7 +20,7 @@ export function scoreFigures(score, game, more) {
     [`${capitalised(many)} at worst`]: score.worst,
   });
   const asStrategy = () => ({
-    [score.weighted ? "Weighted total" : "Total"]: score.total,
+    Total: score.weighted ? null : score.total,
     [score.weighted ? "Weighted average" : "Average"]: score.average,
     "At worst": score.worst,
   });

@@ -16,6 +16,8 @@ import { record, switchGame } from "./state.js";
 import { empty, figures, heading, notices, number, problem } from "./widgets.js";
 
 const LEAST_CHARTED_SECONDS = 0.3;
+/** A smaller gap would be rounded to 0, which reads as a proof. */
+const LEAST_GAP = 0.0001;
 /** After a longer search the user may be reading something else, so the page stays where it is. */
 const QUICK_SECONDS = 5;
 
@@ -31,13 +33,19 @@ function outcome(job, signal) {
   ];
 }
 
+/** Weights may have any scale, so bounds under them are shown as an average or a percentage. Null for other bounds. */
+function unitOf({ measure, weighted, weight }) {
+  return (weighted && weight && { total: weight, misses: weight / 100 }[measure]) || null;
+}
+
 /** What the two bounds are about. */
-function measureOf({ progress: { measure, weighted }, options }) {
+function measureOf({ progress, options }) {
+  const { measure, weighted } = progress, unit = unitOf(progress);
   const names = {
-    total: weighted ? "Weighted total" : "Total",
+    total: unit ? "Weighted average" : weighted ? "Weighted total" : "Total",
     worst: "Worst case",
     cost: options.objective === "worst" ? "Cost at worst" : "Cost",
-    misses: weighted ? "Weight missed" : "Secrets missed",
+    misses: unit ? "Percent missed" : weighted ? "Weight missed" : "Secrets missed",
     risk: "Risk",
   };
   return names[measure];
@@ -48,9 +56,11 @@ function progressOf(job, trouble) {
   // For an accuracy, one cost of a wrong name is tried after another, and the bounds start afresh for each.
   const hasBounds = job.progress && job.state !== "failed" && !job.options.accuracy;
   const advice = upper == null ? "" : " Cancel keeps the best so far.";
+  const unit = (hasBounds && unitOf(job.progress)) || 1, scaled = (bound) => (bound == null ? null : bound / unit);
+  const gap = upper == null ? "–" : scaled(upper - lower);
   return [
-    hasBounds && figures({ [`${measureOf(job)} at least`]: lower, "Best found": upper ?? "–", Gap: upper == null ? "–" : upper - lower, Nodes: nodes }),
-    hasBounds && seconds > LEAST_CHARTED_SECONDS && boundsChart(job.trace, job.seconds),
+    hasBounds && figures({ [`${measureOf(job)} at least`]: scaled(lower), "Best found": scaled(upper) ?? "–", Gap: gap > 0 && gap < LEAST_GAP ? `under ${LEAST_GAP}` : gap, Nodes: nodes }),
+    hasBounds && seconds > LEAST_CHARTED_SECONDS && boundsChart(job.trace.map(([time, ...bounds]) => [time, ...bounds.map(scaled)]), job.seconds),
     job.state === "running" && h("p.waiting", job.compiling ? COMPILING : `Searching for ${number(Math.floor(job.seconds))} s.${advice}`),
     trouble && problem(trouble),
     job.state === "failed" && !doubtOfWeights(job) && problem(failureOf(job)),
