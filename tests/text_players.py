@@ -396,7 +396,7 @@ READERS = {
     "one of these secrets": read_listed,
     "VARIABLES": read_formulas,
     "A balance": read_coins,
-    "secret code with": read_relatives,
+    "secret is a code with": read_relatives,
     "bags of coins": read_bags,
     "bad items": read_groups,
     "marble": read_box,

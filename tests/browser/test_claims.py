@@ -40,7 +40,7 @@ def test_totals_under_different_weights_are_not_compared(page, tmp_path):
     see(page, "w.csv")
     button(page, "Start the search").click()
     page.get_by_role("link", name="Open the tree").click()
-    see(page, "Weighted total")
+    see(page, "Weighted average")
     upload(page, "Upload a strategy", "plain.json", (tmp_path / "plain.json").read_text())
     see(page, "total is 1 less, and its worst case is 1 less. Their weights differ")
 
@@ -126,7 +126,7 @@ def test_a_mistyped_word_is_named_and_is_no_title(page, refusals):
 
 
 @pytest.mark.parametrize(
-    "spec", ["code777:2", "ulam", "examples/pump.csv", "words:answers=examples/terminal.txt,boards=2"]
+    "spec", ["code777:2", "bags:3", "ulam", "examples/pump.csv", "words:answers=examples/terminal.txt,boards=2"]
 )
 def test_follow_takes_its_own_example(page, spec, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)

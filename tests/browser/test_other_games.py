@@ -127,3 +127,38 @@ def test_a_pasted_share_text_fills_the_board(page, refusals):
     button(page, "Fill the board").click()
     see(page, "Solved in 3 guesses")
     assert "g=crane&r=BBBYB&g=lingo&r=BGGBB&g=pinky&r=GGGGG" in page.url
+
+
+def test_where_no_row_fits_the_nearest_are_shown_and_are_no_answer(page):
+    table = "Fault,Hums,Leaks,Hot,Smells\nSeal,no,yes,no,no\nBearing,yes,no,yes,no\nCoil,yes,no,yes,yes\n"
+    open_file(page, "table", "Upload a spreadsheet", "faults.csv", table)
+    expect(page.locator(".hint .code")).to_be_visible()
+    page.goto(page.url + "&g=Hums&r=yes&g=Leaks&r=yes&g=Hot&r=yes")
+    nearest, hint = page.get_by_role("list", name="The nearest").locator("visible=true").first, page.locator(".hint")
+    expect(nearest.locator("strong")).to_have_text(["Bearing", "Coil"])
+    expect(nearest.locator("p")).to_have_text(["Leaks would be no, not yes."] * 2)
+    expect(hint.locator(".code")).to_have_text("Smells")
+    see(page, "It helps to tell the nearest rows apart.")
+    expect(page.locator(".notice")).to_have_count(1)
+    button(hint, "yes").click()
+    expect(hint.get_by_role("heading")).to_have_text("No row fits")
+    expect(nearest.locator("strong")).to_have_text(["Coil"])
+    expect(page.get_by_role("heading", name="The answer")).to_have_count(0)
+    expect(button(page, "Add row")).to_be_visible()
+    button(page, "Remove row 2").click()
+    expect(hint).to_contain_text(re.compile("The answer.*Coil"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "row", "rules", "guess", "secret"),
+    [
+        ("bags:3", "g=weigh3 1 2 2&r=2", "There are 3 bags of coins", "weigh from bags 1, 2, 2", "fake bags: 2, 3"),
+        ("group-testing:5", "g=test2 1 2&r=bad", "There are 5 items", "test items 1, 2", "bad item: 2"),
+    ],
+)
+def test_a_game_of_the_catalogue_is_shown_in_its_own_words(page, spec, row, rules, guess, secret):
+    page.goto(f"./#/assistant?game={spec}&{row}")
+    see(page, rules)
+    expect(page.locator(".rules")).not_to_contain_text(re.compile(r"(weigh|test)[N\d]"))
+    expect(rows(page).locator(".code")).to_have_text(guess)
+    expect(page.get_by_role("list", name="Candidates", exact=True)).to_contain_text(secret)

@@ -199,3 +199,10 @@ def test_options_are_refused_before_the_game_starts(piped, arguments, code, mess
     found, out, err = piped(arguments)
     assert (found, out) == (code, "")
     assert message in err
+
+
+@pytest.mark.parametrize("role", ["breaker", "maker"])
+def test_a_game_of_the_catalogue_is_explained_in_its_own_words(role, piped):
+    _, out, _ = piped(f"bags:3 --as {role}", ":quit")
+    assert "There are 3 bags of coins" in out
+    assert "variables" not in out

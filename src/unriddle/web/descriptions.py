@@ -14,6 +14,7 @@ from unriddle.games.lies import without_lies
 from unriddle.games.logic.writer import write
 from unriddle.games.offers import CodeFormat
 from unriddle.games.pegs.colours import named_colours
+from unriddle.games.prompts.people import rules_for_people
 from unriddle.web.protocol import Fields
 from unriddle.web.task import Task, option_in_words
 
@@ -27,7 +28,7 @@ def describe(game: Game) -> Fields:
     truthful, sentences = without_lies(game), []
     single = one_board(truthful)
     with suppress(TooLargeError):
-        sentences = game.rules_in_words()
+        sentences = rules_for_people(game)
     fields = {
         "game": game.spec,
         "goal": game.goal,

@@ -11,6 +11,7 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Terminal
 from unriddle.errors import InputError, UnriddleError
 from unriddle.games.history import parse_played
+from unriddle.games.prompts.people import rules_for_people
 from unriddle.names import counted, percent
 from unriddle.play.match import Match
 from unriddle.readers.spellings import fold
@@ -194,7 +195,7 @@ class Breaker:
         self._terminal.say(f"With {left} left, {outlook}. {advice.reason or ''}".rstrip())
 
     def _show_moves(self) -> None:
-        for line in self._game.rules_in_words():
+        for line in rules_for_people(self._game):
             self._terminal.say(line)
         if questions := self._questions:
             self._terminal.say("Ask a question by its number or its text:")

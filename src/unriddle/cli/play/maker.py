@@ -11,6 +11,7 @@ from unriddle.cli.play.setup import Setup
 from unriddle.cli.play.terminal import Entry, Terminal
 from unriddle.errors import ContradictionError, InputError
 from unriddle.games.arrays import History
+from unriddle.games.prompts.people import rules_for_people
 from unriddle.kinds.position import Position
 from unriddle.play.match import MakerMatch
 from unriddle.readers.spellings import NO, PLAIN_TRUTHS, YES
@@ -184,7 +185,7 @@ class Maker:
         self._show_rows()
 
     def _show_rules(self) -> None:
-        for line in self._game.rules_in_words():
+        for line in rules_for_people(self._game):
             self._terminal.say(line)
 
     def _show_rows(self) -> None:

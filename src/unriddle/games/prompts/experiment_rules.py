@@ -25,13 +25,17 @@ _LANGUAGE = [
 _CHARGE = "Unless the experiment that settles the answer is a right guess, one more turn is counted."
 
 
+def catalogue_rules(game: LogicRules) -> list[str] | None:
+    """None for a user's own game."""
+    is_own = "text" in (game.provenance.contents or {})
+    describe = None if is_own else _CATALOGUE.get(game.spec.partition(":")[0])
+    return describe(game, Spec.parse(game.spec)) if describe else None
+
+
 def experiment_rules(game: LogicRules) -> list[str]:
-    source = (game.provenance.contents or {}).get("text")
-    describe = _CATALOGUE.get(game.spec.partition(":")[0]) if source is None else None
-    if describe:
-        lines = describe(game, Spec.parse(game.spec))
-    else:
-        comments = [line for line in (source or "").splitlines() if line.startswith("#")]
+    if (lines := catalogue_rules(game)) is None:
+        source = (game.provenance.contents or {}).get("text") or ""
+        comments = [line for line in source.splitlines() if line.startswith("#")]
         lines = [*_LANGUAGE, *comments, write(game.description).rstrip()]
     if isinstance(game, UpToTwins):
         lines.append("Secrets that no experiment tells apart count as one answer.")
@@ -72,7 +76,7 @@ def _coins(game: LogicRules, spec: Spec) -> list[str]:
 
 def _code(game: LogicRules) -> str:
     size, colours = counted(len(game.description.mappings), "position"), len(game.description.alphabet)
-    return f"I hold a secret code with {size}, each with a colour from 1 to {colours}. Colours may repeat."
+    return f"The secret is a code with {size}, each with a colour from 1 to {colours}. Colours may repeat."
 
 
 def _example(experiment: Experiment) -> str:
@@ -152,7 +156,7 @@ def _blackbox(game: LogicRules, spec: Spec) -> list[str]:
 
 def _code777(game: LogicRules, spec: Spec) -> list[str]:
     return [
-        f"I hold a hand of {counted(len(game.description.mappings), 'card')}, in no order, and the answer is which. "
+        f"The secret is a hand of {counted(len(game.description.mappings), 'card')}, in no order. "
         "A card is red, green or blue, and has the number one, two or three. Cards may be alike.",
         f"The kinds of card are: {' '.join(game.description.alphabet)}",
         "Write more and then two different kinds, as in: more red two",

@@ -28,6 +28,7 @@ export function aimOf(game, { objective, max_guesses }, { isBestChance, chance, 
 }
 
 function reasonFor(game, advice, cells) {
+  if (advice.nearest) return "It helps to tell the nearest rows apart.";
   if (advice.candidates === 1) return `It is the only ${nounOf(game)} left.`;
   const largest = Math.max(...Object.values(cells ?? {})), rival = advice.candidate;
   const effect = largest === 1 ? "tells them all apart" : `leaves ${count(largest, nounOf(game))} at most`;
@@ -69,7 +70,7 @@ export function moveOf(game, advice, { use, answer, measure, refuse }, size) {
 export function adviceFor(game, advice, cells, actions, consistent) {
   const layers = advice.layers?.map(({ lies, candidates }) => `${number(candidates)} with ${count(lies, "lie")}`).join(", ");
   return [
-    h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), proof(advice.optimal, qualified(advice, consistent ? "Proved best among the candidates" : "Proved best"), "Best found, not proved")),
+    h(".line.spread", h("h2", `Next ${game.guess_words[0]}`), !advice.nearest && proof(advice.optimal, qualified(advice, consistent ? "Proved best among the candidates" : "Proved best"), "Best found, not proved")),
     moveOf(game, advice, actions, "large"),
     !game.noisy && h("p", reasonFor(game, advice, cells)),
     layers && h("p.soft", `Candidates: ${layers}.`),

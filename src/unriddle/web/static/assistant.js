@@ -6,7 +6,7 @@ import { post, waiting } from "./api.js";
 import { isBalance, withPansAsPlaced, withWeighings } from "./balance.js";
 import { inStep, lackOf } from "./boards.js";
 import { composer } from "./composer.js";
-import { stakesForm, stakesOf, whyStop } from "./diagnosis.js";
+import { deadEndOf, NO_ROW_FITS, stakesForm, stakesOf, whyStop } from "./diagnosis.js";
 import { announce, fill, h, inSight } from "./dom.js";
 import { rulesOf } from "./named.js";
 import { picker } from "./picker.js";
@@ -110,7 +110,8 @@ export async function assistant(root, parameters, signal) {
 
   function ending(size, { answer, notes } = position) {
     const title = game.noisy ? "Stop testing" : game.table ? "The answer" : solvedIn(game, position.length, rows);
-    return [h("h2", title), code(game, answer, { size }), notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick: startAgain }, game.table ? "Start again" : "New game"))];
+    const outcome = position.nearest ? deadEndOf(position) : [h("h2", title), code(game, answer, { size })];
+    return [outcome, notes.map((note) => h("p", note)), h(".line", h("button.primary", { onclick: startAgain }, game.table ? "Start again" : "New game"))];
   }
 
   /** Where the turns cannot be promised, the error holds the advice with the best chance. */
@@ -145,7 +146,7 @@ export async function assistant(root, parameters, signal) {
       return tell(isContradiction ? contradictionOf(failure, rows) : problem(failure), problem(isContradiction ? { message: "No secret fits. Check the rows above." } : failure), reveal);
     }
     if (position.over) {
-      announce(`Solved: ${inWords(game, position.answer)}`);
+      announce(position.nearest ? NO_ROW_FITS : `Solved: ${inWords(game, position.answer)}`);
       return tell(ending("large"), ending("medium"), reveal);
     }
     tell([h("h2", `Next ${game.guess_words[0]}`), waiting("Searching…")], waiting("Searching…"), reveal);
@@ -164,7 +165,7 @@ export async function assistant(root, parameters, signal) {
         return tell(ending("large", end), ending("medium", end), reveal);
       }
       tell(adviceFor(game, result, cells, actions, options.consistent), moveOf(game, result, actions, "medium"), reveal && inSight(hint));
-      announce(`${count(result.candidates, "candidate")}. Try ${inWords(game, result.guess)}.`);
+      announce(`${position.nearest ? "No row fits" : count(result.candidates, "candidate")}. Try ${inWords(game, result.guess)}.`);
       doubts = result.doubts ?? [];
       if (doubts.length) drawBoard();
       const place = advice.querySelector(".alternatives");
@@ -251,9 +252,10 @@ export async function assistant(root, parameters, signal) {
   function drawBoard() {
     const allow = (word) => h("button.chip.small", { "aria-label": `Allow ${word} again`, onclick: () => strike(refused().filter((other) => other !== word)) }, word, " ×");
     drawTools();
-    fill(caveats, offerOf(game, move), position?.widened.map((text) => h("p.notice", reworded(text))), refused().length > 0 && h(".line", h("span.label", "Refused"), refused().map(allow)));
+    const cautions = position?.nearest ? [NO_ROW_FITS] : position?.widened;
+    fill(caveats, offerOf(game, move), cautions?.map((text) => h("p.notice", reworded(text))), refused().length > 0 && h(".line", h("span.label", "Refused"), refused().map(allow)));
     fill(list, rows.map(drawRow));
-    entry.element.hidden = !!position?.over && editing === null;
+    entry.element.hidden = !!position?.over && !position.nearest && editing === null;
   }
 
   const setting = (name) => ({ target }) => {
@@ -269,7 +271,7 @@ export async function assistant(root, parameters, signal) {
     !game.noisy && tick("Advise only what could be the secret", h("input", { type: "checkbox", checked: !!settings.consistent, onchange: setting("consistent") })),
   ));
   const reading = (text) => h("a.soft", { href: link("sheet", { game: spec }) }, text);
-  const rules = game.table ? reading("See how the table was read, or make its key") : h("p.soft", rulesOf(spec, game), " ", game.attributes && parseSpec(spec).family === "table" && reading("See how they are compared"));
+  const rules = game.table ? reading("See how the table was read, or make its key") : h("p.soft.rules", rulesOf(spec, game), " ", game.attributes && parseSpec(spec).family === "table" && reading("See how they are compared"));
   const sharing = hasShareText(game) ? shareForm(spec, (shared) => move(shared, { strict: true }), signal) : null;
   entry.element.onpaste = sharing?.offer;
   const stakes = game.noisy && stakesForm(settings, (chosen) => {

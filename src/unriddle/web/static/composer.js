@@ -3,7 +3,7 @@ import { columnTiles, entryNamed, firstMarks, marksOf, nameList, nextMark } from
 import { balance, coinKeys, isBalance, isUneven } from "./balance.js";
 import { fill, h } from "./dom.js";
 import { letterKeys, onTiles } from "./keyboard.js";
-import { legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
+import { inWords, legend, MARKS, piece, reply, symbolsOf } from "./pieces.js";
 import { measurementOf } from "./readings.js";
 import { DOUBLE_TAP_MS, ignoreSecondTap, submitOnEnter } from "./taps.js";
 import { field, problem, tick } from "./widgets.js";
@@ -51,7 +51,7 @@ export function composer(game, { replying, action, submit, drafted }) {
 
   const typing = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   const offered = listed && [...((replying && game.measurements) || []), ...game.questions];
-  const option = (name) => h("option", { value: name }, name);
+  const option = (name) => h("option", { value: name }, inWords(game, name));
   const input = listed
     ? h("select", { onchange: typed }, h("option", { value: "" }, "Choose…"), [...new Set(offered.map(({ name }) => name))].map(option))
     : h("input", { ...typing, oninput: typed, placeholder: tappable ? "or type it" : game.attributes && "type a name", list: game.attributes && "names" });

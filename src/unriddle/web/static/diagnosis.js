@@ -16,11 +16,24 @@ export function likeliestOf({ likeliest, candidates }) {
   ];
 }
 
-/** Where no row of a table fits. */
-export function nearestOf({ nearest }) {
+function nearestList({ nearest, nearest_count }) {
   const difference = ({ question, reply, expected }) => `${question} would be ${expected}, not ${reply}.`;
   const entry = ({ name, differences }) => h("li", h("strong", name), h("p.soft", differences.map(difference).join(" ")));
-  return [h("h2", "The nearest"), h("ul.stack.tight", firstOf(nearest.map(entry), MOST_BARS))];
+  const others = nearest_count - nearest.length;
+  return [
+    h("ul.stack.tight", { "aria-label": "The nearest" }, firstOf(nearest.map(entry), MOST_BARS)),
+    others > 0 && h("p.soft", `${number(others)} more are as near.`),
+  ];
+}
+
+/** Where no row of a table fits. */
+export const nearestOf = (position) => [h("h2", "The nearest"), nearestList(position)];
+
+export const NO_ROW_FITS = "No row fits these replies: one is wrong, or the table lacks your case.";
+
+/** Once no question tells the nearest rows apart. They are no answer. */
+export function deadEndOf(position) {
+  return [h("h2", "No row fits"), h("p", "Check the replies that differ from the nearest:"), nearestList(position)];
 }
 
 /** The routes state an accuracy among their notices. `whyGoOn` says it in its own words. */

@@ -1,6 +1,7 @@
 // Games by the names that people call them, and their rules in a player's words.
 import { isBalance } from "./balance.js";
 import { capitalised, optionLabel, valueLabel } from "./options.js";
+import { withoutTyping } from "./plain.js";
 import { fileName, isEarlierText } from "./shelf.js";
 import { isFromFile, parseSpec } from "./spec.js";
 
@@ -101,6 +102,6 @@ export function rulesOf(spec, game) {
   const { family, argument, options } = parseSpec(spec);
   const named = NAMED.find((one) => one.spec === family);
   const isUsual = !argument && Object.keys(options).every((name) => ["answers", "guesses", "hard"].includes(name));
-  if (!named || !isUsual) return drawnRules(game, { family, options }) ?? game.rules.join(game.experiments ? "\n" : " ");
+  if (!named || !isUsual) return drawnRules(game, { family, options }) ?? withoutTyping(game, game.rules.join(game.experiments ? "\n" : " "));
   return options.hard === "yes" ? `${named.line} ${HARD_MODE}` : named.line;
 }

@@ -7,7 +7,7 @@ import { icicle } from "./icicle.js";
 import { layOut, pathOf, pathTo } from "./layout.js";
 import { titleOf } from "./named.js";
 import { code, inWords, reply, row } from "./pieces.js";
-import { asFakes } from "./plain.js";
+import { asFakes, asGroup } from "./plain.js";
 import { lengthsOf, scoreFigures } from "./scores.js";
 import { count, notices, problem } from "./widgets.js";
 
@@ -64,7 +64,7 @@ export function pane(source, data, { title, origin, offer, spec, start, moved, c
     picture.mark([]);
     if (!secret) return fill(trail);
     try {
-      const { steps, length, ...found } = await post("follow", { ...source, secret: isBalance(game) ? asFakes(secret, data.example) : secret }, signal);
+      const { steps, length, ...found } = await post("follow", { ...source, secret: isBalance(game) ? asFakes(secret, data.example) : asGroup(game, secret) }, signal);
       const path = pathOf(tree, steps.map((step) => step.reply));
       const zoom = (step, index) => h("span.after", index < path.length && h("button.small", { onclick: () => choose(path[index]) }, `${isNoisy ? "" : "of "}${tree.share(path[index])}`, h("span.unseen", `${isNoisy ? " of cases" : " candidates"}: zoom here`)));
       const verdict = `${inWords(game, found.secret)} takes ${count(length, ...game.guess_words)}`;

@@ -2,7 +2,7 @@
 import { columnLegend, columnMarks, columnTiles, marksOf } from "./attributes.js";
 import { balance, hasTilts, isBalance, isWeighing, TILTS } from "./balance.js";
 import { h } from "./dom.js";
-import { coinsIn, withPans } from "./plain.js";
+import { coinsIn, groupIn, withPans } from "./plain.js";
 import { bars } from "./widgets.js";
 
 const HUES = {
@@ -43,7 +43,7 @@ export function code(game, text, { size, reply } = {}) {
   if (game.boards && reply) return h("span.boards", reply.split("/").map((marks) => (marks in UNMARKED ? h("span.soft", UNMARKED[marks]) : code({ ...game, boards: null }, text, { size: "little", reply: marks }))));
   if (game.boards && text.includes("/") && text.length > game.length) return h(`${selector}.answers`, wordsOf(game, text).map((word) => code(game, word, { size: "little" })));
   const symbols = game.symbols ? symbolsOf(game, text) : [];
-  if (symbols.length !== game.length) return h(selector, h("span.words", text));
+  if (symbols.length !== game.length) return h(selector, h("span.words", groupIn(game, text)));
   const marks = (game.board === "tiles" && reply) || "";
   const label = marks ? `${text}: ${spoken(marks)}` : text;
   return h(selector, { role: "img", "aria-label": label, "--length": symbols.length }, symbols.map((symbol, place) => piece(game, symbol, { mark: marks[place] })));
@@ -71,7 +71,7 @@ export function reply(game, text) {
 
 /** A guess or a secret in a sentence. */
 export function inWords(game, text) {
-  if (!isBalance(game)) return text;
+  if (!isBalance(game)) return groupIn(game, text);
   return isWeighing(text) ? withPans(text) : coinsIn(text);
 }
 

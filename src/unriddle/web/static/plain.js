@@ -1,4 +1,4 @@
-// The machine's spellings of games, weighings and tiles, and a player's words for them.
+// The machine's spellings of games, weighings, groups and tiles, and a player's words for them.
 
 const SQUARES = { G: "🟩", Y: "🟨", B: "⬛" };
 /** A message names its game after one of these words. After "such as" a spec is an example, and stays. */
@@ -27,6 +27,38 @@ export const coinsIn = (secret) => secret.replace(/\bfake_?/g, "coin ").replace(
 export function asFakes(text, example) {
   const variable = example.match(/fake_?/)?.[0] ?? "fake";
   return text.replace(/\bcoin ?/gi, variable).replaceAll(",", " ");
+}
+
+/** The games that ask about some numbered things: their noun, the name of their variables, and a move's words. */
+const GROUPS = {
+  bags: { noun: "bag", variable: "fake", move: "weigh from" },
+  "group-testing": { noun: "item", variable: "bad", move: "test" },
+};
+const groupsOf = (game) => GROUPS[game.game?.split(":")[0]];
+
+/** From "weigh3 1 4 4" to "weigh from bags 1, 4, 4", and from "fake1 fake4" to "fake bags: 1, 4". Any other text stays. */
+export function groupIn(game, text) {
+  const words = groupsOf(game);
+  const numbers = text.match(/\d+/g);
+  if (!words || !numbers) return text;
+  const isSecret = text.startsWith(words.variable);
+  const members = isSecret ? numbers : numbers.slice(1);
+  const noun = members.length === 1 ? words.noun : `${words.noun}s`;
+  const lead = isSecret ? `${words.variable} ${noun}:` : `${words.move} ${noun}`;
+  return `${lead} ${members.join(", ")}`;
+}
+
+/** Where such a game's moves are chosen from a list, its rules need not say how one is typed. */
+export function withoutTyping(game, rules) {
+  return groupsOf(game) && game.questions ? rules.replace(/ Write .*/, "") : rules;
+}
+
+/** The way back from `groupIn`, for a secret. */
+export function asGroup(game, text) {
+  const words = groupsOf(game);
+  const numbers = text.match(/\d+/g);
+  if (!words || !numbers) return text;
+  return numbers.map((member) => words.variable + member).join(" ");
 }
 
 export function withoutSpecs(message) {
