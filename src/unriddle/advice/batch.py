@@ -7,6 +7,7 @@ and sends the values along with every game that needs them. Later positions are 
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
@@ -22,14 +23,14 @@ from unriddle.errors import InputError, UnriddleError
 from unriddle.games.history import forbidden
 from unriddle.games.rules import Rules
 from unriddle.kinds.cache import Cache
-from unriddle.kinds.evaluation import Evaluation
 from unriddle.kinds.registry import start
 from unriddle.search.options import Options, Resources
 
 _AHEAD = 64
 """Games in hand for each worker, so that one slow game does not leave the others idle."""
 _MOST_ON_WINDOWS = 61  # processes; `ProcessPoolExecutor` refuses more
-_Openings: TypeAlias = dict[str | None, Evaluation | None]
+_Openings: TypeAlias = dict[str | None, bytes]
+"""Pickled evaluations, by the first guess. Most games repeat them, so each is packed and unpacked only once."""
 _Outcome: TypeAlias = GradedGame | UnriddleError
 _Awaited: TypeAlias = Callable[[], _Outcome]
 _worker_grader: Grader
@@ -48,6 +49,7 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
     """Emit the grade of each line that is not blank, in order, and without waiting for the next line."""
     count = grader.resources.core_count
     workers, writer, pending = _Workers(grader), ThreadPoolExecutor(1), deque[Future[None]]()
+    packed: _Openings = {}
 
     def write(number: int, fields: Mapping[str, object], outcome: _Outcome | _Awaited) -> None:
         emit(GradedLine(number, fields, outcome() if callable(outcome) else outcome))
@@ -67,7 +69,7 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
                 if not transcript.start:
                     grader.par()  # a game that cannot be searched ends the batch
                 if count > 1:
-                    outcome = workers.submit(transcript, _openings(grader, transcript))
+                    outcome = workers.submit(transcript, _openings(grader, transcript, packed))
                 else:
                     outcome = _grade(grader, transcript)
             pending.append(writer.submit(write, number, fields, outcome))
@@ -83,7 +85,7 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
         workers.stop()
 
 
-def _openings(grader: Grader, transcript: Transcript) -> _Openings:
+def _openings(grader: Grader, transcript: Transcript, packed: _Openings) -> _Openings:
     if transcript.start:
         return {}
     guesses = (row[0] for row in transcript.rows if not isinstance(row, Fault))
@@ -93,7 +95,9 @@ def _openings(grader: Grader, transcript: Transcript) -> _Openings:
     if first is not None:
         with suppress(UnriddleError):  # the worker reports it
             grader.value(grader.opening, first)
-    return {guess: grader.openings[guess] for guess in (None, first) if guess in grader.openings}
+    known = [guess for guess in (None, first) if guess in grader.openings]
+    packed |= {guess: pickle.dumps(grader.openings[guess]) for guess in known if guess not in packed}
+    return {guess: packed[guess] for guess in known}
 
 
 def _grade(grader: Grader, transcript: Transcript) -> _Outcome:
@@ -170,7 +174,8 @@ def _start_worker(rules: Rules, options: Options, resources: Resources, cache: C
 
 
 def _grade_in_worker(transcript: Transcript, openings: _Openings) -> _Outcome:
-    _worker_grader.openings |= openings
+    known = _worker_grader.openings
+    known |= {guess: pickle.loads(packed) for guess, packed in openings.items() if guess not in known}
     outcome = _grade(_worker_grader, transcript)
     if isinstance(outcome, UnriddleError):
         return outcome

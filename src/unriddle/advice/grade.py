@@ -179,12 +179,11 @@ class Grader:
     def best(self) -> tuple[tuple[str, ...], bool]:
         """The opening's best guesses, and whether they are proved."""
         best = self._evaluate(self.opening)
-        return (tuple(dict.fromkeys([*best.preferred, *best.tied])), best.value.proved) if best else ((), False)
+        return (best.all_best, best.value.proved) if best else ((), False)
 
     def move(self, before: Position, after: Position) -> Move:
         best, then = self._evaluate(before), self._evaluate(after)
-        move = _move(before, after, best, self.value(before, after.history[-1][0]), then)
-        return move if self.lists_best else replace(move, best=())
+        return _move(before, after, best, self.value(before, after.history[-1][0]), then, self.lists_best)
 
     def value(self, position: Position, guess: str | None) -> Evaluation | None:
         """Of the guess, or else of the best one."""
@@ -267,21 +266,28 @@ def surcharge(before: Position, after: Position) -> int:
 
 
 def _move(
-    before: Position, after: Position, best: Evaluation | None, own: Evaluation | None, then: Evaluation | None
+    before: Position,
+    after: Position,
+    best: Evaluation | None,
+    own: Evaluation | None,
+    then: Evaluation | None,
+    lists_best: bool,
 ) -> Move:
     """`best` evaluates `before`, `own` the guess that was played there, and `then` evaluates `after`."""
     guess, reply = after.history[-1]
     price, share = before.price(guess), before.weight_kept(after)
     scale = 1 if before.game.traits.has_costs or before.game.traits.has_risk else before.weight
     regret = skill = luck = None
-    alternatives = [*(best.preferred or [STOP]), *best.tied] if best else []
+    alternatives = best.all_best if best else ()
+    if best and not best.guesses:
+        alternatives = tuple(dict.fromkeys([STOP, *alternatives]))
     if before.is_over:  # under `determine`, a guess after the answer was known
         regret, skill, luck = whole(price * scale), -price, Fraction(0)
     elif best and own and _has_total(best) and _has_total(own):
         skill = skill_of(before, best.value, own.value)
         regret = whole(-skill * scale)
-        if not regret and not (best.tied or before.lists_ties):
-            alternatives.append(guess)
+        if not regret and not (best.tied or before.lists_ties) and guess not in alternatives:
+            alternatives += (guess,)
         if _has_total(then) or after.is_over:
             rest = _mean(then.value, after) if then else after.final_value.risk or surcharge(before, after)
             luck = _mean(own.value, before) - price - rest
@@ -293,7 +299,7 @@ def _move(
         likely=before.likely,
         likely_remaining=after.likely,
         regret=regret,
-        best=tuple(dict.fromkeys(alternatives)),
+        best=alternatives if lists_best else (),
         information=math.log2(before.weight / share) if share else 0.0,
         expected_information=before.expected_information(guess),
         skill=skill,

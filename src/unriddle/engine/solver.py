@@ -253,7 +253,7 @@ class Solver:
             pending, _, revealed = self.space.outputs(len(members), False)
             value = engine.run(c, members.copy(), left, cutoff, pending, played, revealed)
             if signal[0] == ctx.RUNNING:
-                results.append(RunResult(value, None, *_guesses(c, task, cutoff)))
+                results.append(RunResult(value, None, *root_guesses(c, task, cutoff)))
                 if not paths or value >= cutoff:
                     stop()
 
@@ -316,7 +316,7 @@ def _openings(contexts: list[ctx.Context], target: int, leader: int) -> Openings
     return Openings(count, reduce(np.intersect1d, unsettled), target, reduce(np.intersect1d, contenders))
 
 
-def _guesses(c: ctx.Context, task: int, cutoff: int) -> tuple[Array | None, Array | None]:
+def root_guesses(c: ctx.Context, task: int, cutoff: int) -> tuple[Array | None, Array | None]:
     root = c.frames[0]
     if task not in (ctx.ALL_OPTIMAL, ctx.BOUND_ONLY) or not root["nodes"]:
         return None, None

@@ -69,8 +69,7 @@ def forbidden(game: Game, history: History, guess: str) -> str | None:
 
 def rows_against(game: Game, history: TypedHistory, secret: str) -> History:
     """The rows with the replies that `secret` gives. A reply that is given must agree."""
-    is_open = game.traits.basis is not None and game.boards is None  # its list may lack the secret
-    secret = parse_played(game, secret) if is_open else game.parse_secret(secret)
+    secret = _read_secret(game, secret)
     rows: list[tuple[str, str]] = []
     for number, (guess, given) in enumerate(parse_rows(game, history, may_skip=True), 1):
         if given is not None and row_allows(game, secret, [*rows, (guess, given)]):
@@ -90,9 +89,17 @@ def rows_against(game: Game, history: TypedHistory, secret: str) -> History:
 
 
 def reply_against(game: Game, history: History, row: Row, secret: str) -> str:
-    """As `rows_against`, for one more row."""
-    earlier = history if game.boards or game.table_rules else ()  # no other reply depends on them
-    return rows_against(game, [*earlier, row], secret)[-1][1]
+    """As `rows_against`, for one more row that is parsed already."""
+    if game.boards or game.table_rules:  # no other reply depends on the history
+        return rows_against(game, [*history, row], secret)[-1][1]
+    truth = game.unchecked_reply(row[0], _read_secret(game, secret))
+    is_true = row[1] in (None, truth) and game.may_show(truth, truth)
+    return truth if is_true else rows_against(game, [row], secret)[-1][1]
+
+
+def _read_secret(game: Game, text: str) -> str:
+    is_open = game.traits.basis is not None and game.boards is None  # its list may lack the secret
+    return parse_played(game, text) if is_open else game.parse_secret(text)
 
 
 def first_reply(game: Game, history: History, guess: str, replies: Iterable[str], secret: str) -> str:

@@ -30,7 +30,7 @@ _SHARED_MEMORY = 1 << 30
 _lock = threading.Lock()
 _workspaces: dict[object, "Workspace"] = {}
 _shared_lock = threading.Lock()
-_shared = LRUCache[object, object](4)
+_shared = LRUCache[object, object](8)
 T = TypeVar("T")
 
 

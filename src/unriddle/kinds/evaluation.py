@@ -1,6 +1,7 @@
 """The best guesses of a position, and what they are worth."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from unriddle.search.objective import Objective
@@ -40,6 +41,11 @@ class Evaluation:
         """The best guesses, candidates first."""
         winning = set(self.winning.guesses if self.winning else ())
         return tuple(sorted(self.guesses, key=lambda guess: guess not in winning))
+
+    @cached_property
+    def all_best(self) -> tuple[str, ...]:
+        """The preferred guesses, and then the others that are tied."""
+        return tuple(dict.fromkeys([*self.preferred, *self.tied]))
 
 
 def merged(earlier: Evaluation, later: Evaluation, objective: Objective) -> Evaluation:

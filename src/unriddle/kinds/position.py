@@ -251,8 +251,11 @@ class Position(ABC):
         for _ in range(_MOST_WEIGHED if self.count > _MOST_WEIGHED else 0):
             if len(false_rows(self.game, self.history, secret := self.draw_secret(chance))) <= self.game.lies:
                 return secret
-        names, chances = zip(*self.chances(_MOST_WEIGHED), strict=True)
-        return str(chance.choices(names, chances)[0])
+        if likeliest := self.likeliest(_MOST_WEIGHED):
+            names, chances = zip(*likeliest, strict=True)
+            return str(chance.choices(names, chances)[0])
+        alike = [*islice(self.names(), _MOST_WEIGHED)]
+        return chance.choices(alike, [1 / self.count] * len(alike))[0]
 
     def draw_reply(self, guess: str, secret: str, chance: random.Random) -> str:
         """The reply of a codemaker who holds `secret`, and leaves any choice to chance."""

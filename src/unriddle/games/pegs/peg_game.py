@@ -142,9 +142,15 @@ class PegGame(CodeGame):
                 return f" If each position is judged alone, the game is {self._scored_by(rule)[1]}."
         return ""
 
+    @cached_property
+    def _named_colours(self) -> dict[str, int]:
+        return named_colours(self.symbols)
+
     def _check_names(self, guesses: Iterable[str]) -> None:
         """Refuse guesses that call one symbol by the names of two colours."""
-        known, meanings = named_colours(self.symbols), dict[int, str]()
+        known, meanings = self._named_colours, dict[int, str]()
+        if not known:
+            return
         for symbol in (symbol for guess in guesses for symbol in self._typed_symbols(guess)):
             name = None if symbol.casefold() in self._colour_of else colour_name(symbol)
             if name in known and (other := meanings.setdefault(known[name], name)) != name:
@@ -196,7 +202,7 @@ class PegGame(CodeGame):
 
     def _read_names(self, typed: Sequence[str], colours: list[int]) -> list[int]:
         """`colours`, with those filled in that were typed by name."""
-        known = named_colours(self.symbols)
+        known = self._named_colours
         names = [None if symbol.casefold() in self._colour_of else colour_name(symbol) for symbol in typed]
         if not known and not self._has_names and (used := [*filter(None, names)]):
             hint = f"symbols={self._names_with(used)}" if len(self.symbols) <= SHOWN_NAMES else "symbols=NAME+NAME+..."

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,7 @@ from unriddle.kinds.cache import Cache, shared
 from unriddle.kinds.contradictions import diagnose
 from unriddle.kinds.evaluation import Evaluation, merged
 from unriddle.kinds.fingerprint import Fingerprint, fingerprint_of
+from unriddle.kinds.listed.best_guesses import BestGuesses
 from unriddle.kinds.listed.estimate import estimate, needs_estimate, tree_fits
 from unriddle.kinds.listed.listed_evaluation import evaluate_by_search
 from unriddle.kinds.listed.runners_up import runners_up
@@ -69,6 +70,8 @@ class ListedPosition(NumberedPosition):
         return self.count if self.rules.weights is None else self.problem.weight
 
     def reply_weights(self, guess: str) -> Mapping[str, int]:
+        if self.rules.weights is None:
+            return {reply: len(cell) for reply, cell in self._cells(guess).items()}
         weights, cells = self.problem.weight_array, self._cells(guess)
         return {reply: int(weights[np.searchsorted(self.numbers, cell)].sum()) for reply, cell in cells.items()}
 
@@ -115,6 +118,14 @@ class ListedPosition(NumberedPosition):
         if in_haste and self._numbering.avoids_lists:  # the history needs no names and no sorting
             return Fingerprint(np.array(self.problem.weights or (), np.int64), first, self.history)
         return None if self.problem.is_settled else fingerprint_of(self.problem, first)
+
+    def evaluate_for_grade(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
+        in_full = partial(self.evaluate, options, resources, cache)
+        is_confined = resources.memory and resources.effort is None  # an effort always sets the memory
+        if options != Options(first=options.first) or is_confined or self.game.provenance.identity is None:
+            return in_full()
+        known = shared(self.rules, (BestGuesses, resources.effort), BestGuesses)
+        return known.evaluate(self, options.first, resources, in_full)
 
     def quick_total(self, first: str | None) -> Evaluation | None:
         return by_counting(self, first)

@@ -45,14 +45,15 @@ class MoveTotals:
 
     def __init__(self, rules: Rules, effort: float | None) -> None:
         self._rules, self._effort, self._whole = rules, effort, Problem.whole(rules)
-        self._work = _AT_ONCE if effort is None else int(min(_AT_ONCE, effort * WORK_PER_EFFORT))
+        self.work = _AT_ONCE if effort is None else int(min(_AT_ONCE, effort * WORK_PER_EFFORT))
         self._identity = rules.game.provenance.identity
-        self._lock = threading.Lock()
+        self.lock = threading.Lock()
+        """Held by whoever uses `solver`."""
         self._at_once = LRUCache[_Part, int | None](_REMEMBERED)
         self._known = LRUCache[_Part, _Total](_REMEMBERED)
 
     @cached_property
-    def _solver(self) -> ColdSolver:
+    def solver(self) -> ColdSolver:
         return ColdSolver(self._whole)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -73,12 +74,12 @@ class MoveTotals:
         """The exact total, if no cell needs a long search. Raises `OutOfBudgetError` at the budget's time limit."""
         if position.count * position.game.guess_count > _AT_ONCE_ENTRIES:
             return None
-        with self._lock:
+        with self.lock:
             total, parts = self._split(position, guess)
             for part in parts:
                 if part not in self._at_once:
                     budget.check_clock()
-                    self._at_once[part] = self._solver.least_total(*part, self._work)
+                    self._at_once[part] = self.solver.least_total(*part, self.work)
                 if (found := self._at_once[part]) is None:
                     return None
                 total += found
@@ -86,7 +87,7 @@ class MoveTotals:
 
     def value(self, position: NumberedPosition, guess: str | None) -> Value:
         """The least total, or else the best that was found."""
-        with self._lock:
+        with self.lock:
             total, parts = self._split(position, guess)
             totals = [self._known.get(part) for part in parts]
             if None in totals:
@@ -99,7 +100,7 @@ class MoveTotals:
 
     def _split(self, position: NumberedPosition, guess: str | None) -> tuple[int, list[_Part]]:
         matrix = self._rules.game.reply_matrix
-        total, cells = self._solver.split(position.numbers, None if guess is None else matrix.guess_numbers[guess])
+        total, cells = self.solver.split(position.numbers, None if guess is None else matrix.guess_numbers[guess])
         if not cells:
             return total, []
         turns = max((position.turns_left or 0) - (guess is not None), 0) if self._rules.goal == "reveal" else 0
@@ -107,7 +108,7 @@ class MoveTotals:
         if (features := matrix.features) is not None and not self._rules.consistent:
             guesses = [played for played, _ in position.history] + ([] if guess is None else [guess])
             played = np.bitwise_or.reduce(matrix.played_features(guesses))
-            demands = [(played & features[matrix.own_guess[self._solver.secrets_of(c)[0]]]).tobytes() for c in cells]
+            demands = [(played & features[matrix.own_guess[self.solver.secrets_of(c)[0]]]).tobytes() for c in cells]
         # No best strategy takes more guesses than there are candidates, each of which has two bytes.
         return total, sorted(
             ((cell, turns if 0 < 2 * turns < len(cell) else None, demand))
@@ -128,10 +129,10 @@ class MoveTotals:
         return [(total, proved) for total, proved in kept]
 
     def _search(self, part: _Part, position: NumberedPosition, guess: str | None) -> _Total:
-        if (total := self._solver.least_total(*part, self._work)) is not None:
+        if (total := self.solver.least_total(*part, self.work)) is not None:
             return total, True
         (cell, turns, demand), game = part, self._rules.game
-        secrets = self._solver.secrets_of(cell)
+        secrets = self.solver.secrets_of(cell)
         history: History = position.history if demand else ()
         if demand and guess is not None:
             history = (*history, (guess, game.unchecked_reply(guess, game.secrets[secrets[0]])))

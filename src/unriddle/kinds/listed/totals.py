@@ -28,6 +28,8 @@ def by_counting(position: Position, first: str | None) -> Evaluation | None:
     has_time = position.turns_left is None or position.turns_left >= _MOST_GUESSES
     if not (_is_plain(position) and has_time and position.count <= _MOST_CANDIDATES):
         return None
+    if first is None and position.count > game.reply_matrix.label_count:
+        return None
     names, numbers = list(position.names()), game.reply_matrix.guess_numbers
     if any(name not in numbers for name in names):
         return None
