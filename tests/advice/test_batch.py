@@ -78,6 +78,11 @@ def test_a_batch_gives_the_grades_of_grade_in_order(batch, threads):
         assert found == json.loads(unriddle.to_json(alone)) | {"won": True}
 
 
+def test_games_that_reach_the_workers_in_bundles_keep_their_order(batch):
+    lines = list(random_games(unriddle.load_game(SMALL), 150))
+    assert batch(SMALL, lines, "--threads", "2") == batch(SMALL, lines, "--threads", "1")
+
+
 @pytest.mark.parametrize("spec", [SMALL, "ab:3x4", "mastermind:2x4,reply=black", "words", "hard"])
 def test_counting_agrees_with_the_search(spec, words, monkeypatch):
     game = unriddle.load_game({"words": words, "hard": f"{words},hard=yes"}.get(spec, spec))

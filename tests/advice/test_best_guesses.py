@@ -1,9 +1,9 @@
 """Grades in bulk take a shorter way to the best guesses, which must lead to the grades of the full search."""
 
 import itertools
-import math
 import random
 
+import numpy as np
 import pytest
 
 import unriddle
@@ -55,22 +55,21 @@ def test_the_grades_are_those_of_the_full_search(spec, options, load, monkeypatc
         options = {"weights": {secret: 2 + 2 * len(set(secret)) for secret in game.secrets}}
     games = [played(game, source) for _ in range(10)]
 
-    def grades(**constants):
+    def grades():
         cache.forget()
-        for name, value in constants.items():
-            monkeypatch.setattr(best_guesses, name, value)
         found = [unriddle.grade(game, rows, cache=False, time_limit=None, threads=1, **options) for rows in games]
         return [(each.par, each.moves) for each in found]
 
-    expected = grades(_ONE_GAME=math.inf)
-    assert grades(_ONE_GAME=0) == expected
-    assert grades(_ONE_GAME=0, _SMALL=0) == expected
+    without_trees = grades()
+    monkeypatch.setattr(best_guesses, "_SMALL", 0)
+    by_symmetry = grades()
+    monkeypatch.setattr(ListedPosition, "evaluate_for_grade", ListedPosition.evaluate)
+    assert without_trees == by_symmetry == grades()
 
 
 @pytest.mark.parametrize(("small", "searches"), [(0, 2), (10**6, 0)])
 def test_symmetric_positions_share_one_search_and_small_ones_need_no_tree(small, searches, load, monkeypatch):
     game, searched, evaluate = load("mastermind:3x5"), [], ListedPosition._evaluate
-    monkeypatch.setattr(best_guesses, "_ONE_GAME", 0)
     monkeypatch.setattr(best_guesses, "_SMALL", small)
     monkeypatch.setattr(ListedPosition, "_evaluate", lambda *given: searched.append(given) or evaluate(*given))
     cache.forget()
@@ -85,3 +84,15 @@ def test_tasks_are_those_of_the_full_search(load, monkeypatch):
     monkeypatch.setattr(best_guesses, "_SMALL", 0)
     cache.forget()
     assert unriddle.tasks(game, 15) == found
+
+
+@pytest.mark.parametrize("spec", ["mastermind:3x5", "mastermind:3x5,reply=slots", "words:answers={}", "number:99"])
+def test_a_guess_that_opened_a_game_splits_later_positions_as_before(spec, load):
+    game, source = load(spec), random.Random(2)
+    matrix, everything = game.reply_matrix, np.arange(game.secret_count)
+    for guess in source.sample(game.guesses, 10):
+        some = np.array(source.sample(range(game.secret_count), 25))
+        before = [(reply, cell.tolist()) for reply, cell in matrix.cells(guess, some).items()]
+        matrix.cells(guess, everything[::-1])
+        assert guess in matrix._columns
+        assert [(reply, cell.tolist()) for reply, cell in matrix.cells(guess, some).items()] == before

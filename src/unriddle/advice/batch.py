@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from unriddle.advice.grade import Grader
@@ -28,11 +28,13 @@ from unriddle.search.options import Options, Resources
 
 _AHEAD = 64
 """Games in hand for each worker, so that one slow game does not leave the others idle."""
+_MOST_BUNDLED = 16  # games that go to a worker in one message
 _MOST_ON_WINDOWS = 61  # processes; `ProcessPoolExecutor` refuses more
 _Openings: TypeAlias = dict[str | None, bytes]
 """Pickled evaluations, by the first guess. Most games repeat them, so each is packed and unpacked only once."""
 _Outcome: TypeAlias = GradedGame | UnriddleError
 _Awaited: TypeAlias = Callable[[], _Outcome]
+_Job: TypeAlias = tuple[Transcript, _Openings]
 _worker_grader: Grader
 """Set in each worker process."""
 
@@ -72,9 +74,13 @@ def grade_lines(grader: Grader, lines: Iterable[str], emit: Callable[[GradedLine
                     outcome = workers.submit(transcript, _openings(grader, transcript, packed))
                 else:
                     outcome = _grade(grader, transcript)
-            pending.append(writer.submit(write, number, fields, outcome))
+            if count == 1:
+                write(number, fields, outcome)
+            else:
+                pending.append(writer.submit(write, number, fields, outcome))
             while pending and (pending[0].done() or len(pending) > _AHEAD * count):
                 pending.popleft().result()
+        workers.flush()
         while pending:
             pending.popleft().result()
     except UnriddleError:
@@ -107,24 +113,47 @@ def _grade(grader: Grader, transcript: Transcript) -> _Outcome:
         return error
 
 
+@dataclass
+class _Bundle:
+    jobs: list[_Job] = field(default_factory=list)
+    future: Future[list[_Outcome]] | None = None
+    """None until it is sent."""
+
+
 class _Workers:
-    """Processes that grade with one thread each. They start as games come in."""
+    """Processes that grade with one thread each. They start as games come in.
+
+    A message costs about as much as an easy game, so games wait for each other while every process has work.
+    """
 
     def __init__(self, grader: Grader) -> None:
-        self._grader, self._is_stopped, self._lock = grader, False, threading.Lock()
+        self._grader, self._is_stopped, self._lock = grader, False, threading.RLock()
         self._pools: dict[int, ProcessPoolExecutor] = {}
         """By their number of processes."""
         self._other_children = set(multiprocessing.active_children())
+        self._open, self._submitted = _Bundle(), 0
+        self._running: list[Future[list[_Outcome]]] = []
 
     def submit(self, transcript: Transcript, openings: _Openings) -> _Awaited:
-        future = self._submit(self._grader.resources.core_count, transcript, openings)
+        count = self._grader.resources.core_count
+        with self._lock:
+            bundle, at = self._open, len(self._open.jobs)
+            bundle.jobs.append((transcript, openings))
+            self._submitted += 1
+            self._running = [future for future in self._running if not future.done()]
+            # Bundles grow slowly, so that the processes end a short batch of hard games together.
+            size = min(self._submitted // (8 * count), _MOST_BUNDLED)
+            if len(bundle.jobs) >= size or len(self._running) < count:
+                self.flush()
 
         def result() -> _Outcome:
+            with self._lock:
+                future = bundle.future or self._send()
             try:
                 try:
-                    outcome = future.result()
+                    outcome = future.result()[at]
                 except BrokenExecutor:  # one process that dies fails every game in hand, so each is tried alone
-                    outcome = self._submit(1, transcript, openings).result()
+                    outcome = self._submit(1, [bundle.jobs[at]]).result()[0]
             except BrokenExecutor:
                 return UnriddleError("The process that graded this game ended early, perhaps for lack of memory.")
             if isinstance(outcome, UnriddleError):
@@ -132,6 +161,17 @@ class _Workers:
             return replace(outcome, grade=replace(outcome.grade, game=self._grader.opening.game))
 
         return result
+
+    def flush(self) -> None:
+        with self._lock:
+            if self._open.jobs:
+                self._send()
+
+    def _send(self) -> Future[list[_Outcome]]:
+        future = self._open.future = self._submit(self._grader.resources.core_count, self._open.jobs)
+        self._open = _Bundle()
+        self._running.append(future)
+        return future
 
     def stop(self) -> None:
         """An executor would finish the games in hand, so its processes are killed first."""
@@ -142,15 +182,15 @@ class _Workers:
         for pool in self._pools.values():
             pool.shutdown()
 
-    def _submit(self, size: int, transcript: Transcript, openings: _Openings) -> Future[_Outcome]:
+    def _submit(self, size: int, jobs: list[_Job]) -> Future[list[_Outcome]]:
         with self._lock:
             if self._is_stopped:
                 raise CancelledError
             if size in self._pools:
                 with suppress(BrokenExecutor):
-                    return self._pools[size].submit(_grade_in_worker, transcript, openings)
+                    return self._pools[size].submit(_grade_bundle, jobs)
             self._pools[size] = self._new_pool(size)
-            return self._pools[size].submit(_grade_in_worker, transcript, openings)
+            return self._pools[size].submit(_grade_bundle, jobs)
 
     def _new_pool(self, size: int) -> ProcessPoolExecutor:
         grader = self._grader
@@ -171,6 +211,10 @@ def _start_worker(rules: Rules, options: Options, resources: Resources, cache: C
     logging.disable()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker_grader = Grader(start(rules), options, resources, cache, lists_best)
+
+
+def _grade_bundle(jobs: list[_Job]) -> list[_Outcome]:
+    return [_grade_in_worker(transcript, openings) for transcript, openings in jobs]
 
 
 def _grade_in_worker(transcript: Transcript, openings: _Openings) -> _Outcome:

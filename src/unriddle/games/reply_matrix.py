@@ -1,6 +1,6 @@
 """A game by number: secrets and guesses are indices into its lists, and replies are small labels, scored in bulk."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
@@ -37,6 +37,7 @@ _STRIP = 256
 _COUNTED_PER_SECRET = 8
 """Larger numbers of replies are quicker sorted than counted."""
 G = TypeVar("G", bound=Scored, covariant=True)
+_KEPT_COLUMNS, _KEPT_BYTES, _KEPT_KINDS = 5_040, 1 << 24, 256
 _SCORED_SINGLY = 24  # secrets: fewer are scored sooner than they are grouped by likeness
 
 
@@ -101,11 +102,35 @@ class ReplyMatrix(Generic[G]):
             for secret in secrets.tolist():
                 few.setdefault(reply_to(guess, names[secret]), []).append(secret)
             return {reply: np.array(cell, secrets.dtype) for reply, cell in few.items()}
-        _, examples, kinds = np.unique(self._likeness(guess, secrets), return_index=True, return_inverse=True)
+        if (column := self._columns.get(guess)) is None:
+            _, examples, kinds = np.unique(self._likeness(guess, secrets), return_index=True, return_inverse=True)
+            replies = [reply_to(guess, names[secret]) for secret in secrets[examples].tolist()]
+            if len(secrets) == len(names) and len(replies) <= _KEPT_KINDS:
+                self._keep_column(guess, secrets, kinds, replies)
+            present: Iterable[int] = range(len(replies))
+        else:
+            kinds, replies = column[0][secrets], column[1]
+            present = np.flatnonzero(np.bincount(kinds)).tolist()
         numbers: dict[str, int] = {}
-        replies = (reply_to(guess, names[secret]) for secret in secrets[examples].tolist())
-        cells = np.array([numbers.setdefault(reply, len(numbers)) for reply in replies], np.int32)[kinds]
+        by_kind = np.zeros(len(replies), np.int32)
+        for kind in present:
+            by_kind[kind] = numbers.setdefault(replies[kind], len(numbers))
+        cells = by_kind[kinds]
         return {reply: secrets[cells == number] for reply, number in numbers.items()}
+
+    @cached_property
+    def _columns(self) -> dict[str, tuple[Array, list[str]]]:
+        """For guesses that were scored against all secrets: the rank of each secret's likeness, and each rank's reply.
+
+        Many games of a batch open alike, and play the same guesses later.
+        """
+        return {}
+
+    def _keep_column(self, guess: str, secrets: Array, kinds: Array, replies: list[str]) -> None:
+        if len(self._columns) < min(_KEPT_COLUMNS, _KEPT_BYTES // len(secrets)):
+            column = np.zeros(len(secrets), np.uint8)
+            column[secrets] = kinds
+            self._columns[guess] = column, replies
 
     def _likeness(self, guess: str, secrets: Array) -> Array:
         """[secret]: a number shared only by secrets with the same reply to `guess`, so that one is scored for all."""

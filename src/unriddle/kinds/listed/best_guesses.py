@@ -7,14 +7,16 @@ Only proved answers come from here, and they are those of a full evaluation.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache
 
 from unriddle.games.arrays import Array
+from unriddle.kinds.cache import Cache
 from unriddle.kinds.evaluation import Evaluation
-from unriddle.search.options import Resources
+from unriddle.search.options import Options, Resources
 from unriddle.search.value import Value
 
 if TYPE_CHECKING:
@@ -37,13 +39,12 @@ class BestGuesses:
         """By whether the position has turns."""
         self._known: LRUCache[object, Best] = LRUCache(_REMEMBERED, lambda best: _OVERHEAD + len(best.tied))
 
-    def evaluate(
-        self, position: "ListedPosition", first: str | None, resources: Resources, in_full: Callable[[], Evaluation]
-    ) -> Evaluation:
-        """What a grade reads of `in_full()`. Under an effort nothing that came before may change the answer."""
+    def evaluate(self, position: "ListedPosition", first: str | None, resources: Resources, cache: Cache) -> Evaluation:
+        """What a grade reads of a full evaluation. Under an effort nothing that came before may change the answer."""
+        in_full = partial(position.evaluate, Options(first=first), resources, cache)
         self._asked += 1
         is_settled = position.count == 1 if position.rules.goal == "reveal" else position.problem.is_settled
-        if is_settled or (self._asked <= _ONE_GAME and resources.effort is None):
+        if is_settled or (self._asked <= _ONE_GAME and cache.remembers and resources.effort is None):
             return in_full()
         if (has_turns := position.turns_left is not None) not in self._totals:
             self._totals[has_turns] = position.move_totals(resources.effort)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -120,12 +120,11 @@ class ListedPosition(NumberedPosition):
         return None if self.problem.is_settled else fingerprint_of(self.problem, first)
 
     def evaluate_for_grade(self, options: Options, resources: Resources, cache: Cache) -> Evaluation:
-        in_full = partial(self.evaluate, options, resources, cache)
         is_confined = resources.memory and resources.effort is None  # an effort always sets the memory
         if options != Options(first=options.first) or is_confined or self.game.provenance.identity is None:
-            return in_full()
+            return self.evaluate(options, resources, cache)
         known = shared(self.rules, (BestGuesses, resources.effort), BestGuesses)
-        return known.evaluate(self, options.first, resources, in_full)
+        return known.evaluate(self, options.first, resources, cache)
 
     def quick_total(self, first: str | None) -> Evaluation | None:
         return by_counting(self, first)
