@@ -17,8 +17,10 @@ import openpyxl
 import pytest
 from explorer import solved
 from packaging.requirements import Requirement
-from paths import ROOT
+from paths import EXAMPLES, ROOT
 
+OLDEST_AND_NEWEST_PYTHON = "3.11", "3.15"
+PAGE = ROOT / "src" / "unriddle" / "web" / "static"
 LAUNCHER = """
 import sys
 from importlib.metadata import distribution
@@ -95,6 +97,13 @@ def check_commands(command):
         book.active.append(row)
     book.save("lamp.xlsx")
     assert answer(command, "solve", "lamp.xlsx", "-o", "key.html")["total"] == 5
+    # Both replies are true in 81% of cases. The pair that no fault has is named rightly in 3% more.
+    key = answer(command, "solve", "lamp.xlsx,errors=10%", "--miss-cost", "1000", "-o", "key.json")
+    assert key["accuracy"] == answer(command, "verify", "key.json")["accuracy"] == pytest.approx(0.84)
+    assert answer(command, "advise", "lamp.xlsx,errors=10%", "Hums=yes")["guess"] == "Warm"
+    dragons = shutil.copy(EXAMPLES / "dragons.csv", ".") + ",guess=rows"
+    assert answer(command, "advise", dragons, "Ember=BGBGG")["remaining"] == ["Lumen"]
+    assert answer(command, "solve", dragons)["total"] == 30
     assert run([Path(command[0]).with_name("python")], "-I", "-c", FUNCTION_GAME).returncode == 0
     assert answer(command, "solve", "mine.json")["total"] == 102
     with subprocess.Popen(
@@ -104,6 +113,8 @@ def check_commands(command):
             address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
             with httpx.Client(base_url=address, timeout=600, trust_env=False) as client:
                 assert client.get(re.search(r'src="([^"]+\.js)"', client.get("/").text)[1]).status_code == 200
+                for path in filter(Path.is_file, PAGE.rglob("*")):
+                    assert client.get(f"/static/{path.relative_to(PAGE).as_posix()}").content == path.read_bytes()
                 assert client.get("/api/examples").json()["examples"]
                 assert solved(client, game="mastermind:2x2")["result"]["total"] == 8
         finally:
@@ -139,16 +150,32 @@ def test_advice_goes_on_without_the_model_counter(wheel, tmp_path):
     assert done.stderr.count("pip install pyganak") == 1
 
 
+@pytest.fixture(scope="module", params=OLDEST_AND_NEWEST_PYTHON)
+def python(request, tmp_path_factory):
+    """Another Python gets its own kernels: they are named alike for all, and Numba must cope with its bytecode."""
+    if request.param == sysconfig.get_python_version():
+        yield sys.executable
+        return
+    if not shutil.which("micromamba"):
+        pytest.skip(f"needs micromamba for Python {request.param}")
+    folder = tmp_path_factory.mktemp("python")
+    options = ["--yes", "--quiet", "--prefix", folder / "conda", "--override-channels", "-c", "conda-forge"]
+    subprocess.run(["micromamba", "create", *options, f"python={request.param}"], check=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NUMBA_CACHE_DIR", str(folder / "kernels"))
+        yield folder / "conda" / "bin" / "python"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_pip_installs_it(source, wheel, tmp_path):
+def test_pip_installs_it(python, source, wheel, tmp_path):
     """Needs a package index."""
     if source == "git" and not (shutil.which("git") and (ROOT / ".git").exists()):
         pytest.skip("this is no clone")
-    venv.create(tmp_path / "clean", with_pip=True, symlinks=True)
+    subprocess.run([python, "-m", "venv", tmp_path / "clean"], check=True)
     programs = tmp_path / "clean" / "bin"
     target = wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
-    subprocess.run([programs / "pip", "install", "--quiet", target], check=True)
+    subprocess.run([programs / "pip", "install", "--quiet", "--no-compile", target], check=True)
     check_commands([programs / "unriddle"])
 
 
