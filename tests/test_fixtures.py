@@ -1,6 +1,7 @@
 """Stored files of every format and version, which must always open. Add to them, and never rewrite one."""
 
 import gzip
+import json
 import logging
 import re
 import shutil
@@ -11,6 +12,8 @@ import pytest
 from paths import FIXTURES
 
 import unriddle
+from unriddle.engine.anytime import bounds_file
+from unriddle.games.tables.contents import contents_of
 from unriddle.strategy.notations.registry import notations
 
 # Secrets, total and worst case. With lies there is no total to compare.
@@ -24,6 +27,7 @@ SCORES = {
     "attributes-1.json": (4, 13, 3),
     "wordle-1.json": (12, 265291, 4),
     "wordle-2.json": (12, 1624031, 4),
+    "wordle-es.json": (6, 11, 2),
     "table-1.json": (4, 4, 1),
     "table-2.json": (3, Fraction(33, 2), 2),
     "table-3.json": (3, Fraction(33, 2), 2),
@@ -72,6 +76,24 @@ def test_the_game_file_is_that_of_its_strategy():
 def test_a_key_with_a_miss_cost():
     score = unriddle.verify(FIXTURES / "noisy.json")
     assert (score.miss_cost, score.accuracy) == (Fraction(61, 2), Fraction(81, 100))
+
+
+def test_a_key_whose_table_has_steps_conditions_and_chances():
+    score = unriddle.verify(FIXTURES / "needs.json")
+    assert (score.cost, score.accuracy) == (Fraction(7, 3), Fraction(29, 30))
+    table = unriddle.load_strategy(FIXTURES / "needs.json").game.table_rules.table
+    stored = json.loads((FIXTURES / "needs.json").read_text())["contents"]
+    assert contents_of(table) == stored
+
+
+def test_bounds_with_an_unfinished_cell_resume(tmp_path, monkeypatch):
+    monkeypatch.setattr("unriddle.engine.runs.HEAD_START_FROM", 0)  # so small a proof then goes cell by cell
+    shutil.copy(FIXTURES / "bounds-unfinished.json", tmp_path / "bounds.json")
+    game, content = unriddle.load_game("mastermind:4x5"), bounds_file.read(tmp_path / "bounds.json")
+    again = bounds_file.text_of(bounds_file.settled_of(content, game), game, content["search"])
+    assert '"unfinished"' in again and json.loads(again)["openings"] == content["openings"]
+    solution = unriddle.solve(game, checkpoint=tmp_path)
+    assert (solution.total, solution.optimal) == (2463, True)
 
 
 def test_the_equilibrium():

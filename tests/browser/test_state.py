@@ -1,8 +1,11 @@
 """Every view follows a game's one set of rules, whatever address or tab it is reached by."""
 
 import json
+import re
 
-from pages import button, rows, see, tab
+import pytest
+from pages import button, only_served, rows, see, tab, upload
+from paths import FIXTURES
 from playwright.sync_api import expect
 
 
@@ -65,3 +68,28 @@ def test_the_places_that_a_release_stored_come_back(page):
     tab(page, "Assistant")
     expect(rows(page)).to_have_count(1)
     expect(page.get_by_label("Objective")).to_have_value("worst")
+
+
+@only_served
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_what_a_release_kept_between_visits_comes_back(page, version):
+    stored = json.loads((FIXTURES / "browser" / f"storage-{version}.json").read_text())
+    page.add_init_script(f"if (!localStorage.length) Object.assign(localStorage, {json.dumps(stored)})")
+    page.goto("./")
+    upload(page, "Choose a spreadsheet", "lamps.csv", "Fault,Hums,Warm\nBulb,no,no\nFuse,yes,yes\n")
+    see(page, "Fuse")
+    expect(page.get_by_role("button", name="Take back:")).to_have_count(int("readings" in stored))
+
+    page.goto("./#/editor")
+    expect(page.get_by_label("The game's text")).to_have_value(re.compile("^VARIABLES lit"))
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.goto("./#/assistant?game=lamps-ff084e88.csv")
+    see(page, "Ballast")
+    page.goto("./#/assistant?game=words:answers=words-2b50287d.txt")
+    see(page, "4 candidates")
+    page.goto("./#/tree?strategy=tree-75ba6bc9.txt")
+    see(page, "verified on 4 secrets")
+    if "book-8a5835b1.xlsx" in stored["files"]:
+        page.goto("./#/assistant?game=book-8a5835b1.xlsx")
+        see(page, "fish")
+    assert set(dict(json.loads(stored["files"]))) < set(dict(page.evaluate("JSON.parse(localStorage.files)")))
