@@ -1,21 +1,25 @@
 """Every parser, fed seeded damage to good input, ends in a result or a clean error."""
 
+import gzip
 import io
 import json
 import logging
+import os
 import random
 import re
 import zipfile
+from contextlib import suppress
 from functools import partial
 
 import pytest
 from matrices import DELTA, NEXUS
-from paths import EXAMPLES, FIXTURES
+from paths import EXAMPLES, FIXTURES, ROOT
 
 import unriddle
 from unriddle import UnriddleError, files
 from unriddle.advice.grade import Grader
 from unriddle.advice.transcript import grade_transcript, read_object, read_transcript
+from unriddle.engine.anytime import bounds_file
 from unriddle.games.history import parse_rows
 from unriddle.games.load import restore_game
 from unriddle.games.prompts.messages import move_in
@@ -25,6 +29,8 @@ from unriddle.kinds.cache import Cache
 from unriddle.kinds.registry import start
 from unriddle.search.options import Options, Resources
 from unriddle.web.grids import grid_fields
+from unriddle.web.task import Task
+from unriddle.web.tasks import TASKS
 
 WORDS = "crane\nslate\nmoist\nbumpy\ndumpy\nni\u00f1as\n"
 TABLE = 'Name,Hat,"Hair, mostly",Legs,Count\nAda,yes,red,2,12\nBob,no,red,4,3\nCy,no,dark,2,5\n'
@@ -246,6 +252,9 @@ def test_share_grids(rounds):
     grid = "Wordle 1,234 2/6*\n\n\u2b1b" + "\U0001f7e9" * 4 + "\n" + "\U0001f7e9" * 5 + "\nhttps://example.org/a"
     samples = [f"bumpy|dumpy|{grid}", "|".join(["bumpy dumpy", *grid.split("\n")[2:4]])]
     fuzz(2 * rounds, samples, lambda text: parse_rows(game, text.split("|")))
+    sums = "4*7=28|7*4=28|mini nerdlegame 24 2/6\n\n🟪🟩🟪🟩🟩🟩\n🟩🟩🟩🟩🟩🟩\n\nhttps://nerdlegame.com #nerdle"
+    nerdle = load("nerdle:6")
+    fuzz(rounds, [sums], lambda text: parse_rows(nerdle, text.split("|")))
     boards = load("words:answers=w.txt,boards=4")
     pair = "⬜🟩🟩🟩🟩 🟩🟩🟩🟩🟩\n🟩🟩🟩🟩🟩 ⬛⬛⬛⬛⬛\n\n"
     sample = f"bumpy|dumpy|Daily Quordle 12\n2️⃣1️⃣\n2️⃣🟥\nquordle.com\n{pair}{pair}"
@@ -423,7 +432,7 @@ def test_strategies(rounds, kind, tmp_path):
     fuzz(rounds, samples, unriddle.verify, "f", damages)
 
 
-@pytest.mark.parametrize("name", ["table-1.json", "table-2.json", "table-3.json", "tables/meter-2.json"])
+@pytest.mark.parametrize("name", ["table-1.json", "table-2.json", "table-3.json", "tables/meter-2.json", "needs.json"])
 def test_stored_tables(rounds, name):
     """The damage is in the table alone."""
     document = json.loads((FIXTURES / name).read_text(encoding="utf-8"))
@@ -447,7 +456,7 @@ def test_stored_tables(rounds, name):
     fuzz(5 * rounds, [json.dumps(document["contents"])], read, damages=(damaged, reshaped))
 
 
-@pytest.mark.parametrize("name", ["strategy-3.json", "weighted.irving", "noisy.json"])
+@pytest.mark.parametrize("name", ["strategy-3.json", "weighted.irving", "noisy.json", "wordle-es.json"])
 def test_stored_weights(rounds, name):
     text = (FIXTURES / name).read_text(encoding="utf-8")
     fuzz(3 * rounds, [text], unriddle.verify, "f", (damaged, reshaped) if name.endswith("json") else (damaged,))
@@ -464,3 +473,116 @@ def test_equilibrium_files(rounds):
         "mixture": [{"probability": "1", "tree": tree("12", "21", {"guess": "11", "next": {"0A0B": {"guess": "22"}}})}],
     }
     fuzz(2 * rounds, [json.dumps(document)], unriddle.verify_equilibrium, "f", (damaged, reshaped))
+
+
+RULES_TABLE = (
+    "Fault,Open case,Lit,Fuse whole,Smell,Length (mm)\nCost,10,1,1,2,3\nNeeds,,,Open case; Lit=no,,\nErrors,,,,5%,\n"
+    "Fuse,,no,no,no,1-3\nCoil,,no,yes,yes,7\nMotor,,yes,,yes (30%) or no (70%),over 12\n"
+)
+
+
+def test_needs_errors_and_readings(rounds, monkeypatch):
+    monkeypatch.setitem(UPLOADS, "r.csv", RULES_TABLE.encode())
+    fuzz(rounds, [RULES_TABLE], read_table, "f.csv")
+    fuzz(rounds, ["r.csv,errors=2%:Lit+Fuse whole,needs=3", "t.csv,errors=0.1,only=Hat+Legs"], read_table)
+    readings = ["Length (mm)=2.5", "Length=1 cm", "Length=2-8 mm", "Length (mm) <= 5=yes"]
+    game = load("r.csv")
+    fuzz(2 * rounds, readings, lambda row: parse_rows(game, [row]))
+
+
+def damaged_archive(source, data):
+    """Still a ZIP file, with one part of its XML damaged."""
+    with zipfile.ZipFile(io.BytesIO(data)) as good, zipfile.ZipFile(result := io.BytesIO(), "w") as bad:
+        parts = [name for name in good.namelist() if re.search(r"content|sheet\d|workbook|styles|Strings", name)]
+        chosen = source.choice(parts)
+        for name in good.namelist():
+            part = good.read(name)
+            bad.writestr(name, as_file(source, damaged(source, part.decode())) if name == chosen else part)
+    return result.getvalue()
+
+
+def damaged_bytes(source, data):
+    data = bytearray(data)
+    for _ in range(source.choice([1, 1, 4])):
+        data[source.randrange(len(data))] = source.choice([0, 255, source.randrange(256)])
+    return bytes(data)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods", "xls"])
+def test_every_part_of_a_workbook(rounds, suffix):
+    good = (ROOT / "tests" / "readers" / "workbooks" / f"sample.{suffix}").read_bytes()
+    source, name, opened = random.Random(21), f"f.{suffix}", 0
+    for _ in range(rounds // 3):
+        with files.only_uploads({name: (damaged_bytes if suffix == "xls" else damaged_archive)(source, good)}):
+            try:
+                grid_fields(f"{name},sheet={source.choice(['Formats', 'Layout'])}")
+                opened += 1
+            except UnriddleError as error:
+                assert not files.CONTROL.search(str(error))
+    assert 0 < opened < rounds // 3
+
+
+def test_certificates(rounds):
+    """Whatever is accepted is true."""
+    good, source, refused = gzip.decompress((FIXTURES / "certificate-2.gz").read_bytes()), random.Random(14), 0
+    head, _, body = good.partition(b"\n")
+    for _ in range(rounds):
+        if source.random() < 0.5:
+            data = head + b"\n" + damaged_bytes(source, body)
+        else:
+            data = as_file(source, source.choice([damaged, reshaped])(source, head.decode())) + b"\n" + body
+        try:
+            with files.only_uploads({"f.gz": gzip.compress(data, 1)}):
+                assert unriddle.check("f.gz").value == 854
+        except UnriddleError as error:
+            assert not files.CONTROL.search(str(error))
+            refused += 1
+    assert rounds / 2 < refused
+
+
+@pytest.mark.parametrize(("name", "total"), [("bounds.json", 206), ("bounds-unfinished.json", 2463)])
+def test_bounds_of_a_checkpoint(rounds, name, total, tmp_path):
+    """Its bounds are trusted, so only a file that still says the same may open."""
+    good, path = bounds_file.read(FIXTURES / name), tmp_path / "bounds.json"
+    game = unriddle.load_game(good["search"]["game"])
+
+    def read(text):
+        (tmp_path / "search.npz").unlink(missing_ok=True)
+        path.write_bytes(data := text.encode(errors="replace"))
+        assert unriddle.solve(game, threads=1, checkpoint=tmp_path).total == total
+        path.write_bytes(data)
+        assert bounds_file.read(path) == good
+
+    fuzz(rounds // 3, [(FIXTURES / name).read_text()], read, damages=(damaged, reshaped))
+    with pytest.raises(UnriddleError, match="damaged"):
+        read("[" * 10**5)
+
+
+def answer(route, **fields):
+    """As a worker answers, for a page that reads JSON."""
+    uploads = {"": os.urandom(16)}  # no game is taken from the worker's cache
+    return json.dumps(TASKS[route](Task(fields, uploads, [], None)), default=float, allow_nan=False)
+
+
+def test_the_route_correct(rounds, monkeypatch):
+    monkeypatch.setitem(UPLOADS, "r.csv", RULES_TABLE.encode())
+    spec = "r.csv,header=1,costs=2,errors=5%:Lit,notes=Smell,skip=Coil"
+    choices = [",ignore=Lit", ",title=#1", ",header=no", ",keep=#2", ",errors=2%:#3", ",transpose=yes", ",needs=#2"]
+    fuzz(rounds, choices, lambda choice: answer("correct", game=spec, choice=choice))
+    fuzz(rounds, [spec], lambda text: answer("correct", game=text, choice=",names=#2"))
+    fuzz(rounds, [spec], lambda text: answer("correct", earlier=text, game="t.csv"))
+    fuzz(rounds, [RULES_TABLE], lambda name: answer("correct", earlier=spec, game=name), "f.csv")
+    with files.only_uploads(UPLOADS), pytest.raises(UnriddleError):
+        answer("correct", game=spec, choice=",header=" + "9" * 5000)
+
+
+def test_the_route_share(rounds):
+    text = "bumpy dumpy\nWordle 1,234 2/6*\n\n⬛🟩🟩🟩🟩\n🟩🟩🟩🟩🟩\nhttps://example.org/a"
+    fuzz(2 * rounds, [text], lambda text: answer("share", game="words:answers=w.txt", text=text))
+    for spec in "mastermind:5x3", "t.csv", "words:answers=w.txt,boards=2", "a.csv" + ATTRIBUTE_OPTIONS, "ulam:8":
+        with files.only_uploads(UPLOADS), suppress(UnriddleError):
+            answer("share", game=spec, text=text)
+
+
+def test_the_route_info(rounds):
+    fuzz(rounds, [TABLE, RULES_TABLE], lambda name: answer("info", game=name), "f.csv")

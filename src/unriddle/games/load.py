@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from unriddle.errors import InputError, unknown
-from unriddle.files import CONTROL, FilePath
+from unriddle.files import FilePath
 from unriddle.games import families
 from unriddle.games.families import Entry
 from unriddle.games.game import Game
 from unriddle.games.lies import LyingGame
-from unriddle.games.spec import Spec
+from unriddle.games.spec import Spec, printable
 from unriddle.games.subclasses import admit
 from unriddle.games.ulam import UlamGame
 from unriddle.games.words.boards import BoardsGame
@@ -36,7 +36,7 @@ def load_game(spec: GameLike) -> Game:
     if not isinstance(spec, str | os.PathLike):
         game: Game = _function("tables.frames:table_from")(spec)
         return game
-    spec, lies = split_lies(_printable(os.fspath(spec)))
+    spec, lies = split_lies(printable(os.fspath(spec)))
     return _with_lies(_load_truthful(spec), lies)
 
 
@@ -51,7 +51,7 @@ def _load_truthful(spec: str) -> Game:
 
 def restore_game(spec: str, contents: object) -> Game:
     """The game with these `provenance.contents`. The files that `spec` names are not read."""
-    spec, lies = split_lies(_printable(spec))
+    spec, lies = split_lies(printable(spec))
     if not isinstance(contents, Mapping):
         raise InputError('"contents" should be an object.')
     by_format = (entry for entry in families.REGISTRY if entry.format and entry.format == contents.get("format"))
@@ -114,13 +114,6 @@ def _spelled_out(meaning: str, given: Spec) -> str:
     usual = Spec.parse(meaning)
     options = [f"{key}={value}" for key, value in (usual.options | given.options).items()]
     return f"{usual.family}:" + ",".join(filter(None, [given.argument or usual.argument, *options]))
-
-
-def _printable(spec: str) -> str:
-    """A spec may come from someone else's file, and is shown in every result."""
-    if CONTROL.search(spec) or len(spec.strip().splitlines()) > 1:
-        raise InputError(f"The game {spec[:80]!r} holds a control character or a line break. Remove it.")
-    return spec
 
 
 def split_lies(spec: str) -> tuple[str, int]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from unriddle.errors import InputError, unknown
+from unriddle.files import CONTROL
 
 _ITEM = re.compile(
     r""",(
@@ -62,3 +63,10 @@ class Spec:
         if not value.isdecimal() or len(value) > 18:
             raise InputError(f"The option {key} takes a whole number, not {value[:40]!r}.")
         return int(value)
+
+
+def printable(spec: str) -> str:
+    """A spec may come from someone else's file, and is shown in every result."""
+    if CONTROL.search(spec) or len(spec.strip().splitlines()) > 1:
+        raise InputError(f"The game {spec[:80]!r} holds a control character or a line break. Remove it.")
+    return spec

@@ -127,7 +127,7 @@ def corrections_in(options: str, description: Description) -> list[Correction]:
 def _parsed(option: str, value: str, description: Description) -> Correction:
     layout, plain = description.layout, Correction(option, value)
     if option == "header":
-        is_number = value.isdecimal() and int(value) in layout.numbers
+        is_number = value.isdecimal() and len(value) < 10 and int(value) in layout.numbers
         return Correction(option, "", "row", (layout.numbers.index(int(value)),)) if is_number else plain
     if option == "errors" and is_rate(value):
         rate, _, names = value.partition(":")

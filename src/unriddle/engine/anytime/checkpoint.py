@@ -33,7 +33,10 @@ _QUICK_SAVE = 0.3  # seconds: slower saves come less often, so that they take a 
 _MOST_ENTRIES = 1 << 21
 _REMEDY = "Use another folder, or delete this one to start again."
 NAME = "search.npz"
-_DAMAGE = OSError, ValueError, KeyError, IndexError, TypeError, AttributeError, EOFError, zipfile.BadZipFile, zlib.error
+_DAMAGE = (
+    *(OSError, ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError),
+    *(zipfile.BadZipFile, zlib.error),
+)
 
 
 @contextmanager

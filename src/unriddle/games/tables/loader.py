@@ -12,6 +12,7 @@ from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games import families
 from unriddle.games.game import Game
+from unriddle.games.spec import printable
 from unriddle.games.tables.model import Column, Condition, Step, Table
 from unriddle.games.tables.table_game import table_game
 from unriddle.games.weights import whole_weights
@@ -36,7 +37,7 @@ RECORD_OPTIONS = [name for name in _OPTIONS if name not in ("sheet", "encoding",
 
 def describe(spec: str) -> "Description | MatrixDescription":
     """For a spreadsheet or records it is the description before `read`, which has the cells and their layout."""
-    path, text = split_options(spec)
+    path, text = split_options(printable(spec))
     if extension_of(path) in SPREADSHEETS:
         options = ReadingOptions(text, _OPTIONS)
         return description_of(open_grid(path, options), options)
