@@ -39,6 +39,7 @@ GAMES = {
     "NEXUS": "table.nex",
     "DELTA": "flies",
     "rich table": "rich.csv",
+    "table with needs": "needs.csv",
     "noisy table": "rich.csv,errors=10%",
     "attributes": "dragons.csv,guess=rows",
     "function": "higher-lower.json",
@@ -51,7 +52,9 @@ GAMES = {
 # What is run for each row of the table. The first line decides the entry, and any others must then work.
 LINES = {
     "info": ["info GAME --json"],
-    "solve": ["solve GAME --json", "solve GAME --objective worst"],
+    "solve": ["solve GAME --json", "solve GAME --objective worst", "solve GAME --effort 1"],
+    "solve --miss-cost": ["solve GAME --miss-cost 50 --json", "advise GAME ROW --miss-cost 50"],
+    "solve --accuracy": ["solve GAME --accuracy 50% --json", "advise GAME --accuracy 50%"],
     "solve --objective average": ["solve GAME --objective average --json"],
     "solve --objective chance": [
         "solve GAME --objective chance --within 2 --json",
@@ -63,11 +66,14 @@ LINES = {
     "solve --method min-fixed": ["solve GAME --method min-fixed --json"],
     "solve --checkpoint": ["solve GAME --checkpoint saved --json"],
     "solve --certificate, check": ["solve GAME --certificate proof --json", "check proof --json"],
-    "advise": ["advise GAME --json", "advise GAME ROW"],
+    "advise": ["advise GAME --json", "advise GAME ROW", "advise GAME --history rows.txt --effort 1"],
     "rank": ["rank GAME --top 2 --json", "rank GAME ROW"],
     "rank --guess": ["rank GAME --guess GUESS --json", "rank GAME --guess GUESS"],
     "grade": ["grade GAME ROW --json", "grade GAME ROW"],
-    "grade --batch": ["grade GAME --batch games.jsonl --threads 1"],
+    "grade --batch": [
+        "grade GAME --batch games.jsonl --threads 1",
+        "grade GAME --batch games.jsonl --summary --threads 1",
+    ],
     "tasks": ["tasks GAME --count 2 --candidates 2-70"],
     "play": ["play GAME --seed 1", "play GAME --devil", "play GAME --as maker", "play GAME --as spectator --seed 1"],
     "verify": ["verify FILE --json", "verify FILE"],
@@ -119,6 +125,8 @@ def family(request, tmp_path_factory):
     for name, text in DELTA.items():
         (folder / "flies" / name).write_text(text)
     (folder / "rich.csv").write_text("Crop,red,round\nCost,1,2.5\napple,?,yes\nchili,yes,no\nkale,no,no\nleek,no,no\n")
+    needs = "Crop,Cut,red,seeds\nCost,4,1,2\nNeeds,,,Cut; red=yes\napple,,yes,few\nchili,,yes,many\nleek,,no,\n"
+    (folder / "needs.csv").write_text(needs)
     shutil.copy(EXAMPLES / "lamps.game", folder)
     shutil.copy(EXAMPLES / "dragons.csv", folder)
     shutil.copy(EXAMPLES / "higher-lower.json", folder)
@@ -132,6 +140,7 @@ def family(request, tmp_path_factory):
     words = {"GAME": [spec], "ROW": ["bumpy=YGGGG" if is_fibble else row]}
     words["GUESS"] = ["1-4" if request.param == "ulam" else guess]
     (folder / "games.jsonl").write_text(json.dumps({"id": 1, "history": words["ROW"]}))
+    (folder / "rows.txt").write_text(words["ROW"][0], encoding="utf-8")
     return request.param, folder, words | {"FILE": ["strategy.json", *["--game", spec] * is_fibble]}
 
 
