@@ -8,6 +8,7 @@ import reference
 from comparisons import HEURISTICS
 
 import unriddle
+from unriddle.engine import greedy, peg_scorer
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,35 @@ def test_heuristics_agree_with_their_twin(method):
         solution = unriddle.solve(spec, method=method, threads=random.randint(1, 3), **options)
         assert solution.total == reference.two_phase(rules, method, **options), (spec, options)
         assert solution.lower_bound <= unriddle.solve(spec, **options).total
+
+
+@pytest.mark.parametrize("method", HEURISTICS)
+def test_the_kernels_for_large_games_of_pegs_give_the_same_trees(method, monkeypatch):
+    specs = ["mastermind:1x9", "mastermind:2x40", "mastermind:4x6", "mastermind:5x4", "mastermind:6x3", "ab:5x6"]
+    specs += ["mastermind:7x3", "mastermind:8x2", "mastermind:9x2", "ab:3x8,leading-zero=no,guess-repeats=yes,spare=1"]
+    grown = []
+    subtree = peg_scorer.PegScorer.subtree
+    monkeypatch.setattr(peg_scorer.PegScorer, "subtree", lambda *a, **k: grown.append(1) or subtree(*a, **k))
+    for spec in specs:
+        random, game = Random(f"{method} {spec}"), unriddle.load_game(spec)
+        options = {"goal": random.choice(["reveal", "determine"]), "consistent": random.random() < 0.25}
+        options |= {"first": random.choice([None, random.choice(game.secrets)]), "method": method}
+        plain = unriddle.solve(game, threads=1, **options)
+        assert not grown
+        with monkeypatch.context() as patch:
+            patch.setattr(peg_scorer, "LEAST_ENTRIES", 0)
+            patch.setattr(peg_scorer, "MOST_GROWN", random.choice([40, 1024]))
+            patch.setattr(greedy, "_PEG_SYMMETRY_FROM", random.choice([60, 6000]))
+            patch.setattr(greedy, "_PEG_BLOCK", random.choice([1 << 16, 1 << 26]))
+            quick = unriddle.solve(game, threads=random.randint(1, 2), **options)
+        assert len(grown) > 1
+        assert quick.strategy.tree == plain.strategy.tree, (spec, options)
+        grown.clear()
+
+
+def test_super_mastermind_by_entropy():
+    solution = unriddle.solve("mastermind:5x8", method="entropy", threads=1)
+    assert (solution.first, solution.total, solution.nodes) == ("11234", 179863, 9250)
 
 
 @pytest.mark.parametrize("method", HEURISTICS[1:])

@@ -1,3 +1,5 @@
+import contextlib
+import itertools
 from random import Random
 
 import numpy as np
@@ -154,3 +156,22 @@ def test_a_subclass_that_overrides_reply_is_obeyed(game, replies):
     assert verify(solution.strategy).total == 5
     assert set(solution.strategy.tree.next) == replies
     assert LyingGame(game, 1).reply("1", "2") == game.reply("1", "2")
+
+
+@pytest.mark.parametrize(
+    "spec", ["mastermind:1x5", "mastermind:4x3", "mastermind:7x2", "ab:3x4,guess-repeats=yes,spare=1"]
+)
+def test_the_replies_of_a_replay_are_the_plain_ones(spec):
+    game = load_game(spec)
+    quick = game.reply_rule(())
+    assert all(quick(guess, secret) == game.reply(guess, secret) for guess in game.guesses for secret in game.secrets)
+
+
+@pytest.mark.parametrize("spec", ["mastermind:3x3", "ab:3x4", "ab:3x4,guess-leading-zero=no,leading-zero=no,spare=1"])
+def test_exactly_the_guesses_parse_as_themselves(spec):
+    game, parsed = load_game(spec), set()
+    for text in ("".join(code) for length in (2, 3, 4) for code in itertools.product("012345\n", repeat=length)):
+        with contextlib.suppress(InputError):
+            if game.parse_guess(text) == text:
+                parsed.add(text)
+    assert parsed == set(game.guesses)

@@ -69,9 +69,13 @@ prebuilt.FOLDER = pathlib.Path("/tmp/kernels")
 import unriddle
 solution = unriddle.solve("mastermind:4x4", method="entropy")
 assert (solution.total, solution.worst) == {solution.total, solution.worst}
+from unriddle.engine import peg_scorer
+peg_scorer.LEAST_ENTRIES = 0
+assert unriddle.solve("mastermind:4x4", method="entropy").strategy.tree == solution.strategy.tree
 """
     kernels.collect(tools.pyodide() / "pyodide.mjs", code, tmp_path / "kernels", ROOT / "src", tmp_path / "libraries")
     assert any(tmp_path.glob("kernels/*.pick-*.so"))
+    assert any(tmp_path.glob("kernels/*.grow-*.so"))
 
 
 def test_a_build_replaces_no_other_folder(tmp_path):

@@ -11,6 +11,7 @@ import numpy as np
 from unriddle import clock, limits
 from unriddle.budget import Budget
 from unriddle.choices import Heuristic, Scoring
+from unriddle.engine import peg_scorer
 from unriddle.engine.kernels.greedy_choice import least_equivalents, pick
 from unriddle.engine.kernels.scan import TALLY_LABELS
 from unriddle.engine.kernels.scores import ENTROPY, EXPECTED, FIRST, KINDS, USELESS, entropy_terms
@@ -25,6 +26,7 @@ _BLOCK = 1 << 23  # labels held at a time
 _HURRIED = 256  # guesses
 _WORK_PER_NODE, _WORK_PER_GUESS, _WORK_PER_REPLY = 100_000, 30, 2
 _SYMMETRY_FROM = 60  # members: below that, scoring every guess is quicker than sorting out the equivalent ones
+_PEG_BLOCK, _PEG_SYMMETRY_FROM = 1 << 26, 6000  # the same for a `PegScorer`, which is far quicker
 Score: TypeAlias = tuple[bool, float, int]
 """Whether the guess is useless; its score; whether it cannot win, where the score does not say."""
 _NO_SCORE: Score = True, 0, 0
@@ -51,14 +53,18 @@ class Greedy:
         self._weights = np.array(problem.weights, np.int64) if problem.is_weighted else None
         self._terms = entropy_terms(len(problem.candidates))
         self._partial = problem.is_partial
+        has_pegs = self._scoring is None and peg_scorer.suits(problem)
+        self._pegs = peg_scorer.PegScorer(problem, self._kind) if has_pegs else None
         self._lines: list[tuple[list[int], tuple[int, ...]]] = []
+        self._subtrees: list[tuple[Array, tuple[int, ...], Array]] = []
+        """The members, the line that led to them, and their paths from there."""
         self._local = threading.local()
         self._stopped = False
         self.nodes, self.seconds = 0, 0.0
-        run_all([self._compile], lambda: None)
+        run_all([self._compile, self._pegs.compile] if self._pegs else [self._compile], lambda: None)
 
     def _compile(self) -> None:
-        self._best_of(np.zeros(2, np.int64), np.zeros(1, np.int64))
+        self._best_by_matrix(np.zeros(2, np.int64), np.zeros(1, np.int64))
         self._least_guesses(np.zeros(1, np.int64))
 
     def paths(self, first: int | None, threads: int, poll: Callable[[], None]) -> Array:
@@ -72,11 +78,20 @@ class Greedy:
             self._last.check_clock()
 
         drain(self._expand, [root] if first is None else self._split(root, first), threads, watch, self._stop)
-        paths = np.full((count, 1 + max(len(line) for _, line in self._lines)), -1, np.int32)
-        for members, line in self._lines:
-            paths[members, : len(line)] = line
+        paths = self._joined_paths()
         self.seconds = clock.now() - began
         return paths
+
+    def _joined_paths(self) -> Array:
+        lengths = [len(line) for _, line in self._lines]
+        lengths += [len(line) + below.shape[1] for _, line, below in self._subtrees]
+        paths = np.full((len(self._own), 1 + max(lengths)), -1, np.int32)
+        for cell, line in self._lines:
+            paths[cell, : len(line)] = line
+        for members, line, below in self._subtrees:
+            paths[members, : len(line)] = line
+            paths[members, len(line) : len(line) + below.shape[1]] = below
+        return np.ascontiguousarray(paths[:, : 1 + (paths >= 0).any(axis=0).sum()])
 
     def _stop(self) -> None:
         self._stopped = True
@@ -84,10 +99,26 @@ class Greedy:
     def _expand(self, position: _Position) -> list[_Position]:
         if len(position.line) >= limits.MAX_DEPTH:
             raise TooLargeError(f"This heuristic's strategy runs past {limits.MAX_DEPTH} guesses. Try another.")
-        self.nodes += 1
         self._last.check(_WORK_PER_NODE / self._threads)
+        if self._finishes(position):
+            return []
+        self.nodes += 1
         guess = self._choose(position)
         return [] if self._stopped else self._split(position, guess)
+
+    def _finishes(self, position: _Position) -> bool:
+        """Build the whole subtree in one call of a kernel, if that call will be short."""
+        if self._pegs is None or not position.line:
+            return False
+        count, is_hurried = len(position.members), self._haste.is_spent
+        most = _HURRIED - 1 if is_hurried else min(peg_scorer.MOST_GROWN, _PEG_BLOCK // self._game.guess_count)
+        if not 1 < count <= most:
+            return False
+        members, below, nodes, work = self._pegs.subtree(position.members, self._problem.consistent or is_hurried)
+        self._subtrees.append((members, position.line, below))
+        self.nodes += nodes
+        self._last.charge(work / self._threads)
+        return True
 
     def _split(self, position: _Position, guess: int) -> list[_Position]:
         """Note the lines that end with `guess`, and return the cells that are still open."""
@@ -124,7 +155,8 @@ class Greedy:
         elif position.revealed is not None and (features := self._game.reply_matrix.features) is not None:
             guesses = np.flatnonzero(~(position.revealed & ~features).any(axis=1))
         else:
-            guesses = self._least_guesses(members) if len(members) >= _SYMMETRY_FROM else None
+            least = _PEG_SYMMETRY_FROM if self._pegs else _SYMMETRY_FROM
+            guesses = self._least_guesses(members) if len(members) >= least else None
         picks: list[tuple[Score, int]] = []
         for block in self._blocks(members, guesses):
             late = bool(picks) and few is not None and self._haste.is_spent
@@ -156,7 +188,9 @@ class Greedy:
         return None if least is None else np.flatnonzero(least == np.arange(len(least)))
 
     def _blocks(self, members: Array, guesses: Array | None) -> Iterator[Array | None]:
-        count, step = self._game.guess_count if guesses is None else len(guesses), max(_BLOCK // len(members), LANES)
+        count = self._game.guess_count if guesses is None else len(guesses)
+        block = _PEG_BLOCK if self._pegs and len(members) <= limits.MAX_SEARCHED else _BLOCK
+        step = max(block // len(members), LANES)
         for start in range(0, count, step):
             if self._stopped:
                 return
@@ -167,6 +201,13 @@ class Greedy:
 
     def _best_of(self, members: Array, guesses: Array | None) -> tuple[Score, int]:
         """The least score among `guesses`, and the first guess that has it."""
+        if self._pegs is None or len(members) > limits.MAX_SEARCHED:
+            return self._best_by_matrix(members, guesses)
+        score, guess, work = self._pegs.best_of(members, guesses)
+        self._last.charge(work / self._threads)
+        return (False, score, 0), guess
+
+    def _best_by_matrix(self, members: Array, guesses: Array | None) -> tuple[Score, int]:
         game, count, labels = self._game, len(members), self._game.reply_matrix.label_count
         width = game.guess_count if guesses is None else len(guesses)
         stride = stride_for(width)

@@ -34,6 +34,7 @@ def all_jobs() -> list[Job]:
         *(partial(unriddle.static, game) for game in ("mastermind:3x5", _WIDE)),
         partial(unriddle.solve, _WIDE, method="entropy"),
         *others,
+        partial(unriddle.solve, "mastermind:4x10", method="first"),  # large games of pegs have kernels of their own
         _find_key,
         partial(_find_key, ",errors=1%"),
         partial(unriddle.rank, "coins:9,fakes=2", top=1, cache=False),  # finds the symmetries of a matrix

@@ -61,6 +61,15 @@ class Anagrams:
 
 
 @dataclass(frozen=True)
+class PegCodes:
+    """Every secret and guess as a row of colours, where a reply is the numbers of black and white pegs."""
+
+    secrets: Array
+    guesses: Array
+    colours: int
+
+
+@dataclass(frozen=True)
 class Provenance:
     spec: str
     contents: Mapping[str, Any] | None = None

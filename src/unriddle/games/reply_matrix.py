@@ -9,7 +9,7 @@ import numpy as np
 from unriddle import limits
 from unriddle.errors import InputError, TooLargeError
 from unriddle.games.arrays import WIN, Array
-from unriddle.games.offers import Anagrams, Batch, GuessGenerator
+from unriddle.games.offers import Anagrams, Batch, GuessGenerator, PegCodes
 from unriddle.machine import require_memory
 
 
@@ -169,6 +169,10 @@ class ReplyMatrix(Generic[G]):
 
     @property
     def anagrams(self) -> Anagrams | None:
+        return None
+
+    @property
+    def peg_codes(self) -> PegCodes | None:
         return None
 
     @property

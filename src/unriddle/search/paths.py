@@ -8,13 +8,17 @@ from unriddle.games.arrays import Array, distinct
 from unriddle.search.problem import Problem
 from unriddle.strategy.tree import Leaf, Node
 
+_UNBUILT = Leaf("")  # keeps the place of a reply among its siblings
+
 
 def tree_from_paths(problem: Problem, paths: Array) -> Node | Leaf:
     """`paths[candidate]` holds indices of guesses and ends with at least one -1."""
     game, names, guesses = problem.game, problem.names, problem.game.guesses
     top: dict[str, Node | Leaf] = {}
     pending = [(top, "", list(range(len(names))), 0)]
-    reply_to = game.unchecked_reply
+    reply_to, can_win = game.unchecked_reply, game.winning_reply is not None
+    reveals = can_win and problem.goal == "reveal"
+    own = game.reply_matrix.own_guess[problem.candidates].tolist() if reveals else []
     while pending:
         parent, reply, members, depth = pending.pop()
         played = paths.item(members[0], depth)
@@ -25,9 +29,15 @@ def tree_from_paths(problem: Problem, paths: Array) -> Node | Leaf:
         children: dict[str, Node | Leaf] = {}
         parent[reply] = Node(guess, children)
         for member in members:
-            if names[member] != guess or game.winning_reply is None:
+            if names[member] != guess or not can_win:
                 cells[reply_to(guess, names[member])].append(member)
-        pending += [(children, reply, cells[reply], depth + 1) for reply in sorted(cells, reverse=True)]
+        for reply in sorted(cells):
+            cell = cells[reply]
+            if len(cell) == 1 and reveals and paths.item(cell[0], depth + 1) == own[cell[0]] >= 0:
+                children[reply] = Node(names[cell[0]], {})
+            else:
+                children[reply] = _UNBUILT
+                pending.append((children, reply, cell, depth + 1))
     return top[""]
 
 

@@ -104,6 +104,7 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
     secrets = game.secrets if candidates is None else candidates
     needed = [0] * len(secrets)
     faults = []
+    same_rule = game.reply_rule(history) if game.traits.reply_depends_on is None else None
     pending: list[tuple[Node | Leaf | None, Sequence[int], History]] = []
     if secrets:
         pending.append((strategy.tree, range(len(secrets)), history))
@@ -129,7 +130,11 @@ def guesses_needed(strategy: Strategy, candidates: Sequence[str] | None = None, 
             except InputError as error:
                 faults.append((cell[0], f"its guess is illegal. {error}", moves))
                 continue
-            partition, reply_to = defaultdict(list), game.reply_rule(moves)
+            reply_to = same_rule or game.reply_rule(moves)
+            if len(cell) == 1 and game.is_win(reply_to(guess, secrets[cell[0]])):
+                needed[cell[0]] = depth + 1
+                continue
+            partition = defaultdict(list)
             for number in cell:
                 partition[reply_to(guess, secrets[number])].append(number)
             for reply, numbers in partition.items():

@@ -9,6 +9,8 @@ import numpy as np
 import unriddle
 from unriddle.engine.cold_solver import ColdSolver
 from unriddle.engine.kernels.cache import double
+from unriddle.engine.kernels.scores import ENTROPY
+from unriddle.engine.peg_scorer import PegScorer
 from unriddle.files import only_uploads
 from unriddle.games.codes.scoring import Scorer
 from unriddle.games.rules import Rules
@@ -29,6 +31,7 @@ def run() -> None:
         unriddle.solve(f"{game},lies=1", effort=0.2)
         unriddle.static(game)
         ColdSolver(Problem.whole(Rules.of(game))).split(np.arange(9), 0)  # for grades
+    PegScorer(Problem.whole(Rules.of(_NARROW)), ENTROPY).compile()
     unriddle.static("mastermind:3x5")  # needs a proof
     replies = np.random.default_rng(0).integers(0, 2, (13, 300))
     replies[0] = np.arange(300).clip(max=260)  # and so does this, with replies of two bytes

@@ -45,6 +45,18 @@ def _fold(kind: int, terms: Array, measure: int, size: int) -> int:
 
 
 @kernel
+def even_score(kind: int, terms: Array, count: int, cells: int) -> int:
+    """The score of a guess that can win and splits `count` members evenly. None with that many cells scores less.
+
+    Each measure is convex in the sizes. The rounded `terms` are so only up to some thousands of members.
+    """
+    measure = 0
+    for cell in range(cells):
+        measure = _fold(kind, terms, measure, (count + cell) // cells)
+    return 2 * measure
+
+
+@kernel
 def score_tallied(kind: int, terms: Array, tallies: Array, labels: int, out: Array) -> None:
     """Score every column from its cell sizes. A useless guess merely scores worst, and under `first` not even that."""
     for start in range(0, len(out), 1024):

@@ -15,7 +15,7 @@ from unriddle.games.codes.replies import RULES, Code
 from unriddle.games.codes.slot_counts import SlotCounter
 from unriddle.games.codes.spellings import echoed_guess, feedback_of
 from unriddle.games.game import SHOWN_NAMES, Game, Neighbour
-from unriddle.games.offers import Anagrams
+from unriddle.games.offers import Anagrams, PegCodes
 from unriddle.games.reply_matrix import ReplyMatrix
 
 if TYPE_CHECKING:
@@ -133,6 +133,11 @@ class CodeMatrix(ReplyMatrix[C]):
         pegs, codes = self.game.length, np.sort(self.game._guess_codes)
         numbers = codes @ len(self.game.symbols) ** np.arange(pegs, dtype=np.int64)[::-1]
         return Anagrams(np.unique(numbers, return_inverse=True)[1], overlaps(pegs))
+
+    @property
+    def peg_codes(self) -> PegCodes | None:
+        game = self.game
+        return PegCodes(game._secret_codes, game._guess_codes, len(game.symbols)) if game.rule == "pegs" else None
 
     def _likeness(self, guess: str, secrets: Array) -> Array:
         """Every rule sees only which pegs are in place, and how many of each guessed colour are matched."""

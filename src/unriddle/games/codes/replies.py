@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from unriddle.games.codes import spellings
 
 Code = Sequence[str]
+_MOST_MASKS = 1 << 19
 
 
 def _in_place(guess: Code, secret: Code) -> int:
@@ -25,6 +26,38 @@ def _pegs(guess: Code, secret: Code) -> str:
     """Each peg of the secret is matched once: 1122 against 1213 is 1A2B."""
     black = _in_place(guess, secret)
     return f"{black}A{_in_common(guess, secret) - black}B"
+
+
+class _Masks(dict[str, int]):
+    """[code]: a bit for each of its pegs among the low ones, and above those each symbol's count as a run of ones."""
+
+    def __init__(self, symbols: Code, length: int) -> None:
+        places = length * len(symbols)
+        self._bits = {symbol: (1 << colour, 1 << places + length * colour) for colour, symbol in enumerate(symbols)}
+
+    def __missing__(self, code: str) -> int:
+        bits, colours, places, counts = self._bits, len(self._bits), 0, 0
+        for symbol in code:
+            place, run = bits[symbol]
+            places = places << colours | place
+            counts |= counts + run  # the carry sets the bit just past the run
+        if len(self) >= _MOST_MASKS:
+            self.clear()
+        mask = self[code] = counts | places
+        return mask
+
+
+def quick_pegs(symbols: Code, length: int) -> Callable[[str, str], str]:
+    """`_pegs` for codes that are scored many times. Each symbol is one character."""
+    masks, places = _Masks(symbols, length), (1 << length * len(symbols)) - 1
+    # Of the bits that two codes share, a black peg gives two and a white peg one.
+    replies = [[f"{black}A{bits - 2 * black}B" for bits in range(2 * length + 1)] for black in range(length + 1)]
+
+    def reply(guess: str, secret: str) -> str:
+        shared = masks[guess] & masks[secret]
+        return replies[(shared & places).bit_count()][shared.bit_count()]
+
+    return reply
 
 
 def _black(guess: Code, secret: Code) -> str:

@@ -15,7 +15,7 @@ from unriddle.errors import InputError, TooLargeError
 from unriddle.games import families
 from unriddle.games.arrays import Array
 from unriddle.games.codes.code_game import CodeGame, CodeMatrix
-from unriddle.games.codes.replies import RULES, Code
+from unriddle.games.codes.replies import RULES, Code, quick_pegs
 from unriddle.games.codes.spellings import as_text, unbracketed
 from unriddle.games.game import SHOWN_NAMES, Game, Neighbour
 from unriddle.games.offers import CodeFormat, Symmetry, Traits
@@ -23,6 +23,7 @@ from unriddle.games.pegs.colours import USUAL_NAMES, abbreviated, colour_name, n
 from unriddle.games.spec import Spec
 
 _MAX_NEIGHBOUR_SECRETS = 1 << 20  # an error message should not take long
+_MOST_MASKED = 256  # pegs times colours: the masks of `quick_pegs` have twice as many bits
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,31 @@ class PegGame(CodeGame):
     def colours(self, code: str) -> tuple[int, ...]:
         return tuple(self._colour_of[symbol.casefold()] for symbol in self._split(code))
 
+    @property
+    def unchecked_reply(self) -> Callable[[str, str], str]:
+        rule = super().unchecked_reply
+        return self._quick_rule if rule == self._apply_rules else rule
+
+    @cached_property
+    def _quick_rule(self) -> Callable[[str, str], str]:
+        if self.rule != "pegs" or self._joint or self.length * len(self.symbols) > _MOST_MASKED:
+            return self._apply_rules
+        return quick_pegs(self.symbols, self.length)
+
     def parse_guess(self, text: str) -> str:
+        if type(text) is str and self._is_spelled(text):
+            return text
         return self._parsed_guess(text if isinstance(text, str) else as_text(text))
+
+    @cached_property
+    def _is_spelled(self) -> Callable[[str], object]:
+        """Whether a text is a guess in the game's own spelling, as most in a strategy are. It may miss some."""
+        side = self._guess_side
+        if self._joint or not all(symbol.isalnum() for symbol in self.symbols):
+            return lambda text: False
+        barred = "" if side.barred is None else f"(?!{self.symbols[side.barred]})"
+        unrepeated = "" if side.repeats else r"(?!.*(.).*\1)"
+        return re.compile(f"(?=[{''.join(self.symbols)}]{{{side.pegs}}}\\Z){barred}{unrepeated}").match
 
     @cached_property
     def _parsed_guess(self) -> Callable[[str], str]:

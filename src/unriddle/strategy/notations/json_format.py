@@ -209,8 +209,9 @@ class Reader:
                 raise TooLargeError(TOO_DEEP)
             children: dict[str, Node | Leaf] = {}
             siblings[reply] = Node(_spelling(game.parse_guess, raw["guess"]), children)
-            branches = self._branches(raw, parse_reply)
-            pending += [(children, key, branches[key], depth + 1) for key in reversed(branches)]
+            if "next" in raw:
+                branches = self._branches(raw, parse_reply)
+                pending += [(children, key, branches[key], depth + 1) for key in reversed(branches)]
         return top[""]
 
     def parse(self) -> Any:
@@ -277,7 +278,7 @@ class Reader:
         return nodes[-1]
 
     def _branches(self, raw: Object, parse_reply: Callable[[str], str]) -> dict[str, Object]:
-        typed_branches = raw.get("next", {})
+        typed_branches = raw["next"]
         if not isinstance(typed_branches, dict):
             raise InputError('"next" should be an object from replies to nodes.')
         branches = {}
@@ -311,7 +312,7 @@ def _leaf(raw: dict[str, Any], game: Game) -> Leaf:
 
 
 def _kind(raw: dict[str, Any], *optional: str) -> str:
-    kind = next((key for key in ("guess", "secret", "answer") if key in raw), None)
+    kind = "guess" if "guess" in raw else next((key for key in ("secret", "answer") if key in raw), None)
     for key in raw:
         if key != kind and not (kind == "guess" and key in ("next", *optional)):
             raise InputError(f"The key {key[:40]!r} does not belong here. {_SHAPES}")
