@@ -29,6 +29,19 @@ def solve(game: str, **options: Any) -> dict[str, Any]:
     return {"value": solution.value, "nodes": solution.nodes, "seconds": solution.seconds}
 
 
+def heuristic_tree(game: str, method: Any) -> dict[str, Any]:
+    """The whole of `solve` on one thread, then `verify` of the saved file."""
+    unriddle.solve(game, method="first")  # compiles
+    began = time.process_time()
+    solution = unriddle.solve(game, method=method, threads=1)
+    row = {"value": solution.value, "nodes": solution.nodes, "cpu_seconds": time.process_time() - began}
+    with tempfile.TemporaryDirectory() as folder:
+        unriddle.save_strategy(solution.strategy, path := Path(folder, "tree.json"))
+        began = time.process_time()
+        unriddle.verify(path)
+        return row | {"verify_cpu_seconds": time.process_time() - began}
+
+
 def cheapest_key(game: str, seconds: float) -> dict[str, Any]:
     greedy, began = unriddle.solve(game, method="entropy"), time.process_time()
     best = unriddle.solve(game, time_limit=seconds)

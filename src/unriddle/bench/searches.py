@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import get_args
 
+from unriddle.bench import probes
 from unriddle.bench.measure import Bench, Measurement, Row, ratio, require_agreement, word_game
 from unriddle.bench.peers import measure_baseline, measure_mmstrat, measure_selby
 from unriddle.choices import Heuristic, Pruning
@@ -161,7 +162,7 @@ def _early_row(bench: Bench, name: str, game: str, known: int | None, **options:
 
 def heuristics(bench: Bench) -> list[Row]:
     return [
-        bench.solve(game, threads=2, method=method).row(game, method)
+        {"game": game, "run": method, **bench.probe(probes.heuristic_tree, game, method).row}
         for game in bench.games or ("mastermind:5x8",)
         for method in get_args(Heuristic)
     ]
