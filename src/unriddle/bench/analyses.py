@@ -68,7 +68,7 @@ def tables(bench: Bench) -> list[Row]:
         rows.append(wait("a next question on 1000 sparse rows, 100 questions", 1.0, *advise))
         _write_table(path, 150, 30, vague=0)
         noisy = "-m", "unriddle", "advise", f"{path},errors=4%"
-        rows.append(wait("a first question on 150 rows, 30 questions, 4% errors", 1.5, *noisy))
+        rows.append(wait("a first question on 150 rows, 30 questions, 4% errors", 2.0, *noisy))
     return rows
 
 

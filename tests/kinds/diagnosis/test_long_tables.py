@@ -65,7 +65,7 @@ def noisy_table(rows, questions):
 
 
 def test_prompt_advice_is_proved_on_a_small_noisy_table():
-    game = noisy_table(15, 10)
+    game = noisy_table(20, 12)
     advice, solution = unriddle.advise(game), unriddle.solve(game)
     assert advice.optimal
     assert advice.risk == pytest.approx(solution.score.risk, rel=1e-8)

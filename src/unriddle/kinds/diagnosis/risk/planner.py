@@ -23,6 +23,7 @@ _LEAST_GREEDY_WORK = 10**7
 _PROMPT_GRAINS, _QUICK_PASS = 8, 10**7  # its cutoff in grains, once a greedy pass takes that much work
 _PROMPT_WORK, _PROMPT_PROOF_SHARE = 4 * 10**8, 0.25
 _ALMOST, _LAST_TRY = 0.98, 6 * 10**8  # with bounds so close, the proof gets that much more
+_FEW_COLUMNS, _IN_REACH, _SHORT_PROOF = 12, 0.8, 3 * 10**9  # with so few, wider bounds still meet within seconds
 
 
 class Planner:
@@ -80,8 +81,9 @@ class Planner:
             schedule(steps, budget)
             return
         schedule(replace(steps, proof_share=_PROMPT_PROOF_SHARE), budget.within(_PROMPT_WORK))
-        if self._space.lower > _ALMOST * self._space.upper:
-            schedule(replace(steps, improve=None), budget.within(_LAST_TRY))
+        near, work = (_IN_REACH, _SHORT_PROOF) if self._space.column_count <= _FEW_COLUMNS else (_ALMOST, _LAST_TRY)
+        if self._space.lower > near * self._space.upper:
+            schedule(replace(steps, improve=None), budget.within(work))
 
     def _nested_stages(self) -> Iterator[int]:
         stages: dict[tuple[int, int], int] = {}

@@ -105,6 +105,10 @@ class Workspace:
         return None if place == c.NONE else self._laid.columns[place]
 
     @property
+    def column_count(self) -> int:
+        return len(self._laid.columns)
+
+    @property
     def nodes(self) -> int:
         return int(self._ctx.counters[c.NODES])
 
