@@ -121,9 +121,3 @@ export async function showSearch(id, element, signal) {
   if (job.state === "failed") throw failureOf(job);
   return job.has_strategy ? job : null;
 }
-
-/** Starts a search, and goes on as `showSearch`. */
-export async function search(fields, element, signal) {
-  fill(element, h("p.waiting", "Searching…"));
-  return showSearch(await startSearch(fields), element, signal);
-}
