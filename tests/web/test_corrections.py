@@ -116,3 +116,22 @@ def test_a_column_has_its_own_rate_of_errors():
         assert [each["error"] for each in questions] == [0.09, 0.02, 0.05]
         with pytest.raises(unriddle.InputError, match="no column 'Cold'"):
             unriddle.load_game("a.csv,errors=9%:Cold")
+
+
+def test_the_word_no_is_not_taken_for_a_column_of_row_numbers():
+    trees = "No,Name,Frequency,Colour,Size\n1,Ash,5,red,big\n2,Oak,3,blue,big\n3,Elm,2,red,small\n"
+    spec, grid = chosen(trees, ",weights=no", ",ignore=Size")
+    assert spec == "a.csv,weights=no,ignore=Size"
+    assert "weights" not in grid["column_roles"]
+    assert grid["corrections"][0]["text"] == "All answers are equally likely"
+    assert carry(spec, trees, trees + "4,Yew,1,green,big\n")[0]["game"] == "b.csv,weights=no,ignore=Size"
+    with only_uploads({"a.csv": trees.encode()}):
+        assert unriddle.load_game("a.csv,weights=no").weights is None
+        assert [*unriddle.load_game("a.csv,weights=No,ignore=Frequency").weights] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("option", ["costs", "needs", "errors"])
+def test_the_word_no_is_not_taken_for_a_row(option):
+    spec, grid = chosen("Vote,Colour,Size\nYes,red,big\nNo,blue,big\nMaybe,red,small\n", f",{option}=no")
+    assert (spec, grid["problem"]) == (f"a.csv,{option}=no", None)
+    assert grid["row_roles"] == ["header", "secret", "secret", "secret"]

@@ -8,6 +8,19 @@ from unriddle.readers.spellings import fold
 
 _NUMBERS = re.compile(r"#?([0-9]{1,9})(?:-([0-9]{1,9}))?")
 _MAX_NAME = 40
+WORDS = dict.fromkeys(("weights", "notes", "ignore", "signs", "costs", "needs", "errors"), ("no",)) | {
+    "numbers": ("no", "all"),
+    "chances": ("all",),
+}
+"""What an option takes in place of a row or a column."""
+
+
+def is_word(key: str, text: str) -> bool:
+    """In lower case, such a word comes before a name: `weights=no` is not about a column No of row numbers.
+
+    Only `ignore=no` means that column, since leaving it out is what users ask for.
+    """
+    return key != "ignore" and text in WORDS.get(key, ())
 
 
 class ReadingOptions:

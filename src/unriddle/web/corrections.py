@@ -10,6 +10,7 @@ from unriddle.errors import InputError
 from unriddle.games.tables.loader import describe
 from unriddle.readers.header import filled
 from unriddle.readers.opening import split_options
+from unriddle.readers.options import is_word
 from unriddle.readers.tables.description import Description
 from unriddle.readers.tables.error_rates import is_rate
 from unriddle.readers.tables.layout import Layout
@@ -126,6 +127,8 @@ def corrections_in(options: str, description: Description) -> list[Correction]:
 
 def _parsed(option: str, value: str, description: Description) -> Correction:
     layout, plain = description.layout, Correction(option, value)
+    if is_word(option, value):
+        return plain
     if option == "header":
         is_number = value.isdecimal() and len(value) < 10 and int(value) in layout.numbers
         return Correction(option, "", "row", (layout.numbers.index(int(value)),)) if is_number else plain

@@ -11,6 +11,7 @@ from unriddle.errors import InputError
 from unriddle.readers import headings
 from unriddle.readers.measures import starts_with_number
 from unriddle.readers.numerals import is_number, likely_mark, parse_amount
+from unriddle.readers.options import WORDS, is_word
 from unriddle.readers.spellings import MONTHS, TICKS, fold, is_dash, is_unknown, reply_key, truth
 from unriddle.readers.tables.layout import Layout
 from unriddle.readers.tables.names import is_numbering
@@ -25,11 +26,6 @@ GIVEN_ROLES: tuple[Role, ...] = (
     "names", "weights", "notes", "ignore", "signs", "numbers", "chances", "ticks", "questions", "only"
 )  # fmt: skip
 
-_WORDS = dict.fromkeys(("weights", "notes", "ignore", "signs"), ("no",)) | {
-    "numbers": ("no", "all"),
-    "chances": ("all",),
-}
-"""What an option takes in place of a column."""
 _CONTACT = re.compile(
     r"[^\s@]+@[^\s@]+\.\w+|(?:https?://|www\.)\S+|\S+\.(?:jpe?g|png|gif|svg|pdf|tiff?)|\d{4}-\d\d-\d\d.*|\d\d?[./]\d\d?[./]\d{4}"
     r"|\+\d[\d ()./-]{6,}|\(?0\d[\d ()./-]{6,}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\d{3}-0\d{3}",
@@ -51,7 +47,9 @@ def given_roles(layout: Layout) -> dict[int, Role]:
         values = layout.options.every(key)
         for value in values[-1:] if key in ("names", "weights") else values:
             for name, columns in layout.column_labels.listed(value):
-                if not columns and fold(name) not in _WORDS.get(key, ()):
+                if is_word(key, name):
+                    continue
+                if not columns and fold(name) not in WORDS.get(key, ()):
                     shown = ", ".join(repr(heading[:30]) for heading in layout.headings[:12] if heading)
                     cause = f"no column is named {name[:80]!r}, as {key}= asks. The headings start with {shown}."
                     raise InputError(cause, place=layout.place(layout.header.start))

@@ -9,7 +9,7 @@ from unriddle.errors import InputError
 from unriddle.readers import headings
 from unriddle.readers.header import filled, first_cell, likeness
 from unriddle.readers.measures import starts_with_number
-from unriddle.readers.options import Labels
+from unriddle.readers.options import Labels, is_word
 from unriddle.readers.spellings import PLAIN_TRUTHS, TICKS, fold, is_dash, tidy
 from unriddle.readers.tables.error_rates import is_rate
 from unriddle.readers.tables.layout import Layout
@@ -123,7 +123,7 @@ class RowRoles:
     def _find_costs(self) -> None:
         layout, given = self._layout, self._layout.options.get("costs")
         if given:
-            found = [at for at in self.labels.find(given) if at in layout.body]
+            found = [at for at in self.labels.find(given) if at in layout.body and not is_word("costs", given)]
             if not found and fold(given) != "no":
                 raise InputError(f"{layout.grid.source} has no row {given[:80]!r}, so it cannot give the costs.")
         else:
@@ -162,7 +162,7 @@ class RowRoles:
         """The row of needs or of errors. A secret may have such a name too, but then its cells are like the others'."""
         layout = self._layout
         if given := [value for value in layout.options.every(key) if key == "needs" or not is_rate(value)]:
-            found = [at for at in self.labels.find(given[-1]) if at in layout.body]
+            found = [at for at in self.labels.find(given[-1]) if at in layout.body and not is_word(key, given[-1])]
             if not found and fold(given[-1]) != "no":
                 raise InputError(f"{layout.grid.source} has no row {given[-1][:80]!r}, which {key}= asks for.")
             return found[0] if found else None
