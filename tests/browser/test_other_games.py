@@ -132,7 +132,7 @@ def test_a_pasted_share_text_fills_the_board(page, refusals):
 def test_where_no_row_fits_the_nearest_are_shown_and_are_no_answer(page):
     table = "Fault,Hums,Leaks,Hot,Smells\nSeal,no,yes,no,no\nBearing,yes,no,yes,no\nCoil,yes,no,yes,yes\n"
     open_file(page, "table", "Upload a spreadsheet", "faults.csv", table)
-    expect(page.locator(".hint .code")).to_be_visible()
+    expect(page.locator(".hint .code")).to_have_text(re.compile("Hums|Leaks|Hot|Smells"))
     page.goto(page.url + "&g=Hums&r=yes&g=Leaks&r=yes&g=Hot&r=yes")
     nearest, hint = page.get_by_role("list", name="The nearest").locator("visible=true").first, page.locator(".hint")
     expect(nearest.locator("strong")).to_have_text(["Bearing", "Coil"])

@@ -26,7 +26,8 @@ def test_the_build_leaves_another_site_alone(tmp_path):
 
 
 @on_the_site
-def test_it_can_be_installed_and_has_its_licences(page):
+def test_it_can_be_installed_and_has_its_licences(page, refusals):
+    refusals.append("favicon.ico")  # a text file names no icon, so the browser looks for one
     page.goto("./")
     wait_until_kept(page)
     session = page.context.new_cdp_session(page)
