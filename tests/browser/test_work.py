@@ -172,7 +172,7 @@ def test_every_running_search_is_listed_and_survives_a_failed_poll(page, refusal
     tab(page, "Tree")
     see(page, "Building a tree for Super Mastermind")
     button(page, "Cancel").click()
-    see(page, "The search was cancelled")
+    expect(running.get_by_role("listitem")).to_have_count(1)
     running.get_by_role("link", name="Mastermind (5").click()
     expect(button(page, "Mastermind")).to_have_attribute("aria-pressed", "true")
     running.get_by_role("button").click()

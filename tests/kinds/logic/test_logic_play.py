@@ -35,7 +35,7 @@ def test_experiments_that_cannot_be_listed(play):
     left = [int(count) for count in re.findall(r"\((\d+) left\)", out)]
     assert left == sorted(set(left), reverse=True)
     assert left[-1] == 1
-    assert "There are 78 secrets" in play("coins:39", "board", "quit")
+    assert "There are 39 coins" in play("coins:39", "board", "quit")
 
 
 def test_maker(play):

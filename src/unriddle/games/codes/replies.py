@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from unriddle.games.codes import spellings
 
@@ -52,12 +53,12 @@ def quick_pegs(symbols: Code, length: int) -> Callable[[str, str], str]:
     masks, places = _Masks(symbols, length), (1 << length * len(symbols)) - 1
     # Of the bits that two codes share, a black peg gives two and a white peg one.
     replies = [[f"{black}A{bits - 2 * black}B" for bits in range(2 * length + 1)] for black in range(length + 1)]
+    return partial(_masked_pegs, masks, places, replies)  # a closure could not be sent to another process
 
-    def reply(guess: str, secret: str) -> str:
-        shared = masks[guess] & masks[secret]
-        return replies[(shared & places).bit_count()][shared.bit_count()]
 
-    return reply
+def _masked_pegs(masks: _Masks, places: int, replies: list[list[str]], guess: str, secret: str) -> str:
+    shared = masks[guess] & masks[secret]
+    return replies[(shared & places).bit_count()][shared.bit_count()]
 
 
 def _black(guess: Code, secret: Code) -> str:
