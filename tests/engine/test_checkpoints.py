@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -157,6 +158,21 @@ def test_damage_and_a_second_user_are_refused(tmp_path):
 def test_other_searches_take_no_checkpoint(arguments, tmp_path):
     assert main(["solve", *arguments.split(), "--checkpoint", str(tmp_path / "new")]) == 2
     assert not (tmp_path / "new").exists()
+
+
+def test_a_pause_during_a_save_does_not_put_off_the_next_for_hours(tmp_path, monkeypatch):
+    def sleep_and_save(saver):
+        fake.seconds += 3600
+        savers.append(saver)
+
+    fake, savers = SimpleNamespace(seconds=0, now=lambda: fake.seconds), []
+    monkeypatch.setattr(checkpoint, "clock", fake)
+    monkeypatch.setattr(checkpoint.Checkpoint, "_save_bounds", sleep_and_save)
+    solve("mastermind:2x3", checkpoint=tmp_path)
+    saves = len(savers)
+    fake.seconds += 300
+    savers[0].tick()
+    assert len(savers) == saves + 1
 
 
 def test_the_bounds_alone_resume_a_proof_by_cells(tmp_path, monkeypatch):

@@ -30,6 +30,7 @@ from unriddle.search.paths import tree_from_paths
 FORMAT, VERSION = "unriddle-checkpoint", 2
 SAVE_EVERY = 15.0  # seconds
 _QUICK_SAVE = 0.3  # seconds: slower saves come less often, so that they take a fiftieth of the time
+_LONGEST_GAP = 300.0  # seconds: a save also looks slow if the machine slept meanwhile
 _MOST_ENTRIES = 1 << 21
 _REMEDY = "Use another folder, or delete this one to start again."
 NAME = "search.npz"
@@ -146,7 +147,8 @@ class Checkpoint:
         except InputError as error:
             self._has_failed = True
             raise InputError(f"{error} Once that is mended, the same command resumes from the last save.") from None
-        self._due = clock.now() + SAVE_EVERY * max(1, (clock.now() - began) / _QUICK_SAVE)
+        gap = SAVE_EVERY * max(1, (clock.now() - began) / _QUICK_SAVE)
+        self._due = clock.now() + min(gap, _LONGEST_GAP)
 
     def _save_bounds(self) -> None:
         settled = self._search.settled
