@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from paths import EXAMPLES
 
+import unriddle
 from unriddle.engine.cellwise import parts_of
 from unriddle.engine.kernels.context import BOUND_ONLY, EVEN, FEASIBILITY, INF
 from unriddle.engine.matrix_search import MatrixSearch
@@ -45,3 +46,8 @@ def test_a_position_that_six_guesses_cannot_finish(solver, seed):
     second = random.choice(ranked[:100].tolist())
     rows = max(split_rows(problem, rows, second), key=len)
     assert solver.search(FEASIBILITY, 4, None, part=solver.part(rows, [first, second])).value >= INF
+
+
+def test_the_best_known_strategy():
+    score = unriddle.verify(EXAMPLES / "super-mastermind" / "best.txt", game="mastermind:5x8")
+    assert (score.total, score.worst) == (178386, 7)
