@@ -35,8 +35,15 @@ _MOST_ENTRIES = 1 << 21
 _REMEDY = "Use another folder, or delete this one to start again."
 NAME = "search.npz"
 _DAMAGE = (
-    *(OSError, ValueError, LookupError, TypeError, AttributeError, EOFError, RecursionError),
-    *(zipfile.BadZipFile, zlib.error),
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    EOFError,
+    RecursionError,
+    zipfile.BadZipFile,
+    zlib.error,
 )
 
 

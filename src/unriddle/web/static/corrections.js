@@ -5,7 +5,7 @@ import { readingsIn, withAnswers } from "./hints.js";
 import { withoutMarks } from "./plain.js";
 import { optionsIn, withOption, withoutOption } from "./spec.js";
 import { field, problem, select, tick } from "./widgets.js";
-import { reworded } from "./wording.js";
+import { capital, reworded } from "./wording.js";
 
 /** These hold for the file whichever way it lies. */
 const OF_THE_FILE = ["sheet", "encoding", "hidden", "empty", "unknown", "misfits", "decimal", "cells", "guess", "lies"];
@@ -15,7 +15,6 @@ const OF_THE_LAYOUT = [
   ...["transpose", "header", "skip", "keep", "costs", "needs", "names", "weights", "ignore"],
 ];
 
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const keeping = (spec, names) => withoutOption(spec, (option) => !names.includes(option));
 
 export function sheetChooser({ sheets, sheet, sheet_references: references }, choose) {

@@ -4,10 +4,9 @@ import { post, waiting } from "./api.js";
 import { fill, h, reveal } from "./dom.js";
 import { grades } from "./grades.js";
 import { change, current } from "./state.js";
-import { field, problem } from "./widgets.js";
+import { field, problem, TYPING } from "./widgets.js";
 
 const SECONDS = 3;
-const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
 
 /** The state's `grade` has the guesses and the answer as they were typed. `draw()` shows what follows from it. */
 export function review(spec, game, refused, signal) {

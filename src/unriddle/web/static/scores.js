@@ -1,10 +1,9 @@
 // The figures of a strategy. A `score` has the keys of `verify`, and `game` its `guess_words` and `turns`.
 import { h } from "./dom.js";
 import { count, figures, histogram, number } from "./widgets.js";
-import { amount, percent } from "./wording.js";
+import { amount, capital, percent } from "./wording.js";
 
 const isNoisy = (score) => score.risk != null;
-const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** With costs or errors, a total of questions is not what the key was made for. Under weights it has no usual scale. */
 export function scoreFigures(score, game, more) {
@@ -16,8 +15,8 @@ export function scoreFigures(score, game, more) {
     "Right name": isNoisy(score) ? percent(score.accuracy) : null,
     "Cost on average": amount(score.cost),
     "Cost at worst": amount(score.worst_cost),
-    [`${capitalised(many)} on average`]: +score.average.toFixed(2),
-    [`${capitalised(many)} at worst`]: score.worst,
+    [`${capital(many)} on average`]: +score.average.toFixed(2),
+    [`${capital(many)} at worst`]: score.worst,
   });
   const asStrategy = () => ({
     Total: score.weighted ? null : score.total,

@@ -1,9 +1,7 @@
 // Fills the board from a pasted share text. The library reads the text; the page only sends it.
 import { post } from "./api.js";
 import { fill, h } from "./dom.js";
-import { field, problem } from "./widgets.js";
-
-const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
+import { field, problem, TYPING } from "./widgets.js";
 
 export const hasShareText = (game) => game.words && game.board === "tiles";
 

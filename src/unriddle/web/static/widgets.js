@@ -92,3 +92,5 @@ export function download(name, text) {
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+export const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };

@@ -38,3 +38,5 @@ export function amount(fraction) {
 
 /** A claim such as "Proved optimal", with the weights for which it holds. */
 export const qualified = (result, claim) => (result.weights_rounded ? `${claim} for the rounded weights` : claim);
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
