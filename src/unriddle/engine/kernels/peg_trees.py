@@ -1,23 +1,19 @@
 """A heuristic's choice, and whole subtrees of its choices, where replies are black and white pegs.
 
-Guesses are scored a vector at a time, so their replies never leave the processor's cache. With p pegs, of which m are
-out of place and u unmatched anywhere, x = (p + 2) m + u tells the reply, and it is a sum over the secret's pegs. The
-term of a peg depends on its place, its colour, and how many earlier pegs have that colour. A *term* is worked out once
-for all the members that have it.
-
-As u <= m, row m of x is a triangle's, and row p - m reversed fits into the rest of it. So the label is the lesser of x
-and p (p + 3) + 1 - x. A win has the label 0.
+Guesses are scored a vector at a time by `peg_labels.py`, so their replies never leave the processor's cache. A term is
+worked out once for all the members that have it.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from unriddle.engine.kernels.peg_labels import count_earlier, label_of, term_of
 from unriddle.engine.kernels.scan import BIT_LABELS, split_block, tally
 from unriddle.engine.kernels.scores import FIRST, PARTS, USELESS, even_score, score_tallied
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import entry, inline, kernel
-from unriddle.jit.simd import LANES, add, common, differ, equal, load, reaches, shifted, smaller, splat, store, surplus
+from unriddle.jit.simd import LANES, add, common, load, reaches, shifted, smaller, splat, store
 
 MOST_PEGS = 9
 _FILTERED_UP_TO = 128  # members: with more, the number of cells rules out too few guesses
@@ -58,9 +54,7 @@ def _list_terms(p: Pegs, members: Array) -> int:
     for rank in range(len(members)):
         secret = p.secrets[members[rank]]
         for peg in range(len(secret)):
-            colour, earlier = secret[peg], 0
-            for other in range(peg):
-                earlier += secret[other] == colour
+            colour, earlier = secret[peg], count_earlier(secret, peg)
             if not p.term_numbers[peg, earlier, colour]:
                 p.term_numbers[peg, earlier, colour] = count
                 p.term_parts[count, 0], p.term_parts[count, 1], p.term_parts[count, 2] = peg, earlier, colour
@@ -84,18 +78,15 @@ def _label(p: Pegs, count: int, terms: int, listed: Array, at: int) -> None:
             for lane in range(min(LANES, len(listed) - at)):
                 p.gathered[np.uint64(row * LANES + lane)] = guesses[np.uint64(row * stride + listed[at + lane])]
         guesses, stride, start = p.gathered, LANES, 0
-    one, price, mirror = splat(values, 1), splat(values, pegs + 2), splat(values, pegs * (pegs + 3) + 1)
     for term in range(1, terms):
         peg, earlier, colour = p.term_parts[term, 0], p.term_parts[term, 1], p.term_parts[term, 2]
-        is_missed = differ(equal(load(guesses, peg * stride + start), splat(values, colour)), one)
-        lacking = surplus(splat(values, earlier + 1), load(guesses, (pegs + colour) * stride + start))
-        store(values, term * LANES, add(smaller(shifted(is_missed, 4), price), smaller(lacking, one)))
+        store(values, term * LANES, term_of(guesses, stride, start, pegs, peg, earlier, colour))
     for rank in range(count):
         starts = p.term_starts[rank]
         total = add(_add_three(values, starts, 0), _add_three(values, starts, 3))
         if pegs > 6:
             total = add(total, _add_three(values, starts, 6))
-        store(p.labels, rank * LANES, smaller(total, surplus(mirror, total)))
+        store(p.labels, rank * LANES, label_of(total, pegs))
 
 
 @inline
