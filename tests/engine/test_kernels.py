@@ -8,30 +8,20 @@ import sys
 
 import numpy as np
 import pytest
+from solvers import labels_of, solver_for
 
 import unriddle
 from unriddle.engine.kernels import cache
-from unriddle.engine.kernels.anagrams import has_small_cells, split_by_anagrams
-from unriddle.engine.kernels.context import EVEN, FEASIBILITY
+from unriddle.engine.kernels.context import EVEN
 from unriddle.engine.kernels.packing import tally_packed
 from unriddle.engine.kernels.scan import tally
 from unriddle.engine.kernels.wide import split_sorted
 from unriddle.engine.kernels.widest_first import best_cell_split
-from unriddle.engine.solver import Solver
-from unriddle.engine.workspace import Workspace
 from unriddle.games.arrays import WIN
 from unriddle.jit import entry
 from unriddle.jit.cache import native_llvm
 from unriddle.jit.simd import LANES
 from unriddle.search.memory import Plan
-from unriddle.search.options import Options
-from unriddle.search.problem import Problem
-
-
-def solver_for(spec, layout):
-    game = unriddle.load_game(spec)
-    problem = Problem(game, "reveal", False, np.arange(game.secret_count), None)
-    return Solver(problem, Workspace(problem, layout), Options())
 
 
 @pytest.mark.parametrize("spec", ["mastermind", "ab:4x7", "mastermind:5x3"])
@@ -74,10 +64,6 @@ def test_tallies_agree_with_counting(count):
     assert (out == [(matrix == label).sum(axis=0) for label in range(24)]).all()
 
 
-def labels_of(c, members):
-    return np.array([c.matrix[start : start + c.submatrices[0]["width"]] for start in c.rows[0, members]])
-
-
 @pytest.mark.skipif(
     platform.machine().lower() not in ("aarch64", "arm64") and not native_llvm().get_host_cpu_features().get("avx2"),
     reason="packing needs a byte shuffle",
@@ -103,76 +89,6 @@ def test_a_scan_that_takes_the_widest_guesses_first_finds_the_best_split():
             expected = max(2 * len(set(column)) + (WIN in column) for column in labels_of(c, cell).T.tolist())
             assert scan(c, 0, members, cell, 255) == expected
         assert c.frames[0]["copied"]
-
-
-ANAGRAM_GAMES = [
-    "mastermind:1x5",
-    "mastermind:2x9",
-    "mastermind:4x6",
-    "mastermind:5x5",
-    "mastermind:6x3",
-    "mastermind:3x4,spare=2",
-    "ab:5x6",
-    "ab:4x6,guess-repeats=yes",
-    "ab:4x7,guess-leading-zero=no",
-]
-
-
-@pytest.mark.parametrize("spec", ANAGRAM_GAMES)
-def test_the_overlap_of_a_label_counts_the_pegs_of_its_reply(spec):
-    game, random = unriddle.load_game(spec), np.random.default_rng(0)
-    anagrams, secrets = game.reply_matrix.anagrams, random.choice(game.secret_count, 5)
-    overlaps = anagrams.overlaps[game.reply_matrix.labels(secrets)]
-    for row, secret in zip(overlaps.tolist(), secrets, strict=True):
-        replies = [game.reply(guess, game.secrets[secret]) for guess in game.guesses]
-        assert row == [int(reply[0]) + int(reply[2]) for reply in replies]
-        assert len(set(zip(anagrams.multisets, row, strict=True))) == anagrams.multisets.max() + 1
-
-
-@pytest.mark.parametrize("spec", ANAGRAM_GAMES)
-def test_a_scan_by_anagrams_finds_the_best_split(spec):
-    [c], random = solver_for(spec, Plan(1, 0, 1 << 12, 1 << 26)).space.contexts, np.random.default_rng(0)
-    scan, everyone = entry(split_by_anagrams.function), np.arange(c.rows.shape[1], dtype=np.uint16)
-    for _ in range(60):
-        cell = everyone
-        while len(cell) > random.integers(2, 256):  # a cell of random guesses, as the search meets them
-            labels = c.matrix[c.rows[0, cell] + random.integers(c.submatrices[0]["width"])]
-            cell = cell[labels == random.choice(labels)]
-        ordered = np.sort(labels_of(c, cell), axis=0)
-        splits = 2 * (1 + (ordered[1:] != ordered[:-1]).sum(axis=0)) + (ordered[0] == WIN)
-        assert scan(c, cell, 255) == splits.max()
-
-
-@pytest.mark.parametrize("spec", ANAGRAM_GAMES)
-def test_anagrams_tell_whether_all_cells_can_be_small(spec):
-    [c], random = solver_for(spec, Plan(1, 0, 1 << 12, 1 << 26)).space.contexts, np.random.default_rng(1)
-    test, count = entry(has_small_cells.function), c.rows.shape[1]
-    for _ in range(20):
-        members = np.sort(random.permutation(count)[: random.integers(2, 256)]).astype(np.uint16)
-        labels = labels_of(c, members)
-        least = int(np.max([(labels == label).sum(axis=0) for label in np.unique(labels)], axis=0).min())
-        assert test(c, members, least) and not test(c, members, least - 1)
-
-
-@pytest.mark.parametrize(("spec", "limit"), [("mastermind:4x7", 5), ("mastermind:4x7", 6), ("mastermind:5x5", 5)])
-def test_anagrams_change_no_verdict_on_a_limit(spec, limit):
-    plain = solver_for(spec, Plan(1, 1 << 22, 1 << 24)).search(FEASIBILITY, limit, None, paths=True)
-    solver = solver_for(spec, Plan(1, 1 << 22, 1 << 24, 1 << 26))
-    solver.space.contexts[0].rules["work"] = 1 << 40  # as after a long search
-    found = solver.search(FEASIBILITY, limit, None, paths=True)
-    assert found.value == plain.value and np.array_equal(found.paths, plain.paths)
-
-
-@pytest.mark.parametrize(("spec", "threads"), [("mastermind:4x7", 1), ("mastermind:5x4", 1), ("ab:5x6", 2)])
-def test_anagrams_change_no_strategy(spec, threads):
-    plain = solver_for(spec, Plan(1, 1 << 22, 1 << 24)).search(EVEN, None, None, paths=True)
-    solver = solver_for(spec, Plan(threads, 1 << 22, 1 << 24, 1 << 26))
-    for c in solver.space.contexts:
-        c.rules["work"] = 1 << 40  # as after a long search
-    found = solver.search(EVEN, None, None, paths=True)
-    assert solver.space.contexts[0].anagrams.is_sorted.any()
-    assert found.value == plain.value
-    assert (found.paths == plain.paths).all()
 
 
 @pytest.mark.parametrize(("kind", "labels"), [(np.uint8, 256), (np.uint16, 2000)])

@@ -67,7 +67,7 @@ def work(spec, without, **options):
     search.improve()
     [context] = search.solver.space.contexts
     scans, columns = int(context.frames["scans"].sum()), int(context.submatrices["width"].sum())
-    return search.nodes, scans, columns, bool(context.anagrams.is_sorted.any())
+    return search.nodes, scans, columns, bool(context.anagrams.is_ready.any())
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -89,9 +89,9 @@ def test_the_signature():
     solutions = {game: unriddle.solve(game, threads=1) for game in SIGNATURE}
     assert {game: (solution.value, solution.nodes) for game, solution in solutions.items()} == {
         "mastermind:3x8": (2359, 200),
-        "mastermind:4x6": (5625, 480),
+        "mastermind:4x6": (5625, 536),
         "mastermind:5x3": (816, 43),
         "ab:3x10": (3575, 326),
-        "ab:4x7": (3639, 179),
+        "ab:4x7": (3639, 190),
         "mastermind:3x4,reply=black": (280, 129),
     }

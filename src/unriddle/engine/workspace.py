@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from unriddle import limits
-from unriddle.engine.anagram_arrays import sorted_rows_for
+from unriddle.engine.anagram_arrays import SHARED, tables_for
 from unriddle.engine.kernels import context as ctx
 from unriddle.engine.kernels import recursion as engine
 from unriddle.engine.kernels.cache import IN_USE
@@ -28,7 +28,7 @@ from unriddle.search.memory import Plan
 from unriddle.search.problem import Problem
 from unriddle.search.threads import Guard, run_all
 
-T = TypeVar("T", ctx.Context, Shapes, ctx.SortedRows)
+T = TypeVar("T", ctx.Context, Shapes, ctx.AnagramTables)
 _APART = 2 * LANES  # processors fetch lines in pairs
 
 
@@ -51,9 +51,9 @@ class Workspace:
 
         matrix = _aligned(count * self._stride + threads * self._arena, game.reply_matrix.label_type)
 
-        anagrams = sorted_rows_for(game.reply_matrix.anagrams if plan.sorted_bytes else None, count)
-        size = count * len(anagrams.guesses)
-        self._anagrams = anagrams._replace(rows=_aligned(size if size <= plan.sorted_bytes else 0, np.dtype(np.uint8)))
+        anagrams = game.reply_matrix.anagrams if plan.anagram_bytes else None
+        tables = tables_for(anagrams, self._secrets, plan.anagram_bytes)
+        self._anagrams = _apart(tables, ("renamed",))  # this aligns the vectors; `renamed` has none, and is large
 
         sizes, terms = np.arange(count + 1), entropy_terms(count)
         random = np.random.default_rng(0)
@@ -154,12 +154,13 @@ class Workspace:
             **self._shared,
             rules=rules,
             shapes=_apart(shapes, ()),
-            anagrams=_apart(self._anagrams, ("rows", "guesses")),
+            anagrams=_apart(self._anagrams, SHARED),
             frames=np.zeros(levels, ctx.FRAME),
             submatrices=np.zeros(levels, ctx.SUBMATRIX),
             rows=grid(count, np.int64),
             guess_of=grid(stride, np.int32),
             column_of=grid(count, np.int32),
+            column_for=grid(stride if len(self._anagrams.multisets) else 0, np.int32),
             revealed=grid(self._shared["features"].shape[1], np.uint64),
             reach=grid(count + 3, np.int64),
             floors=grid(count + 1, np.int64),
@@ -197,6 +198,7 @@ class Workspace:
         c.submatrices[0] = game.guess_count, arena
         c.rows[0] = np.arange(count, dtype=np.int64) * stride
         c.guess_of[0] = np.arange(stride)
+        c.column_for[0] = np.arange(c.column_for.shape[1])
         c.column_of[0] = game.reply_matrix.own_guess[self._secrets]
         c.reach[0] = count
         return c

@@ -54,6 +54,9 @@ class Traits:
 class Anagrams:
     """Guesses with the same multiset of colours have the same overlap with each secret, whatever their order."""
 
+    codes: "PegCodes"
+    score: Callable[[Array, Array], Array]
+    """[secret, guess]: the labels of any two arrays of codes."""
     multisets: Array
     """[guess]: the number of its multiset. None is left out."""
     overlaps: Array

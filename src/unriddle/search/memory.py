@@ -16,7 +16,7 @@ _MOST_ARENA = 64 << 20
 _RUNTIME = 200 << 20  # Python, NumPy, Numba and the loaded kernels
 _BYTES_PER_SECRET = 2 << 10  # names, symmetries, the tree and its replay
 _LEAST_SPARE = 16 << 20
-_SORTED_FROM = 200  # candidates: fewer are solved before the guesses are sorted into anagrams
+_ANAGRAMS_FROM = 200  # candidates: fewer are solved before the tables of anagrams are laid out
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Plan:
     """For each thread's submatrices."""
     cache_bytes: int
     """A power of two. The cache grows to this only if the search fills it."""
-    sorted_bytes: int = 0
-    """For a second matrix, in which anagrams stand together. Only a long search fills it."""
+    anagram_bytes: int = 0
+    """The most that the tables of `engine/anagram_arrays.py` may take."""
 
 
 def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_snapshots: bool = False) -> Plan:
@@ -70,15 +70,15 @@ def plan(game: Game, candidates: int, threads: int, memory: int | None, takes_sn
     # Left to itself the search takes no more than half of what is free.
     spare = spare // 2 if memory is None else max(spare - runtime, min(spare, _LEAST_SPARE))
     arena = min(2 * matrix + (1 << 16), _MOST_ARENA, spare // (2 * threads))
-    sorted_bytes = 7 * matrix // 5 if candidates >= _SORTED_FROM and game.reply_matrix.has_anagrams else 0
-    if 2 * sorted_bytes > spare - threads * arena:
-        sorted_bytes = 0
-    spare -= sorted_bytes
+    anagram_bytes = matrix // 2 if candidates >= _ANAGRAMS_FROM and game.reply_matrix.has_anagrams else 0
+    if 2 * anagram_bytes > spare - threads * arena:
+        anagram_bytes = 0
+    spare -= anagram_bytes
     copies = 2 if takes_snapshots and memory is not None else 1
     cache = max(min((spare - threads * arena) // copies, matrix << 12), _LEAST_CACHE)
     if IS_BROWSER:  # WebAssembly takes and clears all the pages of an array at once
         cache = min(cache, max(matrix << 3, _LEAST_BROWSER_CACHE), _MOST_BROWSER_CACHE)
-    return Plan(threads, arena, 1 << (cache.bit_length() - 1), sorted_bytes)
+    return Plan(threads, arena, 1 << (cache.bit_length() - 1), anagram_bytes)
 
 
 def share(memory: int | None, processes: int) -> int:

@@ -1,11 +1,12 @@
-"""The best split of a small set, and whether its cells can all be small, from only the guesses whose colours allow it.
+"""Bounds on all guesses of a peg game from their multisets of colours, so that most guesses are never read.
 
 Anagrams have the same overlap with each secret, and an overlap has only a few replies. So no anagram of a guess has
 more cells than the sum, over the overlaps, of the lesser of their members and their replies. It can win only if some
-member has the overlap of a win. One pass over the multisets of colours bounds all guesses, and most of them never
-need to be read. Likewise, if an overlap has more members than its replies have room for, some cell overflows.
+member has the overlap of a win. Likewise, if an overlap has more members than its replies have room for, some cell
+overflows.
 
-The guesses are those of submatrix 0, so this serves only where every guess is legal.
+The labels of a multiset's guesses come from a small table that stays in the processor's cache: see
+`anagram_arrays.py`. Those guesses are all the game's, so this serves only where every guess is legal.
 """
 
 from typing import Any
@@ -14,126 +15,144 @@ import numpy as np
 
 from unriddle.engine.kernels.context import ANAGRAMS, Context
 from unriddle.engine.kernels.scan import most_within, split_block, tally
-from unriddle.engine.kernels.work import ENTRY, SCANNED, TALLIED, vectors
+from unriddle.engine.kernels.work import ENTRY, LOCATED, SCANNED, TALLIED, vectors
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import inline, kernel, view
-from unriddle.jit.simd import (
-    LANES,
-    add,
-    count_bits,
-    equal,
-    equal_lanes,
-    larger,
-    largest,
-    load,
-    smaller,
-    splat,
-    store,
-    surplus,
-    union,
-)
+from unriddle.jit.simd import LANES, add, count_bits, equal_lanes, larger, largest, load, smaller, splat, store
 
 _GUESSES_PER_MULTISET = 4  # a narrower submatrix is scanned faster than the multisets are
-_PATIENCE = 16  # times the work of sorting all rows: a shorter search would not gain it back
 
 
 @inline
 def has_anagrams(c: Context, submatrix: int) -> bool:
-    """Whether the kernels below are sound here, and faster than a scan of the submatrix."""
-    sorted_size, multisets = len(c.anagrams.rows), len(c.anagrams.spans)
+    """Whether the multisets are sound here, and faster than a scan of the submatrix."""
+    multisets = len(c.anagrams.multisets)
     is_wide = c.submatrices[submatrix].width > _GUESSES_PER_MULTISET * multisets
-    is_allowed = sorted_size > 0 and c.rules.using & ANAGRAMS > 0 and not c.rules.restricted
-    return is_allowed and is_wide and c.rules.work > _PATIENCE * ENTRY * sorted_size
+    return is_wide and multisets > 0 and c.rules.using & ANAGRAMS > 0 and not c.rules.restricted
 
 
 @kernel
-def split_by_anagrams(c: Context, members: Array, enough: int) -> int:
-    """The greatest split, or any that reaches `enough`. There are fewer than 256 members."""
-    a, starts, bounds = c.anagrams, _locate(c, members), c.anagrams.bounds
-    target, best, blocks = _bound_multisets(c, starts), 0, 0
+def split_by_anagrams(c: Context, members: Array, enough: int, low_enough: int) -> int:
+    """The greatest split; or any that reaches `enough`; or a bound on it that is at most `low_enough`."""
+    a, best = c.anagrams, 0
+    count_overlaps(c, members)
+    target = _bound_splits(c)
     while best < min(target, enough):
-        for at in range(0, len(bounds), LANES):
-            lanes = equal_lanes(load(bounds, at), splat(bounds, target))
-            while lanes and best < min(target, enough):
-                lowest = lanes & (~lanes + np.uint64(1))
-                begin, end = a.spans[at + count_bits(lowest - np.uint64(1))]
-                lanes ^= lowest
-                for block in range(begin, end, LANES):
-                    best = max(best, largest(split_block(a.rows, starts, block, c.rules.labels, False)))
-                    blocks += 1
+        if target <= low_enough:
+            return target
+        for multiset in with_bound(a.bounds, target, a.chosen):
+            starts = locate_in_table(c, members, multiset, c.starts)
+            for block in range(0, a.multisets[multiset].size, LANES):
+                best = max(best, largest(split_block(a.labels, starts, block, c.rules.labels, False)))
+                c.rules.work += SCANNED * (len(members) + 8)
+            if best >= min(target, enough):
+                break
         target -= 1
-    c.rules.work += SCANNED * len(members) * (2 * blocks + 2 * vectors(len(bounds)))
     return best
 
 
 @kernel
 def has_small_cells(c: Context, members: Array, room: int) -> bool:
-    """Whether some guess leaves at most `room` members in each cell. There are fewer than 256 members."""
-    a, starts = c.anagrams, _locate(c, members)
-    c.rules.work += SCANNED * len(members) * 2 * vectors(len(a.bounds))
+    """Whether some guess leaves at most `room` members in each cell."""
+    a = c.anagrams
+    count_overlaps(c, members)
     for at in range(0, len(a.bounds), LANES):
-        overflow = zero = splat(a.rows, 0)
+        placed = splat(a.bounds, 0)
         for overlap in range(len(a.replies)):
-            capacity = splat(a.rows, min(room * a.replies[overlap], 255))
-            overflow = union(overflow, surplus(_count_overlap(a.rows, starts, at, overlap), capacity))
-        lanes = equal_lanes(overflow, zero)
-        while lanes:
-            lowest = lanes & (~lanes + np.uint64(1))
-            begin, end = a.spans[at + count_bits(lowest - np.uint64(1))]
-            lanes ^= lowest
-            c.rules.work += TALLIED * (len(members) + 16) * ((c.rules.labels + 7) // 8) * vectors(end - begin)
-            tally(a.rows[begin:], starts, end - begin, c.rules.labels, c.tallies, 0)
-            if most_within(c.tallies, end - begin, c.rules.labels, room) == len(members):
+            capacity = splat(a.bounds, min(room * a.replies[overlap], len(members)))
+            placed = add(placed, smaller(load(a.counts[overlap], at), capacity))
+        store(a.bounds, at, placed)
+    for multiset in with_bound(a.bounds, len(members), a.chosen):
+        starts = locate_in_table(c, members, multiset, c.starts)
+        for block in range(0, a.multisets[multiset].size, LANES):
+            tally_block(c, starts, block)
+            if most_within(a.sizes, LANES, c.rules.labels, room) == len(members):
                 return True
     return False
 
 
-@view
-def _locate(c: Context, members: Array) -> Array:
-    """Where the members' sorted rows start."""
+@kernel
+def count_overlaps(c: Context, members: Array) -> None:
+    """Fill `counts`: for each multiset, how many members have each overlap with it."""
     a, starts = c.anagrams, c.starts[: len(members)]
     for i in range(len(members)):
-        starts[i] = np.int64(members[i]) * len(a.guesses)
-        if not a.is_sorted[members[i]]:
-            _sort_row(c, members[i], starts[i])
+        if not a.is_ready[members[i]]:
+            _write_rows(c, members[i])
+        starts[i] = a.overlap_rows[members[i]]
+    tally(a.overlaps, starts, len(a.multisets), len(a.replies), a.counts, 0)
+    c.rules.work += TALLIED * (len(members) + 32) * vectors(len(a.multisets))
+
+
+@view
+def with_bound(bounds: Array, bound: int, out: Array) -> Array:
+    """The multisets that have this bound."""
+    count = 0
+    for at in range(0, len(bounds), LANES):
+        lanes = equal_lanes(load(bounds, at), splat(bounds, bound))
+        while lanes:
+            out[count], count = at + first_lane(lanes), count + 1
+            lanes &= lanes - np.uint64(1)
+    return out[:count]
+
+
+@inline
+def first_lane(lanes: np.uint64) -> int:
+    return int(count_bits(~lanes & (lanes - np.uint64(1))))
+
+
+@view
+def locate_in_table(c: Context, members: Array, multiset: int, out: Array) -> Array:
+    """Where the members' rows for this multiset start in `labels`. Call `count_overlaps` first."""
+    a, starts = c.anagrams, out[: len(members)]
+    table, width = a.multisets[multiset].table, a.multisets[multiset].width
+    for i in range(len(members)):
+        starts[i] = table + width * a.renamed[members[i], np.uint64(multiset)]
+    c.rules.work += LOCATED * len(members)
     return starts
 
 
 @inline
-def _count_overlap(rows: Array, starts: Array, at: int, overlap: int) -> Any:
-    """For one vector of multisets, how many members have that overlap with each."""
-    count, wanted = splat(rows, 0), splat(rows, overlap)
-    for start in starts:
-        count = add(count, equal(load(rows, start + at), wanted))
-    return count
+def tally_block(c: Context, starts: Array, block: int) -> None:
+    """Fill `sizes` for one vector of a multiset's guesses."""
+    tally(c.anagrams.labels[block:], starts, LANES, c.rules.labels, c.anagrams.sizes, 0)
+    c.rules.work += TALLIED * (len(starts) + 16) * ((c.rules.labels + 7) // 8)
 
 
 @inline
-def _bound_multisets(c: Context, starts: Array) -> int:
+def _bound_splits(c: Context) -> int:
     """Leave a bound on the split of each multiset in `bounds`, and return the greatest."""
     a = c.anagrams
-    greatest, one = splat(a.rows, 0), splat(a.rows, 1)
+    greatest = splat(a.bounds, 0)
     for at in range(0, len(a.bounds), LANES):
-        bound = splat(a.rows, 0)
-        for overlap in range(len(a.replies)):
-            count = _count_overlap(a.rows, starts, at, overlap)
-            cells = smaller(count, splat(a.rows, a.replies[overlap]))
-            bound = add(bound, add(cells, cells))
-            if overlap == a.overlaps[WIN]:
-                bound = add(bound, smaller(count, one))
+        cells, wins = most_cells(c, at)
+        bound = add(add(cells, cells), wins)
         store(a.bounds, at, bound)
         greatest = larger(greatest, bound)
     return int(largest(greatest))
 
 
-@kernel
-def _sort_row(c: Context, member: int, start: int) -> None:
-    """Every thread writes a row before it first reads it. All write the same, so they need no lock."""
+@inline
+def most_cells(c: Context, at: int) -> tuple[Any, Any]:
+    """For one vector of multisets, the most cells of a guess, and 1 if one can win."""
     a = c.anagrams
-    old, new = c.matrix[c.rows[0, member] :], a.rows[start:]
-    for place in range(len(a.bounds)):
-        new[place] = a.overlaps[old[a.guesses[place]]]
-    for place in range(len(a.bounds), len(a.guesses)):
-        new[np.uint64(place)] = old[a.guesses[np.uint64(place)]]
-    a.is_sorted[member] = True
-    c.rules.work += ENTRY * len(a.guesses)
+    cells = splat(a.bounds, 0)
+    for overlap in range(len(a.replies)):
+        cells = add(cells, smaller(load(a.counts[overlap], at), splat(a.bounds, a.replies[overlap])))
+    return cells, smaller(load(a.counts[a.overlap_of[WIN]], at), splat(a.bounds, 1))
+
+
+@kernel
+def _write_rows(c: Context, member: int) -> None:
+    """Every thread writes a member's rows before it first reads them. All write the same, so they need no lock."""
+    a, numbers = c.anagrams, c.anagrams.chosen
+    numbers[:] = 0
+    for colour in a.secrets[member]:
+        for multiset in range(len(numbers)):
+            numbers[multiset] = numbers[multiset] * a.bases[multiset] + a.names[colour, multiset]
+    overlaps = a.overlaps[a.overlap_rows[member] :]
+    for multiset in range(len(numbers)):
+        a.renamed[member, multiset] = numbers[multiset]
+        start = a.multisets[multiset].table + a.multisets[multiset].width * numbers[multiset]
+        overlaps[multiset] = a.overlap_of[a.labels[start]]
+    a.is_ready[member] = True
+    c.rules.work += 2 * ENTRY * len(numbers)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from unriddle.engine.kernels.anagram_floors import has_floors, least_floor
 from unriddle.engine.kernels.anagrams import has_anagrams, has_small_cells
 from unriddle.engine.kernels.bounds import floor_of, is_attained, is_settled, obvious_cost, split_bound, weight_of
 from unriddle.engine.kernels.cache import mix, mix_again, recall, remember
@@ -38,7 +39,6 @@ _SCAN_UP_TO = 4  # members for each cell of the widest guess: past that, the num
 _ESTIMATE_FROM = 1300  # members: in a smaller node, shares by size alone do nearly as well
 _BASE_COST = 1.4  # guesses for each member that do not grow with the set; fitted to peg games
 _LEAST_RISE = 0.02  # for each member
-_SMALL_CELLS_FIRST = 1.15  # their bounds are cheaper to raise, and what they give beyond their share spares the largest
 
 
 @view
@@ -183,7 +183,7 @@ def bound_guess(c: Context, level: int, members: Array, left: int, column: int, 
             cell.lower = bound_by_subsets(c, level, inside, cell.lower)
         if total + cell.lower < best:
             before = cell.lower
-            _look_ahead(c, level + 1, members, inside, left - 1, cell)
+            _look_ahead(c, level + 1, members, inside, left - 1, cell, best - total)
             if c.rules.using & SUBSETS and cell.lower > before and cell.size >= _SUBSETS_FROM:
                 note_subset(c, level, column, cell, inside)
         total += cell.lower
@@ -206,12 +206,15 @@ def _raise_small_cells(c: Context, level: int, total: int, best: int) -> int:
 
 
 @inline
-def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int, cell: Any) -> None:
-    """Raise the cell's bound by an obvious guess, the cache, or the widest split of any guess."""
+def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int, cell: Any, needed: int) -> None:
+    """Raise the cell's bound by an obvious guess, the cache, the widest split or the least floor of any guess.
+
+    A bound of `needed` rules the guess out.
+    """
     frame, n, most = c.frames[level], len(members), c.reach[level, 2]
-    # With three guesses left, no cell of the next one may exceed reach[2]. What rules out a subset rules out the set.
+    # With three guesses left, no cell of the next one may exceed reach[2].
     is_crowded = left == 3 and n > _SCAN_UP_TO * most and has_anagrams(c, frame.submatrix)
-    if is_crowded and not has_small_cells(c, members[:255], most):
+    if is_crowded and not has_small_cells(c, members, most):
         cell.lower = INF
         return
     heaviest_only = frame.costing == WEIGHTED and c.rules.reveal
@@ -232,6 +235,9 @@ def _look_ahead(c: Context, level: int, parent: Array, members: Array, left: int
         lower = split_bound(c, frame.costing, members, left, split)
         exact = is_attained(c, frame.costing, n, left, split)
         remember(c.cache, cell.fingerprint, n, lower, exact)
+    elif not lower and has_floors(c, level, n):
+        lower = least_floor(c, members, most, needed)
+        remember(c.cache, cell.fingerprint, n, lower, False)
     cell.lower, cell.exact = max(cell.lower, lower), exact
 
 
@@ -252,25 +258,27 @@ def next_cell(c: Context, level: int, n: int, total: int, best: int, after: int)
         for turn in range(frame.open - 1, start - 1, -1):
             cell = cells[open_cells[frame.open - 1 - turn if backwards else turn]]
             if not cell.exact:
-                found, own = turn, _likely_rise(c, n, best, cell) if estimates else float(cell.size)
+                found, own = turn, _share_weight(c, n, best, cell) if estimates else float(cell.size)
                 parts += own
         if found >= 0:
             index = open_cells[frame.open - 1 - found if backwards else found]
             if best >= INF or backwards:
                 return found, index, INF
             gap = best - total
-            own *= _SMALL_CELLS_FIRST if estimates else 1.0
             share = int(gap * own / parts) + 1 if c.rules.using & SHARES else gap
             return found, index, cells[index].lower + min(gap, share)
     return -1, 0, 0
 
 
 @inline
-def _likely_rise(c: Context, n: int, best: int, cell: Any) -> float:
-    """How far the cell's cost probably lies above its bound. It only sets the cell's share, and discards nothing.
+def _share_weight(c: Context, n: int, best: int, cell: Any) -> float:
+    """What the cell's share goes by. It discards nothing.
 
-    The cost of a member grows with the logarithm of the set's size, at the rate that the node's `best` shows.
+    It is how far the cell's cost probably lies above its bound: the cost of a member grows with the logarithm of the
+    set's size, at the rate that the node's `best` shows. A larger cell is far slower to raise by the same part of
+    that, so the rise is divided by the size to the power 3/4, which is fitted to five pegs.
     """
     rate = (best - _BASE_COST * n) / c.spread[n]
     estimate = _BASE_COST * cell.size + rate * c.spread[cell.size]
-    return float(max(estimate - cell.lower, 0.0) + _LEAST_RISE * cell.size)
+    rise = max(estimate - cell.lower, 0.0) + _LEAST_RISE * cell.size
+    return float(rise / np.sqrt(cell.size * np.sqrt(cell.size)))

@@ -79,6 +79,11 @@ FRAME = _record(
     dropped=np.int64,  # the least bound among the guesses that were left out of `order`
     room=np.int64,  # the largest cell that could be finished in time
     winning=np.int64,  # see bounds.py
+    has_more=np.int64,  # whether further guesses wait to be put into `order`; see anagram_floors.py
+    next_bound=np.int64,  # the bound of the first multiset that waits
+    next_rank=np.int64,  # its rank among those with that bound
+    multisets_left=np.int64,  # that wait
+    batch=np.int64,  # how many guesses the last batch was to hold
     open=np.int64,  # cells in `open`
     subset_bounds=np.int64,  # entries noted so far in `subset_bounds`
     scanned=np.int64,  # rows of this node's cells that were scanned so far
@@ -110,16 +115,49 @@ SUBSET_BOUND = _record(column=np.int32, label=np.int32, size=np.int64, weight=np
 PENDING = _record(start=np.int64, size=np.int64, depth=np.int64, value=np.int64)
 
 
-class SortedRows(NamedTuple):
-    """What anagrams.py needs. A row has the overlap with each multiset of colours, then the labels by multiset."""
+MULTISET = _record(
+    table=np.int64,  # where its table starts in `labels`
+    width=np.int64,  # of that table
+    first=np.int64,  # where its guesses start in `guesses`
+    size=np.int64,  # their number
+)
 
-    rows: Array  # uint8[secret * place]: the same for all threads; empty if the game or the memory does not allow them
-    guesses: Array  # uint32[place]
-    spans: Array  # int32[multiset, 2]: where the vectors that hold its guesses begin and end
-    overlaps: Array  # uint8[label]
+
+class AnagramTables(NamedTuple):
+    """What anagrams.py needs; see `anagram_arrays.py`. It has no multisets unless the game and the memory allow it."""
+
+    # The same for all threads
+    labels: Array  # uint8[]: the tables
+    overlaps: Array  # uint8[]: a row for each multiset of a secret, with its overlap with each multiset of a guess
+    renamed: Array  # uint16[secret, multiset]: its row in that multiset's table
+    overlap_rows: Array  # int64[secret]: where its row starts in `overlaps`
+    secrets: Array  # uint8[secret, peg]
+    guesses: Array  # int32[]: by multiset, in the order of the tables' columns
+    names: Array  # uint16[colour, multiset]
+    # This thread's own
+    bases: Array  # uint16[multiset]: its number of names
+    multisets: Array  # MULTISET[multiset]
+    overlap_of: Array  # uint8[label]
     replies: Array  # uint8[overlap]: how many labels have it
-    bounds: Array  # uint8[multiset]: scratch
-    is_sorted: Array  # uint8[secret]: whether this thread has written the row
+    is_ready: Array  # uint8[secret]: whether this thread has written its rows of `overlaps` and `renamed`
+    # Scratch that no recursive call may rely on
+    counts: Array  # uint16[overlap, multiset]
+    bounds: Array  # uint16[multiset]
+    chosen: Array  # uint16[rank]
+    sizes: Array  # uint16[label, lane]
+    # The same, for anagram_floors.py, which calls anagrams.py
+    multiset_floors: Array  # uint16[multiset]
+    low_multisets: Array  # uint16[rank]
+    node_starts: Array  # int64[position]
+    floors: Array  # uint16[lane]
+    # The same, for anagram_cells.py
+    size_flags: Array  # uint64[size]: whether a cell of that size is tested for an obvious guess, early or late
+    member_columns: Array  # uint8[]: see peg_labels.py
+    member_labels: Array  # uint8[vector of members, position, lane], flat
+    is_scored: Array  # uint8[1]: whether `member_labels` is about the node at hand
+    column: Array  # uint8[position]: the labels of one guess
+    cell_rows: Array  # uint32[rank]
+    cell_members: Array  # uint16[rank]
 
 
 class Context(NamedTuple):
@@ -144,13 +182,14 @@ class Context(NamedTuple):
     # This thread's own
     rules: Any  # RULES
     shapes: Shapes
-    anagrams: SortedRows
+    anagrams: AnagramTables
     openings: Array  # int32[rank]
     frames: Array  # FRAME[level]
     submatrices: Array  # SUBMATRIX[submatrix]
     rows: Array  # int64[submatrix, secret]: where its row starts in `matrix`
     guess_of: Array  # int32[submatrix, column]
     column_of: Array  # int32[submatrix, secret]: the column of the guess that wins on it, or -1
+    column_for: Array  # int32[submatrix, guess]: its column, or -1; kept only with `anagrams`
     revealed: Array  # uint64[level, word]: the features that a legal guess must have
     reach: Array  # int64[level, guesses]: see bounds.py; handed to the node at this level
     floors: Array  # int64[level, size]: see bounds.py

@@ -1,11 +1,13 @@
 """Which guesses a node has to try, and in what order.
 
-A guess is dropped only for a bound that reaches the cutoff, or for an equivalent guess that comes before it. The order
-depends on nothing but the position: by score, then by guess. So "the first best guess" is the same in every run.
+A guess is dropped only for a bound that reaches the cutoff, or for an equivalent guess that comes before it. Under
+the task `CHOOSE` the order depends on nothing but the position: by score, then by guess. So "the first best guess" is
+the same in every run.
 """
 
 import numpy as np
 
+from unriddle.engine.kernels.anagram_floors import has_floors, list_low_floors
 from unriddle.engine.kernels.beam import keep_best_groups
 from unriddle.engine.kernels.bounds import set_floors, split_bound, weight_of
 from unriddle.engine.kernels.context import (
@@ -38,16 +40,25 @@ _CELL_SCORE = 2 * SCORE_UNIT  # what a further cell, or the chance to win, is wo
 _COMPACT_FROM = 64  # live guesses
 _PACK_UP_TO = 30  # members for each cell of the widest guess: a larger node needs all tallies for its floors
 _PATIENCE = 16  # misses
+_FIRST_BATCH, _BATCH_GROWTH = 16, 4  # guesses, and their factor
 
 
 @apart
 def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int) -> None:
-    """Leave the guesses that might beat `cutoff` in `c.order` as a heap, with `c.bounds`; prepare the next level."""
+    """Leave the guesses that might beat `cutoff` in `c.order` as a heap, with `c.bounds`; prepare the next level.
+
+    If the frame then `has_more`, these are only a batch of them, and the next call leaves the next batch.
+    """
     frame, n = c.frames[level], len(members)
     if c.rules.restricted and not frame.listed:
         frame.submatrix = keep_legal(c, level, frame.submatrix, members)
     submatrix = c.frames[level + 1].submatrix = frame.submatrix
     width = c.submatrices[submatrix].width
+
+    is_reported = level == 0 and frame.task != CHOOSE  # Python reads the whole list of the root's guesses
+    if not is_reported and not frame.listed and has_floors(c, level, n):
+        _rank_by_anagrams(c, level, members, left, cutoff)
+        return
 
     # 1. The number of cells of every guess.
     single = frame.listed == 1 and frame.task != BOUND_ONLY  # then the cells' own nodes will find better floors
@@ -108,6 +119,21 @@ def rank_guesses(c: Context, level: int, members: Array, left: int, cutoff: int)
             kept += c.splits[entry & COLUMN_MASK] > 0 or frame.task == ALL_OPTIMAL or frame.listed > 0
         frame.live = kept
     heapify(c.order[level], frame.live)
+
+
+@inline
+def _rank_by_anagrams(c: Context, level: int, members: Array, left: int, cutoff: int) -> None:
+    """Without a scan of all guesses. They come in growing batches, unless their order has to be the fixed one."""
+    frame = c.frames[level]
+    frame.batch = _BATCH_GROWTH * frame.batch if frame.has_more else _FIRST_BATCH
+    cap = list_low_floors(c, level, members, cutoff, INF if frame.task == CHOOSE else frame.batch)
+    if frame.live:
+        set_floors(c, level, len(members), left, cap + 1, cap, 0)
+        if c.rules.using & SYMMETRY and frame.live > 8:
+            _keep_least(c, level, members)
+        c.rules.work += SCORED * frame.live * c.rules.labels
+        _keep_promising(c, level, members, left, cutoff, True)
+        heapify(c.order[level], frame.live)
 
 
 @kernel

@@ -53,7 +53,7 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
     # 2. The guesses worth trying.
     frame.nodes, frame.subset_bounds, below = frame.nodes + 1, 0, c.frames[level + 1]
     below.costing, below.explore = frame.costing, max(frame.explore - 1, 0)
-    frame.scanned, frame.copy_at, below.reserved = 0, 0, frame.reserved
+    frame.scanned, frame.copy_at, frame.has_more, below.reserved = 0, 0, False, frame.reserved
     c.rules.work += NODE
     rank_guesses(c, level, members, left, cutoff)
     submatrix = below.submatrix
@@ -64,11 +64,16 @@ def _search(c: Context, level: int, members: Array, left: int, cutoff: int) -> i
         return lower
 
     # 3. Try each guess. One that another thread has taken waits for a second round, when it is mostly cached.
-    best, live = cutoff, frame.live
+    best, live, turn = cutoff, frame.live, -1
     shares_work = c.rules.shared and frame.task != CHOOSE and n >= _SHARE_FROM
-    for turn in range(live * (1 + shares_work)):
-        if best <= lower:
-            break
+    while best > lower:
+        turn += 1
+        if turn == live * (1 + shares_work):
+            if not frame.has_more:
+                break
+            rank_guesses(c, level, members, left, best)
+            live, turn = frame.live, -1
+            continue
         if c.rules.work >= c.rules.next_check:
             check_work(c)
         if read_shared(c.signal, 0):

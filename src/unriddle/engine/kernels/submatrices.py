@@ -103,6 +103,10 @@ def _build(c: Context, level: int, submatrix: int, members: Array, columns: Arra
     for i in range(width):
         c.guess_of[new, i] = c.guess_of[submatrix, columns[i]]
         moved[columns[i]] = i
+    if c.column_for.shape[1]:
+        c.column_for[new, :] = -1
+        for i in range(width):
+            c.column_for[new, c.guess_of[new, i]] = i
     for member in members:
         old, row = c.matrix[c.rows[submatrix, member] :], c.matrix[at : at + stride]
         for i in range(width):

@@ -22,8 +22,8 @@ _WORTH_A_COPY = 5  # rows scanned for each member of the node
 def best_cell_split(c: Context, level: int, members: Array, cell: Array, enough: int) -> int:
     """As `best_split`, for a cell of the node at `level`, which has `members`."""
     frame, below = c.frames[level], c.frames[level + 1]
-    if len(cell) < 256 and has_anagrams(c, below.submatrix):
-        return split_by_anagrams(c, cell, enough)
+    if has_anagrams(c, below.submatrix):
+        return split_by_anagrams(c, cell, enough, 0)
     frame.scanned += len(cell)
     if not frame.copy_at and frame.scanned > _WORTH_A_COPY * len(members) and c.rules.labels <= BIT_LABELS:
         _reserve(c, level, members)

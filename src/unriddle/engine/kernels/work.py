@@ -19,6 +19,7 @@ COLUMN = 2  # a guess that is sifted
 SCORED = 3  # a label or a tally, for one guess's score
 ENTRY = 1  # a label that is read or copied on its own
 SCANNED = 1  # a vector of labels
+LOCATED = 1  # a member's row in the table of a multiset
 SORTED = 5  # a vector of labels
 TALLIED = 1  # a vector of labels, for each eight replies
 _BETWEEN_GROWTHS = 1 << 24

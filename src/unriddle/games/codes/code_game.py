@@ -122,17 +122,22 @@ class CodeMatrix(ReplyMatrix[C]):
     @property
     def has_anagrams(self) -> bool:
         game = self.game
-        return game.rule == "pegs" and game.length <= _MOST_ANAGRAM_PEGS and len(game.symbols) ** game.length < 2**63
+        return game.rule == "pegs" and game.length <= _MOST_ANAGRAM_PEGS and len(game.symbols) < 256
 
     @cached_property
     def anagrams(self) -> Anagrams | None:
-        if not self.has_anagrams:
+        if not self.has_anagrams or self.peg_codes is None:
             return None
         from unriddle.games.codes.scoring import overlaps
 
         pegs, codes = self.game.length, np.sort(self.game._guess_codes)
         numbers = codes @ len(self.game.symbols) ** np.arange(pegs, dtype=np.int64)[::-1]
-        return Anagrams(np.unique(numbers, return_inverse=True)[1], overlaps(pegs))
+        return Anagrams(self.peg_codes, self._score, np.unique(numbers, return_inverse=True)[1], overlaps(pegs))
+
+    def _score(self, secrets: Array, guesses: Array) -> Array:
+        labels = np.empty((len(secrets), len(guesses)), self.label_type)
+        self._scorer(guesses).fill(labels, secrets)
+        return labels
 
     @property
     def peg_codes(self) -> PegCodes | None:
