@@ -11,9 +11,11 @@ from unriddle.engine.kernels.anagram_cells import MOST_MEMBERS
 from unriddle.engine.kernels.anagram_floors import least_floor, list_low_floors
 from unriddle.engine.kernels.anagrams import has_small_cells, split_by_anagrams
 from unriddle.engine.kernels.context import EVEN, FEASIBILITY, INF
+from unriddle.engine.kernels.widest_multisets import bound_by_widest, choose_widest
 from unriddle.engine.solver import Part
 from unriddle.games.arrays import WIN
 from unriddle.jit import entry
+from unriddle.jit.simd import LANES
 from unriddle.search.memory import Plan
 
 GAMES = [
@@ -112,7 +114,21 @@ def test_the_least_floor(spec):
         assert least(c, cell, len(cell), INF) <= expected
 
 
-@pytest.mark.parametrize("spec", GAMES)
+@pytest.mark.parametrize("spec", [*GAMES, "mastermind:5x6"])
+def test_the_widest_multisets_bound_every_guess_on_a_subset(spec):
+    c, random = context_for(spec), np.random.default_rng(5)
+    list_batch, choose, bound = (entry(each.function) for each in (list_low_floors, choose_widest, bound_by_widest))
+    for _ in range(12):
+        cell = random_cell(c, random, MOST_MEMBERS)
+        list_batch(c, 0, cell, 0, 1)
+        choose(c, int(c.anagrams.multiset_widths.max()))
+        for _ in range(10):
+            places = random.permutation(len(cell))[: random.integers(2, 40)]
+            exact = (best_split(c, cell[places]) + 1) // 2
+            assert exact <= bound(c, cell, LANES * places.astype(np.uint32)) <= c.anagrams.multiset_widths.max()
+
+
+@pytest.mark.parametrize("spec", [*GAMES, "mastermind:5x6"])
 def test_the_batches_leave_out_only_guesses_that_their_cells_rule_out(spec):
     c, random, list_batch = context_for(spec), np.random.default_rng(3), entry(list_low_floors.function)
     frame = c.frames[0]
@@ -123,7 +139,9 @@ def test_the_batches_leave_out_only_guesses_that_their_cells_rule_out(spec):
         while True:
             cap = list_batch(c, 0, cell, cutoff, int(random.integers(1, 200)))
             batch = c.order[0, : frame["live"]]
-            assert np.array_equal(c.tallies[: len(tallies), c.tallied_at[batch]], tallies[:, batch])
+            found = c.tallies[: len(tallies), c.tallied_at[batch]]
+            assert np.array_equal(np.sort(found, axis=0), np.sort(tallies[:, batch], axis=0))
+            assert np.array_equal(found[WIN], tallies[WIN, batch])
             listed += batch.tolist()
             if not frame["has_more"]:
                 break
@@ -135,7 +153,9 @@ def test_the_batches_leave_out_only_guesses_that_their_cells_rule_out(spec):
             assert bound_by_splits(c, cell, labels[:, guess]) >= cutoff
 
 
-@pytest.mark.parametrize("spec", ["mastermind:5x5", "mastermind:4x8", "mastermind:6x4", "ab:5x7,guess-repeats=yes"])
+@pytest.mark.parametrize(
+    "spec", ["mastermind:5x5", "mastermind:5x6", "mastermind:4x8", "mastermind:6x4", "ab:5x7,guess-repeats=yes"]
+)
 def test_a_position_keeps_its_value_under_any_cutoff_and_limit(spec):
     solver, plain, random = solver_for(spec, WITH_TABLES), solver_for(spec, WITHOUT_TABLES), np.random.default_rng(4)
     for _ in range(25):

@@ -18,8 +18,8 @@ from unriddle.engine.kernels.anagrams import (
     count_overlaps,
     first_lane,
     has_anagrams,
-    locate_in_table,
     most_cells,
+    sort_into_bands,
     tally_block,
     with_bound,
 )
@@ -45,13 +45,13 @@ def has_floors(c: Context, level: int, n: int) -> bool:
 def least_floor(c: Context, members: Array, most: int, enough: int) -> int:
     """The least floor of any guess, or a bound on it that reaches `enough`. No guess has more than `most` cells."""
     a = c.anagrams
-    cap, target = _floor_multisets(c, members, most)
+    cap, target, _ = _floor_multisets(c, members, most)
     best = enough = min(enough, _HIGHEST)
     while target < best:
         for multiset in with_bound(a.multiset_floors, target, a.low_multisets):
-            starts = locate_in_table(c, members, multiset, a.node_starts)
+            sort_into_bands(c, members, multiset)
             for block in range(0, a.multisets[multiset].size, LANES):
-                best = min(best, _least(_floor_block(c, starts, block, cap)))
+                best = min(best, _least(_floor_block(c, len(members), block, cap)))
             if best <= target:
                 break
         target += 1
@@ -66,11 +66,11 @@ def list_low_floors(c: Context, level: int, members: Array, cutoff: int, enough:
     call goes on from there if `has_more` is set. By then the node may have a lower cutoff, which spares most guesses.
     """
     a, frame = c.anagrams, c.frames[level]
-    cap, least = _floor_multisets(c, members, c.reach[level, 2])
+    cap, least, width = _floor_multisets(c, members, c.reach[level, 2])
     if not frame.has_more:
         frame.next_bound, frame.next_rank, frame.multisets_left = least, 0, len(a.multisets)
     frame.live, frame.dropped, frame.has_more = 0, max(least, cutoff), False
-    begin_node(c, cap)
+    begin_node(c, cap, width)
     while frame.next_bound < cutoff and frame.multisets_left:
         for multiset in with_bound(a.multiset_floors, frame.next_bound, a.low_multisets)[frame.next_rank :]:
             if frame.live >= enough:
@@ -85,19 +85,20 @@ def list_low_floors(c: Context, level: int, members: Array, cutoff: int, enough:
 @inline
 def _list_multiset(c: Context, level: int, members: Array, multiset: int, cap: int, cutoff: int) -> None:
     a, columns = c.anagrams, c.column_for[c.frames[level].submatrix]
-    starts = locate_in_table(c, members, multiset, a.node_starts)
+    sort_into_bands(c, members, multiset)
     first, size = a.multisets[multiset].first, a.multisets[multiset].size
     for block in range(0, size, LANES):
-        floors = _floor_block(c, starts, block, cap)
+        floors = _floor_block(c, len(members), block, cap)
         store(a.floors, 0, floors)
         lanes = equal_lanes(smaller(floors, splat(floors, cutoff - 1)), floors)
         lanes &= ~np.uint64(0) >> np.uint64(max(block + LANES - size, 0))
         while lanes:
             lane, lanes = first_lane(lanes), lanes & (lanes - np.uint64(1))
-            column, needed = columns[a.guesses[first + block + lane]], cutoff - a.floors[lane]
             c.rules.work += COLUMN
-            if column >= 0 and not cells_exceed_floors(c, members, starts, block + lane, cap, needed):
-                _list_guess(c, level, column, lane)
+            if not cells_exceed_floors(c, members, block + lane, cap, cutoff - a.floors[lane]):
+                column = columns[a.guesses[first + block + lane]]
+                if column >= 0:
+                    _list_guess(c, level, column, lane)
 
 
 @inline
@@ -112,14 +113,15 @@ def _list_guess(c: Context, level: int, column: int, lane: int) -> None:
 
 
 @inline
-def _floor_multisets(c: Context, members: Array, most: int) -> tuple[int, int]:
-    """Fill `multiset_floors` with a bound on each one's floors. Return the cap, and the least of those bounds."""
+def _floor_multisets(c: Context, members: Array, most: int) -> tuple[int, int, int]:
+    """Fill `multiset_floors` and `multiset_widths`. Return the cap, the least floor and the greatest width."""
     a = c.anagrams
     count_overlaps(c, members)
     widest, whole = splat(a.multiset_floors, 0), splat(a.multiset_floors, 3 * len(members))
     for at in range(0, len(a.multiset_floors), LANES):
         cells, wins = most_cells(c, at)
         widest = larger(widest, add(cells, wins))
+        store(a.multiset_widths, at, add(cells, wins))
         store(a.multiset_floors, at, surplus(whole, add(cells, wins)))
     cap, least = min(largest(widest) - 1, most), splat(a.multiset_floors, _HIGHEST)
     for at in range(0, len(a.multiset_floors), LANES):
@@ -128,15 +130,15 @@ def _floor_multisets(c: Context, members: Array, most: int) -> tuple[int, int]:
             bound = add(bound, surplus(load(a.counts[overlap], at), splat(bound, cap * a.replies[overlap])))
         store(a.multiset_floors, at, bound)
         least = smaller(least, bound)
-    return cap, _least(least)
+    return cap, _least(least), int(largest(widest))
 
 
 @inline
-def _floor_block(c: Context, starts: Array, block: int, cap: int) -> Any:
+def _floor_block(c: Context, n: int, block: int, cap: int) -> Any:
     """The floors of one vector of a multiset's guesses. Their tallies are left in `sizes`."""
-    tally_block(c, starts, block)
+    tally_block(c, block)
     sizes = c.anagrams.sizes
-    beyond, cells, limit, one = splat(sizes, 3 * len(starts)), load(sizes[WIN], 0), splat(sizes, cap), splat(sizes, 1)
+    beyond, cells, limit, one = splat(sizes, 3 * n), load(sizes[WIN], 0), splat(sizes, cap), splat(sizes, 1)
     for label in range(c.rules.labels):
         beyond = add(beyond, surplus(load(sizes[label], 0), limit))
         cells = add(cells, smaller(load(sizes[label], 0), one))

@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 
 from unriddle.engine.kernels.context import ANAGRAMS, Context
-from unriddle.engine.kernels.scan import most_within, split_block, tally
+from unriddle.engine.kernels.scan import most_within, split_block, tally, tally_between
 from unriddle.engine.kernels.work import ENTRY, LOCATED, SCANNED, TALLIED, vectors
 from unriddle.games.arrays import WIN, Array
 from unriddle.jit import inline, kernel, view
 from unriddle.jit.simd import LANES, add, count_bits, equal_lanes, larger, largest, load, smaller, splat, store
 
+NO_LABEL = 255
 _GUESSES_PER_MULTISET = 4  # a narrower submatrix is scanned faster than the multisets are
 
 
@@ -41,7 +42,7 @@ def split_by_anagrams(c: Context, members: Array, enough: int, low_enough: int) 
         if target <= low_enough:
             return target
         for multiset in with_bound(a.bounds, target, a.chosen):
-            starts = locate_in_table(c, members, multiset, c.starts)
+            starts = _locate_in_table(c, members, multiset, c.starts)
             for block in range(0, a.multisets[multiset].size, LANES):
                 best = max(best, largest(split_block(a.labels, starts, block, c.rules.labels, False)))
                 c.rules.work += SCANNED * (len(members) + 8)
@@ -63,9 +64,9 @@ def has_small_cells(c: Context, members: Array, room: int) -> bool:
             placed = add(placed, smaller(load(a.counts[overlap], at), capacity))
         store(a.bounds, at, placed)
     for multiset in with_bound(a.bounds, len(members), a.chosen):
-        starts = locate_in_table(c, members, multiset, c.starts)
+        sort_into_bands(c, members, multiset)
         for block in range(0, a.multisets[multiset].size, LANES):
-            tally_block(c, starts, block)
+            tally_block(c, block)
             if most_within(a.sizes, LANES, c.rules.labels, room) == len(members):
                 return True
     return False
@@ -101,7 +102,7 @@ def first_lane(lanes: np.uint64) -> int:
 
 
 @view
-def locate_in_table(c: Context, members: Array, multiset: int, out: Array) -> Array:
+def _locate_in_table(c: Context, members: Array, multiset: int, out: Array) -> Array:
     """Where the members' rows for this multiset start in `labels`. Call `count_overlaps` first."""
     a, starts = c.anagrams, out[: len(members)]
     table, width = a.multisets[multiset].table, a.multisets[multiset].width
@@ -112,10 +113,37 @@ def locate_in_table(c: Context, members: Array, multiset: int, out: Array) -> Ar
 
 
 @inline
-def tally_block(c: Context, starts: Array, block: int) -> None:
-    """Fill `sizes` for one vector of a multiset's guesses."""
-    tally(c.anagrams.labels[block:], starts, LANES, c.rules.labels, c.anagrams.sizes, 0)
-    c.rules.work += TALLIED * (len(starts) + 16) * ((c.rules.labels + 7) // 8)
+def sort_into_bands(c: Context, members: Array, multiset: int) -> None:
+    """Locate each member's row for this multiset, and put it into the band that has all the row's labels."""
+    a, n, end = c.anagrams, len(members), 0
+    if len(a.band_edges) == 2:
+        _locate_in_table(c, members, multiset, a.band_starts)
+        a.band_edges[1] = n
+        return
+    starts, overlaps = _locate_in_table(c, members, multiset, c.starts), a.overlaps[multiset:]
+    for i in range(n):
+        a.column[i] = a.band_of[overlaps[np.uint64(a.overlap_rows[members[i]])]]
+    store(a.column, n, splat(a.column, NO_LABEL))
+    for band in range(len(a.band_edges) - 1):
+        for at in range(0, n, LANES):
+            lanes = equal_lanes(load(a.column, at), splat(a.column, band))
+            while lanes:
+                i, lanes = np.uint64(at + first_lane(lanes)), lanes & (lanes - np.uint64(1))
+                a.band_starts[np.uint64(end)], a.band_rows[np.uint64(end)] = starts[i], np.uint64(LANES) * i
+                end += 1
+        a.band_edges[band + 1] = end
+    c.rules.work += 2 * LOCATED * n
+
+
+@inline
+def tally_block(c: Context, block: int) -> None:
+    """Fill `sizes` for one vector of a multiset's guesses. Call `sort_into_bands` first."""
+    a = c.anagrams
+    for band in range(len(a.band_edges) - 1):
+        starts = a.band_starts[a.band_edges[band] : a.band_edges[band + 1]]
+        first, end = np.int64(a.band_labels[band]), np.int64(a.band_labels[band + 1])
+        tally_between(a.labels[block:], starts, LANES, first, end, a.sizes, 0)
+        c.rules.work += TALLIED * (len(starts) + 24) * ((end - first + 7) // 8)
 
 
 @inline

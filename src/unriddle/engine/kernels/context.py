@@ -122,6 +122,13 @@ MULTISET = _record(
     size=np.int64,  # their number
 )
 
+ANAGRAM_NODE = _record(
+    widest=np.int64,  # how many multisets `widest` has
+    other_width=np.int64,  # the greatest of `multiset_widths` among the others
+    is_copied=np.bool_,  # whether `widest_overlaps` is filled
+    is_scored=np.bool_,  # whether `member_labels` is filled
+)
+
 
 class AnagramTables(NamedTuple):
     """What anagrams.py needs; see `anagram_arrays.py`. It has no multisets unless the game and the memory allow it."""
@@ -139,23 +146,31 @@ class AnagramTables(NamedTuple):
     multisets: Array  # MULTISET[multiset]
     overlap_of: Array  # uint8[label]
     replies: Array  # uint8[overlap]: how many labels have it
+    band_of: Array  # uint8[overlap]
+    band_labels: Array  # uint8[band]: its first label; then the number of labels
     is_ready: Array  # uint8[secret]: whether this thread has written its rows of `overlaps` and `renamed`
     # Scratch that no recursive call may rely on
     counts: Array  # uint16[overlap, multiset]
     bounds: Array  # uint16[multiset]
     chosen: Array  # uint16[rank]
     sizes: Array  # uint16[label, lane]
+    column: Array  # uint8[]: some members' bands, or their labels for one guess
+    band_edges: Array  # uint32[band]: where its part of the next two arrays begins
+    band_starts: Array  # uint32[]: where a member's row starts in `labels`
+    band_rows: Array  # uint32[]: `LANES` times its position
     # The same, for anagram_floors.py, which calls anagrams.py
-    multiset_floors: Array  # uint16[multiset]
+    multiset_floors: Array  # uint16[multiset]: a bound on the floors of its guesses
+    multiset_widths: Array  # uint16[multiset]: a bound on the cells plus the win of its guesses
     low_multisets: Array  # uint16[rank]
-    node_starts: Array  # int64[position]
     floors: Array  # uint16[lane]
     # The same, for anagram_cells.py
+    node: Array  # ANAGRAM_NODE[1]
     size_flags: Array  # uint64[size]: whether a cell of that size is tested for an obvious guess, early or late
     member_columns: Array  # uint8[]: see peg_labels.py
     member_labels: Array  # uint8[vector of members, position, lane], flat
-    is_scored: Array  # uint8[1]: whether `member_labels` is about the node at hand
-    column: Array  # uint8[position]: the labels of one guess
+    widest: Array  # uint16[lane]: a multiset
+    widest_overlaps: Array  # uint8[position, lane], flat: see widest_multisets.py
+    credits: Array  # uint8[label]: a bound on the cells plus the win of any guess in that cell
     cell_rows: Array  # uint32[rank]
     cell_members: Array  # uint16[rank]
 

@@ -142,18 +142,24 @@ def _split_columns(matrix: Array, starts: Array, width: int, out: Array, seen: A
     return best
 
 
-@kernel
+@inline
 def tally(matrix: Array, starts: Array, width: int, labels: int, out: Array, offset: int) -> None:
-    """`out[label, offset + column]` becomes the size of that cell. `out` has rows up to the next multiple of eight.
+    """`out[label, offset + column]` becomes the size of that cell. `out` has rows up to the next multiple of eight."""
+    tally_between(matrix, starts, width, 0, labels, out, offset)
+
+
+@kernel
+def tally_between(matrix: Array, starts: Array, width: int, first: int, end: int, out: Array, offset: int) -> None:
+    """As `tally`, for the labels from `first` to before `end`.
 
     Eight labels share a byte, a bit each. Their counts are kept in binary, a vector for each digit, by Harley and
     Seal's carry-save adders. A transposition then turns the eight digits into eight counts.
     """
     zero = splat(matrix, 0)
-    for begin in range(0, len(starts), _MOST_COUNTED):
+    for begin in range(0, max(len(starts), 1), _MOST_COUNTED):
         batch = starts[begin : begin + _MOST_COUNTED]
         for at in range(0, width, LANES):
-            for label in range(0, labels, 8):
+            for label in range(first, end, 8):
                 a = b = c = d = e = f = g = h = zero
                 for i in range(0, len(batch), 8):
                     if i + 8 <= len(batch):
