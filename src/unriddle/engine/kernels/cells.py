@@ -37,6 +37,8 @@ _SMALL = 5, 16  # members: a smaller cell mostly has an obvious guess, and a lar
 _SUBSETS_FROM = 20  # members: a smaller set is scanned faster than it is compared with earlier cells
 _SCAN_UP_TO = 4  # members for each cell of the widest guess: past that, the number of cells says little
 _ESTIMATE_FROM = 1300  # members: in a smaller node, shares by size alone do nearly as well
+_DEEP_FROM = 6  # times the square of reach[2]: the cells of a larger node need two more levels of search
+_STEEP_FROM, _STEEP_UP_TO = 1.5, 0.7  # times that square: members of the node, and of the cell
 _BASE_COST = 1.4  # guesses for each member that do not grow with the set; fitted to peg games
 _LEAST_RISE = 0.02  # for each member
 
@@ -252,13 +254,13 @@ def next_cell(c: Context, level: int, n: int, total: int, best: int, after: int)
     frame, cells, open_cells = c.frames[level], c.cells[level], c.open[level]
     backwards = frame.costing == FEASIBILITY  # against a limit, the largest cell is the likeliest to fail
     is_plain = frame.costing == EVEN and c.rules.reveal and not c.rules.priced
-    estimates = is_plain and n >= _ESTIMATE_FROM and c.rules.labels <= BIT_LABELS  # they do not fit word games
+    is_fitted = is_plain and c.rules.labels <= BIT_LABELS  # the weights do not fit word games
     for start in (after + 1, 0):
         found, own, parts = -1, 0.0, 0.0
         for turn in range(frame.open - 1, start - 1, -1):
             cell = cells[open_cells[frame.open - 1 - turn if backwards else turn]]
             if not cell.exact:
-                found, own = turn, _share_weight(c, n, best, cell) if estimates else float(cell.size)
+                found, own = turn, _share_weight(c, level, n, best, cell) if is_fitted else float(cell.size)
                 parts += own
         if found >= 0:
             index = open_cells[frame.open - 1 - found if backwards else found]
@@ -271,13 +273,19 @@ def next_cell(c: Context, level: int, n: int, total: int, best: int, after: int)
 
 
 @inline
-def _share_weight(c: Context, n: int, best: int, cell: Any) -> float:
+def _share_weight(c: Context, level: int, n: int, best: int, cell: Any) -> float:
     """What the cell's share goes by. It discards nothing.
 
-    It is how far the cell's cost probably lies above its bound: the cost of a member grows with the logarithm of the
-    set's size, at the rate that the node's `best` shows. A larger cell is far slower to raise by the same part of
-    that, so the rise is divided by the size to the power 3/4, which is fitted to five pegs.
+    Where the cells need one more level of search, a larger one has far more room to rise, and its first steps are
+    cheap. So the weight grows with the square of the size.
+
+    In a deeper node it is how far the cell's cost probably lies above its bound: the cost of a member grows with the
+    logarithm of the set's size, at the rate that the node's `best` shows. A larger cell is far slower to raise by the
+    same part of that, so the rise is divided by the size to the power 3/4. Both powers are fitted to five pegs.
     """
+    square = c.reach[level + 1, 2] * c.reach[level + 1, 2]
+    if n < max(_DEEP_FROM * square, _ESTIMATE_FROM):
+        return float(cell.size * (min(cell.size, _STEEP_UP_TO * square) if n > _STEEP_FROM * square else 1.0))
     rate = (best - _BASE_COST * n) / c.spread[n]
     estimate = _BASE_COST * cell.size + rate * c.spread[cell.size]
     rise = max(estimate - cell.lower, 0.0) + _LEAST_RISE * cell.size
