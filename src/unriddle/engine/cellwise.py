@@ -66,7 +66,7 @@ class Cellwise:
                 if opening not in unsettled:
                     break
                 self._raise_cells(opening, cutoff)
-            if self._lower(opening) < cutoff:
+            if self._lower(opening) + 1 < cutoff:  # a tie with the best known tree need not be read out yet
                 cutoff = self._lower(opening) + 1
                 offer(self._tree(opening))
         best = min(openings, key=self._lower)
