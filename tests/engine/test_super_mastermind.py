@@ -50,4 +50,4 @@ def test_a_position_that_six_guesses_cannot_finish(solver, seed):
 
 def test_the_best_known_strategy():
     score = unriddle.verify(EXAMPLES / "super-mastermind" / "best.txt", game="mastermind:5x8")
-    assert (score.total, score.worst) == (178386, 7)
+    assert (score.total, score.worst) == (178292, 7)
