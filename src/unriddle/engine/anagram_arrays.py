@@ -145,7 +145,7 @@ def _assemble(layout: _Layout, secrets: Array, labels: Array, bands: _Bands) -> 
         overlap_of=bands.overlap_of,
         replies=np.bincount(bands.overlap_of).astype(np.uint8),
         band_of=bands.band_of,
-        band_labels=bands.band_labels,
+        band_labels=bands.band_labels.astype(np.int64),
         is_ready=np.zeros(count, np.uint8),
         counts=np.zeros((8, width), np.uint16),
         bounds=np.zeros(width, np.uint16),

@@ -128,8 +128,8 @@ def sort_into_bands(c: Context, members: Array, multiset: int) -> None:
         for at in range(0, n, LANES):
             lanes = equal_lanes(load(a.column, at), splat(a.column, band))
             while lanes:
-                i, lanes = np.uint64(at + first_lane(lanes)), lanes & (lanes - np.uint64(1))
-                a.band_starts[np.uint64(end)], a.band_rows[np.uint64(end)] = starts[i], np.uint64(LANES) * i
+                place, lanes = np.uint64(at + first_lane(lanes)), lanes & (lanes - np.uint64(1))
+                a.band_starts[np.uint64(end)], a.band_rows[np.uint64(end)] = starts[place], np.uint64(LANES) * place
                 end += 1
         a.band_edges[band + 1] = end
     c.rules.work += 2 * LOCATED * n
@@ -141,7 +141,7 @@ def tally_block(c: Context, block: int) -> None:
     a = c.anagrams
     for band in range(len(a.band_edges) - 1):
         starts = a.band_starts[a.band_edges[band] : a.band_edges[band + 1]]
-        first, end = np.int64(a.band_labels[band]), np.int64(a.band_labels[band + 1])
+        first, end = a.band_labels[band], a.band_labels[band + 1]
         tally_between(a.labels[block:], starts, LANES, first, end, a.sizes, 0)
         c.rules.work += TALLIED * (len(starts) + 24) * ((end - first + 7) // 8)
 

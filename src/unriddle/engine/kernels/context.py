@@ -147,7 +147,7 @@ class AnagramTables(NamedTuple):
     overlap_of: Array  # uint8[label]
     replies: Array  # uint8[overlap]: how many labels have it
     band_of: Array  # uint8[overlap]
-    band_labels: Array  # uint8[band]: its first label; then the number of labels
+    band_labels: Array  # int64[band]: its first label; then the number of labels
     is_ready: Array  # uint8[secret]: whether this thread has written its rows of `overlaps` and `renamed`
     # Scratch that no recursive call may rely on
     counts: Array  # uint16[overlap, multiset]
