@@ -72,11 +72,12 @@ def work(spec, without, **options):
 
 @pytest.mark.parametrize("rule", RULES)
 def test_a_switch_changes_the_work(rule, tmp_path):
-    spec, options = "mastermind:4x8" if rule == "anagrams" else "mastermind:4x6", {}
+    spec, options = "mastermind:4x6", {}
+    others = ["anagrams"] if rule == "sheets" else []  # they leave few guesses for a submatrix to merge
     if rule in ("families", "subsets"):
         words = Random(1).sample(reference.codes("abcdefgh", 3, True, True), 300)
         spec, options = word_reference.word_spec(tmp_path, words, words, ",hard=yes"), {"max_guesses": 6}
-    assert work(spec, [rule], **options) != work(spec, [], **options)
+    assert work(spec, [rule, *others], **options) != work(spec, others, **options)
 
 
 def test_an_unknown_rule():

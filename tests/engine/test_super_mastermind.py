@@ -25,15 +25,27 @@ def solver():
     return MatrixSearch(Problem.whole(Rules.of("mastermind:5x8")), options, resources).solver
 
 
+def recorded_cells():
+    openings = json.loads((EXAMPLES / "super-mastermind" / "bounds.json").read_text())["openings"]
+    return [(guess, reply, cell) for guess, opening in openings.items() for reply, cell in opening["cells"].items()]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_recorded_cell(solver, seed):
-    openings = json.loads((EXAMPLES / "super-mastermind" / "bounds.json").read_text())["openings"]
-    cells = [(guess, reply, cell) for guess, opening in openings.items() for reply, cell in opening["cells"].items()]
     guess, reply, cell = Random(seed).choice(
-        [each for each in cells if each[2]["exact"] and 300 < each[2]["candidates"] < 2500]
+        [each for each in recorded_cells() if each[2]["exact"] and 300 < each[2]["candidates"] < 2500]
     )
     part = parts_of(solver, solver.problem.game.reply_matrix.guess_numbers[guess])[reply]
     assert solver.search(EVEN, None, None, cutoff=cell["lower"] + 1, part=part).value == cell["lower"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_second_guess_in_a_large_cell(solver, seed):
+    """It costs at least the cell's recorded bound."""
+    random, numbers = Random(seed), solver.problem.game.reply_matrix.guess_numbers
+    first, reply, cell = random.choice([each for each in recorded_cells() if each[2]["candidates"] > 4000])
+    second, part = np.array([random.randrange(len(numbers))]), parts_of(solver, numbers[first])[reply]
+    assert solver.search(EVEN, None, second, cutoff=cell["lower"], part=part).value >= cell["lower"]
 
 
 @pytest.mark.parametrize("seed", range(4))

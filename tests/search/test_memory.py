@@ -36,7 +36,7 @@ def test_a_cgroup_limit_bounds_the_plan(monkeypatch):
 def test_the_plan_keeps_within_the_limit(megabytes):
     game = unriddle.load_game("ab")
     layout = plan(game, game.secret_count, 2, megabytes << 20)
-    assert 5040**2 + layout.threads * layout.arena_bytes + layout.cache_bytes + layout.sorted_bytes <= megabytes << 20
+    assert 5040**2 + layout.threads * layout.arena_bytes + layout.cache_bytes + layout.anagram_bytes <= megabytes << 20
 
 
 def test_a_large_matrix_leaves_room_for_the_rest_of_the_process(monkeypatch):

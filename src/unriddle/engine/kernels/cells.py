@@ -37,8 +37,9 @@ _SMALL = 5, 16  # members: a smaller cell mostly has an obvious guess, and a lar
 _SUBSETS_FROM = 20  # members: a smaller set is scanned faster than it is compared with earlier cells
 _SCAN_UP_TO = 4  # members for each cell of the widest guess: past that, the number of cells says little
 _ESTIMATE_FROM = 1300  # members: in a smaller node, shares by size alone do nearly as well
-_DEEP_FROM = 6  # times the square of reach[2]: the cells of a larger node need two more levels of search
-_STEEP_FROM, _STEEP_UP_TO = 1.5, 0.7  # times that square: members of the node, and of the cell
+_STEEP_REACH = 16  # reach[2]: five pegs have more, and narrower games lose by steep shares
+_STEEP_NODES = 600, 2300  # members: the cells of such a node need one more level of search
+_STEEP_UP_TO = 280  # members of a cell
 _BASE_COST = 1.4  # guesses for each member that do not grow with the set; fitted to peg games
 _LEAST_RISE = 0.02  # for each member
 
@@ -283,9 +284,10 @@ def _share_weight(c: Context, level: int, n: int, best: int, cell: Any) -> float
     logarithm of the set's size, at the rate that the node's `best` shows. A larger cell is far slower to raise by the
     same part of that, so the rise is divided by the size to the power 3/4. Both powers are fitted to five pegs.
     """
-    square = c.reach[level + 1, 2] * c.reach[level + 1, 2]
-    if n < max(_DEEP_FROM * square, _ESTIMATE_FROM):
-        return float(cell.size * (min(cell.size, _STEEP_UP_TO * square) if n > _STEEP_FROM * square else 1.0))
+    if _STEEP_NODES[0] < n < _STEEP_NODES[1] and c.reach[level + 1, 2] >= _STEEP_REACH:
+        return float(cell.size * min(cell.size, _STEEP_UP_TO))
+    if n < _ESTIMATE_FROM:
+        return float(cell.size)
     rate = (best - _BASE_COST * n) / c.spread[n]
     estimate = _BASE_COST * cell.size + rate * c.spread[cell.size]
     rise = max(estimate - cell.lower, 0.0) + _LEAST_RISE * cell.size
