@@ -60,6 +60,11 @@ def test_a_position_that_six_guesses_cannot_finish(solver, seed):
     assert solver.search(FEASIBILITY, 4, None, part=solver.part(rows, [first, second])).value >= INF
 
 
-def test_the_best_known_strategy():
+def test_the_strategy_meets_the_least_bound_of_any_opening():
     score = unriddle.verify(EXAMPLES / "super-mastermind" / "best.txt", game="mastermind:5x8")
     assert (score.total, score.worst) == (178292, 7)
+    bounds = {}
+    for guess, _, cell in recorded_cells():
+        bounds[guess] = bounds.get(guess, 0) + cell["candidates"] + cell["lower"]
+    assert sorted(bounds) == ["11111", "11112", "11122", "11123", "11223", "11234", "12345"]
+    assert bounds.pop("11234") == score.total < min(bounds.values())
